@@ -1,0 +1,1 @@
+"""What a page is: its structure, template, main content, type and topic."""

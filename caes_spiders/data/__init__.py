@@ -1,0 +1,26 @@
+"""Word lists, units and patterns: TOML files, one language a section."""
+
+import re
+import tomllib
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+
+@cache
+def load_data(name: str) -> dict[str, Any]:
+    """Return the contents of `data/<name>.toml`."""
+    return tomllib.loads(files(__name__).joinpath(f"{name}.toml").read_text(encoding="utf-8"))
+
+
+@cache
+def phrases(name: str, key: str) -> tuple[str, ...]:
+    """Return one list of a data file, joined over its languages, lower-cased and longest first."""
+    found = {phrase.lower() for section in load_data(name).values() for phrase in section.get(key, ())}
+    return tuple(sorted(found, key=lambda phrase: (-len(phrase), phrase)))
+
+
+@cache
+def phrase_pattern(name: str, key: str) -> re.Pattern[str]:
+    """Return a pattern that finds any phrase of that list in lower-cased text."""
+    return re.compile("|".join(map(re.escape, phrases(name, key))))

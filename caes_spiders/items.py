@@ -1,0 +1,27 @@
+"""The item that a crawl yields."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from caes_spiders.result import Result
+
+if TYPE_CHECKING:
+    from caes_spiders.analysis.templates import Match
+    from caes_spiders.page import Page
+
+
+class Carrier:
+    """What travels with an item between pipelines. Not fields, since exporters write every field."""
+
+    page: "Page"
+    match: "Match | None" = None
+
+
+@dataclass
+class PageItem(Result, Carrier):
+    """A page's result, and how the crawl came by it."""
+
+    query: str | None = None
+    rank: int | None = None
+    fetched_at: str | None = None
+    rendered: bool = False

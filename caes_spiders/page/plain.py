@@ -1,0 +1,24 @@
+"""Values that every feed format and database accepts."""
+
+import math
+import re
+from collections.abc import Mapping
+from typing import Any
+
+# XML refuses control characters, PostgreSQL refuses NUL, and UTF-8 refuses lone surrogates.
+UNSAFE_CHARACTERS = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+
+
+def plain_value(value: Any) -> Any:
+    """Return the value as JSON's types, without characters that some output would refuse."""
+    if isinstance(value, str):
+        return str(value) if value.isprintable() else UNSAFE_CHARACTERS.sub("", value)
+    if value is None or isinstance(value, int):
+        return value
+    if isinstance(value, float):
+        return float(value) if math.isfinite(value) else None
+    if isinstance(value, list | tuple):
+        return [plain_value(member) for member in value]
+    if isinstance(value, Mapping):
+        return {plain_value(str(key)): plain_value(member) for key, member in value.items()}
+    return plain_value(str(value))

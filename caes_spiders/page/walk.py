@@ -1,0 +1,171 @@
+"""The one walk over a tree, which turns it into flat lists of nodes, text runs and blocks."""
+
+import re
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from lxml import etree
+
+from caes_spiders.page.boxes import BOX_ATTRIBUTE, Box, read_box
+from caes_spiders.page.tree import Element
+
+
+class Inside:
+    """Bits for what a node is, or stands inside. Plain integers, as enum flags are slow."""
+
+    LINK, HIDDEN, STRUCK, EMPHASIS, HEADING, H1, NAV, HEADER, FOOTER, ASIDE = (1 << n for n in range(10))
+    MAIN, ARTICLE, FORM, CONTROL, LIST, TABLE, PRE, CODE, FIGURE, QUOTE = (1 << n for n in range(10, 20))
+    NOSCRIPT, PARAGRAPH = (1 << n for n in range(20, 22))
+    COUNT = 22
+
+
+TAG_FLAGS = {
+    **dict.fromkeys(("b", "strong", "i", "em"), Inside.EMPHASIS),
+    **dict.fromkeys(("h2", "h3", "h4", "h5", "h6"), Inside.HEADING),
+    **dict.fromkeys(("s", "del", "strike"), Inside.STRUCK),
+    **dict.fromkeys(("button", "label", "legend"), Inside.CONTROL),
+    **dict.fromkeys(("ul", "ol", "dl"), Inside.LIST),
+    "a": Inside.LINK, "h1": Inside.HEADING | Inside.H1, "nav": Inside.NAV, "header": Inside.HEADER,
+    "footer": Inside.FOOTER, "aside": Inside.ASIDE, "main": Inside.MAIN, "article": Inside.ARTICLE,
+    "form": Inside.FORM, "table": Inside.TABLE, "pre": Inside.PRE | Inside.CODE, "code": Inside.CODE,
+    "figure": Inside.FIGURE, "blockquote": Inside.QUOTE, "noscript": Inside.NOSCRIPT, "p": Inside.PARAGRAPH,
+}  # fmt: skip
+BLOCK_TAGS = frozenset({
+    "address", "article", "aside", "blockquote", "body", "button", "caption", "center", "dd", "details",
+    "dialog", "div", "dl", "dt", "fieldset", "figcaption", "figure", "footer", "form", "h1", "h2", "h3", "h4",
+    "h5", "h6", "head", "header", "hgroup", "hr", "html", "legend", "li", "main", "menu", "nav", "noscript",
+    "ol", "p", "pre", "section", "summary", "table", "tbody", "td", "tfoot", "th", "thead", "tr", "ul",
+})  # fmt: skip
+# These get no node.
+UNSEEN_TAGS = frozenset({"script", "style", "meta", "link", "title", "base", "template", "noframes"})
+# These get a node, but what they hold is not the page's text.
+OPAQUE_TAGS = frozenset({
+    "svg", "select", "textarea", "iframe", "video", "audio", "canvas", "datalist", "annotation", "rt", "rp",
+})  # fmt: skip
+# Editors split words across these; any other two neighbouring elements hold separate words.
+STYLE_TAGS = frozenset({"b", "strong", "i", "em", "u", "font", "sub", "wbr", "mark"})
+HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
+
+
+class Block(NamedTuple):
+    """Text between two block-level tags: `runs[start:stop]`, directly inside the block-level `node`."""
+
+    text: str
+    node: int
+    start: int
+    stop: int
+
+
+@dataclass(slots=True)
+class Outline:
+    """A tree as parallel lists. A node is an index, in document order; the root is 0."""
+
+    elements: list[Element] = field(default_factory=list)
+    tags: list[str] = field(default_factory=list)
+    classes: list[str] = field(default_factory=list)
+    parents: list[int] = field(default_factory=list)
+    """The root's is -1."""
+    depths: list[int] = field(default_factory=list)
+    ends: list[int] = field(default_factory=list)
+    """A node's subtree is `range(node, ends[node])`."""
+    flags: list[int] = field(default_factory=list)
+    """`Inside` bits, the node's own and its ancestors'."""
+    starts: list[int] = field(default_factory=list)
+    stops: list[int] = field(default_factory=list)
+    """A node's text is `runs[starts[node]:stops[node]]`."""
+    runs: list[str] = field(default_factory=list)
+    """Text nodes that are not blank, led by white space wherever a reader sees a gap."""
+    run_nodes: list[int] = field(default_factory=list)
+    blocks: list[Block] = field(default_factory=list)
+    boxes: list[Box] = field(default_factory=list)
+    """One for each node of a rendered page; otherwise empty."""
+
+
+def walk(root: Element) -> Outline:
+    """Return the outline of a tree. This is the hottest loop in CaES, hence its one flat body."""
+    outline = Outline()
+    elements, tags, classes, parents = outline.elements, outline.tags, outline.classes, outline.parents
+    depths, ends, flags, starts = outline.depths, outline.ends, outline.flags, outline.starts
+    stops, runs, run_nodes = outline.stops, outline.runs, outline.run_nodes
+    rendered = root.get(BOX_ATTRIBUTE) is not None
+    holders = [0]  # the open block-level nodes
+    openings: list[tuple[int, int]] = []  # each block's first run, and its node
+    node, depth, gap = -1, 0, ""
+    new_block, just_closed, seam = True, False, False
+
+    walker = etree.iterwalk(root, events=("start", "end"))
+    for event, element in walker:
+        if event == "start":
+            tag: str = element.tag  # type: ignore[assignment]  # comments were dropped by the parser
+            if tag in UNSEEN_TAGS:
+                walker.skip_subtree()
+                continue
+            inside = (flags[node] if depth else 0) | TAG_FLAGS.get(tag, 0)
+            names = element.keys()
+            if rendered:
+                box = read_box(element)
+                outline.boxes.append(box)
+                inside = inside & ~Inside.HIDDEN | box.hidden * Inside.HIDDEN | box.struck * Inside.STRUCK
+            elif depth > 1 and ("style" in names or "hidden" in names):
+                inside |= style_flags(element)
+            parents.append(node)
+            node = len(elements)
+            elements.append(element)
+            tags.append(tag)
+            classes.append(element.get("class", "") if "class" in names else "")
+            depths.append(depth)
+            flags.append(inside)
+            starts.append(len(runs))
+            ends.append(0)
+            stops.append(0)
+            depth += 1
+            if tag in BLOCK_TAGS:
+                holders.append(node)
+                new_block = True
+            elif tag == "br":
+                new_block = new_block or (gap == "\n" and not inside & Inside.PRE)
+                gap = "\n"
+            elif tag in OPAQUE_TAGS:
+                walker.skip_subtree()
+                gap = gap or " "
+                continue
+            elif just_closed and tag not in STYLE_TAGS and not inside & Inside.CODE:
+                seam = True
+            text = element.text
+        else:
+            if element is elements[node]:
+                ends[node], stops[node] = len(elements), len(runs)
+                if holders[-1] == node:
+                    holders.pop()
+                    new_block = True
+                just_closed = tags[node] != "wbr"
+                node = parents[node]
+                depth -= 1
+            text = element.tail
+        if not text:
+            continue
+        if text.isspace():
+            gap = gap + text if flags[node] & Inside.PRE else gap or " "
+            continue
+        if new_block:
+            openings.append((len(runs), holders[-1]))
+            gap = "\n"
+        elif seam and not gap and text[0].isalnum() and runs[-1][-1].isalnum():
+            gap = " "
+        runs.append(gap + text)
+        run_nodes.append(node)
+        gap = ""
+        new_block = just_closed = seam = False
+
+    limits = [start for start, _ in openings[1:]] + [len(runs)]
+    outline.blocks = [
+        Block(" ".join("".join(runs[start:stop]).split()), holder, start, stop)
+        for (start, holder), stop in zip(openings, limits, strict=False)
+    ]
+    return outline
+
+
+def style_flags(element: Element) -> int:
+    style = element.get("style", "")
+    hidden = element.get("hidden") is not None or HIDING_STYLE.search(style) is not None
+    return hidden * Inside.HIDDEN | ("line-through" in style) * Inside.STRUCK

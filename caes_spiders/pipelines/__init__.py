@@ -1,0 +1,1 @@
+"""Item pipelines: each a few lines around one stage."""

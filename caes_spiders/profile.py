@@ -1,0 +1,41 @@
+"""What a user has set or taught, handed to the analysis as plain values."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from caes_spiders.errors import CaesError
+from caes_spiders.folders import data_folder
+
+NOISE_METHODS = ("model", "links")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Profile:
+    """Options for `extract()`. A crawl fills one from its settings and its knowledge base."""
+
+    noise: str = "model"
+    """How to tell content from noise: the learned `model`, or Pochansky's rule on `links` alone."""
+    models: Path = field(default_factory=lambda: data_folder() / "models")
+    """A folder whose models take precedence over the shipped ones; by default the user's own."""
+    extractors: Mapping[str, Callable[..., Any]] = field(default_factory=dict)
+    """The user's own extractors by name: `function(page, result)` returns a value for `extras[name]`."""
+    ratings: Mapping[str, Mapping[str, tuple[int, int]]] = field(default_factory=dict)
+    """Good and bad ratings, by page type and then by extractor."""
+    patterns: Sequence[tuple[str | None, str, str]] = ()
+    """Attribute patterns as (topic, or None for all; attribute name; RE2 expression)."""
+    topics: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """The user's own topics by name, each with keywords or the texts of example pages."""
+    template_labels: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
+    """By template id, the `page_type` and `topic` that the user's corrections agree on."""
+    white_list: frozenset[str] = frozenset()
+    """Sites to which a link is never noise."""
+    black_list: frozenset[str] = frozenset()
+    """Sites to which a link is always noise, even in long text."""
+    depth_threshold: int | None = None
+    """Differential extraction: how many levels above a text its path may differ; None for any."""
+
+    def __post_init__(self) -> None:
+        if self.noise not in NOISE_METHODS:
+            raise CaesError(f"Unknown noise method {self.noise!r}: use {' or '.join(NOISE_METHODS)}.")

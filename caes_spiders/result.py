@@ -1,0 +1,104 @@
+"""What CaES says about one page, as plain values that are ready for JSON."""
+
+from dataclasses import dataclass, field
+from typing import Any, NotRequired
+
+from typing_extensions import TypedDict  # pydantic reads typing's own only from Python 3.12
+
+PAGE_TYPES = ("product", "product_list", "review", "article", "listing", "forum", "documentation", "service")
+
+
+class Variant(TypedDict):
+    name: str | None
+    price: str | None
+    currency: str | None
+    availability: str | None
+    sku: str | None
+    gtin: str | None
+
+
+class Product(TypedDict):
+    name: str | None
+    brand: str | None
+    price: str | None
+    regular_price: str | None
+    currency: str | None
+    availability: str | None
+    sku: str | None
+    mpn: str | None
+    gtin: str | None
+    rating: float | None
+    review_count: int | None
+    image: str | None
+    variants: list[Variant]
+
+
+class Record(TypedDict):
+    title: str | None
+    url: str | None
+    price: str | None
+    regular_price: str | None
+    currency: str | None
+    image: str | None
+    text: str
+    cells: list[str | None]
+
+
+class Attribute(TypedDict):
+    name: str
+    value: str
+    source: str
+    key: NotRequired[str]
+    number: NotRequired[float]
+    unit: NotRequired[str]
+
+
+class Review(TypedDict):
+    subject: str | None
+    rating: float | None
+    best_rating: float | None
+    pros: list[str]
+    cons: list[str]
+    verdict: str | None
+
+
+class TemplateInfo(TypedDict):
+    id: str
+    similarity: float
+    majority: bool
+
+
+@dataclass
+class Result:
+    """One analysed page. A value that the page does not give is `None`, or an empty list or dict."""
+
+    url: str | None = None
+    site: str | None = None
+    title: str | None = None
+    language: str | None = None
+    author: str | None = None
+    published: str | None = None
+    problem: str | None = None
+    structure: dict[str, int] = field(default_factory=dict)
+    layout: str | None = None
+    page_type: str | None = None
+    page_types: dict[str, float] = field(default_factory=dict)
+    topic: str | None = None
+    topics: dict[str, float] = field(default_factory=dict)
+    template: TemplateInfo | None = None
+    pagelet: str | None = None
+    text: str | None = None
+    markdown: str | None = None
+    quality: float | None = None
+    extractors: list[str] = field(default_factory=list)
+    product: Product | None = None
+    records: list[Record] = field(default_factory=list)
+    next_page: str | None = None
+    attributes: list[Attribute] = field(default_factory=list)
+    fields: dict[str, str] = field(default_factory=dict)
+    summary: str | None = None
+    review: Review | None = None
+    images: list[str] = field(default_factory=list)
+    videos: list[str] = field(default_factory=list)
+    contacts: list[str] = field(default_factory=list)
+    extras: dict[str, Any] = field(default_factory=dict)
