@@ -1,0 +1,1 @@
+"""Benchmarks: quality on sites that the models never saw, and cost beside the peers."""

@@ -1,0 +1,52 @@
+"""Which extractors suit a page: a success rate for each category and extractor (thesis 5 and 7.2)."""
+
+from collections.abc import Iterable, Mapping
+
+from caes_spiders.profile import Profile
+
+# The rates before anyone has rated, after the thesis's table 7.3.
+BUILT_IN_RATES = {
+    "product": {"product": 0.95, "attributes": 0.85, "differential": 0.7, "media": 0.6},
+    "product_list": {"records": 0.95},
+    "review": {"summary": 0.9, "review": 0.85, "attributes": 0.65, "media": 0.6},
+    "article": {"summary": 0.9, "media": 0.6},
+    "listing": {"records": 0.9},
+    "forum": {"summary": 0.7, "records": 0.65},
+    "documentation": {"summary": 0.8},
+    "service": {"summary": 0.8, "media": 0.6},
+}
+UNSUITED_RATE = 0.1
+# A user's own extractor runs everywhere, after the suited ones, until ratings say otherwise.
+OWN_RATE = 0.55
+# The built-in rate weighs as much as this many ratings, so that one stray rating flips nothing.
+PRIOR_RATINGS = 6
+SUITED = 0.4
+# A type at least this likely gets its extractors: running one in vain costs less than missing it.
+PLAUSIBLE = 0.12
+ON_REQUEST = frozenset({"contacts"})
+
+
+def success_rate(page_type: str, extractor: str, profile: Profile) -> float:
+    """Return the smoothed share of good ratings for an extractor on pages of one type."""
+    unrated = OWN_RATE if extractor in profile.extractors else UNSUITED_RATE
+    prior = BUILT_IN_RATES[page_type].get(extractor, unrated)
+    good, bad = profile.ratings.get(page_type, {}).get(extractor, (0, 0))
+    return (prior * PRIOR_RATINGS + good) / (PRIOR_RATINGS + good + bad)
+
+
+def rank_extractors(names: Iterable[str], page_types: Mapping[str, float], profile: Profile) -> list[str]:
+    """Return the extractors best first, by their rates weighted with the page's category vector."""
+    return sorted(
+        names, key=lambda name: -sum(p * success_rate(kind, name, profile) for kind, p in page_types.items())
+    )
+
+
+def choose_extractors(names: Iterable[str], page_types: Mapping[str, float], profile: Profile) -> list[str]:
+    """Return the extractors whose suited types are together plausible for the page."""
+    return [
+        name
+        for name in names
+        if name not in ON_REQUEST
+        and sum(p for kind, p in page_types.items() if success_rate(kind, name, profile) >= SUITED)
+        >= PLAUSIBLE
+    ]

@@ -1,0 +1,65 @@
+"""Model files: plain arrays in `.npz`, with the format and the feature names that they were fitted for."""
+
+import io
+import os
+import zlib
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from importlib.resources import files
+from pathlib import Path
+from typing import Any, TypeAlias
+from zipfile import BadZipFile
+
+import numpy as np
+from numpy.typing import NDArray
+
+from caes_spiders.errors import CaesError
+
+FORMAT = 1
+
+Arrays: TypeAlias = Mapping[str, NDArray[Any]]
+
+
+class ModelError(CaesError):
+    """A model file is damaged, or was fitted for another version."""
+
+
+class Model(dict[str, NDArray[Any]]):
+    """A model's arrays by name. Hashable by identity, so that what is derived from it can be cached."""
+
+    __hash__ = object.__hash__  # type: ignore[assignment]
+    __eq__ = object.__eq__
+
+
+def load_model(name: str, features: tuple[str, ...], folder: Path | None = None) -> Model:
+    """Return the model of this name from the folder or, where the folder has none, the shipped one."""
+    if folder is not None and (path := folder / f"{name}.npz").is_file():
+        return read_model(name, features, path, path.stat().st_mtime_ns)
+    return read_model(name, features, None, 0)
+
+
+@lru_cache(maxsize=32)
+def read_model(name: str, features: tuple[str, ...], path: Path | None, modified: int) -> Model:
+    """`modified` is only part of the cache key: a file that was replaced is read again."""
+    source = path or files("caes_spiders.models").joinpath(f"{name}.npz")
+    remedy = "Delete it or train it again." if path else "Reinstall CaES."
+    try:
+        with np.load(io.BytesIO(source.read_bytes()), allow_pickle=False) as stored:
+            model = Model(stored)
+        version, fitted_for = int(model["format"]), tuple(model["features"].tolist())
+    except (OSError, EOFError, ValueError, KeyError, TypeError, BadZipFile, zlib.error) as error:
+        raise ModelError(f"The model file {source} is damaged. {remedy}") from error
+    if version != FORMAT:
+        raise ModelError(f"The model file {source} has format {version}; this CaES reads {FORMAT}. {remedy}")
+    if fitted_for != features:
+        raise ModelError(f"The model file {source} was fitted for other features than {name} has. {remedy}")
+    return model
+
+
+def save_model(name: str, features: Sequence[str], folder: Path, arrays: Arrays) -> None:
+    """Write a model in one step, so that a reader sees the old file or the new one."""
+    folder.mkdir(parents=True, exist_ok=True)
+    draft = folder / f".{name}.{os.getpid()}.npz"
+    contents: dict[str, Any] = {"format": FORMAT, "features": list(features), **arrays}
+    np.savez_compressed(draft, **contents)
+    draft.replace(folder / f"{name}.npz")

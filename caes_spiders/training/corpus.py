@@ -1,0 +1,60 @@
+"""A folder of labelled pages, split into folds by site."""
+
+import gzip
+import json
+import zlib
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from caes_spiders.errors import CaesError
+from caes_spiders.page import Page
+from caes_spiders.page.urls import split_host
+
+FOLDS = 5
+
+
+@dataclass(frozen=True)
+class Example:
+    """One labelled page: `labels` is its line of the set's index."""
+
+    set_name: str
+    path: Path
+    labels: dict[str, Any]
+
+    @property
+    def url(self) -> str | None:
+        return self.labels.get("url")
+
+    @property
+    def group(self) -> str:
+        """The site without its ending, as one owner's national sites share their templates."""
+        return split_host(self.labels["site"]).domain
+
+    @property
+    def fold(self) -> int:
+        return zlib.crc32(self.group.encode()) % FOLDS
+
+    def html(self) -> str:
+        return gzip.decompress(self.path.read_bytes()).decode()
+
+    def page(self) -> Page:
+        return Page(self.html(), self.url)
+
+
+@dataclass(frozen=True)
+class Corpus:
+    """The sets under a folder, less the sites of one fold where that is held out."""
+
+    folder: Path
+    held_out: int | None = None
+
+    def examples(self, set_name: str) -> list[Example]:
+        index = self.folder / set_name / "index.jsonl"
+        if not index.is_file():
+            raise CaesError(f"{self.folder} is not a whole corpus: {set_name}/index.jsonl is missing.")
+        rows = [
+            json.loads(line) for line in index.read_text(encoding="utf-8-sig").split("\n") if line.strip()
+        ]
+        examples = (Example(set_name, index.parent / row["file"], row) for row in rows)
+        return [example for example in examples if example.fold != self.held_out]
