@@ -16,6 +16,7 @@ from caes_spiders.training.shipped import TRAINERS, train_models
 GROUPS = (
     "text",
     "categories",
+    "thesis",
     "product",
     "attributes",
     "records",

@@ -34,7 +34,7 @@ class Profile:
     black_list: frozenset[str] = frozenset()
     """Sites to which a link is always noise, even in long text."""
     depth_threshold: int | None = None
-    """Differential extraction: how many levels above a text its path may differ; None for any."""
+    """Differential extraction: how many levels below its label's row a value may lie; None for any."""
 
     def __post_init__(self) -> None:
         if self.noise not in NOISE_METHODS:

@@ -6,6 +6,11 @@ from typing import Any, NotRequired
 from typing_extensions import TypedDict  # pydantic reads typing's own only from Python 3.12
 
 PAGE_TYPES = ("product", "product_list", "review", "article", "listing", "forum", "documentation", "service")
+TOPICS = (
+    "appliances", "audio", "camera_accessories", "cameras", "car_gps", "computers", "mobile_phones",
+    "movies_music", "tv_video", "video_games", "washers_dryers", "books", "clothing", "food_drink",
+    "health_beauty", "home_garden", "musical_instruments", "pets", "sports_outdoors", "tools", "toys_baby",
+)  # fmt: skip
 
 
 class Variant(TypedDict):

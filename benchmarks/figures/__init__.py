@@ -1,13 +1,12 @@
 """The quality figures. Each module has `figures(run)`, which yields them."""
 
-import re
-from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
 from statistics import fmean
 
 from caes_spiders import Profile, Result, extract
 from caes_spiders.training.corpus import Corpus, Example
+from caes_spiders.training.scores import f1
 
 
 @dataclass
@@ -45,18 +44,6 @@ class Run:
 
 def mean_figure(name: str, pages: list[tuple[float, Example, str]]) -> Figure:
     return Figure(name, fmean(score for score, _, _ in pages) if pages else float("nan"), pages)
-
-
-def f1(right: float, given: float, wanted: float) -> float:
-    return 2 * right / (given + wanted) if given + wanted else 1.0
-
-
-def words(text: str | None) -> Counter[str]:
-    return Counter(re.findall(r"\w+", (text or "").lower()))
-
-
-def words_f1(given: Counter[str], wanted: Counter[str]) -> float:
-    return f1((given & wanted).total(), given.total(), wanted.total())
 
 
 def squeezed(text: str | None) -> str:

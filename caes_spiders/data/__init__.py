@@ -24,3 +24,9 @@ def phrases(name: str, key: str) -> tuple[str, ...]:
 def phrase_pattern(name: str, key: str) -> re.Pattern[str]:
     """Return a pattern that finds any phrase of that list in lower-cased text."""
     return re.compile("|".join(map(re.escape, phrases(name, key))))
+
+
+@cache
+def word_pattern(name: str, key: str) -> re.Pattern[str]:
+    """Return a pattern that finds any phrase of that list in lower-cased text, where a word begins."""
+    return re.compile(f"(?:(?<![a-zà-žа-я])|(?![a-zà-žа-я]))(?:{phrase_pattern(name, key).pattern})")

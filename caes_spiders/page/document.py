@@ -1,8 +1,10 @@
 """A page, parsed once."""
 
+from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import accumulate
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -10,6 +12,8 @@ from numpy.typing import NDArray
 from w3lib.encoding import html_to_unicode
 
 from caes_spiders.page.markup import Markup
+from caes_spiders.page.measures import Measures
+from caes_spiders.page.tokens import look_of, name_buckets, node_names
 from caes_spiders.page.tree import parse
 from caes_spiders.page.urls import absolute_url, site_of
 from caes_spiders.page.walk import Block, Outline, walk
@@ -52,7 +56,16 @@ class Page:
 
     @cached_property
     def markup(self) -> Markup:
-        return Markup(self.root)
+        return Markup(self.root, self.html)
+
+    @cached_property
+    def measures(self) -> Measures:
+        return Measures(self.outline, {self.site, site_of(self.claimed_address)})
+
+    @cached_property
+    def name_tokens(self) -> list[tuple[int, ...]]:
+        """For each node, the hashed words of its tag, classes, id and role."""
+        return [name_buckets(name) for name in node_names(self.outline)]
 
     @cached_property
     def selector(self) -> "Selector":
@@ -62,21 +75,38 @@ class Page:
         return Selector(root=self.root, type="html")
 
     @cached_property
+    def claimed_address(self) -> str | None:
+        return absolute_url(None, self.markup.links.get("canonical") or self.markup.meta.get("og:url"))
+
+    @property
     def address(self) -> str | None:
         """The page's URL or, where none was given, the one that it claims."""
-        return self.url or absolute_url(
-            None, self.markup.links.get("canonical") or self.markup.meta.get("og:url")
-        )
+        return self.url or self.claimed_address
 
     @cached_property
     def base_url(self) -> str | None:
-        base = next((element.get("href") for element in self.root.iter("base") if element.get("href")), None)
+        base = next((element.get("href") for element in self.markup.heads["base"] if element.get("href")), None)
         return absolute_url(self.address, base) or self.address
 
     @cached_property
     def run_blocks(self) -> list[int]:
         """For each text run, the index of its block."""
         return [index for index, block in enumerate(self.blocks) for _ in range(block.start, block.stop)]
+
+    @cached_property
+    def looks(self) -> list[str]:
+        """For each node, its first telling class."""
+        known = {classes: look_of(classes) for classes in set(self.outline.classes)}
+        return [known[classes] for classes in self.outline.classes]
+
+    @cached_property
+    def tag_paths(self) -> list[int]:
+        """For each node, a number that nodes with the same tags from the root down share."""
+        numbers: dict[tuple[int, str], int] = {}
+        paths = [-1] * len(self.outline.tags)
+        for node, (parent, tag) in enumerate(zip(self.outline.parents, self.outline.tags, strict=True)):
+            paths[node] = numbers.setdefault((paths[parent], tag), len(numbers))
+        return paths
 
     @cached_property
     def nodes_by_tag(self) -> dict[str, list[int]]:
@@ -89,6 +119,15 @@ class Page:
         """Return the nodes with this tag, in page order."""
         return self.nodes_by_tag.get(tag, [])
 
+    def count_before(self, tag: str) -> list[int]:
+        """Return, for each node and for the end of the page, how many nodes with this tag come before it."""
+        return list(accumulate(map(tag.__eq__, self.outline.tags), initial=0))
+
+    def within(self, tag: str, first: int, end: int) -> list[int]:
+        """Return the nodes with this tag from `first` up to, but not including, `end`."""
+        nodes = self.nodes(tag)
+        return nodes[bisect_left(nodes, first) : bisect_left(nodes, end)]
+
     def absolute(self, reference: str | None) -> str | None:
         """Return the http(s) address that a reference on this page leads to, if any."""
         return absolute_url(self.base_url, reference)
@@ -97,6 +136,28 @@ class Page:
         """Return all text inside a node, with white space folded."""
         outline = self.outline
         return " ".join("".join(outline.runs[outline.starts[node] : outline.stops[node]]).split())
+
+    def runs_of(self, first: int, end: int) -> range:
+        """Return the text runs from one node up to another, or to the end of the first one's parent."""
+        outline = self.outline
+        last = first
+        while outline.ends[last] < end:
+            last = outline.ends[last]
+        is_followed = last > first and end < outline.ends[outline.parents[first]]
+        return range(outline.starts[first], outline.starts[end] if is_followed else outline.stops[last])
+
+    def lines_of(self, block: Block) -> list[tuple[int, str]]:
+        """Return a block's lines, as `br` elements break it, each with its first text run."""
+        outline = self.outline
+        if block.stop - block.start == 1:
+            return [(block.start, block.text)]
+        starts = [block.start, *(run for run in range(block.start + 1, block.stop) if run in self.broken_runs)]
+        stops = [*starts[1:], block.stop]
+        return [(a, " ".join("".join(outline.runs[a:b]).split())) for a, b in zip(starts, stops, strict=True)]
+
+    @cached_property
+    def broken_runs(self) -> set[int]:
+        return {self.outline.starts[node] for node in self.nodes("br")}
 
     def blocks_of(self, node: int) -> range:
         """Return the indexes of the blocks that hold a node's text."""

@@ -2,8 +2,10 @@
 
 import html
 import json
+import re
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import islice
 from typing import Any, TypeAlias
 
 import chompjs
@@ -13,25 +15,37 @@ from caes_spiders.page.tree import Element
 
 Item: TypeAlias = dict[str, Any]
 
-ITEM_SCOPES = etree.XPath("//@itemscope/..")
+# For microdata and RDFa: the attributes that open an item, give its type, and name a property.
+SYNTAXES = (("itemscope", "itemtype", "itemprop"), ("typeof", "typeof", "property"))
+VALUE_ATTRIBUTES = ("content", "datetime", "src", "resource")
+VOCABULARY = re.compile(r".*[/:#]", re.DOTALL)
+# Text nodes read for one property. Without a bound, nested properties would cost their square.
+MAX_VALUE_PIECES = 30
 
 
 class Markup:
     """A page's embedded markup, each kind read on first use."""
 
-    def __init__(self, root: Element) -> None:
-        self.root = root
+    def __init__(self, root: Element, source: str) -> None:
+        self.root, self.source = root, source
+
+    @cached_property
+    def heads(self) -> dict[str, list[Element]]:
+        """The elements that speak to machines, by tag."""
+        found: dict[str, list[Element]] = {tag: [] for tag in ("title", "meta", "link", "script", "base")}
+        for element in self.root.iter(*found):
+            found[str(element.tag)].append(element)
+        return found
 
     @cached_property
     def title(self) -> str:
-        element = next(self.root.iter("title"), None)
-        return "" if element is None else " ".join((element.text or "").split())
+        return " ".join("".join(element.text or "" for element in self.heads["title"][:1]).split())
 
     @cached_property
     def meta(self) -> dict[str, str]:
         """The first content of each meta tag, by lower-cased property or name."""
         found: dict[str, str] = {}
-        for element in self.root.iter("meta"):
+        for element in self.heads["meta"]:
             name = element.get("property") or element.get("name") or element.get("itemprop")
             if name and (content := element.get("content", "").strip()):
                 found.setdefault(name.lower(), content)
@@ -40,26 +54,68 @@ class Markup:
     @cached_property
     def links(self) -> dict[str, str]:
         """The first address of each link tag, by lower-cased relation."""
-        links = [(link.get("rel", "").lower(), link.get("href", "")) for link in self.root.iter("link")]
-        return dict(reversed(links))
+        return {link.get("rel", "").lower(): link.get("href", "") for link in reversed(self.heads["link"])}
 
     @cached_property
     def items(self) -> list[Item]:
         """Every typed schema.org item in JSON-LD's shape, nested ones too, outermost first."""
-        scripts = (s.text for s in self.root.iter("script") if "ld+json" in s.get("type", "") and s.text)
+        scripts = (s.text for s in self.heads["script"] if "ld+json" in s.get("type", "").lower() and s.text)
         found = [item for script in scripts for item in typed_items(read_json(script))]
-        return found + [{"@type": scope.get("itemtype", "")} for scope in ITEM_SCOPES(self.root)]
+        for scope, kind, name in SYNTAXES:
+            if f"{kind}=" in self.source:
+                found += inline_items(self.root, scope, kind, name)
+        return found
+
+    @cached_property
+    def items_by_type(self) -> dict[str, list[Item]]:
+        found: dict[str, list[Item]] = {}
+        for item in self.items:
+            for name in types_of(item):
+                found.setdefault(name, []).append(item)
+        return found
+
+    @cached_property
+    def items_by_id(self) -> dict[str, Item]:
+        return {item["@id"]: item for item in reversed(self.items) if isinstance(item.get("@id"), str)}
 
     def of_type(self, *types: str) -> list[Item]:
         """Return the items that have any of these schema.org types."""
-        return [item for item in self.items if not types_of(item).isdisjoint(types)]
+        return list({id(item): item for name in types for item in self.items_by_type.get(name, ())}.values())
+
+    def parts(self, item: Item, name: str) -> list[Item]:
+        """Return the items that a property holds, following references within a graph."""
+        parts = (value for value in as_list(item.get(name)) if isinstance(value, dict))
+        return [self.items_by_id.get(str(part.get("@id")), part) if len(part) == 1 else part for part in parts]
+
+
+def as_list(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else [] if value is None else [value]
+
+
+def text_at(item: Item, *names: str) -> str | None:
+    """Return the first of these properties that has a value, as text. An item stands for its name."""
+    for value in (value for name in names for value in as_list(item.get(name))):
+        if isinstance(value, dict):
+            value = next((value[key] for key in ("name", "@value", "url", "value", "@id") if key in value), None)
+        is_plain = isinstance(value, str | int | float) and not isinstance(value, bool)
+        if is_plain and (text := " ".join(html.unescape(str(value)[:5000]).split())):
+            return text
+    return None
+
+
+def number_at(item: Item, *names: str) -> float | None:
+    """Return the first number in the first of these properties that has a value."""
+    number = re.search(r"[0-9]{1,9}(?:[.,][0-9]{1,9})?", re.sub(r"(?<=[0-9]),(?=[0-9]{3}\b)", "", text_at(item, *names) or ""))
+    return float(number[0].replace(",", ".")) if number else None
 
 
 def types_of(item: Item) -> set[str]:
     """Return an item's types without their vocabulary, such as {"Product"}."""
-    declared = item.get("@type")
-    names = declared if isinstance(declared, list) else [declared]
-    return {name.rstrip("/").rsplit("/", 1)[-1] for name in names if isinstance(name, str)}
+    return {local_name(name) for name in as_list(item.get("@type")) if isinstance(name, str)}
+
+
+def local_name(name: str) -> str:
+    return name if name.isalnum() else VOCABULARY.sub("", name[:200].rstrip("/"), 1)
 
 
 def read_json(script: str) -> Any:
@@ -82,3 +138,23 @@ def typed_items(value: Any) -> Iterator[Item]:
             queue.extend(value.values())
         elif isinstance(value, list):
             queue.extend(value)
+
+
+def inline_items(root: Element, scope: str, kind: str, name: str) -> list[Item]:
+    """Return the items that attributes of the page's own elements describe."""
+    items: dict[Element, Item] = {}
+    for element in etree.XPath(f"descendant-or-self::*[@{scope} or @{kind} or @{name}]")(root):
+        if element.get(scope) is not None or element.get(kind):
+            items[element] = {"@type": element.get(kind, "").split()}
+        if names := element.get(name):
+            owner = next((items[above] for above in element.iterancestors() if above in items), {})
+            for one in map(local_name, names.split()[:5]):
+                if one != "@type":
+                    owner.setdefault(one, []).append(items.get(element) or inline_value(element, one))
+    return list(items.values())
+
+
+def inline_value(element: Element, name: str) -> str:
+    attributes = VALUE_ATTRIBUTES if element.tag == "a" and name in ("name", "brand", "author") else (*VALUE_ATTRIBUTES, "href")
+    stated = next(filter(None, map(element.get, attributes)), None)
+    return stated or "".join(map(str, islice(element.itertext(), MAX_VALUE_PIECES)))[:5000]

@@ -1,12 +1,19 @@
 """Web addresses: which site they belong to, and their absolute form."""
 
+import hashlib
+import re
+from contextlib import suppress
 from functools import lru_cache
 from urllib.parse import urljoin, urlsplit
 
 from tldextract import TLDExtract
+from w3lib.url import canonicalize_url
+
+from caes_spiders.errors import CaesError
 
 # The bundled suffix list only: nothing is fetched or written.
 split_host = TLDExtract(suffix_list_urls=(), cache_dir=None, include_psl_private_domains=True)
+TRACKING = re.compile(r"(?:utm_\w+|gclid|gbraid|wbraid|gad_\w+|dclid|fbclid|msclkid|yclid|srsltid|igshid|mc_[ce]id|_ga|_gl)(?:=|$)", re.IGNORECASE)
 
 
 def site_of(url: str | None) -> str | None:
@@ -20,6 +27,8 @@ def site_of(url: str | None) -> str | None:
 
 @lru_cache(maxsize=4096)
 def site_of_host(host: str) -> str:
+    with suppress(UnicodeError):
+        host = host.encode("idna").decode().rstrip(".")
     return split_host(host).top_domain_under_public_suffix or host.removeprefix("www.")
 
 
@@ -33,3 +42,24 @@ def absolute_url(base: str | None, reference: str | None) -> str | None:
     except ValueError:
         return None
     return url if parts.scheme in ("http", "https") and parts.netloc else None
+
+
+def page_key(url: str) -> str:
+    """Return what all addresses of one page share, whatever their tracking parameters or fragment."""
+    parts = urlsplit(canonicalize_url(without_tracking(url)))
+    return hashlib.sha1(parts._replace(scheme="", netloc=parts.netloc.removeprefix("www.")).geturl().encode()).hexdigest()
+
+
+def without_tracking(url: str) -> str:
+    address, hash_sign, fragment = url.partition("#")
+    path, _, query = address.partition("?")
+    kept = "&".join(part for part in query.split("&") if not TRACKING.match(part))
+    return f"{path}{'?' * bool(kept)}{kept}{hash_sign}{fragment}"
+
+
+def site_named(text: str) -> str:
+    """Return the site that a user means by a name or an address."""
+    site = site_of(text.strip() if "//" in text else f"//{text.strip()}") or ""
+    if not re.fullmatch(r"[\w.:-]{1,253}", site) or not ("." in site or ":" in site or site == "localhost"):
+        raise CaesError(f"{text[:100]!r} is not a site. Give a name such as shop.example.")
+    return site

@@ -3,7 +3,7 @@
 import gzip
 import json
 import zlib
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -20,7 +20,7 @@ class Example:
 
     set_name: str
     path: Path
-    labels: dict[str, Any]
+    labels: dict[str, Any] = field(compare=False)
 
     @property
     def url(self) -> str | None:

@@ -1,0 +1,52 @@
+"""A page's main content: which blocks are kept, the pagelet that holds them, and how much was noise."""
+
+import numpy as np
+
+from caes_spiders.analysis.content.features import describe
+from caes_spiders.analysis.content.links import links_outward, links_to
+from caes_spiders.analysis.content.model import score_blocks
+from caes_spiders.analysis.content.selection import best_blocks, find_pagelet, without_repeats
+from caes_spiders.analysis.content.visual import visual_pagelet
+from caes_spiders.analysis.predictors import Floats
+from caes_spiders.page import Content, Inside, Page
+from caes_spiders.profile import Profile
+
+# What other evidence multiplies a block's odds by: it repeats across the site, or is drawn outside the
+# page's dominant box, or inside it.
+NAVIGATION_ODDS, OUTSIDE_ODDS, INSIDE_ODDS = 0.05, 0.05, 2
+
+
+def find_content(page: Page, profile: Profile, navigation: frozenset[int] = frozenset()) -> Content:
+    """Return the main content. `navigation` holds the blocks that the site repeats on its other pages."""
+    if not page.blocks:
+        return Content(np.zeros(0, dtype=np.float32), [], 0)
+    if profile.noise == "links":
+        scores = (~links_outward(page, profile.white_list)).astype(np.float32)
+    else:
+        scores = score_blocks(describe(page, profile.white_list), profile.models)
+        scores = with_odds(scores, other_evidence(page, navigation))
+    if page.outline.boxes:
+        scores[page.measures.share(Inside.HIDDEN) > 0.5] = 0
+    if profile.black_list:
+        scores[links_to(page, profile.black_list)] = 0
+    kept = without_repeats(page, best_blocks(scores, page.measures.lengths))
+    return Content(scores, kept, find_pagelet(page, kept))
+
+
+def other_evidence(page: Page, navigation: frozenset[int]) -> Floats:
+    odds = np.ones(len(page.blocks), dtype=np.float32)
+    if page.outline.boxes:
+        odds = np.where(page.measures.covering([visual_pagelet(page)]), INSIDE_ODDS, OUTSIDE_ODDS * odds)
+    odds[list(navigation)] *= NAVIGATION_ODDS
+    return odds
+
+
+def with_odds(scores: Floats, odds: Floats) -> Floats:
+    return np.asarray(scores * odds / (scores * odds + 1 - scores), dtype=np.float32)
+
+
+def content_quality(page: Page) -> float:
+    """Return 100 less the percentage of the visible text that is noise (Pochansky, section 5)."""
+    measures = page.measures
+    visible = measures.lengths * (1 - measures.share(Inside.HIDDEN))
+    return round(float(100 * visible[page.content.kept].sum() / visible.sum()), 1) if visible.sum() else 0.0

@@ -1,0 +1,30 @@
+"""The block model: linear models on tokens, then trees, then trees that also see the first trees' verdicts."""
+
+from pathlib import Path
+
+import numpy as np
+
+from caes_spiders.analysis.content.features import Description, second_look_columns, token_columns
+from caes_spiders.analysis.content.surroundings import Columns
+from caes_spiders.analysis.models import Arrays, load_model
+from caes_spiders.analysis.predictors import Floats, sigmoid, tree_scores
+
+TOKEN_KINDS = ("own", "around", "words")
+
+
+def score_blocks(description: Description, models: Path) -> Floats:
+    """Return the probability that each block is content."""
+    scores = token_scores(description, load_model("block_tokens", TOKEN_KINDS, models))
+    columns = description.columns | token_columns(description, scores)
+    first = sigmoid(tree_scores(load_model("block_first_look", tuple(columns), models), as_rows(columns)))
+    columns |= second_look_columns(description, first)
+    return sigmoid(tree_scores(load_model("block_second_look", tuple(columns), models), as_rows(columns)))
+
+
+def token_scores(description: Description, weights: Arrays) -> dict[str, Floats]:
+    count = len(description.surroundings.lengths)
+    return {kind: description.tokens[kind].scores(weights[kind], count) for kind in TOKEN_KINDS}
+
+
+def as_rows(columns: Columns) -> Floats:
+    return np.array(list(columns.values()), dtype=np.float32).T

@@ -1,0 +1,52 @@
+"""From each block's probability to the blocks that are kept, and the element that holds them."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from caes_spiders.analysis.predictors import Floats
+from caes_spiders.page import Inside, Page
+
+# Shorter blocks repeat for good reason: prices, dates, names and the answers in a table.
+REPEAT_LENGTH = 50
+# The pagelet is the smallest element with this much of the content, so one stray block cannot widen it.
+PAGELET_SHARE = 0.9
+
+
+def best_blocks(scores: Floats, lengths: NDArray[Any]) -> list[int]:
+    """Return the blocks that give the highest expected F1 against the true text."""
+    order = np.argsort(-scores, kind="stable")
+    right = np.cumsum((scores * lengths)[order])
+    expected = right / (np.cumsum(lengths[order]) + right[-1])
+    least = min(scores[order[np.argmax(expected)]], 0.5)
+    return np.flatnonzero((scores >= least) & (scores > 0)).tolist()
+
+
+def without_repeats(page: Page, blocks: list[int]) -> list[int]:
+    """Return the blocks with each repeated one kept once."""
+    kept: list[int] = []
+    seen, previous = set(), ""
+    for index in blocks:
+        text, node = page.blocks[index][:2]
+        is_data = page.outline.tags[node] in ("td", "th", "dd") or page.outline.flags[node] & Inside.PRE
+        if is_data or not (text == previous or (len(text) >= REPEAT_LENGTH and text in seen)):
+            kept.append(index)
+        seen.add(previous := text)
+    return kept
+
+
+def find_pagelet(page: Page, kept: list[int]) -> int:
+    """Return the deepest node that holds nearly all of the kept text, and the kept headline."""
+    if not kept:
+        return 0
+    measures = page.measures
+    lengths = np.zeros(measures.count)
+    lengths[kept] = measures.lengths[kept]
+    holds_most = measures.node_sums(lengths) >= PAGELET_SHARE * lengths.sum()
+    # Inline nodes share their block with others, so only a block's own node and its ancestors qualify.
+    longest = page.blocks[int(np.argmax(lengths))].node
+    candidates = np.flatnonzero(holds_most & (measures.node_high - measures.node_low > 1))
+    node = int(candidates[-1]) if len(candidates) else longest
+    headlines = (page.blocks[index].node for index in kept if page.outline.flags[page.blocks[index].node] & Inside.H1)
+    return page.common_ancestor(node, next(headlines, node))

@@ -1,0 +1,30 @@
+"""The pagelet as a browser drew it (thesis, algorithm 2)."""
+
+from statistics import median
+
+from caes_spiders.page import Page
+
+# The thesis's k. Below a half, the largest of a few sections would pass for the whole content.
+LEAST_COVER = 0.55
+
+
+def visual_pagelet(page: Page, least_cover: float = LEAST_COVER) -> int:
+    """Descend into the largest child while it is at least the median and covers more than k of its parent."""
+    boxes, node = page.outline.boxes, 0
+    while children := [child for child in page.children(node) if boxes[child].area and page.blocks_of(child)]:
+        whole = max(boxes[node].area, sum(boxes[child].area for child in children))
+        covers = {child: boxes[child].area / whole for child in children}
+        largest = max(covers, key=covers.__getitem__)
+        if covers[largest] < median(covers.values()) or covers[largest] <= least_cover:
+            break
+        if drops_headline(page, node, largest) or len(page.blocks_of(largest)) < 2:
+            break
+        node = largest
+    return node
+
+
+def drops_headline(page: Page, parent: int, child: int) -> bool:
+    """Tell whether the step would leave the page's headline behind, as into a long table under it."""
+    ends, boxes = page.outline.ends, page.outline.boxes
+    headlines = [node for node in page.nodes("h1") if parent < node < ends[parent] and boxes[node].area]
+    return bool(headlines) and not any(child <= node < ends[child] for node in headlines)

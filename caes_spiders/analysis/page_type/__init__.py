@@ -1,0 +1,1 @@
+"""Which of the eight types a page is."""

@@ -1,0 +1,158 @@
+"""What the page-type model sees. Training and prediction share these functions."""
+
+import re
+from collections import Counter
+from itertools import chain
+from typing import NamedTuple
+from urllib.parse import unquote
+
+import numpy as np
+
+from caes_spiders.analysis.predictors import Ints
+from caes_spiders.analysis.structure import count_structure
+from caes_spiders.analysis.words import words_of
+from caes_spiders.data import phrase_pattern
+from caes_spiders.page import Inside, Page
+from caes_spiders.page.markup import types_of
+from caes_spiders.page.tokens import bucket
+
+FIELDS = ("names", "content names", "address", "title", "headings", "labels", "prose", "declared")
+BLOCK_CUES = ("buy", "stock", "code", "details", "sort", "reply", "verdict")
+TITLE_CUES = ("review", "best", "search")
+CONTENT_FLAGS = {
+    "link": Inside.LINK, "heading": Inside.HEADING, "list": Inside.LIST, "table": Inside.TABLE,
+    "code": Inside.CODE, "paragraph": Inside.PARAGRAPH, "article": Inside.ARTICLE, "quote": Inside.QUOTE,
+}  # fmt: skip
+PRICE = re.compile(r"[$€£¥₹₴₽₩] ?\d|\d ?(?:[$€£₴₽円元원]|,-|zł|kč|kr\b|ft\b|lei|грн|руб|eur|usd|chf|pln|czk)|\d[.,]\d\d\n")
+YEAR_OR_AGO = re.compile(r"\b20[012]\d\b|\bago\b|\d:\d\d")
+DIGITS = re.compile(r"\d+")
+LABEL_LENGTH, MAX_LABELS, PROSE_LENGTH = 40, 400, 1500
+# Blocks after the headline in which a product's own price and button stand.
+NEAR_HEADLINE = 25
+
+
+class Evidence(NamedTuple):
+    """Hashed tokens by field, and numbers by name."""
+
+    tokens: dict[str, Ints]
+    numbers: dict[str, float]
+
+
+def gather(page: Page, title: str | None, text: str | None) -> Evidence:
+    labels = {index: block.text.lower() for index, block in enumerate(page.blocks) if len(block.text) <= LABEL_LENGTH}
+    heading = f"{title or ''} {page.markup.title[:200]}".lower()
+    counts = {name: float(count) for name, count in count_structure(page).items()}
+    numbers = counts | content_numbers(page) | repetition_numbers(page) | cue_numbers(page, labels)
+    numbers |= {f"title {cue}": bool(phrase_pattern("page_types", cue).search(heading)) for cue in TITLE_CUES}
+    numbers["title words"] = len((title or "").split())
+    return Evidence(find_tokens(page, heading, text or "", labels), numbers)
+
+
+def find_tokens(page: Page, heading: str, text: str, labels: dict[int, str]) -> dict[str, Ints]:
+    outline, measures = page.outline, page.measures
+    in_content = np.flatnonzero(measures.node_sums(page.content.scores > 0.3) > 0).tolist()
+    headings = [page.blocks[i].text[:80] for i in page.content.kept if outline.flags[page.blocks[i].node] & Inside.HEADING]
+    outside_menus = measures.share(Inside.NAV) + measures.share(Inside.FOOTER) < 0.5
+    shown = [label for index, label in labels.items() if outside_menus[index]][:MAX_LABELS]
+    title_words = words_of(DIGITS.sub(lambda number: "0" * len(number[0]), heading))
+    words = {
+        "address": address_words(page.url or ""),
+        "title": [*title_words, *map(" ".join, zip(["", *title_words], title_words, strict=False))],
+        "headings": words_of(DIGITS.sub("0", " ".join(headings[:60]))),
+        "labels": words_of(DIGITS.sub("0", " ".join(shown))),
+        "prose": words_of(text[:PROSE_LENGTH]),
+        "declared": declared_words(page),
+    }
+    buckets = {field: set(map(bucket, set(found))) for field, found in words.items()}
+    buckets["names"] = set(chain.from_iterable(set(page.name_tokens)))
+    buckets["content names"] = set(chain.from_iterable({page.name_tokens[node] for node in in_content}))
+    return {field: np.array(sorted(buckets[field]), dtype=np.intp) for field in FIELDS}
+
+
+def address_words(url: str) -> list[str]:
+    """Return the words of an address and the shapes of its steps. The site's own name says nothing."""
+    if not (parts := re.match(r"https?://([^/?#]*)([^?#]*)\??([^#]*)", unquote(url[:500]).lower())):
+        return []
+    host, path, query = parts.groups()
+    steps = [DIGITS.sub(lambda number: "0" * min(len(number[0]), 5), step) for step in path.split("/") if step]
+    last = re.findall(r"[^\W_]+", steps[-1]) if steps else []
+    return [
+        f"steps {min(len(steps), 5)}",
+        f"last words {min(len(last), 7)}",
+        *(f"host {name}" for name in host.split(".")[:-2] if name.isalpha()),
+        *(f"folder {step}" for step in steps[:-1]),
+        *(f"end {word}" for word in last[-1:]),
+        *(f"ask {name}" for name in re.findall(r"([a-z_]+)=", query)),
+        *re.findall(r"[^\W_]+", " ".join(steps)),
+    ]
+
+
+def declared_words(page: Page) -> list[str]:
+    meta = page.markup.meta
+    types = Counter(name for item in page.markup.items for name in types_of(item))
+    return [
+        *(f"{name} {'many' if count > 2 else 'few'}" for name, count in types.items()),
+        *(name for name in meta if name.startswith(("article:", "product:", "og:price", "author", "twitter:label"))),
+        *(f"{name} {meta[name].lower()[:9]}" for name in ("og:type", "generator") if name in meta),
+        *(relation for relation in page.markup.links if relation in ("next", "prev", "amphtml")),
+    ]
+
+
+def content_numbers(page: Page) -> dict[str, float]:
+    """The size and make-up of the main content and its pagelet."""
+    measures, kept, pagelet = page.measures, page.content.kept, page.content.node
+    lengths = measures.lengths[kept]
+    total = lengths.sum() + 1
+    inside = Counter(page.outline.tags[pagelet : page.outline.ends[pagelet]])
+    pagelet_blocks = page.blocks_of(pagelet)
+    return {
+        "content length": total,
+        "content blocks": len(kept),
+        "content share": 100 * total / (measures.lengths.sum() + 1),
+        "content doubt": 100 - 100 * (page.content.scores[kept] @ lengths) / total,
+        "content prose": 100 * lengths[lengths > 200].sum() / total,
+        "content labels": 100 * lengths[lengths < LABEL_LENGTH].sum() / total,
+        "content density": 100 * len(kept) / (len(pagelet_blocks) + 1),
+        "longest block": lengths.max(initial=0),
+        "median block": np.median(lengths) if kept else 0,
+        **{f"content {name}": 100 * (measures.share(flag)[kept] @ lengths) / total for name, flag in CONTENT_FLAGS.items()},
+        **{f"content {kind}": 1000 * measures.kinds[kind][kept].sum() / total for kind in ("digit", "capital", "stop", "money")},
+        **{f"pagelet {tag}": inside[tag] for tag in ("a", "img", "button", "input", "select", "time", "h2", "h3", "article", "pre")},
+    }
+
+
+def repetition_numbers(page: Page) -> dict[str, float]:
+    """How much of the content stands in the best run of like siblings: cards, posts or sections."""
+    outline, measures = page.outline, page.measures
+    content = measures.lengths * page.content.scores
+    mass, links = measures.node_sums(content), measures.node_sums(content * measures.share(Inside.LINK))
+    sizes = measures.node_high - measures.node_low
+    runs: dict[tuple[int, str, str], list[int]] = {}
+    for node in np.flatnonzero(sizes > 1).tolist():
+        runs.setdefault((outline.depths[node], outline.tags[node], outline.classes[node][:12]), []).append(node)
+    best = max((run for run in runs.values() if len(run) > 2), key=lambda run: mass[run].sum() - 2 * mass[run].max(), default=[])
+    headed = measures.node_sums(measures.share(Inside.HEADING) * measures.share(Inside.LINK))
+    return {
+        "run records": len(best),
+        "run share": 100 * mass[best].sum() / (content.sum() + 1),
+        "run links": 100 * links[best].sum() / (mass[best].sum() + 1),
+        "run record length": mass[best].sum() / (len(best) + 1),
+        "run record blocks": sizes[best].sum() / (len(best) + 1),
+        "run linked headings": 100 * (headed[best] > 0).sum() / (len(best) + 1),
+    }
+
+
+def cue_numbers(page: Page, labels: dict[int, str]) -> dict[str, float]:
+    """How often prices, dates and telling words occur: in all, in the content, and under the headline."""
+    headlines = [page.blocks_of(node).start for node in page.nodes("h1") if page.blocks_of(node)]
+    headline = max(headlines, key=lambda index: page.content.scores[index], default=(page.content.kept or [0])[0])
+    indexes = np.array(list(labels), dtype=np.intp)
+    joined, ends = "\n".join(labels.values()), np.cumsum([len(label) + 1 for label in labels.values()])
+    patterns = {cue: phrase_pattern("page_types", cue) for cue in BLOCK_CUES} | {"price": PRICE, "date": YEAR_OR_AGO}
+    numbers: dict[str, float] = {"headlines": len(headlines)}
+    for cue, pattern in patterns.items():
+        found = indexes[np.searchsorted(ends, [match.start() for match in pattern.finditer(joined)], "right")]
+        numbers[f"{cue} all"] = len(found)
+        numbers[f"{cue} content"] = page.content.scores[found].sum()
+        numbers[f"{cue} near"] = ((found >= headline - 3) & (found < headline + NEAR_HEADLINE)).sum()
+    return numbers

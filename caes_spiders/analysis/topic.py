@@ -1,0 +1,107 @@
+"""A page's topic, by naive Bayes over its title, breadcrumbs and main text (thesis 4.2.2).
+
+Each topic's words are a mixture of its own vocabulary and the web's at large. So a word weighs
+log(1 + share in the topic / share on the web), and a user's topic joins without refitting the others.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from caes_spiders.analysis.models import Model, load_model
+from caes_spiders.analysis.predictors import Floats, Ints
+from caes_spiders.analysis.words import content_words
+from caes_spiders.page import Page
+from caes_spiders.page.tokens import bucket
+from caes_spiders.profile import Profile
+from caes_spiders.result import TOPICS
+
+NO_TOPIC = "none"
+CLASSES = (*TOPICS, NO_TOPIC)
+ENDING = re.compile(r"(?<=...)(?:[aeiouyáéíóúýаяыиіеоую]?s|[aeiouyáéíóúýаяыиіеоую])$")
+STEM_LENGTH = 8
+TEXT_LENGTH = 2500
+# The parts' shares of the evidence, and the words that all of it counts as. Words of one page are far
+# from independent, so counting each would make every verdict certain.
+TITLE_SHARE, TRAIL_SHARE, TEXT_SHARE = 0.35, 0.15, 0.5
+EVIDENCE = 12
+# The mean weight that a page's words need for it to be about a topic at all.
+LEAST_FIT = 0.3
+OWN_VOCABULARY = 0.15
+
+
+@lru_cache(maxsize=1 << 15)
+def stem(word: str) -> str:
+    """Return a rough stem in any language, as a page's language is not always known."""
+    return ENDING.sub("", word)[:STEM_LENGTH]
+
+
+def terms_of(text: str, language: str | None) -> list[int]:
+    """Return the hashed stems of a text, and each pair of neighbours."""
+    stems = [stem(word) for word in content_words(text, language or "en") if not word.isdigit()]
+    return [*map(bucket, stems), *(bucket(f"{first} {second}") for first, second in zip(stems, stems[1:], strict=False))]
+
+
+def breadcrumbs(page: Page) -> str:
+    """Return the trail that leads to the page, with the words of its address."""
+    trails = (node for node, classes in enumerate(page.outline.classes) if "readcrumb" in classes)
+    shown = next((page.text_of(node) for node in trails if 0 < len(page.blocks_of(node)) < 12), "")
+    named = [item.get("name") for item in page.markup.of_type("ListItem")[:6]] if page.markup.of_type("BreadcrumbList") else []
+    path = (page.address or "").split("?")[0].split("/", 3)[3:]
+    return " ".join([shown[:200] or " ".join(str(name)[:60] for name in named if name), *path])[:400].replace("_", " ")
+
+
+def page_terms(page: Page, title: str | None, text: str | None, language: str | None) -> dict[int, float]:
+    """Return each term's share of what the page says."""
+    heading = f"{title or ''} {page.markup.title[:200]}"
+    body = f"{page.markup.meta.get('description', '')[:300]} {(text or '')[:TEXT_LENGTH]}"
+    shares: dict[int, float] = {}
+    for part, share in ((heading, TITLE_SHARE), (breadcrumbs(page), TRAIL_SHARE), (body, TEXT_SHARE)):
+        terms = terms_of(part, language)
+        for term, count in Counter(terms).items():
+            shares[term] = shares.get(term, 0) + share * count / (len(terms) + 2)
+    return shares
+
+
+def keyword_shares(texts: Iterable[str], language: str | None = None) -> dict[int, float]:
+    """Return each term's share of a topic that is given by keywords or example texts."""
+    counts: Counter[int] = Counter()
+    for text in texts:
+        terms = terms_of(text[:TEXT_LENGTH], language)
+        # In a phrase of two words it is the pair that marks the topic: "video game", "washing machine".
+        counts.update({terms[0]: 0.1, terms[1]: 0.1, terms[2]: 1} if len(terms) == 3 else terms)  # type: ignore[arg-type]
+    return {term: count / counts.total() for term, count in counts.items()}
+
+
+def term_weights(shares: NDArray[Any], background: NDArray[Any]) -> Floats:
+    return np.asarray(np.log1p(OWN_VOCABULARY * shares / background), dtype=np.float32)
+
+
+@lru_cache(maxsize=256)
+def own_topic(texts: tuple[str, ...], model: Model) -> dict[int, float]:
+    shares = keyword_shares(texts)
+    weights = term_weights(np.array(list(shares.values())), np.exp(model["background"][list(shares)].astype(float)))
+    return dict(zip(shares, weights.tolist(), strict=True))
+
+
+def topic_scores(terms: Mapping[int, float], profile: Profile) -> dict[str, float]:
+    """Return each topic's log-likelihood, less a constant. `NO_TOPIC` is among them."""
+    model = load_model("topic", CLASSES, profile.models)
+    buckets: Ints = np.array(list(terms), dtype=np.intp)
+    rows = np.minimum(np.searchsorted(model["terms"], buckets), len(model["terms"]) - 1)
+    shares = np.array(list(terms.values())) * (model["terms"][rows] == buckets)
+    fits: dict[str, float] = dict(zip(CLASSES, (shares @ model["weights"][rows]).tolist(), strict=True))
+    for name, texts in profile.topics.items():
+        fits[name] = max(fits.get(name, 0), own_fit(terms, texts, model))
+    fits[NO_TOPIC] = max(fits[NO_TOPIC], LEAST_FIT)
+    return {name: EVIDENCE * fit for name, fit in fits.items()}
+
+
+def own_fit(terms: Mapping[int, float], texts: Sequence[str], model: Model) -> float:
+    weights = own_topic((texts,) if isinstance(texts, str) else tuple(texts), model)
+    return sum(share * weights.get(term, 0) for term, share in terms.items())

@@ -1,0 +1,57 @@
+"""The words of a text, and its language."""
+
+import re
+from collections import Counter
+from functools import cache
+
+from caes_spiders.data import load_data
+
+WORD = re.compile(r"[\w\u0900-\u0963]+")  # with the vowel signs of Devanagari, which `\w` leaves out
+UNSPACED = re.compile("[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\u0e00-\u0e7f]+")
+# Kana comes first, as Japanese is also written with Chinese characters.
+SCRIPTS = {"ja": "[\u3040-\u30ff]", "ko": "[\uac00-\ud7af]", "th": "[\u0e00-\u0e7f]", "zh": "[\u4e00-\u9fff]"}
+SAMPLE_LENGTH = 2000
+LEAST_STOP_WORDS = 3
+# The declared language stands unless another has this many times its stop words; templates often misdeclare.
+OVERRULING = 1.6
+
+
+@cache
+def stop_words(language: str | None) -> frozenset[str]:
+    """Return a language's stop words. English ones stand in where there is no list."""
+    lists = load_data("stop_words")
+    return frozenset(lists.get(language or "en", lists["en"]).split())
+
+
+def words_of(text: str) -> list[str]:
+    """Return a text's words in lower case. Scripts without spaces give overlapping pairs of characters."""
+    return WORD.findall(text.lower() if text.isascii() else UNSPACED.sub(character_pairs, text.lower()))
+
+
+def character_pairs(match: re.Match[str]) -> str:
+    run = match[0]
+    return f" {' '.join(run[start : start + 2] for start in range(max(len(run) - 1, 1)))} "
+
+
+def content_words(text: str, language: str | None = None) -> list[str]:
+    """Return a text's words less its stop words. Give the language where it is known: guessing takes time."""
+    skipped = stop_words(language or guess_language(text))
+    return [word for word in words_of(text) if word not in skipped]
+
+
+def guess_language(text: str, declared: str | None = None) -> str | None:
+    """Return the ISO 639-1 code of a text's language, trusting the declared one where the text allows."""
+    sample = text[:SAMPLE_LENGTH]
+    unspaced = "".join(UNSPACED.findall(sample))
+    if 5 * len(unspaced) > len(sample):
+        for language, script in SCRIPTS.items():
+            if 10 * len(re.findall(script, unspaced)) > len(unspaced):
+                return declared if language == "zh" and declared == "ja" else language
+    words = set(WORD.findall(sample.lower()))
+    votes = Counter({language: len(words & stop_words(language)) for language in load_data("stop_words")})
+    best, most = votes.most_common(1)[0]
+    if declared is None:
+        return best if most >= LEAST_STOP_WORDS else None
+    # A language with no list of its own shares a few words with its neighbours'.
+    to_beat = votes[declared] if declared in votes else len(words) / 12
+    return best if most >= max(2 * LEAST_STOP_WORDS, OVERRULING * to_beat) else declared

@@ -1,0 +1,31 @@
+"""The `caes` command. Commands import what they need when they run, so that `--help` is instant."""
+
+from typing import Any
+
+import typer
+from typer.core import TyperGroup
+
+from caes_spiders.cli import compare, crawl, extract, knowledge, serve, teach, train
+from caes_spiders.errors import CaesError
+
+
+class PlainErrors(TyperGroup):
+    """Show an error that the user can mend as one message, with no traceback."""
+
+    def invoke(self, ctx: Any) -> Any:
+        try:
+            return super().invoke(ctx)
+        except CaesError as error:
+            typer.echo(f"caes: {error}", err=True)
+            raise typer.Exit(1) from error
+
+
+app = typer.Typer(
+    cls=PlainErrors,
+    help="Keywords in, clean structured data out.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+for commands in (crawl, extract, compare, knowledge, teach, train, serve):
+    app.add_typer(commands.app)

@@ -1,0 +1,65 @@
+"""Whole sentences that bear on the query or, with none, that are most central to the text."""
+
+import math
+import re
+from collections import Counter
+
+from caes_spiders.analysis.topic import stem
+from caes_spiders.analysis.words import content_words
+from caes_spiders.page import Inside, Page
+from caes_spiders.result import Result
+
+SENTENCE_END = re.compile(r"(?<=[.!?])[\"”’)»]?(?= [\"“„«(¿¡]?[^\W\d])|(?<=[。！？])")
+ABBREVIATION = re.compile(r"(?:\b(?:[A-ZА-Я]|Mrs?|Ms|Dr|Prof|St|No|Nr|Inc|vs|bzw|ca|napr|např|tzv)|\.\w|\b\d\d?)\.$")
+CLOSED = re.compile(r"[.!?。！？…][\"”’)»]?$")
+OPERATOR = re.compile(r"(?:^|\s)(?:-|\w+:)\S+")
+SENTENCES, LEAST_LENGTH, MAX_LENGTH = 4, 30, 450
+# Sentences read, which bounds the work on a whole book.
+MAX_SENTENCES = 400
+QUERY_WEIGHT = 3
+# A sentence that shares more of its words than this with a chosen one repeats it.
+REPEATING = 0.6
+
+
+def summarize(page: Page, result: Result, query: str | None) -> str | None:
+    """Return up to four sentences, in page order."""
+    sentences = page_sentences(page)
+    language = result.language or "en"
+    terms = [set(map(stem, content_words(sentence, language))) for sentence in sentences]
+    counts = Counter(term for own in terms for term in own)
+    asked = set(map(stem, content_words(OPERATOR.sub(" ", query or ""), language))) & counts.keys()
+    titled = set(map(stem, content_words(result.title or "", language)))
+    rarity = {term: math.log(1 + len(terms) / counts[term]) for term in asked}
+
+    def merit(index: int) -> float:
+        own = terms[index]
+        central = sum(math.log(counts[term]) + (term in titled) for term in own) / (len(own) + 5)
+        bearing = sum(rarity[term] for term in own & asked) / (sum(rarity.values()) or 1)
+        return central / math.log(len(terms) + 2) + 0.3 / (1 + index) + QUERY_WEIGHT * bearing
+
+    chosen: list[int] = []
+    for index in sorted(range(len(sentences)), key=merit, reverse=True):
+        own = terms[index]
+        if all(len(own & terms[other]) <= REPEATING * min(len(own), len(terms[other])) for other in chosen):
+            chosen.append(index)
+        if len(chosen) == SENTENCES:
+            break
+    return " ".join(sentences[index] for index in sorted(chosen)) or None
+
+
+def page_sentences(page: Page) -> list[str]:
+    sentences: list[str] = []
+    for block in (page.blocks[index] for index in page.content.kept):
+        if len(sentences) < MAX_SENTENCES and not page.outline.flags[block.node] & (Inside.HEADING | Inside.PRE):
+            whole = (one for one in split_sentences(block.text[:20_000]) if CLOSED.search(one[-2:]))
+            sentences += (one for one in whole if LEAST_LENGTH <= len(one.encode()) and len(one) <= MAX_LENGTH)
+    return list(dict.fromkeys(sentences[:MAX_SENTENCES]))
+
+
+def split_sentences(text: str) -> list[str]:
+    sentences, start = [], 0
+    for end in (match.end() for match in SENTENCE_END.finditer(text)):
+        if not text[end + 1 : end + 2].islower() and not ABBREVIATION.search(text[max(end - 7, 0) : end]):
+            sentences.append(text[start:end].strip())
+            start = end
+    return [*sentences, text[start:].strip()]

@@ -1,0 +1,1 @@
+"""One product across shops and reviews, and what moved between runs."""

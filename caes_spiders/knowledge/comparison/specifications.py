@@ -1,0 +1,56 @@
+"""The attributes of a product's offers, merged, and those of several products side by side."""
+
+import math
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from caes_spiders.knowledge.comparison.names import colours
+from caes_spiders.knowledge.contents import Row
+from caes_spiders.knowledge.tables import stamp
+
+# Shops round, and convert between units.
+TOLERANCE = 0.02
+
+
+def merged_specifications(offers: Sequence[Mapping[str, Any]]) -> list[Row]:
+    """Return each attribute with its distinct values, the best attested first, and where each was seen."""
+    merged: dict[str, list[Row]] = {}
+    for offer in offers:
+        source = {"site": offer["site"], "url": offer["url"], "seen_at": stamp(offer["seen_at"])}
+        named = {name_of(attribute): attribute for attribute in reversed(offer["attributes"])}
+        for name in dict.fromkeys(map(name_of, offer["attributes"])):
+            value = {field: named[name].get(field) for field in ("value", "number", "unit")}
+            values = merged.setdefault(name, [])
+            if (known := next((known for known in values if agree(known, value)), None)) is None:
+                values.append(known := value | {"sources": []})
+            known["sources"].append(source)
+    return [
+        {"name": name, "values": sorted(values, key=lambda value: -len(value["sources"])), "disputed": len(values) > 1}
+        for name, values in merged.items()
+    ]
+
+
+def name_of(attribute: Mapping[str, Any]) -> str:
+    return str(attribute.get("key") or attribute["name"].lower()).replace("_", " ")
+
+
+def agree(first: Mapping[str, Any], second: Mapping[str, Any]) -> bool:
+    if first["number"] is not None and second["number"] is not None:
+        return math.isclose(first["number"], second["number"], rel_tol=TOLERANCE)
+    return plain(first["value"]) == plain(second["value"])
+
+
+def plain(value: str) -> str:
+    return colours().get(value.lower()) or re.sub(r"\W", "", value.lower().replace("×", "x"))
+
+
+def differences(products: Sequence[Mapping[str, Any]]) -> dict[str, list[str | None]]:
+    """Return each product's value, for only the attributes on which they differ (thesis 3.2.2)."""
+    tables = [{entry["name"]: entry["values"][0] for entry in product["specifications"]} for product in products]
+    rows = {name: [table.get(name) for table in tables] for table in tables for name in table}
+    return {
+        name: [value and value["value"] for value in values]
+        for name, values in rows.items()
+        if not all(value and values[0] and agree(values[0], value) for value in values)
+    }

@@ -1,0 +1,43 @@
+"""The terminology dictionary: concepts, each with the terms that name it. A user's entry replaces the shipped one."""
+
+from collections.abc import Iterable
+
+from sqlalchemy import Connection, select
+
+from caes_spiders.data import load_data
+from caes_spiders.errors import CaesError
+from caes_spiders.knowledge.database import upsert
+from caes_spiders.knowledge.index import index_words
+from caes_spiders.knowledge.tables import concepts
+from caes_spiders.page.plain import plain_value
+
+MAX_TERM_LENGTH = 100
+
+
+def read_dictionary(connection: Connection) -> dict[str, list[str]]:
+    entries = load_data("terms") | {row.name: row.terms for row in connection.execute(select(concepts))}
+    return {name: terms for name, terms in sorted(entries.items()) if terms}
+
+
+def set_concept(connection: Connection, name: str, terms: Iterable[str]) -> None:
+    """Give a concept these other terms. With none, it leaves the dictionary."""
+    name, *others = (" ".join(plain_value(term).lower().split()) for term in (name, *terms))
+    for term in (name, *others):
+        if not index_words(term) or len(term) > MAX_TERM_LENGTH:
+            raise CaesError(f"A term has a word, and at most {MAX_TERM_LENGTH} characters: {term[:MAX_TERM_LENGTH]!r} does not.")
+    upsert(connection, concepts, [{"name": name, "terms": [term for term in dict.fromkeys(others) if term != name]}])
+
+
+def related_terms(connection: Connection) -> dict[tuple[str, ...], list[tuple[str, ...]]]:
+    """Return, for each term's index words, those of all the terms of its concepts."""
+    related: dict[tuple[str, ...], list[tuple[str, ...]]] = {}
+    for name, terms in read_dictionary(connection).items():
+        group = [tuple(index_words(term)) for term in (name, *terms)]
+        for term in group:
+            related[term] = list(dict.fromkeys([*related.get(term, ()), *group]))
+    return related
+
+
+def preferred_names(connection: Connection) -> dict[tuple[str, ...], str]:
+    """Return, for each term's index words, its concept's name."""
+    return {tuple(index_words(term)): name for name, terms in read_dictionary(connection).items() for term in (name, *terms)}

@@ -1,0 +1,91 @@
+"""Runs: what was asked, how it ended, and what was dropped."""
+
+import os
+import socket
+from collections.abc import Mapping, Sequence
+from datetime import timedelta
+from typing import Any
+
+from sqlalchemy import Connection, RowMapping, func, select, update
+
+from caes_spiders.errors import CaesError
+from caes_spiders.knowledge import tables as t
+from caes_spiders.knowledge.database import insert_for, upsert
+from caes_spiders.page.urls import page_key
+
+# A running crawl reports every few seconds. After this long a silence it was killed.
+SILENCE = timedelta(seconds=90)
+ACTIVE = ("queued", "running")
+
+
+def start_run(connection: Connection, name: str | None, query: str, arguments: Mapping[str, Any], status: str = "running") -> int:
+    """Return the id of a new run, or take up again the one with this name."""
+    state = {"status": status, "failure": None, "seen_at": t.now(), "worker": f"{socket.gethostname()} {os.getpid()}"}
+    insert = insert_for(connection, t.runs).values(name=name, query=query, arguments=arguments, found=0, started_at=t.now(), **state)
+    return int(connection.execute(insert.on_conflict_do_update(["name"], set_=state).returning(t.runs.c.id)).scalar_one())
+
+
+def report_progress(connection: Connection, run_id: int, newly_found: int) -> None:
+    connection.execute(update(t.runs).where(t.runs.c.id == run_id).values(found=t.runs.c.found + newly_found, seen_at=t.now()))
+
+
+def end_run(connection: Connection, run_id: int, status: str, failure: str | None = None) -> None:
+    """Record how a run ended, unless that is recorded already."""
+    active = update(t.runs).where(t.runs.c.id == run_id, t.runs.c.status.in_(ACTIVE))
+    connection.execute(active.values(status=status, failure=failure, seen_at=t.now()))
+
+
+def store_drops(connection: Connection, run_id: int, drops: Sequence[tuple[str, str, str]]) -> None:
+    """Record each (address, reason, detail)."""
+    rows = {page_key(url): {"url": url, "reason": reason, "detail": detail} for url, reason, detail in drops}
+    upsert(connection, t.drops, [row | {"run_id": run_id, "key": key} for key, row in sorted(rows.items())])
+
+
+def list_runs(connection: Connection, limit: int = 20, offset: int = 0) -> list[dict[str, Any]]:
+    """Return runs, the latest first."""
+    rows = connection.execute(select(t.runs).order_by(t.runs.c.id.desc()).limit(limit).offset(offset)).mappings().all()
+    return [described(connection, row) for row in rows]
+
+
+def read_run(connection: Connection, run_id: int) -> dict[str, Any]:
+    row = connection.execute(select(t.runs).where(t.runs.c.id == run_id)).mappings().first()
+    if row is None:
+        raise CaesError(f"There is no run {run_id}. `caes runs` lists them.")
+    return described(connection, row)
+
+
+def read_drops(connection: Connection, run_id: int, limit: int = 500) -> list[dict[str, Any]]:
+    statement = select(t.drops.c.url, t.drops.c.reason, t.drops.c.detail).where(t.drops.c.run_id == run_id)
+    return [dict(row) for row in connection.execute(statement.order_by(t.drops.c.reason, t.drops.c.url).limit(limit)).mappings()]
+
+
+def visited_pages(connection: Connection, run_id: int, limit: int | None = None, offset: int = 0) -> list[int]:
+    """Return the ids of a run's pages, by their rank in the search."""
+    statement = select(t.visits.c.page_id).where(t.visits.c.run_id == run_id)
+    return list(connection.scalars(statement.order_by(t.visits.c.rank.nulls_last(), t.visits.c.page_id).limit(limit).offset(offset)))
+
+
+def described(connection: Connection, row: RowMapping) -> dict[str, Any]:
+    reasons = select(t.drops.c.reason, func.count()).where(t.drops.c.run_id == row["id"]).group_by(t.drops.c.reason)
+    status = "interrupted" if row["status"] == "running" and was_killed(row) else row["status"]
+    return {
+        **{name: row[name] for name in ("id", "query", "arguments", "failure", "found")},
+        "status": status,
+        "kept": connection.scalar(select(func.count()).where(t.visits.c.run_id == row["id"])),
+        "dropped": {reason: count for reason, count in connection.execute(reasons)},
+        "started_at": t.stamp(row["started_at"]),
+        "ended_at": None if status in ACTIVE else t.stamp(row["seen_at"]),
+    }
+
+
+def was_killed(row: RowMapping) -> bool:
+    host, _, process = row["worker"].rpartition(" ")
+    # A shared run goes on without the worker that joined it last.
+    if host == socket.gethostname() and os.name == "posix" and not row["arguments"].get("shared"):
+        try:
+            os.kill(int(process), 0)
+        except ProcessLookupError:
+            return True
+        except PermissionError:
+            pass
+    return bool(t.now() - row["seen_at"] > SILENCE)

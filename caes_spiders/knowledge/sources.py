@@ -1,0 +1,58 @@
+"""Sites ranked by the quality of their pages, and the white and black lists (Pochansky, section 5)."""
+
+from dataclasses import dataclass
+
+from sqlalchemy import Connection, delete, func, select
+
+from caes_spiders.errors import CaesError
+from caes_spiders.knowledge import tables as t
+from caes_spiders.knowledge.database import upsert
+from caes_spiders.page.urls import site_named
+
+# A neutral entry keeps a site off both lists, whatever its record.
+LISTS = ("white", "black", "neutral")
+# An honest shop's pages are mostly menus, so only a site with next to no content earns the black list.
+LEAST_PAGES, WHITE_QUALITY, BLACK_QUALITY = 5, 70, 3
+
+
+@dataclass(frozen=True)
+class Source:
+    site: str
+    pages: int
+    quality: float | None
+    list: str | None
+    reason: str | None
+    own: bool
+    """The user put it on its list."""
+
+
+def rank_sources(connection: Connection, topic: str | None = None) -> list[Source]:
+    """Return sites by mean quality, within a topic if one is given. A site's list follows its whole record."""
+    statement = select(t.pages.c.site, func.count(), func.avg(t.pages.c.quality)).group_by(t.pages.c.site)
+    whole = {site: (count, mean) for site, count, mean in connection.execute(statement)}
+    shown = {site: (count, mean) for site, count, mean in connection.execute(statement.where(t.pages.c.topic == topic))} if topic else whole
+    own = {row.site: (row.list, row.reason) for row in connection.execute(select(t.source_lists))}
+    sources = []
+    for site in shown.keys() | (() if topic else own.keys()):
+        count, mean = shown.get(site, (0, None))
+        listing = own.get(site) or earned_list(*whole[site])
+        sources.append(Source(site, count, None if mean is None else round(mean, 1), *listing, own=site in own))
+    return sorted(sources, key=lambda source: (-(source.quality or 0), source.site))
+
+
+def earned_list(count: int, mean: float) -> tuple[str | None, str | None]:
+    if count < LEAST_PAGES or BLACK_QUALITY <= mean < WHITE_QUALITY:
+        return None, None
+    return "white" if mean >= WHITE_QUALITY else "black", f"mean quality {mean:.0f} over {count} pages"
+
+
+def list_site(connection: Connection, name: str, listing: str | None, reason: str = "your entry") -> str:
+    """Put a site on a list or, with None, leave it to its record. Return the site."""
+    site = site_named(name)
+    if listing is None:
+        connection.execute(delete(t.source_lists).where(t.source_lists.c.site == site))
+    elif listing in LISTS:
+        upsert(connection, t.source_lists, [{"site": site, "list": listing, "reason": reason}])
+    else:
+        raise CaesError(f"Unknown list {listing!r}: choose from {', '.join(LISTS)}.")
+    return site

@@ -1,0 +1,69 @@
+"""CaES as a library: the stages of a crawl, on HTML that the caller already has."""
+
+from collections.abc import Iterable, Sequence
+from itertools import groupby
+
+from caes_spiders.analysis.templates import Match, Templates
+from caes_spiders.analysis.templates.sketch import Sketch, sketch_of
+from caes_spiders.extractors.table import Job
+from caes_spiders.page import Page
+from caes_spiders.profile import Profile
+from caes_spiders.result import Result
+from caes_spiders.stages import categorize, check_extractors, locate, measure, run_extractors
+
+
+def extract(
+    html: str | bytes,
+    url: str | None = None,
+    query: str | None = None,
+    extractors: Sequence[str] | None = None,
+    *,
+    profile: Profile | None = None,
+) -> Result:
+    """Analyse one page. With `extractors=None`, the page's category chooses them."""
+    profile = profile or Profile()
+    return analyse(Page(html, url), query, check_extractors(extractors, profile), profile)
+
+
+def extract_site(
+    pages: Iterable[tuple[str | bytes, str | None]],
+    query: str | None = None,
+    extractors: Sequence[str] | None = None,
+    *,
+    profile: Profile | None = None,
+) -> list[Result]:
+    """Analyse (html, url) pairs together, learning each site's templates. Results keep the order."""
+    profile = profile or Profile()
+    names = check_extractors(extractors, profile)
+    sources = list(pages)
+    # Each page is parsed twice, as a tree takes many times the memory of its source.
+    sketches = [sketch_of(Page(html, url)) for html, url in sources]
+    results = {}
+    for _, group in groupby(sorted(enumerate(sketches), key=site_of_entry), site_of_entry):
+        templates, entries = Templates(), list(group)
+        for _, sketch in entries:
+            templates.learn(sketch)
+        for index, sketch in entries:
+            page = Page(*sources[index])
+            results[index] = analyse(page, query, names, profile, templates.match(page, sketch))
+    return [results[index] for index in range(len(sources))]
+
+
+def site_of_entry(entry: tuple[int, Sketch]) -> str:
+    return entry[1].site
+
+
+def analyse(
+    page: Page,
+    query: str | None,
+    extractors: Sequence[str] | None,
+    profile: Profile,
+    template: Match | None = None,
+) -> Result:
+    """Pass a parsed page through the four stages."""
+    result = Result()
+    measure(page, result, profile)
+    locate(page, result, profile, template)
+    categorize(page, result, profile, template)
+    run_extractors(Job(page, result, profile, query, template), extractors)
+    return result

@@ -1,0 +1,35 @@
+"""The address of a picture, wherever lazy loading has put it."""
+
+import re
+
+from caes_spiders.page.document import Page
+from caes_spiders.page.walk import Inside
+
+LAZY_ATTRIBUTES = ("data-src", "data-original", "data-lazy-src", "data-lazy", "data-image", "data-url")
+SET_ATTRIBUTES = ("data-srcset", "srcset")
+SET_MEMBER = re.compile(r"(?:^|,)\s*(\S{1,2000})\s+([\d.]{1,6})[wx]")
+DECORATION = re.compile(
+    r"(?<![a-z])(?:icons?|logos?|sprites?|spacer|blank|pixel\.gif|1x1|avatars?|emoji|badges?|spinner|loading|loader"
+    r"|placeholder|transparent|beacon|tracking|stars?|rating|flags?)(?![a-z])|gravatar|\.svg(?:\?|$)",
+    re.IGNORECASE,
+)
+# Pictures that declare fewer pixels than this, either way, are icons or trackers.
+LEAST_SIZE = 48
+
+
+def image_url(page: Page, node: int) -> str | None:
+    """Return the address of an `img` node's picture, or None for an icon, a tracker or a placeholder."""
+    outline = page.outline
+    element = outline.elements[node]
+    sizes = [element.get(name, "").removesuffix("px")[:6] for name in ("width", "height")]
+    lazy = [source for source in map(element.get, LAZY_ATTRIBUTES) if source]
+    if any(size.isdecimal() and (1 if lazy else -1) < int(size) < LEAST_SIZE for size in sizes):
+        return None
+    if outline.flags[node] & Inside.CONTROL and not lazy and "icon" in outline.classes[node]:
+        return None
+    members = (member for name in SET_ATTRIBUTES for member in SET_MEMBER.findall(element.get(name, "")[:5000]))
+    largest = max(members, key=lambda member: (len(member[1]), member[1]), default=("",))[0]
+    for source in (*lazy, element.get("src", ""), largest):
+        if source and not source.startswith("data:") and not DECORATION.search(source[-60:]) and (url := page.absolute(source)):
+            return url
+    return None

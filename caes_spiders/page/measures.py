@@ -1,0 +1,102 @@
+"""A page's blocks as arrays of numbers, for the models to read."""
+
+import re
+from collections import Counter
+from functools import cache, cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from caes_spiders.page.urls import site_of_host
+from caes_spiders.page.walk import Inside, Outline
+
+LINK_HOST = re.compile(r"\s*(?:https?:)?//([\w.-]{1,253})", re.IGNORECASE)
+
+CHARACTER_KINDS = ("other", "space", "digit", "capital", "stop", "comma", "money", "wide", "bar")
+SIGNS = {"space": " ", "stop": ".!?。！？।؟", "comma": ",;、，،", "money": "$€£¥₹₴₽₩円元원", "bar": "|:/»›•·©@()"}
+# A Chinese, Japanese or Korean character says about as much as this many Latin ones.
+WIDE_LENGTH = 2.5
+
+
+@cache
+def character_table() -> NDArray[np.uint8]:
+    table = np.zeros(0x10000, dtype=np.uint8)
+    table[0x3040:0xD7B0] = CHARACTER_KINDS.index("wide")
+    table[ord("0") : ord("9") + 1] = CHARACTER_KINDS.index("digit")
+    table[[code for code in range(0x530) if chr(code).isupper()]] = CHARACTER_KINDS.index("capital")
+    for kind, signs in SIGNS.items():
+        table[[ord(sign) for sign in signs]] = CHARACTER_KINDS.index(kind)
+    return table
+
+
+class Measures:
+    """Arrays with one value for each block, or for each node where the name says so."""
+
+    def __init__(self, outline: Outline, own_sites: set[str | None]) -> None:
+        self.outline, self.own_sites = outline, own_sites
+        self.count = len(outline.blocks)
+        self.nodes = np.array([block.node for block in outline.blocks], dtype=np.intp)
+        self.first_runs = np.array([block.start for block in outline.blocks], dtype=np.intp)
+        # A node's text lies in the blocks from its `low` up to, but not including, its `high`.
+        starts, stops = np.array(outline.starts), np.array(outline.stops)
+        self.node_high = np.searchsorted(self.first_runs, stops)
+        self.node_low = np.where(stops > starts, np.searchsorted(self.first_runs, starts, "right") - 1, self.node_high)
+
+        texts = [block.text for block in outline.blocks]
+        self.characters = np.array([len(text) for text in texts], dtype=np.intp)
+        codes = np.frombuffer("".join(texts).encode("utf-32-le"), dtype=np.uint32)
+        kinds = character_table().take(codes, mode="clip")
+        cells = np.repeat(np.arange(self.count) * len(CHARACTER_KINDS), self.characters) + kinds
+        counts = np.bincount(cells, minlength=self.count * len(CHARACTER_KINDS))
+        self.kinds = dict(zip(CHARACTER_KINDS, counts.reshape(-1, len(CHARACTER_KINDS)).T, strict=True))
+        self.last_kinds = kinds[np.cumsum(self.characters) - 1]
+        self.lengths = self.characters + (WIDE_LENGTH - 1) * self.kinds["wide"]
+        self.words = 1 + self.kinds["space"] + self.kinds["wide"] // 2
+
+    @cached_property
+    def inside(self) -> NDArray[np.float32]:
+        """For each block and each `Inside` bit, the share of the block's text that has the bit."""
+        outline = self.outline
+        if not self.count:
+            return np.zeros((0, Inside.COUNT), dtype=np.float32)
+        lengths = np.array([len(run.strip()) for run in outline.runs], dtype=np.float32)[:, None]
+        flags = np.array(outline.flags, dtype="<u4")[outline.run_nodes]
+        bits = np.unpackbits(flags.view(np.uint8).reshape(-1, 4), axis=1, count=Inside.COUNT, bitorder="little")
+        shares = np.add.reduceat(bits * lengths, self.first_runs) / np.add.reduceat(lengths, self.first_runs)
+        return np.asarray(shares, dtype=np.float32)
+
+    def share(self, flag: int) -> NDArray[np.float32]:
+        """Return the share of each block's text that has one `Inside` bit."""
+        return self.inside[:, flag.bit_length() - 1]
+
+    @cached_property
+    def links(self) -> list[tuple[int, str]]:
+        """Each link that has text, as its node and its address as written."""
+        outline = self.outline
+        return [
+            (node, outline.elements[node].get("href", ""))
+            for node, tag in enumerate(outline.tags)
+            if tag == "a" and outline.stops[node] > outline.starts[node]
+        ]
+
+    @cached_property
+    def outward_links(self) -> list[tuple[int, str]]:
+        """Each link to another site, as its node and that site."""
+        hosts = ((node, LINK_HOST.match(address)) for node, address in self.links)
+        links = [(node, site_of_host(host[1].lower())) for node, host in hosts if host]
+        # A page with no address is taken to belong to the site that most of its links name.
+        usual = Counter(site for _, site in links).most_common(1)
+        own = self.own_sites - {None} or {site for site, count in usual if 2 * count > len(self.links)}
+        return [(node, site) for node, site in links if site not in own]
+
+    def covering(self, nodes: list[int]) -> NDArray[Any]:
+        """Return, for each block, how many of these nodes hold some of its text."""
+        size = self.count + 1
+        edges = np.bincount(self.node_low[nodes], minlength=size) - np.bincount(self.node_high[nodes], minlength=size)
+        return np.cumsum(edges[:-1])
+
+    def node_sums(self, values: NDArray[Any]) -> NDArray[Any]:
+        """Return, for each node, the sum of a value over its blocks."""
+        running = np.concatenate(([0], np.cumsum(values)))
+        return np.asarray(running[self.node_high] - running[self.node_low])

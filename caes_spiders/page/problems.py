@@ -1,0 +1,101 @@
+"""Pages that are not what was asked for: empty, blocked, missing, walled off, or not drawn yet."""
+
+import re
+
+import numpy as np
+
+from caes_spiders.data import phrase_pattern
+from caes_spiders.page.document import Page
+from caes_spiders.page.walk import Inside
+
+# Characters outside links and the page's furniture. A page with more has something to say, whatever
+# its wording: it may well be an article about errors or cookies.
+NOTICE_LENGTH = 700
+CONSENT_LENGTH = 4000
+# With less than this beside a notice, the notice is the page.
+SCRAP_LENGTH = 80
+SENTENCE_LENGTH = 40
+FURNITURE = (Inside.LINK, Inside.NAV, Inside.FOOTER, Inside.CONTROL)
+ERROR_404 = re.compile(r"^\W*(?:\w+\W+)?404(?:\W*$|\s*[-–—|:]|\W+(?:error|page))|\berror 404\b")
+APP_ROOT = re.compile(r"root|app|__next|__nuxt|___gatsby|mount|svelte", re.IGNORECASE)
+CHALLENGE_SOURCES = ("/challenge-platform/h/", "captcha-delivery", "px-captcha", "_Incapsula_Resource?CWUDNSAI")
+
+
+def find_problem(page: Page) -> str | None:
+    """Return what is wrong with the page, or None where it has content."""
+    if page.too_large:
+        return "too_large"
+    measures = page.measures
+    own = measures.lengths * (1 - np.max([measures.share(flag) for flag in FURNITURE], axis=0))
+    if own.sum() > CONSENT_LENGTH:
+        return None
+    texts = [page.blocks[index].text.lower() for index in np.flatnonzero(own)]
+    if own.sum() <= NOTICE_LENGTH:
+        if is_blocked(page, texts):
+            return "blocked"
+        if is_missing(page, texts):
+            return "soft_404"
+        if needs_javascript(page, texts):
+            return "needs_javascript"
+    if is_consent_wall(page, texts):
+        return "consent_wall"
+    return None if page.blocks else "empty"
+
+
+def says(kind: str, text: str) -> bool:
+    return phrase_pattern("problems", kind).search(text) is not None
+
+
+def length_without(texts: list[str], *kinds: str) -> int:
+    return sum(len(text) for text in texts if not any(says(kind, text) for kind in kinds))
+
+
+def headlines(page: Page) -> list[str]:
+    """Return the page's title and its first visible heading, lower-cased."""
+    headings = page.nodes("h1") or page.nodes("h2")
+    shown = [node for node in headings if not page.outline.flags[node] & Inside.HIDDEN]
+    return [text[:200].lower() for text in (page.markup.title, *map(page.text_of, shown[:1]))]
+
+
+def is_bare(page: Page) -> bool:
+    """Tell whether the page lacks even a site's menus."""
+    return bool(page.measures.lengths.sum() <= NOTICE_LENGTH)
+
+
+def is_blocked(page: Page, texts: list[str]) -> bool:
+    if any(says("blocked", text) for text in headlines(page)):
+        return True
+    return is_bare(page) and (
+        any(says("blocked", text) for text in texts) or any(source in page.html for source in CHALLENGE_SOURCES)
+    )
+
+
+def is_missing(page: Page, texts: list[str]) -> bool:
+    if any(says("missing", text) or ERROR_404.search(text) for text in headlines(page)):
+        return True
+    return is_bare(page) and length_without(texts, "missing") < min(SCRAP_LENGTH, length_without(texts))
+
+
+def needs_javascript(page: Page, texts: list[str]) -> bool:
+    """Tell whether the page has scripts, and is blank or shows where they are meant to draw."""
+    if not any("json" not in script.get("type", "") for script in page.markup.heads["script"]):
+        return False
+    outline = page.outline
+    empty_root = any(
+        outline.starts[node] == outline.stops[node]
+        and (tag in ("main", "app-root") or APP_ROOT.fullmatch(outline.elements[node].get("id", "")))
+        for node, tag in enumerate(outline.tags)
+    )
+    rest = length_without(texts, "javascript", "loading")
+    announced = rest < length_without(texts) and rest < 2 * SCRAP_LENGTH and is_bare(page)
+    return not page.blocks or announced or (empty_root and (is_bare(page) or rest < 2 * SCRAP_LENGTH))
+
+
+def is_consent_wall(page: Page, texts: list[str]) -> bool:
+    """Tell whether asking for consent is all that the page does."""
+    asking = [text for text in texts if says("consent", text)]
+    other_sentences = sum(len(text) for text in texts if len(text) > SENTENCE_LENGTH and not says("consent", text))
+    asked, total = sum(map(len, asking)), page.measures.lengths.sum()
+    can_answer = page.nodes("button") or page.nodes("form") or page.nodes("a")
+    headed_otherwise = page.nodes("h1") and not says("consent", " ".join(headlines(page)))
+    return bool(can_answer and not headed_otherwise and asked > max(SCRAP_LENGTH, total / 2, 4 * other_sentences))

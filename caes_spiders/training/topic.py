@@ -1,0 +1,97 @@
+"""Count each topic's words in the keyword lists, the product taxonomy and the labelled pages."""
+
+import gzip
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+import yaml
+from numpy.typing import NDArray
+
+from caes_spiders.analysis.models import save_model
+from caes_spiders.analysis.topic import CLASSES, NO_TOPIC, keyword_shares, term_weights, terms_of
+from caes_spiders.data import load_data
+from caes_spiders.errors import CaesError
+from caes_spiders.page.tokens import BUCKETS
+from caes_spiders.training.corpus import Corpus
+from caes_spiders.training.readings import Reading, read
+
+Shares = Mapping[int, float]
+
+# Each source's part in a topic's vocabulary. Pages earn theirs in full only where there are many.
+KEYWORDS, OTHER_KEYWORDS, TAXONOMY, PAGES, MANY_PAGES = 0.5, 0.06, 0.08, 0.25, 15
+# The share on the web of a term that the corpus never shows.
+RAREST = 3e-5
+# Terms that weigh less than this for every topic are left out of the file.
+LEAST_WEIGHT = 0.05
+
+
+def train(corpus: Corpus, folder: Path) -> None:
+    readings = [read(example, folder) for name in ("content", "multilingual") for example in corpus.examples(name)]
+    fit(readings, corpus.folder / "taxonomy", folder)
+
+
+def fit(readings: list[Reading], taxonomy: Path, folder: Path) -> None:
+    background = as_vector(mean_shares(reading.terms for reading in readings)) + RAREST
+    pages = defaultdict(list)
+    for reading in readings:
+        labels = reading.example.labels
+        unsold = labels.get("page_type") in ("documentation", "service")
+        for topic in labels.get("topics") or ([NO_TOPIC] if unsold else []):
+            pages[topic].append(reading.terms)
+    columns = []
+    for topic in CLASSES:
+        parts = [(PAGES * min(1, len(pages[topic]) / MANY_PAGES), mean_shares(pages[topic]))]
+        parts += [(TAXONOMY, names[topic]) for names in taxonomy_shares(taxonomy)]
+        parts += keyword_parts(topic)
+        columns.append(term_weights(sum(part * as_vector(shares) for part, shares in parts), background))
+    weights = np.array(columns).T
+    terms = np.flatnonzero(weights.max(axis=1) > LEAST_WEIGHT)
+    arrays = {"terms": terms, "weights": weights[terms].astype(np.float16), "background": np.log(background).round(1).astype(np.float16)}
+    save_model("topic", CLASSES, folder, arrays)
+
+
+def keyword_parts(topic: str) -> list[tuple[float, Shares]]:
+    return [
+        (KEYWORDS if language == "en" else OTHER_KEYWORDS, keyword_shares(lists[topic].split(","), language))
+        for language, lists in load_data("topics").items()
+        if language != "taxonomy" and topic in lists
+    ]
+
+
+@cache
+def taxonomy_shares(folder: Path) -> list[dict[str, Shares]]:
+    """Return, for each language of the taxonomy, each topic's terms."""
+    branches = {branch: topic for topic, listed in load_data("topics")["taxonomy"].items() for branch in listed.split(", ")}
+    languages = []
+    for path in sorted(folder.glob("categories-*.yml.gz")):
+        ((language, tree),) = yaml.load(gzip.decompress(path.read_bytes()), yaml.CSafeLoader).items()
+        counts: dict[str, Counter[int]] = {topic: Counter() for topic in CLASSES}
+        for code, category in tree["categories"].items():
+            lineage = (code.rsplit("-", steps)[0] for steps in range(code.count("-") + 1))
+            if topic := next((branches[branch] for branch in lineage if branch in branches), None):
+                counts[topic].update(terms_of(category["name"] or "", language))
+        languages.append({topic: {t: n / terms.total() for t, n in terms.items()} for topic, terms in counts.items()})
+    if not languages:
+        raise CaesError(f"{folder.parent} is not a whole corpus: taxonomy/categories-*.yml.gz is missing.")
+    return languages
+
+
+def mean_shares(pages: Iterable[Shares]) -> Shares:
+    """Return the mean share of each term that several pages use."""
+    totals: dict[int, float] = defaultdict(float)
+    users: Counter[int] = Counter()
+    for page in pages:
+        users.update(page.keys())
+        for term, share in page.items():
+            totals[term] += share
+    whole = sum(totals.values())
+    return {term: total / whole for term, total in totals.items() if users[term] > 1}
+
+
+def as_vector(shares: Shares) -> NDArray[np.float64]:
+    vector = np.zeros(BUCKETS)
+    vector[list(shares)] = list(shares.values())
+    return vector
