@@ -37,7 +37,9 @@ def locate(page: Page, result: Result, profile: Profile, template: Match | None 
     """Find the main content, and what the page says of its title, author, date and language."""
     page.content = find_content(page, profile, template.navigation if template else frozenset())
     if template:
-        result.template = TemplateInfo(id=template.id, similarity=template.similarity, majority=template.majority)
+        result.template = TemplateInfo(
+            id=template.id, similarity=template.similarity, majority=template.majority
+        )
     result.pagelet = page.xpath_of(page.content.node) if page.content.kept else None
     result.text, result.markdown, result.quality = as_text(page), as_markdown(page), content_quality(page)
     result.language = find_language(page, result.text)

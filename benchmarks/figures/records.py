@@ -10,5 +10,7 @@ def figures(run: Run) -> Iterator[Figure]:
     pages = []
     for example, result in run.results("records"):
         rows, texts = example.labels["records"], [record["text"] for record in result.records]
-        pages.append((records_f1(texts, rows), example, f"{len(texts)} for {len(rows)}, as {result.page_type}"))
+        pages.append(
+            (records_f1(texts, rows), example, f"{len(texts)} for {len(rows)}, as {result.page_type}")
+        )
     yield mean_figure("records", pages)

@@ -13,13 +13,27 @@ REAL_CONTENT = 50
 def figures(run: Run) -> Iterator[Figure]:
     results = run.results("content")
     yield from text_figures("text", [(example, result.text) for example, result in results])
-    yield snippet_figure("snippets", [(example, result.text) for example, result in run.results("multilingual")])
+    yield snippet_figure(
+        "snippets", [(example, result.text) for example, result in run.results("multilingual")]
+    )
     for name in ("title", "author", "published"):
         pairs = [(e, getattr(result, name), e.labels[name]) for e, result in results if e.labels.get(name)]
         length = 8 if name == "published" else None
-        yield mean_figure(name, [(squeezed(given)[:length] == squeezed(right)[:length], e, f"{given} for {right}") for e, given, right in pairs])
-    real = [pair for pair in results if words(pair[0].labels["text"]).total() > REAL_CONTENT] + run.results("products") + run.results("multilingual")
-    yield mean_figure("real pages with no problem", [(result.problem is None, e, str(result.problem)) for e, result in real])
+        yield mean_figure(
+            name,
+            [
+                (squeezed(given)[:length] == squeezed(right)[:length], e, f"{given} for {right}")
+                for e, given, right in pairs
+            ],
+        )
+    real = (
+        [pair for pair in results if words(pair[0].labels["text"]).total() > REAL_CONTENT]
+        + run.results("products")
+        + run.results("multilingual")
+    )
+    yield mean_figure(
+        "real pages with no problem", [(result.problem is None, e, str(result.problem)) for e, result in real]
+    )
 
 
 def text_figures(name: str, texts: list[tuple[Example, str | None]]) -> Iterator[Figure]:

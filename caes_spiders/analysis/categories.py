@@ -20,11 +20,15 @@ TEMPLATE_TRUST = 0.85
 def page_types(page: Page, result: Result, profile: Profile, label: str | None = None) -> dict[str, float]:
     """Return each type's probability, likeliest first."""
     evidence = gather(page, result.title, result.text)
-    scores = corrected("page_type", type_scores(evidence, profile.models), lambda: type_profile(evidence), profile.models)
+    scores = corrected(
+        "page_type", type_scores(evidence, profile.models), lambda: type_profile(evidence), profile.models
+    )
     return probabilities(scores, label)
 
 
-def page_topics(page: Page, result: Result, profile: Profile, label: str | None = None) -> tuple[str | None, dict[str, float]]:
+def page_topics(
+    page: Page, result: Result, profile: Profile, label: str | None = None
+) -> tuple[str | None, dict[str, float]]:
     """Return the likeliest topic and each topic's probability. What they leave is that of no topic."""
     terms = page_terms(page, result.title, result.text, result.language)
     scores = corrected("topic", topic_scores(terms, profile), lambda: topic_profile(terms), profile.models)
@@ -37,5 +41,8 @@ def page_topics(page: Page, result: Result, profile: Profile, label: str | None 
 def probabilities(scores: Mapping[str, float], label: str | None) -> dict[str, float]:
     shares = dict(zip(scores, softmax(np.array(list(scores.values()))).tolist(), strict=True))
     if label in shares:
-        shares = {name: (1 - TEMPLATE_TRUST) * share + TEMPLATE_TRUST * (name == label) for name, share in shares.items()}
+        shares = {
+            name: (1 - TEMPLATE_TRUST) * share + TEMPLATE_TRUST * (name == label)
+            for name, share in shares.items()
+        }
     return {name: round(shares[name], 4) for name in sorted(shares, key=lambda name: -shares[name])}

@@ -29,7 +29,9 @@ class Likeness(NamedTuple):
 
 def type_profile(evidence: Evidence) -> Likeness:
     parts = [evidence.tokens[field] for field in PROFILE_FIELDS]
-    return unit_vector(np.concatenate(parts), np.concatenate([np.full(len(part), (len(part) + 4) ** -0.5) for part in parts]))
+    return unit_vector(
+        np.concatenate(parts), np.concatenate([np.full(len(part), (len(part) + 4) ** -0.5) for part in parts])
+    )
 
 
 def topic_profile(terms: Mapping[int, float]) -> Likeness:
@@ -49,9 +51,13 @@ def resemblance(page: Likeness, others: Likeness, owners: Ints, count: int) -> F
     return np.square(np.bincount(owners, dense[others.buckets] * others.values, count)).astype(np.float32)
 
 
-def corrected(kind: str, scores: dict[str, float], likeness: Callable[[], Likeness], folder: Path) -> dict[str, float]:
+def corrected(
+    kind: str, scores: dict[str, float], likeness: Callable[[], Likeness], folder: Path
+) -> dict[str, float]:
     """Return the scores of one kind of category, with the user's corrections where there are any."""
-    if not (folder / f"{MODEL}.npz").is_file() or f"{kind} pulls" not in (model := load_model(MODEL, KINDS, folder)):
+    if not (folder / f"{MODEL}.npz").is_file() or f"{kind} pulls" not in (
+        model := load_model(MODEL, KINDS, folder)
+    ):
         return scores
     pulls, pages = model[f"{kind} pulls"], Likeness(model[f"{kind} buckets"], model[f"{kind} values"])
     shifts = resemblance(likeness(), pages, model[f"{kind} owners"], len(pulls)) @ pulls

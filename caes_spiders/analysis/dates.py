@@ -12,7 +12,8 @@ FORMS = tuple(
     for form in (
         YEAR + r"\s?[-/.年년]\s?(?P<month>\d\d?)\s?[-/.月월]\s?(?P<day>\d\d?)",
         r"(?P<day>\d\d?)\. ?(?P<month>\d\d?)\. ?" + YEAR,
-        r"(?P<day>\d\d?)(?:st|nd|rd|th|er|\.)?[ -](?:de |of )?(?P<month>[^\W\d]{3,12})[.,]{0,2}[ -](?:de )?" + YEAR,
+        r"(?P<day>\d\d?)(?:st|nd|rd|th|er|\.)?[ -](?:de |of )?(?P<month>[^\W\d]{3,12})[.,]{0,2}[ -](?:de )?"
+        + YEAR,
         r"\b(?P<month>[^\W\d]{3,9})\.? (?P<day>\d\d?)(?:st|nd|rd|th)?,? " + YEAR,
     )
 )
@@ -23,7 +24,12 @@ HAS_YEAR = re.compile(YEAR)
 @cache
 def month_stems() -> dict[str, int]:
     lists = [section["months"] for section in load_data("metadata").values()]
-    return {stem: number for months in lists for number, stems in enumerate(months, 1) for stem in stems.split("|")}
+    return {
+        stem: number
+        for months in lists
+        for number, stems in enumerate(months, 1)
+        for stem in stems.split("|")
+    }
 
 
 def month_number(name: str) -> int:

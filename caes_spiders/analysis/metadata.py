@@ -20,7 +20,14 @@ LANGUAGE_TAG = re.compile(r"\s*([a-z]{2})(?![a-z])")
 WRITTEN_WORK = re.compile(r"Article|Posting|Report|Question|Recipe|^Review$|^WebPage$")
 AUTHOR_NAME = re.compile(r"author|byline|username|autor", re.IGNORECASE)
 AFTER_NAME = re.compile(r" (?:on|in|am|le|[-–—/]) |[|•·(\d]|\b(?:Updated|Published|Posted|Last)\b")
-AUTHOR_TAGS = ("author", "article:author", "parsely-author", "dc.creator", "citation_author", "sailthru.author")
+AUTHOR_TAGS = (
+    "author",
+    "article:author",
+    "parsely-author",
+    "dc.creator",
+    "citation_author",
+    "sailthru.author",
+)
 DATE_TAGS = (
     "article:published_time", "datepublished", "date", "pubdate", "publish_date", "publish-date", "dc.date",
     "dcterms.created", "dc.date.issued", "citation_publication_date", "parsely-pub-date", "og:published_time",
@@ -32,7 +39,13 @@ BEFORE, AFTER = 4, 14
 
 def find_language(page: Page, text: str | None) -> str | None:
     meta = page.markup.meta
-    tag = page.root.get("lang") or page.root.get("xml:lang") or meta.get("og:locale") or meta.get("language") or ""
+    tag = (
+        page.root.get("lang")
+        or page.root.get("xml:lang")
+        or meta.get("og:locale")
+        or meta.get("language")
+        or ""
+    )
     declared = LANGUAGE_TAG.match(tag.lower())
     return guess_language(text or page.markup.title, declared[1] if declared else None)
 
@@ -62,7 +75,9 @@ def find_headline(page: Page) -> int | None:
         if not text or names_site(page, text):
             return 0
         agreement = (partial_ratio(text, title) > 90) * min(1.0, 0.4 + 3 * len(text) / len(title))
-        return agreement + 0.6 * (page.outline.tags[node] == "h1") + 0.39 * float(page.content.scores[blocks[0]])
+        return (
+            agreement + 0.6 * (page.outline.tags[node] == "h1") + 0.39 * float(page.content.scores[blocks[0]])
+        )
 
     merits = {node: merit(node) for node in page.nodes("h1")[:8] + page.nodes("h2")[:8]}
     return max((node for node in merits if merits[node] > 0.68), key=merits.__getitem__, default=None)
@@ -81,8 +96,17 @@ def find_author(page: Page, blocks: list[int]) -> str | None:
 def declared_authors(page: Page) -> Iterator[str]:
     for work in written_works(page):
         authors = work.get("author")
-        yield ", ".join(filter(None, (name_of(page, one) for one in (authors if isinstance(authors, list) else [authors])[:5])))
-    yield from (page.markup.meta[tag] for tag in AUTHOR_TAGS if tag in page.markup.meta and not names_site(page, page.markup.meta[tag]))
+        yield ", ".join(
+            filter(
+                None,
+                (name_of(page, one) for one in (authors if isinstance(authors, list) else [authors])[:5]),
+            )
+        )
+    yield from (
+        page.markup.meta[tag]
+        for tag in AUTHOR_TAGS
+        if tag in page.markup.meta and not names_site(page, page.markup.meta[tag])
+    )
 
 
 def name_of(page: Page, author: Any) -> str:
@@ -100,13 +124,17 @@ def shown_authors(page: Page, blocks: list[int]) -> Iterator[str]:
         element = page.outline.elements[node]
         naming = f"{page.outline.classes[node]} {element.get('rel')} {element.get('itemprop')}"
         if AUTHOR_NAME.search(naming) or "/author/" in element.get("href", ""):
-            yield from (page.blocks[index].text for index in page.blocks_of(node)[:2] if len(page.blocks_of(node)) > 1)
+            yield from (
+                page.blocks[index].text for index in page.blocks_of(node)[:2] if len(page.blocks_of(node)) > 1
+            )
             yield page.text_of(node)
 
 
 @cache
 def byline_pattern() -> re.Pattern[str]:
-    return re.compile(rf"(?i:{'|'.join(map(re.escape, phrases('metadata', 'by')))})(?:\s*:\s*|\s+(?![a-z])|$)")
+    return re.compile(
+        rf"(?i:{'|'.join(map(re.escape, phrases('metadata', 'by')))})(?:\s*:\s*|\s+(?![a-z])|$)"
+    )
 
 
 def as_name(text: str) -> str | None:
@@ -120,16 +148,25 @@ def as_name(text: str) -> str | None:
 
 def find_published(page: Page, blocks: list[int], language: str | None) -> str | None:
     """Return the day of first publication as YYYY-MM-DD."""
-    days = (find_date(text[:MAX_BYLINE_LENGTH], language) for text in date_texts(page, blocks) if isinstance(text, str))
+    days = (
+        find_date(text[:MAX_BYLINE_LENGTH], language)
+        for text in date_texts(page, blocks)
+        if isinstance(text, str)
+    )
     return next((day for day in days if day), None)
 
 
 def date_texts(page: Page, blocks: list[int]) -> Iterator[Any]:
     yield from (work.get("datePublished") or work.get("dateCreated") for work in written_works(page))
     yield from map(page.markup.meta.get, DATE_TAGS)
-    times = {page.blocks_of(node).start: page.outline.elements[node].get("datetime") for node in page.nodes("time")[::-1]}
+    times = {
+        page.blocks_of(node).start: page.outline.elements[node].get("datetime")
+        for node in page.nodes("time")[::-1]
+    }
     updated = phrase_pattern("metadata", "updated")
-    for index in sorted(blocks, key=lambda index: bool(updated.match(page.blocks[index].text.lower().removeprefix("last ")))):
+    for index in sorted(
+        blocks, key=lambda index: bool(updated.match(page.blocks[index].text.lower().removeprefix("last ")))
+    ):
         yield from (times.get(index), page.blocks[index].text)
     yield page.address
 

@@ -39,4 +39,7 @@ def find_layout(structure: Mapping[str, int], profile: Profile) -> str:
 def layout_weights(profile: Profile) -> dict[str, dict[str, float]]:
     """Return each layout's weight for each count."""
     weights = load_model("layout", COUNTS, profile.models)["weights"]
-    return {name: dict(zip(COUNTS, column, strict=True)) for name, column in zip(LAYOUTS, weights.T.tolist(), strict=True)}
+    return {
+        name: dict(zip(COUNTS, column, strict=True))
+        for name, column in zip(LAYOUTS, weights.T.tolist(), strict=True)
+    }

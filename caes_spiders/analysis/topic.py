@@ -44,16 +44,25 @@ def stem(word: str) -> str:
 def terms_of(text: str, language: str | None) -> list[int]:
     """Return the hashed stems of a text, and each pair of neighbours."""
     stems = [stem(word) for word in content_words(text, language or "en") if not word.isdigit()]
-    return [*map(bucket, stems), *(bucket(f"{first} {second}") for first, second in zip(stems, stems[1:], strict=False))]
+    return [
+        *map(bucket, stems),
+        *(bucket(f"{first} {second}") for first, second in zip(stems, stems[1:], strict=False)),
+    ]
 
 
 def breadcrumbs(page: Page) -> str:
     """Return the trail that leads to the page, with the words of its address."""
     trails = (node for node, classes in enumerate(page.outline.classes) if "readcrumb" in classes)
     shown = next((page.text_of(node) for node in trails if 0 < len(page.blocks_of(node)) < 12), "")
-    named = [item.get("name") for item in page.markup.of_type("ListItem")[:6]] if page.markup.of_type("BreadcrumbList") else []
+    named = (
+        [item.get("name") for item in page.markup.of_type("ListItem")[:6]]
+        if page.markup.of_type("BreadcrumbList")
+        else []
+    )
     path = (page.address or "").split("?")[0].split("/", 3)[3:]
-    return " ".join([shown[:200] or " ".join(str(name)[:60] for name in named if name), *path])[:400].replace("_", " ")
+    return " ".join([shown[:200] or " ".join(str(name)[:60] for name in named if name), *path])[:400].replace(
+        "_", " "
+    )
 
 
 def page_terms(page: Page, title: str | None, text: str | None, language: str | None) -> dict[int, float]:
@@ -85,7 +94,9 @@ def term_weights(shares: NDArray[Any], background: NDArray[Any]) -> Floats:
 @lru_cache(maxsize=256)
 def own_topic(texts: tuple[str, ...], model: Model) -> dict[int, float]:
     shares = keyword_shares(texts)
-    weights = term_weights(np.array(list(shares.values())), np.exp(model["background"][list(shares)].astype(float)))
+    weights = term_weights(
+        np.array(list(shares.values())), np.exp(model["background"][list(shares)].astype(float))
+    )
     return dict(zip(shares, weights.tolist(), strict=True))
 
 

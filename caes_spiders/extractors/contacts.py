@@ -7,7 +7,16 @@ from caes_spiders.page import Page
 
 EMAIL = re.compile(r"(?<![\w.+-])[\w.+-]{1,64}@(?:[\w-]{1,63}\.){1,5}[^\W\d_]{2,24}\b")
 FILE_NAME = re.compile(r"\.(?:png|jpe?g|gif|webp|svg)$")
-COUNTRY_OF_LANGUAGE = {"en": "US", "cs": "CZ", "uk": "UA", "ja": "JP", "ko": "KR", "zh": "CN", "sv": "SE", "da": "DK"}
+COUNTRY_OF_LANGUAGE = {
+    "en": "US",
+    "cs": "CZ",
+    "uk": "UA",
+    "ja": "JP",
+    "ko": "KR",
+    "zh": "CN",
+    "sv": "SE",
+    "da": "DK",
+}
 # The phone library reads some thousands of characters in a millisecond, so only lines with digits go to it.
 MANY_DIGITS = re.compile(r"(?:\d[ ()./-]{0,3}){7}")
 MAX_TEXT_LENGTH = 50_000
@@ -18,11 +27,29 @@ def find_contacts(page: Page, language: str | None) -> list[str]:
     import phonenumbers  # slow to load, and seldom asked for
 
     addresses = (page.outline.elements[node].get("href", "") for node in page.nodes("a"))
-    links = [unquote(address.partition(":")[2].partition("?")[0]) for address in addresses if address.lower().startswith(("mailto:", "tel:"))]
+    links = [
+        unquote(address.partition(":")[2].partition("?")[0])
+        for address in addresses
+        if address.lower().startswith(("mailto:", "tel:"))
+    ]
     lines = links + [line for block in page.blocks for _, line in page.lines_of(block)]
-    emails = [email.lower() for line in lines if "@" in line for email in EMAIL.findall(line) if not FILE_NAME.search(email)]
+    emails = [
+        email.lower()
+        for line in lines
+        if "@" in line
+        for email in EMAIL.findall(line)
+        if not FILE_NAME.search(email)
+    ]
     ending = (page.site or "").rsplit(".", 1)[-1].upper().replace("UK", "GB")
-    country = ending if ending in phonenumbers.SUPPORTED_REGIONS else COUNTRY_OF_LANGUAGE.get(language or "", (language or "").upper())
-    matches = phonenumbers.PhoneNumberMatcher(" ; ".join(filter(MANY_DIGITS.search, lines))[:MAX_TEXT_LENGTH], country)
-    phones = [phonenumbers.format_number(match.number, phonenumbers.PhoneNumberFormat.E164) for match in matches]
+    country = (
+        ending
+        if ending in phonenumbers.SUPPORTED_REGIONS
+        else COUNTRY_OF_LANGUAGE.get(language or "", (language or "").upper())
+    )
+    matches = phonenumbers.PhoneNumberMatcher(
+        " ; ".join(filter(MANY_DIGITS.search, lines))[:MAX_TEXT_LENGTH], country
+    )
+    phones = [
+        phonenumbers.format_number(match.number, phonenumbers.PhoneNumberFormat.E164) for match in matches
+    ]
     return list(dict.fromkeys(emails + phones))

@@ -28,13 +28,19 @@ class FieldReader:
     """Labels are matched by their text alone, so rows may be missing, reordered or wrapped differently."""
 
     def __init__(self, page: Page, template: Match, depth_threshold: int | None) -> None:
-        self.page, self.outline, self.template, self.depth_threshold = page, page.outline, template, depth_threshold
+        self.page, self.outline, self.template, self.depth_threshold = (
+            page,
+            page.outline,
+            template,
+            depth_threshold,
+        )
         self.pieces = template.pieces
         self.nodes = [page.outline.run_nodes[piece.run] for piece in self.pieces]
         self.blocks = [page.run_blocks[piece.run] for piece in self.pieces]
         self.constant = [count >= max(2, 0.6 * template.pages) for count in template.counts]
         self.usable = [
-            not page.outline.flags[node] & FURNITURE and (block not in template.navigation or page.outline.flags[node] & Inside.LINK)
+            not page.outline.flags[node] & FURNITURE
+            and (block not in template.navigation or page.outline.flags[node] & Inside.LINK)
             for node, block in zip(self.nodes, self.blocks, strict=True)
         ]
         self.taken: set[int] = set()
@@ -45,12 +51,21 @@ class FieldReader:
         tag, parent = self.outline.tags[node], self.outline.parents[node]
         opens_block = not index or self.blocks[index - 1] != self.blocks[index]
         opens_pair = tag == "td" and node == parent + 1 and len(self.page.blocks_of(parent)) == 2
-        colon = text.endswith((":", "：")) or (index + 1 < len(self.pieces) and self.pieces[index + 1].text.startswith(":"))
-        return len(text) <= MAX_LABEL_LENGTH and (colon or (opens_block and (tag in ("th", "dt") or opens_pair)))
+        colon = text.endswith((":", "：")) or (
+            index + 1 < len(self.pieces) and self.pieces[index + 1].text.startswith(":")
+        )
+        return len(text) <= MAX_LABEL_LENGTH and (
+            colon or (opens_block and (tag in ("th", "dt") or opens_pair))
+        )
 
     def is_label(self, index: int) -> bool:
         text, flags = self.pieces[index].text, self.outline.flags[self.nodes[index]]
-        if not self.usable[index] or len(text) > MAX_LABEL_LENGTH or not HAS_LETTER.search(text) or flags & (Inside.LINK | Inside.H1):
+        if (
+            not self.usable[index]
+            or len(text) > MAX_LABEL_LENGTH
+            or not HAS_LETTER.search(text)
+            or flags & (Inside.LINK | Inside.H1)
+        ):
             return False
         return self.is_marked(index) or (self.template.counts[index] > 1 and self.stands_as_label(index))
 
@@ -58,10 +73,22 @@ class FieldReader:
         """Tell whether a repeated piece opens a small element with a value, or is constant before varying text."""
         row = self.page.common_ancestor(self.nodes[index], self.nodes[index + 1])
         opens_row = self.outline.starts[row] == self.pieces[index].run
-        if opens_row and self.outline.stops[row] - self.outline.starts[row] == 2 and not self.outline.flags[row] & Inside.LINK:
-            return self.page.looks[self.nodes[index]] != self.page.looks[self.nodes[index + 1]] or self.template.counts[index + 1] < self.template.counts[index]
+        if (
+            opens_row
+            and self.outline.stops[row] - self.outline.starts[row] == 2
+            and not self.outline.flags[row] & Inside.LINK
+        ):
+            return (
+                self.page.looks[self.nodes[index]] != self.page.looks[self.nodes[index + 1]]
+                or self.template.counts[index + 1] < self.template.counts[index]
+            )
         is_beside = opens_row or self.outline.depths[self.nodes[index]] - self.outline.depths[row] <= 1
-        return self.constant[index] and not self.constant[index + 1] and is_beside and not self.outline.flags[self.nodes[index + 1]] & Inside.H1
+        return (
+            self.constant[index]
+            and not self.constant[index + 1]
+            and is_beside
+            and not self.outline.flags[self.nodes[index + 1]] & Inside.H1
+        )
 
     def labelled(self) -> Iterator[tuple[str, str]]:
         for index in range(len(self.pieces) - 1):
@@ -78,23 +105,41 @@ class FieldReader:
         if self.depth_threshold is not None and depth > self.depth_threshold:
             return []
         inline = self.blocks[first] == self.blocks[label]
-        beside = next((n for n in (self.nodes[first], *self.page.ancestors(self.nodes[first])) if self.outline.parents[n] == holder), holder)
+        beside = next(
+            (
+                n
+                for n in (self.nodes[first], *self.page.ancestors(self.nodes[first]))
+                if self.outline.parents[n] == holder
+            ),
+            holder,
+        )
         stop = self.page.blocks[self.blocks[label]].stop if inline else self.outline.stops[beside]
         value: list[int] = []
         for index in range(first, min(first + MAX_VALUE_PIECES, len(self.pieces))):
             run = self.pieces[index].run
             new_line = inline and value and run in self.page.broken_runs and run != self.pieces[index - 1].run
-            if run >= stop or new_line or not self.usable[index] or (self.is_marked(index) and (self.template.counts[index] > 1 or not inline and not value)):
+            if (
+                run >= stop
+                or new_line
+                or not self.usable[index]
+                or (self.is_marked(index) and (self.template.counts[index] > 1 or not inline and not value))
+            ):
                 break
             value.append(index)
-        while len(value) > 1 and self.constant[value[-1]] and self.outline.flags[self.nodes[value[-1]]] & Inside.LINK:
+        while (
+            len(value) > 1
+            and self.constant[value[-1]]
+            and self.outline.flags[self.nodes[value[-1]]] & Inside.LINK
+        ):
             value.pop()
         return value
 
     def joined(self, indexes: list[int]) -> str:
         first = self.pieces[indexes[0]]
         rest = self.outline.runs[first.run + 1 : self.pieces[indexes[-1]].run + 1]
-        opening = " ".join(self.pieces[index].text for index in indexes if self.pieces[index].run == first.run)
+        opening = " ".join(
+            self.pieces[index].text for index in indexes if self.pieces[index].run == first.run
+        )
         return " ".join((opening + " " * self.outline.runs[first.run][-1].isspace() + "".join(rest)).split())
 
     def unlabelled(self) -> Iterator[tuple[str, str]]:

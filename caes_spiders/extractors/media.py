@@ -20,8 +20,13 @@ def find_images(page: Page) -> list[str]:
 def find_videos(page: Page) -> list[str]:
     elements, sources = page.outline.elements, []
     for node in content_nodes(page, "video"):
-        sources += [part.get("src") or part.get("data-src") for part in elements[node].iter("video", "source")]
-    frames = (elements[node].get("data-src") or elements[node].get("src", "") for node in content_nodes(page, "iframe"))
+        sources += [
+            part.get("src") or part.get("data-src") for part in elements[node].iter("video", "source")
+        ]
+    frames = (
+        elements[node].get("data-src") or elements[node].get("src", "")
+        for node in content_nodes(page, "iframe")
+    )
     return distinct([page.absolute(source) for source in (*sources, *filter(PLAYER.search, frames))])
 
 
@@ -33,7 +38,8 @@ def content_nodes(page: Page, tag: str) -> list[int]:
     return [
         node
         for node in nodes
-        if not outline.flags[node] & FURNITURE and (not len(scores) or scores[max(low[node] - 2, 0) : low[node] + 2].max() >= LEAST_SCORE)
+        if not outline.flags[node] & FURNITURE
+        and (not len(scores) or scores[max(low[node] - 2, 0) : low[node] + 2].max() >= LEAST_SCORE)
     ]
 
 

@@ -11,11 +11,27 @@ from caes_spiders.page import Page
 from caes_spiders.page.urls import site_of
 from caes_spiders.profile import Profile
 
-PAGE_NUMBER = re.compile(r"(?:pag(?:e|ed|ina|enum|e_?no)?|seite|strana|strona|stranka|[?&/_-]pg?)[-=/_]?(\d{1,5})(?!\d)", re.IGNORECASE)
+PAGE_NUMBER = re.compile(
+    r"(?:pag(?:e|ed|ina|enum|e_?no)?|seite|strana|strona|stranka|[?&/_-]pg?)[-=/_]?(\d{1,5})(?!\d)",
+    re.IGNORECASE,
+)
 OFFSET = re.compile(r"(?:start|offset|from|skip|\bst|\bo)=\d", re.IGNORECASE)
 PAGER_NAME = re.compile(r"pagin|pager|paging|page-?n|pages|page-?link", re.IGNORECASE)
 FORWARD, DOUBLE_FORWARD, BACKWARD = ">›→❯▶►⟩〉＞", ("»", ">>", "››", "≫"), "<‹←«❮◀"
-CUES = ("head link", "rel", "word", "arrow", "double arrow", "named", "in pager", "backward", "end", "other", "after current", "digit")
+CUES = (
+    "head link",
+    "rel",
+    "word",
+    "arrow",
+    "double arrow",
+    "named",
+    "in pager",
+    "backward",
+    "end",
+    "other",
+    "after current",
+    "digit",
+)
 HAS_LETTER = re.compile(r"[^\W\d]")
 MAX_LABEL_LENGTH, MAX_CANDIDATES = 32, 200
 LEAST_CHANCE = 0.45
@@ -57,7 +73,9 @@ def link_features(page: Page) -> dict[str, Features]:
 def paging_links(page: Page) -> list[tuple[int, set[str]]]:
     """Return the links that are worded, named or numbered as paging links are, each with its cues."""
     outline, links = page.outline, []
-    forward, backward, ends, other = (phrase_pattern("paging", key) for key in ("next", "previous", "ends", "other"))
+    forward, backward, ends, other = (
+        phrase_pattern("paging", key) for key in ("next", "previous", "ends", "other")
+    )
     for node in page.nodes("a"):
         element, parent = outline.elements[node], outline.parents[node]
         text = page.text_of(node).lower() if outline.stops[node] - outline.starts[node] < 4 else ""
@@ -77,7 +95,9 @@ def paging_links(page: Page) -> list[tuple[int, set[str]]]:
             "digit": number.isdecimal(),
         }
         if any(cues.values()):
-            around = " ".join(outline.classes[above][:100] for above, _ in zip(page.ancestors(node), range(4), strict=False))
+            around = " ".join(
+                outline.classes[above][:100] for above, _ in zip(page.ancestors(node), range(4), strict=False)
+            )
             cues |= {
                 "in pager": PAGER_NAME.search(f"{names} {around}"),
                 "backward": backward.search(label) or (text and text[0] in BACKWARD),
@@ -97,8 +117,13 @@ def follows_current(page: Page, node: int, number: int) -> bool:
         if numbers := re.findall(r"\d{1,6}", outline.runs[run][-20:]):
             holder = outline.run_nodes[run]
             names = f"{outline.classes[holder]} {outline.classes[outline.parents[holder]]}".lower()
-            is_link = "a" in (outline.tags[holder], outline.tags[outline.parents[holder]]) and outline.elements[holder].get("href") != "#"
-            return int(numbers[-1]) == number - 1 and (not is_link or bool(re.search("current|active|selected", names)))
+            is_link = (
+                "a" in (outline.tags[holder], outline.tags[outline.parents[holder]])
+                and outline.elements[holder].get("href") != "#"
+            )
+            return int(numbers[-1]) == number - 1 and (
+                not is_link or bool(re.search("current|active|selected", names))
+            )
     return False
 
 

@@ -8,7 +8,9 @@ from caes_spiders.page import Inside, Page
 from caes_spiders.page.markup import Item, number_at, text_at
 from caes_spiders.result import Review
 
-SCORE = re.compile(r"(?<![\d.,/])(\d{1,3}(?:[.,]\d)?) ?(?:(?:/|out of|von|sur|z|из|з) ?(5|10|100)(?![\d/])|(%))")
+SCORE = re.compile(
+    r"(?<![\d.,/])(\d{1,3}(?:[.,]\d)?) ?(?:(?:/|out of|von|sur|z|из|з) ?(5|10|100)(?![\d/])|(%))"
+)
 RATING_NAME = re.compile(r"rating|score", re.IGNORECASE)
 MAX_POINTS, MAX_POINT_LENGTH, MAX_HEADING_LENGTH, LEAST_VERDICT_LENGTH = 12, 250, 70, 40
 
@@ -18,10 +20,19 @@ def find_review(page: Page, title: str | None) -> Review | None:
     markup = page.markup
     reviews = markup.of_type("Review", "CriticReview")
     item = reviews[0] if len({text_at(review, "author") for review in reviews}) == 1 else {}
-    reviewed = next((text_at(p, "name") for p in markup.of_type("Product") if any(r is item for r in markup.parts(p, "review"))), None)
+    reviewed = next(
+        (
+            text_at(p, "name")
+            for p in markup.of_type("Product")
+            if any(r is item for r in markup.parts(p, "review"))
+        ),
+        None,
+    )
     stated = next(iter(markup.parts(item, "reviewRating")), {})
     rating = number_at(stated, "ratingValue")
-    rating, best = (rating, number_at(stated, "bestRating") or usual_scale(rating)) if rating else shown_rating(page)
+    rating, best = (
+        (rating, number_at(stated, "bestRating") or usual_scale(rating)) if rating else shown_rating(page)
+    )
     review = Review(
         subject=text_at(item, "itemReviewed") or reviewed or subject_of(title or ""),
         rating=rating,
@@ -39,7 +50,10 @@ def usual_scale(rating: float) -> float:
 
 @cache
 def title_pattern() -> re.Pattern[str]:
-    return re.compile(rf"(?:\bour |\ba )?\b(?:{phrase_pattern('reviews', 'title').pattern})\b(?: of the| of| du| de la)?", re.IGNORECASE)
+    return re.compile(
+        rf"(?:\bour |\ba )?\b(?:{phrase_pattern('reviews', 'title').pattern})\b(?: of the| of| du| de la)?",
+        re.IGNORECASE,
+    )
 
 
 def subject_of(title: str) -> str | None:
@@ -59,14 +73,20 @@ def shown_rating(page: Page) -> tuple[float | None, float | None]:
         if len(text) < MAX_HEADING_LENGTH and (score := SCORE.search(text)):
             names = f"{outline.classes[block.node]} {outline.classes[outline.parents[block.node]]}"
             rating, best = float(score[1].replace(",", ".")), float(score[2] or 100)
-            if rating <= best and (word_pattern("reviews", "rating").search(f"{previous} {text}") or RATING_NAME.search(names)):
+            if rating <= best and (
+                word_pattern("reviews", "rating").search(f"{previous} {text}") or RATING_NAME.search(names)
+            ):
                 return rating, best
         previous = text if len(text) < 30 else ""
     return None, None
 
 
 def declared_points(page: Page, review: Item, name: str) -> list[str]:
-    points = (point for notes in page.markup.parts(review, name) for point in page.markup.parts(notes, "itemListElement"))
+    points = (
+        point
+        for notes in page.markup.parts(review, name)
+        for point in page.markup.parts(notes, "itemListElement")
+    )
     return list(filter(None, (text_at(point, "name") for point in points)))[:MAX_POINTS]
 
 
@@ -82,7 +102,11 @@ def shown_points(page: Page, kind: str) -> list[str]:
             continue
         points, path = [], page.tag_paths[blocks[index + 1].node]
         for block in blocks[index + 1 : index + 1 + MAX_POINTS]:
-            ends = is_heading_of("pros", block.text) or is_heading_of("cons", block.text) or outline.flags[block.node] & Inside.HEADING
+            ends = (
+                is_heading_of("pros", block.text)
+                or is_heading_of("cons", block.text)
+                or outline.flags[block.node] & Inside.HEADING
+            )
             if ends or page.tag_paths[block.node] != path or len(block.text) > MAX_POINT_LENGTH:
                 break
             points += [point for _, line in page.lines_of(block) if (point := line.lstrip("+-–•✓✗ "))]
@@ -98,8 +122,19 @@ def shown_verdict(page: Page) -> str | None:
         if flags & Inside.LINK or not flags & (Inside.HEADING | Inside.EMPHASIS) and len(block.text) > 20:
             continue
         if found := pattern.search(block.text[:MAX_HEADING_LENGTH].lower()):
-            inline = block.text[found.end() :].lstrip(" :–—-") if not flags & Inside.HEADING and found.start() < 5 else ""
-            texts = (inline, *(later.text for later in blocks[index + 1 : index + 4] if not page.outline.flags[later.node] & Inside.LIST))
+            inline = (
+                block.text[found.end() :].lstrip(" :–—-")
+                if not flags & Inside.HEADING and found.start() < 5
+                else ""
+            )
+            texts = (
+                inline,
+                *(
+                    later.text
+                    for later in blocks[index + 1 : index + 4]
+                    if not page.outline.flags[later.node] & Inside.LIST
+                ),
+            )
             if verdict := next((text for text in texts if len(text) >= LEAST_VERDICT_LENGTH), None):
                 return verdict
     return None

@@ -10,7 +10,9 @@ from caes_spiders.page import Inside, Page
 from caes_spiders.result import Result
 
 SENTENCE_END = re.compile(r"(?<=[.!?])[\"”’)»]?(?= [\"“„«(¿¡]?[^\W\d])|(?<=[。！？])")
-ABBREVIATION = re.compile(r"(?:\b(?:[A-ZА-Я]|Mrs?|Ms|Dr|Prof|St|No|Nr|Inc|vs|bzw|ca|napr|např|tzv)|\.\w|\b\d\d?)\.$")
+ABBREVIATION = re.compile(
+    r"(?:\b(?:[A-ZА-Я]|Mrs?|Ms|Dr|Prof|St|No|Nr|Inc|vs|bzw|ca|napr|např|tzv)|\.\w|\b\d\d?)\.$"
+)
 CLOSED = re.compile(r"[.!?。！？…][\"”’)»]?$")
 OPERATOR = re.compile(r"(?:^|\s)(?:-|\w+:)\S+")
 SENTENCES, LEAST_LENGTH, MAX_LENGTH = 4, 30, 450
@@ -50,9 +52,13 @@ def summarize(page: Page, result: Result, query: str | None) -> str | None:
 def page_sentences(page: Page) -> list[str]:
     sentences: list[str] = []
     for block in (page.blocks[index] for index in page.content.kept):
-        if len(sentences) < MAX_SENTENCES and not page.outline.flags[block.node] & (Inside.HEADING | Inside.PRE):
+        if len(sentences) < MAX_SENTENCES and not page.outline.flags[block.node] & (
+            Inside.HEADING | Inside.PRE
+        ):
             whole = (one for one in split_sentences(block.text[:20_000]) if CLOSED.search(one[-2:]))
-            sentences += (one for one in whole if LEAST_LENGTH <= len(one.encode()) and len(one) <= MAX_LENGTH)
+            sentences += (
+                one for one in whole if LEAST_LENGTH <= len(one.encode()) and len(one) <= MAX_LENGTH
+            )
     return list(dict.fromkeys(sentences[:MAX_SENTENCES]))
 
 

@@ -40,7 +40,13 @@ def data_rows(item: Item) -> Iterator[Row]:
     for extractor, pairs in labelled.items():
         for label, value in pairs:
             if value not in (None, [], {}):
-                kind = "text" if isinstance(value, str) else "number" if isinstance(value, int | float) else "json"
+                kind = (
+                    "text"
+                    if isinstance(value, str)
+                    else "number"
+                    if isinstance(value, int | float)
+                    else "json"
+                )
                 written = value if kind == "text" else json.dumps(value, ensure_ascii=False)
                 yield {"extractor": extractor, "type": kind, "label": label, "value": written}
 
@@ -49,13 +55,36 @@ def offer_rows(item: Item) -> Iterator[Row]:
     """Yield the page's own product or, on a list, each record that has a name, an address and a price."""
     product, types = item["product"], item["page_types"]
     is_list = types.get("product_list", 0) + types.get("listing", 0) > types.get("product", 0)
-    if product and (item["page_type"] == "product" or (product["price"] and not (is_list and item["records"]) and not item["review"])):
+    if product and (
+        item["page_type"] == "product"
+        or (product["price"] and not (is_list and item["records"]) and not item["review"])
+    ):
         offers = [product | {"url": item["url"], "listed": False}]
     else:
-        offers = [record | {"name": record["title"], "listed": True} for record in item["records"] if record["price"]]
-    fields = ("url", "name", "brand", "gtin", "mpn", "price", "regular_price", "currency", "availability", "image", "listed")
-    for key, offer in {page_key(offer["url"]): offer for offer in reversed(offers) if offer["url"] and offer["name"]}.items():
-        words = index_words(f"{offer.get('brand') or ''} {offer['name'][:300]} {offer.get('gtin') or ''} {offer.get('mpn') or ''}")
+        offers = [
+            record | {"name": record["title"], "listed": True}
+            for record in item["records"]
+            if record["price"]
+        ]
+    fields = (
+        "url",
+        "name",
+        "brand",
+        "gtin",
+        "mpn",
+        "price",
+        "regular_price",
+        "currency",
+        "availability",
+        "image",
+        "listed",
+    )
+    for key, offer in {
+        page_key(offer["url"]): offer for offer in reversed(offers) if offer["url"] and offer["name"]
+    }.items():
+        words = index_words(
+            f"{offer.get('brand') or ''} {offer['name'][:300]} {offer.get('gtin') or ''} {offer.get('mpn') or ''}"
+        )
         yield {name: offer.get(name) for name in fields} | {"key": key, "words": f" {' '.join(words)} "}
 
 
@@ -65,5 +94,8 @@ def watched_values(item: Item) -> dict[str, str | None]:
     return {
         **{name: item[name] for name in ("title", "page_type", "topic", "text")},
         **{f"product.{name}": product.get(name) for name in WATCHED_PRODUCT_FIELDS},
-        **{f"attributes.{attribute['name']}": attribute["value"] for attribute in reversed(item["attributes"])},
+        **{
+            f"attributes.{attribute['name']}": attribute["value"]
+            for attribute in reversed(item["attributes"])
+        },
     }

@@ -61,7 +61,9 @@ class Database:
             yield
         except SQLAlchemyError as error:
             cause = str(getattr(error, "orig", error)).strip().splitlines()[0]
-            raise DatabaseError(f"The database {self} failed: {cause}. Mend it, or name another in CAES_DATABASE_URL.") from error
+            raise DatabaseError(
+                f"The database {self} failed: {cause}. Mend it, or name another in CAES_DATABASE_URL."
+            ) from error
 
     def close(self) -> None:
         self.engine.dispose()
@@ -85,13 +87,20 @@ def new_engine(url: URL) -> Engine:
     as_json = partial(json.dumps, ensure_ascii=False, separators=(",", ":"))
     try:
         if url.drivername != "sqlite":
-            return create_engine(url, json_serializer=as_json, pool_pre_ping=True, connect_args={"connect_timeout": CONNECT_PATIENCE})
+            return create_engine(
+                url,
+                json_serializer=as_json,
+                pool_pre_ping=True,
+                connect_args={"connect_timeout": CONNECT_PATIENCE},
+            )
         Path(url.database or "").parent.mkdir(parents=True, exist_ok=True)
     except ImportError:
         raise CaesError("PostgreSQL needs its driver: install CaES with the `postgres` extra.") from None
     except OSError as error:
         raise DatabaseError(f"The database {url.database} cannot be made: {error.strerror}.") from None
-    engine = create_engine(url, json_serializer=as_json, connect_args={"timeout": PATIENCE, "isolation_level": None})
+    engine = create_engine(
+        url, json_serializer=as_json, connect_args={"timeout": PATIENCE, "isolation_level": None}
+    )
     event.listen(engine, "connect", lambda connection, _: connection.execute("PRAGMA foreign_keys = ON"))
     return engine
 
@@ -118,4 +127,7 @@ def upsert(connection: Connection, table: Table, rows: Sequence[Mapping[str, Any
         insert = insert_for(connection, table)
         keys = [column.name for column in table.primary_key]
         changes = {name: insert.excluded[name] for name in rows[0] if name not in keys}
-        connection.execute(insert.on_conflict_do_update(keys, set_=changes) if changes else insert.on_conflict_do_nothing(), rows)
+        connection.execute(
+            insert.on_conflict_do_update(keys, set_=changes) if changes else insert.on_conflict_do_nothing(),
+            rows,
+        )

@@ -24,8 +24,14 @@ def set_concept(connection: Connection, name: str, terms: Iterable[str]) -> None
     name, *others = (" ".join(plain_value(term).lower().split()) for term in (name, *terms))
     for term in (name, *others):
         if not index_words(term) or len(term) > MAX_TERM_LENGTH:
-            raise CaesError(f"A term has a word, and at most {MAX_TERM_LENGTH} characters: {term[:MAX_TERM_LENGTH]!r} does not.")
-    upsert(connection, concepts, [{"name": name, "terms": [term for term in dict.fromkeys(others) if term != name]}])
+            raise CaesError(
+                f"A term has a word, and at most {MAX_TERM_LENGTH} characters: {term[:MAX_TERM_LENGTH]!r} does not."
+            )
+    upsert(
+        connection,
+        concepts,
+        [{"name": name, "terms": [term for term in dict.fromkeys(others) if term != name]}],
+    )
 
 
 def related_terms(connection: Connection) -> dict[tuple[str, ...], list[tuple[str, ...]]]:
@@ -40,4 +46,8 @@ def related_terms(connection: Connection) -> dict[tuple[str, ...], list[tuple[st
 
 def preferred_names(connection: Connection) -> dict[tuple[str, ...], str]:
     """Return, for each term's index words, its concept's name."""
-    return {tuple(index_words(term)): name for name, terms in read_dictionary(connection).items() for term in (name, *terms)}
+    return {
+        tuple(index_words(term)): name
+        for name, terms in read_dictionary(connection).items()
+        for term in (name, *terms)
+    }

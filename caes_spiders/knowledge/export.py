@@ -29,7 +29,9 @@ def write_json_lines(items: Items, file: TextIO) -> None:
 
 def write_json(items: Items, file: TextIO) -> None:
     file.write("[")
-    file.writelines("," * bool(index) + "\n" + json.dumps(item, ensure_ascii=False) for index, item in enumerate(items))
+    file.writelines(
+        "," * bool(index) + "\n" + json.dumps(item, ensure_ascii=False) for index, item in enumerate(items)
+    )
     file.write("\n]\n")
 
 
@@ -58,7 +60,9 @@ def export(connection: Connection, path: Path) -> None:
 
     ending = path.suffix.lower()
     if ending not in ITEM_WRITERS and ending not in RDF_WRITERS:
-        raise CaesError(f"Cannot export to {path.name}: end it in {', '.join([*RDF_WRITERS, *ITEM_WRITERS])}.")
+        raise CaesError(
+            f"Cannot export to {path.name}: end it in {', '.join([*RDF_WRITERS, *ITEM_WRITERS])}."
+        )
     with replacing(path) as file:
         if ending in RDF_WRITERS:
             RDF_WRITERS[ending](ontology_triples(connection), file)

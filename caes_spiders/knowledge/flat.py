@@ -4,8 +4,32 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-PAGE_COLUMNS = ("page_url", "site", "page_type", "topic", "language", "author", "published", "quality", "query", "rank", "fetched_at")
-OFFER_COLUMNS = ("price", "regular_price", "currency", "availability", "brand", "sku", "mpn", "gtin", "rating", "review_count", "image")
+PAGE_COLUMNS = (
+    "page_url",
+    "site",
+    "page_type",
+    "topic",
+    "language",
+    "author",
+    "published",
+    "quality",
+    "query",
+    "rank",
+    "fetched_at",
+)
+OFFER_COLUMNS = (
+    "price",
+    "regular_price",
+    "currency",
+    "availability",
+    "brand",
+    "sku",
+    "mpn",
+    "gtin",
+    "rating",
+    "review_count",
+    "image",
+)
 COLUMNS = ("kind", "name", "url", *OFFER_COLUMNS, "attributes", "summary", "text", *PAGE_COLUMNS)
 # Excel refuses longer cells.
 MAX_CELL_LENGTH = 32_000
@@ -16,12 +40,17 @@ def flat_rows(item: Mapping[str, Any]) -> Iterator[list[str]]:
     page = {name: item.get(name) for name in PAGE_COLUMNS} | {"page_url": item["url"]}
     own = {
         "url": item["url"],
-        "attributes": "; ".join(f"{attribute['name']}: {attribute['value']}" for attribute in item["attributes"]),
+        "attributes": "; ".join(
+            f"{attribute['name']}: {attribute['value']}" for attribute in item["attributes"]
+        ),
         "summary": item["summary"],
         "text": item["text"],
     }
     # A page may have both a product and records; the extractor that suits it better decides.
-    best = next((name for name in item["extractors"] if name in ("product", "records", "summary") and item[name]), None)
+    best = next(
+        (name for name in item["extractors"] if name in ("product", "records", "summary") and item[name]),
+        None,
+    )
     if best == "records":
         rows = [record | {"kind": "record", "name": record["title"]} for record in item["records"]]
     elif best == "product":

@@ -29,7 +29,13 @@ def index_words(content: str) -> list[str]:
     english, russian = stemmers.all
     words = words_of(content.replace("_", " "))
     distinct = list(set(words))
-    stems = dict(zip(distinct, english.stemWords([w if w.isascii() else unaccented(russian.stemWord(w)) for w in distinct]), strict=True))
+    stems = dict(
+        zip(
+            distinct,
+            english.stemWords([w if w.isascii() else unaccented(russian.stemWord(w)) for w in distinct]),
+            strict=True,
+        )
+    )
     return [stem for word in words if 0 < len(stem := stems[word]) <= MAX_WORD_LENGTH]
 
 
@@ -40,7 +46,11 @@ def unaccented(word: str) -> str:
 def index_pages(connection: Connection, pages: Sequence[tuple[int, str | None, str | None]]) -> None:
     """Index each (page id, title, text), in place of what was indexed for it."""
     rows = [
-        {"id": page_id, "title": " ".join(index_words(title or "")), "body": " ".join(index_words((body or "")[:INDEXED_LENGTH]))}
+        {
+            "id": page_id,
+            "title": " ".join(index_words(title or "")),
+            "body": " ".join(index_words((body or "")[:INDEXED_LENGTH])),
+        }
         for page_id, title, body in pages
     ]
     if connection.dialect.name == "sqlite":

@@ -49,19 +49,40 @@ def rate(connection: Connection, page: int | str, extractor: str, good: bool | N
         raise CaesError(f"Unknown extractor {extractor!r}: choose from {', '.join(known)}.")
     key = page_key(item["url"])
     if good is None:
-        connection.execute(delete(t.ratings).where(t.ratings.c.key == key, t.ratings.c.extractor == extractor))
+        connection.execute(
+            delete(t.ratings).where(t.ratings.c.key == key, t.ratings.c.extractor == extractor)
+        )
     else:
-        upsert(connection, t.ratings, [{"key": key, "extractor": extractor, "url": item["url"], "page_type": item["page_type"], "good": good}])
+        upsert(
+            connection,
+            t.ratings,
+            [
+                {
+                    "key": key,
+                    "extractor": extractor,
+                    "url": item["url"],
+                    "page_type": item["page_type"],
+                    "good": good,
+                }
+            ],
+        )
 
 
 def page_ratings(connection: Connection, url: str) -> dict[str, bool]:
-    return {row.extractor: row.good for row in connection.execute(select(t.ratings).where(t.ratings.c.key == page_key(url)))}
+    return {
+        row.extractor: row.good
+        for row in connection.execute(select(t.ratings).where(t.ratings.c.key == page_key(url)))
+    }
 
 
 def rating_counts(connection: Connection) -> dict[str, dict[str, tuple[int, int]]]:
     """Return good and bad counts by type and extractor. A rating follows its page's corrected type."""
     kind = func.coalesce(t.pages.c.page_type, t.ratings.c.page_type)
-    rows = connection.execute(select(kind, t.ratings.c.extractor, t.ratings.c.good).outerjoin(t.pages, t.pages.c.key == t.ratings.c.key))
+    rows = connection.execute(
+        select(kind, t.ratings.c.extractor, t.ratings.c.good).outerjoin(
+            t.pages, t.pages.c.key == t.ratings.c.key
+        )
+    )
     counts: dict[str, dict[str, tuple[int, int]]] = defaultdict(dict)
     for page_type, extractor, good in rows:
         goods, bads = counts[page_type].get(extractor, (0, 0))
@@ -93,12 +114,21 @@ def page_labels(connection: Connection) -> dict[int, dict[str, str]]:
 def least_certain_pages(connection: Connection, limit: int) -> list[int]:
     """Return the ids of the pages with no corrected type, those that the model doubts most first."""
     labelled = select(t.labels.c.page_id).where(t.labels.c.kind == "page_type")
-    return list(connection.scalars(select(t.pages.c.id).where(t.pages.c.id.not_in(labelled)).order_by(t.pages.c.certainty, t.pages.c.id).limit(limit)))
+    return list(
+        connection.scalars(
+            select(t.pages.c.id)
+            .where(t.pages.c.id.not_in(labelled))
+            .order_by(t.pages.c.certainty, t.pages.c.id)
+            .limit(limit)
+        )
+    )
 
 
 def template_labels(connection: Connection) -> dict[str, dict[str, str]]:
     votes: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
-    for template, kind, value in connection.execute(select(t.pages.c.template, t.labels.c.kind, t.labels.c.value).join(t.labels)):
+    for template, kind, value in connection.execute(
+        select(t.pages.c.template, t.labels.c.kind, t.labels.c.value).join(t.labels)
+    ):
         votes[template, kind][value] += 1
     agreed: dict[str, dict[str, str]] = defaultdict(dict)
     for (template, kind), counts in votes.items():
@@ -116,16 +146,29 @@ def all_topics(connection: Connection) -> list[str]:
     return list(dict.fromkeys([*TOPICS, *own_topics(connection)]))
 
 
-def add_topic(connection: Connection, name: str, keywords: Sequence[str], pages: Sequence[int | str] = ()) -> str:
+def add_topic(
+    connection: Connection, name: str, keywords: Sequence[str], pages: Sequence[int | str] = ()
+) -> str:
     """Add a topic, or more to one, from keywords and stored example pages. Return its name."""
     name = "_".join(name.lower().replace("-", " ").split())
     if not TOPIC_NAME.fullmatch(name) or name == NO_TOPIC:
         raise CaesError("A topic's name has up to 40 letters, digits and underscores, and is not 'none'.")
-    examples = (f"{item['title'] or ''} {item['text'] or ''}" for item in (read_page(connection, page) for page in pages))
-    texts = [plain_value(text.strip()[:TEXT_LENGTH]) for text in (*keywords, *examples) if terms_of(text[:TEXT_LENGTH], None)]
+    examples = (
+        f"{item['title'] or ''} {item['text'] or ''}"
+        for item in (read_page(connection, page) for page in pages)
+    )
+    texts = [
+        plain_value(text.strip()[:TEXT_LENGTH])
+        for text in (*keywords, *examples)
+        if terms_of(text[:TEXT_LENGTH], None)
+    ]
     if not texts:
         raise CaesError("A topic needs keywords or example pages.")
-    upsert(connection, t.topics, [{"name": name, "texts": list(dict.fromkeys(own_topics(connection).get(name, []) + texts))}])
+    upsert(
+        connection,
+        t.topics,
+        [{"name": name, "texts": list(dict.fromkeys(own_topics(connection).get(name, []) + texts))}],
+    )
     return name
 
 
@@ -157,7 +200,13 @@ def remove_pattern(connection: Connection, pattern_id: int) -> None:
 def try_pattern(connection: Connection, topic: str | None, expression: str) -> list[dict[str, str]]:
     """Return what a pattern finds in the latest stored pages of a topic. Nothing is saved."""
     compile_pattern(expression)
-    latest = select(t.pages.c.url, t.pages.c.title, t.page_texts.c.text).join(t.page_texts).order_by(t.pages.c.id.desc())
+    latest = (
+        select(t.pages.c.url, t.pages.c.title, t.page_texts.c.text)
+        .join(t.page_texts)
+        .order_by(t.pages.c.id.desc())
+    )
     rows = connection.execute(latest.where(*([t.pages.c.topic == topic] if topic else [])).limit(TRIED_PAGES))
-    found = ((row.url, first_match(expression, f"{row.title or ''}\n{row.text or ''}".encode())) for row in rows)
+    found = (
+        (row.url, first_match(expression, f"{row.title or ''}\n{row.text or ''}".encode())) for row in rows
+    )
     return [{"url": url, "value": value} for url, value in found if value]

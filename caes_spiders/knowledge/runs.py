@@ -18,15 +18,36 @@ SILENCE = timedelta(seconds=90)
 ACTIVE = ("queued", "running")
 
 
-def start_run(connection: Connection, name: str | None, query: str, arguments: Mapping[str, Any], status: str = "running") -> int:
+def start_run(
+    connection: Connection,
+    name: str | None,
+    query: str,
+    arguments: Mapping[str, Any],
+    status: str = "running",
+) -> int:
     """Return the id of a new run, or take up again the one with this name."""
-    state = {"status": status, "failure": None, "seen_at": t.now(), "worker": f"{socket.gethostname()} {os.getpid()}"}
-    insert = insert_for(connection, t.runs).values(name=name, query=query, arguments=arguments, found=0, started_at=t.now(), **state)
-    return int(connection.execute(insert.on_conflict_do_update(["name"], set_=state).returning(t.runs.c.id)).scalar_one())
+    state = {
+        "status": status,
+        "failure": None,
+        "seen_at": t.now(),
+        "worker": f"{socket.gethostname()} {os.getpid()}",
+    }
+    insert = insert_for(connection, t.runs).values(
+        name=name, query=query, arguments=arguments, found=0, started_at=t.now(), **state
+    )
+    return int(
+        connection.execute(
+            insert.on_conflict_do_update(["name"], set_=state).returning(t.runs.c.id)
+        ).scalar_one()
+    )
 
 
 def report_progress(connection: Connection, run_id: int, newly_found: int) -> None:
-    connection.execute(update(t.runs).where(t.runs.c.id == run_id).values(found=t.runs.c.found + newly_found, seen_at=t.now()))
+    connection.execute(
+        update(t.runs)
+        .where(t.runs.c.id == run_id)
+        .values(found=t.runs.c.found + newly_found, seen_at=t.now())
+    )
 
 
 def end_run(connection: Connection, run_id: int, status: str, failure: str | None = None) -> None:
@@ -43,7 +64,11 @@ def store_drops(connection: Connection, run_id: int, drops: Sequence[tuple[str, 
 
 def list_runs(connection: Connection, limit: int = 20, offset: int = 0) -> list[dict[str, Any]]:
     """Return runs, the latest first."""
-    rows = connection.execute(select(t.runs).order_by(t.runs.c.id.desc()).limit(limit).offset(offset)).mappings().all()
+    rows = (
+        connection.execute(select(t.runs).order_by(t.runs.c.id.desc()).limit(limit).offset(offset))
+        .mappings()
+        .all()
+    )
     return [described(connection, row) for row in rows]
 
 
@@ -56,17 +81,30 @@ def read_run(connection: Connection, run_id: int) -> dict[str, Any]:
 
 def read_drops(connection: Connection, run_id: int, limit: int = 500) -> list[dict[str, Any]]:
     statement = select(t.drops.c.url, t.drops.c.reason, t.drops.c.detail).where(t.drops.c.run_id == run_id)
-    return [dict(row) for row in connection.execute(statement.order_by(t.drops.c.reason, t.drops.c.url).limit(limit)).mappings()]
+    return [
+        dict(row)
+        for row in connection.execute(
+            statement.order_by(t.drops.c.reason, t.drops.c.url).limit(limit)
+        ).mappings()
+    ]
 
 
-def visited_pages(connection: Connection, run_id: int, limit: int | None = None, offset: int = 0) -> list[int]:
+def visited_pages(
+    connection: Connection, run_id: int, limit: int | None = None, offset: int = 0
+) -> list[int]:
     """Return the ids of a run's pages, by their rank in the search."""
     statement = select(t.visits.c.page_id).where(t.visits.c.run_id == run_id)
-    return list(connection.scalars(statement.order_by(t.visits.c.rank.nulls_last(), t.visits.c.page_id).limit(limit).offset(offset)))
+    return list(
+        connection.scalars(
+            statement.order_by(t.visits.c.rank.nulls_last(), t.visits.c.page_id).limit(limit).offset(offset)
+        )
+    )
 
 
 def described(connection: Connection, row: RowMapping) -> dict[str, Any]:
-    reasons = select(t.drops.c.reason, func.count()).where(t.drops.c.run_id == row["id"]).group_by(t.drops.c.reason)
+    reasons = (
+        select(t.drops.c.reason, func.count()).where(t.drops.c.run_id == row["id"]).group_by(t.drops.c.reason)
+    )
     status = "interrupted" if row["status"] == "running" and was_killed(row) else row["status"]
     return {
         **{name: row[name] for name in ("id", "query", "arguments", "failure", "found")},

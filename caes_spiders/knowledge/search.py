@@ -27,12 +27,16 @@ class Filters:
     until: datetime | None = None
 
 
-def find_pages(connection: Connection, query: str, filters: Filters | None = None, limit: int = 20, offset: int = 0) -> list[dict[str, Any]]:
+def find_pages(
+    connection: Connection, query: str, filters: Filters | None = None, limit: int = 20, offset: int = 0
+) -> list[dict[str, Any]]:
     """Return the pages that have every word of the query, or a related term, best first."""
     if not (clauses := query_clauses(query, related_terms(connection))):
         return []
     filters, matches = filters or Filters(), matching_pages(connection, clauses)
-    conditions = [pages.c[name] == value for name in ("page_type", "topic", "site") if (value := getattr(filters, name))]
+    conditions = [
+        pages.c[name] == value for name in ("page_type", "topic", "site") if (value := getattr(filters, name))
+    ]
     conditions += [pages.c.fetched_at >= filters.since] if filters.since else []
     conditions += [pages.c.fetched_at < filters.until] if filters.until else []
     ranked = select(matches).order_by(matches.c.score.desc(), matches.c.page_id).limit(limit).offset(offset)
@@ -40,10 +44,17 @@ def find_pages(connection: Connection, query: str, filters: Filters | None = Non
         ranked = ranked.join(pages, pages.c.id == matches.c.page_id).where(*conditions)
     best = ranked.subquery()
     rows = connection.execute(
-        select(pages, page_texts.c.text).join(best, best.c.page_id == pages.c.id).join(page_texts, page_texts.c.page_id == pages.c.id).order_by(best.c.score.desc(), pages.c.id)
+        select(pages, page_texts.c.text)
+        .join(best, best.c.page_id == pages.c.id)
+        .join(page_texts, page_texts.c.page_id == pages.c.id)
+        .order_by(best.c.score.desc(), pages.c.id)
     ).mappings()
     shown = ("id", "url", "site", "title", "page_type", "topic", "quality")
-    return [{name: row[name] for name in shown} | {"fetched_at": stamp(row["fetched_at"]), "snippet": snippet(row["text"] or "", clauses)} for row in rows]
+    return [
+        {name: row[name] for name in shown}
+        | {"fetched_at": stamp(row["fetched_at"]), "snippet": snippet(row["text"] or "", clauses)}
+        for row in rows
+    ]
 
 
 def query_clauses(query: str, related: Mapping[tuple[str, ...], Sequence[tuple[str, ...]]]) -> Clauses:
@@ -66,7 +77,15 @@ def snippet(content: str, clauses: Clauses) -> str:
     # A stem's first letters find its word without stemming the whole text.
     starts = [[phrase[0][: max(len(phrase[0]) - 1, 3)] for phrase in clause] for clause in clauses]
     places = sorted(place for clause in starts for start in clause if (place := folded.find(start)) >= 0)
-    best = max(places, default=0, key=lambda place: sum(any(start in folded[place : place + SNIPPET_LENGTH] for start in clause) for clause in starts))
+    best = max(
+        places,
+        default=0,
+        key=lambda place: sum(
+            any(start in folded[place : place + SNIPPET_LENGTH] for start in clause) for clause in starts
+        ),
+    )
     lead = SENTENCE.split(content[max(best - 80, 0) : best])
     begin = best - len(lead[-1] if len(lead) > 1 or best <= 80 else lead[0].partition(" ")[2])
-    return " ".join(content[begin : begin + SNIPPET_LENGTH].split()) + "…" * (len(content) > begin + SNIPPET_LENGTH)
+    return " ".join(content[begin : begin + SNIPPET_LENGTH].split()) + "…" * (
+        len(content) > begin + SNIPPET_LENGTH
+    )

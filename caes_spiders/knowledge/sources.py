@@ -30,13 +30,22 @@ def rank_sources(connection: Connection, topic: str | None = None) -> list[Sourc
     """Return sites by mean quality, within a topic if one is given. A site's list follows its whole record."""
     statement = select(t.pages.c.site, func.count(), func.avg(t.pages.c.quality)).group_by(t.pages.c.site)
     whole = {site: (count, mean) for site, count, mean in connection.execute(statement)}
-    shown = {site: (count, mean) for site, count, mean in connection.execute(statement.where(t.pages.c.topic == topic))} if topic else whole
+    shown = (
+        {
+            site: (count, mean)
+            for site, count, mean in connection.execute(statement.where(t.pages.c.topic == topic))
+        }
+        if topic
+        else whole
+    )
     own = {row.site: (row.list, row.reason) for row in connection.execute(select(t.source_lists))}
     sources = []
     for site in shown.keys() | (() if topic else own.keys()):
         count, mean = shown.get(site, (0, None))
         listing = own.get(site) or earned_list(*whole[site])
-        sources.append(Source(site, count, None if mean is None else round(mean, 1), *listing, own=site in own))
+        sources.append(
+            Source(site, count, None if mean is None else round(mean, 1), *listing, own=site in own)
+        )
     return sorted(sources, key=lambda source: (-(source.quality or 0), source.site))
 
 

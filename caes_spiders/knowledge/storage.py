@@ -10,7 +10,15 @@ from sqlalchemy import ColumnElement, Connection, Table, delete, insert, select,
 
 from caes_spiders.errors import CaesError
 from caes_spiders.knowledge import tables as t
-from caes_spiders.knowledge.contents import Item, Row, category_rows, data_rows, media_rows, offer_rows, watched_values
+from caes_spiders.knowledge.contents import (
+    Item,
+    Row,
+    category_rows,
+    data_rows,
+    media_rows,
+    offer_rows,
+    watched_values,
+)
 from caes_spiders.knowledge.database import insert_for, upsert
 from caes_spiders.knowledge.index import index_pages
 from caes_spiders.page.urls import page_key
@@ -38,23 +46,61 @@ def store_pages(connection: Connection, stored: Sequence[StoredPage], run_id: in
     by_site = sorted({page.item["site"]: page.site_templates for page in stored}.items())
     upsert(connection, t.sites, [{"name": site, "templates": known} for site, known in by_site if known])
     upsert(connection, t.sites, [{"name": site} for site, known in by_site if not known])
-    upsert(connection, t.extractors, [{"name": name} for name in sorted({n for page in stored for n in page.item["extractors"]})])
+    upsert(
+        connection,
+        t.extractors,
+        [{"name": name} for name in sorted({n for page in stored for n in page.item["extractors"]})],
+    )
     earlier = {item["id"]: item for item in read_pages(connection, t.pages.c.key.in_(by_key))}
     by_id = dict(zip(write_page_rows(connection, by_key), by_key.values(), strict=True))
     items = {page_id: page.item for page_id, page in by_id.items()}
 
     for table in (t.media, t.categories, t.data) if earlier else ():
         connection.execute(delete(table).where(table.c.page_id.in_(earlier)))
-    upsert(connection, t.properties, [{"page_id": i, "result": {k: v for k, v in item.items() if k not in TEXT_FIELDS}} for i, item in items.items()])
-    upsert(connection, t.page_texts, [{"page_id": i} | {name: item[name] for name in TEXT_FIELDS} for i, item in items.items()])
+    upsert(
+        connection,
+        t.properties,
+        [
+            {"page_id": i, "result": {k: v for k, v in item.items() if k not in TEXT_FIELDS}}
+            for i, item in items.items()
+        ],
+    )
+    upsert(
+        connection,
+        t.page_texts,
+        [{"page_id": i} | {name: item[name] for name in TEXT_FIELDS} for i, item in items.items()],
+    )
     add(connection, t.media, [row | {"page_id": i} for i, item in items.items() for row in media_rows(item)])
-    add(connection, t.categories, [row | {"page_id": i} for i, item in items.items() for row in category_rows(item)])
-    add(connection, t.data, [row | {"page_id": i, "extracted_at": fetch_time(item)} for i, item in items.items() for row in data_rows(item)])
+    add(
+        connection,
+        t.categories,
+        [row | {"page_id": i} for i, item in items.items() for row in category_rows(item)],
+    )
+    add(
+        connection,
+        t.data,
+        [
+            row | {"page_id": i, "extracted_at": fetch_time(item)}
+            for i, item in items.items()
+            for row in data_rows(item)
+        ],
+    )
     index_pages(connection, [(i, item["title"], item["text"]) for i, item in items.items()])
     write_offers(connection, items, list(earlier), run_id)
     if run_id is not None:
-        upsert(connection, t.page_sources, [{"page_id": i, "html": zlib.compress(page.html.encode("utf-8", "replace"), 1)} for i, page in by_id.items()])
-        upsert(connection, t.visits, [{"run_id": run_id, "page_id": i, "rank": item["rank"]} for i, item in items.items()])
+        upsert(
+            connection,
+            t.page_sources,
+            [
+                {"page_id": i, "html": zlib.compress(page.html.encode("utf-8", "replace"), 1)}
+                for i, page in by_id.items()
+            ],
+        )
+        upsert(
+            connection,
+            t.visits,
+            [{"run_id": run_id, "page_id": i, "rank": item["rank"]} for i, item in items.items()],
+        )
         add(connection, t.history, [row for i, old in earlier.items() for row in history_rows(old, items[i])])
     apply_labels(connection, list(earlier))
 
@@ -71,18 +117,27 @@ def fetch_time(item: Item) -> datetime:
 def write_page_rows(connection: Connection, by_key: dict[str, StoredPage]) -> list[int]:
     rows = [
         {name: page.item[name] for name in ("url", "site", "title", "page_type", "topic", "quality")}
-        | {"key": key, "template": page.template, "certainty": max(page.item["page_types"].values(), default=0)}
+        | {
+            "key": key,
+            "template": page.template,
+            "certainty": max(page.item["page_types"].values(), default=0),
+        }
         | dict.fromkeys(("first_seen_at", "fetched_at"), fetch_time(page.item))
         for key, page in by_key.items()
     ]
     statement = insert_for(connection, t.pages)
     changes = {name: statement.excluded[name] for name in rows[0] if name != "first_seen_at"}
     connection.execute(statement.on_conflict_do_update(["key"], set_=changes), rows)
-    ids = {row.key: row.id for row in connection.execute(select(t.pages.c.key, t.pages.c.id).where(t.pages.c.key.in_(by_key)))}
+    ids = {
+        row.key: row.id
+        for row in connection.execute(select(t.pages.c.key, t.pages.c.id).where(t.pages.c.key.in_(by_key)))
+    }
     return [ids[key] for key in by_key]
 
 
-def write_offers(connection: Connection, items: dict[int, Item], known: list[int], run_id: int | None) -> None:
+def write_offers(
+    connection: Connection, items: dict[int, Item], known: list[int], run_id: int | None
+) -> None:
     """Keep each run's sighting of an offer, as prices' history, and mark the latest as current."""
     runs: dict[int, int | None] = dict.fromkeys(items, run_id)
     if known:
@@ -90,9 +145,16 @@ def write_offers(connection: Connection, items: dict[int, Item], known: list[int
         if run_id is None:
             visits = select(t.visits).where(t.visits.c.page_id.in_(known)).order_by(t.visits.c.run_id)
             runs |= {visit.page_id: visit.run_id for visit in connection.execute(visits)}
-        connection.execute(delete(t.offers).where(of_pages, t.offers.c.current if run_id is None else t.offers.c.run_id == run_id))
+        connection.execute(
+            delete(t.offers).where(
+                of_pages, t.offers.c.current if run_id is None else t.offers.c.run_id == run_id
+            )
+        )
         connection.execute(update(t.offers).where(of_pages, t.offers.c.current).values(current=False))
-    seen = {i: {"page_id": i, "run_id": runs[i], "current": True, "seen_at": fetch_time(item)} for i, item in items.items()}
+    seen = {
+        i: {"page_id": i, "run_id": runs[i], "current": True, "seen_at": fetch_time(item)}
+        for i, item in items.items()
+    }
     add(connection, t.offers, [row | seen[i] for i, item in items.items() for row in offer_rows(item)])
 
 
@@ -100,12 +162,20 @@ def history_rows(old: Item, new: Item) -> Iterator[Row]:
     before, after = watched_values(old), watched_values(new)
     for field in before | after:
         if before.get(field) != after.get(field):
-            yield {"page_id": old["id"], "field": field, "old": before.get(field), "new": after.get(field), "changed_at": fetch_time(new)}
+            yield {
+                "page_id": old["id"],
+                "field": field,
+                "old": before.get(field),
+                "new": after.get(field),
+                "changed_at": fetch_time(new),
+            }
 
 
 def apply_labels(connection: Connection, page_ids: Sequence[int]) -> None:
     """Let the user's corrections stand over the models' verdicts, in searches and rankings."""
-    for label in connection.execute(select(t.labels).where(t.labels.c.page_id.in_(page_ids))).all() if page_ids else ():
+    for label in (
+        connection.execute(select(t.labels).where(t.labels.c.page_id.in_(page_ids))).all() if page_ids else ()
+    ):
         value = None if label.value == "none" else label.value
         connection.execute(update(t.pages).where(t.pages.c.id == label.page_id).values({label.kind: value}))
 
@@ -113,10 +183,20 @@ def apply_labels(connection: Connection, page_ids: Sequence[int]) -> None:
 def read_pages(connection: Connection, *conditions: ColumnElement[bool]) -> Iterator[dict[str, Any]]:
     """Yield stored items with their `id`, a batch at a time. Fields added since they were stored are empty."""
     empty, last = asdict(Result()), 0
-    statement = select(t.pages.c.id, t.properties.c.result, t.page_texts.c.text, t.page_texts.c.markdown).select_from(t.pages)
-    statement = statement.join(t.properties).join(t.page_texts).where(*conditions).order_by(t.pages.c.id).limit(READ_BATCH)
+    statement = select(
+        t.pages.c.id, t.properties.c.result, t.page_texts.c.text, t.page_texts.c.markdown
+    ).select_from(t.pages)
+    statement = (
+        statement.join(t.properties)
+        .join(t.page_texts)
+        .where(*conditions)
+        .order_by(t.pages.c.id)
+        .limit(READ_BATCH)
+    )
     while rows := connection.execute(statement.where(t.pages.c.id > last)).all():
-        yield from (empty | row.result | {"id": row.id, "text": row.text, "markdown": row.markdown} for row in rows)
+        yield from (
+            empty | row.result | {"id": row.id, "text": row.text, "markdown": row.markdown} for row in rows
+        )
         if len(rows) < READ_BATCH:
             break
         last = rows[-1].id
@@ -124,7 +204,12 @@ def read_pages(connection: Connection, *conditions: ColumnElement[bool]) -> Iter
 
 def read_page(connection: Connection, page: int | str) -> dict[str, Any]:
     """Return a stored item by its id or its address."""
-    item = next(read_pages(connection, t.pages.c.id == page if isinstance(page, int) else t.pages.c.key == page_key(page)), None)
+    item = next(
+        read_pages(
+            connection, t.pages.c.id == page if isinstance(page, int) else t.pages.c.key == page_key(page)
+        ),
+        None,
+    )
     if item is None:
         raise CaesError(f"The page {page} is not stored. Crawl it first.")
     return item
@@ -140,5 +225,10 @@ def read_templates(connection: Connection, site: str) -> list[dict[str, Any]]:
 
 
 def read_history(connection: Connection, page_id: int) -> list[Row]:
-    rows = connection.execute(select(t.history).where(t.history.c.page_id == page_id).order_by(t.history.c.id))
-    return [{"field": row.field, "old": row.old, "new": row.new, "changed_at": t.stamp(row.changed_at)} for row in rows]
+    rows = connection.execute(
+        select(t.history).where(t.history.c.page_id == page_id).order_by(t.history.c.id)
+    )
+    return [
+        {"field": row.field, "old": row.old, "new": row.new, "changed_at": t.stamp(row.changed_at)}
+        for row in rows
+    ]

@@ -3,7 +3,20 @@
 from datetime import UTC, datetime
 from typing import Any
 
-from sqlalchemy import JSON, Boolean, Column, DateTime, Float, ForeignKey, Index, Integer, LargeBinary, MetaData, Table, Text
+from sqlalchemy import (
+    JSON,
+    Boolean,
+    Column,
+    DateTime,
+    Float,
+    ForeignKey,
+    Index,
+    Integer,
+    LargeBinary,
+    MetaData,
+    Table,
+    Text,
+)
 
 metadata = MetaData()
 
@@ -23,7 +36,13 @@ def own_id() -> Column[Any]:
 
 def part_of(table: str, *, key: bool = False) -> Column[Any]:
     """Return a reference to the row that this one is deleted with."""
-    return Column(f"{table}_id", ForeignKey(f"{table}s.id", ondelete="CASCADE"), primary_key=key, nullable=False, index=not key)
+    return Column(
+        f"{table}_id",
+        ForeignKey(f"{table}s.id", ondelete="CASCADE"),
+        primary_key=key,
+        nullable=False,
+        index=not key,
+    )
 
 
 def seen_in_run() -> Column[Any]:
@@ -56,21 +75,41 @@ properties = Table("properties", metadata, part_of("page", key=True), Column("re
 page_texts = Table("page_texts", metadata, part_of("page", key=True), *texts("text", "markdown"))
 page_sources = Table("page_sources", metadata, part_of("page", key=True), Column("html", LargeBinary))
 media = Table("media", metadata, part_of("page"), *texts("kind", "url"))
-categories = Table("categories", metadata, part_of("page"), *texts("kind", "name"), Column("probability", Float))
+categories = Table(
+    "categories", metadata, part_of("page"), *texts("kind", "name"), Column("probability", Float)
+)
 extractors = Table("extractors", metadata, *text_keys("name"))
 data = Table(
     "data", metadata, part_of("page"), Column("extractor", ForeignKey("extractors.name"), nullable=False),
     *texts("type", "label", "value"), Column("extracted_at", DateTime),
 )  # fmt: skip
-history = Table("history", metadata, own_id(), part_of("page"), *texts("field", "old", "new"), Column("changed_at", DateTime))
-visits = Table("visits", metadata, part_of("run", key=True), part_of("page", key=True), Column("rank", Integer), Index("ix_visits_page", "page_id"))
-drops = Table("drops", metadata, part_of("run", key=True), *text_keys("key"), *texts("url", "reason", "detail"))
+history = Table(
+    "history",
+    metadata,
+    own_id(),
+    part_of("page"),
+    *texts("field", "old", "new"),
+    Column("changed_at", DateTime),
+)
+visits = Table(
+    "visits",
+    metadata,
+    part_of("run", key=True),
+    part_of("page", key=True),
+    Column("rank", Integer),
+    Index("ix_visits_page", "page_id"),
+)
+drops = Table(
+    "drops", metadata, part_of("run", key=True), *text_keys("key"), *texts("url", "reason", "detail")
+)
 offers = Table(
     "offers", metadata, own_id(), part_of("page"), seen_in_run(), Column("key", Text, index=True),
     *texts("url", "name", "words", "brand", "gtin", "mpn", "price", "regular_price", "currency", "availability", "image"),
     Column("listed", Boolean), Column("current", Boolean), Column("seen_at", DateTime),
 )  # fmt: skip
-ratings = Table("ratings", metadata, *text_keys("key", "extractor"), *texts("url", "page_type"), Column("good", Boolean))
+ratings = Table(
+    "ratings", metadata, *text_keys("key", "extractor"), *texts("url", "page_type"), Column("good", Boolean)
+)
 labels = Table("labels", metadata, part_of("page", key=True), *text_keys("kind"), *texts("value"))
 patterns = Table("patterns", metadata, own_id(), *texts("topic", "name", "expression"))
 topics = Table("topics", metadata, *text_keys("name"), Column("texts", JSON))

@@ -25,7 +25,9 @@ def delete_run(connection: Connection, run_id: int) -> int:
     if read_run(connection, run_id)["status"] in ACTIVE:
         raise CaesError(f"Run {run_id} is still going. Stop it first.")
     of_page = t.visits.c.page_id == t.pages.c.id
-    only_here = exists().where(of_page, t.visits.c.run_id == run_id) & ~exists().where(of_page, t.visits.c.run_id != run_id)
+    only_here = exists().where(of_page, t.visits.c.run_id == run_id) & ~exists().where(
+        of_page, t.visits.c.run_id != run_id
+    )
     count = connection.execute(delete(t.pages).where(only_here)).rowcount
     connection.execute(delete(t.offers).where(t.offers.c.run_id == run_id, ~t.offers.c.current))
     connection.execute(delete(t.runs).where(t.runs.c.id == run_id))

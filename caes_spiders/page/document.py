@@ -85,7 +85,9 @@ class Page:
 
     @cached_property
     def base_url(self) -> str | None:
-        base = next((element.get("href") for element in self.markup.heads["base"] if element.get("href")), None)
+        base = next(
+            (element.get("href") for element in self.markup.heads["base"] if element.get("href")), None
+        )
         return absolute_url(self.address, base) or self.address
 
     @cached_property
@@ -151,7 +153,10 @@ class Page:
         outline = self.outline
         if block.stop - block.start == 1:
             return [(block.start, block.text)]
-        starts = [block.start, *(run for run in range(block.start + 1, block.stop) if run in self.broken_runs)]
+        starts = [
+            block.start,
+            *(run for run in range(block.start + 1, block.stop) if run in self.broken_runs),
+        ]
         stops = [*starts[1:], block.stop]
         return [(a, " ".join("".join(outline.runs[a:b]).split())) for a, b in zip(starts, stops, strict=True)]
 

@@ -27,9 +27,16 @@ def image_url(page: Page, node: int) -> str | None:
         return None
     if outline.flags[node] & Inside.CONTROL and not lazy and "icon" in outline.classes[node]:
         return None
-    members = (member for name in SET_ATTRIBUTES for member in SET_MEMBER.findall(element.get(name, "")[:5000]))
+    members = (
+        member for name in SET_ATTRIBUTES for member in SET_MEMBER.findall(element.get(name, "")[:5000])
+    )
     largest = max(members, key=lambda member: (len(member[1]), member[1]), default=("",))[0]
     for source in (*lazy, element.get("src", ""), largest):
-        if source and not source.startswith("data:") and not DECORATION.search(source[-60:]) and (url := page.absolute(source)):
+        if (
+            source
+            and not source.startswith("data:")
+            and not DECORATION.search(source[-60:])
+            and (url := page.absolute(source))
+        ):
             return url
     return None

@@ -85,7 +85,9 @@ class Markup:
     def parts(self, item: Item, name: str) -> list[Item]:
         """Return the items that a property holds, following references within a graph."""
         parts = (value for value in as_list(item.get(name)) if isinstance(value, dict))
-        return [self.items_by_id.get(str(part.get("@id")), part) if len(part) == 1 else part for part in parts]
+        return [
+            self.items_by_id.get(str(part.get("@id")), part) if len(part) == 1 else part for part in parts
+        ]
 
 
 def as_list(value: Any) -> list[Any]:
@@ -96,7 +98,9 @@ def text_at(item: Item, *names: str) -> str | None:
     """Return the first of these properties that has a value, as text. An item stands for its name."""
     for value in (value for name in names for value in as_list(item.get(name))):
         if isinstance(value, dict):
-            value = next((value[key] for key in ("name", "@value", "url", "value", "@id") if key in value), None)
+            value = next(
+                (value[key] for key in ("name", "@value", "url", "value", "@id") if key in value), None
+            )
         is_plain = isinstance(value, str | int | float) and not isinstance(value, bool)
         if is_plain and (text := " ".join(html.unescape(str(value)[:5000]).split())):
             return text
@@ -105,7 +109,10 @@ def text_at(item: Item, *names: str) -> str | None:
 
 def number_at(item: Item, *names: str) -> float | None:
     """Return the first number in the first of these properties that has a value."""
-    number = re.search(r"[0-9]{1,9}(?:[.,][0-9]{1,9})?", re.sub(r"(?<=[0-9]),(?=[0-9]{3}\b)", "", text_at(item, *names) or ""))
+    number = re.search(
+        r"[0-9]{1,9}(?:[.,][0-9]{1,9})?",
+        re.sub(r"(?<=[0-9]),(?=[0-9]{3}\b)", "", text_at(item, *names) or ""),
+    )
     return float(number[0].replace(",", ".")) if number else None
 
 
@@ -155,6 +162,10 @@ def inline_items(root: Element, scope: str, kind: str, name: str) -> list[Item]:
 
 
 def inline_value(element: Element, name: str) -> str:
-    attributes = VALUE_ATTRIBUTES if element.tag == "a" and name in ("name", "brand", "author") else (*VALUE_ATTRIBUTES, "href")
+    attributes = (
+        VALUE_ATTRIBUTES
+        if element.tag == "a" and name in ("name", "brand", "author")
+        else (*VALUE_ATTRIBUTES, "href")
+    )
     stated = next(filter(None, map(element.get, attributes)), None)
     return stated or "".join(map(str, islice(element.itertext(), MAX_VALUE_PIECES)))[:5000]

@@ -14,7 +14,13 @@ from caes_spiders.page.walk import Inside, Outline
 LINK_HOST = re.compile(r"\s*(?:https?:)?//([\w.-]{1,253})", re.IGNORECASE)
 
 CHARACTER_KINDS = ("other", "space", "digit", "capital", "stop", "comma", "money", "wide", "bar")
-SIGNS = {"space": " ", "stop": ".!?。！？।؟", "comma": ",;、，،", "money": "$€£¥₹₴₽₩円元원", "bar": "|:/»›•·©@()"}
+SIGNS = {
+    "space": " ",
+    "stop": ".!?。！？।؟",
+    "comma": ",;、，،",
+    "money": "$€£¥₹₴₽₩円元원",
+    "bar": "|:/»›•·©@()",
+}
 # A Chinese, Japanese or Korean character says about as much as this many Latin ones.
 WIDE_LENGTH = 2.5
 
@@ -41,7 +47,9 @@ class Measures:
         # A node's text lies in the blocks from its `low` up to, but not including, its `high`.
         starts, stops = np.array(outline.starts), np.array(outline.stops)
         self.node_high = np.searchsorted(self.first_runs, stops)
-        self.node_low = np.where(stops > starts, np.searchsorted(self.first_runs, starts, "right") - 1, self.node_high)
+        self.node_low = np.where(
+            stops > starts, np.searchsorted(self.first_runs, starts, "right") - 1, self.node_high
+        )
 
         texts = [block.text for block in outline.blocks]
         self.characters = np.array([len(text) for text in texts], dtype=np.intp)
@@ -62,7 +70,9 @@ class Measures:
             return np.zeros((0, Inside.COUNT), dtype=np.float32)
         lengths = np.array([len(run.strip()) for run in outline.runs], dtype=np.float32)[:, None]
         flags = np.array(outline.flags, dtype="<u4")[outline.run_nodes]
-        bits = np.unpackbits(flags.view(np.uint8).reshape(-1, 4), axis=1, count=Inside.COUNT, bitorder="little")
+        bits = np.unpackbits(
+            flags.view(np.uint8).reshape(-1, 4), axis=1, count=Inside.COUNT, bitorder="little"
+        )
         shares = np.add.reduceat(bits * lengths, self.first_runs) / np.add.reduceat(lengths, self.first_runs)
         return np.asarray(shares, dtype=np.float32)
 
@@ -93,7 +103,9 @@ class Measures:
     def covering(self, nodes: list[int]) -> NDArray[Any]:
         """Return, for each block, how many of these nodes hold some of its text."""
         size = self.count + 1
-        edges = np.bincount(self.node_low[nodes], minlength=size) - np.bincount(self.node_high[nodes], minlength=size)
+        edges = np.bincount(self.node_low[nodes], minlength=size) - np.bincount(
+            self.node_high[nodes], minlength=size
+        )
         return np.cumsum(edges[:-1])
 
     def node_sums(self, values: NDArray[Any]) -> NDArray[Any]:

@@ -22,6 +22,8 @@ OLD_NAME = re.compile(
 CENTS = re.compile(r"\s*[.,]?\s*(\d\d)\s*")
 NO_CENTS = re.compile(r"[.,]\s?[-–—]+")
 CONTEXT = 32
+# The former price stands within this many text runs of the current one.
+NEIGHBOUR_RUNS = 8
 # A bare number is taken for a price only in a text this short, inside an element named as one.
 BARE_LENGTH = 14
 
@@ -49,7 +51,9 @@ def sign_patterns() -> tuple[re.Pattern[str], re.Pattern[str]]:
     signs = sorted(currency_signs(), key=len, reverse=True)
 
     def either(signs: list[str]) -> re.Pattern[str]:
-        ends = (re.escape(sign) + r"(?![^\W\d])" * (sign[-1] < "\u3000" and sign[-1].isalpha()) for sign in signs)
+        ends = (
+            re.escape(sign) + r"(?![^\W\d])" * (sign[-1] < "\u3000" and sign[-1].isalpha()) for sign in signs
+        )
         return re.compile(rf"\s*({'|'.join(ends)})")
 
     return either(signs), either([sign[::-1] for sign in signs])
@@ -57,7 +61,19 @@ def sign_patterns() -> tuple[re.Pattern[str], re.Pattern[str]]:
 
 def find_prices(page: Page, start: int = 0, stop: int | None = None) -> list[Price]:
     """Return the prices in a stretch of text runs, in page order."""
-    return list(PriceReader(page, start, stop).prices())
+    prices = list(PriceReader(page, start, stop).prices())
+    return [
+        price._replace(old=True) if is_replaced(price, prices[max(n - 2, 0) : n + 3]) else price
+        for n, price in enumerate(prices)
+    ]
+
+
+def is_replaced(price: Price, around: list[Price]) -> bool:
+    """Tell whether a price is named as old and has a successor. Themes name a lone price so, too."""
+    lower = (other for other in around if other.value < price.value and not other.aside and not other.net)
+    return bool(OLD_NAME.search(price.names.rsplit("|", 1)[0])) and any(
+        abs(other.run - price.run) <= NEIGHBOUR_RUNS for other in lower
+    )
 
 
 class PriceReader:
@@ -90,7 +106,9 @@ class PriceReader:
                 continue
             if after and not before:
                 end = after.end()
-                if not re.search(r"[.,]\d\d?$", written) and (cents := re.match(r"\d\d(?![\d.,])", text[end : end + 3])):
+                if not re.search(r"[.,]\d\d?$", written) and (
+                    cents := re.match(r"\d\d(?![\d.,])", text[end : end + 3])
+                ):
                     written, end = f"{written},{cents[0]}", end + 2
             if (amount := shown_amount(written)) and Decimal(amount):
                 yield self.described(amount, sign, run, text[max(begin - CONTEXT, done) : begin], end)
@@ -101,15 +119,21 @@ class PriceReader:
         if dash := NO_CENTS.match(self.text, end):
             return written, dash.end()
         run = bisect_right(self.offsets, end - 1)
-        if run >= len(self.runs) or self.text[end : self.offsets[run]].strip(" .,\n\t") or re.search(r"[.,]\d\d?$", written):
+        if (
+            run >= len(self.runs)
+            or self.text[end : self.offsets[run]].strip(" .,\n\t")
+            or re.search(r"[.,]\d\d?$", written)
+        ):
             return written, end
         run += self.runs[run].strip() in (".", ",") and run + 1 < len(self.runs)
         cents = CENTS.match(self.runs[run])
         if not cents or (len(rest := self.runs[run][cents.end() :].strip()) and rest not in currency_signs()):
             return written, end
         node = self.page.outline.run_nodes[self.start + run]
-        marked = self.page.outline.tags[node] in ("sup", "small") or re.search("[.,]", self.text[end : self.offsets[run] + cents.start(1)])
-        if not marked and not re.search("cent|decimal|fraction|price", self.page.outline.classes[node], re.IGNORECASE):
+        marked = self.page.outline.tags[node] in ("sup", "small") or re.search(
+            "[.,]", self.text[end : self.offsets[run] + cents.start(1)]
+        )
+        if not marked and not re.search("cent|decimal|fraction|price", self.names(run, 2), re.IGNORECASE):
             return written, end
         return f"{re.sub(r'[.,]', '', written)}.{cents[1]}", self.offsets[run] + cents.end(1)
 
@@ -117,25 +141,40 @@ class PriceReader:
         text = self.runs[run].strip()
         if len(text) > BARE_LENGTH or not written.startswith(text.rstrip(".,-–*")):
             return False
-        return PRICE_NAME.search(self.names(run, 2)) is not None
+        names = self.names(run, 2)
+        return PRICE_NAME.search(names) is not None and not re.search("ship|deliver|count|quantity", names)
 
     def names(self, run: int, levels: int) -> str:
         outline = self.page.outline
         node = outline.run_nodes[self.start + run]
         nodes = (node, *islice(self.page.ancestors(node), levels - 1))
         elements = outline.elements
-        return " | ".join(f"{outline.classes[n][:200]} {elements[n].get('id', '')[:60]} {elements[n].get('itemprop', '')[:30]}" for n in nodes)
+        return " | ".join(
+            f"{outline.classes[n][:200]} {elements[n].get('id', '')[:60]} {elements[n].get('itemprop', '')[:30]}"
+            for n in nodes
+        )
 
     def described(self, amount: str, sign: str | None, run: int, before: str, end: int) -> Price:
         names = self.names(run, 3)
-        lines = [line for line in before.lower().split("\n") if any(map(str.isalpha, line.replace((sign or "").lower(), "")))]
+        lines = [
+            line
+            for line in before.lower().split("\n")
+            if any(map(str.isalpha, line.replace((sign or "").lower(), "")))
+        ]
         # The line above is a label only where it ends in a colon or nothing but the label is on it.
         lead = lines[-1] if lines and ("\n" not in before or len(lines[-1]) < 20) else ""
         tail = self.text[end : end + CONTEXT].lower().split("\n")[0]
         struck = self.page.outline.flags[self.page.outline.run_nodes[self.start + run]] & Inside.STRUCK
-        old = struck or word_pattern("shop", "old").search(lead) or OLD_NAME.search(names.rsplit("|", 1)[0])
-        rate = phrase_pattern("shop", "rate").match(tail.lstrip(" *")) and not tail.lstrip().startswith("offer")
-        aside = rate or word_pattern("shop", "aside").search(lead) or re.search(r"(?:\d ?[x×]|[-−+]) ?\D{0,2}$", before[-5:]) and not re.search(r"(?:\s|^|\d)[-–] ", before[-5:])
+        old = struck or word_pattern("shop", "old").search(lead)
+        rate = phrase_pattern("shop", "rate").match(tail.lstrip(" *")) and not tail.lstrip().startswith(
+            "offer"
+        )
+        aside = (
+            rate
+            or word_pattern("shop", "aside").search(lead)
+            or re.search(r"(?:\d ?[x×]|[-−+]) ?\D{0,2}$", before[-5:])
+            and not re.search(r"(?:\s|^|\d)[-–] ", before[-5:])
+        )
         net = word_pattern("shop", "net").search(f"{lead[-14:]} {tail[:14]}")
         return Price(amount, sign, self.start + run, names, bool(old), bool(aside), bool(net))
 
@@ -143,4 +182,6 @@ class PriceReader:
 def page_currency(page: Page, sign: str | None) -> str | None:
     """Return the ISO 4217 code that a sign has on this page."""
     locale = page.root.get("lang") or page.markup.meta.get("og:locale", "")
-    return currency_code(sign, ((page.site or "").rsplit(".", 1)[-1], *reversed(re.split("[-_]", locale[:12].lower()))))
+    return currency_code(
+        sign, ((page.site or "").rsplit(".", 1)[-1], *reversed(re.split("[-_]", locale[:12].lower())))
+    )

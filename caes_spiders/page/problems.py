@@ -18,7 +18,12 @@ SENTENCE_LENGTH = 40
 FURNITURE = (Inside.LINK, Inside.NAV, Inside.FOOTER, Inside.CONTROL)
 ERROR_404 = re.compile(r"^\W*(?:\w+\W+)?404(?:\W*$|\s*[-–—|:]|\W+(?:error|page))|\berror 404\b")
 APP_ROOT = re.compile(r"root|app|__next|__nuxt|___gatsby|mount|svelte", re.IGNORECASE)
-CHALLENGE_SOURCES = ("/challenge-platform/h/", "captcha-delivery", "px-captcha", "_Incapsula_Resource?CWUDNSAI")
+CHALLENGE_SOURCES = (
+    "/challenge-platform/h/",
+    "captcha-delivery",
+    "px-captcha",
+    "_Incapsula_Resource?CWUDNSAI",
+)
 
 
 def find_problem(page: Page) -> str | None:
@@ -66,7 +71,8 @@ def is_blocked(page: Page, texts: list[str]) -> bool:
     if any(says("blocked", text) for text in headlines(page)):
         return True
     return is_bare(page) and (
-        any(says("blocked", text) for text in texts) or any(source in page.html for source in CHALLENGE_SOURCES)
+        any(says("blocked", text) for text in texts)
+        or any(source in page.html for source in CHALLENGE_SOURCES)
     )
 
 
@@ -94,8 +100,12 @@ def needs_javascript(page: Page, texts: list[str]) -> bool:
 def is_consent_wall(page: Page, texts: list[str]) -> bool:
     """Tell whether asking for consent is all that the page does."""
     asking = [text for text in texts if says("consent", text)]
-    other_sentences = sum(len(text) for text in texts if len(text) > SENTENCE_LENGTH and not says("consent", text))
+    other_sentences = sum(
+        len(text) for text in texts if len(text) > SENTENCE_LENGTH and not says("consent", text)
+    )
     asked, total = sum(map(len, asking)), page.measures.lengths.sum()
     can_answer = page.nodes("button") or page.nodes("form") or page.nodes("a")
     headed_otherwise = page.nodes("h1") and not says("consent", " ".join(headlines(page)))
-    return bool(can_answer and not headed_otherwise and asked > max(SCRAP_LENGTH, total / 2, 4 * other_sentences))
+    return bool(
+        can_answer and not headed_otherwise and asked > max(SCRAP_LENGTH, total / 2, 4 * other_sentences)
+    )

@@ -13,7 +13,10 @@ from caes_spiders.errors import CaesError
 
 # The bundled suffix list only: nothing is fetched or written.
 split_host = TLDExtract(suffix_list_urls=(), cache_dir=None, include_psl_private_domains=True)
-TRACKING = re.compile(r"(?:utm_\w+|gclid|gbraid|wbraid|gad_\w+|dclid|fbclid|msclkid|yclid|srsltid|igshid|mc_[ce]id|_ga|_gl)(?:=|$)", re.IGNORECASE)
+TRACKING = re.compile(
+    r"(?:utm_\w+|gclid|gbraid|wbraid|gad_\w+|dclid|fbclid|msclkid|yclid|srsltid|igshid|mc_[ce]id|_ga|_gl)(?:=|$)",
+    re.IGNORECASE,
+)
 
 
 def site_of(url: str | None) -> str | None:
@@ -47,7 +50,9 @@ def absolute_url(base: str | None, reference: str | None) -> str | None:
 def page_key(url: str) -> str:
     """Return what all addresses of one page share, whatever their tracking parameters or fragment."""
     parts = urlsplit(canonicalize_url(without_tracking(url)))
-    return hashlib.sha1(parts._replace(scheme="", netloc=parts.netloc.removeprefix("www.")).geturl().encode()).hexdigest()
+    return hashlib.sha1(
+        parts._replace(scheme="", netloc=parts.netloc.removeprefix("www.")).geturl().encode()
+    ).hexdigest()
 
 
 def without_tracking(url: str) -> str:

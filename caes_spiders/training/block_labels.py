@@ -21,7 +21,9 @@ def label_by_text(page: Page, answer: str) -> Floats:
     shingles = set(zip(*(wanted[shift:] for shift in range(SHINGLE)), strict=False))
     lines = {tuple(WORD.findall(line)) for line in re.split(r"[\n|]|: ", answer.lower())}
     stream = [word for block in blocks for word in block]
-    found = [shingle in shingles for shingle in zip(*(stream[shift:] for shift in range(SHINGLE)), strict=False)]
+    found = [
+        shingle in shingles for shingle in zip(*(stream[shift:] for shift in range(SHINGLE)), strict=False)
+    ]
     covered = np.convolve([*found, False], np.ones(SHINGLE)) > 0
     running = np.concatenate(([0], np.cumsum(covered)))
     sizes = np.array([len(block) for block in blocks])
@@ -35,7 +37,9 @@ def label_by_text(page: Page, answer: str) -> Floats:
         if labels[index] and 0 < len(block) < DISTINCTIVE_WORDS:
             copies[block].append(index)
     flat = f" {'  '.join(wanted)} "
-    allowed = Counter({block: flat.count(f" {'  '.join(block)} ") for block in copies if len(copies[block]) > 1})
+    allowed = Counter(
+        {block: flat.count(f" {'  '.join(block)} ") for block in copies if len(copies[block]) > 1}
+    )
     for block, count in allowed.items():
         labels[sorted(copies[block], key=lambda index: -company[index])[max(count, 1) :]] = 0
     return labels.astype(np.float32)

@@ -28,7 +28,13 @@ SNIPPET_DRAWS = 2
 ALPHA = 1e-4
 # The share of pages shown without their words, or their class names, so that the trees lean on neither.
 WORDLESS, NAMELESS = 0.15, 0.05
-FIRST_LOOK = {"max_iter": 70, "learning_rate": 0.15, "max_features": 0.25, "min_samples_leaf": 150, "max_bins": 63}
+FIRST_LOOK = {
+    "max_iter": 70,
+    "learning_rate": 0.15,
+    "max_features": 0.25,
+    "min_samples_leaf": 150,
+    "max_bins": 63,
+}
 SECOND_LOOK = FIRST_LOOK | {"max_iter": 150, "learning_rate": 0.06}
 
 
@@ -83,7 +89,9 @@ def fit(samples: list[Sample], folder: Path) -> None:
     sites = np.concatenate([np.full(len(sample.drawn), sample.example.group) for sample in samples])
 
     matrices = {
-        kind: sparse.vstack([token_matrix(sample.description.tokens[kind], sample.drawn) for sample in samples], "csr")
+        kind: sparse.vstack(
+            [token_matrix(sample.description.tokens[kind], sample.drawn) for sample in samples], "csr"
+        )
         for kind in TOKEN_KINDS
     }
 
@@ -97,14 +105,19 @@ def fit(samples: list[Sample], folder: Path) -> None:
 
     save_model("block_tokens", TOKEN_KINDS, folder, fit_tokens(np.arange(len(labels))))
     unseen = [fit_tokens(np.flatnonzero(folds != fold)) for fold in range(INNER_FOLDS)]
-    pages = [sample.description.columns | blurred_token_columns(sample, unseen[sample.inner_fold]) for sample in samples]
+    pages = [
+        sample.description.columns | blurred_token_columns(sample, unseen[sample.inner_fold])
+        for sample in samples
+    ]
 
     rows = np.concatenate([as_rows(page)[sample.drawn] for page, sample in zip(pages, samples, strict=True)])
     save_model("block_first_look", tuple(pages[0]), folder, fit_trees(rows, labels, **FIRST_LOOK))
     others = [folds != fold for fold in range(INNER_FOLDS)]
     unseen = [fit_trees(rows[other], labels[other], **FIRST_LOOK) for other in others]
     for page, sample in zip(pages, samples, strict=True):
-        page |= second_look_columns(sample.description, sigmoid(tree_scores(unseen[sample.inner_fold], as_rows(page))))
+        page |= second_look_columns(
+            sample.description, sigmoid(tree_scores(unseen[sample.inner_fold], as_rows(page)))
+        )
 
     rows = np.concatenate([as_rows(page)[sample.drawn] for page, sample in zip(pages, samples, strict=True)])
     save_model("block_second_look", tuple(pages[0]), folder, fit_trees(rows, labels, **SECOND_LOOK))
@@ -114,7 +127,9 @@ def blurred_token_columns(sample: Sample, weights: Arrays) -> dict[str, Floats]:
     scores = token_scores(sample.description, weights)
     blanked = ("words",) if sample.lot < WORDLESS else ("around",) if sample.lot > 1 - NAMELESS else ()
     scores |= {kind: np.zeros_like(scores[kind]) for kind in blanked}
-    return {name: column.astype(np.float32) for name, column in token_columns(sample.description, scores).items()}
+    return {
+        name: column.astype(np.float32) for name, column in token_columns(sample.description, scores).items()
+    }
 
 
 def token_matrix(tokens: Tokens, blocks: Ints) -> sparse.csr_array:
@@ -135,7 +150,14 @@ def fit_linear(matrices: list[sparse.csr_array], labels: Floats, sites: Ints) ->
     matrix = matrix[:, kept]
     matrix.indices, matrix.indptr = matrix.indices.astype(np.int32), matrix.indptr.astype(np.int32)
     model = SGDClassifier(
-        loss="log_loss", alpha=ALPHA, learning_rate="constant", eta0=0.05, max_iter=5, tol=None, average=True, random_state=SEED
+        loss="log_loss",
+        alpha=ALPHA,
+        learning_rate="constant",
+        eta0=0.05,
+        max_iter=5,
+        tol=None,
+        average=True,
+        random_state=SEED,
     ).fit(matrix, labels)
     coefficients = np.zeros(len(matrices) * BUCKETS, dtype=np.float16)
     coefficients[kept] = model.coef_[0]

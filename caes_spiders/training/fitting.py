@@ -54,14 +54,22 @@ def fit_trees(
     }
 
 
-def fit_ranker(name: str, pages: Sequence[tuple[Sequence[Features], Sequence[bool]]], folder: Path, penalty: float, prior: Features) -> None:
+def fit_ranker(
+    name: str,
+    pages: Sequence[tuple[Sequence[Features], Sequence[bool]]],
+    folder: Path,
+    penalty: float,
+    prior: Features,
+) -> None:
     """Save weights under which each page's right candidates, or else no answer, are likeliest.
 
     The labelled sets are small, so weights are held near a prior that common sense gives, or else near zero.
     """
     pages = [page for page in pages if page[0]]
     names = tuple(pages[0][0][0])
-    rows = np.concatenate([np.vstack([as_matrix(candidates), np.zeros(len(names))]) for candidates, _ in pages])
+    rows = np.concatenate(
+        [np.vstack([as_matrix(candidates), np.zeros(len(names))]) for candidates, _ in pages]
+    )
     right = np.concatenate([[*labels, not any(labels)] for _, labels in pages]).astype(float)
     page_of = np.repeat(np.arange(len(pages)), [len(labels) + 1 for _, labels in pages])
 

@@ -40,7 +40,9 @@ def search_weights(counts: NDArray[Any], labels: NDArray[Any]) -> NDArray[Any]:
         best = random.uniform(-1, 1, shape) * scales
         best_merit = merit(best)
         for _ in range(STEPS):
-            trial = np.clip(best + random.normal(0, 0.3, shape) * scales * (random.random(shape) < 0.15), -1, 1)
+            trial = np.clip(
+                best + random.normal(0, 0.3, shape) * scales * (random.random(shape) < 0.15), -1, 1
+            )
             if (trial_merit := merit(trial)) >= best_merit:
                 best, best_merit = trial, trial_merit
         return best
@@ -49,7 +51,9 @@ def search_weights(counts: NDArray[Any], labels: NDArray[Any]) -> NDArray[Any]:
 
 
 def train(corpus: Corpus, folder: Path) -> None:
-    examples = [example for example in corpus.examples("content") if example.labels["page_type"] in LAYOUT_OF_TYPE]
+    examples = [
+        example for example in corpus.examples("content") if example.labels["page_type"] in LAYOUT_OF_TYPE
+    ]
     labels = np.array([LAYOUTS.index(LAYOUT_OF_TYPE[example.labels["page_type"]]) for example in examples])
     weights = search_weights(np.array([counts_of(example) for example in examples], dtype=float), labels)
     save_model("layout", COUNTS, folder, {"weights": weights.round(4)})

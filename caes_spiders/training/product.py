@@ -24,7 +24,9 @@ SKU_PRIOR = {"any": -3, "declared": 4, "label": 4, "named": 2, "script": 2, "in 
 def train(corpus: Corpus, folder: Path) -> None:
     prices: list[tuple[list[Features], list[bool]]] = []
     skus: list[tuple[list[Features], list[bool]]] = []
-    unlabelled = [example for example in corpus.examples("content") if example.labels["page_type"] == "product"]
+    unlabelled = [
+        example for example in corpus.examples("content") if example.labels["page_type"] == "product"
+    ]
     for example in corpus.examples("products") + unlabelled:
         page, result = located(example, folder)
         declared, state = declared_product(page, result.title), script_state(page)
@@ -37,9 +39,18 @@ def train(corpus: Corpus, folder: Path) -> None:
             # Each page also teaches as it would look with no markup, with no scripts, and with no price.
             bare = price_features(focus, shown, None, state | {"price": []})
             prices += [(price_features(focus, shown, stated, state), right), (bare, right)]
-            others = [price for price in shown if price.old or price.aside or abs(price.run - next((p.run for p in shown if p.value in accepted), 0)) > 30]
+            others = [
+                price
+                for price in shown
+                if price.old
+                or price.aside
+                or abs(price.run - next((p.run for p in shown if p.value in accepted), 0)) > 30
+            ]
             others = [price for price in others if price.value not in accepted and not price.old]
-            prices.append((price_features(focus, others, None, state | {"price": []}), [False] * len(others)))
+            if len(prices) % 2:
+                prices.append(
+                    (price_features(focus, others, None, state | {"price": []}), [False] * len(others))
+                )
         if "sku" in example.labels:
             for known in (declared, declared | {"sku": None}):
                 codes = sku_features(focus, known, labelled_values(focus), state)

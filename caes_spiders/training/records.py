@@ -16,13 +16,18 @@ MARGIN, LEAST_BEST = 0.04, 0.6
 
 
 def train(corpus: Corpus, folder: Path) -> None:
-    fit_ranker("records", [lesson(example, folder) for example in corpus.examples("records")], folder, PENALTY, PRIOR)
+    fit_ranker(
+        "records", [lesson(example, folder) for example in corpus.examples("records")], folder, PENALTY, PRIOR
+    )
 
 
 def lesson(example: Example, folder: Path) -> tuple[list[Features], list[bool]]:
     page, _ = located(example, folder)
     regions = largest_regions(page)
-    texts = (["".join(page.outline.runs[run] for run in page.runs_of(*span)) for span in region.spans] for region in regions)
+    texts = (
+        ["".join(page.outline.runs[run] for run in page.runs_of(*span)) for span in region.spans]
+        for region in regions
+    )
     scores = [records_f1(records, example.labels["records"]) for records in texts]
     if max(scores, default=0) < LEAST_BEST:
         return [], []

@@ -29,7 +29,9 @@ LEAST_WEIGHT = 0.05
 
 
 def train(corpus: Corpus, folder: Path) -> None:
-    readings = [read(example, folder) for name in ("content", "multilingual") for example in corpus.examples(name)]
+    readings = [
+        read(example, folder) for name in ("content", "multilingual") for example in corpus.examples(name)
+    ]
     fit(readings, corpus.folder / "taxonomy", folder)
 
 
@@ -49,7 +51,11 @@ def fit(readings: list[Reading], taxonomy: Path, folder: Path) -> None:
         columns.append(term_weights(sum(part * as_vector(shares) for part, shares in parts), background))
     weights = np.array(columns).T
     terms = np.flatnonzero(weights.max(axis=1) > LEAST_WEIGHT)
-    arrays = {"terms": terms, "weights": weights[terms].astype(np.float16), "background": np.log(background).round(1).astype(np.float16)}
+    arrays = {
+        "terms": terms,
+        "weights": weights[terms].astype(np.float16),
+        "background": np.log(background).round(1).astype(np.float16),
+    }
     save_model("topic", CLASSES, folder, arrays)
 
 
@@ -64,7 +70,11 @@ def keyword_parts(topic: str) -> list[tuple[float, Shares]]:
 @cache
 def taxonomy_shares(folder: Path) -> list[dict[str, Shares]]:
     """Return, for each language of the taxonomy, each topic's terms."""
-    branches = {branch: topic for topic, listed in load_data("topics")["taxonomy"].items() for branch in listed.split(", ")}
+    branches = {
+        branch: topic
+        for topic, listed in load_data("topics")["taxonomy"].items()
+        for branch in listed.split(", ")
+    }
     languages = []
     for path in sorted(folder.glob("categories-*.yml.gz")):
         ((language, tree),) = yaml.load(gzip.decompress(path.read_bytes()), yaml.CSafeLoader).items()
@@ -73,7 +83,9 @@ def taxonomy_shares(folder: Path) -> list[dict[str, Shares]]:
             lineage = (code.rsplit("-", steps)[0] for steps in range(code.count("-") + 1))
             if topic := next((branches[branch] for branch in lineage if branch in branches), None):
                 counts[topic].update(terms_of(category["name"] or "", language))
-        languages.append({topic: {t: n / terms.total() for t, n in terms.items()} for topic, terms in counts.items()})
+        languages.append(
+            {topic: {t: n / terms.total() for t, n in terms.items()} for topic, terms in counts.items()}
+        )
     if not languages:
         raise CaesError(f"{folder.parent} is not a whole corpus: taxonomy/categories-*.yml.gz is missing.")
     return languages

@@ -15,7 +15,23 @@ from caes_spiders.analysis.predictors import Floats
 from caes_spiders.page import Inside, Page
 
 FLAGS = {name.lower(): flag for name, flag in vars(Inside).items() if name.isupper() and name != "COUNT"}
-TAG_ORDER = ("h1", "h2", "h3", "h4", "h5", "p", "pre", "blockquote", "dd", "dt", "li", "td", "th", "div", "figcaption")
+TAG_ORDER = (
+    "h1",
+    "h2",
+    "h3",
+    "h4",
+    "h5",
+    "p",
+    "pre",
+    "blockquote",
+    "dd",
+    "dt",
+    "li",
+    "td",
+    "th",
+    "div",
+    "figcaption",
+)
 TAG_NUMBERS = {tag: number for number, tag in enumerate(TAG_ORDER)}
 # Shorter blocks are labels and links rather than prose.
 PROSE_LENGTH = 80
@@ -43,7 +59,9 @@ def own_columns(page: Page, white_list: Set[str]) -> Columns:
     measures, outline = page.measures, page.outline
     unlinked = measures.lengths * (1 - measures.share(Inside.LINK))
     columns: Columns = {f"in {name}": measures.share(flag) for name, flag in FLAGS.items()}
-    columns |= {f"{kind} share": measures.kinds[kind] / measures.characters for kind in ("digit", "capital", "bar")}
+    columns |= {
+        f"{kind} share": measures.kinds[kind] / measures.characters for kind in ("digit", "capital", "bar")
+    }
     columns |= {f"{kind} count": measures.kinds[kind] for kind in ("stop", "comma", "money")}
     fields = page.nodes("input") + page.nodes("select") + page.nodes("textarea")
     return columns | {
@@ -90,7 +108,9 @@ def place_columns(own: Columns, surroundings: Surroundings) -> Columns:
     """Where a block stands, and among what."""
     lengths, prose = surroundings.lengths, own["prose"]
     index, ones = np.arange(len(lengths)), np.ones(len(lengths))
-    headline = int(np.argmax(own["in title"] + 0.5 * own["in h1"] - 0.4 * own["in link"] - own["in hidden"] / 4))
+    headline = int(
+        np.argmax(own["in title"] + 0.5 * own["in h1"] - 0.4 * own["in link"] - own["in hidden"] / 4)
+    )
     prose_before = (np.cumsum(prose) - prose) / (prose.sum() + 1)
     sizes, masses = surroundings.sums(ones), surroundings.sums(prose)
     columns = {
@@ -102,7 +122,9 @@ def place_columns(own: Columns, surroundings: Surroundings) -> Columns:
         "depth from prose": own["depth"] - own["depth"] @ prose / (prose.sum() + 1),
     }
     columns |= around_span("core", surroundings.best_span(prose - lengths * own["in link"] - 10), len(index))
-    columns |= surroundings.means("link", own["in link"], lengths) | surroundings.means("length", lengths, ones)
+    columns |= surroundings.means("link", own["in link"], lengths) | surroundings.means(
+        "length", lengths, ones
+    )
     for where in ("up 1", "up 2", "up 3", "up 4", "up 6", "section", "same path", "same look"):
         columns |= {f"blocks {where}": sizes[where], f"prose {where}": masses[where] / (prose.sum() + 1)}
     for where in ("up 1", "up 2", "up 4"):
@@ -117,7 +139,10 @@ def place_columns(own: Columns, surroundings: Surroundings) -> Columns:
 
 def around_span(name: str, span: tuple[int, int], count: int) -> Columns:
     index, (low, high) = np.arange(count), span
-    return {f"into {name}": (index - low) / (high - low), f"past {name}": np.maximum(low - index, index + 1 - high)}
+    return {
+        f"into {name}": (index - low) / (high - low),
+        f"past {name}": np.maximum(low - index, index + 1 - high),
+    }
 
 
 def page_columns(own: Columns) -> Columns:
@@ -129,7 +154,10 @@ def page_columns(own: Columns) -> Columns:
         "page prose share": own["prose"].sum() / lengths.sum(),
         "page prices": np.mean((own["money count"] > 0) & (lengths < 40)),
         "page times": own["times"].sum(),
-        **{f"page {name}": own[name] @ lengths / lengths.sum() for name in ("in link", "in main", "in article")},
+        **{
+            f"page {name}": own[name] @ lengths / lengths.sum()
+            for name in ("in link", "in main", "in article")
+        },
     }
     return {name: np.full(len(lengths), value) for name, value in values.items()}
 
@@ -165,5 +193,8 @@ def second_look_columns(description: Description, first: Floats) -> Columns:
         "page certainty": np.full(len(first), mass @ first / total),
         **around_span("pagelet", surroundings.best_span((first - 0.5) * lengths), len(first)),
         **surroundings.means("first", first, lengths),
-        **{f"content {where}": masses[where] / total for where in ("up 1", "up 2", "up 3", "up 4", "same path")},
+        **{
+            f"content {where}": masses[where] / total
+            for where in ("up 1", "up 2", "up 3", "up 4", "same path")
+        },
     }

@@ -38,7 +38,9 @@ class Writer:
         self.markers: dict[int, str] = {}
         self.numbers: Counter[int] = Counter()
         cells = page.nodes("td") + page.nodes("th")
-        self.layouts = {self.nearest(cell, "table") for cell in cells if len(page.blocks_of(cell)) > CELL_BLOCKS}
+        self.layouts = {
+            self.nearest(cell, "table") for cell in cells if len(page.blocks_of(cell)) > CELL_BLOCKS
+        }
         self.layouts |= {self.nearest(self.outline.parents[table], "table") for table in page.nodes("table")}
         rows = Counter(self.nearest(row, "table") for row in page.nodes("tr"))
         self.layouts |= {table for table, count in rows.items() if count == 1}
@@ -76,7 +78,9 @@ class Writer:
             cells = []
             for cell in self.page.children(row):
                 span = self.outline.elements[cell].get("colspan", "")[:2]
-                cells += [" ".join(texts.get(cell, ()))] + [""] * (min(int(span), MAX_SPAN) - 1 if span.isdecimal() else 0)
+                cells += [" ".join(texts.get(cell, ()))] + [""] * (
+                    min(int(span), MAX_SPAN) - 1 if span.isdecimal() else 0
+                )
             rows.append(cells)
         width = max(map(len, rows))
         rows[:1] = [rows[0] + [""] * (width - len(rows[0])), ["---"] * width]
@@ -86,7 +90,9 @@ class Writer:
         pieces, was_listed = [], False
         for block in blocks:
             text, flags = LINE_MARK.sub(r"\1\\", self.inline(block), 1), self.outline.flags[block.node]
-            if flags & Inside.HEADING and (heading := self.nearest(block.node, "h1", "h2", "h3", "h4", "h5", "h6")):
+            if flags & Inside.HEADING and (
+                heading := self.nearest(block.node, "h1", "h2", "h3", "h4", "h5", "h6")
+            ):
                 text = f"{'#' * int(self.outline.tags[heading][1])} {text}"
             prefix, opens_item = self.prefix(block) if flags & (Inside.LIST | Inside.QUOTE) else ("", False)
             pieces += ["\n" if opens_item and was_listed else "\n\n", prefix + text]
@@ -104,7 +110,9 @@ class Writer:
             elif self.outline.tags[node] == "li":
                 parent = self.outline.parents[node]
                 self.numbers[parent] += 1
-                self.markers[node] = f"{self.numbers[parent]}. " if self.outline.tags[parent] == "ol" else "- "
+                self.markers[node] = (
+                    f"{self.numbers[parent]}. " if self.outline.tags[parent] == "ol" else "- "
+                )
                 prefix, opens_item = prefix + self.markers[node], True
         return prefix, opens_item
 

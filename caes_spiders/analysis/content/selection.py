@@ -48,5 +48,7 @@ def find_pagelet(page: Page, kept: list[int]) -> int:
     longest = page.blocks[int(np.argmax(lengths))].node
     candidates = np.flatnonzero(holds_most & (measures.node_high - measures.node_low > 1))
     node = int(candidates[-1]) if len(candidates) else longest
-    headlines = (page.blocks[index].node for index in kept if page.outline.flags[page.blocks[index].node] & Inside.H1)
+    headlines = (
+        page.blocks[index].node for index in kept if page.outline.flags[page.blocks[index].node] & Inside.H1
+    )
     return page.common_ancestor(node, next(headlines, node))

@@ -81,7 +81,9 @@ def find_kin(page: Page) -> dict[str, Ints]:
     outline = page.outline
     styles: dict[tuple[str, str, str], int] = {}
     looks = [
-        styles.setdefault((outline.tags[node], outline.classes[node], outline.classes[outline.parents[node]]), len(styles))
+        styles.setdefault(
+            (outline.tags[node], outline.classes[node], outline.classes[outline.parents[node]]), len(styles)
+        )
         for node in page.measures.nodes.tolist()
     ]
     return {"same path": np.array(page.tag_paths)[page.measures.nodes], "same look": np.array(looks)}

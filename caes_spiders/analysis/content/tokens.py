@@ -29,7 +29,9 @@ class Tokens(NamedTuple):
     def scores(self, weights: NDArray[Any], count: int) -> Floats:
         """Return each block's sum of weights, where a group of any size has unit length."""
         groups = np.repeat(np.arange(len(self.sizes)), self.sizes)
-        sums = np.bincount(groups, weights[self.buckets], len(self.sizes)) / np.sqrt(np.maximum(self.sizes, 1))
+        sums = np.bincount(groups, weights[self.buckets], len(self.sizes)) / np.sqrt(
+            np.maximum(self.sizes, 1)
+        )
         edges = np.bincount(self.low, sums, count + 1) - np.bincount(self.high, sums, count + 1)
         return np.cumsum(edges[:-1]).astype(np.float32)
 
@@ -48,7 +50,10 @@ def find_tokens(page: Page) -> dict[str, Tokens]:
     index = np.arange(measures.count)
     known: dict[str, int] = {}
     openings = [
-        [known.get(word) or known.setdefault(word, bucket(word)) for word in WORD.findall(block.text[:OPENING].lower())]
+        [
+            known.get(word) or known.setdefault(word, bucket(word))
+            for word in WORD.findall(block.text[:OPENING].lower())
+        ]
         for block in page.blocks
     ]
     return {

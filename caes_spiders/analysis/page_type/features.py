@@ -23,7 +23,9 @@ CONTENT_FLAGS = {
     "link": Inside.LINK, "heading": Inside.HEADING, "list": Inside.LIST, "table": Inside.TABLE,
     "code": Inside.CODE, "paragraph": Inside.PARAGRAPH, "article": Inside.ARTICLE, "quote": Inside.QUOTE,
 }  # fmt: skip
-PRICE = re.compile(r"[$€£¥₹₴₽₩] ?\d|\d ?(?:[$€£₴₽円元원]|,-|zł|kč|kr\b|ft\b|lei|грн|руб|eur|usd|chf|pln|czk)|\d[.,]\d\d\n")
+PRICE = re.compile(
+    r"[$€£¥₹₴₽₩] ?\d|\d ?(?:[$€£₴₽円元원]|,-|zł|kč|kr\b|ft\b|lei|грн|руб|eur|usd|chf|pln|czk)|\d[.,]\d\d\n"
+)
 YEAR_OR_AGO = re.compile(r"\b20[012]\d\b|\bago\b|\d:\d\d")
 DIGITS = re.compile(r"\d+")
 LABEL_LENGTH, MAX_LABELS, PROSE_LENGTH = 40, 400, 1500
@@ -39,7 +41,11 @@ class Evidence(NamedTuple):
 
 
 def gather(page: Page, title: str | None, text: str | None) -> Evidence:
-    labels = {index: block.text.lower() for index, block in enumerate(page.blocks) if len(block.text) <= LABEL_LENGTH}
+    labels = {
+        index: block.text.lower()
+        for index, block in enumerate(page.blocks)
+        if len(block.text) <= LABEL_LENGTH
+    }
     heading = f"{title or ''} {page.markup.title[:200]}".lower()
     counts = {name: float(count) for name, count in count_structure(page).items()}
     numbers = counts | content_numbers(page) | repetition_numbers(page) | cue_numbers(page, labels)
@@ -51,7 +57,11 @@ def gather(page: Page, title: str | None, text: str | None) -> Evidence:
 def find_tokens(page: Page, heading: str, text: str, labels: dict[int, str]) -> dict[str, Ints]:
     outline, measures = page.outline, page.measures
     in_content = np.flatnonzero(measures.node_sums(page.content.scores > 0.3) > 0).tolist()
-    headings = [page.blocks[i].text[:80] for i in page.content.kept if outline.flags[page.blocks[i].node] & Inside.HEADING]
+    headings = [
+        page.blocks[i].text[:80]
+        for i in page.content.kept
+        if outline.flags[page.blocks[i].node] & Inside.HEADING
+    ]
     outside_menus = measures.share(Inside.NAV) + measures.share(Inside.FOOTER) < 0.5
     shown = [label for index, label in labels.items() if outside_menus[index]][:MAX_LABELS]
     title_words = words_of(DIGITS.sub(lambda number: "0" * len(number[0]), heading))
@@ -74,7 +84,9 @@ def address_words(url: str) -> list[str]:
     if not (parts := re.match(r"https?://([^/?#]*)([^?#]*)\??([^#]*)", unquote(url[:500]).lower())):
         return []
     host, path, query = parts.groups()
-    steps = [DIGITS.sub(lambda number: "0" * min(len(number[0]), 5), step) for step in path.split("/") if step]
+    steps = [
+        DIGITS.sub(lambda number: "0" * min(len(number[0]), 5), step) for step in path.split("/") if step
+    ]
     last = re.findall(r"[^\W_]+", steps[-1]) if steps else []
     return [
         f"steps {min(len(steps), 5)}",
@@ -92,7 +104,11 @@ def declared_words(page: Page) -> list[str]:
     types = Counter(name for item in page.markup.items for name in types_of(item))
     return [
         *(f"{name} {'many' if count > 2 else 'few'}" for name, count in types.items()),
-        *(name for name in meta if name.startswith(("article:", "product:", "og:price", "author", "twitter:label"))),
+        *(
+            name
+            for name in meta
+            if name.startswith(("article:", "product:", "og:price", "author", "twitter:label"))
+        ),
         *(f"{name} {meta[name].lower()[:9]}" for name in ("og:type", "generator") if name in meta),
         *(relation for relation in page.markup.links if relation in ("next", "prev", "amphtml")),
     ]
@@ -115,9 +131,18 @@ def content_numbers(page: Page) -> dict[str, float]:
         "content density": 100 * len(kept) / (len(pagelet_blocks) + 1),
         "longest block": lengths.max(initial=0),
         "median block": np.median(lengths) if kept else 0,
-        **{f"content {name}": 100 * (measures.share(flag)[kept] @ lengths) / total for name, flag in CONTENT_FLAGS.items()},
-        **{f"content {kind}": 1000 * measures.kinds[kind][kept].sum() / total for kind in ("digit", "capital", "stop", "money")},
-        **{f"pagelet {tag}": inside[tag] for tag in ("a", "img", "button", "input", "select", "time", "h2", "h3", "article", "pre")},
+        **{
+            f"content {name}": 100 * (measures.share(flag)[kept] @ lengths) / total
+            for name, flag in CONTENT_FLAGS.items()
+        },
+        **{
+            f"content {kind}": 1000 * measures.kinds[kind][kept].sum() / total
+            for kind in ("digit", "capital", "stop", "money")
+        },
+        **{
+            f"pagelet {tag}": inside[tag]
+            for tag in ("a", "img", "button", "input", "select", "time", "h2", "h3", "article", "pre")
+        },
     }
 
 
@@ -129,8 +154,14 @@ def repetition_numbers(page: Page) -> dict[str, float]:
     sizes = measures.node_high - measures.node_low
     runs: dict[tuple[int, str, str], list[int]] = {}
     for node in np.flatnonzero(sizes > 1).tolist():
-        runs.setdefault((outline.depths[node], outline.tags[node], outline.classes[node][:12]), []).append(node)
-    best = max((run for run in runs.values() if len(run) > 2), key=lambda run: mass[run].sum() - 2 * mass[run].max(), default=[])
+        runs.setdefault((outline.depths[node], outline.tags[node], outline.classes[node][:12]), []).append(
+            node
+        )
+    best = max(
+        (run for run in runs.values() if len(run) > 2),
+        key=lambda run: mass[run].sum() - 2 * mass[run].max(),
+        default=[],
+    )
     headed = measures.node_sums(measures.share(Inside.HEADING) * measures.share(Inside.LINK))
     return {
         "run records": len(best),
@@ -145,10 +176,15 @@ def repetition_numbers(page: Page) -> dict[str, float]:
 def cue_numbers(page: Page, labels: dict[int, str]) -> dict[str, float]:
     """How often prices, dates and telling words occur: in all, in the content, and under the headline."""
     headlines = [page.blocks_of(node).start for node in page.nodes("h1") if page.blocks_of(node)]
-    headline = max(headlines, key=lambda index: page.content.scores[index], default=(page.content.kept or [0])[0])
+    headline = max(
+        headlines, key=lambda index: page.content.scores[index], default=(page.content.kept or [0])[0]
+    )
     indexes = np.array(list(labels), dtype=np.intp)
     joined, ends = "\n".join(labels.values()), np.cumsum([len(label) + 1 for label in labels.values()])
-    patterns = {cue: phrase_pattern("page_types", cue) for cue in BLOCK_CUES} | {"price": PRICE, "date": YEAR_OR_AGO}
+    patterns = {cue: phrase_pattern("page_types", cue) for cue in BLOCK_CUES} | {
+        "price": PRICE,
+        "date": YEAR_OR_AGO,
+    }
     numbers: dict[str, float] = {"headlines": len(headlines)}
     for cue, pattern in patterns.items():
         found = indexes[np.searchsorted(ends, [match.start() for match in pattern.finditer(joined)], "right")]

@@ -61,13 +61,20 @@ class Templates:
         return templates
 
     def nearest(self, sketch: Sketch) -> tuple[Template | None, float]:
-        fits = [(template, shape_similarity(sketch.shape, template.skeleton)) for template in self.of_site(sketch.site)]
-        return max((fit for fit in fits if fit[1] >= LEAST_SIMILARITY), key=lambda fit: fit[1], default=(None, 0.0))
+        fits = [
+            (template, shape_similarity(sketch.shape, template.skeleton))
+            for template in self.of_site(sketch.site)
+        ]
+        return max(
+            (fit for fit in fits if fit[1] >= LEAST_SIMILARITY), key=lambda fit: fit[1], default=(None, 0.0)
+        )
 
     def learn(self, sketch: Sketch) -> Template:
         """Refine the page's template with it, or start one. A page counts once, however often it is seen."""
         templates = self.of_site(sketch.site)
-        template = self.nearest(sketch)[0] or Template(f"{sketch.site}/{zlib.crc32(sketch.shape.tobytes()):08x}")
+        template = self.nearest(sketch)[0] or Template(
+            f"{sketch.site}/{zlib.crc32(sketch.shape.tobytes()):08x}"
+        )
         templates[:] = [*(other for other in templates if other.id != template.id), template]
         if len(templates) > MAX_TEMPLATES:
             templates.remove(min(templates[: MAX_TEMPLATES // 2], key=lambda other: other.pages))
@@ -99,9 +106,12 @@ class Templates:
     def dump(self, site: str) -> list[dict[str, Any]]:
         """Return a site's templates as JSON's types, for `load`."""
         return [
-            {"id": template.id, "pages": template.pages} | {name: getattr(template, name).dump() for name in TALLIES}
+            {"id": template.id, "pages": template.pages}
+            | {name: getattr(template, name).dump() for name in TALLIES}
             for template in self.of_site(site)
         ]
 
     def load(self, site: str, stored: list[dict[str, Any]]) -> None:
-        self.of_site(site)[:] = [Template(one["id"], one["pages"], *(Tally.load(one[name]) for name in TALLIES)) for one in stored]
+        self.of_site(site)[:] = [
+            Template(one["id"], one["pages"], *(Tally.load(one[name]) for name in TALLIES)) for one in stored
+        ]

@@ -17,9 +17,13 @@ def navigation_blocks(page: Page, pieces: list[Piece], repeated: NDArray[np.bool
     blocks = np.array([page.run_blocks[piece.run] for piece in pieces], dtype=np.intp)
     whole = np.bincount(blocks, ~repeated, measures.count) == 0
     framing = np.max([measures.share(flag) for flag in (Inside.LINK, *FURNITURE)], axis=0) > 0.8
-    found = np.flatnonzero(whole & (framing | (measures.lengths > NOTICE_LENGTH)) & (measures.share(Inside.H1) == 0))
+    found = np.flatnonzero(
+        whole & (framing | (measures.lengths > NOTICE_LENGTH)) & (measures.share(Inside.H1) == 0)
+    )
     # Pages that share most of their prose are variants of one product, and that prose is their content.
     prose = measures.lengths * ~framing
     if prose[found].sum() > 0.6 * prose.sum():
         found = found[framing[found]]
-    return frozenset(index for index in found.tolist() if tags[page.blocks[index].node] not in ("td", "th", "dd", "dt"))
+    return frozenset(
+        index for index in found.tolist() if tags[page.blocks[index].node] not in ("td", "th", "dd", "dt")
+    )

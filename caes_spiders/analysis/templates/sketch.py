@@ -54,8 +54,15 @@ def tree_shape(page: Page) -> Hashes:
     tree edit distance, in linear time. Being a set, it ignores how often a row or a card repeats.
     """
     outline, parents = page.outline, page.outline.parents
-    names = [f"{tag}.{look}" if tag not in ("html", "body") else tag for tag, look in zip(outline.tags, page.looks, strict=True)]
-    chains = {(outline.tags[parents[parent]], names[parent], name) for parent, name in zip(parents[1:], names[1:], strict=True) if parent}
+    names = [
+        f"{tag}.{look}" if tag not in ("html", "body") else tag
+        for tag, look in zip(outline.tags, page.looks, strict=True)
+    ]
+    chains = {
+        (outline.tags[parents[parent]], names[parent], name)
+        for parent, name in zip(parents[1:], names[1:], strict=True)
+        if parent
+    }
     return np.unique(hashed(["html", *map(" ".join, chains)]))
 
 

@@ -22,7 +22,11 @@ class Tally:
         counts = np.bincount(places, np.concatenate((self.counts, np.ones(len(fresh)))), len(merged))
         worth = counts.copy()
         worth[places[len(self.keys) :]] += 0.5
-        kept = np.sort(np.argsort(-worth, kind="stable")[:MAX_ENTRIES]) if len(merged) > MAX_ENTRIES else slice(None)
+        kept = (
+            np.sort(np.argsort(-worth, kind="stable")[:MAX_ENTRIES])
+            if len(merged) > MAX_ENTRIES
+            else slice(None)
+        )
         self.keys, self.counts = merged[kept], counts[kept].astype(np.uint32)
 
     def of(self, keys: Hashes) -> Hashes:

@@ -10,14 +10,21 @@ from caes_spiders.result import Attribute
 
 BRACKETED = re.compile(r"\s*[(\[]([^)\]]*)[)\]]")
 FRACTION = re.compile(r"\d{1,2}\.\d{3}|0[.,]\d+")
-AMOUNT = re.compile(rf"(?<![\d.,])(0[.,]\d+|\d{{1,2}}\.\d{{3}}(?= ?(?:kg|lb|in|ghz|oz))|{NUMBER.pattern})[ -]?")
+AMOUNT = re.compile(
+    rf"(?<![\d.,])(0[.,]\d+|\d{{1,2}}\.\d{{3}}(?= ?(?:kg|lb|in|ghz|oz))|{NUMBER.pattern})[ -]?"
+)
 SEVERAL = re.compile(r"\d ?(?:[x×/]|to|[-–]) ?\d")
 
 
 @cache
 def keys_by_name() -> dict[str, str]:
     data = load_data("attributes")
-    return {name: key for names in data["names"].values() for key, listed in names.items() for name in [key.replace("_", " "), *listed.split(", ")]}
+    return {
+        name: key
+        for names in data["names"].values()
+        for key, listed in names.items()
+        for name in [key.replace("_", " "), *listed.split(", ")]
+    }
 
 
 @cache
@@ -43,6 +50,10 @@ def number_in(value: str, named_unit: str, unit: str) -> float | None:
     for amount in AMOUNT.finditer(value):
         spelling = unit_pattern(unit).match(value[amount.end() :] or named_unit)
         if spelling and not SEVERAL.search(value[max(amount.start() - 5, 0) : amount.start() + 1]):
-            written = amount[1].replace(",", ".") if FRACTION.fullmatch(amount[1]) and unit not in ("mAh", "W") else shown_amount(amount[1])
+            written = (
+                amount[1].replace(",", ".")
+                if FRACTION.fullmatch(amount[1]) and unit not in ("mAh", "W")
+                else shown_amount(amount[1])
+            )
             return round(float(float(written or 0) * load_data("attributes")["units"][unit][spelling[0]]), 3)
     return None

@@ -27,7 +27,9 @@ def compile_pattern(expression: str) -> Any:
         pattern = re2.compile(expression.encode("utf-8", "replace"), options)
     except re2.error as error:
         cause = b" ".join(error.args).decode("utf-8", "replace")
-        raise CaesError(f"Bad pattern: {cause}. Patterns are RE2, which has no look-around or back-references.") from None
+        raise CaesError(
+            f"Bad pattern: {cause}. Patterns are RE2, which has no look-around or back-references."
+        ) from None
     if pattern.search(b""):
         raise CaesError("Bad pattern: it matches empty text, so it would match every page.")
     return pattern
@@ -41,7 +43,9 @@ def first_match(expression: str, text: bytes) -> str | None:
 
 def own_pairs(text: str, topic: str | None, profile: Profile) -> Iterator[Pair]:
     for pattern_topic, name, expression in profile.patterns:
-        if pattern_topic in (None, topic) and (value := first_match(expression, text.encode("utf-8", "replace"))):
+        if pattern_topic in (None, topic) and (
+            value := first_match(expression, text.encode("utf-8", "replace"))
+        ):
             yield Pair(name, value, "pattern")
 
 

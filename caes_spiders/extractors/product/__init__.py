@@ -21,7 +21,9 @@ def find_product(page: Page, title: str | None, profile: Profile) -> Product | N
     focus, state = Focus(page, name), script_state(page)
     labelled = labelled_values(focus)
     price, regular_price, currency = find_price(focus, declared, state, profile)
-    rating, review_count = (declared["rating"], declared["review_count"]) if declared["rating"] else shown_rating(focus)
+    rating, review_count = (
+        (declared["rating"], declared["review_count"]) if declared["rating"] else shown_rating(focus)
+    )
     return Product(
         name=name,
         brand=declared["brand"] or next(iter(labelled["brand"] + state["brand"]), None),

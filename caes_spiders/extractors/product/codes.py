@@ -18,7 +18,10 @@ from caes_spiders.result import Product
 KINDS = ("mpn", "gtin", "sku", "brand")
 CODE = re.compile(r"(?=[^\s]*\d)[A-Za-z0-9][A-Za-z0-9./_-]{1,38}[A-Za-z0-9](?: \d{3,4}\b)*")
 ADDRESS_CODE = re.compile(r"(?<![A-Za-z0-9])(?=[A-Za-z]{0,8}\d)[A-Za-z0-9]{4,20}(?![A-Za-z0-9])")
-SKU_NAME = re.compile(r"sku|(?:product|item|article|art)[-_]{0,2}(?:id|code|number|nr|no|ref|identifier)\b", re.IGNORECASE)
+LONG_NUMBER = re.compile(r"\d{6,20}")
+SKU_NAME = re.compile(
+    r"sku|(?:product|item|article|art)[-_]{0,2}(?:id|code|number|nr|no|ref|identifier)\b", re.IGNORECASE
+)
 SOURCES = ("declared", "mpn", "label", "named", "script", "script id", "field", "address")
 LEAST_CHANCE = 0.25
 MAX_LINE_LENGTH, MAX_BRAND_LENGTH, PER_SOURCE = 160, 40, 3
@@ -47,7 +50,9 @@ def labelled_values(focus: Focus) -> dict[str, list[str]]:
         for _, line in page.lines_of(block):
             for label in label_pattern().finditer(line[:MAX_LINE_LENGTH].lower()):
                 kind, rest = label_kinds()[label[1]], line[label.end() :]
-                value = as_value(kind, rest or texts[index + 1], not rest or ":" in label[2] or "：" in label[2])
+                value = as_value(
+                    kind, rest or texts[index + 1], not rest or ":" in label[2] or "：" in label[2]
+                )
                 if value and not focus.is_teaser(block.node):
                     found[kind].append(value)
     return found
@@ -64,7 +69,9 @@ def find_gtin(labelled: dict[str, list[str]], state: State) -> str | None:
     return next(filter(None, map(valid_gtin, labelled["gtin"] + state["gtin"])), None)
 
 
-def find_sku(focus: Focus, declared: Product, labelled: dict[str, list[str]], state: State, profile: Profile) -> str | None:
+def find_sku(
+    focus: Focus, declared: Product, labelled: dict[str, list[str]], state: State, profile: Profile
+) -> str | None:
     """Return the shop's own code for the product."""
     candidates = sku_features(focus, declared, labelled, state)
     odds = dict(zip(candidates, chances("sku", list(candidates.values()), profile.models), strict=True))
@@ -72,7 +79,9 @@ def find_sku(focus: Focus, declared: Product, labelled: dict[str, list[str]], st
     return best if best and odds[best] >= LEAST_CHANCE else declared["sku"]
 
 
-def sku_features(focus: Focus, declared: Product, labelled: dict[str, list[str]], state: State) -> dict[str, Features]:
+def sku_features(
+    focus: Focus, declared: Product, labelled: dict[str, list[str]], state: State
+) -> dict[str, Features]:
     page = focus.page
     address = urlsplit(page.absolute(page.address) or "")
     tail = f"{address.path}?{address.query}"[:500]
@@ -84,11 +93,13 @@ def sku_features(focus: Focus, declared: Product, labelled: dict[str, list[str]]
         "script": state["sku"],
         "script id": state["id"],
         "field": field_codes(focus),
-        "address": ADDRESS_CODE.findall(tail)[::-1],
+        "address": LONG_NUMBER.findall(tail)[::-1] + ADDRESS_CODE.findall(tail)[::-1],
     }
     ranks: dict[str, dict[str, int]] = defaultdict(dict)
     for source, codes in by_source.items():
-        for rank, code in enumerate([code for code in dict.fromkeys(codes) if code and len(code) > 2][:PER_SOURCE]):
+        for rank, code in enumerate(
+            [code for code in dict.fromkeys(codes) if code and len(code) > 2][:PER_SOURCE]
+        ):
             ranks[code][source] = rank
     shown, squeezed_tail = " ".join(page.outline.runs), re.sub(r"[\W_]", "", tail.lower())
     return {
@@ -114,7 +125,9 @@ def named_codes(focus: Focus) -> Iterator[str]:
     """Yield codes in elements whose class calls them one."""
     page = focus.page
     named = {name for name in set(page.outline.classes) if SKU_NAME.search(name[:200])}
-    for node in [node for node, name in enumerate(page.outline.classes) if name in named][:20] if named else ():
+    for node in (
+        [node for node, name in enumerate(page.outline.classes) if name in named][:20] if named else ()
+    ):
         is_short = page.outline.stops[node] - page.outline.starts[node] < 4
         if is_short and (code := CODE.search(page.text_of(node)[:80])) and not focus.is_teaser(node):
             yield code[0]
@@ -124,5 +137,7 @@ def field_codes(focus: Focus) -> Iterator[str]:
     """Yield codes in the fields that an order form sends."""
     for element in (focus.page.outline.elements[node] for node in focus.page.nodes("input")[:300]):
         name = element.get("name", "")[:60]
-        if (SKU_NAME.search(name) or name in ("product", "pid", "id_product", "products_id")) and CODE.fullmatch(element.get("value", "")[:60]):
+        if (
+            SKU_NAME.search(name) or name in ("product", "pid", "id_product", "products_id")
+        ) and CODE.fullmatch(element.get("value", "")[:60]):
             yield element.get("value", "")

@@ -13,10 +13,28 @@ from caes_spiders.page.money import stated_amount
 from caes_spiders.page.prices import page_currency
 from caes_spiders.result import Product, Variant
 
-PRODUCT_TYPES = ("ProductGroup", "Product", "product", "IndividualProduct", "ProductModel", "Book", "Car", "Vehicle")
-OTHER_PRODUCTS = ("hasVariant", "isRelatedTo", "isSimilarTo", "isAccessoryOrSparePartFor", "item", "itemListElement")
+PRODUCT_TYPES = (
+    "ProductGroup",
+    "Product",
+    "product",
+    "IndividualProduct",
+    "ProductModel",
+    "Book",
+    "Car",
+    "Vehicle",
+)
+OTHER_PRODUCTS = (
+    "hasVariant",
+    "isRelatedTo",
+    "isSimilarTo",
+    "isAccessoryOrSparePartFor",
+    "item",
+    "itemListElement",
+)
 GTIN_NAMES = ("gtin13", "gtin", "gtin12", "gtin14", "gtin8", "isbn", "ean")
-IN_STOCK = re.compile(r"in.?stock|limited|online.?only|store.?only|pre.?(?:order|sale)|back.?order|^available", re.IGNORECASE)
+IN_STOCK = re.compile(
+    r"in.?stock|limited|online.?only|store.?only|pre.?(?:order|sale)|back.?order|^available", re.IGNORECASE
+)
 OUT_OF_STOCK = re.compile(r"out.?of.?stock|sold.?out|discontinued|^oos$|unavailable", re.IGNORECASE)
 FORMER_PRICE = re.compile(r"ListPrice|Strikethrough|MSRP|SRP")
 NO_VALUE = frozenset({"null", "none", "undefined", "n/a", "na", "-", "0"})
@@ -31,7 +49,9 @@ def declared_product(page: Page, title: str | None) -> Product:
     item: Item = {}
     for other in main_items(markup, title or ""):
         item = other | {name: value for name, value in item.items() if value}
-    offers = offers_of(markup, item) or [part for part in markup.of_type("Offer")[:2] if len(markup.of_type("Offer")) == 1]
+    offers = offers_of(markup, item) or [
+        part for part in markup.of_type("Offer")[:2] if len(markup.of_type("Offer")) == 1
+    ]
     members = markup.parts(item, "hasVariant")[:MAX_VARIANTS]
     pairs = [(member, offer) for member in members for offer in offers_of(markup, member)[:1] or [{}]]
     choices = pairs or [({}, offer) for offer in offers[:MAX_VARIANTS]]
@@ -44,12 +64,22 @@ def declared_product(page: Page, title: str | None) -> Product:
     stock = {variant["availability"] for variant in (*variants, own)} - {None}
     return Product(
         name=text_at(item, "name"),
-        brand=value_at(next(iter(markup.parts(item, "brand")), {}), "name") or value_at(item, "brand", "manufacturer") or value_at(meta, "brand"),
-        price=chosen["price"] or own["price"] or stated_amount(text_at(meta, "sale_price:amount", "price:amount")),
-        regular_price=former_price(markup, offers) or stated_amount(text_at(meta, "original_price:amount", "price:standard_amount")),
-        currency=chosen["currency"] or own["currency"] or page_currency(page, text_at(meta, "price:currency", "pricecurrency")),
+        brand=value_at(next(iter(markup.parts(item, "brand")), {}), "name")
+        or value_at(item, "brand", "manufacturer")
+        or value_at(meta, "brand"),
+        price=chosen["price"]
+        or own["price"]
+        or stated_amount(text_at(meta, "sale_price:amount", "price:amount")),
+        regular_price=former_price(markup, offers)
+        or stated_amount(text_at(meta, "original_price:amount", "price:standard_amount")),
+        currency=chosen["currency"]
+        or own["currency"]
+        or page_currency(page, text_at(meta, "price:currency", "pricecurrency")),
         availability=min(map(str, stock)) if stock else availability(text_at(meta, "availability")),
-        sku=value_at(item, "sku") or chosen["sku"] or value_at(item, "productID", "productId") or value_at(meta, "retailer_item_id", "sku"),
+        sku=value_at(item, "sku")
+        or chosen["sku"]
+        or value_at(item, "productID", "productId")
+        or value_at(meta, "retailer_item_id", "sku"),
         mpn=value_at(item, "mpn") or value_at(meta, "mfr_part_no"),
         gtin=own["gtin"] or chosen["gtin"] or valid_gtin(text_at(meta, "ean", "upc", "isbn")),
         rating=number_at(rating, "ratingValue") or None,
@@ -61,21 +91,42 @@ def declared_product(page: Page, title: str | None) -> Product:
 
 def main_items(markup: Markup, title: str) -> list[Item]:
     """Return the items that describe the page's own product, as a page may describe it in several syntaxes."""
-    others = {id(part) for item in markup.items for name in OTHER_PRODUCTS if name in item for part in markup.parts(item, name)}
+    others = {
+        id(part)
+        for item in markup.items
+        for name in OTHER_PRODUCTS
+        if name in item
+        for part in markup.parts(item, name)
+    }
     items = [item for item in markup.of_type(*PRODUCT_TYPES) if id(item) not in others]
-    likeness = [token_set_ratio((text_at(item, "name") or "")[:300], title, processor=default_process) for item in items]
+    likeness = [
+        token_set_ratio((text_at(item, "name") or "")[:300], title, processor=default_process)
+        for item in items
+    ]
     if len(items) < 2:
         return items
     best = max(likeness)
     if best < LIKE_TITLE:
-        return [item for item in items if not text_at(item, "name")][:1] or (items if len(items) == 2 else [])[:1]
-    return [item for item, like in zip(items, likeness, strict=True) if like >= best - 2 or not text_at(item, "name")][:4]
+        return [item for item in items if not text_at(item, "name")][:1] or (
+            items if len(items) == 2 else []
+        )[:1]
+    return [
+        item
+        for item, like in zip(items, likeness, strict=True)
+        if like >= best - 2 or not text_at(item, "name")
+    ][:4]
 
 
 def offers_of(markup: Markup, item: Item) -> list[Item]:
     """Return an item's offers, with those inside an aggregate in its place."""
-    offers = markup.parts(item, "offers") or markup.parts(item, "Offers") or markup.parts(item, "offerDetails")
-    return [inner for offer in offers for inner in [offer | part for part in markup.parts(offer, "offers")[:MAX_VARIANTS]] or [offer]]
+    offers = (
+        markup.parts(item, "offers") or markup.parts(item, "Offers") or markup.parts(item, "offerDetails")
+    )
+    return [
+        inner
+        for offer in offers
+        for inner in [offer | part for part in markup.parts(offer, "offers")[:MAX_VARIANTS]] or [offer]
+    ]
 
 
 def as_variant(page: Page, member: Item, offer: Item) -> Variant:
@@ -83,11 +134,19 @@ def as_variant(page: Page, member: Item, offer: Item) -> Variant:
     current = next((term for term in terms if not FORMER_PRICE.search(text_at(term, "priceType") or "")), {})
     return Variant(
         name=text_at(member, "name") or text_at(offer, "name", "itemOffered"),
-        price=stated_amount(text_at(offer, "price", "lowPrice")) or stated_amount(text_at(current, "price", "minPrice")),
-        currency=page_currency(page, text_at(offer, "priceCurrency", "currency") or text_at(current, "priceCurrency")),
+        price=stated_amount(text_at(offer, "price", "lowPrice"))
+        or stated_amount(text_at(current, "price", "minPrice")),
+        currency=page_currency(
+            page, text_at(offer, "priceCurrency", "currency") or text_at(current, "priceCurrency")
+        ),
         availability=availability(text_at(offer, "availability")),
         sku=value_at(member, "sku") or value_at(offer, "sku"),
-        gtin=next(filter(None, (valid_gtin(text_at(part, name)) for part in (member, offer) for name in GTIN_NAMES)), None),
+        gtin=next(
+            filter(
+                None, (valid_gtin(text_at(part, name)) for part in (member, offer) for name in GTIN_NAMES)
+            ),
+            None,
+        ),
     )
 
 
@@ -99,12 +158,21 @@ def chosen_variant(page: Page, choices: list[tuple[Item, Item]], variants: list[
             return variant
     priced = [variant for variant in variants if variant["price"]]
     alike = [variant for variant in priced if variant["currency"] == priced[0]["currency"]]
-    return min(alike, key=lambda v: (v["availability"] == "OutOfStock", Decimal(v["price"] or 0)), default=None)
+    return min(
+        alike, key=lambda v: (v["availability"] == "OutOfStock", Decimal(v["price"] or 0)), default=None
+    )
 
 
 def former_price(markup: Markup, offers: list[Item]) -> str | None:
     terms = (term for offer in offers[:1] for term in markup.parts(offer, "priceSpecification"))
-    return next((stated_amount(text_at(t, "price")) for t in terms if FORMER_PRICE.search(text_at(t, "priceType") or "")), None)
+    return next(
+        (
+            stated_amount(text_at(t, "price"))
+            for t in terms
+            if FORMER_PRICE.search(text_at(t, "priceType") or "")
+        ),
+        None,
+    )
 
 
 def availability(text: str | None) -> str | None:
@@ -114,8 +182,8 @@ def availability(text: str | None) -> str | None:
 
 def value_at(item: Item, *names: str) -> str | None:
     text = text_at(item, *names) or "-"
-    is_value = text.lower() not in NO_VALUE and len(text) <= 80 and not text.startswith(("http", "{"))
-    return re.sub(r"(?i)^(?:sku|mpn|isbn|ref)\.?\s*[:#]\s*", "", text) if is_value else None
+    is_value = text.lower() not in NO_VALUE and len(text) <= 80 and not text.startswith(("http", "{", "$"))
+    return re.sub(r"(?i)^(?:\D*: |(?:sku|mpn|isbn|ref)\.?\s*[:#]\s*)", "", text) if is_value else None
 
 
 def image_of(item: Item) -> str | None:

@@ -28,8 +28,15 @@ class Focus:
             block = page.blocks[index]
             flags = page.outline.flags[page.outline.run_nodes[block.start]]
             place = 0.7 * bool(flags & Inside.H1) + 0.2 * bool(flags & Inside.HEADING)
-            away = 0.4 * bool(flags & (Inside.LINK | FURNITURE)) + 0.2 * bool(flags & (Inside.HIDDEN | Inside.LIST))
-            return ratio(block.text[:200].lower(), name) / 100 + place - away + 0.3 * float(page.content.scores[index])
+            away = 0.4 * bool(flags & (Inside.LINK | FURNITURE)) + 0.2 * bool(
+                flags & (Inside.HIDDEN | Inside.LIST)
+            )
+            return (
+                ratio(block.text[:200].lower(), name) / 100
+                + place
+                - away
+                + 0.3 * float(page.content.scores[index])
+            )
 
         return max(range(len(page.blocks)), key=merit, default=0)
 
@@ -38,16 +45,27 @@ class Focus:
         """The first heading after the headline that opens other products, or the end of the page."""
         page, pattern = self.page, word_pattern("shop", "related")
         headings = (page.measures.share(Inside.HEADING) > 0.5).nonzero()[0].tolist()
-        found = (i for i in headings if i > self.headline and pattern.search(page.blocks[i].text[:LABEL_LENGTH].lower()))
+        found = (
+            i
+            for i in headings
+            if i > self.headline and pattern.search(page.blocks[i].text[:LABEL_LENGTH].lower())
+        )
         return int(next(found, len(page.blocks)))
 
     @cached_property
     def near(self) -> list[int]:
         """The visible blocks around the headline, those after it first."""
         page, headline = self.page, self.headline
-        order = (*range(headline, min(headline + AFTER, self.related)), *range(headline - 1, max(headline - BEFORE, -1), -1))
+        order = (
+            *range(headline, min(headline + AFTER, self.related)),
+            *range(headline - 1, max(headline - BEFORE, -1), -1),
+        )
         hidden = page.measures.share(Inside.HIDDEN)
-        return [index for index in order if hidden[index] < 0.5 and not page.outline.flags[page.blocks[index].node] & FURNITURE]
+        return [
+            index
+            for index in order
+            if hidden[index] < 0.5 and not page.outline.flags[page.blocks[index].node] & FURNITURE
+        ]
 
     def is_teaser(self, node: int) -> bool:
         """Tell whether a node stands in one of several like cards that each lead to another page."""
@@ -65,9 +83,14 @@ class Focus:
         if parent not in self.known_cards:
             outline, looks = self.page.outline, dict[tuple[str, str], list[int]]()
             for child in self.page.children(parent):
-                if self.links_before[outline.ends[child]] > self.links_before[child] and outline.stops[child] - outline.starts[child] > 1:
+                if (
+                    self.links_before[outline.ends[child]] > self.links_before[child]
+                    and outline.stops[child] - outline.starts[child] > 1
+                ):
                     looks.setdefault((outline.tags[child], outline.classes[child][:8]), []).append(child)
-            self.known_cards[parent] = {child for alike in looks.values() if len(alike) > 2 for child in alike}
+            self.known_cards[parent] = {
+                child for alike in looks.values() if len(alike) > 2 for child in alike
+            }
         return self.known_cards[parent]
 
     @cached_property

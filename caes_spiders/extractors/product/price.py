@@ -11,20 +11,22 @@ from caes_spiders.extractors.product.focus import FURNITURE, Focus
 from caes_spiders.extractors.product.state import State
 from caes_spiders.page import Inside
 from caes_spiders.page.money import stated_amount
-from caes_spiders.page.prices import PRICE_NAME, Price, find_prices, page_currency
+from caes_spiders.page.prices import NEIGHBOUR_RUNS, PRICE_NAME, Price, find_prices, page_currency
 from caes_spiders.profile import Profile
 from caes_spiders.result import Product
 
 CURRENT_NAME = re.compile(r"sale|special|final|current|now|new|actual|main|offer|promo|our", re.IGNORECASE)
-OTHER_NAME = re.compile(r"ship|deliver|sav(?:e|ing)|month|instal|cart|basket|total|unit|tax|related|recom", re.IGNORECASE)
+OTHER_NAME = re.compile(
+    r"ship|deliver|sav(?:e|ing)|month|instal|cart|basket|total|unit|tax|related|recom", re.IGNORECASE
+)
 # No price is better than a wrong one.
 LEAST_CHANCE = 0.3
 MAX_CANDIDATES = 60
-# The former price stands within this many text runs of the current one.
-NEIGHBOUR_RUNS = 8
 
 
-def find_price(focus: Focus, declared: Product, state: State, profile: Profile) -> tuple[str | None, str | None, str | None]:
+def find_price(
+    focus: Focus, declared: Product, state: State, profile: Profile
+) -> tuple[str | None, str | None, str | None]:
     """Return the price, the regular price and the currency."""
     prices = candidate_prices(focus)
     stated = Decimal(declared["price"]) if declared["price"] else None
@@ -34,12 +36,18 @@ def find_price(focus: Focus, declared: Product, state: State, profile: Profile) 
         same = [(chance, price) for chance, price in zip(odds, prices, strict=True) if price.value == stated]
         shown = max(same, key=lambda pair: pair[0])[1] if same else None
     amount = shown.amount if shown else declared["price"]
-    if amount is None and not prices and len(scripted := set(map(stated_amount, state["price"])) - {None}) == 1:
+    if (
+        amount is None
+        and not prices
+        and len(scripted := set(map(stated_amount, state["price"])) - {None}) == 1
+    ):
         amount = scripted.pop()
     if amount is None:
         return None, None, None
     former = [price.amount for price in neighbours(shown, prices) if price.old] if shown else []
-    regular = next((one for one in (*former, declared["regular_price"]) if one and Decimal(one) > Decimal(amount)), None)
+    regular = next(
+        (one for one in (*former, declared["regular_price"]) if one and Decimal(one) > Decimal(amount)), None
+    )
     sign = (shown and shown.sign) or next((price.sign for price in prices if price.sign), None)
     return amount, regular, declared["currency"] or page_currency(focus.page, sign)
 
@@ -69,7 +77,11 @@ def overrules(shown: Price, stated: Decimal, prices: list[Price]) -> bool:
 
 
 def neighbours(price: Price, prices: list[Price]) -> list[Price]:
-    near = (other for other in prices if other.value != price.value and abs(other.run - price.run) <= NEIGHBOUR_RUNS)
+    near = (
+        other
+        for other in prices
+        if other.value != price.value and abs(other.run - price.run) <= NEIGHBOUR_RUNS
+    )
     return sorted(near, key=lambda other: abs(other.run - price.run))
 
 
@@ -79,15 +91,21 @@ def price_features(focus: Focus, prices: list[Price], stated: Decimal | None, st
         return []
     headline_node = page.blocks[focus.headline].node
     buy = phrase_pattern("page_types", "buy")
-    buttons = [index for index in focus.near if len(text := page.blocks[index].text) < 40 and buy.search(text.lower())]
+    buttons = [
+        index
+        for index in focus.near
+        if len(text := page.blocks[index].text) < 40 and buy.search(text.lower())
+    ]
     scripted = [Decimal(amount) for amount in map(stated_amount, state["price"]) if amount]
     heads = f"{page.markup.title} {page.markup.meta.get('description', '')} {page.markup.meta.get('twitter:data1', '')}"
     repeats = Counter(price.value for price in prices)
     teasers = [focus.is_teaser(outline.run_nodes[price.run]) for price in prices]
     clean = [
         price for price, teaser in zip(prices, teasers, strict=True)
-        if not (price.old or price.aside or price.net or teaser) and page.run_blocks[price.run] >= focus.headline
+        if not (price.old or price.aside or price.net or teaser) and page.run_blocks[price.run] <= focus.related
     ]  # fmt: skip
+    # Prices mostly follow the name, so a step back counts as several forward.
+    clean.sort(key=lambda price: max(steps := page.run_blocks[price.run] - focus.headline, -4 * steps))
     rows = []
     for price, teaser in zip(prices, teasers, strict=True):
         node, block = outline.run_nodes[price.run], page.run_blocks[price.run]

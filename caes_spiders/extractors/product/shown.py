@@ -6,8 +6,12 @@ from caes_spiders.extractors.product.focus import FURNITURE, Focus
 from caes_spiders.page import Inside
 from caes_spiders.page.images import image_url
 
-RATING = re.compile(r"(?<![\d.,/])([0-5](?:[.,]\d\d?)?) ?(?:(?:/|out of|von|sur|z|из|з) ?5(?![\d/])|stars?\b|★)")
-REVIEWS = re.compile(r"(?<![\d.,])(\d{1,3}(?:,?\d{3})?)\)? (?:customer )?(?:reviews?|ratings?|bewertung|avis|opini|recen|hodno|отзыв|відгук)")
+RATING = re.compile(
+    r"(?<![\d.,/])([0-5](?:[.,]\d\d?)?) ?(?:(?:/|out of|von|sur|z|из|з) ?5(?![\d/])|stars?\b|★)"
+)
+REVIEWS = re.compile(
+    r"(?<![\d.,])(\d{1,3}(?:,?\d{3})?)\)? (?:customer )?(?:reviews?|ratings?|bewertung|avis|opini|recen|hodno|отзыв|відгук)"
+)
 
 
 def shown_rating(focus: Focus) -> tuple[float | None, int | None]:
@@ -15,7 +19,9 @@ def shown_rating(focus: Focus) -> tuple[float | None, int | None]:
     blocks = (focus.page.blocks[index] for index in focus.near[:20])
     text = "\n".join(block.text.lower() for block in blocks if len(block.text) < 80)
     rating, count = RATING.search(text), REVIEWS.search(text)
-    return float(rating[1].replace(",", ".")) or None if rating else None, int(count[1].replace(",", "")) if count else None
+    return float(rating[1].replace(",", ".")) or None if rating else None, int(
+        count[1].replace(",", "")
+    ) if count else None
 
 
 def shown_image(focus: Focus) -> str | None:

@@ -2,7 +2,6 @@
 
 from caes_spiders.data import phrase_pattern, word_pattern
 from caes_spiders.extractors.product.focus import Focus
-from caes_spiders.page import Inside
 
 NOTICE_LENGTH = 70
 
@@ -16,14 +15,24 @@ def find_availability(focus: Focus, declared: str | None) -> str | None:
     can_buy = False
     for index in focus.near:
         block = page.blocks[index]
-        text, flags = block.text.lower(), page.outline.flags[page.outline.run_nodes[block.start]]
-        if len(text) > NOTICE_LENGTH or focus.is_teaser(block.node):
+        text = block.text.lower()
+        if (
+            len(text) > NOTICE_LENGTH
+            or (gone.search(text) and word_pattern("shop", "elsewhere").search(text))
+            or focus.is_teaser(block.node)
+        ):
             continue
         # Themes keep a "sold out" badge in the page for their scripts to show, and mark single sizes so.
-        is_spare = "badge" in page.outline.classes[page.outline.run_nodes[block.start]] or page.outline.tags[block.node] == "li"
-        if gone.search(text) and not is_spare and not can_buy and not flags & Inside.FORM * (page.outline.tags[block.node] != "button"):
+        is_spare = (
+            "badge" in page.outline.classes[page.outline.run_nodes[block.start]]
+            or page.outline.tags[page.outline.run_nodes[block.start]] == "label"
+        )
+        if gone.search(text) and not is_spare and not can_buy:
             return "OutOfStock"
         if stocked.search(text) and not gone.search(text):
             return "InStock"
-        can_buy |= bool(phrase_pattern("page_types", "buy").search(text)) and page.outline.elements[block.node].get("disabled") is None
+        can_buy |= (
+            bool(phrase_pattern("page_types", "buy").search(text))
+            and page.outline.elements[block.node].get("disabled") is None
+        )
     return "InStock" if can_buy else None

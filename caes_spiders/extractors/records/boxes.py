@@ -31,7 +31,9 @@ def box_regions(page: Page) -> Iterator[Region]:
         height = median(boxes[node].height for node in wrappers)
         spans: list[Span] = []
         for node in wrappers:
-            if 1 / HEIGHT_RATIO <= boxes[node].height / height <= HEIGHT_RATIO and (not spans or node >= spans[-1][1]):
+            if 1 / HEIGHT_RATIO <= boxes[node].height / height <= HEIGHT_RATIO and (
+                not spans or node >= spans[-1][1]
+            ):
                 spans.append((node, outline.ends[node]))
         if len(spans) >= LEAST_BOXES:
             yield Region("boxes", spans, 1.0)

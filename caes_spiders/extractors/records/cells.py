@@ -17,9 +17,13 @@ def aligned_cells(page: Page, spans: list[Span]) -> list[list[str | None]]:
     """Return a row for each record, all of one length."""
     paths: dict[tuple[int, str, str], int] = {}
     rows = [record_cells(page, span, paths) for span in spans]
-    common = {column for column, _ in Counter(column for row in rows for column in row).most_common(MAX_COLUMNS)}
+    common = {
+        column for column, _ in Counter(column for row in rows for column in row).most_common(MAX_COLUMNS)
+    }
     order: list[Column] = []
-    for layout in dict.fromkeys(tuple(column for column in row if column in common) for row in sorted(rows, key=len, reverse=True)):
+    for layout in dict.fromkeys(
+        tuple(column for column in row if column in common) for row in sorted(rows, key=len, reverse=True)
+    ):
         place = 0
         for column in layout:
             if column not in order:

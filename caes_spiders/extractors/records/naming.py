@@ -31,7 +31,8 @@ def named_record(page: Page, span: Span, cells: list[str | None], usual: set[str
     price, regular = current_and_regular(find_prices(page, runs.start, runs.stop))
     images = (image_url(page, node) for node in page.within("img", *span))
     return Record(
-        title=title or next((cell for cell in cells if cell and cell not in usual and HAS_WORD.search(cell)), None),
+        title=title
+        or next((cell for cell in cells if cell and cell not in usual and HAS_WORD.search(cell)), None),
         url=find_url(page, span, title_node),
         price=price.amount if price else None,
         regular_price=regular.amount if regular else None,
@@ -52,7 +53,12 @@ def find_title(page: Page, span: Span, usual: set[str | None]) -> tuple[int, str
             continue
         text, flags = page.text_of(node), outline.flags[outline.run_nodes[outline.starts[node]]]
         if len(text) <= MAX_TITLE_LENGTH and text not in usual and HAS_WORD.search(text):
-            merit = 2 * bool(flags & Inside.HEADING) + bool(named) + bool(flags & Inside.LINK) + min(len(text), 40) / 30
+            merit = (
+                2 * bool(flags & Inside.HEADING)
+                + bool(named)
+                + bool(flags & Inside.LINK)
+                + min(len(text), 40) / 30
+            )
             found.append((merit - 2 * bool(flags & Inside.HIDDEN) - len(found) / 8, node, text))
     return max(found, key=lambda entry: entry[0])[1:]
 
@@ -78,7 +84,11 @@ def current_and_regular(prices: list[Price]) -> tuple[Price | None, Price | None
         return None, None
     price = next((price for price in current if price.sign), current[0])
     # Two bare prices side by side are a reduction, unless words or a dash make them a range.
-    beside = [other for other in current if 0 < other.run - price.run <= 2 and price.value / 3 < other.value < price.value]
+    beside = [
+        other
+        for other in current
+        if 0 < other.run - price.run <= 2 and price.value / 3 < other.value < price.value
+    ]
     if beside and not any(other.old and other.value > price.value for other in prices):
         return beside[0], price
     return price, next((other for other in prices if other.old and other.value > price.value), None)

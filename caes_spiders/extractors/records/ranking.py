@@ -12,8 +12,12 @@ from caes_spiders.extractors.records.totals import Totals, middle
 from caes_spiders.page import Inside, Page
 from caes_spiders.profile import Profile
 
-ITEM_NAME = re.compile(r"result|product|item|card|post|listing|article|entry|thread|topic|tile|offer|story", re.IGNORECASE)
-OTHER_NAME = re.compile(r"menu|nav|filter|facet|foot|refine|side|widget|slide|carousel|related|tab\b", re.IGNORECASE)
+ITEM_NAME = re.compile(
+    r"result|product|item|card|post|listing|article|entry|thread|topic|tile|offer|story", re.IGNORECASE
+)
+OTHER_NAME = re.compile(
+    r"menu|nav|filter|facet|foot|refine|side|widget|slide|carousel|related|tab\b", re.IGNORECASE
+)
 MAX_CANDIDATES = 30
 # On a rendered page, a region that covers all of it gains this much in log-odds.
 DRAWN_WEIGHT = 12
@@ -27,7 +31,10 @@ def main_region(page: Page, profile: Profile) -> Region | None:
         return None
     odds = chances("records", region_features(page, regions), profile.models)
     if page.outline.boxes:
-        odds = [chance * math.exp(DRAWN_WEIGHT * drawn_share(page, r)) for chance, r in zip(odds, regions, strict=True)]
+        odds = [
+            chance * math.exp(DRAWN_WEIGHT * drawn_share(page, r))
+            for chance, r in zip(odds, regions, strict=True)
+        ]
     best = regions[int(np.argmax(odds))]
     return in_reading_order(page, best) if page.outline.boxes else best
 
@@ -55,7 +62,10 @@ def region_features(page: Page, regions: list[Region]) -> list[Features]:
     covers = np.array([totals.covered(region) for region in regions], dtype=np.float32)
     overlap = (covers * page.measures.lengths) @ covers.T
     # `part[a, b]` is how much of region a's text region b has too.
-    part, counts = overlap / (overlap.diagonal()[:, None] + 1), np.array([len(region.spans) for region in regions])
+    part, counts = (
+        overlap / (overlap.diagonal()[:, None] + 1),
+        np.array([len(region.spans) for region in regions]),
+    )
     ratio = counts[None, :] / counts[:, None]
     sound = np.array([row["headed"] + row["linked"] > 0.9 and row["single block"] < 0.5 for row in rows])
     relations = {

@@ -39,11 +39,18 @@ class Shapes:
     def region(self, kind: str, nodes: list[int]) -> Region:
         """Return the nodes that are like the usual one among them, which leaves out adverts and headings."""
         shapes = Counter(self.bits[node] for node in nodes)
-        usual = max((shape for shape, _ in shapes.most_common(5)), key=lambda one: sum(likeness(one, other) * count for other, count in shapes.items()) * one.bit_count() ** 0.5)
+        usual = max(
+            (shape for shape, _ in shapes.most_common(5)),
+            key=lambda one: (
+                sum(likeness(one, other) * count for other, count in shapes.items()) * one.bit_count() ** 0.5
+            ),
+        )
         like = {shape: likeness(shape, usual) for shape in shapes}
         kept = [node for node in nodes if like[self.bits[node]] >= LEAST_LIKENESS]
         ends = self.page.outline.ends
-        return Region(kind, [(node, ends[node]) for node in kept], fmean(like[self.bits[node]] for node in kept))
+        return Region(
+            kind, [(node, ends[node]) for node in kept], fmean(like[self.bits[node]] for node in kept)
+        )
 
 
 def likeness(first: int, second: int) -> float:
@@ -63,7 +70,9 @@ def candidate_regions(page: Page) -> list[Region]:
         *(shapes.region("path", nodes) for nodes in path_groups(families, shapes)),
         *(region for family in families.values() if len(family) > 3 for region in stretches(family, shapes)),
     ]
-    return list({tuple(region.spans): region for region in reversed(regions) if len(region.spans) > 1}.values())
+    return list(
+        {tuple(region.spans): region for region in reversed(regions) if len(region.spans) > 1}.values()
+    )
 
 
 def neighbour_groups(families: dict[int, list[int]], shapes: Shapes) -> Iterator[list[int]]:
@@ -107,6 +116,9 @@ def stretches(family: list[int], shapes: Shapes) -> Iterator[Region]:
         if len(steps) < 2 or not 1 < (step := Counter(steps).most_common(1)[0][0]) <= MAX_STRETCH:
             continue
         lengths = [*(min(one, step + 2) for one in steps), min(step, len(family) - places[-1])]
-        spans = [(family[place], ends[family[place + length - 1]]) for place, length in zip(places, lengths, strict=True)]
+        spans = [
+            (family[place], ends[family[place + length - 1]])
+            for place, length in zip(places, lengths, strict=True)
+        ]
         if lengths[-1] > 1:
             yield Region("stretch", spans, steps.count(step) / len(steps))

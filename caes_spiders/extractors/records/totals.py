@@ -14,7 +14,9 @@ COUNTED_TAGS = ("a", "img", "input")
 class Totals:
     def __init__(self, page: Page) -> None:
         measures, lengths = page.measures, page.measures.lengths
-        furniture = np.max([measures.share(flag) for flag in (Inside.FOOTER, Inside.ASIDE, Inside.HEADER)], axis=0)
+        furniture = np.max(
+            [measures.share(flag) for flag in (Inside.FOOTER, Inside.ASIDE, Inside.HEADER)], axis=0
+        )
         by_block = {
             "blocks": np.ones(measures.count),
             "length": lengths,

@@ -32,11 +32,18 @@ def find_changes(connection: Connection, query: str | None = None) -> list[Row]:
     """Return the changes in prices, stock and offers, for one query or for each that ran twice."""
     finished = select(t.runs.c.id, t.runs.c.query).where(t.runs.c.status == "finished").order_by(t.runs.c.id)
     runs: dict[str, list[int]] = {}
-    for run in connection.execute(finished.where(func.lower(t.runs.c.query) == func.lower(query.strip())) if query else finished):
+    for run in connection.execute(
+        finished.where(func.lower(t.runs.c.query) == func.lower(query.strip())) if query else finished
+    ):
         runs.setdefault(run.query.lower(), []).append(run.id)
     if query and not runs:
         raise CaesError(f"No finished run has the query {query!r}. `caes runs` lists them.")
-    return [change | {"query": asked} for asked, ids in runs.items() if len(ids) > 1 for change in last_changes(connection, ids[-MEMORY:])]
+    return [
+        change | {"query": asked}
+        for asked, ids in runs.items()
+        if len(ids) > 1
+        for change in last_changes(connection, ids[-MEMORY:])
+    ]
 
 
 def last_changes(connection: Connection, run_ids: list[int]) -> list[Row]:
@@ -44,7 +51,11 @@ def last_changes(connection: Connection, run_ids: list[int]) -> list[Row]:
     changes: list[Row] = []
     for run_id in run_ids:
         seen = sightings_of(connection, run_id)
-        absent = {key: kind for key, offer in known.items() if key not in seen.offers and (kind := absence(offer, seen))}
+        absent = {
+            key: kind
+            for key, offer in known.items()
+            if key not in seen.offers and (kind := absence(offer, seen))
+        }
         changes = [change(kind, known[key], known[key].price, None) for key, kind in absent.items()]
         changes += [moved for key, offer in seen.offers.items() for moved in movements(known.get(key), offer)]
         known = {key: offer for key, offer in known.items() if key not in absent} | seen.offers
@@ -52,11 +63,20 @@ def last_changes(connection: Connection, run_ids: list[int]) -> list[Row]:
 
 
 def sightings_of(connection: Connection, run_id: int) -> Sightings:
-    offers = select(t.offers, t.pages.c.key.label("page_key"), t.pages.c.site).join(t.pages).where(t.offers.c.run_id == run_id)
+    offers = (
+        select(t.offers, t.pages.c.key.label("page_key"), t.pages.c.site)
+        .join(t.pages)
+        .where(t.offers.c.run_id == run_id)
+    )
     drops = connection.execute(select(t.drops).where(t.drops.c.run_id == run_id)).all()
     return Sightings(
-        offers={offer.key: offer for offer in connection.execute(offers.order_by(t.offers.c.listed.desc(), t.offers.c.id))},
-        loaded=set(connection.scalars(select(t.pages.c.key).join(t.visits).where(t.visits.c.run_id == run_id))),
+        offers={
+            offer.key: offer
+            for offer in connection.execute(offers.order_by(t.offers.c.listed.desc(), t.offers.c.id))
+        },
+        loaded=set(
+            connection.scalars(select(t.pages.c.key).join(t.visits).where(t.visits.c.run_id == run_id))
+        ),
         gone={drop.key for drop in drops if drop.reason in GONE},
         failing_sites={site_of(drop.url) for drop in drops if drop.reason not in GONE},
     )
@@ -83,4 +103,11 @@ def movements(old: Any, new: Any) -> Iterator[Row]:
 
 def change(kind: str, offer: Any, old: str | None, new: str | None) -> Row:
     where = {"name": offer.name, "site": offer.site, "url": offer.url, "seen_at": t.stamp(offer.seen_at)}
-    return {"change": kind, **where, "old": old, "new": new, "currency": offer.currency, "old_currency": offer.currency}
+    return {
+        "change": kind,
+        **where,
+        "old": old,
+        "new": new,
+        "currency": offer.currency,
+        "old_currency": offer.currency,
+    }

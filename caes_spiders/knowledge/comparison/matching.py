@@ -30,7 +30,11 @@ class Group:
 def identity_of(offer: Mapping[str, Any]) -> Identity:
     brand, mpn = (re.sub(r"\W", "", (offer.get(name) or "").lower()) for name in ("brand", "mpn"))
     name = read_name(offer["name"], offer.get("brand"), offer.get("numbers"))
-    return Identity(name, (offer.get("gtin") or "").lstrip("0") or None, f"{brand} {mpn}" if brand and len(mpn) > 3 else None)
+    return Identity(
+        name,
+        (offer.get("gtin") or "").lstrip("0") or None,
+        f"{brand} {mpn}" if brand and len(mpn) > 3 else None,
+    )
 
 
 def match_offers(offers: Sequence[Mapping[str, Any]]) -> list[list[int]]:
@@ -39,7 +43,9 @@ def match_offers(offers: Sequence[Mapping[str, Any]]) -> list[list[int]]:
     index: dict[object, list[Group]] = defaultdict(list)
     groups: list[Group] = []
     # The most telling first, so that a vague name finds all the products that it could mean.
-    for number in sorted(range(len(offers)), key=lambda n: (identities[n].gtin is None, -len(identities[n].name.traits))):
+    for number in sorted(
+        range(len(offers)), key=lambda n: (identities[n].gtin is None, -len(identities[n].name.traits))
+    ):
         identity, offer = identities[number], offers[number]
         group = coded_group(identity, index) or named_group(identity, offer, index)
         if group is None:
@@ -61,7 +67,8 @@ def name_keys(name: Name) -> Iterator[object]:
 
 def fits(identity: Identity, group: Group) -> bool:
     return not any(
-        contradict(identity.name, other.name) or (identity.gtin and other.gtin and identity.gtin != other.gtin)
+        contradict(identity.name, other.name)
+        or (identity.gtin and other.gtin and identity.gtin != other.gtin)
         for other in group.identities
     )
 
@@ -75,17 +82,29 @@ def coded_group(identity: Identity, index: Mapping[object, list[Group]]) -> Grou
     return None
 
 
-def named_group(identity: Identity, offer: Mapping[str, Any], index: Mapping[object, list[Group]]) -> Group | None:
+def named_group(
+    identity: Identity, offer: Mapping[str, Any], index: Mapping[object, list[Group]]
+) -> Group | None:
     """Return the one product that the name fits. A name that fits several joins only its own kind."""
-    rivals = dict.fromkeys(group for key in name_keys(identity.name) for group in index.get(key, [])[-MAX_RIVALS:])
+    rivals = dict.fromkeys(
+        group for key in name_keys(identity.name) for group in index.get(key, [])[-MAX_RIVALS:]
+    )
     fitting = [
         group for group in rivals
         if any(same_model(identity.name, other.name) for other in group.identities) and fits(identity, group) and is_like_in_price(offer, group)
     ]  # fmt: skip
-    alike = [group for group in fitting if any(other.name.traits == identity.name.traits for other in group.identities)]
+    alike = [
+        group
+        for group in fitting
+        if any(other.name.traits == identity.name.traits for other in group.identities)
+    ]
     return next(iter(alike or (fitting if len(fitting) == 1 else ())), None)
 
 
 def is_like_in_price(offer: Mapping[str, Any], group: Group) -> bool:
     usual = group.prices.get(offer.get("currency"))
-    return not usual or not offer.get("price") or 1 / MAX_PRICE_RATIO <= float(offer["price"]) / usual <= MAX_PRICE_RATIO
+    return (
+        not usual
+        or not offer.get("price")
+        or 1 / MAX_PRICE_RATIO <= float(offer["price"]) / usual <= MAX_PRICE_RATIO
+    )

@@ -10,9 +10,20 @@ from caes_spiders.data import load_data, phrases
 QUANTITY = re.compile(
     r'(?<![\w.])(\d+(?:[.,]\d+)?)[ -]?(?:(gb|tb|гб|тб|g(?= r[ao]m)|mm|cm|ml|l|kg|g|w|mah|mp|hz|inch|zoll|pack|pcs|ks)\b|(["”″]))( ram)?'
 )
-UNITS = {"гб": "gb", "тб": "tb", '"': "inch", "”": "inch", "″": "inch", "zoll": "inch", "pcs": "pack", "ks": "pack"}
+UNITS = {
+    "гб": "gb",
+    "тб": "tb",
+    '"': "inch",
+    "”": "inch",
+    "″": "inch",
+    "zoll": "inch",
+    "pcs": "pack",
+    "ks": "pack",
+}
 MEMORY_AND_STORAGE = re.compile(r"\b(\d\d?) ?(?:gb)? ?[/+] ?(?=(?:128|256|512) ?gb|1 ?tb)")
-STANDARD = re.compile(r"\b(?:[2345]g|[48]k|3d|\d{3,4}p|\d{3,4} ?x ?\d{3,4}|(?:ios|android|webos|windows) ?\d[\d.]*)\b|\d+%")
+STANDARD = re.compile(
+    r"\b(?:[2345]g|[48]k|3d|\d{3,4}p|\d{3,4} ?x ?\d{3,4}|(?:ios|android|webos|windows) ?\d[\d.]*)\b|\d+%"
+)
 FOR_ANOTHER = re.compile(r"\b(?:for|für|pour|para|pre|для)\b")
 WORD = re.compile(r"[^\W_]+(?:\.\d+)?")
 DIGITS = re.compile(r"\d+")
@@ -57,7 +68,11 @@ def read_name(title: str, brand: str | None = None, numbers: Mapping[str, float]
         if key not in traits and numbers and key in numbers:
             traits[key] = {f"{numbers[key]:g}"}
     text = re.sub(r"(?<=\w)\+(?!\w)", " plus ", STANDARD.sub(" ", QUANTITY.sub(" ", text)))
-    text = re.sub(r"\b(\w*\d\w*)-(\w*\d\w*)\b|\b([a-z]{1,2})[ -](\d[\w.]*)", lambda m: m[0] if m[3] in vocabulary("noise") else "".join(filter(None, m.groups())), text)
+    text = re.sub(
+        r"\b(\w*\d\w*)-(\w*\d\w*)\b|\b([a-z]{1,2})[ -](\d[\w.]*)",
+        lambda m: m[0] if m[3] in vocabulary("noise") else "".join(filter(None, m.groups())),
+        text,
+    )
     every = WORD.findall(text.replace("'", ""))
     if named := {colours()[word] for word in every if word in colours()}:
         traits["colour"] = named
@@ -67,12 +82,20 @@ def read_name(title: str, brand: str | None = None, numbers: Mapping[str, float]
     for word in filter(DIGITS.search, after):
         traits.setdefault(f"like {DIGITS.sub('0', word)}", set()).add(word)
     own_part = WORD.findall(re.split(r" with | mit | incl|, | - ", text)[0])
-    is_for_another = bool(found := FOR_ANOTHER.search(text)) and not DIGITS.search(text[: found.start() if found else 0])
-    is_accessory = (is_for_another and place < len(words)) or not vocabulary("accessories").isdisjoint(own_part)
-    family = frozenset([*words[:place], *WORD.findall((brand or "").lower())]) - editions - vocabulary("noise")
+    is_for_another = bool(found := FOR_ANOTHER.search(text)) and not DIGITS.search(
+        text[: found.start() if found else 0]
+    )
+    is_accessory = (is_for_another and place < len(words)) or not vocabulary("accessories").isdisjoint(
+        own_part
+    )
+    family = (
+        frozenset([*words[:place], *WORD.findall((brand or "").lower())]) - editions - vocabulary("noise")
+    )
     return Name(
         family=family,
-        model=words[place] if place < len(words) else " ".join(sorted(set(words) - editions - set(WORD.findall((brand or "").lower())))),
+        model=words[place]
+        if place < len(words)
+        else " ".join(sorted(set(words) - editions - set(WORD.findall((brand or "").lower())))),
         editions=editions.intersection(words[: place + 5]),
         accessory=frozenset(words if is_accessory else ()),
         sequel=next((word for word in after[:1] if word not in editions and word.isalpha()), ""),
@@ -89,7 +112,9 @@ def quantities(text: str) -> dict[str, set[str]]:
             unit = "memory" if is_memory or number < LEAST_STORAGE else "storage"
         if unit != "g" or number > 5:  # 4G and 5G are networks
             found.setdefault(unit, set()).add(f"{round(number) if unit in ('inch', 'mp') else number:g}")
-    if len(sizes := sorted(found.get("storage", ()), key=float)) == 2 and float(sizes[1]) >= 8 * float(sizes[0]):
+    if len(sizes := sorted(found.get("storage", ()), key=float)) == 2 and float(sizes[1]) >= 8 * float(
+        sizes[0]
+    ):
         found |= {"memory": {sizes[0]}, "storage": {sizes[1]}}
     return found
 
@@ -97,16 +122,32 @@ def quantities(text: str) -> dict[str, set[str]]:
 def contradict(first: Name, second: Name) -> bool:
     """Tell whether two names state different products, whatever codes their pages give."""
     others = dict(second.traits)
-    differs = any(values != others.get(kind, values) and (kind == "storage" or values.isdisjoint(others[kind])) for kind, values in first.traits)
-    other_number = first.model != second.model and DIGITS.sub("0", first.model) == DIGITS.sub("0", second.model)
-    return differs or other_number or first.editions != second.editions or bool(first.accessory) != bool(second.accessory)
+    differs = any(
+        values != others.get(kind, values) and (kind == "storage" or values.isdisjoint(others[kind]))
+        for kind, values in first.traits
+    )
+    other_number = first.model != second.model and DIGITS.sub("0", first.model) == DIGITS.sub(
+        "0", second.model
+    )
+    return (
+        differs
+        or other_number
+        or first.editions != second.editions
+        or bool(first.accessory) != bool(second.accessory)
+    )
 
 
 def same_model(first: Name, second: Name) -> bool:
     """Tell whether two names give the same model, whatever its colour or capacity."""
-    if (first.model, first.editions, first.accessory) != (second.model, second.editions, second.accessory) or not first.model:
+    if (first.model, first.editions, first.accessory) != (
+        second.model,
+        second.editions,
+        second.accessory,
+    ) or not first.model:
         return False
     if first.is_code:
         return True
-    one_family = first.family & second.family and (first.family <= second.family or second.family <= first.family)
+    one_family = first.family & second.family and (
+        first.family <= second.family or second.family <= first.family
+    )
     return bool(one_family and (not first.sequel or not second.sequel or first.sequel == second.sequel))

@@ -26,7 +26,11 @@ def merged_specifications(offers: Sequence[Mapping[str, Any]]) -> list[Row]:
                 values.append(known := value | {"sources": []})
             known["sources"].append(source)
     return [
-        {"name": name, "values": sorted(values, key=lambda value: -len(value["sources"])), "disputed": len(values) > 1}
+        {
+            "name": name,
+            "values": sorted(values, key=lambda value: -len(value["sources"])),
+            "disputed": len(values) > 1,
+        }
         for name, values in merged.items()
     ]
 
@@ -47,7 +51,9 @@ def plain(value: str) -> str:
 
 def differences(products: Sequence[Mapping[str, Any]]) -> dict[str, list[str | None]]:
     """Return each product's value, for only the attributes on which they differ (thesis 3.2.2)."""
-    tables = [{entry["name"]: entry["values"][0] for entry in product["specifications"]} for product in products]
+    tables = [
+        {entry["name"]: entry["values"][0] for entry in product["specifications"]} for product in products
+    ]
     rows = {name: [table.get(name) for table in tables] for table in tables for name in table}
     return {
         name: [value and value["value"] for value in values]

@@ -14,7 +14,10 @@ POSTGRES_LOCK = 0x43614553
 
 
 def scripts() -> list[Traversable]:
-    return sorted((file for file in (files(__name__) / "versions").iterdir() if file.name.endswith(".py")), key=lambda file: file.name)
+    return sorted(
+        (file for file in (files(__name__) / "versions").iterdir() if file.name.endswith(".py")),
+        key=lambda file: file.name,
+    )
 
 
 def is_current(connection: Connection, name: str) -> bool:
@@ -27,7 +30,9 @@ def is_current(connection: Connection, name: str) -> bool:
     revisions = [script.name.split("_")[0] for script in scripts()]
     revision = connection.scalar(text(f"SELECT version_num FROM {VERSION_TABLE}"))
     if revision not in revisions:
-        raise CaesError(f"The database {name} is from a newer CaES (revision {revision}). Upgrade CaES to open it.")
+        raise CaesError(
+            f"The database {name} is from a newer CaES (revision {revision}). Upgrade CaES to open it."
+        )
     return bool(revision == revisions[-1])
 
 

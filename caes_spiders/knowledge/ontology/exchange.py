@@ -35,14 +35,22 @@ def import_sources(connection: Connection, path: Path) -> tuple[int, int]:
     """Return how many of a file's sites were listed, and how many kept the user's own entry."""
     graph, entries = read_graph(path), {}
     for subject in graph.subjects(RDF.type, CAES.Resource):
-        lists = [name for name, link in (("white", CAES.hasWhiteList), ("black", CAES.hasBlackList)) if str(graph.value(subject, link)).lower() == "true"]
+        lists = [
+            name
+            for name, link in (("white", CAES.hasWhiteList), ("black", CAES.hasBlackList))
+            if str(graph.value(subject, link)).lower() == "true"
+        ]
         site = site_named(str(graph.value(subject, CAES.hasName) or subject))
         if len(lists) > 1:
             raise CaesError(f"{path} has {site} on both lists.")
         entries |= dict.fromkeys([site] * len(lists), "".join(lists))
     if not entries:
         raise CaesError(f"{path} lists no sources. It should be a file from `caes sources export`.")
-    own = {source.site for source in rank_sources(connection) if source.own and not (source.reason or "").startswith(IMPORTED)}
+    own = {
+        source.site
+        for source in rank_sources(connection)
+        if source.own and not (source.reason or "").startswith(IMPORTED)
+    }
     for site in entries.keys() - own:
         list_site(connection, site, entries[site], IMPORTED + path.name)
     return len(entries.keys() - own), len(entries.keys() & own)
@@ -62,7 +70,12 @@ def import_dictionary(connection: Connection, path: Path) -> int:
     if not subjects:
         raise CaesError(f"{path} has no SKOS concept with a prefLabel.")
     for subject in subjects:
-        preferred = sorted(graph.objects(subject, SKOS.prefLabel), key=lambda label: (getattr(label, "language", None) not in (None, "en"), str(label)))
-        others = sorted(str(label) for link in (SKOS.altLabel, SKOS.hiddenLabel) for label in graph.objects(subject, link))
+        preferred = sorted(
+            graph.objects(subject, SKOS.prefLabel),
+            key=lambda label: (getattr(label, "language", None) not in (None, "en"), str(label)),
+        )
+        others = sorted(
+            str(label) for link in (SKOS.altLabel, SKOS.hiddenLabel) for label in graph.objects(subject, link)
+        )
         set_concept(connection, str(preferred[0]), [*map(str, preferred[1:]), *others])
     return len(subjects)

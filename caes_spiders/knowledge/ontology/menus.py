@@ -20,15 +20,28 @@ class MenuItem(NamedTuple):
 def find_menu(page: Page) -> list[MenuItem]:
     outline, items = page.outline, {}
     for link in page.nodes("a"):
-        above = [node for node, _ in zip(page.ancestors(link), range(REACH), strict=False) if outline.depths[node] > 1]
-        names = " ".join(f"{outline.classes[node]} {outline.elements[node].get('id')} {outline.elements[node].get('aria-label')}" for node in above)
+        above = [
+            node
+            for node, _ in zip(page.ancestors(link), range(REACH), strict=False)
+            if outline.depths[node] > 1
+        ]
+        names = " ".join(
+            f"{outline.classes[node]} {outline.elements[node].get('id')} {outline.elements[node].get('aria-label')}"
+            for node in above
+        )
         in_menu = outline.flags[link] & Inside.NAV or MENU_NAME.search(names)
         url, label = page.absolute(outline.elements[link].get("href")), page.text_of(link)
         if not in_menu or outline.flags[link] & Inside.FOOTER or OTHER_NAME.search(names) or not url:
             continue
         if site_of(url) == page.site and any(map(str.isalpha, label)) and len(label) <= MAX_LABEL_LENGTH:
             # An enclosing list item is the parent where it opens with a text of its own.
-            openings = dict.fromkeys(outline.starts[node] for node in reversed(above) if outline.tags[node] == "li")
-            parents = (" ".join(outline.runs[run].split())[:MAX_LABEL_LENGTH] for run in openings if run < outline.starts[link])
+            openings = dict.fromkeys(
+                outline.starts[node] for node in reversed(above) if outline.tags[node] == "li"
+            )
+            parents = (
+                " ".join(outline.runs[run].split())[:MAX_LABEL_LENGTH]
+                for run in openings
+                if run < outline.starts[link]
+            )
             items.setdefault((*parents, label), url)
     return [MenuItem(labels, url) for labels, url in items.items()][:MAX_ITEMS]

@@ -44,17 +44,27 @@ def source_triples(source: Source) -> Iterator[Triple]:
 
 
 def list_triples(subject: URIRef, source: Source) -> Iterator[Triple]:
-    return stated(subject, {CAES.hasWhiteList: source.list == "white", CAES.hasBlackList: source.list == "black"})
+    return stated(
+        subject, {CAES.hasWhiteList: source.list == "white", CAES.hasBlackList: source.list == "black"}
+    )
 
 
 def stated(subject: URIRef, values: Mapping[URIRef, Any]) -> Iterator[Triple]:
-    return ((subject, name, value if isinstance(value, URIRef | Literal) else Literal(value)) for name, value in values.items() if value is not None)
+    return (
+        (subject, name, value if isinstance(value, URIRef | Literal) else Literal(value))
+        for name, value in values.items()
+        if value is not None
+    )
 
 
-def site_triples(connection: Connection, source: Source, names: Mapping[tuple[str, ...], str]) -> Iterator[Triple]:
+def site_triples(
+    connection: Connection, source: Source, names: Mapping[tuple[str, ...], str]
+) -> Iterator[Triple]:
     """Yield a class for each item of the site's menu, and the site's pages as their instances."""
     of_site = t.pages.c.site == source.site
-    latest = connection.execute(select(t.pages.c.id, t.pages.c.url).where(of_site).order_by(t.pages.c.fetched_at.desc()).limit(3)).all()
+    latest = connection.execute(
+        select(t.pages.c.id, t.pages.c.url).where(of_site).order_by(t.pages.c.fetched_at.desc()).limit(3)
+    ).all()
     menu = max((find_menu(Page(read_html(connection, row.id), row.url)) for row in latest), key=len)
 
     def concept(label: str) -> str:
@@ -63,21 +73,30 @@ def site_triples(connection: Connection, source: Source, names: Mapping[tuple[st
     def class_of(labels: tuple[str, ...]) -> URIRef:
         return named("class", source.site, *(concept(label).lower() for label in labels))
 
-    for labels in dict.fromkeys([(), *(item.labels[:depth] for item in menu for depth in range(1, len(item.labels) + 1))]):
+    for labels in dict.fromkeys(
+        [(), *(item.labels[:depth] for item in menu for depth in range(1, len(item.labels) + 1))]
+    ):
         label, parent = (concept(labels[-1]), class_of(labels[:-1])) if labels else (source.site, CAES.Page)
         yield from stated(class_of(labels), {RDF.type: OWL.Class, RDFS.label: label, RDFS.subClassOf: parent})
     keys = {page_key(item.url): item.labels for item in menu}
     for item in read_pages(connection, of_site):
         key = page_key(item["url"])
         lists = connection.scalars(select(t.pages.c.key).join(t.offers).where(t.offers.c.key == key))
-        labels = next((keys[one] for one in (key, *lists) if one in keys), None) or under_address(menu, item["url"])
+        labels = next((keys[one] for one in (key, *lists) if one in keys), None) or under_address(
+            menu, item["url"]
+        )
         yield named("page", key), RDF.type, class_of(labels)
         yield from page_triples(named("page", key), item, source)
 
 
 def under_address(menu: list[MenuItem], url: str) -> tuple[str, ...]:
     """Return the menu item whose address is the longest that this one continues."""
-    above = (item for item in menu if item.url.rstrip("/").count("/") > 2 and url.startswith((item.url.rstrip("/") + "/", item.url + "?")))
+    above = (
+        item
+        for item in menu
+        if item.url.rstrip("/").count("/") > 2
+        and url.startswith((item.url.rstrip("/") + "/", item.url + "?"))
+    )
     return max(above, key=lambda item: len(item.url), default=MenuItem((), "")).labels
 
 
@@ -104,4 +123,12 @@ def page_triples(page: URIRef, item: Mapping[str, Any], source: Source) -> Itera
             yield from stated(brand, {RDF.type: SDO.Brand, SDO.name: row["brand"]})
         for index, attribute in enumerate(() if row["listed"] else item["attributes"]):
             yield product, SDO.additionalProperty, (value := named("attribute", row["key"], str(index)))
-            yield from stated(value, {RDF.type: SDO.PropertyValue, SDO.name: attribute["name"], SDO.value: attribute["value"], SDO.propertyID: attribute.get("key")})
+            yield from stated(
+                value,
+                {
+                    RDF.type: SDO.PropertyValue,
+                    SDO.name: attribute["name"],
+                    SDO.value: attribute["value"],
+                    SDO.propertyID: attribute.get("key"),
+                },
+            )

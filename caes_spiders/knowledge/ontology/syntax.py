@@ -23,7 +23,9 @@ def named(kind: str, *names: str) -> URIRef:
 
 
 def write_turtle(triples: Iterable[Triple], file: TextIO) -> None:
-    file.writelines(f"{subject.n3()} {predicate.n3()} {value.n3()} .\n" for subject, predicate, value in triples)
+    file.writelines(
+        f"{subject.n3()} {predicate.n3()} {value.n3()} .\n" for subject, predicate, value in triples
+    )
 
 
 def write_xml(triples: Iterable[Triple], file: TextIO) -> None:
@@ -43,8 +45,14 @@ def write_xml(triples: Iterable[Triple], file: TextIO) -> None:
 def write_json_ld(triples: Iterable[Triple], file: TextIO) -> None:
     file.write("[")
     for index, (subject, predicate, value) in enumerate(triples):
-        node = {"@id": value} if isinstance(value, URIRef) else {"@value": str(value)} | ({"@type": value.datatype} if value.datatype else {})
-        file.write("," * bool(index) + "\n" + json.dumps({"@id": subject, predicate: node}, ensure_ascii=False))
+        node = (
+            {"@id": value}
+            if isinstance(value, URIRef)
+            else {"@value": str(value)} | ({"@type": value.datatype} if value.datatype else {})
+        )
+        file.write(
+            "," * bool(index) + "\n" + json.dumps({"@id": subject, predicate: node}, ensure_ascii=False)
+        )
     file.write("\n]\n")
 
 
@@ -66,6 +74,8 @@ def read_graph(path: Path) -> Graph:
 
 def refuse_remote_context(node: dict[str, Any]) -> dict[str, Any]:
     context = node.get("@context", {})
-    if "@import" in node or not all(isinstance(part, dict | None) for part in (context if isinstance(context, list) else [context])):
+    if "@import" in node or not all(
+        isinstance(part, dict | None) for part in (context if isinstance(context, list) else [context])
+    ):
         raise ValueError("its @context would have to be fetched; write it into the file")
     return node
