@@ -14,6 +14,8 @@ class Carrier:
     """What travels with an item between pipelines. Not fields, since exporters write every field."""
 
     page: "Page"
+    ticket: str
+    template_id: str | None = None
     match: "Match | None" = None
 
 

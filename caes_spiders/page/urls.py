@@ -42,17 +42,19 @@ def absolute_url(base: str | None, reference: str | None) -> str | None:
     try:
         url = urljoin(base or "https:", reference)
         parts = urlsplit(url)
+        is_valid = parts.netloc and (":" not in parts.netloc or parts.port != 0)
     except ValueError:
         return None
-    return url if parts.scheme in ("http", "https") and parts.netloc else None
+    return url if parts.scheme in ("http", "https") and is_valid else None
 
 
 def page_key(url: str) -> str:
-    """Return what all addresses of one page share, whatever their tracking parameters or fragment."""
-    parts = urlsplit(canonicalize_url(without_tracking(url)))
-    return hashlib.sha1(
-        parts._replace(scheme="", netloc=parts.netloc.removeprefix("www.")).geturl().encode()
-    ).hexdigest()
+    """Return what all addresses of one page share, whatever their scheme, tracking or anchor."""
+    with suppress(ValueError):
+        # A fragment such as "#/phones" or "#!phones" is a page of its own in a site drawn by scripts.
+        parts = urlsplit(canonicalize_url(without_tracking(url), keep_fragments="#/" in url or "#!" in url))
+        url = parts._replace(scheme="", netloc=parts.netloc.removeprefix("www.")).geturl()
+    return hashlib.sha1(url.encode("utf-8", "replace")).hexdigest()
 
 
 def without_tracking(url: str) -> str:

@@ -21,10 +21,10 @@ from caes_spiders.training.fitting import SEED, fit_trees, widespread
 
 INNER_FOLDS = 3
 # Blocks drawn for a page's worth of content. Drawing by weight spares the fit most of the menus.
-DRAWS, MOST_DRAWS = 45, 6
+DRAWS, MOST_DRAWS = 90, 10
 # A block matters by its length, and somewhat however short it is.
 LEAST_LENGTH = 15
-SNIPPET_DRAWS = 2
+SNIPPET_DRAWS = 4
 ALPHA = 1e-4
 # The share of pages shown without their words, or their class names, so that the trees lean on neither.
 WORDLESS, NAMELESS = 0.15, 0.05
@@ -32,7 +32,7 @@ FIRST_LOOK = {
     "max_iter": 70,
     "learning_rate": 0.15,
     "max_features": 0.25,
-    "min_samples_leaf": 150,
+    "min_samples_leaf": 250,
     "max_bins": 63,
 }
 SECOND_LOOK = FIRST_LOOK | {"max_iter": 150, "learning_rate": 0.06}

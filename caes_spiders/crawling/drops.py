@@ -1,0 +1,50 @@
+"""Why a page is dropped."""
+
+from scrapy import exceptions
+from scrapy.exceptions import IgnoreRequest
+
+REASON_OF_ERROR = {
+    exceptions.CannotResolveHostError: "dns",
+    exceptions.DownloadTimeoutError: "timeout",
+    TimeoutError: "timeout",
+    exceptions.DownloadCancelledError: "too_large",
+    exceptions.DownloadConnectionRefusedError: "connection",
+    exceptions.ResponseDataLossError: "connection",
+    exceptions.DownloadFailedError: "connection",
+    exceptions.UnsupportedURLSchemeError: "bad_url",
+    ConnectionError: "connection",
+}
+# Scrapy has no types for these, only wording.
+REASON_OF_WORDING = {
+    "max redirections": "redirect_loop",
+    "robots.txt": "robots",
+    "DOWNLOAD_MAXSIZE": "too_large",
+    "OpenSSL": "tls",
+    "certificate": "tls",
+    "VerificationError": "tls",
+    "service_identity": "tls",
+}
+REASON_OF_STATUS = {404: "not_found", 410: "not_found", 401: "blocked", 403: "blocked", 429: "rate_limited"}
+NO_ANSWER = ("dns", "connection", "tls", "timeout")
+
+
+class Drop(IgnoreRequest):
+    """A page that gives no item. The reason is a word to count by; the detail is for people."""
+
+    def __init__(self, reason: str, detail: str = "") -> None:
+        super().__init__(f"{reason} ({detail})" if detail else reason)
+        self.reason, self.detail = reason, detail
+
+
+def drop_for(error: BaseException) -> Drop:
+    """Return the drop that a failed download means."""
+    if isinstance(error, Drop):
+        return error
+    reason = next((reason for kind, reason in REASON_OF_ERROR.items() if isinstance(error, kind)), None)
+    if reason in (None, "connection"):
+        reason = next((reason for words, reason in REASON_OF_WORDING.items() if words in repr(error)), reason)
+    return Drop(reason or "bad_response", (str(error) or type(error).__name__)[:200])
+
+
+def drop_for_status(status: int) -> Drop:
+    return Drop(REASON_OF_STATUS.get(status, "http_error"), f"status {status}")

@@ -1,0 +1,133 @@
+"""Chromium through scrapy-playwright, started at the first page that needs it."""
+
+import asyncio
+import logging
+import shutil
+import uuid
+from contextlib import suppress
+from importlib.resources import files
+from typing import Any
+
+from scrapy import Request, signals
+from scrapy.crawler import Crawler
+from scrapy.http import Response
+
+from caes_spiders.crawling.account import note
+from caes_spiders.crawling.drops import Drop
+from caes_spiders.downloads.gate import Gate
+from caes_spiders.downloads.tunnel import Tunnel
+
+logger = logging.getLogger(__name__)
+
+PROGRAMS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
+MAX_RENDERS, CLOSE_PATIENCE = 4, 10
+SKIPPED = ("image", "media", "font")
+# The browser looks up no name and sends no packet by itself: all goes through each render's tunnel.
+FLAGS = [
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+    "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
+    "--webrtc-ip-handling-policy=disable_non_proxied_udp",
+    "--disable-quic",
+    "--disable-background-networking",
+]
+CONTEXT = {"service_workers": "block", "accept_downloads": False, "viewport": {"width": 1280, "height": 900}}
+ADVICE = (
+    "No browser could be started, so pages were not rendered. Install Chromium "
+    "(`apt install chromium` or `playwright install chromium`), or set CAES_BROWSER_PATH."
+)
+
+
+def find_browser(chosen: str | None) -> str | None:
+    """Return the browser's path, or None to let Playwright look for its own."""
+    return next(filter(None, map(shutil.which, [chosen] if chosen else PROGRAMS)), None)
+
+
+class Browser:
+    def __init__(self, crawler: Crawler, gate: Gate) -> None:
+        self.crawler, self.gate = crawler, gate
+        self.handler: Any = None
+        self.is_missing = False
+        self.starting, self.places = asyncio.Lock(), asyncio.Semaphore(MAX_RENDERS)
+        crawler.signals.connect(self.close, signals.spider_closed)
+
+    async def is_ready(self) -> bool:
+        """Start the browser if it is not running, and tell whether there is one."""
+        async with self.starting:
+            if not self.handler:
+                await self.start()
+        return not self.is_missing
+
+    async def start(self) -> None:
+        from playwright.async_api import Error
+        from scrapy_playwright.handler import ScrapyPlaywrightDownloadHandler
+
+        self.handler = ScrapyPlaywrightDownloadHandler(self.crawler)
+        self.handler.abort_request = lambda request: request.resource_type in SKIPPED
+        self.handler.process_request_headers = None
+        path = find_browser(self.crawler.settings["CAES_BROWSER_PATH"])
+        self.handler.config.launch_options |= {"executable_path": path, "args": FLAGS, "handle_sigint": False}
+        try:
+            # scrapy-playwright would do this at the start of every crawl.
+            await self.handler._launch()
+            await self.handler._maybe_launch_browser()
+        except Error as error:
+            logger.debug("The browser did not start: %s", error.message)
+            note(self.crawler.stats, ADVICE)
+            self.is_missing = True
+
+    async def render(self, request: Request) -> Response:
+        """Return the page as drawn, with its boxes. Each page has a context of its own, closed after it."""
+        from playwright.async_api import Error
+
+        deadline, name = self.crawler.settings.getfloat("CAES_RENDER_TIMEOUT"), uuid.uuid4().hex
+        async with self.places, Tunnel(self.gate, request.meta.get("trusted")) as tunnel:
+            drawn = request.replace(meta=self.instructions(name, tunnel, deadline))
+            try:
+                response: Response = await asyncio.wait_for(self.handler.download_request(drawn), deadline)
+            except TimeoutError:
+                raise Drop("timeout", f"not rendered in {deadline:g} seconds") from None
+            except Error as error:
+                raise Drop("render_failed", error.message.splitlines()[0][:200]) from error
+            finally:
+                if wrapper := self.handler.context_wrappers.get(name):
+                    with suppress(Error, TimeoutError):
+                        await asyncio.wait_for(wrapper.context.close(), CLOSE_PATIENCE)
+        if not response.url.startswith("http"):
+            raise tunnel.refusal or Drop("render_failed", "the page moved to an address that did not load")
+        return response.replace(request=request)
+
+    def instructions(self, name: str, tunnel: Tunnel, deadline: float) -> dict[str, Any]:
+        from scrapy_playwright.page import PageMethod
+
+        identity = {"proxy": {"server": tunnel.address}, "user_agent": self.crawler.settings["USER_AGENT"]}
+        return {
+            "playwright": True,
+            "playwright_include_page": True,
+            "playwright_context": name,
+            "playwright_context_kwargs": CONTEXT | identity,
+            "playwright_page_init_callback": watch,
+            "playwright_page_goto_kwargs": {"wait_until": "domcontentloaded", "timeout": 0},
+            "playwright_page_methods": [PageMethod(settle, deadline / 3)],
+        }
+
+    async def close(self) -> None:
+        if self.handler:
+            # After Ctrl-C the driver is gone already, and Playwright says so with a bare Exception.
+            with suppress(Exception):
+                await asyncio.wait_for(self.handler.close(), CLOSE_PATIENCE)
+
+
+async def watch(page: Any, request: Request) -> None:
+    await page.add_init_script(files(__package__).joinpath("render.js").read_text(encoding="utf-8"))
+
+
+async def settle(page: Any, seconds: float) -> None:
+    """Wait for late content, and write the boxes. A script that leaves for another page is followed once."""
+    from playwright.async_api import Error
+
+    script = "milliseconds => window.caesSettle?.(milliseconds)"
+    try:
+        await page.evaluate(script, seconds * 1000)
+    except Error:
+        await page.wait_for_load_state("domcontentloaded")
+        await page.evaluate(script, seconds * 1000)

@@ -1,0 +1,57 @@
+"""The download handler: waits for the site's turn, then fetches plainly or with the browser."""
+
+import asyncio
+import uuid
+from collections import Counter
+from typing import TYPE_CHECKING, cast
+
+from scrapy import Request
+from scrapy.core.downloader.handlers.http11 import HTTP11DownloadHandler
+from scrapy.crawler import Crawler
+from scrapy.http import Response
+
+from caes_spiders.crawling.drops import Drop
+from caes_spiders.engines.search import MAX_WAIT, retry_after
+
+if TYPE_CHECKING:
+    from caes_spiders.spiders.search import SearchSpider
+
+# A site that asks for this many seconds of waiting, with no page in between, is given up.
+MAX_WAITS = 4 * MAX_WAIT
+UNSTATED_WAIT = 1
+
+
+class PageHandler(HTTP11DownloadHandler):
+    def __init__(self, crawler: Crawler) -> None:
+        super().__init__(crawler)
+        self.spider = cast("SearchSpider", crawler.spider)
+        self.waits: Counter[str] = Counter()
+
+    async def download_request(self, request: Request) -> Response:
+        if request.meta.get("service") or not hasattr(self.spider, "ledger"):
+            return await super().download_request(request)
+        ledger, site, token = self.spider.ledger, request.meta["download_slot"], uuid.uuid4().hex
+        if self.waits[site] >= MAX_WAITS:
+            raise Drop("rate_limited", "the site keeps asking to be left alone")
+        while wait := ledger.take_turn(site, token, request.meta.get("crawl_delay", 0)):
+            await asyncio.sleep(wait)
+        try:
+            if request.meta.get("render"):
+                return await self.spider.browser.render(request)
+            response = await super().download_request(request)
+            self.note_refusal(site, request, response)
+            return response
+        finally:
+            ledger.end_turn(site, token)
+
+    def note_refusal(self, site: str, request: Request, response: Response) -> None:
+        """Leave the whole site alone for as long as a 429 or a 503 asks."""
+        asked = retry_after((response.headers.get("Retry-After") or b"").decode("latin-1"))
+        if response.status != 429 and (response.status != 503 or asked is None):
+            self.waits.pop(site, None)
+            return
+        asked = UNSTATED_WAIT if asked is None else asked
+        self.waits[site] += round(min(asked, MAX_WAIT))
+        self.spider.ledger.hold(site, asked if asked <= MAX_WAIT else UNSTATED_WAIT)
+        if asked > MAX_WAIT:
+            request.meta["dont_retry"] = True

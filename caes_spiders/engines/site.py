@@ -1,0 +1,70 @@
+"""A site's own search. The records of its result pages are the results."""
+
+import re
+from collections.abc import AsyncIterator
+
+from caes_spiders.analysis.content import find_content
+from caes_spiders.data import phrase_pattern
+from caes_spiders.engines.search import Call, Search, SearchError, UnreachableError, Web
+from caes_spiders.engines.site_search import action_call, form_call, opensearch_address, opensearch_call
+from caes_spiders.extractors.next_page import find_next_page
+from caes_spiders.extractors.records import find_records
+from caes_spiders.page import Inside, Page
+from caes_spiders.page.urls import site_of
+
+
+async def pages(search: Search, web: Web) -> AsyncIterator[list[str]]:
+    home = await home_page(search.site or "", web)
+    call: Call | None = await search_call(home, search.query, web)
+    while call:
+        page = await web.page(call)
+        page.content = find_content(page, search.profile)
+        yield result_addresses(page, search)
+        following = find_next_page(page, search.profile)
+        call = Call(following) if following and site_of(following) == page.site else None
+
+
+async def home_page(site: str, web: Web) -> Page:
+    if "//" in site:
+        return await web.page(Call(site))
+    try:
+        return await web.page(Call(f"https://{site}"))
+    except UnreachableError:
+        return await web.page(Call(f"http://{site}"))
+
+
+async def search_call(home: Page, query: str, web: Web) -> Call:
+    if call := action_call(home, query):
+        return call
+    if address := opensearch_address(home):
+        try:
+            call = opensearch_call(address, await web.file(address), query)
+        except SearchError:
+            call = None
+    if call := call or form_call(home, query):
+        return call
+    raise SearchError(f"{home.url} offers no search. Give one of its lists as `urls`, with `follow`.")
+
+
+def result_addresses(page: Page, search: Search) -> list[str]:
+    """Return where a result page's records lead. Beside "nothing found", they are only suggestions."""
+    nothing = phrase_pattern("site_search", "nothing")
+    shown = [block for block in page.blocks if not page.outline.flags[block.node] & Inside.HIDDEN]
+    if any(nothing.search(f" {block.text.lower()}") for block in shown if len(block.text) < 150):
+        return []
+    if page.url and page.markup.meta.get("og:type") == "product":
+        return [page.url]  # Many shops go straight to an only match.
+    links = [record["url"] for record in find_records(page, search.profile)] or lone_links(page, search.query)
+    return [link for link in links if link and site_of(link) == page.site]
+
+
+def lone_links(page: Page, query: str) -> list[str | None]:
+    """Return the links that name the query: one result makes no list."""
+    words = re.findall(r"\w+", query.lower())
+    return [
+        page.absolute(page.outline.elements[node].get("href"))
+        for node in page.nodes("a")
+        if not page.outline.flags[node] & (Inside.NAV | Inside.FOOTER)
+        and words
+        and all(word in page.text_of(node).lower() for word in words)
+    ]

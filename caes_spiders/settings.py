@@ -1,0 +1,83 @@
+"""Scrapy's settings for CaES. docs/operations.md describes those that begin with CAES_."""
+
+import os
+
+from caes_spiders.page.tree import MAX_BYTES
+
+BOT_NAME = "caes"
+SPIDER_MODULES = ["caes_spiders.spiders.search"]
+COMMANDS_MODULE = "caes_spiders.crawling.commands"
+
+CAES_DATABASE_URL = os.environ.get("CAES_DATABASE_URL")
+CAES_SEARXNG_URL = os.environ.get("CAES_SEARXNG_URL")
+CAES_BRAVE_KEY = os.environ.get("CAES_BRAVE_KEY")
+CAES_BRAVE_URL = os.environ.get("CAES_BRAVE_URL")
+CAES_SERPER_KEY = os.environ.get("CAES_SERPER_KEY")
+CAES_SERPER_URL = os.environ.get("CAES_SERPER_URL")
+CAES_BROWSER_PATH = os.environ.get("CAES_BROWSER_PATH")
+CAES_RENDER_TIMEOUT = os.environ.get("CAES_RENDER_TIMEOUT", 30)
+CAES_REDIS_URL = os.environ.get("CAES_REDIS_URL")
+CAES_LEASE = os.environ.get("CAES_LEASE", 30)
+CAES_ALLOW_PRIVATE_HOSTS = os.environ.get("CAES_ALLOW_PRIVATE_HOSTS") or False
+CAES_TRUST_ARGUMENTS = os.environ.get("CAES_TRUST_ARGUMENTS", True)
+CAES_EXTRACTORS = os.environ.get("CAES_EXTRACTORS")
+CAES_NOISE = os.environ.get("CAES_NOISE", "model")
+CAES_MIN_QUALITY = os.environ.get("CAES_MIN_QUALITY", 0)
+CAES_DEPTH_THRESHOLD = os.environ.get("CAES_DEPTH_THRESHOLD")
+
+USER_AGENT = "CaES/0.1 (Categorization and Extraction System; a crawler that obeys robots.txt)"
+DEFAULT_REQUEST_HEADERS = {"Accept": "text/html,application/xhtml+xml;q=0.9,*/*;q=0.5"}
+ROBOTSTXT_OBEY = True
+CONCURRENT_REQUESTS = 48
+CONCURRENT_REQUESTS_PER_DOMAIN = 2
+DOWNLOAD_DELAY = 0.5
+DOWNLOAD_DELAY_JITTER = 0
+# Strictly by priority, which puts better sources first and takes the sites in turns.
+SCHEDULER_PRIORITY_QUEUE = "scrapy.pqueues.ScrapyPriorityQueue"
+SCHEDULER_MEMORY_QUEUE = "scrapy.squeues.FifoMemoryQueue"
+SCHEDULER_DISK_QUEUE = "scrapy.squeues.MarshalFifoDiskQueue"
+SCHEDULER_START_MEMORY_QUEUE = SCHEDULER_START_DISK_QUEUE = None
+
+DOWNLOAD_MAXSIZE = MAX_BYTES
+DOWNLOAD_WARNSIZE = 0
+DOWNLOAD_TIMEOUT = 20
+DOWNLOAD_VERIFY_CERTIFICATES = True
+REDIRECT_MAX_TIMES = 10
+METAREFRESH_MAXDELAY = 10
+RETRY_GIVE_UP_LOG_LEVEL = "DEBUG"
+# An address that is too long is a counted drop, where Scrapy would lose it silently.
+URLLENGTH_LIMIT = 0
+# Both consoles would run any local user's Python in the crawler.
+REMOTE_CONTROL_ENABLED = TELNETCONSOLE_ENABLED = False
+
+DOWNLOAD_HANDLERS = {
+    **dict.fromkeys(("http", "https"), "caes_spiders.downloads.handler.PageHandler"),
+    **dict.fromkeys(("data", "file", "ftp", "ftps", "s3")),
+}
+DOWNLOADER_MIDDLEWARES = {
+    "caes_spiders.middlewares.trust.TrustMiddleware": 60,
+    "scrapy.downloadermiddlewares.robotstxt.RobotsTxtMiddleware": None,
+    "caes_spiders.middlewares.robots.RobotsMiddleware": 100,
+    "caes_spiders.middlewares.page_filter.PageFilterMiddleware": 520,
+}
+ITEM_PIPELINES = {
+    "caes_spiders.pipelines.structure.StructurePipeline": 100,
+    "caes_spiders.pipelines.template.TemplatePipeline": 200,
+    "caes_spiders.pipelines.category.CategoryPipeline": 300,
+    "caes_spiders.pipelines.extraction.ExtractionPipeline": 400,
+    "caes_spiders.pipelines.storage.StoragePipeline": 800,
+}
+EXTENSIONS = {
+    "scrapy.extensions.feedexport.FeedExporter": None,
+    "caes_spiders.crawling.feeds.Feeds": 0,
+    "caes_spiders.crawling.account.Account": 10,
+}
+FEED_EXPORTERS = {
+    "csv": "caes_spiders.crawling.feeds.FlatCsvExporter",
+    "xml": "caes_spiders.crawling.feeds.XmlExporter",
+}
+FEED_EXPORT_ENCODING = "utf-8"
+
+LOG_LEVEL = "INFO"
+LOG_FORMATTER = "caes_spiders.crawling.account.BriefLog"
+LOG_VERSIONS = ["Scrapy"]

@@ -1,0 +1,51 @@
+"""The engines' way to the network: the crawl's own downloader."""
+
+from typing import Any
+from urllib.parse import urlsplit
+
+from scrapy import Request
+from scrapy.crawler import Crawler
+from scrapy.http import Response
+
+from caes_spiders.crawling.drops import NO_ANSWER, drop_for, drop_for_status
+from caes_spiders.demo import is_sample
+from caes_spiders.engines.search import Call, Reply, SearchError, UnreachableError
+from caes_spiders.middlewares.page_filter import PageResponse
+from caes_spiders.page import Page
+
+# A key must not follow a redirect, and a search API is not what robots.txt is about.
+SERVICE = {"service": True, "dont_redirect": True, "dont_obey_robotstxt": True, "dont_retry": True}
+
+
+class EngineWeb:
+    def __init__(self, crawler: Crawler, trusted: str | None) -> None:
+        self.crawler, self.trusted = crawler, trusted
+
+    async def call(self, call: Call) -> Reply:
+        response = await self.download(call, SERVICE | {"download_slot": "search service"})
+        headers = {name.lower(): value for name, value in response.headers.to_unicode_dict().items()}
+        return Reply(response.status, headers, response.body)
+
+    async def file(self, url: str) -> bytes:
+        response = await self.download(Call(url), {"trusted": self.trusted})
+        if response.status != 200:
+            raise SearchError(f"{url} did not load: {drop_for_status(response.status)}.")
+        return response.body
+
+    async def page(self, call: Call) -> Page:
+        if call.url.startswith("https:") and is_sample(urlsplit(call.url).hostname):
+            raise UnreachableError("The sample web speaks plain HTTP.")
+        response = await self.download(call, {"trusted": self.trusted, "page": True})
+        assert isinstance(response, PageResponse)
+        return response.page
+
+    async def download(self, call: Call, meta: dict[str, Any]) -> Response:
+        try:
+            request = Request(call.url, method="POST" if call.body else "GET", headers=call.headers, body=call.body, meta=meta)
+            return await self.crawler.engine.download_async(request)
+        except Exception as error:
+            drop, place = drop_for(error), call.url.partition("?")[0]
+            if drop.reason in NO_ANSWER:
+                problem = f"{place} cannot be reached ({drop.reason}). Check the address and the network."
+                raise UnreachableError(problem) from error
+            raise SearchError(f"{place} cannot be searched: {drop}.") from error
