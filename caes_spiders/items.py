@@ -1,7 +1,7 @@
 """The item that a crawl yields."""
 
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from dataclasses import dataclass, fields
+from typing import TYPE_CHECKING, Any
 
 from caes_spiders.result import Result
 
@@ -27,3 +27,7 @@ class PageItem(Result, Carrier):
     rank: int | None = None
     fetched_at: str | None = None
     rendered: bool = False
+
+    def as_dict(self) -> dict[str, Any]:
+        """Return the fields by name, without the copying that `dataclasses.asdict` does."""
+        return {one.name: getattr(self, one.name) for one in fields(self)}

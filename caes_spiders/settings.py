@@ -9,6 +9,7 @@ SPIDER_MODULES = ["caes_spiders.spiders.search"]
 COMMANDS_MODULE = "caes_spiders.crawling.commands"
 
 CAES_DATABASE_URL = os.environ.get("CAES_DATABASE_URL")
+CAES_RECORD = os.environ.get("CAES_RECORD", True)
 CAES_SEARXNG_URL = os.environ.get("CAES_SEARXNG_URL")
 CAES_BRAVE_KEY = os.environ.get("CAES_BRAVE_KEY")
 CAES_BRAVE_URL = os.environ.get("CAES_BRAVE_URL")

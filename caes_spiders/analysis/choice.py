@@ -1,6 +1,6 @@
 """Which extractors suit a page: a success rate for each category and extractor (thesis 5 and 7.2)."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Mapping, Sequence
 
 from caes_spiders.profile import Profile
 
@@ -26,27 +26,31 @@ PLAUSIBLE = 0.12
 ON_REQUEST = frozenset({"contacts"})
 
 
-def success_rate(page_type: str, extractor: str, profile: Profile) -> float:
-    """Return the smoothed share of good ratings for an extractor on pages of one type."""
-    unrated = OWN_RATE if extractor in profile.extractors else UNSUITED_RATE
-    prior = BUILT_IN_RATES[page_type].get(extractor, unrated)
-    good, bad = profile.ratings.get(page_type, {}).get(extractor, (0, 0))
-    return (prior * PRIOR_RATINGS + good) / (PRIOR_RATINGS + good + bad)
+def rate_table(
+    names: Sequence[str], own: Container[str], ratings: Mapping[str, Mapping[str, tuple[int, int]]]
+) -> dict[str, dict[str, float]]:
+    """Return the smoothed share of good ratings, by page type and then by extractor."""
+
+    def rate(page_type: str, name: str) -> float:
+        prior = BUILT_IN_RATES[page_type].get(name, OWN_RATE if name in own else UNSUITED_RATE)
+        good, bad = ratings.get(page_type, {}).get(name, (0, 0))
+        return round((prior * PRIOR_RATINGS + good) / (PRIOR_RATINGS + good + bad), 3)
+
+    return {page_type: {name: rate(page_type, name) for name in names} for page_type in BUILT_IN_RATES}
 
 
-def rank_extractors(names: Iterable[str], page_types: Mapping[str, float], profile: Profile) -> list[str]:
+def rank_extractors(names: Sequence[str], page_types: Mapping[str, float], profile: Profile) -> list[str]:
     """Return the extractors best first, by their rates weighted with the page's category vector."""
-    return sorted(
-        names, key=lambda name: -sum(p * success_rate(kind, name, profile) for kind, p in page_types.items())
-    )
+    rates = rate_table(names, profile.extractors, profile.ratings)
+    return sorted(names, key=lambda name: -sum(p * rates[kind][name] for kind, p in page_types.items()))
 
 
-def choose_extractors(names: Iterable[str], page_types: Mapping[str, float], profile: Profile) -> list[str]:
+def choose_extractors(names: Sequence[str], page_types: Mapping[str, float], profile: Profile) -> list[str]:
     """Return the extractors whose suited types are together plausible for the page."""
+    rates = rate_table(names, profile.extractors, profile.ratings)
     return [
         name
         for name in names
         if name not in ON_REQUEST
-        and sum(p for kind, p in page_types.items() if success_rate(kind, name, profile) >= SUITED)
-        >= PLAUSIBLE
+        and sum(p for kind, p in page_types.items() if rates[kind][name] >= SUITED) >= PLAUSIBLE
     ]

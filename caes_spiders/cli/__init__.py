@@ -5,7 +5,7 @@ from typing import Any
 import typer
 from typer.core import TyperGroup
 
-from caes_spiders.cli import compare, crawl, extract, knowledge, serve, teach, train
+from caes_spiders.cli import compare, crawl, extract, knowledge, serve, sources, teach, terms, topics
 from caes_spiders.errors import CaesError
 
 
@@ -27,5 +27,7 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for commands in (crawl, extract, compare, knowledge, teach, train, serve):
+for commands in (crawl, extract, compare, knowledge, teach, serve, sources, terms):
     app.add_typer(commands.app)
+app.add_typer(topics.topics)
+app.add_typer(topics.patterns)

@@ -1,3 +1,105 @@
+"""`caes crawl`: the search spider, from any folder."""
+
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Annotated, Any
+
 import typer
+from typer import Argument, Option
+
+from caes_spiders.cli.output import AsJson, gist, print_json, print_table
+from caes_spiders.errors import CaesError
 
 app = typer.Typer()
+
+FEED_FORMATS = ("jsonl", "json", "csv", "xml")
+SHOWN_PAGES = 50
+
+
+@app.command()
+def crawl(
+    query: Annotated[str, Argument(help="Keywords.", show_default=False)] = "",
+    engine: Annotated[str | None, Option(help="searxng, brave, serper, ddgs, site or demo.")] = None,
+    output: Annotated[
+        Path | None, Option("--output", "-o", help="A .jsonl, .json, .csv or .xml feed.")
+    ] = None,
+    urls: Annotated[str | None, Option(help="Instead of a search: addresses, or a file of them.")] = None,
+    site: Annotated[str | None, Option(help="Search only this site.")] = None,
+    lang: Annotated[str | None, Option(help="The results' language, such as de.")] = None,
+    country: Annotated[str | None, Option(help="The results' country, such as at.")] = None,
+    max_results: Annotated[int, Option(help="Search results to take.")] = 20,
+    render: Annotated[str, Option(help="Use the browser: auto, always or never.")] = "auto",
+    follow: Annotated[str | None, Option(help="From lists, follow: next, records or both.")] = None,
+    max_pages: Annotated[int | None, Option(help="The most pages to fetch.")] = None,
+    extractors: Annotated[str | None, Option(help="Run these, with commas between.")] = None,
+    run: Annotated[str | None, Option(help="Join the run of this name, through CAES_REDIS_URL.")] = None,
+    setting: Annotated[
+        list[str] | None, Option("--set", "-s", metavar="NAME=VALUE", help="A setting.")
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Search the web, and analyse and store the pages that are found."""
+    arguments = {"q": query, "engine": engine, "urls": urls, "site": site, "lang": lang, "country": country}
+    arguments |= {"render": render, "follow": follow, "extractors": extractors, "run": run}
+    if any("=" not in entry for entry in setting or ()):
+        raise CaesError("A setting is given as NAME=VALUE.")
+    settings: dict[str, Any] = dict(entry.split("=", 1) for entry in setting or ())
+    if output:
+        settings["FEEDS"] = feed_for(output, appends="JOBDIR" in settings)
+    kept: list[dict[str, Any]] = []
+
+    def keep(values: dict[str, Any]) -> None:
+        if as_json or len(kept) < SHOWN_PAGES:
+            kept.append(values)
+
+    def show() -> None:
+        kept.sort(key=lambda item: (item["rank"] is None, item["rank"]))
+        if as_json:
+            print_json(kept)
+        else:
+            rows = ([i["site"], i["page_type"], (i["title"] or "")[:60], gist(i)] for i in kept)
+            print_table(["Site", "Type", "Title", "Found"], rows)
+
+    crawl_here(arguments | {"max_results": max_results, "max_pages": max_pages}, settings, keep, show)
+    if output:
+        typer.echo(f"The feed is in {output}.", err=True)
+
+
+def feed_for(path: Path, *, appends: bool) -> dict[Path, dict[str, Any]]:
+    ending = path.suffix.lower().lstrip(".")
+    if ending not in FEED_FORMATS:
+        raise CaesError(f"Cannot tell the format of {path.name}: end it in .{', .'.join(FEED_FORMATS)}.")
+    if appends and ending not in ("jsonl", "csv"):
+        raise CaesError("A crawl with JOBDIR adds to its feed, so that must be .jsonl or .csv.")
+    return {path.absolute(): {"format": ending, "overwrite": not appends}}
+
+
+def crawl_here(
+    arguments: Mapping[str, Any],
+    settings: Mapping[str, Any],
+    keep: Callable[[dict[str, Any]], None],
+    show: Callable[[], None] | None,
+) -> list[str]:
+    """Run the spider in this process, handing each item to `keep`. Return why pages were dropped."""
+    from scrapy import signals
+    from scrapy.crawler import AsyncCrawlerProcess
+
+    from caes_spiders.crawling.configuration import project_settings
+    from caes_spiders.crawling.running import run_crawl
+    from caes_spiders.crawling.signals import page_dropped
+    from caes_spiders.items import PageItem
+
+    def kept(item: PageItem) -> None:
+        keep(item.as_dict())
+
+    def dropped(drop: Exception) -> None:
+        drops.append(str(drop))
+
+    project, drops = project_settings(), list[str]()
+    project.setdict({"LOG_LEVEL": "ERROR", **settings}, "cmdline")
+    process = AsyncCrawlerProcess(project)
+    crawler = process.create_crawler("search")
+    crawler.signals.connect(kept, signals.item_scraped)
+    crawler.signals.connect(dropped, page_dropped)
+    run_crawl(process, crawler, arguments, show)
+    return drops

@@ -1,3 +1,108 @@
+"""`caes extract`: the analysis alone, on saved pages or on one address."""
+
+import os
+import sys
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+from typing import Annotated, Any
+
 import typer
+from typer import Argument, Option
+
+from caes_spiders.cli.crawl import crawl_here
+from caes_spiders.cli.output import AsJson, gist, money, print_json, print_table, shown
+from caes_spiders.errors import CaesError
 
 app = typer.Typer()
+
+SHOWN_FIELDS = (
+    "url",
+    "title",
+    "problem",
+    "page_type",
+    "topic",
+    "language",
+    "author",
+    "published",
+    "quality",
+    "next_page",
+)
+
+
+@app.command()
+def extract(
+    source: Annotated[str, Argument(help="An HTML, .gz or WARC file, a folder of them, or an address.")],
+    url: Annotated[str | None, Option(help="The address that a single file was saved from.")] = None,
+    query: Annotated[str | None, Option(help="Keywords that the summary should bear on.")] = None,
+    extractors: Annotated[str | None, Option(help="Run these, with commas between.")] = None,
+    jobs: Annotated[
+        int, Option(min=0, max=256, help="Processes for many pages; 0 for one on each core.")
+    ] = 0,
+    output: Annotated[Path | None, Option("--output", "-o", help="A .jsonl, .json or .csv file.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Analyse saved pages, or fetch and analyse one address. Nothing is stored."""
+    from caes_spiders.cli.saved_pages import Batch, is_archive
+
+    failures: list[str] = []
+    if source.lower().startswith(("http://", "https://")):
+        results: Iterable[dict[str, Any]] = fetch(source, query, extractors)
+        is_single = True
+    else:
+        is_single = not Path(source).is_dir() and not is_archive(Path(source))
+        if url and not is_single:
+            raise CaesError("--url is the address of a single file.")
+        batch = Batch(Path(source), url, query, extractors)
+        results, failures = batch.results(1 if is_single else jobs or os.cpu_count() or 1), batch.failures
+        results = list(results) if is_single else with_progress(results, batch.total)
+    if is_single and failures:
+        raise CaesError(failures[0])
+    if output:
+        from caes_spiders.knowledge.export import write_items
+
+        write_items(results, output)
+    elif is_single:
+        (print_json if as_json else print_page)(next(iter(results)))
+    elif as_json:
+        print_json(list(results))
+    else:
+        rows = ([r["url"] or r["file"], r["page_type"], (r["title"] or "")[:60], gist(r)] for r in results)
+        print_table(["Page", "Type", "Title", "Found"], rows)
+    for failure in failures:
+        typer.echo(f"caes: skipped: {shown(failure)}", err=True)
+
+
+def fetch(url: str, query: str | None, extractors: str | None) -> list[dict[str, Any]]:
+    items: list[dict[str, Any]] = []
+    arguments = {"urls": url, "q": query, "extractors": extractors, "max_pages": 1}
+    drops = crawl_here(arguments, {"CAES_RECORD": False}, items.append, None)
+    if not items:
+        raise CaesError(f"The page was dropped: {shown(drops[0] if drops else 'cancelled')}.")
+    return items
+
+
+def with_progress(results: Iterable[dict[str, Any]], total: int | None) -> Iterator[dict[str, Any]]:
+    from rich.console import Console
+    from rich.progress import track
+
+    hidden = not sys.stderr.isatty()
+    yield from track(
+        results, "Extracting", total, console=Console(stderr=True), transient=True, disable=hidden
+    )
+
+
+def print_page(result: Mapping[str, Any]) -> None:
+    facts = (
+        {name: result[name] for name in SHOWN_FIELDS} | (result["product"] or {}) | (result["review"] or {})
+    )
+    facts |= {attribute["name"]: attribute["value"] for attribute in result["attributes"]} | result["fields"]
+    facts |= {name: result[name] for name in ("contacts", "summary")} | result["extras"]
+    facts["variants"] = len(facts.get("variants") or ()) or None
+    listed = {
+        name: "; ".join(map(str, value)) if isinstance(value, list) else value
+        for name, value in facts.items()
+    }
+    print_table(["", ""], [pair for pair in listed.items() if pair[1] not in (None, "")])
+    print_table(["Record", "Price", "Address"], ([r["title"], money(r), r["url"]] for r in result["records"]))
+    if result["text"] and not result["records"]:
+        typer.echo(f"\n{result['text']}")

@@ -1,3 +1,146 @@
+"""Commands that search the knowledge base, export it and tidy it."""
+
+from contextlib import closing
+from pathlib import Path
+from typing import Annotated
+
 import typer
+from typer import Argument, Option
+
+from caes_spiders.cli.extract import print_page
+from caes_spiders.cli.output import AsJson, Limit, print_json, print_table, say
+from caes_spiders.cli.stored import MAX_NUMBER, Date, PageName, page_named, reading, writing
+from caes_spiders.errors import CaesError
 
 app = typer.Typer()
+
+
+@app.command()
+def find(
+    query: Annotated[str, Argument(help="Any text. Double quotes keep a phrase together.")],
+    page_type: Annotated[str | None, Option("--type", help="Only pages of this type.")] = None,
+    topic: Annotated[str | None, Option(help="Only pages on this topic.")] = None,
+    site: Annotated[str | None, Option(help="Only this site's pages.")] = None,
+    since: Date = None,
+    until: Date = None,
+    limit: Limit = 20,
+    as_json: AsJson = False,
+) -> None:
+    """Search the stored pages."""
+    from caes_spiders.knowledge.search import Filters, find_pages
+
+    with reading() as connection:
+        pages = find_pages(connection, query, Filters(page_type, topic, site, since, until), limit)
+    if as_json:
+        print_json(pages)
+        return
+    for page in pages:
+        typer.secho(page["title"] or page["url"], bold=True)
+        say(f"{page['url']} (page {page['id']}, {page['page_type']}, {page['fetched_at'][:10]})")
+        say(page["snippet"])
+        typer.echo()
+    if not pages:
+        say("No stored page matches.")
+
+
+@app.command()
+def show(page: PageName, as_json: AsJson = False) -> None:
+    """Show a stored page, and how it has changed."""
+    from caes_spiders.knowledge.storage import read_history, read_page
+
+    with reading() as connection:
+        item = read_page(connection, page_named(page))
+        history = read_history(connection, item["id"])
+    if as_json:
+        print_json(item | {"history": history})
+        return
+    print_page(item)
+    rows = (
+        [row["changed_at"], row["field"], (row["old"] or "")[:60], (row["new"] or "")[:60]] for row in history
+    )
+    print_table(["Changed", "Field", "Was", "Now"], rows)
+
+
+@app.command()
+def runs(
+    number: Annotated[int | None, Argument(min=1, max=MAX_NUMBER, help="Show what this run dropped.")] = None,
+    limit: Limit = 20,
+    as_json: AsJson = False,
+) -> None:
+    """List past crawls, the latest first."""
+    from caes_spiders.knowledge.runs import list_runs, read_drops, read_run
+
+    with reading() as connection:
+        listed = [read_run(connection, number)] if number else list_runs(connection, limit)
+        drops = read_drops(connection, number) if number else []
+    if as_json:
+        print_json(listed[0] | {"drops": drops} if number else listed)
+        return
+    rows = (
+        [
+            r["id"],
+            r["started_at"][:16],
+            r["query"],
+            r["status"],
+            r["found"],
+            r["kept"],
+            sum(r["dropped"].values()),
+            r["failure"],
+        ]
+        for r in listed
+    )
+    print_table(
+        ["Run", "Started (UTC)", "Query", "Status", "Found", "Kept", "Dropped", ""],
+        rows,
+        "No crawl has run yet.",
+    )
+    print_table(["Dropped", "Reason", "Detail"], (list(drop.values()) for drop in drops))
+
+
+@app.command()
+def export(
+    file: Annotated[Path, Argument(help="Ends in .ttl, .rdf, .jsonld, .csv, .jsonl or .json.")],
+) -> None:
+    """Write the knowledge base as an ontology, a spreadsheet or JSON."""
+    from caes_spiders.knowledge.export import export
+
+    with reading() as connection:
+        export(connection, file)
+    say(f"Wrote {file}.")
+
+
+@app.command()
+def delete(
+    run: Annotated[
+        int | None, Option(min=1, max=MAX_NUMBER, help="A run, and the pages that only it has.")
+    ] = None,
+    site: Annotated[str | None, Option(help="A site's pages and templates.")] = None,
+    before: Date = None,
+) -> None:
+    """Delete a run, a site, or all that is older than a date."""
+    from caes_spiders.knowledge.upkeep import delete_before, delete_run, delete_site
+    from caes_spiders.page.urls import site_named
+
+    if sum(map(bool, (run, site, before))) != 1:
+        raise CaesError("Give one of --run, --site and --before.")
+    with writing() as connection:
+        if before:
+            count = delete_before(connection, before)
+        else:
+            count = delete_run(connection, run) if run else delete_site(connection, site_named(site or ""))
+    say(f"Pages deleted: {count}.")
+
+
+@app.command()
+def reanalyse(site: Annotated[str | None, Option(help="Only this site's pages.")] = None) -> None:
+    """Analyse the stored pages again with today's models, ratings and patterns. Nothing is fetched."""
+    from caes_spiders.crawling.configuration import profile_for, project_settings
+    from caes_spiders.knowledge.database import Database
+    from caes_spiders.knowledge.upkeep import analyse_again
+    from caes_spiders.page.urls import site_named
+
+    with closing(Database()) as database:
+        count = sum(
+            analyse_again(database, profile_for(project_settings(), database), site and site_named(site))
+        )
+    say(f"Pages analysed again: {count}.")

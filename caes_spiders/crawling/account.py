@@ -76,7 +76,9 @@ def totals(stats: StatsCollector) -> str:
 
 def counts_under(stats: StatsCollector, kind: str) -> dict[str, int]:
     prefix = f"caes/{kind}/"
-    counts = {name.removeprefix(prefix): n for name, n in stats.get_stats().items() if name.startswith(prefix)}
+    counts = {
+        name.removeprefix(prefix): n for name, n in stats.get_stats().items() if name.startswith(prefix)
+    }
     return dict(sorted(counts.items(), key=lambda entry: (-entry[1], entry[0])))
 
 
@@ -94,8 +96,12 @@ class BriefLog(LogFormatter):
     def scraped(self, item: Any, response: Any, spider: Spider) -> LogFormatterResult:
         return {"level": logging.DEBUG, "msg": "Kept %(url)r", "args": {"url": item.url}}
 
-    def dropped(self, item: Any, exception: BaseException, response: Any, spider: Spider) -> LogFormatterResult:
+    def dropped(
+        self, item: Any, exception: BaseException, response: Any, spider: Spider
+    ) -> LogFormatterResult:
         return {"level": logging.DEBUG, "msg": "Left out %(url)r", "args": {"url": item.url}}
 
-    def item_error(self, item: Any, exception: BaseException, response: Any, spider: Spider) -> LogFormatterResult:
+    def item_error(
+        self, item: Any, exception: BaseException, response: Any, spider: Spider
+    ) -> LogFormatterResult:
         return {"level": logging.ERROR, "msg": "Could not analyse %(url)r", "args": {"url": item.url}}

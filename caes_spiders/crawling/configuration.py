@@ -5,7 +5,7 @@ import shutil
 from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any
 
-from scrapy.settings import BaseSettings
+from scrapy.settings import BaseSettings, Settings
 from scrapy.utils.misc import load_object
 
 from caes_spiders.crawling.ledger import Ledger
@@ -21,8 +21,15 @@ if TYPE_CHECKING:
 
 KEYS = ("CAES_BRAVE_KEY", "CAES_SERPER_KEY")
 SERVICE_ADDRESSES = ("CAES_SEARXNG_URL", "CAES_BRAVE_URL", "CAES_SERPER_URL")
-SWITCHES = ("CAES_ALLOW_PRIVATE_HOSTS", "CAES_TRUST_ARGUMENTS")
+SWITCHES = ("CAES_ALLOW_PRIVATE_HOSTS", "CAES_TRUST_ARGUMENTS", "CAES_RECORD")
 LEAST_VALUES = {"CAES_RENDER_TIMEOUT": 1, "CAES_LEASE": 1, "CAES_MIN_QUALITY": 0}
+
+
+def project_settings() -> Settings:
+    """Return the settings, wherever the command runs."""
+    settings = Settings()
+    settings.setmodule("caes_spiders.settings")
+    return settings
 
 
 def check_settings(settings: BaseSettings) -> None:

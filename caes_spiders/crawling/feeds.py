@@ -26,7 +26,7 @@ class Feeds(FeedExporter):
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
         for name, options in crawler.settings.getdict("FEEDS").items():
-            if ":" not in str(name) and "%(" not in str(name):
+            if isinstance(name, Path) or not re.search(r":|%\(", name):
                 check_writable(Path(name))
             wanted = options.get("fields") or crawler.settings.getdictorlist("FEED_EXPORT_FIELDS")
             if options.get("format") == "csv" and (unknown := [f for f in wanted if f not in COLUMNS]):
@@ -81,7 +81,9 @@ class XmlExporter(XmlItemExporter):
 
     def write(self, name: str | None, value: Any, *, labelled: bool) -> None:
         tag = name if name and not labelled and XML_NAME.fullmatch(name) else "value"
-        self.xg.startElement(tag, AttributesImpl({"name": name} if name and (labelled or name != tag) else {}))
+        self.xg.startElement(
+            tag, AttributesImpl({"name": name} if name and (labelled or name != tag) else {})
+        )
         if isinstance(value, Mapping):
             for key, member in value.items():
                 self.write(key, member, labelled=labelled or name in LABELLED_FIELDS)

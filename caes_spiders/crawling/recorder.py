@@ -3,7 +3,7 @@
 import asyncio
 import logging
 from contextlib import suppress
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from scrapy import signals
@@ -25,7 +25,6 @@ logger = logging.getLogger(__name__)
 INTERVAL = 1
 # Characters of HTML that may wait for a slow database before the crawl has to wait too.
 MAX_BACKLOG = 30_000_000
-ITEM_FIELDS = [one.name for one in fields(PageItem)]
 
 
 @dataclass
@@ -62,9 +61,8 @@ class Recorder:
     async def add_page(self, item: PageItem) -> None:
         while self.batch.size > MAX_BACKLOG:
             await self.batch.taken.wait()
-        values = {name: getattr(item, name) for name in ITEM_FIELDS}
         templates = self.spider.templates.dump(item.site or "")
-        self.batch.pages.append(StoredPage(values, item.page.html, item.template_id, templates))
+        self.batch.pages.append(StoredPage(item.as_dict(), item.page.html, item.template_id, templates))
         self.batch.tickets.append(item.ticket)
         self.batch.size += len(item.page.html)
 
@@ -100,7 +98,9 @@ class Recorder:
     async def close(self, reason: str) -> None:
         self.closing.set()
         await self.writing
-        failure = self.spider.failure or ("An error in CaES; see the log." if reason == "start_error" else None)
+        failure = self.spider.failure or (
+            "An error in CaES; see the log." if reason == "start_error" else None
+        )
         status = "failed" if failure else "cancelled" if reason == "shutdown" else "finished"
         # A shared run goes on when one of its workers leaves.
         if reason == "finished" or not self.spider.arguments.run:

@@ -1,7 +1,7 @@
 """Running one crawl to its end, for `scrapy crawl` and `caes crawl` alike."""
 
 import sys
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from scrapy.crawler import AsyncCrawlerProcess, Crawler
@@ -11,15 +11,19 @@ from caes_spiders.errors import CaesError
 
 
 def run_crawl(
-    process: AsyncCrawlerProcess, crawler: Crawler, arguments: Mapping[str, Any], *, account: bool = True
+    process: AsyncCrawlerProcess,
+    crawler: Crawler,
+    arguments: Mapping[str, Any],
+    show: Callable[[], None] | None,
 ) -> None:
-    """Crawl, print the account, and raise `CaesError` if the crawl failed."""
+    """Crawl, and raise `CaesError` if that failed. With `show`, call it and then print the account."""
     crawl = process.crawl(crawler, **arguments)
     process.start()
     if crawl.done():
         crawl.result()
     failure, stats = getattr(crawler.spider, "failure", None), crawler.stats
-    if account and (stats.get_value("caes/found") or not failure):
+    if show and (stats.get_value("caes/found") or not failure):
+        show()
         print(closing_account(stats), file=sys.stderr)
     if failure:
         raise CaesError(failure)

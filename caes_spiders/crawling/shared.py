@@ -87,7 +87,10 @@ class SharedLedger(Ledger):
 
     def take_turn(self, site: str, token: str, delay: float) -> float:
         settings = self.spider.settings
-        delay, most = max(delay, settings.getfloat("DOWNLOAD_DELAY")), settings["CONCURRENT_REQUESTS_PER_DOMAIN"]
+        delay, most = (
+            max(delay, settings.getfloat("DOWNLOAD_DELAY")),
+            settings["CONCURRENT_REQUESTS_PER_DOMAIN"],
+        )
         return float(self.do("take_turn", site, token, delay, most) or 0)
 
     def end_turn(self, site: str, token: str) -> None:

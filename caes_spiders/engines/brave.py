@@ -22,7 +22,9 @@ MAX_CHARACTERS, MAX_WORDS = 400, 50
 
 async def pages(search: Search, web: Web) -> AsyncIterator[list[str]]:
     if len(search.keywords) > MAX_CHARACTERS or len(search.keywords.split()) > MAX_WORDS:
-        raise SearchError(f"Brave takes {MAX_CHARACTERS} characters and {MAX_WORDS} words. Shorten the query.")
+        raise SearchError(
+            f"Brave takes {MAX_CHARACTERS} characters and {MAX_WORDS} words. Shorten the query."
+        )
     for offset in range(MAX_PAGES):
         reply = await ask("Brave", web, call_for(search, offset), wait_for)
         answer = reply.json()

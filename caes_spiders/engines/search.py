@@ -93,7 +93,9 @@ def asked_wait(reply: Reply) -> float | None:
     return retry_after(reply.headers.get("retry-after"))
 
 
-async def ask(name: str, web: Web, call: Call, wait_for: Callable[[Reply], float | None] = asked_wait) -> Reply:
+async def ask(
+    name: str, web: Web, call: Call, wait_for: Callable[[Reply], float | None] = asked_wait
+) -> Reply:
     """Return a service's reply, after waiting out its rate limit or a passing fault."""
     attempt = 1
     while (reply := await web.call(call)).status in TRY_LATER:

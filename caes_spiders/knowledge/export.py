@@ -53,6 +53,13 @@ def replacing(path: Path) -> Iterator[TextIO]:
             draft.unlink()
 
 
+def write_items(items: Items, path: Path) -> None:
+    if (writer := ITEM_WRITERS.get(path.suffix.lower())) is None:
+        raise CaesError(f"Cannot write {path.name}: end it in {', '.join(ITEM_WRITERS)}.")
+    with replacing(path) as file:
+        writer(items, file)
+
+
 def export(connection: Connection, path: Path) -> None:
     """Write every stored page, in the format that the file's ending names."""
     from caes_spiders.knowledge.ontology.model import ontology_triples

@@ -39,7 +39,7 @@ FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
 def flat_rows(item: Mapping[str, Any]) -> Iterator[list[str]]:
     page = {name: item.get(name) for name in PAGE_COLUMNS} | {"page_url": item["url"]}
     own = {
-        "url": item["url"],
+        "url": item["url"] or item.get("file"),
         "attributes": "; ".join(
             f"{attribute['name']}: {attribute['value']}" for attribute in item["attributes"]
         ),

@@ -8,6 +8,7 @@ from typing import Any
 
 from sqlalchemy import Connection, delete, func, insert, select, update
 
+from caes_spiders.analysis.choice import rate_table
 from caes_spiders.analysis.topic import NO_TOPIC, TEXT_LENGTH, terms_of
 from caes_spiders.errors import CaesError
 from caes_spiders.extractors.attributes.patterns import compile_pattern, first_match
@@ -90,6 +91,12 @@ def rating_counts(connection: Connection) -> dict[str, dict[str, tuple[int, int]
     return dict(counts)
 
 
+def success_rates(connection: Connection) -> dict[str, dict[str, float]]:
+    """Return each page type's smoothed success rate for each extractor, the user's own included."""
+    own = [name for name in connection.scalars(select(t.extractors.c.name)) if name not in EXTRACTORS]
+    return rate_table([*EXTRACTORS, *own], own, rating_counts(connection))
+
+
 def set_label(connection: Connection, page: int | str, kind: str, value: str | None) -> None:
     """Correct a page's `page_type` or `topic`. None takes the correction back."""
     item = read_page(connection, page)
@@ -146,6 +153,12 @@ def all_topics(connection: Connection) -> list[str]:
     return list(dict.fromkeys([*TOPICS, *own_topics(connection)]))
 
 
+def check_topic(connection: Connection, topic: str | None) -> str | None:
+    if topic and topic not in all_topics(connection):
+        raise CaesError(f"Unknown topic {topic!r}: choose from {', '.join(all_topics(connection))}.")
+    return topic
+
+
 def add_topic(
     connection: Connection, name: str, keywords: Sequence[str], pages: Sequence[int | str] = ()
 ) -> str:
@@ -183,8 +196,7 @@ def list_patterns(connection: Connection) -> list[dict[str, Any]]:
 
 def add_pattern(connection: Connection, topic: str | None, name: str, expression: str) -> None:
     compile_pattern(expression)
-    if topic and topic not in all_topics(connection):
-        raise CaesError(f"Unknown topic {topic!r}: choose from {', '.join(all_topics(connection))}.")
+    check_topic(connection, topic)
     if not name.strip():
         raise CaesError("A pattern needs the name of its attribute.")
     row = plain_value({"topic": topic or None, "name": name.strip(), "expression": expression})
@@ -199,6 +211,7 @@ def remove_pattern(connection: Connection, pattern_id: int) -> None:
 
 def try_pattern(connection: Connection, topic: str | None, expression: str) -> list[dict[str, str]]:
     """Return what a pattern finds in the latest stored pages of a topic. Nothing is saved."""
+    check_topic(connection, topic)
     compile_pattern(expression)
     latest = (
         select(t.pages.c.url, t.pages.c.title, t.page_texts.c.text)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any
 
@@ -11,7 +11,10 @@ from sqlalchemy import Connection, select
 from caes_spiders.errors import CaesError
 from caes_spiders.knowledge.dictionary import related_terms
 from caes_spiders.knowledge.index import INDEXED_LENGTH, Clauses, index_words, matching_pages
+from caes_spiders.knowledge.lessons import check_topic
 from caes_spiders.knowledge.tables import page_texts, pages, stamp
+from caes_spiders.page.urls import site_named
+from caes_spiders.result import PAGE_TYPES
 
 MAX_QUERY_LENGTH, SNIPPET_LENGTH = 500, 220
 CHUNK = re.compile(r'"([^"]+)"|(\S+)')
@@ -31,9 +34,10 @@ def find_pages(
     connection: Connection, query: str, filters: Filters | None = None, limit: int = 20, offset: int = 0
 ) -> list[dict[str, Any]]:
     """Return the pages that have every word of the query, or a related term, best first."""
+    filters = checked(connection, filters or Filters())
     if not (clauses := query_clauses(query, related_terms(connection))):
         return []
-    filters, matches = filters or Filters(), matching_pages(connection, clauses)
+    matches = matching_pages(connection, clauses)
     conditions = [
         pages.c[name] == value for name in ("page_type", "topic", "site") if (value := getattr(filters, name))
     ]
@@ -55,6 +59,13 @@ def find_pages(
         | {"fetched_at": stamp(row["fetched_at"]), "snippet": snippet(row["text"] or "", clauses)}
         for row in rows
     ]
+
+
+def checked(connection: Connection, filters: Filters) -> Filters:
+    if filters.page_type and filters.page_type not in PAGE_TYPES:
+        raise CaesError(f"Unknown page type {filters.page_type!r}: choose from {', '.join(PAGE_TYPES)}.")
+    check_topic(connection, filters.topic)
+    return replace(filters, site=filters.site and site_named(filters.site))
 
 
 def query_clauses(query: str, related: Mapping[tuple[str, ...], Sequence[tuple[str, ...]]]) -> Clauses:

@@ -32,7 +32,9 @@ class PageFilterMiddleware(Component):
             return response
         page, mode = page_of(response), self.spider.arguments.render
         problem, drawn = find_problem(page), None
-        wanted = problem != "too_large" if mode == "always" else mode == "auto" and problem == "needs_javascript"
+        wanted = (
+            problem != "too_large" if mode == "always" else mode == "auto" and problem == "needs_javascript"
+        )
         if wanted and request.method == "GET" and (drawn := await self.render(request, needed=bool(problem))):
             page, problem = drawn, find_problem(drawn)
         if problem:
@@ -59,7 +61,11 @@ class PageFilterMiddleware(Component):
 def page_of(response: Response) -> Page:
     if not 200 <= response.status < 300:
         is_refused_redirect = 300 <= response.status < 400 and "Location" in response.headers
-        raise Drop("bad_url", "a redirect off the web") if is_refused_redirect else drop_for_status(response.status)
+        raise (
+            Drop("bad_url", "a redirect off the web")
+            if is_refused_redirect
+            else drop_for_status(response.status)
+        )
     kind = (response.headers.get("Content-Type") or b"").decode("latin-1")
     if "playwright" in response.flags:
         return Page(response.text, response.url)

@@ -39,7 +39,12 @@ class RobotsMiddleware(Component):
     async def fetch_rules(self, url: str, trusted: str | None) -> Protego:
         """Return a host's rules. One that gives none allows everything."""
         patience = min(PATIENCE, self.crawler.settings.getfloat("DOWNLOAD_TIMEOUT"))
-        meta = {"dont_obey_robotstxt": True, "trusted": trusted, "download_timeout": patience, "max_retry_times": 1}
+        meta = {
+            "dont_obey_robotstxt": True,
+            "trusted": trusted,
+            "download_timeout": patience,
+            "max_retry_times": 1,
+        }
         try:
             response = await self.crawler.engine.download_async(Request(url, meta=meta))
         except Exception:  # noqa: BLE001 - the page's own request will meet the same fault, and count it

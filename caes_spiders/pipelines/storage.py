@@ -12,7 +12,8 @@ class StoragePipeline(Component):
 
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
-        self.recorder = Recorder(self.spider, self.spider.database) if self.spider.database else None
+        database = self.spider.database if crawler.settings.getbool("CAES_RECORD") else None
+        self.recorder = Recorder(self.spider, database) if database else None
         if not self.recorder:
             crawler.signals.connect(self.dropped, page_dropped)
             crawler.signals.connect(self.kept, signals.item_scraped)

@@ -80,7 +80,8 @@ def read_arguments(
         max_results=max_results,
         render=render[0],
         follow=follow,
-        max_pages=count_in(texts, "max_pages") or ((len(urls) or max_results) + FOLLOWED_PAGES if follow else None),
+        max_pages=count_in(texts, "max_pages")
+        or ((len(urls) or max_results) + FOLLOWED_PAGES if follow else None),
         extractors=check_extractors(texts["extractors"].lower() or None, profile),
         run=plain_value(texts["run"]) or None,
     )

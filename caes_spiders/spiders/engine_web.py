@@ -41,7 +41,13 @@ class EngineWeb:
 
     async def download(self, call: Call, meta: dict[str, Any]) -> Response:
         try:
-            request = Request(call.url, method="POST" if call.body else "GET", headers=call.headers, body=call.body, meta=meta)
+            request = Request(
+                call.url,
+                method="POST" if call.body else "GET",
+                headers=call.headers,
+                body=call.body,
+                meta=meta,
+            )
             return await self.crawler.engine.download_async(request)
         except Exception as error:
             drop, place = drop_for(error), call.url.partition("?")[0]

@@ -61,7 +61,9 @@ class SearchSpider(Spider):
         self.run_name = self.arguments.run or resumed_name(settings["JOBDIR"]) or given.get("_job")
         self.order = Order(self.database, self.arguments.q, self.profile)
         self.templates = Templates()
-        self.gate = Gate(settings.getbool("CAES_ALLOW_PRIVATE_HOSTS"), self.profile.black_list, self.demo_port())
+        self.gate = Gate(
+            settings.getbool("CAES_ALLOW_PRIVATE_HOSTS"), self.profile.black_list, self.demo_port()
+        )
         self.browser = Browser(self.crawler, self.gate)
         if self.arguments.lang:
             settings["DEFAULT_REQUEST_HEADERS"]["Accept-Language"] = self.arguments.lang
@@ -98,16 +100,30 @@ class SearchSpider(Spider):
         addresses = self.arguments.urls or await self.search()
         ranked = [(self.order.priority(url), rank, url) for rank, url in enumerate(addresses, 1)]
         for priority, rank, url in sorted(ranked, key=lambda entry: -entry[0]):
-            meta = {"rank": rank, "follow": True, "trusted": self.trusted(url if self.arguments.urls else None)}
+            meta = {
+                "rank": rank,
+                "follow": True,
+                "trusted": self.trusted(url if self.arguments.urls else None),
+            }
             if request := self.request_for(url, priority, meta):
                 yield request
         self.ledger.end_search(done=not self.failure)
 
     async def search(self) -> list[str]:
         given, results = self.arguments, dict[str, str]()
-        search = Search(given.q or "", given.max_results, given.site, given.lang, given.country, self.services, self.profile)
+        search = Search(
+            given.q or "",
+            given.max_results,
+            given.site,
+            given.lang,
+            given.country,
+            self.services,
+            self.profile,
+        )
         try:
-            await gather_results(given.engine or "", search, EngineWeb(self.crawler, self.trusted(None)), results)
+            await gather_results(
+                given.engine or "", search, EngineWeb(self.crawler, self.trusted(None)), results
+            )
         except SearchError as error:
             self.fail(f"{error}{f' The first {len(results)} results were crawled.' * bool(results)}")
         if not results and not self.failure:
@@ -145,7 +161,9 @@ class SearchSpider(Spider):
             self.drop(response.meta, Drop("duplicate", f"leads to {response.url[:200]}"))
             return None
         now = datetime.now(UTC).isoformat(timespec="seconds")
-        item = PageItem(query=self.arguments.q, rank=response.meta["rank"], fetched_at=now, rendered=response.rendered)
+        item = PageItem(
+            query=self.arguments.q, rank=response.meta["rank"], fetched_at=now, rendered=response.rendered
+        )
         item.url, item.page, item.ticket = response.url, response.page, response.meta["ticket"]
         return item
 
@@ -170,7 +188,9 @@ class SearchSpider(Spider):
         self.drop(response.meta, Drop("error", repr(failure.value)[:200]))
 
     def drop(self, meta: dict[str, Any], drop: Drop) -> None:
-        self.crawler.signals.send_catch_log(page_dropped, url=meta["url"], drop=drop, ticket=meta.get("ticket"))
+        self.crawler.signals.send_catch_log(
+            page_dropped, url=meta["url"], drop=drop, ticket=meta.get("ticket")
+        )
 
     def fail(self, message: str, *, stop: bool = False) -> None:
         """Mark the crawl as failed. Unless told to stop, it still finishes the pages that it has."""

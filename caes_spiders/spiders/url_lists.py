@@ -42,11 +42,17 @@ def addresses_in(text: str, path: Path) -> list[str]:
     addresses: list[str] = []
     for row in rows:
         cells = [cell.strip() for cell in row]
-        parts = [part for cell in cells[slice(column, None)][: None if column is None else 1] for part in split(cell)]
+        parts = [
+            part
+            for cell in cells[slice(column, None)][: None if column is None else 1]
+            for part in split(cell)
+        ]
         if found := [address for part in parts if (address := as_address(part))]:
             addresses += found
         elif not addresses and not any("://" in part for part in parts):
-            column = next((place for place, cell in enumerate(cells) if ADDRESS_HEADING.fullmatch(cell)), column)
+            column = next(
+                (place for place, cell in enumerate(cells) if ADDRESS_HEADING.fullmatch(cell)), column
+            )
         elif any(parts) and not any(map(ADDRESS_HEADING.fullmatch, parts)):
             shown = " ".join(parts)[:80]
             raise CaesError(f"Line {rows.line_num} of {path} holds no http(s) address: {shown!r}.")

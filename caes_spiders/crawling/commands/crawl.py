@@ -18,7 +18,7 @@ class Command(crawl.Command):
         if len(args) != 1 or args[0] not in process.spider_loader.list():
             raise UsageError("Name one spider, as in: scrapy crawl search -a q=KEYWORDS", print_help=False)
         try:
-            run_crawl(process, self._create_crawler(args[0]), opts.spargs)
+            run_crawl(process, self._create_crawler(args[0]), opts.spargs, show=sys.stdout.flush)
         except CaesError as error:
             print(f"caes: {error}", file=sys.stderr)
             self.exitcode = 1

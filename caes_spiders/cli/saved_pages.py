@@ -1,0 +1,91 @@
+"""Saved pages, read from files and WARC archives, and analysed on several cores."""
+
+import gzip
+import os
+import zlib
+from collections import deque
+from collections.abc import Iterator
+from concurrent.futures import Future, ProcessPoolExecutor
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from w3lib.encoding import html_to_unicode
+
+from caes_spiders.errors import CaesError
+from caes_spiders.library import extract
+from caes_spiders.page.plain import plain_value
+from caes_spiders.page.tree import MAX_BYTES
+from caes_spiders.profile import Profile
+from caes_spiders.stages import check_extractors
+
+ENDINGS = {".html", ".htm", ".xhtml", ".warc", ".gz"}
+# Pages read ahead for each process, which bounds memory however many there are.
+READ_AHEAD = 8
+
+
+class SavedPage(NamedTuple):
+    file: str
+    url: str | None
+    content_type: str | None
+    body: bytes
+
+
+def is_archive(path: Path) -> bool:
+    return path.name.lower().removesuffix(".gz").endswith(".warc")
+
+
+class Batch:
+    def __init__(self, source: Path, url: str | None, query: str | None, extractors: str | None) -> None:
+        self.url, self.options = url, (query, check_extractors(extractors, Profile()))
+        self.failures: list[str] = []
+        found = (path for path in source.rglob("*") if path.suffix.lower() in ENDINGS and not path.is_dir())
+        self.paths = sorted(found) if source.is_dir() else [source]
+        if not self.paths or not source.exists():
+            raise CaesError(f"{source} is no page, archive, or folder with .html, .gz or .warc files in it.")
+        self.total = None if any(map(is_archive, self.paths)) else len(self.paths)
+
+    def pages(self) -> Iterator[SavedPage]:
+        for path in self.paths:
+            try:
+                yield from archived_pages(path) if is_archive(path) else [saved_page(path, self.url)]
+            except (OSError, EOFError, zlib.error) as error:
+                self.failures.append(f"Cannot read {path}: {getattr(error, 'strerror', None) or error}.")
+
+    def results(self, jobs: int) -> Iterator[dict[str, Any]]:
+        """Yield each page's result, with its `file`, in the order of the files."""
+        if jobs == 1:
+            yield from (analyse(page, *self.options) for page in self.pages())
+            return
+        with ProcessPoolExecutor(jobs) as pool:
+            waiting: deque[Future[dict[str, Any]]] = deque()
+            for page in self.pages():
+                waiting.append(pool.submit(analyse, page, *self.options))
+                if len(waiting) > READ_AHEAD * jobs:
+                    yield waiting.popleft().result()
+            yield from (future.result() for future in waiting)
+
+
+def saved_page(path: Path, url: str | None) -> SavedPage:
+    with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
+        return SavedPage(os.fspath(path), url, None, file.read(MAX_BYTES + 1))
+
+
+def archived_pages(path: Path) -> Iterator[SavedPage]:
+    from warcio.archiveiterator import ArchiveIterator
+    from warcio.exceptions import ArchiveLoadFailed
+
+    with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
+        try:
+            for record in ArchiveIterator(file):
+                headers = record.http_headers if record.rec_type == "response" else None
+                kind = headers and headers.get_header("Content-Type", "text/html")
+                if headers and "html" in kind.lower() and headers.get_statuscode() == "200":
+                    url = record.rec_headers.get_header("WARC-Target-URI")
+                    yield SavedPage(os.fspath(path), url, kind, record.content_stream().read(MAX_BYTES + 1))
+        except ArchiveLoadFailed as error:
+            raise OSError("it is not a whole WARC file") from error
+
+
+def analyse(page: SavedPage, query: str | None, extractors: list[str] | None) -> dict[str, Any]:
+    html = html_to_unicode(page.content_type, page.body)[1]
+    return vars(extract(html, page.url, query, extractors)) | {"file": plain_value(page.file)}

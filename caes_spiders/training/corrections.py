@@ -1,0 +1,128 @@
+"""Learn a user's corrections on top of the shipped models: kernel logistic regression on their scores."""
+
+import shutil
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.optimize import minimize
+from scipy.special import log_softmax
+
+from caes_spiders.analysis.corrections import KINDS, MODEL, Likeness, resemblance, topic_profile, type_profile
+from caes_spiders.analysis.models import save_model
+from caes_spiders.analysis.page_type.features import gather
+from caes_spiders.analysis.page_type.model import type_scores
+from caes_spiders.analysis.topic import page_terms, topic_scores
+from caes_spiders.errors import CaesError
+from caes_spiders.page import Page
+from caes_spiders.profile import Profile
+from caes_spiders.result import Result
+from caes_spiders.stages import locate
+
+FOLDS = 5
+# One label can move a score by at most 1 / PENALTY, and only for a page just like its own.
+PENALTY = 0.06
+KEPT_VERSIONS = 10
+
+
+class Lesson(NamedTuple):
+    likeness: Likeness
+    scores: dict[str, float]
+    label: str
+
+
+@dataclass(frozen=True)
+class Report:
+    """For one kind of label: the accuracy on labels that were held out, without and with the others."""
+
+    kind: str
+    labels: int
+    before: float
+    after: float
+    adopted: bool
+
+
+def learn(pages: Iterable[tuple[Page, Mapping[str, str]]], profile: Profile) -> list[Report]:
+    """Fit the labels, and put the result in use unless it does worse on those held out."""
+    lessons: dict[str, list[Lesson]] = {kind: [] for kind in KINDS}
+    for page, labels in pages:
+        for kind, (likeness, scores) in read(page, profile).items():
+            if labels.get(kind) in scores:
+                lessons[kind].append(Lesson(likeness, scores, labels[kind]))
+    if not any(lessons.values()):
+        raise CaesError("There is nothing to learn from. Correct some pages first, with `caes label`.")
+    fitted = [fit_kind(kind, taught) for kind, taught in lessons.items() if taught]
+    if arrays := {name: array for report, part in fitted if report.adopted for name, array in part.items()}:
+        keep_version(profile.models)
+        save_model(MODEL, KINDS, profile.models, arrays)
+    return [report for report, _ in fitted]
+
+
+def read(page: Page, profile: Profile) -> dict[str, tuple[Likeness, dict[str, float]]]:
+    locate(page, result := Result(), profile)
+    evidence = gather(page, result.title, result.text)
+    terms = page_terms(page, result.title, result.text, result.language)
+    return {
+        "page_type": (type_profile(evidence), type_scores(evidence, profile.models)),
+        "topic": (topic_profile(terms), topic_scores(terms, profile)),
+    }
+
+
+def fit_kind(kind: str, lessons: Sequence[Lesson]) -> tuple[Report, dict[str, NDArray[Any]]]:
+    classes, count = list(lessons[0].scores), len(lessons)
+    scores = np.array([[lesson.scores[name] for name in classes] for lesson in lessons])
+    labels = np.array([classes.index(lesson.label) for lesson in lessons])
+    pages = Likeness(*map(np.concatenate, zip(*(lesson.likeness for lesson in lessons), strict=True)))
+    owners = np.repeat(np.arange(count), [len(lesson.likeness.buckets) for lesson in lessons])
+    kernel = np.array([resemblance(lesson.likeness, pages, owners, count) for lesson in lessons], dtype=float)
+
+    held_out = scores.copy()
+    for fold in range(min(FOLDS, count) if count > 1 else 0):
+        seen = np.arange(count) % FOLDS != fold
+        held_out[~seen] += kernel[~seen][:, seen] @ fit_pulls(
+            kernel[seen][:, seen], scores[seen], labels[seen]
+        )
+    before, after = (round(float(np.mean(some.argmax(axis=1) == labels)), 3) for some in (scores, held_out))
+    arrays = {"pulls": fit_pulls(kernel, scores, labels), "owners": owners, "classes": np.array(classes)}
+    named = {f"{kind} {name}": array for name, array in (arrays | pages._asdict()).items()}
+    return Report(kind, count, before, after, adopted=after >= before), named
+
+
+def fit_pulls(kernel: NDArray[Any], scores: NDArray[Any], labels: NDArray[Any]) -> NDArray[Any]:
+    """Return how far each labelled page pulls each class's score."""
+    wanted = np.eye(scores.shape[1])[labels]
+
+    def loss(flat: NDArray[Any]) -> tuple[float, NDArray[Any]]:
+        pulls = flat.reshape(scores.shape)
+        shifts = kernel @ pulls
+        logs = log_softmax(scores + shifts, axis=1)
+        slope = kernel @ (np.exp(logs) - wanted) + PENALTY * shifts
+        return -(wanted * logs).sum() + PENALTY * (pulls * shifts).sum() / 2, slope.ravel()
+
+    best = minimize(loss, np.zeros(scores.size), jac=True, method="L-BFGS-B", options={"maxiter": 100})
+    return np.asarray(best.x.reshape(scores.shape), dtype=np.float32)
+
+
+def versions(folder: Path) -> list[Path]:
+    return sorted((folder / "earlier").glob("[0-9]*.npz"))
+
+
+def keep_version(folder: Path) -> None:
+    """Copy the corrections in use, for `undo`. Where there are none, an empty model stands for that."""
+    kept = versions(folder)
+    name = f"{int(kept[-1].stem) + 1 if kept else 1:06}"
+    save_model(name, KINDS, folder / "earlier", {})
+    if (current := folder / f"{MODEL}.npz").is_file():
+        shutil.copyfile(current, folder / "earlier" / f"{name}.npz")
+    for old in kept[:-KEPT_VERSIONS]:
+        old.unlink()
+
+
+def undo(folder: Path) -> None:
+    """Put back the corrections that were in use before the last training."""
+    if not (kept := versions(folder)):
+        raise CaesError("There is no training to undo.")
+    kept[-1].replace(folder / f"{MODEL}.npz")
