@@ -8,7 +8,7 @@ from typing import Any
 
 from sqlalchemy import Connection, RowMapping, func, select, update
 
-from caes_spiders.errors import CaesError
+from caes_spiders.errors import NotStoredError
 from caes_spiders.knowledge import tables as t
 from caes_spiders.knowledge.database import insert_for, upsert
 from caes_spiders.page.urls import page_key
@@ -75,7 +75,7 @@ def list_runs(connection: Connection, limit: int = 20, offset: int = 0) -> list[
 def read_run(connection: Connection, run_id: int) -> dict[str, Any]:
     row = connection.execute(select(t.runs).where(t.runs.c.id == run_id)).mappings().first()
     if row is None:
-        raise CaesError(f"There is no run {run_id}. `caes runs` lists them.")
+        raise NotStoredError(f"There is no run {run_id}. `caes runs` lists them.")
     return described(connection, row)
 
 
@@ -105,7 +105,11 @@ def described(connection: Connection, row: RowMapping) -> dict[str, Any]:
     reasons = (
         select(t.drops.c.reason, func.count()).where(t.drops.c.run_id == row["id"]).group_by(t.drops.c.reason)
     )
-    status = "interrupted" if row["status"] == "running" and was_killed(row) else row["status"]
+    # A job may wait in scrapyd's queue for any time.
+    is_alive = row["status"] == "running" or (
+        row["status"] == "queued" and not row["arguments"].get("scrapyd")
+    )
+    status = "interrupted" if is_alive and was_killed(row) else row["status"]
     return {
         **{name: row[name] for name in ("id", "query", "arguments", "failure", "found")},
         "status": status,

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any
 
 from sqlalchemy import Connection, select
 
-from caes_spiders.errors import CaesError
+from caes_spiders.errors import CaesError, about
 from caes_spiders.knowledge.dictionary import related_terms
 from caes_spiders.knowledge.index import INDEXED_LENGTH, Clauses, index_words, matching_pages
 from caes_spiders.knowledge.lessons import check_topic
@@ -62,10 +62,18 @@ def find_pages(
 
 
 def checked(connection: Connection, filters: Filters) -> Filters:
-    if filters.page_type and filters.page_type not in PAGE_TYPES:
-        raise CaesError(f"Unknown page type {filters.page_type!r}: choose from {', '.join(PAGE_TYPES)}.")
-    check_topic(connection, filters.topic)
-    return replace(filters, site=filters.site and site_named(filters.site))
+    with about("type"):
+        if filters.page_type and filters.page_type not in PAGE_TYPES:
+            raise CaesError(f"Unknown page type {filters.page_type!r}: choose from {', '.join(PAGE_TYPES)}.")
+    with about("topic"):
+        check_topic(connection, filters.topic)
+    with about("site"):
+        site = filters.site and site_named(filters.site)
+    return replace(filters, site=site, since=in_utc(filters.since), until=in_utc(filters.until))
+
+
+def in_utc(time: datetime | None) -> datetime | None:
+    return time.replace(tzinfo=None) - (time.utcoffset() or timedelta()) if time else None
 
 
 def query_clauses(query: str, related: Mapping[tuple[str, ...], Sequence[tuple[str, ...]]]) -> Clauses:

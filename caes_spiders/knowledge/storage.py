@@ -8,7 +8,7 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Table, delete, insert, select, update
 
-from caes_spiders.errors import CaesError
+from caes_spiders.errors import NotStoredError
 from caes_spiders.knowledge import tables as t
 from caes_spiders.knowledge.contents import (
     Item,
@@ -211,8 +211,14 @@ def read_page(connection: Connection, page: int | str) -> dict[str, Any]:
         None,
     )
     if item is None:
-        raise CaesError(f"The page {page} is not stored. Crawl it first.")
+        raise NotStoredError(f"The page {page} is not stored. Crawl it first.")
     return item
+
+
+def latest_pages(connection: Connection, limit: int) -> list[Row]:
+    """Return the id, address, title and categories of the pages that were fetched last."""
+    statement = select(t.pages).order_by(t.pages.c.fetched_at.desc(), t.pages.c.id).limit(limit)
+    return [dict(row) for row in connection.execute(statement).mappings()]
 
 
 def read_html(connection: Connection, page_id: int) -> str:

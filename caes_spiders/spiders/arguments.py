@@ -1,17 +1,19 @@
 """The search spider's arguments, checked before anything is fetched."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass, fields
-from typing import Any
+from typing import Any, TypeVar
 
 from caes_spiders.engines import choose_engine
-from caes_spiders.errors import CaesError
+from caes_spiders.errors import CaesError, about
 from caes_spiders.page.plain import plain_value
-from caes_spiders.page.urls import site_named
+from caes_spiders.page.urls import absolute_url, site_named
 from caes_spiders.profile import Profile
 from caes_spiders.spiders.url_lists import read_urls
 from caes_spiders.stages import check_extractors
+
+Value = TypeVar("Value")
 
 RENDER_MODES, FOLLOWS = ("auto", "always", "never"), ("next", "records")
 MAX_QUERY_LENGTH = 500
@@ -52,37 +54,28 @@ def read_arguments(
     if unknown := [name for name in given if name not in known and not name.startswith("_")]:
         raise CaesError(f"Unknown argument {unknown[0]!r}: choose from {', '.join(known)}.")
     texts = {name: as_text(given.get(name)) for name in known}
-    query = plain_value(" ".join(texts["q"].split()))
-    if not query and not texts["urls"]:
-        raise CaesError("Give keywords (`q`), or addresses (`urls`).")
-    if len(query) > MAX_QUERY_LENGTH:
-        raise CaesError(f"`q` has at most {MAX_QUERY_LENGTH} characters; this has {len(query)}.")
-    if texts["urls"] and texts["engine"]:
-        raise CaesError("`urls` takes the place of a search, so give it or `engine`, not both.")
-    urls = read_urls(texts["urls"], allow_files=allow_files) if texts["urls"] else []
-    engine = None if urls else choose_engine(texts["engine"].lower(), services)
-    if texts["site"]:
-        site_named(texts["site"])
-    elif engine == "site":
-        raise CaesError("The site engine needs `site`, such as shop.example.")
-    max_results = count_in(texts, "max_results") or 20
-    follow = choices_in(texts["follow"].lower().replace("both", "next,records"), "follow", FOLLOWS)
-    render = choices_in(texts["render"].lower() or "auto", "render", RENDER_MODES)
-    if len(render) != 1:
-        raise CaesError(f"`render` is one of {', '.join(RENDER_MODES)}.")
+
+    def read(name: str, reader: Callable[..., Value], *options: Any) -> Value:
+        with about(name):
+            return reader(texts[name], *options)
+
+    urls = read("urls", read_urls, allow_files) if texts["urls"] else []
+    query = read("q", query_in, bool(urls))
+    engine = read("engine", engine_in, services, bool(urls))
+    max_results, follow = read("max_results", count_in, "max_results") or 20, read("follow", follows_in)
+    max_pages = read("max_pages", count_in, "max_pages")
     return Arguments(
-        q=query or None,
+        q=query,
         engine=engine,
         urls=urls,
-        site=texts["site"] or None,
-        lang=code_in(texts, "lang", "[a-z]{2,3}(-[a-z]{2,4})?", "en"),
-        country=code_in(texts, "country", "[a-z]{2}", "us"),
+        site=read("site", site_in, engine),
+        lang=read("lang", code_in, "lang", "[a-z]{2,3}(-[a-z]{2,4})?", "en"),
+        country=read("country", code_in, "country", "[a-z]{2}", "us"),
         max_results=max_results,
-        render=render[0],
+        render=read("render", choice_in, "render", RENDER_MODES) if texts["render"] else "auto",
         follow=follow,
-        max_pages=count_in(texts, "max_pages")
-        or ((len(urls) or max_results) + FOLLOWED_PAGES if follow else None),
-        extractors=check_extractors(texts["extractors"].lower() or None, profile),
+        max_pages=max_pages or ((len(urls) or max_results) + FOLLOWED_PAGES if follow else None),
+        extractors=read("extractors", check_extractors, profile) or None,
         run=plain_value(texts["run"]) or None,
     )
 
@@ -93,20 +86,47 @@ def as_text(value: object) -> str:
     return "" if value is None else str(value).strip()
 
 
-def count_in(texts: Mapping[str, str], name: str) -> int | None:
-    if texts[name] and not re.fullmatch("0*[1-9][0-9]{0,8}", texts[name]):
-        raise CaesError(f"`{name}` is a whole number from 1 up, not {texts[name][:40]!r}.")
-    return int(texts[name]) if texts[name] else None
+def query_in(text: str, has_urls: bool) -> str | None:
+    query: str = plain_value(" ".join(text.split()))
+    if not query and not has_urls:
+        raise CaesError("Give keywords (`q`), or addresses (`urls`).")
+    if len(query) > MAX_QUERY_LENGTH:
+        raise CaesError(f"`q` has at most {MAX_QUERY_LENGTH} characters; this has {len(query)}.")
+    return query or None
 
 
-def code_in(texts: Mapping[str, str], name: str, shape: str, example: str) -> str | None:
-    if texts[name] and not re.fullmatch(shape, texts[name].lower()):
-        raise CaesError(f"`{name}` is a code such as {example!r}, not {texts[name][:40]!r}.")
-    return texts[name].lower() or None
+def engine_in(text: str, services: Mapping[str, str], has_urls: bool) -> str | None:
+    if text and has_urls:
+        raise CaesError("`urls` takes the place of a search, so give it or `engine`, not both.")
+    return None if has_urls else choose_engine(text.lower(), services)
 
 
-def choices_in(text: str, name: str, known: Sequence[str]) -> list[str]:
-    chosen = re.findall(r"[^\s,+]+", text)
-    if unknown := [word for word in chosen if word not in known]:
-        raise CaesError(f"Unknown `{name}` {unknown[0][:40]!r}: choose from {', '.join(known)}.")
-    return sorted(set(chosen))
+def site_in(text: str, engine: str | None) -> str | None:
+    if text and not (site_named(text) and absolute_url(None, text if "//" in text else f"//{text}")):
+        raise CaesError(f"`site` is a name such as shop.example, or an http(s) address, not {text[:60]!r}.")
+    if not text and engine == "site":
+        raise CaesError("The site engine needs `site`, such as shop.example.")
+    return text or None
+
+
+def count_in(text: str, name: str) -> int | None:
+    if text and not re.fullmatch("0*[1-9][0-9]{0,8}", text):
+        raise CaesError(f"`{name}` is a whole number from 1 up, not {text[:40]!r}.")
+    return int(text) if text else None
+
+
+def code_in(text: str, name: str, shape: str, example: str) -> str | None:
+    if text and not re.fullmatch(shape, text.lower()):
+        raise CaesError(f"`{name}` is a code such as {example!r}, not {text[:40]!r}.")
+    return text.lower() or None
+
+
+def choice_in(text: str, name: str, known: Sequence[str]) -> str:
+    if text.lower() not in known:
+        raise CaesError(f"Unknown `{name}` {text[:40]!r}: choose from {', '.join(known)}.")
+    return text.lower()
+
+
+def follows_in(text: str) -> list[str]:
+    chosen = {choice_in(word, "follow", (*FOLLOWS, "both")) for word in re.findall(r"[^\s,+]+", text)}
+    return [name for name in FOLLOWS if name in chosen or "both" in chosen]

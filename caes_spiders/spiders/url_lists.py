@@ -15,7 +15,7 @@ ADDRESS_HEADING = re.compile(r"(?:page[ _]?)?(?:urls?|links?|address(?:es)?)", r
 SEPARATORS = "\t;,|"
 
 
-def read_urls(value: str, *, allow_files: bool = True) -> list[str]:
+def read_urls(value: str, allow_files: bool = True) -> list[str]:
     """Return the addresses that a value lists, or that the file which it names does."""
     if SCHEME.match(value := value.strip()):
         parts = [part.rstrip(",;") for part in BETWEEN_ADDRESSES.split(value)]

@@ -53,7 +53,9 @@ def learn(pages: Iterable[tuple[Page, Mapping[str, str]]], profile: Profile) -> 
             if labels.get(kind) in scores:
                 lessons[kind].append(Lesson(likeness, scores, labels[kind]))
     if not any(lessons.values()):
-        raise CaesError("There is nothing to learn from. Correct some pages first, with `caes label`.")
+        raise CaesError(
+            "There is nothing to learn from. Correct some pages first, with `caes label` or in Train mode."
+        )
     fitted = [fit_kind(kind, taught) for kind, taught in lessons.items() if taught]
     if arrays := {name: array for report, part in fitted if report.adopted for name, array in part.items()}:
         keep_version(profile.models)

@@ -1,0 +1,84 @@
+"""The crawls that the server has started."""
+
+import os
+import threading
+import uuid
+from collections.abc import Mapping
+from typing import Any
+
+from fastapi import HTTPException
+
+from caes_spiders.crawling.configuration import profile_for, project_settings, search_settings
+from caes_spiders.knowledge.database import Database
+from caes_spiders.knowledge.runs import ACTIVE, end_run, read_run, start_run
+from caes_spiders.spiders.arguments import as_text, read_arguments
+from caes_spiders.web.jobs import Job, LocalJob, ScrapydError, ScrapydJob, read_log
+
+MAX_CRAWLS = 3
+
+
+class Crawls:
+    def __init__(self, database: Database) -> None:
+        self.database, self.settings = database, project_settings()
+        self.services = search_settings(self.settings)
+        self.scrapyd = os.environ.get("CAES_SCRAPYD_URL")
+        self.jobs: dict[int, Job] = {}
+        self.cancelled: set[int] = set()
+        self.starting = threading.Lock()
+
+    def start(self, given: Mapping[str, Any]) -> int:
+        """Check the arguments, start the crawl, and return its run's id."""
+        texts = {name: as_text(value) for name, value in given.items() if value}
+        arguments = read_arguments(texts, self.services, profile_for(self.settings, None), allow_files=False)
+        name, described = uuid.uuid4().hex, arguments.described() | {"scrapyd": bool(self.scrapyd)}
+        with self.starting:
+            if len(self.jobs) >= MAX_CRAWLS:
+                problem = f"{MAX_CRAWLS} crawls are running, which is the limit. Wait for one, or cancel it."
+                raise HTTPException(429, problem, {"Retry-After": "10"})
+            with self.database.write() as connection:
+                run_id = start_run(connection, name, arguments.title, described, "queued")
+            try:
+                job = ScrapydJob(self.scrapyd, name, texts) if self.scrapyd else LocalJob(run_id, name, texts)
+            except (ScrapydError, OSError) as error:
+                self.end(run_id, str(error))
+                raise HTTPException(503, str(error)) from error
+            self.jobs[run_id] = job
+        threading.Thread(target=self.watch, args=(run_id, job), daemon=True).start()
+        return run_id
+
+    def watch(self, run_id: int, job: Job) -> None:
+        """Wait for a job. A crawl records its own end, unless it never began or was killed."""
+        try:
+            job.wait()
+            said = [line for line in job.log().splitlines() if line.startswith("caes: ")]
+            self.end(
+                run_id, said[-1].removeprefix("caes: ") if said else "The crawler stopped. See its console."
+            )
+        finally:
+            del self.jobs[run_id]
+
+    def end(self, run_id: int, failure: str) -> None:
+        with self.database.write() as connection:
+            end_run(
+                connection,
+                run_id,
+                *(("cancelled", None) if run_id in self.cancelled else ("failed", failure)),
+            )
+
+    def cancel(self, run_id: int) -> None:
+        if job := self.jobs.get(run_id):
+            self.cancelled.add(run_id)
+            job.stop()
+            return
+        with self.database.read() as connection:
+            if read_run(connection, run_id)["status"] in ACTIVE:
+                raise HTTPException(409, "This server did not start that crawl. Stop it where it runs.")
+
+    def log(self, run_id: int) -> str:
+        return job.log() if (job := self.jobs.get(run_id)) else read_log(run_id)
+
+    def close(self) -> None:
+        """Stop the crawls that run here. Those on scrapyd go on."""
+        for run_id, job in list(self.jobs.items()) if not self.scrapyd else ():
+            self.cancel(run_id)
+            job.wait()

@@ -1,0 +1,108 @@
+"""Where the web application's crawls run: in a process of their own, or on scrapyd."""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, Protocol
+from urllib.parse import urlencode
+from urllib.request import urlopen
+
+from caes_spiders.errors import CaesError
+from caes_spiders.folders import data_folder
+
+# What comes over HTTP may name neither files nor private hosts.
+UNTRUSTED = {"CAES_TRUST_ARGUMENTS": "0"}
+STOP_PATIENCE, SCRAPYD_PATIENCE = 8, 10
+LOG_TAIL_BYTES, KEPT_LOGS = 20_000, 100
+
+
+class ScrapydError(CaesError):
+    """scrapyd cannot be reached, or refuses."""
+
+
+class Job(Protocol):
+    def wait(self) -> None: ...
+
+    def stop(self) -> None: ...
+
+    def log(self) -> str: ...
+
+
+def log_path(run_id: int) -> Path:
+    return data_folder() / "logs" / f"{run_id}.log"
+
+
+def read_log(run_id: int) -> str:
+    with suppress(OSError), log_path(run_id).open("rb") as file:
+        file.seek(max(0, file.seek(0, os.SEEK_END) - LOG_TAIL_BYTES))
+        return file.read().decode("utf-8", "replace")
+    return ""
+
+
+class LocalJob:
+    def __init__(self, run_id: int, name: str, arguments: Mapping[str, str]) -> None:
+        self.run_id = run_id
+        command = [sys.executable, "-P", "-m", "scrapy", "crawl", "search"]
+        command += [
+            part for key, value in {**arguments, "_job": name}.items() for part in ("-a", f"{key}={value}")
+        ]
+        environment = {**os.environ, **UNTRUSTED, "SCRAPY_SETTINGS_MODULE": "caes_spiders.settings"}
+        log_path(run_id).parent.mkdir(parents=True, exist_ok=True)
+        log_path(run_id - KEPT_LOGS).unlink(missing_ok=True)
+        with log_path(run_id).open("wb") as log:
+            self.process = subprocess.Popen(
+                command, stdout=log, stderr=log, env=environment, start_new_session=True
+            )
+
+    def wait(self) -> None:
+        self.process.wait()
+
+    def stop(self) -> None:
+        self.process.send_signal(signal.SIGTERM)
+        backstop = threading.Timer(STOP_PATIENCE, self.process.kill)
+        backstop.daemon = True
+        backstop.start()
+
+    def log(self) -> str:
+        return read_log(self.run_id)
+
+
+class ScrapydJob:
+    def __init__(self, server: str, name: str, arguments: Mapping[str, str]) -> None:
+        self.server, self.name = server.rstrip("/"), name
+        fields = [("spider", "search"), ("jobid", name), *arguments.items()]
+        self.call(
+            "schedule.json", fields + [("setting", f"{key}={value}") for key, value in UNTRUSTED.items()]
+        )
+
+    def call(self, route: str, fields: list[tuple[str, str]] | None = None) -> dict[str, Any]:
+        body = None if fields is None else urlencode([("project", "caes"), *fields]).encode()
+        try:
+            with urlopen(f"{self.server}/{route}", body, SCRAPYD_PATIENCE) as response:
+                answer: dict[str, Any] = json.load(response)
+        except (OSError, ValueError) as error:
+            raise ScrapydError(f"scrapyd cannot be reached: {error}. Check CAES_SCRAPYD_URL.") from error
+        if answer.get("status") != "ok":
+            raise ScrapydError(f"scrapyd refused: {str(answer.get('message'))[-200:]}. Run scrapyd-deploy.")
+        return answer
+
+    def wait(self) -> None:
+        with suppress(ScrapydError):
+            while self.call(f"status.json?job={self.name}")["currstate"] in ("pending", "running"):
+                time.sleep(1)
+
+    def stop(self) -> None:
+        self.call("cancel.json", [("job", self.name)])
+
+    def log(self) -> str:
+        address = f"{self.server}/logs/caes/search/{self.name}.log"
+        with suppress(OSError), urlopen(address, timeout=SCRAPYD_PATIENCE) as response:
+            return str(response.read()[-LOG_TAIL_BYTES:].decode("utf-8", "replace"))
+        return ""

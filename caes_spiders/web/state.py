@@ -1,0 +1,39 @@
+"""What routes are handed: the knowledge base, the crawls, and the user's profile."""
+
+from collections.abc import Iterator
+from typing import Annotated
+
+from fastapi import Depends, Path, Request
+from sqlalchemy import Connection
+
+from caes_spiders.crawling.configuration import profile_for
+from caes_spiders.knowledge.database import Database
+from caes_spiders.profile import Profile
+from caes_spiders.web.crawls import Crawls
+
+MAX_ID = 2**31 - 1
+
+
+def crawls_of(request: Request) -> Crawls:
+    crawls: Crawls = request.app.state.crawls
+    return crawls
+
+
+def database_of(request: Request) -> Database:
+    return crawls_of(request).database
+
+
+def reader_of(request: Request) -> Iterator[Connection]:
+    with database_of(request).read() as connection:
+        yield connection
+
+
+def profile_of(request: Request) -> Profile:
+    return profile_for(crawls_of(request).settings, database_of(request))
+
+
+Running = Annotated[Crawls, Depends(crawls_of)]
+Stored = Annotated[Database, Depends(database_of)]
+Reader = Annotated[Connection, Depends(reader_of)]
+Learned = Annotated[Profile, Depends(profile_of)]
+Id = Annotated[int, Path(ge=1, le=MAX_ID)]
