@@ -31,7 +31,9 @@ def page_topics(
 ) -> tuple[str | None, dict[str, float]]:
     """Return the likeliest topic and each topic's probability. What they leave is that of no topic."""
     terms = page_terms(page, result.title, result.text, result.language)
-    scores = corrected("topic", topic_scores(terms, profile), lambda: topic_profile(terms), profile.models)
+    scores = corrected(
+        "topic", topic_scores(terms, profile, result.page_types), lambda: topic_profile(terms), profile.models
+    )
     topics = probabilities(scores, label)
     best = next(iter(topics))
     del topics[NO_TOPIC]

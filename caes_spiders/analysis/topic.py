@@ -29,10 +29,11 @@ TEXT_LENGTH = 2500
 # The parts' shares of the evidence, and the words that all of it counts as. Words of one page are far
 # from independent, so counting each would make every verdict certain.
 TITLE_SHARE, TRAIL_SHARE, TEXT_SHARE = 0.35, 0.15, 0.5
-EVIDENCE = 12
-# The mean weight that a page's words need for it to be about a topic at all.
-LEAST_FIT = 0.3
-OWN_VOCABULARY = 0.15
+EVIDENCE = 30
+# The mean weight that a page's words need for it to be about a topic at all. A page that sells
+# something is nearly always on one, so it needs less.
+LEAST_FIT, LEAST_FIT_IN_SHOP = 0.19, 0.06
+OWN_VOCABULARY = 0.2
 
 
 @lru_cache(maxsize=1 << 15)
@@ -100,7 +101,9 @@ def own_topic(texts: tuple[str, ...], model: Model) -> dict[int, float]:
     return dict(zip(shares, weights.tolist(), strict=True))
 
 
-def topic_scores(terms: Mapping[int, float], profile: Profile) -> dict[str, float]:
+def topic_scores(
+    terms: Mapping[int, float], profile: Profile, page_types: Mapping[str, float]
+) -> dict[str, float]:
     """Return each topic's log-likelihood, less a constant. `NO_TOPIC` is among them."""
     model = load_model("topic", CLASSES, profile.models)
     buckets: Ints = np.array(list(terms), dtype=np.intp)
@@ -109,7 +112,8 @@ def topic_scores(terms: Mapping[int, float], profile: Profile) -> dict[str, floa
     fits: dict[str, float] = dict(zip(CLASSES, (shares @ model["weights"][rows]).tolist(), strict=True))
     for name, texts in profile.topics.items():
         fits[name] = max(fits.get(name, 0), own_fit(terms, texts, model))
-    fits[NO_TOPIC] = max(fits[NO_TOPIC], LEAST_FIT)
+    sells = sum(page_types.get(name, 0) for name in ("product", "product_list", "review"))
+    fits[NO_TOPIC] = max(fits[NO_TOPIC], sells * LEAST_FIT_IN_SHOP + (1 - sells) * LEAST_FIT)
     return {name: EVIDENCE * fit for name, fit in fits.items()}
 
 

@@ -25,6 +25,7 @@ app = typer.Typer(
     help="Keywords in, clean structured data out.",
     no_args_is_help=True,
     add_completion=False,
+    rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
 for commands in (crawl, extract, compare, knowledge, teach, serve, sources, terms):

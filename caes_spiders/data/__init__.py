@@ -4,6 +4,8 @@ import re
 import tomllib
 from functools import cache
 from importlib.resources import files
+from itertools import groupby
+from operator import itemgetter
 from typing import Any
 
 
@@ -23,7 +25,18 @@ def phrases(name: str, key: str) -> tuple[str, ...]:
 @cache
 def phrase_pattern(name: str, key: str) -> re.Pattern[str]:
     """Return a pattern that finds any phrase of that list in lower-cased text."""
-    return re.compile("|".join(map(re.escape, phrases(name, key))))
+    return re.compile(branching(sorted(phrases(name, key))))
+
+
+def branching(endings: list[str]) -> str:
+    """Return a pattern for the longest of these sorted texts. Shared beginnings are matched once."""
+    if len(endings) == 1:
+        return re.escape(endings[0])
+    branches = [
+        re.escape(first) + branching([ending[1:] for ending in group])
+        for first, group in groupby(filter(None, endings), itemgetter(0))
+    ]
+    return f"(?:{'|'.join(branches)})" + "?" * ("" in endings)
 
 
 @cache

@@ -77,14 +77,19 @@ def paging_links(page: Page) -> list[tuple[int, set[str]]]:
         phrase_pattern("paging", key) for key in ("next", "previous", "ends", "other")
     )
     for node in page.nodes("a"):
-        element, parent = outline.elements[node], outline.parents[node]
         text = page.text_of(node).lower() if outline.stops[node] - outline.starts[node] < 4 else ""
+        element, parent = outline.elements[node], outline.parents[node]
+        first_child = node + (outline.ends[node] > node + 1)
+        names = f"{outline.classes[node]} {outline.classes[parent]} {outline.classes[first_child]}".lower()
+        names += f" {element.get('id', '')} {element.get('rel', '')}".lower() if node in outline.named else ""
+        is_worded = len(text) <= MAX_LABEL_LENGTH and forward.search(text)
+        if len(text) > 6 and not is_worded and "next" not in names:
+            continue
         if not HAS_LETTER.search(text):
-            pictured = outline.elements[node + 1].get("alt", "") if outline.ends[node] > node + 1 else ""
+            pictured = outline.elements[first_child].get("alt", "")
             label = f"{text} {element.get('aria-label') or element.get('title') or pictured}".lower()
         else:
             label = text
-        names = f"{outline.classes[node]} {outline.classes[parent]} {outline.classes[node + 1] if outline.ends[node] > node + 1 else ''} {element.get('id', '')}".lower()
         number = text.strip("[] ") if len(text) < 7 else ""
         cues = {
             "rel": "next" in element.get("rel", ""),

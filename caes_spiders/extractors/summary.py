@@ -9,7 +9,7 @@ from caes_spiders.analysis.words import content_words
 from caes_spiders.page import Inside, Page
 from caes_spiders.result import Result
 
-SENTENCE_END = re.compile(r"(?<=[.!?])[\"”’)»]?(?= [\"“„«(¿¡]?[^\W\d])|(?<=[。！？])")
+SENTENCE_END = re.compile(r"[.!?。！？](?:(?<=[。！？])|[\"”’)»]?(?= [\"“„«(¿¡]?[^\W\d]))")
 ABBREVIATION = re.compile(
     r"(?:\b(?:[A-ZА-Я]|Mrs?|Ms|Dr|Prof|St|No|Nr|Inc|vs|bzw|ca|napr|např|tzv)|\.\w|\b\d\d?)\.$"
 )

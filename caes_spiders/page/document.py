@@ -13,7 +13,7 @@ from w3lib.encoding import html_to_unicode
 
 from caes_spiders.page.markup import Markup
 from caes_spiders.page.measures import Measures
-from caes_spiders.page.tokens import look_of, name_buckets, node_names
+from caes_spiders.page.tokens import look_of, node_tokens
 from caes_spiders.page.tree import parse
 from caes_spiders.page.urls import absolute_url, site_of
 from caes_spiders.page.walk import Block, Outline, walk
@@ -64,8 +64,10 @@ class Page:
 
     @cached_property
     def name_tokens(self) -> list[tuple[int, ...]]:
-        """For each node, the hashed words of its tag, classes, id and role."""
-        return [name_buckets(name) for name in node_names(self.outline)]
+        """For each node that has text, the hashed words of its tag, classes, id and role."""
+        return node_tokens(
+            self.outline, np.flatnonzero(self.measures.node_high > self.measures.node_low).tolist()
+        )
 
     @cached_property
     def selector(self) -> "Selector":
@@ -98,7 +100,7 @@ class Page:
     @cached_property
     def looks(self) -> list[str]:
         """For each node, its first telling class."""
-        known = {classes: look_of(classes) for classes in set(self.outline.classes)}
+        known = {classes: look_of(classes[:100]) for classes in set(self.outline.classes)}
         return [known[classes] for classes in self.outline.classes]
 
     @cached_property

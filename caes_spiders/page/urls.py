@@ -17,6 +17,8 @@ TRACKING = re.compile(
     r"(?:utm_\w+|gclid|gbraid|wbraid|gad_\w+|dclid|fbclid|msclkid|yclid|srsltid|igshid|mc_[ce]id|_ga|_gl)(?:=|$)",
     re.IGNORECASE,
 )
+PLAIN_PATH = re.compile(r"(?:/[\w%~+,=-][\w%~+,=.-]*+)*+/?(?<=.)(?:\?[!-\"$-~]++)?(?:#[!-~]++)?", re.ASCII)
+PLAIN_URL = re.compile(rf"(https?://[a-z0-9.-]++(?::[1-9][0-9]{{0,3}})?){PLAIN_PATH.pattern}", re.ASCII)
 
 
 def site_of(url: str | None) -> str | None:
@@ -39,6 +41,11 @@ def absolute_url(base: str | None, reference: str | None) -> str | None:
     """Return the http(s) address that a reference leads to, or None where it leads to none."""
     if not reference or not (reference := reference.strip()):
         return None
+    # Most links need no resolving, and urljoin is slow.
+    if PLAIN_URL.fullmatch(reference):
+        return reference
+    if PLAIN_PATH.fullmatch(reference) and (origin := PLAIN_URL.fullmatch(base or "")):
+        return origin[1] + reference
     try:
         url = urljoin(base or "https:", reference)
         parts = urlsplit(url)

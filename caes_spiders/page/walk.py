@@ -44,6 +44,15 @@ OPAQUE_TAGS = frozenset({
 })  # fmt: skip
 # Editors split words across these; any other two neighbouring elements hold separate words.
 STYLE_TAGS = frozenset({"b", "strong", "i", "em", "u", "font", "sub", "wbr", "mark"})
+# Beside its classes, these say what an element is: by their values, or by being there.
+NAMING_ATTRIBUTES = frozenset({"id", "role", "itemprop", "itemtype", "data-testid", "aria-label", "rel"})
+TELLING_ATTRIBUTES = NAMING_ATTRIBUTES | {
+    "aria-hidden",
+    "aria-modal",
+    "aria-expanded",
+    "data-nosnippet",
+    "onclick",
+}
 HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 
 
@@ -63,6 +72,8 @@ class Outline:
     elements: list[Element] = field(default_factory=list)
     tags: list[str] = field(default_factory=list)
     classes: list[str] = field(default_factory=list)
+    named: set[int] = field(default_factory=set)
+    """The nodes that have one of the `TELLING_ATTRIBUTES`."""
     parents: list[int] = field(default_factory=list)
     """The root's is -1."""
     depths: list[int] = field(default_factory=list)
@@ -113,6 +124,8 @@ def walk(root: Element) -> Outline:
             elements.append(element)
             tags.append(tag)
             classes.append(element.get("class", "") if "class" in names else "")
+            if names and not TELLING_ATTRIBUTES.isdisjoint(names):
+                outline.named.add(node)
             depths.append(depth)
             flags.append(inside)
             starts.append(len(runs))

@@ -32,7 +32,7 @@ class Order:
 
 def source_qualities(database: Database, query: str, profile: Profile) -> dict[str, float]:
     """Return each site's mean quality in the query's topic or, with no pages there, over all of them."""
-    scores = topic_scores(keyword_shares([query]), profile)
+    scores = topic_scores(keyword_shares([query]), profile, {})
     topic = max(scores, key=scores.__getitem__)
     with database.read() as connection:
         sources = rank_sources(connection) + (rank_sources(connection, topic) if topic != NO_TOPIC else [])

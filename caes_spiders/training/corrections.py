@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from scipy.optimize import minimize
 from scipy.special import log_softmax
 
+from caes_spiders.analysis.categories import probabilities
 from caes_spiders.analysis.corrections import KINDS, MODEL, Likeness, resemblance, topic_profile, type_profile
 from caes_spiders.analysis.models import save_model
 from caes_spiders.analysis.page_type.features import gather
@@ -67,9 +68,10 @@ def read(page: Page, profile: Profile) -> dict[str, tuple[Likeness, dict[str, fl
     locate(page, result := Result(), profile)
     evidence = gather(page, result.title, result.text)
     terms = page_terms(page, result.title, result.text, result.language)
+    scores = type_scores(evidence, profile.models)
     return {
-        "page_type": (type_profile(evidence), type_scores(evidence, profile.models)),
-        "topic": (topic_profile(terms), topic_scores(terms, profile)),
+        "page_type": (type_profile(evidence), scores),
+        "topic": (topic_profile(terms), topic_scores(terms, profile, probabilities(scores, None))),
     }
 
 

@@ -21,9 +21,9 @@ from caes_spiders.training.readings import Reading, read
 Shares = Mapping[int, float]
 
 # Each source's part in a topic's vocabulary. Pages earn theirs in full only where there are many.
-KEYWORDS, OTHER_KEYWORDS, TAXONOMY, PAGES, MANY_PAGES = 0.5, 0.06, 0.08, 0.25, 15
+KEYWORDS, OTHER_KEYWORDS, TAXONOMY, PAGES, MANY_PAGES = 0.5, 0.08, 0.15, 0.4, 15
 # The share on the web of a term that the corpus never shows.
-RAREST = 3e-5
+RAREST = 2e-5
 # Terms that weigh less than this for every topic are left out of the file.
 LEAST_WEIGHT = 0.05
 

@@ -7,7 +7,8 @@ from itertools import groupby, islice
 from caes_spiders.analysis.content.text import preformatted
 from caes_spiders.page import Block, Inside, Page
 
-SPECIAL = re.compile(r"[\\`*\[\]<|~]|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])")
+# It opens with a plain set of characters, which the matcher skips to quickly.
+SPECIAL = re.compile(r"[\\`*\[\]<|~&_](?:(?<![&_])|(?<=&)(?=#?\w+;)|(?<=_)(?:(?<![^\W_]_)|(?![^\W_])))")
 LINE_MARK = re.compile(r"^(\d{1,9}(?=[.)](?: |$))|(?=[-+#>=]))")
 URL_ESCAPES = {ord(character): f"%{ord(character):02X}" for character in " ()<>\\|`"}
 STYLES = Inside.LINK | Inside.EMPHASIS | Inside.CODE | Inside.STRUCK
@@ -89,7 +90,10 @@ class Writer:
     def prose(self, blocks: list[Block]) -> str:
         pieces, was_listed = [], False
         for block in blocks:
-            text, flags = LINE_MARK.sub(r"\1\\", self.inline(block), 1), self.outline.flags[block.node]
+            text, flags = (
+                LINE_MARK.sub(lambda mark: f"{mark[1]}\\", self.inline(block), 1),
+                self.outline.flags[block.node],
+            )
             if flags & Inside.HEADING and (
                 heading := self.nearest(block.node, "h1", "h2", "h3", "h4", "h5", "h6")
             ):
@@ -118,6 +122,8 @@ class Writer:
 
     def inline(self, block: Block) -> str:
         outline, pieces = self.outline, []
+        if block.stop - block.start == 1 and not outline.flags[outline.run_nodes[block.start]] & STYLES:
+            return escaped(block.text)
         for (link, mark), runs in groupby(range(block.start, block.stop), self.style):
             raw = "".join(outline.runs[run] for run in runs)
             text = " ".join(raw.split())
@@ -126,13 +132,14 @@ class Writer:
                 text = text.replace("|", r"\|") if outline.flags[block.node] & Inside.TABLE else text
                 text = f"{fence}{pad}{text}{pad}{fence}"
             else:
-                text = mark + SPECIAL.sub(r"\\\g<0>", text) + mark
+                text = mark + escaped(text) + mark
             if link is not None and (url := self.page.absolute(outline.elements[link].get("href"))):
                 text = f"[{text}]({url.translate(URL_ESCAPES)})"
                 if pieces and pieces[-1].endswith("!") and not raw[0].isspace():
                     pieces[-1] = pieces[-1][:-1] + r"\!"  # or the link would become an image
-            pieces.append(" " * raw[0].isspace() + text + " " * raw[-1].isspace())
-        return " ".join("".join(pieces).split())
+            is_apart = raw[0].isspace() and not (pieces and pieces[-1].endswith(" "))
+            pieces.append(" " * is_apart + text + " " * raw[-1].isspace())
+        return "".join(pieces).strip()
 
     def style(self, run: int) -> tuple[int | None, str]:
         """Return the link that a run stands in, and the mark that wraps it."""
@@ -146,6 +153,10 @@ class Writer:
         if flags & Inside.EMPHASIS and not flags & Inside.HEADING:
             return link, "*" if self.nearest(node, "b", "strong") is None else "**"
         return link, ""
+
+
+def escaped(text: str) -> str:
+    return SPECIAL.sub(lambda special: f"\\{special[0]}", text)
 
 
 def backticks(text: str, least: int) -> str:

@@ -48,14 +48,7 @@ def find_tokens(page: Page) -> dict[str, Tokens]:
     part = measures.node_sums(measures.lengths) < WHOLE_PAGE * measures.lengths.sum()
     own, around = np.flatnonzero(high - low == 1), np.flatnonzero((high - low > 1) & part)
     index = np.arange(measures.count)
-    known: dict[str, int] = {}
-    openings = [
-        [
-            known.get(word) or known.setdefault(word, bucket(word))
-            for word in WORD.findall(block.text[:OPENING].lower())
-        ]
-        for block in page.blocks
-    ]
+    openings = [[*map(bucket, WORD.findall(block.text[:OPENING].lower()))] for block in page.blocks]
     return {
         "own": grouped([names[node] for node in own.tolist()], low[own], high[own]),
         "around": grouped([names[node] for node in around.tolist()], low[around], high[around]),

@@ -24,9 +24,10 @@ CONTENT_FLAGS = {
     "code": Inside.CODE, "paragraph": Inside.PARAGRAPH, "article": Inside.ARTICLE, "quote": Inside.QUOTE,
 }  # fmt: skip
 PRICE = re.compile(
-    r"[$€£¥₹₴₽₩] ?\d|\d ?(?:[$€£₴₽円元원]|,-|zł|kč|kr\b|ft\b|lei|грн|руб|eur|usd|chf|pln|czk)|\d[.,]\d\d\n"
+    r"[$€£¥₹₴₽₩0-9](?:(?<![0-9]) ?[0-9]|(?<=[0-9])"
+    r"(?: ?(?:[$€£₴₽円元원]|,-|zł|kč|kr\b|ft\b|lei|грн|руб|eur|usd|chf|pln|czk)|[.,]\d\d\n))"
 )
-YEAR_OR_AGO = re.compile(r"\b20[012]\d\b|\bago\b|\d:\d\d")
+YEAR_OR_AGO = re.compile(r"2(?<!\w2)0[012]\d\b| ago\b|:(?<=\d:)\d\d")
 DIGITS = re.compile(r"\d+")
 LABEL_LENGTH, MAX_LABELS, PROSE_LENGTH = 40, 400, 1500
 # Blocks after the headline in which a product's own price and button stand.
@@ -48,7 +49,8 @@ def gather(page: Page, title: str | None, text: str | None) -> Evidence:
     }
     heading = f"{title or ''} {page.markup.title[:200]}".lower()
     counts = {name: float(count) for name, count in count_structure(page).items()}
-    numbers = counts | content_numbers(page) | repetition_numbers(page) | cue_numbers(page, labels)
+    cues = find_cues(labels)
+    numbers = counts | content_numbers(page) | repetition_numbers(page, cues) | cue_numbers(page, cues)
     numbers |= {f"title {cue}": bool(phrase_pattern("page_types", cue).search(heading)) for cue in TITLE_CUES}
     numbers["title words"] = len((title or "").split())
     return Evidence(find_tokens(page, heading, text or "", labels), numbers)
@@ -146,7 +148,7 @@ def content_numbers(page: Page) -> dict[str, float]:
     }
 
 
-def repetition_numbers(page: Page) -> dict[str, float]:
+def repetition_numbers(page: Page, cues: dict[str, Ints]) -> dict[str, float]:
     """How much of the content stands in the best run of like siblings: cards, posts or sections."""
     outline, measures = page.outline, page.measures
     content = measures.lengths * page.content.scores
@@ -162,6 +164,9 @@ def repetition_numbers(page: Page) -> dict[str, float]:
         key=lambda run: mass[run].sum() - 2 * mass[run].max(),
         default=[],
     )
+    priced = measures.node_sums(np.bincount(cues["price"], minlength=measures.count) > 0)
+    is_card = (priced > 0) & (priced < 4) & (measures.node_sums(measures.share(Inside.LINK)) > 0)
+    cards = max((int(is_card[run].sum()) for run in runs.values() if len(run) > 1), default=0)
     headed = measures.node_sums(measures.share(Inside.HEADING) * measures.share(Inside.LINK))
     return {
         "run records": len(best),
@@ -170,24 +175,31 @@ def repetition_numbers(page: Page) -> dict[str, float]:
         "run record length": mass[best].sum() / (len(best) + 1),
         "run record blocks": sizes[best].sum() / (len(best) + 1),
         "run linked headings": 100 * (headed[best] > 0).sum() / (len(best) + 1),
+        "run priced": 100 * (priced[best] > 0).sum() / (len(best) + 1),
+        "shop cards": cards,
+        "only shop cards": 100 * cards / (priced[0] + 1) * min(1, cards / 3),
     }
 
 
-def cue_numbers(page: Page, labels: dict[int, str]) -> dict[str, float]:
+def find_cues(labels: dict[int, str]) -> dict[str, Ints]:
+    """Return the blocks in which each kind of telling word stands, once for each time."""
+    indexes = np.array(list(labels), dtype=np.intp)
+    joined, ends = "\n".join(labels.values()) + "\n", np.cumsum([len(label) + 1 for label in labels.values()])
+    patterns = {cue: phrase_pattern("page_types", cue) for cue in BLOCK_CUES}
+    return {
+        cue: indexes[np.searchsorted(ends, [match.start() for match in pattern.finditer(joined)], "right")]
+        for cue, pattern in (patterns | {"price": PRICE, "date": YEAR_OR_AGO}).items()
+    }
+
+
+def cue_numbers(page: Page, cues: dict[str, Ints]) -> dict[str, float]:
     """How often prices, dates and telling words occur: in all, in the content, and under the headline."""
     headlines = [page.blocks_of(node).start for node in page.nodes("h1") if page.blocks_of(node)]
     headline = max(
         headlines, key=lambda index: page.content.scores[index], default=(page.content.kept or [0])[0]
     )
-    indexes = np.array(list(labels), dtype=np.intp)
-    joined, ends = "\n".join(labels.values()), np.cumsum([len(label) + 1 for label in labels.values()])
-    patterns = {cue: phrase_pattern("page_types", cue) for cue in BLOCK_CUES} | {
-        "price": PRICE,
-        "date": YEAR_OR_AGO,
-    }
     numbers: dict[str, float] = {"headlines": len(headlines)}
-    for cue, pattern in patterns.items():
-        found = indexes[np.searchsorted(ends, [match.start() for match in pattern.finditer(joined)], "right")]
+    for cue, found in cues.items():
         numbers[f"{cue} all"] = len(found)
         numbers[f"{cue} content"] = page.content.scores[found].sum()
         numbers[f"{cue} near"] = ((found >= headline - 3) & (found < headline + NEAR_HEADLINE)).sum()
