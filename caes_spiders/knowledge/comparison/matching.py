@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from caes_spiders.knowledge.comparison.names import Name, contradict, read_name, same_model
+from caes_spiders.knowledge.comparison.names import Name, contradict, is_code, read_name, same_model
 
 # By name alone, offers further apart in price than this are a product and something for it.
 MAX_PRICE_RATIO = 4
@@ -29,7 +29,13 @@ class Group:
 
 def identity_of(offer: Mapping[str, Any]) -> Identity:
     brand, mpn = (re.sub(r"\W", "", (offer.get(name) or "").lower()) for name in ("brand", "mpn"))
-    name = read_name(offer["name"], offer.get("brand"), offer.get("numbers"))
+    stated = [one for one in reversed(offer.get("attributes", ())) if "key" in one and one["source"] != "text"]
+    numbers = {one["key"]: one["number"] for one in stated if "number" in one}
+    name = read_name(offer["name"], offer.get("brand"), numbers)
+    # Some shops describe a product in its title, and give its model only among its attributes.
+    model = offer.get("mpn") or next((one["value"] for one in stated if one["key"] == "model"), "")
+    if not re.search(r"\d", name.model) and is_code(model):
+        name = read_name(f"{model} {offer['name']}", offer.get("brand"), numbers)
     return Identity(
         name,
         (offer.get("gtin") or "").lstrip("0") or None,
@@ -66,11 +72,13 @@ def name_keys(name: Name) -> Iterator[object]:
 
 
 def fits(identity: Identity, group: Group) -> bool:
-    return not any(
-        contradict(identity.name, other.name)
-        or (identity.gtin and other.gtin and identity.gtin != other.gtin)
-        for other in group.identities
-    )
+    return not any(contradict(identity.name, other.name) or codes_differ(identity, other) for other in group.identities)
+
+
+def codes_differ(first: Identity, second: Identity) -> bool:
+    """Two GTINs are two products, except for one screen, which resellers and regions label anew."""
+    is_one_screen = first.name.is_screen and first.name.model == second.name.model
+    return bool(first.gtin and second.gtin and first.gtin != second.gtin and not is_one_screen)
 
 
 def coded_group(identity: Identity, index: Mapping[object, list[Group]]) -> Group | None:

@@ -8,7 +8,7 @@ from functools import cache
 from caes_spiders.data import load_data, phrases
 
 QUANTITY = re.compile(
-    r'(?<![\w.])(\d+(?:[.,]\d+)?)[ -]?(?:(gb|tb|гб|тб|g(?= r[ao]m)|mm|cm|ml|l|kg|g|w|mah|mp|hz|inch|zoll|pack|pcs|ks)\b|(["”″]))( ram)?'
+    r'(?<![\w.])(\d+(?:[.,]\d+)?)[ -]?(?:(gb|tb|гб|тб|g(?= r[ao]m)|mm|cm|ml|l|kg|g|w|mah|mp|hz|inch|zoll|pack|pcs|ks)\b|(["”″]))( r[ao]m)?'
 )
 UNITS = {
     "гб": "gb",
@@ -23,6 +23,7 @@ UNITS = {
 MEMORY_AND_STORAGE = re.compile(r"\b(\d\d?) ?(?:gb)? ?[/+] ?(?=(?:128|256|512) ?gb|1 ?tb)")
 STANDARD = re.compile(
     r"\b(?:[2345]g|[48]k|3d|\d{3,4}p|\d{3,4} ?x ?\d{3,4}|(?:ios|android|webos|windows) ?\d[\d.]*)\b|\d+%"
+    r"|\bultra[ -]?hd(?:tv)?\b|\bhspa\+|\b\d+-(?:core|year)\b|\bsnapdragon \d+\b|\b\d{12,14}\b"
 )
 FOR_ANOTHER = re.compile(r"\b(?:for|für|pour|para|pre|для)\b")
 WORD = re.compile(r"[^\W_]+(?:\.\d+)?")
@@ -46,8 +47,17 @@ class Name:
 
     @property
     def is_code(self) -> bool:
-        """The model number is distinctive enough to need no maker beside it."""
-        return len(self.model) >= 7 and " " not in self.model and len(DIGITS.sub("", self.model)) >= 2
+        return is_code(self.model)
+
+    @property
+    def is_screen(self) -> bool:
+        """A screen's model code names one product: it has no colours or capacities to tell apart."""
+        return self.is_code and any(kind == "inch" and any(size in self.model for size in sizes) for kind, sizes in self.traits)
+
+
+def is_code(model: str) -> bool:
+    """Tell whether a model number is distinctive enough to need no maker beside it."""
+    return len(model) >= 7 and " " not in model and 2 <= len(DIGITS.sub("", model)) < len(model)
 
 
 @cache
@@ -69,7 +79,7 @@ def read_name(title: str, brand: str | None = None, numbers: Mapping[str, float]
             traits[key] = {f"{numbers[key]:g}"}
     text = re.sub(r"(?<=\w)\+(?!\w)", " plus ", STANDARD.sub(" ", QUANTITY.sub(" ", text)))
     text = re.sub(
-        r"\b(\w*\d\w*)-(\w*\d\w*)\b|\b([a-z]{1,2})[ -](\d[\w.]*)",
+        r"\b(\w*\d\w*)-(\w*\d\w*)\b|\b([a-z]{1,2})(?:-| (?!\w{6}))(\d[\w.]*)",
         lambda m: m[0] if m[3] in vocabulary("noise") else "".join(filter(None, m.groups())),
         text,
     )
@@ -88,15 +98,13 @@ def read_name(title: str, brand: str | None = None, numbers: Mapping[str, float]
     is_accessory = (is_for_another and place < len(words)) or not vocabulary("accessories").isdisjoint(
         own_part
     )
-    family = (
-        frozenset([*words[:place], *WORD.findall((brand or "").lower())]) - editions - vocabulary("noise")
-    )
+    maker = set(WORD.findall((brand or "").lower()))
+    family = frozenset([*words[:place], *maker]) - editions - vocabulary("noise")
+    model = words[place] if place < len(words) else " ".join(sorted(set(words) - editions - maker))
     return Name(
         family=family,
-        model=words[place]
-        if place < len(words)
-        else " ".join(sorted(set(words) - editions - set(WORD.findall((brand or "").lower())))),
-        editions=editions.intersection(words[: place + 5]),
+        model=model,
+        editions=editions.intersection(words[place if is_code(model) else 0 : place + 5]),
         accessory=frozenset(words if is_accessory else ()),
         sequel=next((word for word in after[:1] if word not in editions and word.isalpha()), ""),
         traits=frozenset((kind, frozenset(values)) for kind, values in traits.items()),
@@ -105,11 +113,11 @@ def read_name(title: str, brand: str | None = None, numbers: Mapping[str, float]
 
 def quantities(text: str) -> dict[str, set[str]]:
     found: dict[str, set[str]] = {}
-    for written, word, sign, is_memory in QUANTITY.findall(text):
+    for written, word, sign, part in QUANTITY.findall(text):
         number, unit = float(written.replace(",", ".")), UNITS.get(word or sign, word)
-        if unit in ("gb", "tb") or (unit == "g" and is_memory):
+        if unit in ("gb", "tb") or (unit == "g" and part):
             number *= 1024 if unit == "tb" else 1
-            unit = "memory" if is_memory or number < LEAST_STORAGE else "storage"
+            unit = "memory" if part == " ram" or number < LEAST_STORAGE else "storage"
         if unit != "g" or number > 5:  # 4G and 5G are networks
             found.setdefault(unit, set()).add(f"{round(number) if unit in ('inch', 'mp') else number:g}")
     if len(sizes := sorted(found.get("storage", ()), key=float)) == 2 and float(sizes[1]) >= 8 * float(

@@ -58,11 +58,6 @@ def compare(
     }
     for offer in offers:
         offer["attributes"] = [] if offer["listed"] else items[offer["page_id"]]["attributes"]
-        offer["numbers"] = {
-            a["key"]: a["number"]
-            for a in reversed(offer["attributes"])
-            if "number" in a and a["source"] != "text"
-        }
     groups = [[offers[index] for index in group] for group in match_offers(offers)]
     groups.sort(
         key=lambda group: (-len({offer["site"] for offer in group}), min(offer["name"] for offer in group))

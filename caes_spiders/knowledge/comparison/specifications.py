@@ -5,6 +5,7 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from caes_spiders.data import phrases
 from caes_spiders.knowledge.comparison.names import colours
 from caes_spiders.knowledge.contents import Row
 from caes_spiders.knowledge.tables import stamp
@@ -18,8 +19,9 @@ def merged_specifications(offers: Sequence[Mapping[str, Any]]) -> list[Row]:
     merged: dict[str, list[Row]] = {}
     for offer in offers:
         source = {"site": offer["site"], "url": offer["url"], "seen_at": stamp(offer["seen_at"])}
-        named = {name_of(attribute): attribute for attribute in reversed(offer["attributes"])}
-        for name in dict.fromkeys(map(name_of, offer["attributes"])):
+        attributes = [one for one in offer["attributes"] if not is_about_the_offer(one["name"])]
+        named = {name_of(attribute): attribute for attribute in reversed(attributes)}
+        for name in dict.fromkeys(map(name_of, attributes)):
             value = {field: named[name].get(field) for field in ("value", "number", "unit")}
             values = merged.setdefault(name, [])
             if (known := next((known for known in values if agree(known, value)), None)) is None:
@@ -33,6 +35,11 @@ def merged_specifications(offers: Sequence[Mapping[str, Any]]) -> list[Row]:
         }
         for name, values in merged.items()
     ]
+
+
+def is_about_the_offer(name: str) -> bool:
+    """Tell a shop's own code or price, on which shops differ with no disagreement, from a specification."""
+    return any(name.lower() in phrases("shop", kind) for kind in ("sku", "old"))
 
 
 def name_of(attribute: Mapping[str, Any]) -> str:

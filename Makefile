@@ -1,0 +1,33 @@
+# Each target does its own set-up, in .venv. It needs Python 3.11 or later.
+PYTHON ?= python3
+BIN = .venv/bin
+
+.PHONY: demo test check benchmark
+
+demo: .venv/.product
+	$(BIN)/caes crawl phone --engine demo --output demo.jsonl
+
+test: .venv/.development
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
+
+check: .venv/.development
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+benchmark: .venv/.development
+	$(if $(CORPUS),,$(error Name the folder of labelled pages: make benchmark CORPUS=FOLDER))
+	$(BIN)/python -m benchmarks.quality $(CORPUS) --jobs 2
+	$(BIN)/python -m benchmarks.speed $(CORPUS)
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+.venv/.product: pyproject.toml requirements.txt | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --editable .
+	touch $@
+
+.venv/.development: pyproject.toml requirements.txt | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --editable '.[dev]'
+	touch $@ .venv/.product

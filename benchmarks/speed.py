@@ -1,0 +1,106 @@
+"""CPU time of `extract()` beside its peers, and how it grows: `python -m benchmarks.speed CORPUS`."""
+
+import argparse
+import random
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+import trafilatura
+from lxml import etree
+from resiliparse.extract.html2text import extract_plain_text
+
+from caes_spiders import Profile, Result, extract
+from caes_spiders.page import Page
+from caes_spiders.stages import categorize, locate, measure
+from caes_spiders.training.corpus import Corpus
+
+SAMPLE = {"content": 250, "products": 50}
+FIRST_RESULT = "from caes_spiders import extract; extract('<h1>Kettle</h1><p>Only 19.90 EUR, in stock.</p>')"
+
+
+def stages_alone(html: str, url: str | None) -> None:
+    page, result, profile = Page(html, url), Result(), Profile()
+    for stage in (measure, locate, categorize):
+        stage(page, result, profile)
+
+
+TOOLS = {
+    "trafilatura": lambda html, url: trafilatura.extract(html, url=url),
+    "CaES": extract,
+    "CaES, text and categories only": stages_alone,
+    "Resiliparse": lambda html, url: extract_plain_text(html, main_content=True),
+    "lxml parse": lambda html, url: etree.HTML(html.encode()),
+}
+
+
+def cpu_time(work: Callable[..., object], *arguments: object) -> float:
+    start = time.process_time()
+    work(*arguments)
+    return time.process_time() - start
+
+
+def sample(corpus: Corpus) -> list[tuple[str, str | None]]:
+    examples = [
+        e for name, count in SAMPLE.items() for e in random.Random(0).sample(corpus.examples(name), count)
+    ]
+    return [(example.html(), example.url) for example in examples]
+
+
+def compare_peers(pages: list[tuple[str, str | None]]) -> None:
+    """The tools take turns on each page, so that a busy moment of the machine hits them all."""
+    for tool in TOOLS.values():
+        tool(*pages[0])
+    times = [[cpu_time(tool, *page) for tool in TOOLS.values()] for page in pages]
+    totals = dict(zip(TOOLS, map(sum, zip(*times, strict=True)), strict=True))
+    for name, total in totals.items():
+        print(
+            f"{name:<34}{1000 * total / len(pages):6.1f} ms a page {totals['trafilatura'] / total:6.2f} x trafilatura's speed"
+        )
+
+
+def grown_pages(count: int) -> dict[str, str]:
+    card = (
+        '<li class="card"><img src="/{0}.jpg"><h3><a href="/p/{0}">Kettle {0}</a></h3><b>{0}.90 EUR</b></li>'
+    )
+    paragraph = "<p>Paragraph {0} tells how kettle {0} boiled its water, and why that took so long.</p>"
+    row = "<tr><th>Measure {0}</th><td>{0} mm</td></tr>"
+    return {
+        "list": f"<h1>Kettles</h1><ul>{''.join(map(card.format, range(count)))}</ul>",
+        "article": f"<h1>On kettles</h1><article>{''.join(map(paragraph.format, range(count)))}</article>",
+        "product": f"<h1>Kettle</h1><b>19.90 EUR</b><table>{''.join(map(row.format, range(count)))}</table>",
+    }
+
+
+def show_growth() -> None:
+    names = ["product", "records", "attributes", "summary", "review", "media"]
+    for (kind, small), large in zip(grown_pages(500).items(), grown_pages(5000).values(), strict=True):
+        usual, tenfold = (
+            min(cpu_time(extract, html, None, None, names) for _ in range(3)) for html in (small, large)
+        )
+        print(f"{kind} of 5,000 parts: {tenfold / usual:.1f} x the time for 500")
+
+
+def show_start() -> None:
+    commands = {
+        "import and first result": ["-c", FIRST_RESULT],
+        "caes --help": ["-m", "caes_spiders", "--help"],
+        "import trafilatura": ["-c", "import trafilatura"],
+    }
+    for name, command in commands.items():
+        times = []
+        for _ in range(3):
+            start = time.perf_counter()
+            subprocess.run([sys.executable, *command], check=True, capture_output=True)
+            times.append(time.perf_counter() - start)
+        print(f"{name}: {min(times):.2f} s")
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(prog="python -m benchmarks.speed", description=__doc__)
+    parser.add_argument("corpus", type=Path)
+    compare_peers(sample(Corpus(parser.parse_args().corpus)))
+    show_growth()
+    show_start()

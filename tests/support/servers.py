@@ -1,0 +1,101 @@
+"""Fixtures for real programs. Where one is not installed, its tests skip and say so."""
+
+import os
+import shutil
+import subprocess
+import tempfile
+import uuid
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+import psycopg
+import pytest
+
+from caes_spiders.downloads.browser import find_browser
+from caes_spiders.knowledge.database import Database
+from tests.support.loopback import Site, free_port, is_listening, wait_until
+
+
+def program(name, package):
+    found = shutil.which(name) or max(Path("/usr/lib/postgresql").glob(f"*/bin/{name}"), default=None)
+    return str(found) if found else pytest.skip(f"{name} is not installed (Debian: {package})")
+
+
+@contextmanager
+def running(command, port, **options):
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, **options) as process:
+        try:
+            wait_until(lambda: is_listening(port) or process.poll() is not None)
+            assert process.poll() is None, f"{command[0]} did not start"
+            yield process
+        finally:
+            process.terminate()
+
+
+@pytest.fixture
+def serve():
+    """Return a function that starts a site."""
+    sites = []
+
+    def start(*arguments, **options):
+        sites.append(Site(*arguments, **options))
+        return sites[-1]
+
+    yield start
+    for site in sites:
+        site.shutdown()
+        site.socket.close()
+
+
+@pytest.fixture(scope="session")
+def chromium():
+    return find_browser(os.environ.get("CAES_BROWSER_PATH")) or pytest.skip("Chromium is not installed")
+
+
+@pytest.fixture(scope="session")
+def postgres_server():
+    control, port = program("pg_ctl", "postgresql"), free_port()
+    # PostgreSQL refuses to run as root.
+    user = "postgres" if os.geteuid() == 0 else None
+    with tempfile.TemporaryDirectory() as folder:
+        if user:
+            shutil.chown(folder, user)
+
+        def run(*options):
+            subprocess.run([control, "-D", f"{folder}/data", *options], user=user, cwd=folder, check=True, stdout=subprocess.DEVNULL)
+
+        run("init", "-o", "--username=caes --auth=trust --encoding=UTF8 --locale=C.UTF-8 --no-sync")
+        run("start", "-l", f"{folder}/log", "-o", f"-p {port} -h 127.0.0.1 -k {folder} -F")
+        yield f"postgresql://caes@127.0.0.1:{port}"
+        run("stop", "-m", "immediate")
+
+
+@pytest.fixture
+def postgres(postgres_server, monkeypatch):
+    """Point CaES at a new, empty PostgreSQL database."""
+    name = f"test_{uuid.uuid4().hex}"
+    with psycopg.connect(f"{postgres_server}/postgres", autocommit=True) as connection:
+        connection.execute(f"CREATE DATABASE {name}")
+    monkeypatch.setenv("CAES_DATABASE_URL", f"{postgres_server}/{name}")
+
+
+@pytest.fixture(params=["sqlite", "postgres"])
+def either_database(request):
+    """Run a test on each kind of database, which is not opened yet."""
+    if request.param == "postgres":
+        request.getfixturevalue("postgres")
+
+
+@pytest.fixture
+def database(either_database):
+    with closing(Database()) as opened:
+        yield opened
+
+
+@pytest.fixture
+def redis_server(tmp_path, monkeypatch):
+    port = free_port()
+    command = [program("redis-server", "redis-server"), "--bind", "127.0.0.1", "--port", str(port), "--save", ""]
+    monkeypatch.setenv("CAES_REDIS_URL", f"redis://127.0.0.1:{port}")
+    with running(command, port, cwd=tmp_path) as process:
+        yield process

@@ -1,0 +1,22 @@
+"""Fills a knowledge base as a crawl would, with no fetching."""
+
+from caes_spiders import extract_site
+from caes_spiders.knowledge.runs import end_run, start_run, store_drops
+from caes_spiders.knowledge.storage import StoredPage, store_pages
+
+
+def store_run(database, pages, query="kettle", day=1, drops=()):
+    """Store pages, given as HTML by address, as one finished run. Return its id."""
+    results = extract_site([(html, url) for url, html in pages.items()], query)
+    crawled = {"query": query, "fetched_at": f"2026-03-{day:02}T08:00:00+00:00", "rendered": False}
+    stored = [
+        StoredPage(vars(result) | crawled | {"rank": rank}, html, result.template and result.template["id"])
+        for rank, (result, html) in enumerate(zip(results, pages.values(), strict=True), 1)
+    ]
+    with database.write() as connection:
+        run_id = start_run(connection, None, query, {})
+        if stored:
+            store_pages(connection, stored, run_id)
+        store_drops(connection, run_id, [(url, reason, "") for url, reason in drops])
+        end_run(connection, run_id, "finished")
+    return run_id
