@@ -57,7 +57,8 @@ def compare_peers(pages: list[tuple[str, str | None]]) -> None:
     totals = dict(zip(TOOLS, map(sum, zip(*times, strict=True)), strict=True))
     for name, total in totals.items():
         print(
-            f"{name:<34}{1000 * total / len(pages):6.1f} ms a page {totals['trafilatura'] / total:6.2f} x trafilatura's speed"
+            f"{name:<34}{1000 * total / len(pages):6.1f} ms a page"
+            f"{totals['trafilatura'] / total:7.2f} x trafilatura's speed"
         )
 
 

@@ -10,8 +10,8 @@ from caes_spiders.analysis.content import content_quality, find_content
 from caes_spiders.analysis.content.markdown import as_markdown
 from caes_spiders.analysis.content.text import as_text
 from caes_spiders.analysis.metadata import find_byline, find_language
-from caes_spiders.analysis.structure import count_structure, find_layout
 from caes_spiders.analysis.models import ModelError
+from caes_spiders.analysis.structure import count_structure, find_layout
 from caes_spiders.analysis.templates import Match
 from caes_spiders.errors import CaesError
 from caes_spiders.extractors.next_page import find_next_page

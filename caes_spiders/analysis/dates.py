@@ -38,7 +38,7 @@ def month_number(name: str) -> int:
 
 
 def find_date(text: str, language: str | None = None) -> str | None:
-    """Return a date in the text as YYYY-MM-DD. In English, 03/04/2025 could be either of two, and gives None."""
+    """Return a date in the text as YYYY-MM-DD. In English, 03/04/2025 is ambiguous, and gives None."""
     if not HAS_YEAR.search(text):
         return None
     found = [(match["year"], match["month"], match["day"]) for form in FORMS for match in form.finditer(text)]

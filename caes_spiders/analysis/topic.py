@@ -8,6 +8,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -47,7 +48,7 @@ def terms_of(text: str, language: str | None) -> list[int]:
     stems = [stem(word) for word in content_words(text, language or "en") if not word.isdigit()]
     return [
         *map(bucket, stems),
-        *(bucket(f"{first} {second}") for first, second in zip(stems, stems[1:], strict=False)),
+        *(bucket(f"{first} {second}") for first, second in pairwise(stems)),
     ]
 
 
@@ -84,7 +85,7 @@ def keyword_shares(texts: Iterable[str], language: str | None = None) -> dict[in
     for text in texts:
         terms = terms_of(text[:TEXT_LENGTH], language)
         # In a phrase of two words it is the pair that marks the topic: "video game", "washing machine".
-        counts.update({terms[0]: 0.1, terms[1]: 0.1, terms[2]: 1} if len(terms) == 3 else terms)  # type: ignore[arg-type]
+        counts.update({terms[0]: 0.1, terms[1]: 0.1, terms[2]: 1} if len(terms) == 3 else terms)
     return {term: count / counts.total() for term, count in counts.items()}
 
 

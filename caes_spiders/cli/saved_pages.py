@@ -78,7 +78,7 @@ def archived_pages(path: Path) -> Iterator[SavedPage]:
         try:
             for record in ArchiveIterator(file):
                 headers = record.http_headers if record.rec_type == "response" else None
-                kind = headers and headers.get_header("Content-Type", "text/html")
+                kind = headers.get_header("Content-Type", "text/html") if headers else ""
                 if headers and "html" in kind.lower() and headers.get_statuscode() == "200":
                     url = record.rec_headers.get_header("WARC-Target-URI")
                     yield SavedPage(os.fspath(path), url, kind, record.content_stream().read(MAX_BYTES + 1))

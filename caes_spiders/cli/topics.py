@@ -25,7 +25,7 @@ def list_topics(context: typer.Context, as_json: AsJson = False) -> None:
     if context.invoked_subcommand:
         return
     with reading() as connection:
-        listed = {name: [] for name in all_topics(connection)} | own_topics(connection)
+        listed = {name: list[str]() for name in all_topics(connection)} | own_topics(connection)
     if as_json:
         print_json(listed)
     else:

@@ -1,4 +1,4 @@
-"""Serves the sample web on loopback. Its sites keep their names, as a crawl uses this server as their proxy."""
+"""Serves the sample web on loopback. A crawl uses it as a proxy, so its sites keep their names."""
 
 import threading
 from functools import cache

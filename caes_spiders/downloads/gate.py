@@ -24,7 +24,7 @@ class Gate:
     demo_port: int | None = None
 
     async def address_for(self, host: str, port: int, trusted: str | None) -> tuple[str, int]:
-        """Return the address to connect to, or raise `Drop`. `trusted` is an origin that the operator gave."""
+        """Return the address to connect to, or raise `Drop`. `trusted` is the origin the operator gave."""
         if site_of_host(host) in self.black_list:
             raise Drop("black_list", host)
         if self.demo_port and is_sample(host):
@@ -46,7 +46,7 @@ def origin_of(url: str) -> str:
 
 
 async def resolve(host: str) -> str:
-    """Return a host's address. The first answer stays in Scrapy's cache, so the one checked is the one used."""
+    """Return a host's address. The first answer stays in Scrapy's cache: what is checked is used."""
     if ":" in host:
         return host
     if host not in dnscache:

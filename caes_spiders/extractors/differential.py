@@ -70,7 +70,7 @@ class FieldReader:
         return self.is_marked(index) or (self.template.counts[index] > 1 and self.stands_as_label(index))
 
     def stands_as_label(self, index: int) -> bool:
-        """Tell whether a repeated piece opens a small element with a value, or is constant before varying text."""
+        """Tell whether a repeated piece opens a small element with a value, or precedes varying text."""
         row = self.page.common_ancestor(self.nodes[index], self.nodes[index + 1])
         opens_row = self.outline.starts[row] == self.pieces[index].run
         if (
@@ -122,7 +122,7 @@ class FieldReader:
                 run >= stop
                 or new_line
                 or not self.usable[index]
-                or (self.is_marked(index) and (self.template.counts[index] > 1 or not inline and not value))
+                or (self.is_marked(index) and (self.template.counts[index] > 1 or (not inline and not value)))
             ):
                 break
             value.append(index)
@@ -143,10 +143,11 @@ class FieldReader:
         return " ".join((opening + " " * self.outline.runs[first.run][-1].isspace() + "".join(rest)).split())
 
     def unlabelled(self) -> Iterator[tuple[str, str]]:
-        """Yield varying blocks by their element's name, unless that is one of many, as in a list of teasers."""
+        """Yield varying blocks by their element's name, unless it is one of many, as among teasers."""
         varying = dict.fromkeys(
             block for index, block in enumerate(self.blocks)
-            if self.usable[index] and not self.constant[index] and index not in self.taken and HAS_WORD.search(self.pieces[index].text)
+            if self.usable[index] and not self.constant[index] and index not in self.taken
+            and HAS_WORD.search(self.pieces[index].text)
         )  # fmt: skip
         named: dict[str, list[int]] = defaultdict(list)
         for block in varying:

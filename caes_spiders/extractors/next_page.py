@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from os.path import commonprefix
+from os.path import commonpath
 from urllib.parse import urldefrag
 
 from caes_spiders.analysis.ranking import Features, chances
@@ -61,8 +61,9 @@ def link_features(page: Page) -> dict[str, Features]:
             "numbered": page_number(url) is not None or OFFSET.search(url) is not None,
             "number follows": page_number(url) == current + 1,
             "number differs": page_number(url) not in (None, current + 1),
+            "counts on": "after current" in found and page_number(url) == current + 1,
             "label follows": f"label {current + 1}" in found,
-            "like this address": len(commonprefix([url, here])) / (len(here) + 1),
+            "like this address": len(commonpath([url, here])) / (len(here) + 1),
             "same but numbers": without_numbers(url) == without_numbers(here),
         }
         for url, found in cues.items()
@@ -91,7 +92,7 @@ def paging_links(page: Page) -> list[tuple[int, set[str]]]:
         else:
             label = text
         number = text.strip("[] ") if len(text) < 7 else ""
-        cues = {
+        cues: dict[str, object] = {
             "rel": "next" in element.get("rel", ""),
             "word": len(label) <= MAX_LABEL_LENGTH and forward.search(label),
             "arrow": 0 < len(text) < 2 and text in FORWARD,

@@ -119,7 +119,7 @@ def shown_verdict(page: Page) -> str | None:
     pattern, blocks = word_pattern("reviews", "verdict"), page.blocks
     for index, block in enumerate(blocks):
         flags = page.outline.flags[page.outline.run_nodes[block.start]]
-        if flags & Inside.LINK or not flags & (Inside.HEADING | Inside.EMPHASIS) and len(block.text) > 20:
+        if flags & Inside.LINK or (not flags & (Inside.HEADING | Inside.EMPHASIS) and len(block.text) > 20):
             continue
         if found := pattern.search(block.text[:MAX_HEADING_LENGTH].lower()):
             inline = (

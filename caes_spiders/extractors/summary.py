@@ -57,7 +57,7 @@ def page_sentences(page: Page) -> list[str]:
         ):
             whole = (one for one in split_sentences(block.text[:20_000]) if CLOSED.search(one[-2:]))
             sentences += (
-                one for one in whole if LEAST_LENGTH <= len(one.encode()) and len(one) <= MAX_LENGTH
+                one for one in whole if len(one.encode()) >= LEAST_LENGTH and len(one) <= MAX_LENGTH
             )
     return list(dict.fromkeys(sentences[:MAX_SENTENCES]))
 

@@ -83,7 +83,7 @@ def offer_rows(item: Item) -> Iterator[Row]:
         page_key(offer["url"]): offer for offer in reversed(offers) if offer["url"] and offer["name"]
     }.items():
         words = index_words(
-            f"{offer.get('brand') or ''} {offer['name'][:300]} {offer.get('gtin') or ''} {offer.get('mpn') or ''}"
+            " ".join((offer.get(name) or "")[:300] for name in ("brand", "name", "gtin", "mpn"))
         )
         yield {name: offer.get(name) for name in fields} | {"key": key, "words": f" {' '.join(words)} "}
 

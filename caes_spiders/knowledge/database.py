@@ -128,6 +128,8 @@ def upsert(connection: Connection, table: Table, rows: Sequence[Mapping[str, Any
         keys = [column.name for column in table.primary_key]
         changes = {name: insert.excluded[name] for name in rows[0] if name not in keys}
         connection.execute(
-            insert.on_conflict_do_update(keys, set_=changes) if changes else insert.on_conflict_do_nothing(),
+            insert.on_conflict_do_update(index_elements=keys, set_=changes)
+            if changes
+            else insert.on_conflict_do_nothing(),
             rows,
         )

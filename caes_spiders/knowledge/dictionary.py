@@ -1,4 +1,4 @@
-"""The terminology dictionary: concepts, each with the terms that name it. A user's entry replaces the shipped one."""
+"""The terminology dictionary: concepts and their terms. A user's entry replaces the shipped one."""
 
 from collections.abc import Iterable
 
@@ -24,9 +24,7 @@ def set_concept(connection: Connection, name: str, terms: Iterable[str]) -> None
     name, *others = (" ".join(plain_value(term).lower().split()) for term in (name, *terms))
     for term in (name, *others):
         if not index_words(term) or len(term) > MAX_TERM_LENGTH:
-            raise CaesError(
-                f"A term has a word, and at most {MAX_TERM_LENGTH} characters: {term[:MAX_TERM_LENGTH]!r} does not."
-            )
+            raise CaesError(f"A term needs a word, in at most {MAX_TERM_LENGTH} characters: {term[:40]!r}.")
     upsert(
         connection,
         concepts,

@@ -57,7 +57,8 @@ def index_pages(connection: Connection, pages: Sequence[tuple[int, str | None, s
         statement = "INSERT OR REPLACE INTO page_index (rowid, title, body) VALUES (:id, :title, :body)"
     else:
         statement = """
-            INSERT INTO page_index VALUES (:id, setweight(to_tsvector('simple', :title), 'A') || to_tsvector('simple', :body))
+            INSERT INTO page_index
+            VALUES (:id, setweight(to_tsvector('simple', :title), 'A') || to_tsvector('simple', :body))
             ON CONFLICT (page_id) DO UPDATE SET words = excluded.words"""
     if rows:
         connection.execute(text(statement), rows)
@@ -74,8 +75,10 @@ def matching_pages(connection: Connection, clauses: Clauses) -> Subquery:
 
     query = both.join(f"({either.join(map(phrase, clause))})" for clause in clauses)
     if sqlite:
-        statement = "SELECT rowid AS page_id, -bm25(page_index, 5.0, 1.0) AS score FROM page_index WHERE page_index MATCH :query"
+        statement = """SELECT rowid AS page_id, -bm25(page_index, 5.0, 1.0) AS score
+            FROM page_index WHERE page_index MATCH :query"""
     else:
-        statement = "SELECT page_id, ts_rank(words, query, 1) AS score FROM page_index, to_tsquery('simple', :query) query WHERE words @@ query"
+        statement = """SELECT page_id, ts_rank(words, query, 1) AS score
+            FROM page_index, to_tsquery('simple', :query) query WHERE words @@ query"""
     columns: dict[str, Any] = {"page_id": Integer, "score": Float}
     return text(statement).bindparams(query=query).columns(**columns).subquery()

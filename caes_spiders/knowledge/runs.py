@@ -37,7 +37,7 @@ def start_run(
     )
     return int(
         connection.execute(
-            insert.on_conflict_do_update(["name"], set_=state).returning(t.runs.c.id)
+            insert.on_conflict_do_update(index_elements=["name"], set_=state).returning(t.runs.c.id)
         ).scalar_one()
     )
 
@@ -114,7 +114,7 @@ def described(connection: Connection, row: RowMapping) -> dict[str, Any]:
         **{name: row[name] for name in ("id", "query", "arguments", "failure", "found")},
         "status": status,
         "kept": connection.scalar(select(func.count()).where(t.visits.c.run_id == row["id"])),
-        "dropped": {reason: count for reason, count in connection.execute(reasons)},
+        "dropped": dict(connection.execute(reasons)),
         "started_at": t.stamp(row["started_at"]),
         "ended_at": None if status in ACTIVE else t.stamp(row["seen_at"]),
     }

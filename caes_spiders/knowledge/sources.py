@@ -27,7 +27,7 @@ class Source:
 
 
 def rank_sources(connection: Connection, topic: str | None = None) -> list[Source]:
-    """Return sites by mean quality, within a topic if one is given. A site's list follows its whole record."""
+    """Return sites by mean quality, within a topic if one is given. Lists follow the whole record."""
     statement = select(t.pages.c.site, func.count(), func.avg(t.pages.c.quality)).group_by(t.pages.c.site)
     whole = {site: (count, mean) for site, count, mean in connection.execute(statement)}
     shown = (
@@ -42,9 +42,9 @@ def rank_sources(connection: Connection, topic: str | None = None) -> list[Sourc
     sources = []
     for site in shown.keys() | (() if topic else own.keys()):
         count, mean = shown.get(site, (0, None))
-        listing = own.get(site) or earned_list(*whole[site])
+        listing, reason = own.get(site) or earned_list(*whole[site])
         sources.append(
-            Source(site, count, None if mean is None else round(mean, 1), *listing, own=site in own)
+            Source(site, count, None if mean is None else round(mean, 1), listing, reason, site in own)
         )
     return sorted(sources, key=lambda source: (-(source.quality or 0), source.site))
 

@@ -127,7 +127,7 @@ def write_page_rows(connection: Connection, by_key: dict[str, StoredPage]) -> li
     ]
     statement = insert_for(connection, t.pages)
     changes = {name: statement.excluded[name] for name in rows[0] if name != "first_seen_at"}
-    connection.execute(statement.on_conflict_do_update(["key"], set_=changes), rows)
+    connection.execute(statement.on_conflict_do_update(index_elements=["key"], set_=changes), rows)
     ids = {
         row.key: row.id
         for row in connection.execute(select(t.pages.c.key, t.pages.c.id).where(t.pages.c.key.in_(by_key)))
@@ -181,7 +181,7 @@ def apply_labels(connection: Connection, page_ids: Sequence[int]) -> None:
 
 
 def read_pages(connection: Connection, *conditions: ColumnElement[bool]) -> Iterator[dict[str, Any]]:
-    """Yield stored items with their `id`, a batch at a time. Fields added since they were stored are empty."""
+    """Yield stored items with their `id`, a batch at a time. Fields added since then are empty."""
     empty, last = asdict(Result()), 0
     statement = select(
         t.pages.c.id, t.properties.c.result, t.page_texts.c.text, t.page_texts.c.markdown

@@ -58,19 +58,33 @@ def text_keys(*names: str) -> list[Column[Any]]:
 
 
 runs = Table(
-    "runs", metadata, own_id(), Column("name", Text, unique=True), *texts("query", "status", "failure", "worker"),
-    Column("arguments", JSON), Column("found", Integer), Column("started_at", DateTime), Column("seen_at", DateTime),
+    "runs",
+    metadata,
+    own_id(),
+    Column("name", Text, unique=True),
+    *texts("query", "status", "failure", "worker"),
+    Column("arguments", JSON),
+    Column("found", Integer),
+    Column("started_at", DateTime),
+    Column("seen_at", DateTime),
     sqlite_autoincrement=True,
-)  # fmt: skip
+)
 sites = Table("sites", metadata, *text_keys("name"), Column("templates", JSON))
 source_lists = Table("source_lists", metadata, *text_keys("site"), *texts("list", "reason"))
 pages = Table(
-    "pages", metadata, own_id(), Column("key", Text, unique=True, nullable=False),
+    "pages",
+    metadata,
+    own_id(),
+    Column("key", Text, unique=True, nullable=False),
     Column("site", ForeignKey("sites.name", ondelete="CASCADE"), nullable=False),
-    *texts("url", "title", "page_type", "topic", "template"), Column("certainty", Float), Column("quality", Float),
-    Column("first_seen_at", DateTime), Column("fetched_at", DateTime, index=True),
-    Index("ix_pages_source", "site", "topic", "quality"), sqlite_autoincrement=True,
-)  # fmt: skip
+    *texts("url", "title", "page_type", "topic", "template"),
+    Column("certainty", Float),
+    Column("quality", Float),
+    Column("first_seen_at", DateTime),
+    Column("fetched_at", DateTime, index=True),
+    Index("ix_pages_source", "site", "topic", "quality"),
+    sqlite_autoincrement=True,
+)
 properties = Table("properties", metadata, part_of("page", key=True), Column("result", JSON))
 page_texts = Table("page_texts", metadata, part_of("page", key=True), *texts("text", "markdown"))
 page_sources = Table("page_sources", metadata, part_of("page", key=True), Column("html", LargeBinary))
@@ -80,9 +94,13 @@ categories = Table(
 )
 extractors = Table("extractors", metadata, *text_keys("name"))
 data = Table(
-    "data", metadata, part_of("page"), Column("extractor", ForeignKey("extractors.name"), nullable=False),
-    *texts("type", "label", "value"), Column("extracted_at", DateTime),
-)  # fmt: skip
+    "data",
+    metadata,
+    part_of("page"),
+    Column("extractor", ForeignKey("extractors.name"), nullable=False),
+    *texts("type", "label", "value"),
+    Column("extracted_at", DateTime),
+)
 history = Table(
     "history",
     metadata,
@@ -103,10 +121,29 @@ drops = Table(
     "drops", metadata, part_of("run", key=True), *text_keys("key"), *texts("url", "reason", "detail")
 )
 offers = Table(
-    "offers", metadata, own_id(), part_of("page"), seen_in_run(), Column("key", Text, index=True),
-    *texts("url", "name", "words", "brand", "gtin", "mpn", "price", "regular_price", "currency", "availability", "image"),
-    Column("listed", Boolean), Column("current", Boolean), Column("seen_at", DateTime),
-)  # fmt: skip
+    "offers",
+    metadata,
+    own_id(),
+    part_of("page"),
+    seen_in_run(),
+    Column("key", Text, index=True),
+    *texts(
+        "url",
+        "name",
+        "words",
+        "brand",
+        "gtin",
+        "mpn",
+        "price",
+        "regular_price",
+        "currency",
+        "availability",
+        "image",
+    ),
+    Column("listed", Boolean),
+    Column("current", Boolean),
+    Column("seen_at", DateTime),
+)
 ratings = Table(
     "ratings", metadata, *text_keys("key", "extractor"), *texts("url", "page_type"), Column("good", Boolean)
 )

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from datetime import datetime
 from itertools import islice
 
-from sqlalchemy import Connection, delete, exists, select
+from sqlalchemy import Connection, delete, exists
 
 from caes_spiders.analysis.templates import Templates
 from caes_spiders.analysis.templates.sketch import sketch_of
@@ -51,7 +51,7 @@ def delete_before(connection: Connection, time: datetime) -> int:
 
 
 def analyse_again(database: Database, profile: Profile, site: str | None = None) -> Iterator[int]:
-    """Replace stored results with new ones from the stored HTML. Yield the size of each batch that is done."""
+    """Replace stored results with new ones from the stored HTML. Yield each finished batch's size."""
     templates = Templates()
     with database.read() as reader:
         items = read_pages(reader, *([t.pages.c.site == site] if site else []))

@@ -20,6 +20,7 @@ OLD_NAME = re.compile(
     re.IGNORECASE,
 )
 CENTS = re.compile(r"\s*[.,]?\s*(\d\d)\s*")
+CENTS_AFTER_SIGN, NEXT_NUMBER = re.compile(r"\d\d(?![\d.,])"), re.compile(r"[ \u00a0]?\d")
 NO_CENTS = re.compile(r"[.,]\s?[-–—]+")
 CONTEXT = 32
 # The former price stands within this many text runs of the current one.
@@ -96,8 +97,7 @@ class PriceReader:
             written, end = self.with_cents(number[0], end)
             lead = text[max(begin - 12, done) : begin]
             before, after = before_pattern.match(lead[::-1]), after_pattern.match(text, end)
-            # In "2 for $5" and "19 €5" a sign that touches the next number is that number's.
-            if after and text[after.end() : after.end() + 1].isdigit() and (before or after[0] != after[1]):
+            if after and self.opens_next_price(after, has_sign=bool(before)):
                 after = None
             if before and after and "\n" in before[0]:
                 before = None
@@ -106,13 +106,24 @@ class PriceReader:
                 continue
             if after and not before:
                 end = after.end()
-                if not re.search(r"[.,]\d\d?$", written) and (
-                    cents := re.match(r"\d\d(?![\d.,])", text[end : end + 3])
-                ):
+                if not re.search(r"[.,]\d\d?$", written) and (cents := CENTS_AFTER_SIGN.match(text, end)):
                     written, end = f"{written},{cents[0]}", end + 2
             if (amount := shown_amount(written)) and Decimal(amount):
                 yield self.described(amount, sign, run, text[max(begin - CONTEXT, done) : begin], end)
             done = end
+
+    def opens_next_price(self, sign: re.Match[str], *, has_sign: bool) -> bool:
+        """Tell whether the sign after a number is the next number's, as in "K2 €5" but not in "19€90"."""
+        if not (following := NEXT_NUMBER.match(self.text, sign.end())):
+            return False
+        own_run, sign_run, next_run = (
+            bisect_right(self.offsets, place)
+            for place in (sign.start() - 1, sign.start(1), following.end() - 1)
+        )
+        if own_run != sign_run == next_run:
+            return True
+        is_cents = sign[0] == sign[1] and CENTS_AFTER_SIGN.match(self.text, sign.end())
+        return len(following[0]) == 1 and (has_sign or not is_cents)
 
     def with_cents(self, written: str, end: int) -> tuple[str, int]:
         """Return a number with the cents that stand in an element of their own, and where it ends."""
@@ -150,7 +161,8 @@ class PriceReader:
         nodes = (node, *islice(self.page.ancestors(node), levels - 1))
         elements = outline.elements
         return " | ".join(
-            f"{outline.classes[n][:200]} {elements[n].get('id', '')[:60]} {elements[n].get('itemprop', '')[:30]}"
+            f"{outline.classes[n][:200]} {elements[n].get('id', '')[:60]} "
+            f"{elements[n].get('itemprop', '')[:30]}"
             for n in nodes
         )
 
@@ -161,8 +173,8 @@ class PriceReader:
             for line in before.lower().split("\n")
             if any(map(str.isalpha, line.replace((sign or "").lower(), "")))
         ]
-        # The line above is a label only where it ends in a colon or nothing but the label is on it.
-        lead = lines[-1] if lines and ("\n" not in before or len(lines[-1]) < 20) else ""
+        # The line above is a label only where it is short enough to hold nothing else.
+        lead = lines[-1] if lines and (before.lower().endswith(lines[-1]) or len(lines[-1]) < 20) else ""
         tail = self.text[end : end + CONTEXT].lower().split("\n")[0]
         struck = self.page.outline.flags[self.page.outline.run_nodes[self.start + run]] & Inside.STRUCK
         old = struck or word_pattern("shop", "old").search(lead)
@@ -172,8 +184,10 @@ class PriceReader:
         aside = (
             rate
             or word_pattern("shop", "aside").search(lead)
-            or re.search(r"(?:\d ?[x×]|[-−+]) ?\D{0,2}$", before[-5:])
-            and not re.search(r"(?:\s|^|\d)[-–] ", before[-5:])
+            or (
+                re.search(r"(?:\d ?[x×]|[-−+]) ?\D{0,2}$", before[-5:])
+                and not re.search(r"(?:\s|^|\d)[-–] ", before[-5:])
+            )
         )
         net = word_pattern("shop", "net").search(f"{lead[-14:]} {tail[:14]}")
         return Price(amount, sign, self.start + run, names, bool(old), bool(aside), bool(net))

@@ -34,7 +34,7 @@ class TemplatePipeline(Component):
         if (item.quality or 0) < self.crawler.settings.getfloat("CAES_MIN_QUALITY") and (
             item.site not in profile.white_list
         ):
-            raise DropItem from Drop("noise", f"quality {item.quality}")
+            raise DropItem("too much noise") from Drop("noise", f"quality {item.quality}")
         return item
 
     async def recall(self, database: Database, site: str) -> None:

@@ -23,7 +23,7 @@ class EngineWeb:
 
     async def call(self, call: Call) -> Reply:
         response = await self.download(call, SERVICE | {"download_slot": "search service"})
-        headers = {name.lower(): value for name, value in response.headers.to_unicode_dict().items()}
+        headers = {str(name).lower(): value for name, value in response.headers.to_unicode_dict().items()}
         return Reply(response.status, headers, response.body)
 
     async def file(self, url: str) -> bytes:

@@ -131,7 +131,7 @@ class SearchSpider(Spider):
         return list(results.values())
 
     def trusted(self, url: str | None) -> str | None:
-        """Return the origin that may be private because the operator named it: this address's, or the site's."""
+        """Return the origin that the operator named, and that may so be private."""
         named = url or self.site_address
         return origin_of(named) if named and self.trusts_arguments else None
 

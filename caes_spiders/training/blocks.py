@@ -6,6 +6,7 @@ from functools import cache
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy import sparse
 from sklearn.linear_model import SGDClassifier
 
@@ -16,26 +17,27 @@ from caes_spiders.analysis.models import Arrays, save_model
 from caes_spiders.analysis.predictors import Floats, Ints, sigmoid, tree_scores
 from caes_spiders.page.tokens import BUCKETS
 from caes_spiders.training.block_labels import label_by_snippets, label_by_text
+from caes_spiders.training.composed import composed_examples
 from caes_spiders.training.corpus import Corpus, Example
 from caes_spiders.training.fitting import SEED, fit_trees, widespread
 
 INNER_FOLDS = 3
 # Blocks drawn for a page's worth of content. Drawing by weight spares the fit most of the menus.
-DRAWS, MOST_DRAWS = 90, 10
+DRAWS, MOST_DRAWS = 50, 6
 # A block matters by its length, and somewhat however short it is.
 LEAST_LENGTH = 15
-SNIPPET_DRAWS = 4
+SNIPPET_DRAWS = 2
 ALPHA = 1e-4
 # The share of pages shown without their words, or their class names, so that the trees lean on neither.
 WORDLESS, NAMELESS = 0.15, 0.05
 FIRST_LOOK = {
     "max_iter": 70,
     "learning_rate": 0.15,
-    "max_features": 0.25,
-    "min_samples_leaf": 250,
+    "max_features": 0.2,
+    "min_samples_leaf": 150,
     "max_bins": 63,
 }
-SECOND_LOOK = FIRST_LOOK | {"max_iter": 150, "learning_rate": 0.06}
+SECOND_LOOK = FIRST_LOOK | {"max_iter": 110, "learning_rate": 0.07, "max_features": 0.15}
 
 
 @dataclass(frozen=True)
@@ -45,7 +47,7 @@ class Sample:
     example: Example
     description: Description
     drawn: Ints
-    labels: Floats
+    labels: NDArray[np.bool_]
 
     @property
     def inner_fold(self) -> int:
@@ -79,7 +81,7 @@ def draw(example: Example, description: Description, shares: Floats) -> Sample:
 
 
 def train(corpus: Corpus, folder: Path) -> None:
-    examples = corpus.examples("content") + corpus.examples("multilingual")
+    examples = [*corpus.examples("content"), *corpus.examples("multilingual"), *composed_examples(corpus)]
     fit([sample for sample in map(sample_of, examples) if sample], folder)
 
 

@@ -25,13 +25,11 @@ def widespread(matrix: sparse.csr_array, sites: NDArray[Any]) -> NDArray[np.intp
     return np.flatnonzero(np.bincount(by_site.indices, minlength=matrix.shape[1]) >= LEAST_SITES)
 
 
-def fit_trees(
-    rows: NDArray[Any], labels: NDArray[Any], weights: NDArray[Any] | None = None, **options: Any
-) -> Arrays:
+def fit_trees(rows: NDArray[Any], labels: NDArray[Any], **options: Any) -> Arrays:
     """Return boosted trees for two classes. Options are scikit-learn's; prediction costs trees × depth."""
     options = {"max_depth": 6, "early_stopping": False, "random_state": SEED, **options}
-    fitted = HistGradientBoostingClassifier(**options).fit(rows.astype(np.float32), labels, weights)
-    roots, table = [], []
+    fitted = HistGradientBoostingClassifier(**options).fit(rows.astype(np.float32), labels)
+    roots, table = [], list[tuple[int, float, int, float]]()
     for (predictor,) in fitted._predictors:
         root, order = len(table), [0]
         roots.append(root)

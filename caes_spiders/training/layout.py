@@ -47,7 +47,7 @@ def search_weights(counts: NDArray[Any], labels: NDArray[Any]) -> NDArray[Any]:
                 best, best_merit = trial, trial_merit
         return best
 
-    return max((climb() for _ in range(RESTARTS)), key=merit)
+    return np.asarray(max((climb() for _ in range(RESTARTS)), key=merit))
 
 
 def train(corpus: Corpus, folder: Path) -> None:

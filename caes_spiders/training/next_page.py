@@ -8,8 +8,8 @@ from caes_spiders.training.fitting import fit_ranker
 
 PENALTY = 3.0
 PRIOR = {
-    "any": -3, "head link": 4, "rel": 4, "word": 4, "arrow": 3, "double arrow": 2, "named": 2, "after current": 3,
-    "number follows": 2, "backward": -3, "end": -3, "other": -4,
+    "any": -3, "head link": 4, "rel": 4, "word": 4, "arrow": 3, "double arrow": 2, "named": 2,
+    "after current": 3, "number follows": 2, "counts on": 2, "backward": -3, "end": -3, "other": -4,
 }  # fmt: skip
 
 

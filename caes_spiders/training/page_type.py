@@ -16,15 +16,21 @@ from caes_spiders.analysis.models import save_model
 from caes_spiders.analysis.page_type.features import FIELDS, Evidence
 from caes_spiders.analysis.page_type.model import DAMPING, MAIN_TYPES, number_row
 from caes_spiders.page.tokens import BUCKETS
+from caes_spiders.training.composed import composed_examples
 from caes_spiders.training.corpus import Corpus
 from caes_spiders.training.fitting import widespread
 from caes_spiders.training.readings import Reading, read
 
 # What a page of each set counts. The lists are old and the articles' type is presumed, so those count less.
-WORTH = {"content": 1, "products": 1, "records": 0.3, "multilingual": 0.2}
+WORTH = {"content": 1, "products": 1, "records": 0.3, "multilingual": 0.2, "composed": 0.4}
 # Each page also teaches as it would look with no address and no markup.
 BARE_FIELDS, BARE_WORTH = ("address", "declared"), 0.25
 PENALTY, BALANCE, INNER_FOLDS = 1.5, 0.6, 5
+# These hold in any language and on any size of page, so they are held back less than words are.
+SURE_CUES, SURE_CUE = (
+    ("run priced", "shop cards", "only shop cards", "buy content", "buy near", "sort all"),
+    4,
+)
 # A review shows in its words and in a few cues, not in the site's class names.
 REVIEW_FIELDS = {"address": 1, "title": 1, "headings": 1, "labels": 0.5, "prose": 1.5, "declared": 0.3}
 REVIEW_CUES = {"title review": 0.35, "title best": 0.2, "verdict content": 0.2}
@@ -39,20 +45,21 @@ class Lesson(NamedTuple):
 
 
 def train(corpus: Corpus, folder: Path) -> None:
-    fit([read(example, folder) for name in WORTH for example in corpus.examples(name)], folder)
+    examples = [example for name in WORTH if name != "composed" for example in corpus.examples(name)]
+    fit([read(example, folder) for example in (*examples, *composed_examples(corpus))], folder)
 
 
 def lessons_of(reading: Reading) -> list[Lesson]:
     example, evidence = reading.example, reading.evidence
     listed = "product_list" if evidence.numbers["price content"] >= 3 else "listing"
     presumed = {"products": "product", "records": listed, "multilingual": "article"}.get(example.set_name)
-    kind = example.labels.get("page_type", presumed)
+    kind = presumed or example.labels["page_type"]
     review = example.labels.get("review") if kind == "article" else None
     whole = Lesson(evidence, example.group, kind, review, WORTH[example.set_name])
     bare = Evidence(
         evidence.tokens | dict.fromkeys(BARE_FIELDS, np.zeros(0, dtype=np.intp)), evidence.numbers
     )
-    return [whole, whole._replace(evidence=bare, worth=whole.worth * BARE_WORTH)]
+    return [whole, whole._replace(evidence=bare, worth=whole.worth * BARE_WORTH)][: 2 if example.url else 1]
 
 
 def fit(readings: Sequence[Reading], folder: Path) -> None:
@@ -62,7 +69,12 @@ def fit(readings: Sequence[Reading], folder: Path) -> None:
         arrays[f"{field} buckets"], arrays[f"{field} rarities"], part = token_matrix(lessons, field)
         parts.append(part)
     numbers = np.array([number_row(lesson.evidence) for lesson in lessons])
-    means, spreads = numbers.mean(axis=0), (numbers.std(axis=0) + 0.05) * len(names) ** 0.5
+    means = numbers.mean(axis=0)
+    spreads = (
+        (numbers.std(axis=0) + 0.05)
+        * len(names) ** 0.5
+        / [SURE_CUE if name in SURE_CUES else 1 for name in names]
+    )
     rows = sparse.hstack([*parts, (numbers - means) / spreads, np.ones((len(lessons), 1))], "csr")
 
     emphasis = np.concatenate(

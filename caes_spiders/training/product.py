@@ -15,8 +15,8 @@ from caes_spiders.training.readings import located
 
 PRICE_PENALTY, SKU_PENALTY = 3.0, 1.5
 PRICE_PRIOR = {
-    "any": 2, "stated": 3, "old": -4, "aside": -4, "net": -2, "no sign": -1, "teaser": -4, "among related": -2,
-    "furniture": -2, "distance": -1, "first clean": 1,
+    "any": 2, "stated": 3, "old": -4, "aside": -4, "net": -2, "no sign": -1, "teaser": -4,
+    "among related": -2, "furniture": -2, "distance": -1, "first clean": 1,
 }  # fmt: skip
 SKU_PRIOR = {"any": -3, "declared": 4, "label": 4, "named": 2, "script": 2, "in address": 1}
 

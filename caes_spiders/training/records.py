@@ -4,6 +4,7 @@ from pathlib import Path
 
 from caes_spiders.analysis.ranking import Features
 from caes_spiders.extractors.records.ranking import largest_regions, region_features
+from caes_spiders.training.composed import composed_examples
 from caes_spiders.training.corpus import Corpus, Example
 from caes_spiders.training.fitting import fit_ranker
 from caes_spiders.training.readings import located
@@ -16,9 +17,8 @@ MARGIN, LEAST_BEST = 0.04, 0.6
 
 
 def train(corpus: Corpus, folder: Path) -> None:
-    fit_ranker(
-        "records", [lesson(example, folder) for example in corpus.examples("records")], folder, PENALTY, PRIOR
-    )
+    examples = corpus.examples("records") + [e for e in composed_examples(corpus) if e.labels["records"]]
+    fit_ranker("records", [lesson(example, folder) for example in examples], folder, PENALTY, PRIOR)
 
 
 def lesson(example: Example, folder: Path) -> tuple[list[Features], list[bool]]:

@@ -10,7 +10,7 @@ import numpy as np
 import yaml
 from numpy.typing import NDArray
 
-from caes_spiders.analysis.models import save_model
+from caes_spiders.analysis.models import Arrays, save_model
 from caes_spiders.analysis.topic import CLASSES, NO_TOPIC, keyword_shares, term_weights, terms_of
 from caes_spiders.data import load_data
 from caes_spiders.errors import CaesError
@@ -48,10 +48,12 @@ def fit(readings: list[Reading], taxonomy: Path, folder: Path) -> None:
         parts = [(PAGES * min(1, len(pages[topic]) / MANY_PAGES), mean_shares(pages[topic]))]
         parts += [(TAXONOMY, names[topic]) for names in taxonomy_shares(taxonomy)]
         parts += keyword_parts(topic)
-        columns.append(term_weights(sum(part * as_vector(shares) for part, shares in parts), background))
+        columns.append(
+            term_weights(np.sum([part * as_vector(shares) for part, shares in parts], axis=0), background)
+        )
     weights = np.array(columns).T
     terms = np.flatnonzero(weights.max(axis=1) > LEAST_WEIGHT)
-    arrays = {
+    arrays: Arrays = {
         "terms": terms,
         "weights": weights[terms].astype(np.float16),
         "background": np.log(background).round(1).astype(np.float16),
@@ -75,7 +77,7 @@ def taxonomy_shares(folder: Path) -> list[dict[str, Shares]]:
         for topic, listed in load_data("topics")["taxonomy"].items()
         for branch in listed.split(", ")
     }
-    languages = []
+    languages: list[dict[str, Shares]] = []
     for path in sorted(folder.glob("categories-*.yml.gz")):
         ((language, tree),) = yaml.load(gzip.decompress(path.read_bytes()), yaml.CSafeLoader).items()
         counts: dict[str, Counter[int]] = {topic: Counter() for topic in CLASSES}

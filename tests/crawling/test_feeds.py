@@ -29,10 +29,13 @@ def item_of(html):
 
 
 def test_csv_has_a_row_for_each_product_or_record_and_otherwise_for_the_page():
-    items = map(item_of, (pages.product(), pages.product_list([1, 2, 3]), pages.article("Čaj, \"tea\"")))
+    items = map(item_of, (pages.product(), pages.product_list([1, 2, 3]), pages.article('Čaj, "tea"')))
     content = exported(FlatCsvExporter, items).getvalue()
     assert content.startswith(b"\xef\xbb\xbf")
-    assert [(row["kind"], row["name"], row["price"]) for row in csv.DictReader(io.StringIO(content.decode("utf-8-sig")))] == [
+    assert [
+        (row["kind"], row["name"], row["price"])
+        for row in csv.DictReader(io.StringIO(content.decode("utf-8-sig")))
+    ] == [
         ("product", "Orla Kettle K2", "39.90"),
         *(("record", f"Orla Kettle K{n}", f"{n}9.90") for n in (1, 2, 3)),
         ("page", 'Čaj, "tea"', ""),

@@ -66,9 +66,20 @@ def test_a_locked_database_holds_up_no_download(serve):
 
 @pytest.mark.usefixtures("chromium")
 def test_a_stopped_crawl_goes_on_where_it_was(serve, tmp_path):
-    lists = {"/list": pages.product_list(range(1, 6), "/list?page=2"), "/list?page=2": pages.product_list(range(6, 10))}
-    shop, feed = serve(lists | kettles(8) | {"/p/9": pages.drawn_by_script("<h1>Drawn</h1><p>By a script.</p>")}), tmp_path / "feed.jsonl"
-    given = {"urls": shop.urls("/list"), "follow": "both", "JOBDIR": tmp_path / "job", "CONCURRENT_REQUESTS": 1}
+    lists = {
+        "/list": pages.product_list(range(1, 6), "/list?page=2"),
+        "/list?page=2": pages.product_list(range(6, 10)),
+    }
+    shop, feed = (
+        serve(lists | kettles(8) | {"/p/9": pages.drawn_by_script("<h1>Drawn</h1><p>By a script.</p>")}),
+        tmp_path / "feed.jsonl",
+    )
+    given = {
+        "urls": shop.urls("/list"),
+        "follow": "both",
+        "JOBDIR": tmp_path / "job",
+        "CONCURRENT_REQUESTS": 1,
+    }
     job = start_crawl("-o", feed, DOWNLOAD_DELAY=1, **given)
     wait_until(lambda: "/p/2" in shop.paths)
     job.send_signal(signal.SIGINT)

@@ -21,15 +21,23 @@ from tests.support.servers import running
 @pytest.fixture
 def scrapyd(tmp_path):
     source, home, port = tmp_path / "source", tmp_path / "scrapyd", free_port()
-    shutil.copytree(PROJECT, source, ignore=shutil.ignore_patterns(".*", "build", "*.egg-info", "__pycache__"))
+    shutil.copytree(
+        PROJECT, source, ignore=shutil.ignore_patterns(".*", "build", "*.egg-info", "__pycache__")
+    )
     (source / "scrapy.cfg").write_text((PROJECT / "scrapy.cfg").read_text().replace("6800", str(port)))
     # This Python has the libraries on its path, but not the hook that makes the checkout importable.
     subprocess.run([sys.executable, "-m", "venv", "--without-pip", home], check=True)
     python, environment = home / "bin" / "python", os.environ | {"PYTHONPATH": sysconfig.get_path("purelib")}
-    assert subprocess.run([python, "-c", "import caes_spiders"], cwd=home, env=environment, capture_output=True).returncode
-    (home / "scrapyd.conf").write_text(f"[scrapyd]\nhttp_port = {port}\nitems_dir = items\npoll_interval = 0.2\nmax_proc = 4\n")
+    assert subprocess.run(
+        [python, "-c", "import caes_spiders"], cwd=home, env=environment, capture_output=True
+    ).returncode
+    (home / "scrapyd.conf").write_text(
+        f"[scrapyd]\nhttp_port = {port}\nitems_dir = items\npoll_interval = 0.2\nmax_proc = 4\n"
+    )
     with running([python, "-m", "scrapyd"], port, cwd=home, env=environment):
-        deployed = subprocess.run([Path(sys.executable).with_name("scrapyd-deploy")], cwd=source, capture_output=True, text=True)
+        deployed = subprocess.run(
+            [Path(sys.executable).with_name("scrapyd-deploy")], cwd=source, capture_output=True, text=True
+        )
         assert '"status": "ok"' in deployed.stdout, deployed.stdout + deployed.stderr
         with httpx.Client(base_url=f"http://127.0.0.1:{port}", timeout=90, trust_env=False) as client:
             client.home = home
@@ -37,7 +45,9 @@ def scrapyd(tmp_path):
 
 
 def schedule(scrapyd, **fields):
-    return scrapyd.post("/schedule.json", data={"project": "caes", "spider": "search", **fields}).json()["jobid"]
+    return scrapyd.post("/schedule.json", data={"project": "caes", "spider": "search", **fields}).json()[
+        "jobid"
+    ]
 
 
 def statuses():

@@ -33,9 +33,17 @@ def test_workers_share_the_search_the_pages_and_the_limits(serve, tmp_path):
         wait_until(lambda: workers_of("one") == 2)
         return as_json({"results": [{"url": url} for url in shop.urls().split(",")]})
 
-    shop, service = serve({f"/{n}": slow_page for n in range(30)}, host="127.0.0.2"), serve({"/search": search})
+    shop, service = (
+        serve({f"/{n}": slow_page for n in range(30)}, host="127.0.0.2"),
+        serve({"/search": search}),
+    )
     given = {"q": "kettle", "run": "one", "max_results": 30, "max_pages": 24, "CAES_SEARXNG_URL": service.url}
-    given |= {"CAES_ALLOW_PRIVATE_HOSTS": 1, "CONCURRENT_REQUESTS": 4, "CONCURRENT_REQUESTS_PER_DOMAIN": 2, "DOWNLOAD_TIMEOUT": 90}
+    given |= {
+        "CAES_ALLOW_PRIVATE_HOSTS": 1,
+        "CONCURRENT_REQUESTS": 4,
+        "CONCURRENT_REQUESTS_PER_DOMAIN": 2,
+        "DOWNLOAD_TIMEOUT": 90,
+    }
     jobs = [start_crawl("-O", tmp_path / f"{n}.jsonl", **given) for n in range(2)]
     other = crawl(urls=serve({"/": pages.article("Another run")}).url, run="two")
     assert [job.wait() for job in jobs] == [0, 0]
@@ -44,7 +52,12 @@ def test_workers_share_the_search_the_pages_and_the_limits(serve, tmp_path):
     assert sorted(item["rank"] for feed in feeds for item in feed) == list(range(1, 25))
     assert (len(service.hits), len(shop.paths), most[0], other.titles) == (1, 24, 2, ["Another run"])
     (run,) = (run for run in caes_json("runs") if run["query"] == "kettle")
-    assert (run["status"], run["found"], run["kept"], run["dropped"]) == ("finished", 30, 24, {"max_pages": 6})
+    assert (run["status"], run["found"], run["kept"], run["dropped"]) == (
+        "finished",
+        30,
+        24,
+        {"max_pages": 6},
+    )
 
 
 def test_the_pages_of_a_killed_worker_are_done_by_another(serve):
@@ -55,7 +68,13 @@ def test_the_pages_of_a_killed_worker_are_done_by_another(serve):
         return pages.product(f"Kettle {handler.path}")
 
     shop = serve({"/list": pages.product_list(range(1, 10))} | {f"/p/{n}": held_page for n in range(1, 10)})
-    given = {"urls": shop.urls("/list"), "follow": "records", "run": "one", "CAES_LEASE": 4, "CONCURRENT_REQUESTS": 4}
+    given = {
+        "urls": shop.urls("/list"),
+        "follow": "records",
+        "run": "one",
+        "CAES_LEASE": 4,
+        "CONCURRENT_REQUESTS": 4,
+    }
     victim = start_crawl(**given)
     wait_until(lambda: len(shop.paths) == 5)
     victim.kill()

@@ -25,7 +25,9 @@ def test_a_crawl_that_needs_no_browser_starts_none(serve):
 
 
 def test_with_no_browser_the_crawl_goes_on_and_says_once_how_to_get_one(serve, tmp_path):
-    site = serve({"/plain": pages.article("Plain"), "/a": pages.drawn_by_script("a"), "/b": pages.drawn_by_script("b")})
+    site = serve(
+        {"/plain": pages.article("Plain"), "/a": pages.drawn_by_script("a"), "/b": pages.drawn_by_script("b")}
+    )
     bare = {"PATH": str(tmp_path), "PLAYWRIGHT_BROWSERS_PATH": str(tmp_path), "CAES_BROWSER_PATH": ""}
     done = crawl(urls=site.urls(), render="always", env=bare)
     assert (done.status, done.titles, list(done.drops.values())) == (0, ["Plain"], ["needs_javascript"] * 2)
@@ -51,7 +53,12 @@ def test_late_and_lazy_content_is_waited_for_and_a_looping_page_is_not(serve):
     })  # fmt: skip
     urls, site.routes["/data"], mark = site.urls(), slow_data, f"browser {os.getpid()}"
     done = crawl(urls=urls, extractors="records", CAES_RENDER_TIMEOUT=25, env={"TEST_MARK": mark})
-    assert {item["title"]: item["rendered"] for item in done.items} == {"Plain": False, "Late": True, "Fetched": True, "Lazy": True}
+    assert {item["title"]: item["rendered"] for item in done.items} == {
+        "Plain": False,
+        "Late": True,
+        "Fetched": True,
+        "Lazy": True,
+    }
     assert [len(item["records"]) for item in done.items if item["title"] == "Lazy"] == [12]
     assert done.drops == {f"{site.url}/looping": "timeout"}
     assert "/photo.jpg" not in site.paths
@@ -64,7 +71,10 @@ def test_a_page_s_own_requests_reach_no_private_host(serve):
     prying = f"""<iframe src="{private.url}/frame"></iframe><script src="{private.url}/script"></script><script>
     fetch("{private.url}/fetch"); fetch("/bounce"); new WebSocket("{private.url.replace("http", "ws")}/socket");
     navigator.sendBeacon("{private.url}/beacon")</script>"""
-    routes = {"/prying": pages.article("Prying") + prying, "/leaving": f'<script>location = "{private.url}"</script>'}
+    routes = {
+        "/prying": pages.article("Prying") + prying,
+        "/leaving": f'<script>location = "{private.url}"</script>',
+    }
     site = serve(routes | {"/bounce": redirect(private.url)})
     done = crawl(urls=site.urls(*routes), render="always")
     assert [(item["title"], item["rendered"]) for item in done.items] == [("Prying", True)]
@@ -82,7 +92,10 @@ def test_the_layout_tells_what_the_tree_cannot(serve):
     card = '<{0} class="{1}" style="order: {2}"><a href="/p/{2}">Kettle number {2}</a> <b>€{2}9.90</b></{0}>'
     tags = ["div", "section", "article", "aside", "figure", "address"]
     cards = "".join(card.format(tag, f"k{tag}", 6 - n) for n, tag in enumerate(tags))
-    links = "".join(f'<li><a href="/g/{n}">A long guide to choosing kettles, part {n}</a> <b>new</b></li>' for n in range(9))
+    links = "".join(
+        f'<li><a href="/g/{n}">A long guide to choosing kettles, part {n}</a> <b>new</b></li>'
+        for n in range(9)
+    )
     grid = f"""<style>#a {{ display: flex; flex-wrap: wrap }} #a > * {{ width: 380px; height: 380px; margin: 5px }}
     ul {{ font-size: 6px }}</style><h1>Kettles</h1><ul>{links}</ul><div id="a">{cards}</div>"""
     prose = "".join(f"<p>{text} Part {{0}}.</p>" for text in pages.PARAGRAPHS)
@@ -94,4 +107,8 @@ def test_the_layout_tells_what_the_tree_cannot(serve):
     assert struck["product"]["price"] == "49.90"
     assert "hidden offer" not in struck["text"]
     assert [record["title"] for record in grid["records"]] == [f"Kettle number {n}" for n in range(1, 7)]
-    assert (columns["pagelet"], columns["text"].count("large"), columns["text"].count("small")) == ("/html/body/div[2]", 3, 0)
+    assert (columns["pagelet"], columns["text"].count("large"), columns["text"].count("small")) == (
+        "/html/body/div[2]",
+        3,
+        0,
+    )

@@ -39,14 +39,20 @@ def addresses(*numbers):
 
 REPLIES = {
     "searxng": lambda urls: as_json({"results": [{"url": url} for url in urls], "unresponsive_engines": []}),
-    "brave": lambda urls: as_json({"type": "search"} | ({"web": {"results": [{"url": url} for url in urls]}} if urls else {})),
+    "brave": lambda urls: as_json(
+        {"type": "search"} | ({"web": {"results": [{"url": url} for url in urls]}} if urls else {})
+    ),
     "serper": lambda urls: as_json({"organic": [{"link": url} for url in urls]}),
 }
 
 
 @pytest.mark.parametrize("engine", REPLIES)
 def test_results_are_paged_in_rank_order_without_duplicates(serve, engine):
-    second = ["http://www.shop.example/2?utm_source=x#top", "https://shop.example/3?gclid=1", *addresses(4, 5)]
+    second = [
+        "http://www.shop.example/2?utm_source=x#top",
+        "https://shop.example/3?gclid=1",
+        *addresses(4, 5),
+    ]
     service = serve({"/search": in_turn(*map(REPLIES[engine], (addresses(1, 2), second, addresses(6))))})
     assert search(engine, service, max_results=4) == addresses(1, 2, 3, 4)
     assert len(service.hits) == 2
@@ -70,7 +76,10 @@ def test_a_service_that_repeats_itself_is_not_asked_for_ever(serve, engine):
         ("searxng", {"Retry-After": "1"}),
         ("serper", {"Retry-After": "1"}),
         ("brave", {"X-RateLimit-Remaining": "0, 1500", "X-RateLimit-Reset": "1, 1419704"}),
-        ("brave", {"X-RateLimit-Limit": "1, 0", "X-RateLimit-Remaining": "0, 0", "X-RateLimit-Reset": "1, 1419704"}),
+        (
+            "brave",
+            {"X-RateLimit-Limit": "1, 0", "X-RateLimit-Remaining": "0, 0", "X-RateLimit-Reset": "1, 1419704"},
+        ),
     ],
 )
 def test_a_rate_limit_is_waited_out(serve, engine, headers):
@@ -88,7 +97,11 @@ def test_a_rate_limit_is_waited_out(serve, engine, headers):
         ("searxng", as_json({}, 503, **{"Retry-After": "0"}), "is failing"),
         ("brave", as_json({"error": {"code": "SUBSCRIPTION_TOKEN_INVALID"}}, 422), "CAES_BRAVE_KEY"),
         ("brave", as_json({"error": {"code": "VALIDATION", "detail": "bad country"}}, 422), "bad country"),
-        ("brave", as_json({}, 429, **{"X-RateLimit-Remaining": "1, 0", "X-RateLimit-Reset": "1, 90000"}), "quota"),
+        (
+            "brave",
+            as_json({}, 429, **{"X-RateLimit-Remaining": "1, 0", "X-RateLimit-Reset": "1, 90000"}),
+            "quota",
+        ),
         ("serper", as_json({"message": "Unauthorized."}, 403), "CAES_SERPER_KEY"),
         ("serper", as_json({"message": "Not enough credits"}, 400), "Not enough credits"),
     ],
@@ -106,14 +119,19 @@ def test_each_service_is_asked_as_it_documents(serve):
         asked[engine] = service.hits[1]
     words = '"tea pot" -toy site:shop.example'
     assert asked["searxng"].fields == {"q": words, "format": "json", "pageno": "2", "language": "de-AT"}
-    assert asked["brave"].fields.items() >= {"q": words, "offset": "1", "search_lang": "de", "country": "AT"}.items()
+    assert (
+        asked["brave"].fields.items()
+        >= {"q": words, "offset": "1", "search_lang": "de", "country": "AT"}.items()
+    )
     assert asked["brave"].headers["x-subscription-token"] == "brave-key"
     assert json.loads(asked["serper"].body) == {"q": words, "page": 2, "gl": "at", "hl": "de"}
     assert asked["serper"].headers["x-api-key"] == "serper-key"
 
 
 def test_brave_is_not_asked_past_its_last_page(serve):
-    last = as_json({"query": {"more_results_available": False}, "web": {"results": [{"url": addresses(1)[0]}]}})
+    last = as_json(
+        {"query": {"more_results_available": False}, "web": {"results": [{"url": addresses(1)[0]}]}}
+    )
     service = serve({"/search": last})
     assert search("brave", service) == addresses(1)
     assert len(service.hits) == 1
@@ -152,7 +170,15 @@ def test_the_first_configured_engine_is_the_default_and_never_the_demo():
 
 @pytest.mark.parametrize(
     ("header", "seconds"),
-    [("3", 3), ("1.5", 1.5), ("Wed, 21 Oct 2015 07:28:00 GMT", 0), ("soon", None), ("-1", None), ("²", None), (None, None)],
+    [
+        ("3", 3),
+        ("1.5", 1.5),
+        ("Wed, 21 Oct 2015 07:28:00 GMT", 0),
+        ("soon", None),
+        ("-1", None),
+        ("²", None),
+        (None, None),
+    ],
 )
 def test_retry_after_is_a_number_or_a_date(header, seconds):
     assert retry_after(header) == seconds

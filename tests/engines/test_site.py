@@ -25,7 +25,9 @@ def test_one_command_turns_a_search_form_into_a_table_with_specifications(tmp_pa
     assert caes_process(*arguments, cwd=tmp_path).returncode == 0
     with (tmp_path / "phones.csv").open(encoding="utf-8-sig", newline="") as file:
         rows = sorted(csv.DictReader(file), key=lambda row: row["rank"])
-    assert [[row[name] for name in ("name", "price", "regular_price", "availability", "sku")] for row in rows] == [
+    assert [
+        [row[name] for name in ("name", "price", "regular_price", "availability", "sku")] for row in rows
+    ] == [
         ["Norvia Aster 5 128 GB", "439.90", "479.90", "InStock", "SYK-4107"],
         ["Norvia Aster 5 Pro 256 GB", "779.00", "", "InStock", "SYK-4121"],
         ["Quillon Wren 3 64 GB", "184.90", "", "OutOfStock", "SYK-4128"],
@@ -48,8 +50,14 @@ def test_a_site_with_no_search_fails_with_advice(serve):
 def test_the_search_form_is_told_from_logins_and_newsletters():
     html = """<form action="/login"><input name="s"><input type="password"></form><form><input name="email"></form>
     <form action="/find?old=1" role="search"><input type="hidden" name="in" value="all"><input name="what"></form>"""
-    assert form_call(Page(html, "https://a.example/"), "a&b c").url == "https://a.example/find?in=all&what=a%26b+c"
-    assert form_call(Page(html.replace("role=", "method=POST role="), "https://a.example/"), "x").body == b"in=all&what=x"
+    assert (
+        form_call(Page(html, "https://a.example/"), "a&b c").url
+        == "https://a.example/find?in=all&what=a%26b+c"
+    )
+    assert (
+        form_call(Page(html.replace("role=", "method=POST role="), "https://a.example/"), "x").body
+        == b"in=all&what=x"
+    )
 
 
 def test_the_query_stays_one_value_in_a_template():

@@ -42,12 +42,26 @@ def good_pages():
         "Wrong type": (200, {"Content-Type": "application/octet-stream"}, pages.article("Wrong type")),
         "Broken": pages.article("Broken").replace("</p>", "<b><div").replace("</body></html>", ""),
         "Zipped": (200, {"Content-Encoding": "gzip"}, gzip.compress(pages.article("Zipped").encode())),
-        SLOVAK: (200, {"Content-Type": "text/html; charset=windows-1250"}, pages.article(SLOVAK).encode("cp1250")),
-        "No such charset": (200, {"Content-Type": "text/html; charset=klingon"}, pages.article("No such charset")),
-        "Bad bytes": pages.article("Bad bytes", "Here @ stands.").encode().replace(b"@", b"\0\xff\xed\xa0\x80\x0b&#0;&#xD800;"),
-        "Surrogate": pages.product("Surrogate", brand="Or\ud800\0la", specs={"1 <odd> name": "5", "Weight": "2 kg"}),
+        SLOVAK: (
+            200,
+            {"Content-Type": "text/html; charset=windows-1250"},
+            pages.article(SLOVAK).encode("cp1250"),
+        ),
+        "No such charset": (
+            200,
+            {"Content-Type": "text/html; charset=klingon"},
+            pages.article("No such charset"),
+        ),
+        "Bad bytes": pages.article("Bad bytes", "Here @ stands.")
+        .encode()
+        .replace(b"@", b"\0\xff\xed\xa0\x80\x0b&#0;&#xD800;"),
+        "Surrogate": pages.product(
+            "Surrogate", brand="Or\ud800\0la", specs={"1 <odd> name": "5", "Weight": "2 kg"}
+        ),
         "=1+1": pages.product("=1+1"),
-        "Huge attribute": pages.article("Huge attribute").replace("<main", f'<main class="{"a " * 1_000_000}"'),
+        "Huge attribute": pages.article("Huge attribute").replace(
+            "<main", f'<main class="{"a " * 1_000_000}"'
+        ),
         "Huge markup": pages.product("Huge markup", isRelatedTo=[{"@type": "Thing", "name": "x"}] * 50_000),
     }
 
@@ -80,14 +94,25 @@ def bad_pages(private):
 
 
 def test_good_pages_reach_every_feed_and_database_and_the_rest_are_counted(serve, either_database, tmp_path):
-    private, context = serve({"/": pages.article()}, host="127.0.0.2"), ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    private, context = (
+        serve({"/": pages.article()}, host="127.0.0.2"),
+        ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER),
+    )
     trustme.CA().issue_cert("127.0.0.1").configure_cert(context)
     good, bad = good_pages(), bad_pages(private)
-    site = serve({f"/{n}": page for n, page in enumerate(good.values())} | {path: a for path, (a, _) in bad.items()})
+    site = serve(
+        {f"/{n}": page for n, page in enumerate(good.values())} | {path: a for path, (a, _) in bad.items()}
+    )
     # A label this long is refused without asking any name server.
-    others = {serve(tls=context).url: "tls", f"http://127.0.0.1:{free_port()}": "connection", f"http://{'a' * 70}.invalid": "dns"}
+    others = {
+        serve(tls=context).url: "tls",
+        f"http://127.0.0.1:{free_port()}": "connection",
+        f"http://{'a' * 70}.invalid": "dns",
+    }
     feeds = [option for ending in ("json", "csv", "xml") for option in ("-O", tmp_path / f"feed.{ending}")]
-    done = crawl(*feeds, urls=",".join([site.urls(), *others]), render="never", DOWNLOAD_TIMEOUT=8, RETRY_TIMES=1)
+    done = crawl(
+        *feeds, urls=",".join([site.urls(), *others]), render="never", DOWNLOAD_TIMEOUT=8, RETRY_TIMES=1
+    )
 
     assert done.drops == {site.url + path: reason for path, (_, reason) in bad.items()} | others
     assert (done.status, done.titles, private.hits) == (0, sorted(good), [])

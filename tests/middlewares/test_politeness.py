@@ -18,7 +18,12 @@ def test_no_request_slips_past_a_slow_robots_txt(serve):
 
 
 def test_a_site_is_left_alone_for_as_long_as_retry_after_asks(serve):
-    site = serve({"/busy": in_turn((429, {"Retry-After": 2}, ""), pages.article("Busy")), "/next": pages.article("Next")})
+    site = serve(
+        {
+            "/busy": in_turn((429, {"Retry-After": 2}, ""), pages.article("Busy")),
+            "/next": pages.article("Next"),
+        }
+    )
     done = crawl(urls=site.urls(), CONCURRENT_REQUESTS_PER_DOMAIN=1)
     refused = next(hit for hit in site.hits if hit.path == "/busy")
     assert done.titles == ["Busy", "Next"]

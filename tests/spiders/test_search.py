@@ -97,7 +97,9 @@ def test_two_addresses_of_one_page_give_one_item(serve):
 def test_better_sources_come_first_and_the_black_list_never(serve):
     plain, good, white, black = (serve({"/": pages.product()}, host=f"127.0.0.{n}") for n in (2, 3, 4, 5))
     plain.routes["/away"] = redirect(black.url)
-    good.routes["/"] = pages.article("On kettles", *(f"Kettle {n} boils its water fast. " * 9 for n in range(9)))
+    good.routes["/"] = pages.article(
+        "On kettles", *(f"Kettle {n} boils its water fast. " * 9 for n in range(9))
+    )
     crawl(urls=good.url)
     caes("sources", "white", "127.0.0.4")
     caes("sources", "black", "127.0.0.5")

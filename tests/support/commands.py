@@ -53,7 +53,9 @@ def crawl(*options, env=None, **given):
     with tempfile.TemporaryDirectory() as folder:
         feed = Path(folder) / "feed.jsonl"
         command = crawl_command("-O", feed, *options, **given)
-        done = subprocess.run(command, cwd=PROJECT, env=os.environ | (env or {}), capture_output=True, text=True, timeout=240)
+        done = subprocess.run(
+            command, cwd=PROJECT, env=os.environ | (env or {}), capture_output=True, text=True, timeout=240
+        )
         assert "Traceback" not in done.stderr, done.stderr
         return Crawl(done.returncode, done.stderr, read_feed(feed))
 

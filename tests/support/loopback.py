@@ -50,7 +50,11 @@ class Handler(BaseHTTPRequestHandler):
     def answer(self, status, headers, body):
         body = body if isinstance(body, bytes) else body.encode()
         self.send_response(status)
-        for name, value in {"Content-Type": "text/html; charset=utf-8", "Content-Length": len(body), **headers}.items():
+        for name, value in {
+            "Content-Type": "text/html; charset=utf-8",
+            "Content-Length": len(body),
+            **headers,
+        }.items():
             if value is not None:
                 self.send_header(name, str(value))
         self.end_headers()

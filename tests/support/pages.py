@@ -20,10 +20,14 @@ def framed(title, main, head=""):
 
 def article(title="The bridge must wait", *paragraphs):
     body = "".join(f"<p>{escape(text)}</p>" for text in (*paragraphs, *PARAGRAPHS))
-    return framed(title, f'<article><h1>{escape(title)}</h1><div class="entry-content">{body}</div></article>')
+    return framed(
+        title, f'<article><h1>{escape(title)}</h1><div class="entry-content">{body}</div></article>'
+    )
 
 
-def product(name="Orla Kettle K2", price="39.90", *, currency="EUR", in_stock=True, specs=None, about="", **codes):
+def product(
+    name="Orla Kettle K2", price="39.90", *, currency="EUR", in_stock=True, specs=None, about="", **codes
+):
     offer = {"@type": "Offer", "price": price, "priceCurrency": currency}
     offer["availability"] = f"https://schema.org/{'InStock' if in_stock else 'OutOfStock'}"
     markup = json.dumps({"@type": "Product", "name": name, "offers": offer, **codes}).replace("<", "\\u003c")
@@ -40,7 +44,9 @@ def product_list(numbers, next_page=None, link="/p/{}"):
     <span class="price">€{0}9.90</span><button>Add to cart</button></li>"""
     cards = "".join(card.format(number, link.format(number)) for number in numbers)
     pager = f'<nav class="pagination"><a rel="next" href="{next_page}">Next</a></nav>' if next_page else ""
-    return framed("Kettles", f'<h1>Kettles</h1><p>Sort by price</p><ul class="product-grid">{cards}</ul>{pager}')
+    return framed(
+        "Kettles", f'<h1>Kettles</h1><p>Sort by price</p><ul class="product-grid">{cards}</ul>{pager}'
+    )
 
 
 def review(subject, rating=8):

@@ -23,7 +23,9 @@ def program(name, package):
 
 @contextmanager
 def running(command, port, **options):
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, **options) as process:
+    with subprocess.Popen(
+        command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, **options
+    ) as process:
         try:
             wait_until(lambda: is_listening(port) or process.poll() is not None)
             assert process.poll() is None, f"{command[0]} did not start"
@@ -62,7 +64,13 @@ def postgres_server():
             shutil.chown(folder, user)
 
         def run(*options):
-            subprocess.run([control, "-D", f"{folder}/data", *options], user=user, cwd=folder, check=True, stdout=subprocess.DEVNULL)
+            subprocess.run(
+                [control, "-D", f"{folder}/data", *options],
+                user=user,
+                cwd=folder,
+                check=True,
+                stdout=subprocess.DEVNULL,
+            )
 
         run("init", "-o", "--username=caes --auth=trust --encoding=UTF8 --locale=C.UTF-8 --no-sync")
         run("start", "-l", f"{folder}/log", "-o", f"-p {port} -h 127.0.0.1 -k {folder} -F")
@@ -95,7 +103,15 @@ def database(either_database):
 @pytest.fixture
 def redis_server(tmp_path, monkeypatch):
     port = free_port()
-    command = [program("redis-server", "redis-server"), "--bind", "127.0.0.1", "--port", str(port), "--save", ""]
+    command = [
+        program("redis-server", "redis-server"),
+        "--bind",
+        "127.0.0.1",
+        "--port",
+        str(port),
+        "--save",
+        "",
+    ]
     monkeypatch.setenv("CAES_REDIS_URL", f"redis://127.0.0.1:{port}")
     with running(command, port, cwd=tmp_path) as process:
         yield process

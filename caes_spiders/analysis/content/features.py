@@ -10,9 +10,10 @@ from numpy.typing import NDArray
 
 from caes_spiders.analysis.content.links import links_outward
 from caes_spiders.analysis.content.surroundings import Columns, Surroundings, find_surroundings
-from caes_spiders.analysis.content.tokens import Tokens, find_tokens
+from caes_spiders.analysis.content.tokens import WORD, Tokens, find_tokens
 from caes_spiders.analysis.predictors import Floats
 from caes_spiders.page import Inside, Page
+from caes_spiders.page.tokens import bucket
 
 FLAGS = {name.lower(): flag for name, flag in vars(Inside).items() if name.isupper() and name != "COUNT"}
 TAG_ORDER = (
@@ -49,9 +50,11 @@ class Description:
 def describe(page: Page, white_list: Set[str] = frozenset()) -> Description:
     surroundings = find_surroundings(page)
     columns = own_columns(page, white_list) | echo_columns(page)
-    columns |= place_columns(columns, surroundings) | page_columns(columns)
+    tokens = find_tokens(page)
+    columns["title words"] = title_words(page, tokens["words"])
+    columns |= place_columns(columns, surroundings) | page_columns(columns) | surroundings.peers
     columns = {name: column.astype(np.float32) for name, column in columns.items()}
-    return Description(columns, find_tokens(page), surroundings)
+    return Description(columns, tokens, surroundings)
 
 
 def own_columns(page: Page, white_list: Set[str]) -> Columns:
@@ -104,6 +107,16 @@ def echo_columns(page: Page) -> Columns:
     }
 
 
+def title_words(page: Page, openings: Tokens) -> NDArray[Any]:
+    """Return how many words of the page's title each block opens with."""
+    wanted = np.array(
+        [bucket(word) for word in WORD.findall(page.markup.title[:200].lower()) if len(word) > 3],
+        dtype=np.intp,
+    )
+    blocks = np.repeat(openings.low, openings.sizes)
+    return np.bincount(blocks[np.isin(openings.buckets, wanted, kind="table")], minlength=len(openings.low))
+
+
 def place_columns(own: Columns, surroundings: Surroundings) -> Columns:
     """Where a block stands, and among what."""
     lengths, prose = surroundings.lengths, own["prose"]
@@ -131,7 +144,16 @@ def place_columns(own: Columns, surroundings: Surroundings) -> Columns:
         low, high = surroundings.stretches[where]
         columns[f"place {where}"] = (index - low) / (high - low)
         columns[f"headline {where}"] = (low <= headline) & (headline < high)
-    for name in ("images", "fields", "money count", "in heading", "repeats", "in description", "outward"):
+    for name in (
+        "images",
+        "fields",
+        "money count",
+        "in heading",
+        "repeats",
+        "in description",
+        "outward",
+        "title words",
+    ):
         sums = surroundings.sums(own[name])
         columns |= {f"{name} {where}": sums[where] / sizes[where] for where in ("up 1", "up 3")}
     return columns

@@ -121,7 +121,7 @@ class Writer:
         return prefix, opens_item
 
     def inline(self, block: Block) -> str:
-        outline, pieces = self.outline, []
+        outline, pieces = self.outline, list[str]()
         if block.stop - block.start == 1 and not outline.flags[outline.run_nodes[block.start]] & STYLES:
             return escaped(block.text)
         for (link, mark), runs in groupby(range(block.start, block.stop), self.style):

@@ -1,4 +1,4 @@
-"""The block model: linear models on tokens, then trees, then trees that also see the first trees' verdicts."""
+"""The block model: linear models on tokens, then trees, then trees that see the first ones' verdicts."""
 
 from pathlib import Path
 
@@ -10,6 +10,8 @@ from caes_spiders.analysis.models import Arrays, load_model
 from caes_spiders.analysis.predictors import Floats, sigmoid, tree_scores
 
 TOKEN_KINDS = ("own", "around", "words")
+# The second look is too sure of itself on unseen sites, so the first keeps a say.
+FIRST_SHARE = 0.3
 
 
 def score_blocks(description: Description, models: Path) -> Floats:
@@ -18,7 +20,8 @@ def score_blocks(description: Description, models: Path) -> Floats:
     columns = description.columns | token_columns(description, scores)
     first = sigmoid(tree_scores(load_model("block_first_look", tuple(columns), models), as_rows(columns)))
     columns |= second_look_columns(description, first)
-    return sigmoid(tree_scores(load_model("block_second_look", tuple(columns), models), as_rows(columns)))
+    second = sigmoid(tree_scores(load_model("block_second_look", tuple(columns), models), as_rows(columns)))
+    return second + FIRST_SHARE * (first - second)
 
 
 def token_scores(description: Description, weights: Arrays) -> dict[str, Floats]:

@@ -26,6 +26,8 @@ class Surroundings:
     """By name, a number that blocks with the same markup share."""
     spans: tuple[Ints, Ints]
     """The stretch of every node that holds several blocks."""
+    peers: Columns
+    """For each block's ancestors, how many nodes share their tag path, and which of those they are."""
 
     def sums(self, values: NDArray[Any]) -> Columns:
         running = np.concatenate(([0.0], np.cumsum(values)))
@@ -50,11 +52,13 @@ def find_surroundings(page: Page) -> Surroundings:
     count, index = measures.count, np.arange(measures.count)
     low, high = measures.node_low, measures.node_high
     wider = widening_ancestors(page)
-    stretches, nodes = {}, measures.nodes
+    stretches, peers, nodes, paths = {}, Columns(), measures.nodes, np.array(page.tag_paths)
+    counts, places = ranks_by_path(paths, high > low)
     for level in range(1, max(LEVELS) + 1):
         nodes = wider[nodes]
         if level in LEVELS:
             stretches[f"up {level}"] = low[nodes], high[nodes]
+            peers |= {f"peers up {level}": counts[nodes], f"peer number up {level}": places[nodes]}
     for reach in (1, 4, 15):
         stretches[f"before {reach}"] = np.maximum(index - reach, 0), index
         stretches[f"after {reach}"] = index + 1, np.minimum(index + 1 + reach, count)
@@ -64,7 +68,17 @@ def find_surroundings(page: Page) -> Surroundings:
     stretches["heading"] = edges[section - 1], edges[section - 1] + 1
     several = high - low > 1
     several[0] = True
-    return Surroundings(measures.lengths, stretches, find_kin(page), (low[several], high[several]))
+    return Surroundings(
+        measures.lengths, stretches, find_kin(page, paths), (low[several], high[several]), peers
+    )
+
+
+def ranks_by_path(paths: Ints, has_text: NDArray[Any]) -> tuple[Ints, Ints]:
+    """Return, for each node, how many with text share its tag path, and how many of those come before it."""
+    groups = np.where(has_text, paths + 1, 0)
+    counts, order, places = np.bincount(groups), np.argsort(groups, kind="stable"), np.empty_like(groups)
+    places[order] = np.arange(len(groups)) - (np.cumsum(counts) - counts)[groups[order]]
+    return counts[groups], places
 
 
 def widening_ancestors(page: Page) -> Ints:
@@ -77,7 +91,7 @@ def widening_ancestors(page: Page) -> Ints:
     return np.asarray(parents[outermost])
 
 
-def find_kin(page: Page) -> dict[str, Ints]:
+def find_kin(page: Page, paths: Ints) -> dict[str, Ints]:
     outline = page.outline
     styles: dict[tuple[str, str, str], int] = {}
     looks = [
@@ -86,4 +100,4 @@ def find_kin(page: Page) -> dict[str, Ints]:
         )
         for node in page.measures.nodes.tolist()
     ]
-    return {"same path": np.array(page.tag_paths)[page.measures.nodes], "same look": np.array(looks)}
+    return {"same path": paths[page.measures.nodes], "same look": np.array(looks)}

@@ -30,7 +30,7 @@ def type_scores(evidence: Evidence, folder: Path) -> dict[str, float]:
         scores += rarities @ model[f"{field} weights"][rows] / np.sqrt(rarities @ rarities + DAMPING)
     *main, review = scores.tolist()
     by_type = dict(zip(MAIN_TYPES, main, strict=True))
-    # The likelier of article and review keeps the whole score, so that doubt between them favours no third type.
+    # The likelier of article and review keeps the whole score, so their doubt favours no third type.
     article = by_type["article"]
     by_type |= {"article": article + min(0, -review), "review": article + min(0, review)}
     return {name: by_type[name] for name in PAGE_TYPES}

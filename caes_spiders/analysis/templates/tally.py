@@ -20,7 +20,7 @@ class Tally:
         fresh = np.unique(keys)
         merged, places = np.unique(np.concatenate((self.keys, fresh)), return_inverse=True)
         counts = np.bincount(places, np.concatenate((self.counts, np.ones(len(fresh)))), len(merged))
-        worth = counts.copy()
+        worth = counts.astype(float)
         worth[places[len(self.keys) :]] += 0.5
         kept = (
             np.sort(np.argsort(-worth, kind="stable")[:MAX_ENTRIES])

@@ -90,7 +90,7 @@ def declared_product(page: Page, title: str | None) -> Product:
 
 
 def main_items(markup: Markup, title: str) -> list[Item]:
-    """Return the items that describe the page's own product, as a page may describe it in several syntaxes."""
+    """Return the items that describe the page's own product, which may be in several syntaxes."""
     others = {
         id(part)
         for item in markup.items

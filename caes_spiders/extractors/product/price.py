@@ -49,6 +49,7 @@ def find_price(
         (one for one in (*former, declared["regular_price"]) if one and Decimal(one) > Decimal(amount)), None
     )
     sign = (shown and shown.sign) or next((price.sign for price in prices if price.sign), None)
+    sign = sign or next(iter(state["currency"]), None)
     return amount, regular, declared["currency"] or page_currency(focus.page, sign)
 
 
@@ -97,12 +98,14 @@ def price_features(focus: Focus, prices: list[Price], stated: Decimal | None, st
         if len(text := page.blocks[index].text) < 40 and buy.search(text.lower())
     ]
     scripted = [Decimal(amount) for amount in map(stated_amount, state["price"]) if amount]
-    heads = f"{page.markup.title} {page.markup.meta.get('description', '')} {page.markup.meta.get('twitter:data1', '')}"
+    meta = page.markup.meta
+    heads = f"{page.markup.title} {meta.get('description', '')} {meta.get('twitter:data1', '')}"
     repeats = Counter(price.value for price in prices)
     teasers = [focus.is_teaser(outline.run_nodes[price.run]) for price in prices]
     clean = [
         price for price, teaser in zip(prices, teasers, strict=True)
-        if not (price.old or price.aside or price.net or teaser) and page.run_blocks[price.run] <= focus.related
+        if not (price.old or price.aside or price.net or teaser)
+        and page.run_blocks[price.run] <= focus.related
     ]  # fmt: skip
     # Prices mostly follow the name, so a step back counts as several forward.
     clean.sort(key=lambda price: max(steps := page.run_blocks[price.run] - focus.headline, -4 * steps))
@@ -138,7 +141,7 @@ def price_features(focus: Focus, prices: list[Price], stated: Decimal | None, st
             "first clean": price in clean[:1],
             "near button": any(0 <= button - block <= 12 for button in buttons),
             "under old": any(other.old and other.value > price.value for other in beside),
-            "over neighbour": any(price.value / 4 < other.value < price.value and not other.old for other in beside[:1]),
+            "over neighbour": any(price.value / 4 < o.value < price.value and not o.old for o in beside[:1]),
             "repeats": math.log(repeats[price.value]),
             "content": float(page.content.scores[block]),
         })  # fmt: skip

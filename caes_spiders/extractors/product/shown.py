@@ -10,7 +10,8 @@ RATING = re.compile(
     r"(?<![\d.,/])([0-5](?:[.,]\d\d?)?) ?(?:(?:/|out of|von|sur|z|из|з) ?5(?![\d/])|stars?\b|★)"
 )
 REVIEWS = re.compile(
-    r"(?<![\d.,])(\d{1,3}(?:,?\d{3})?)\)? (?:customer )?(?:reviews?|ratings?|bewertung|avis|opini|recen|hodno|отзыв|відгук)"
+    r"(?<![\d.,])(\d{1,3}(?:,?\d{3})?)\)? (?:customer )?"
+    r"(?:reviews?|ratings?|bewertung|avis|opini|recen|hodno|отзыв|відгук)"
 )
 
 

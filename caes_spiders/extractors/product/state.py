@@ -11,6 +11,7 @@ State: TypeAlias = dict[str, list[str]]
 # that could start anywhere, and scripts are often megabytes long.
 KEYS = {
     "price": ("rice", r"(?:(?:sale|final|current|selling|product|unit|special|offer)_?)?price"),
+    "currency": ("urrency", r"(?:price_?)?currency(?:_?code)?"),
     "sku": ("sku", r"(?:product_?)?sku"),
     "id": ("rod", r"(?:ecomm_)?prod(?:uct)?_?(?:id|code|number)"),
     "gtin": ("gtin", r"gtin\d*"),
@@ -34,4 +35,6 @@ def script_state(page: Page) -> State:
                 if len(state[kind]) == MAX_VALUES:
                     break
     # With several brands or numbers about, nothing tells which is this product's.
-    return state | {kind: state[kind] if len(set(state[kind])) == 1 else [] for kind in ("brand", "gtin")}
+    return state | {
+        kind: state[kind] if len(set(state[kind])) == 1 else [] for kind in ("brand", "gtin", "currency")
+    }

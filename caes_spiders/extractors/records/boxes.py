@@ -17,7 +17,8 @@ def box_regions(page: Page) -> Iterator[Region]:
     outline, boxes = page.outline, page.outline.boxes
     sized = [
         node for node, box in enumerate(boxes)
-        if min(box.width, box.height) >= LEAST_SIDE and page.blocks_of(node) and not outline.flags[node] & Inside.HIDDEN
+        if min(box.width, box.height) >= LEAST_SIDE and page.blocks_of(node)
+        and not outline.flags[node] & Inside.HIDDEN
     ]  # fmt: skip
     groups: dict[int, list[int]] = defaultdict(list)
     width = 0

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from itertools import pairwise
 from statistics import fmean
 from typing import NamedTuple, TypeAlias
 
@@ -92,11 +93,10 @@ def path_groups(families: dict[int, list[int]], shapes: Shapes) -> Iterator[list
     groups: dict[object, list[int]] = defaultdict(list)
     for parent, family in families.items():
         for node in family:
-            if len(family) > 1 or shapes.look(node)[1]:
-                if outline.stops[node] - outline.starts[node] > 1:
-                    look = page.tag_paths[node], shapes.look(node)
-                    groups[look, shapes.look(parent)].append(node)
-                    groups[look, outline.parents[parent]].append(node)
+            if outline.stops[node] - outline.starts[node] > 1 and (len(family) > 1 or page.looks[node]):
+                look = page.tag_paths[node], shapes.look(node)
+                groups[look, shapes.look(parent)].append(node)
+                groups[look, outline.parents[parent]].append(node)
     for nodes in {tuple(nodes): None for nodes in groups.values() if len(nodes) > 2}:
         if 1 < len({outline.parents[node] for node in nodes}) < len(nodes):
             yield sorted(nodes)
@@ -112,7 +112,7 @@ def stretches(family: list[int], shapes: Shapes) -> Iterator[Region]:
         if look[0] in ("tr", "p", "div") and not look[1]:
             heads[shapes.bits[node]].append(place)
     for places in heads.values():
-        steps = [after - before for before, after in zip(places, places[1:], strict=False)]
+        steps = [after - before for before, after in pairwise(places)]
         if len(steps) < 2 or not 1 < (step := Counter(steps).most_common(1)[0][0]) <= MAX_STRETCH:
             continue
         lengths = [*(min(one, step + 2) for one in steps), min(step, len(family) - places[-1])]

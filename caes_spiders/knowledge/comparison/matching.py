@@ -29,7 +29,9 @@ class Group:
 
 def identity_of(offer: Mapping[str, Any]) -> Identity:
     brand, mpn = (re.sub(r"\W", "", (offer.get(name) or "").lower()) for name in ("brand", "mpn"))
-    stated = [one for one in reversed(offer.get("attributes", ())) if "key" in one and one["source"] != "text"]
+    stated = [
+        one for one in reversed(offer.get("attributes", ())) if "key" in one and one["source"] != "text"
+    ]
     numbers = {one["key"]: one["number"] for one in stated if "number" in one}
     name = read_name(offer["name"], offer.get("brand"), numbers)
     # Some shops describe a product in its title, and give its model only among its attributes.
@@ -72,7 +74,9 @@ def name_keys(name: Name) -> Iterator[object]:
 
 
 def fits(identity: Identity, group: Group) -> bool:
-    return not any(contradict(identity.name, other.name) or codes_differ(identity, other) for other in group.identities)
+    return not any(
+        contradict(identity.name, other.name) or codes_differ(identity, other) for other in group.identities
+    )
 
 
 def codes_differ(first: Identity, second: Identity) -> bool:
@@ -99,7 +103,8 @@ def named_group(
     )
     fitting = [
         group for group in rivals
-        if any(same_model(identity.name, other.name) for other in group.identities) and fits(identity, group) and is_like_in_price(offer, group)
+        if any(same_model(identity.name, other.name) for other in group.identities)
+        and fits(identity, group) and is_like_in_price(offer, group)
     ]  # fmt: skip
     alike = [
         group

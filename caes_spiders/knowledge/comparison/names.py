@@ -8,7 +8,8 @@ from functools import cache
 from caes_spiders.data import load_data, phrases
 
 QUANTITY = re.compile(
-    r'(?<![\w.])(\d+(?:[.,]\d+)?)[ -]?(?:(gb|tb|гб|тб|g(?= r[ao]m)|mm|cm|ml|l|kg|g|w|mah|mp|hz|inch|zoll|pack|pcs|ks)\b|(["”″]))( r[ao]m)?'
+    r"(?<![\w.])(\d+(?:[.,]\d+)?)[ -]?"
+    r'(?:(gb|tb|гб|тб|g(?= r[ao]m)|mm|cm|ml|l|kg|g|w|mah|mp|hz|inch|zoll|pack|pcs|ks)\b|(["”″]))( r[ao]m)?'
 )
 UNITS = {
     "гб": "gb",
@@ -52,7 +53,9 @@ class Name:
     @property
     def is_screen(self) -> bool:
         """A screen's model code names one product: it has no colours or capacities to tell apart."""
-        return self.is_code and any(kind == "inch" and any(size in self.model for size in sizes) for kind, sizes in self.traits)
+        return self.is_code and any(
+            kind == "inch" and any(size in self.model for size in sizes) for kind, sizes in self.traits
+        )
 
 
 def is_code(model: str) -> bool:

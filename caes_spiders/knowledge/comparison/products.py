@@ -42,7 +42,7 @@ def compare(
     offset: int = 0,
 ) -> list[Row]:
     """Return the products that a query names, or that a run found: those that most shops sell first."""
-    conditions = (
+    conditions: list[ColumnElement[bool]] = (
         [t.offers.c.current, relevant_to(connection, query)] if query.strip() else [t.offers.c.current]
     )
     if brand:

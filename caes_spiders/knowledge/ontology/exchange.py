@@ -33,7 +33,7 @@ def export_sources(connection: Connection, path: Path) -> int:
 
 def import_sources(connection: Connection, path: Path) -> tuple[int, int]:
     """Return how many of a file's sites were listed, and how many kept the user's own entry."""
-    graph, entries = read_graph(path), {}
+    graph, entries = read_graph(path), dict[str, str]()
     for subject in graph.subjects(RDF.type, CAES.Resource):
         lists = [
             name

@@ -18,7 +18,7 @@ class MenuItem(NamedTuple):
 
 
 def find_menu(page: Page) -> list[MenuItem]:
-    outline, items = page.outline, {}
+    outline, items = page.outline, dict[tuple[str, ...], MenuItem]()
     for link in page.nodes("a"):
         above = [
             node
@@ -26,7 +26,8 @@ def find_menu(page: Page) -> list[MenuItem]:
             if outline.depths[node] > 1
         ]
         names = " ".join(
-            f"{outline.classes[node]} {outline.elements[node].get('id')} {outline.elements[node].get('aria-label')}"
+            f"{outline.classes[node]} {outline.elements[node].get('id')} "
+            f"{outline.elements[node].get('aria-label')}"
             for node in above
         )
         in_menu = outline.flags[link] & Inside.NAV or MENU_NAME.search(names)

@@ -1,4 +1,4 @@
-"""The knowledge base as an OWL ontology: Pochansky's classes and properties, and products in schema.org terms."""
+"""The knowledge base as an OWL ontology: Pochansky's terms for pages, and schema.org's for products."""
 
 from collections.abc import Iterator, Mapping
 from typing import Any
@@ -82,9 +82,7 @@ def site_triples(
     for item in read_pages(connection, of_site):
         key = page_key(item["url"])
         lists = connection.scalars(select(t.pages.c.key).join(t.offers).where(t.offers.c.key == key))
-        labels = next((keys[one] for one in (key, *lists) if one in keys), None) or under_address(
-            menu, item["url"]
-        )
+        labels = next((keys[one] for one in (key, *lists) if one in keys), under_address(menu, item["url"]))
         yield named("page", key), RDF.type, class_of(labels)
         yield from page_triples(named("page", key), item, source)
 
@@ -102,7 +100,8 @@ def under_address(menu: list[MenuItem], url: str) -> tuple[str, ...]:
 
 def page_triples(page: URIRef, item: Mapping[str, Any], source: Source) -> Iterator[Triple]:
     yield from stated(page, {
-        RDF.type: CAES.Page, CAES.hasAddress: Literal(item["url"], datatype=XSD.anyURI), CAES.hasName: item["title"],
+        RDF.type: CAES.Page, CAES.hasAddress: Literal(item["url"], datatype=XSD.anyURI),
+        CAES.hasName: item["title"],
         CAES.hasQuality: item["quality"], CAES.hasResource: named("site", source.site),
         CAES.hasPageType: item["page_type"], CAES.hasTopic: item["topic"],
     })  # fmt: skip
@@ -116,7 +115,8 @@ def page_triples(page: URIRef, item: Mapping[str, Any], source: Source) -> Itera
         })  # fmt: skip
         yield from stated(offer, {
             RDF.type: SDO.Offer, SDO.price: row["price"] and Literal(row["price"], datatype=XSD.decimal),
-            SDO.priceCurrency: row["currency"], SDO.availability: row["availability"] and SDO[row["availability"]],
+            SDO.priceCurrency: row["currency"],
+            SDO.availability: row["availability"] and SDO[row["availability"]],
         })  # fmt: skip
         if row["brand"]:
             yield product, SDO.brand, (brand := named("brand", row["brand"].lower()))

@@ -214,10 +214,12 @@ def upgrade() -> None:
     if op.get_bind().dialect.name == "sqlite":
         op.execute("CREATE VIRTUAL TABLE page_index USING fts5(title, body, tokenize = 'ascii')")
         op.execute(
-            "CREATE TRIGGER unindex AFTER DELETE ON pages BEGIN DELETE FROM page_index WHERE rowid = old.id; END"
+            "CREATE TRIGGER unindex AFTER DELETE ON pages "
+            "BEGIN DELETE FROM page_index WHERE rowid = old.id; END"
         )
     else:
         op.execute(
-            "CREATE TABLE page_index (page_id integer PRIMARY KEY REFERENCES pages ON DELETE CASCADE, words tsvector)"
+            "CREATE TABLE page_index "
+            "(page_id integer PRIMARY KEY REFERENCES pages ON DELETE CASCADE, words tsvector)"
         )
         op.execute("CREATE INDEX ix_page_index_words ON page_index USING gin (words)")

@@ -1,0 +1,145 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from caes_spiders.knowledge.comparison import matching
+from caes_spiders.knowledge.comparison.matching import match_offers
+from tests.support import pages
+from tests.support.commands import caes, caes_json
+from tests.support.stored import store_run
+
+GTINS = "2000000000015", "2000000000022"
+
+
+def is_one_product(*offers):
+    return len(match_offers([{"name": offer} if isinstance(offer, str) else offer for offer in offers])) == 1
+
+
+@pytest.mark.parametrize(
+    "offers",
+    [
+        ("Norvia Aster 5 128 GB black", "Smartphone NORVIA Aster 5, 128GB, čierny"),
+        ("Orla WH-1000XM5 headphones", "Orla WH1000XM5 Wireless"),
+        ("QV 55EX9100 55-inch 4K Ultra HD TV", 'QV 55" Curved OLED TV (55EX9100)'),
+        ({"name": "Kettle", "gtin": GTINS[0]}, {"name": "Varná kanvica", "gtin": f"0{GTINS[0]}"}),
+        (
+            {"name": "Kettle", "brand": "Orla", "mpn": "OK-2000"},
+            {"name": "Wasserkocher", "brand": "ORLA", "mpn": "ok2000"},
+        ),
+    ],
+)
+def test_one_product_is_matched_across_wordings(offers):
+    assert is_one_product(*offers)
+
+
+@pytest.mark.parametrize(
+    "other",
+    [
+        "Norvia Aster 5 256 GB",
+        "Norvia Aster 5 Pro 128 GB",
+        "Norvia Aster 5+ 128 GB",
+        "Norvia Aster 6 128 GB",
+        "Quillon Wren 5 128 GB",
+        "Case for Norvia Aster 5 128 GB",
+        "Norvia Aster 5 128 GB puzdro",
+        {"name": "Norvia Aster 5 128 GB", "gtin": GTINS[1]},
+        {"name": "Norvia Aster 5 256 GB", "gtin": GTINS[0]},
+    ],
+)
+def test_another_product_is_never_merged(other):
+    assert not is_one_product({"name": "Norvia Aster 5 128 GB", "gtin": GTINS[0]}, other)
+
+
+@given(st.permutations(["Aster 5", "Aster 5 128 GB", "Aster 5 256 GB", "Aster 5 128GB"]))
+def test_a_vague_name_bridges_no_two_products(names):
+    groups = [{names[index] for index in group} for group in match_offers([{"name": name} for name in names])]
+    assert sorted(groups, key=sorted) == [
+        {"Aster 5"},
+        {"Aster 5 128 GB", "Aster 5 128GB"},
+        {"Aster 5 256 GB"},
+    ]
+
+
+def test_many_offers_are_not_compared_pair_by_pair(monkeypatch):
+    compared, same_model = [], matching.same_model
+    monkeypatch.setattr(matching, "same_model", lambda *names: compared.append(1) or same_model(*names))
+    assert len(match_offers([{"name": f"Orla Kettle K{n // 2}"} for n in range(4000)])) == 2000
+    assert len(compared) < 3 * 4000
+
+
+def test_a_product_is_shown_with_offers_by_price_disagreements_and_reviews(database):
+    def phone(price, weight, storage="128 GB", **options):
+        return pages.product(
+            f"Norvia Aster 5 {storage}",
+            price,
+            specs={"Weight": weight, "Storage": storage, "RAM": "8 GB"},
+            **options,
+        )
+
+    store_run(database, {
+        "https://a.example/1": phone("1000.00", "172 g"),
+        "https://b.example/1": phone("999.00", "0.172 kg", in_stock=False),
+        "https://c.example/1": phone("5.00", "190 g", currency="GBP"),
+        "https://a.example/2": phone("1100.00", "172 g", "256 GB"),
+        "https://a.example/3": pages.product(),
+        "https://tests.example/1": pages.review("Norvia Aster 5"),
+        "https://tests.example/2": pages.review("Norvia Aster 5 Pro"),
+    })  # fmt: skip
+    small, large = caes_json("compare", "aster 5")
+    assert [(offer["price"], offer["currency"]) for offer in small["offers"]] == [
+        ("999.00", "EUR"),
+        ("1000.00", "EUR"),
+        ("5.00", "GBP"),
+    ]
+    (disputed,) = (entry for entry in small["specifications"] if entry["disputed"])
+    assert [[source["site"] for source in value["sources"]] for value in disputed["values"]] == [
+        ["b.example", "a.example"],
+        ["c.example"],
+    ]
+    assert [(review["url"], review["rating"]) for review in large["reviews"]] == [
+        ("https://tests.example/1", 8)
+    ]
+    assert [product["name"] for product in caes_json("compare", "--brand", "orla")] == ["Orla Kettle K2"]
+    assert "190 g (c.example)" in caes("compare", "aster").output
+    beside = caes("compare", "aster 128", "--with", "aster 256").output
+    assert ("storage" in beside, "memory" in beside) == (True, False)
+
+
+def test_changes_tell_a_vanished_offer_from_a_page_that_failed(database):
+    def offer(name, *price, **options):
+        return {f"https://{name}.example/": pages.product(f"Kettle {name}", *price, **options)}
+
+    def changes():
+        return {(c["change"], c["name"], c["old"], c["new"]) for c in caes_json("changes")}
+
+    store_run(database, offer("cheaper") | offer("sold") | offer("gone") | offer("down") | offer("same"))
+    assert changes() == set()
+    drops = [("https://gone.example/", "not_found"), ("https://down.example/", "timeout")]
+    store_run(
+        database,
+        offer("cheaper", "29.90") | offer("sold", in_stock=False) | offer("same") | offer("fresh"),
+        day=2,
+        drops=drops,
+    )
+    assert changes() == {
+        ("price", "Kettle cheaper", "39.90", "29.90"),
+        ("stock", "Kettle sold", "InStock", "OutOfStock"),
+        ("vanished", "Kettle gone", "39.90", None),
+        ("new", "Kettle fresh", None, "39.90"),
+    }
+    assert "29.90 EUR" in caes("changes", "Kettle").output
+    store_run(
+        database,
+        offer("cheaper", "29.90")
+        | offer("sold", in_stock=False)
+        | offer("same")
+        | offer("fresh")
+        | offer("down"),
+        day=3,
+    )
+    assert changes() == set()
+    assert [point["price"] for point in caes_json("compare", "cheaper")[0]["offers"][0]["history"]] == [
+        "39.90",
+        "29.90",
+        "29.90",
+    ]

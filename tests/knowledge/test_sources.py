@@ -1,0 +1,58 @@
+import json
+
+import pytest
+
+from tests.support import pages
+from tests.support.commands import caes, caes_json
+from tests.support.stored import store_run
+
+
+def lists():
+    return {source["site"]: source["list"] for source in caes_json("sources")}
+
+
+def test_a_site_earns_its_list_over_several_pages_and_the_user_s_entry_wins(database):
+    store_run(
+        database, {f"https://news.example/{n}": pages.article(f"Story {n}", f"Part {n}.") for n in range(4)}
+    )
+    store_run(database, {"https://shop.example/": pages.product("Orla washing machine")})
+    assert lists() == {"news.example": None, "shop.example": None}
+    assert [source["site"] for source in caes_json("sources", "--topic", "washers_dryers")] == [
+        "shop.example"
+    ]
+    with database.write() as connection:
+        connection.exec_driver_sql("UPDATE pages SET quality = 90")
+    store_run(database, {"https://news.example/5": pages.article()})
+    assert lists()["news.example"] == "white"
+    assert "over 5 pages" in caes("sources").output
+    caes("sources", "black", "https://www.news.example/a")
+    assert lists()["news.example"] == "black"
+    caes("sources", "clear", "news.example")
+    assert lists()["news.example"] == "white"
+
+
+@pytest.mark.parametrize("ending", ["ttl", "rdf", "jsonld"])
+def test_lists_pass_between_users_and_never_over_their_own_entries(tmp_path, monkeypatch, ending):
+    caes("sources", "white", "a.example", "b.example")
+    caes("sources", "black", "c.example")
+    caes("sources", "export", file := tmp_path / f"lists.{ending}")
+    file.write_bytes(b"\xef\xbb\xbf\r\n" + file.read_bytes().replace(b"\n", b"\r\n"))
+    monkeypatch.setenv("CAES_DATA_DIR", str(tmp_path / "friend"))
+    caes("sources", "black", "b.example")
+    assert caes("sources", "import", file).exit_code == 0
+    assert lists() == {"a.example": "white", "b.example": "black", "c.example": "black"}
+
+
+def test_importing_fetches_nothing_and_a_bad_file_changes_nothing(tmp_path, serve):
+    site = serve()
+    good = '<urn:a> a <urn:caes:ontology#Resource>; <urn:caes:ontology#hasName> "a.example"; <urn:caes:ontology#hasWhiteList> true .\n'
+    files = {
+        "context.jsonld": json.dumps({"@context": f"{site.url}/context", "@id": "urn:a"}),
+        "entity.rdf": f'<!DOCTYPE r [<!ENTITY e SYSTEM "{site.url}/entity">]><r>&e;</r>',
+        "cut.ttl": good + "<urn:b> a",
+        "nameless.ttl": good + good.replace("urn:a>", "urn:b>").replace("a.example", "no site"),
+    }
+    for name, content in files.items():
+        (tmp_path / name).write_text(content)
+        assert caes("sources", "import", tmp_path / name).exit_code == 1
+    assert (lists(), site.hits) == ({}, [])
