@@ -92,10 +92,10 @@ class FieldReader:
 
     def labelled(self) -> Iterator[tuple[str, str]]:
         for index in range(len(self.pieces) - 1):
-            if index not in self.taken and self.is_label(index) and (value := self.value_after(index)):
-                if text := self.joined(value).strip(" :：|,"):
-                    self.taken.update((index, *value))
-                    yield self.pieces[index].text.strip(" :："), text
+            value = self.value_after(index) if index not in self.taken and self.is_label(index) else None
+            if value and (text := self.joined(value).strip(" :：|,")):
+                self.taken.update((index, *value))
+                yield self.pieces[index].text.strip(" :："), text
 
     def value_after(self, label: int) -> list[int]:
         """Return the pieces from the label to the end of its line, or of the element beside it."""

@@ -145,7 +145,7 @@ def token_matrix(tokens: Tokens, blocks: Ints) -> sparse.csr_array:
     return sparse.csr_array((narrow.data, used[narrow.indices], narrow.indptr), shape=(len(blocks), BUCKETS))
 
 
-def fit_linear(matrices: list[sparse.csr_array], labels: Floats, sites: Ints) -> list[Floats]:
+def fit_linear(matrices: list[sparse.csr_array], labels: NDArray[np.bool_], sites: Ints) -> list[Floats]:
     """Return a weight for each bucket of each matrix, fitted together."""
     matrix = sparse.hstack(matrices, "csr")
     kept = widespread(matrix, sites)

@@ -37,7 +37,7 @@ def search_weights(counts: NDArray[Any], labels: NDArray[Any]) -> NDArray[Any]:
         return float(worth @ (class_scores(weights, counts).argmax(axis=1) == labels))
 
     def climb() -> NDArray[Any]:
-        best = random.uniform(-1, 1, shape) * scales
+        best: NDArray[Any] = random.uniform(-1, 1, shape) * scales
         best_merit = merit(best)
         for _ in range(STEPS):
             trial = np.clip(
@@ -47,7 +47,7 @@ def search_weights(counts: NDArray[Any], labels: NDArray[Any]) -> NDArray[Any]:
                 best, best_merit = trial, trial_merit
         return best
 
-    return np.asarray(max((climb() for _ in range(RESTARTS)), key=merit))
+    return max((climb() for _ in range(RESTARTS)), key=merit)
 
 
 def train(corpus: Corpus, folder: Path) -> None:

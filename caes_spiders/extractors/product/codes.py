@@ -3,7 +3,7 @@
 import math
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from functools import cache
 from urllib.parse import urlsplit
 
@@ -85,7 +85,7 @@ def sku_features(
     page = focus.page
     address = urlsplit(page.absolute(page.address) or "")
     tail = f"{address.path}?{address.query}"[:500]
-    by_source: dict[str, Sequence[str | None]] = {
+    by_source: dict[str, Iterable[str | None]] = {
         "declared": [declared["sku"]],
         "mpn": [declared["mpn"], *labelled["mpn"]],
         "label": labelled["sku"],

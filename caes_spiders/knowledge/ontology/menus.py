@@ -18,7 +18,7 @@ class MenuItem(NamedTuple):
 
 
 def find_menu(page: Page) -> list[MenuItem]:
-    outline, items = page.outline, dict[tuple[str, ...], MenuItem]()
+    outline, items = page.outline, dict[tuple[str, ...], str]()
     for link in page.nodes("a"):
         above = [
             node
