@@ -35,6 +35,8 @@ EVIDENCE = 30
 # something is nearly always on one, so it needs less.
 LEAST_FIT, LEAST_FIT_IN_SHOP = 0.19, 0.06
 OWN_VOCABULARY = 0.2
+# A user gives few keywords, so fewer of a page's words can meet them.
+KEYWORD_TRUST = 2.5
 
 
 @lru_cache(maxsize=1 << 15)
@@ -120,4 +122,4 @@ def topic_scores(
 
 def own_fit(terms: Mapping[int, float], texts: Sequence[str], model: Model) -> float:
     weights = own_topic((texts,) if isinstance(texts, str) else tuple(texts), model)
-    return sum(share * weights.get(term, 0) for term, share in terms.items())
+    return KEYWORD_TRUST * sum(share * weights.get(term, 0) for term, share in terms.items())

@@ -2,6 +2,7 @@
 
 import logging
 import sys
+from collections.abc import Iterable
 from typing import Any, Self
 
 from scrapy import Spider, signals
@@ -63,12 +64,6 @@ class Account:
         return True
 
 
-def note(stats: StatsCollector, text: str) -> None:
-    """Add a line to the closing account, once."""
-    if text not in (notes := stats.get_value("caes/notes", [])):
-        stats.set_value("caes/notes", [*notes, text])
-
-
 def totals(stats: StatsCollector) -> str:
     found, kept, dropped = (stats.get_value(f"caes/{name}", 0) for name in ("found", "kept", "dropped"))
     return f"Found {found}, kept {kept}, dropped {dropped}."
@@ -82,12 +77,12 @@ def counts_under(stats: StatsCollector, kind: str) -> dict[str, int]:
     return dict(sorted(counts.items(), key=lambda entry: (-entry[1], entry[0])))
 
 
-def closing_account(stats: StatsCollector) -> str:
+def closing_account(stats: StatsCollector, notes: Iterable[str]) -> str:
     lines = [totals(stats)]
     for heading, kind in (("Types", "type"), ("Dropped", "dropped"), ("Extractors that crashed", "crashed")):
         if counts := counts_under(stats, kind):
             lines.append(f"{heading}: {', '.join(f'{name} {count}' for name, count in counts.items())}.")
-    return "\n".join([*lines, *stats.get_value("caes/notes", [])])
+    return "\n".join([*lines, *sorted(notes)])
 
 
 class BriefLog(LogFormatter):

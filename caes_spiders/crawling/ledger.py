@@ -50,7 +50,7 @@ class Ledger:
     def take_turn(self, site: str, token: str, delay: float) -> float:
         """Start a download from a site, or return the seconds to wait before asking again."""
         wait = self.free_at.pop(site, 0) - time.monotonic()
-        # Scrapy's slots keep one process within DOWNLOAD_DELAY and the limit on concurrency.
+        # Scrapy's slots already keep one process to DOWNLOAD_DELAY.
         if wait > 0 or delay:
             self.hold(site, wait if wait > 0 else delay)
         return max(wait, 0)

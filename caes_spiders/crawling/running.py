@@ -2,12 +2,15 @@
 
 import sys
 from collections.abc import Callable, Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any, cast
 
 from scrapy.crawler import AsyncCrawlerProcess, Crawler
 
 from caes_spiders.crawling.account import closing_account
 from caes_spiders.errors import CaesError
+
+if TYPE_CHECKING:
+    from caes_spiders.spiders.search import SearchSpider
 
 
 def run_crawl(
@@ -21,10 +24,11 @@ def run_crawl(
     process.start()
     if crawl.done():
         crawl.result()
-    failure, stats = getattr(crawler.spider, "failure", None), crawler.stats
+    spider = cast("SearchSpider", crawler.spider)
+    failure, stats = spider.failure, crawler.stats
     if show and (stats.get_value("caes/found") or not failure):
         show()
-        print(closing_account(stats), file=sys.stderr)
+        print(closing_account(stats, spider.notes), file=sys.stderr)
     if failure:
         raise CaesError(failure)
     if any(name.startswith("feedexport/failed_count") for name in stats.get_stats()):

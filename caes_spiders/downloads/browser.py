@@ -12,7 +12,6 @@ from scrapy import Request, signals
 from scrapy.crawler import Crawler
 from scrapy.http import Response
 
-from caes_spiders.crawling.account import note
 from caes_spiders.crawling.drops import Drop
 from caes_spiders.downloads.gate import Gate
 from caes_spiders.downloads.tunnel import Tunnel
@@ -43,8 +42,8 @@ def find_browser(chosen: str | None) -> str | None:
 
 
 class Browser:
-    def __init__(self, crawler: Crawler, gate: Gate) -> None:
-        self.crawler, self.gate = crawler, gate
+    def __init__(self, crawler: Crawler, gate: Gate, notes: set[str]) -> None:
+        self.crawler, self.gate, self.notes = crawler, gate, notes
         self.handler: Any = None
         self.is_missing = False
         self.starting, self.places = asyncio.Lock(), asyncio.Semaphore(MAX_RENDERS)
@@ -72,7 +71,7 @@ class Browser:
             await self.handler._maybe_launch_browser()
         except Error as error:
             logger.debug("The browser did not start: %s", error.message)
-            note(self.crawler.stats, ADVICE)
+            self.notes.add(ADVICE)
             self.is_missing = True
 
     async def render(self, request: Request) -> Response:

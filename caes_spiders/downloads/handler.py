@@ -3,7 +3,10 @@
 import asyncio
 import uuid
 from collections import Counter
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from typing import TYPE_CHECKING, cast
+from weakref import WeakValueDictionary
 
 from scrapy import Request
 from scrapy.core.downloader.handlers.http11 import HTTP11DownloadHandler
@@ -26,23 +29,32 @@ class PageHandler(HTTP11DownloadHandler):
         super().__init__(crawler)
         self.spider = cast("SearchSpider", crawler.spider)
         self.waits: Counter[str] = Counter()
+        self.places: WeakValueDictionary[str, asyncio.Semaphore] = WeakValueDictionary()
 
     async def download_request(self, request: Request) -> Response:
         if request.meta.get("service") or not hasattr(self.spider, "ledger"):
             return await super().download_request(request)
-        ledger, site, token = self.spider.ledger, request.meta["download_slot"], uuid.uuid4().hex
-        if self.waits[site] >= MAX_WAITS:
-            raise Drop("rate_limited", "the site keeps asking to be left alone")
-        while wait := ledger.take_turn(site, token, request.meta.get("crawl_delay", 0)):
-            await asyncio.sleep(wait)
-        try:
+        async with self.turn(site := request.meta["download_slot"], request.meta.get("crawl_delay", 0)):
             if request.meta.get("render"):
                 return await self.spider.browser.render(request)
             response = await super().download_request(request)
             self.note_refusal(site, request, response)
             return response
-        finally:
-            ledger.end_turn(site, token)
+
+    @asynccontextmanager
+    async def turn(self, site: str, delay: float) -> AsyncIterator[None]:
+        ledger, token = self.spider.ledger, uuid.uuid4().hex
+        # With no DOWNLOAD_DELAY, Scrapy's own slots let a burst of requests past the limit.
+        most = self.spider.settings.getint("CONCURRENT_REQUESTS_PER_DOMAIN")
+        async with self.places.setdefault(site, asyncio.Semaphore(most)):
+            if self.waits[site] >= MAX_WAITS:
+                raise Drop("rate_limited", "the site keeps asking to be left alone")
+            while wait := ledger.take_turn(site, token, delay):
+                await asyncio.sleep(wait)
+            try:
+                yield
+            finally:
+                ledger.end_turn(site, token)
 
     def note_refusal(self, site: str, request: Request, response: Response) -> None:
         """Leave the whole site alone for as long as a 429 or a 503 asks."""

@@ -114,7 +114,7 @@ def described(connection: Connection, row: RowMapping) -> dict[str, Any]:
         **{name: row[name] for name in ("id", "query", "arguments", "failure", "found")},
         "status": status,
         "kept": connection.scalar(select(func.count()).where(t.visits.c.run_id == row["id"])),
-        "dropped": dict(connection.execute(reasons)),
+        "dropped": dict(connection.execute(reasons).tuples().all()),
         "started_at": t.stamp(row["started_at"]),
         "ended_at": None if status in ACTIVE else t.stamp(row["seen_at"]),
     }

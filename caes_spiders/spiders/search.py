@@ -16,7 +16,6 @@ from twisted.python.failure import Failure
 from caes_spiders.analysis.models import ModelError
 from caes_spiders.analysis.templates import Templates
 from caes_spiders.crawling import configuration
-from caes_spiders.crawling.account import note
 from caes_spiders.crawling.drops import Drop, drop_for
 from caes_spiders.crawling.signals import page_dropped, page_found
 from caes_spiders.demo import NOTICE, is_sample
@@ -51,6 +50,7 @@ class SearchSpider(Spider):
     def prepare(self, given: dict[str, Any]) -> None:
         """Check settings and arguments, and gather what the middlewares and pipelines share."""
         settings = self.settings
+        self.notes: set[str] = set()
         configuration.check_settings(settings)
         self.services = configuration.search_settings(settings)
         self.trusts_arguments = settings.getbool("CAES_TRUST_ARGUMENTS")
@@ -64,7 +64,7 @@ class SearchSpider(Spider):
         self.gate = Gate(
             settings.getbool("CAES_ALLOW_PRIVATE_HOSTS"), self.profile.black_list, self.demo_port()
         )
-        self.browser = Browser(self.crawler, self.gate)
+        self.browser = Browser(self.crawler, self.gate, self.notes)
         if self.arguments.lang:
             settings["DEFAULT_REQUEST_HEADERS"]["Accept-Language"] = self.arguments.lang
 
@@ -89,7 +89,7 @@ class SearchSpider(Spider):
 
     async def start(self) -> AsyncIterator[Request]:
         if self.gate.demo_port:
-            note(self.crawler.stats, NOTICE)
+            self.notes.add(NOTICE)
         try:
             self.ledger.agree(self.arguments.described())
         except CaesError as error:
@@ -127,7 +127,7 @@ class SearchSpider(Spider):
         except SearchError as error:
             self.fail(f"{error}{f' The first {len(results)} results were crawled.' * bool(results)}")
         if not results and not self.failure:
-            note(self.crawler.stats, "The search has no results.")
+            self.notes.add("The search has no results.")
         return list(results.values())
 
     def trusted(self, url: str | None) -> str | None:
@@ -148,7 +148,7 @@ class SearchSpider(Spider):
         request.priority, request.dont_filter = priority, True
         admitted = self.ledger.admit(request, self.arguments.max_pages)
         if admitted is False:
-            note(self.crawler.stats, f"The crawl stopped at max_pages ({self.arguments.max_pages}).")
+            self.notes.add(f"The crawl stopped at max_pages ({self.arguments.max_pages}).")
         if admitted or (admitted is False and meta["rank"]):
             self.crawler.signals.send_catch_log(page_found)
         if admitted is False and meta["rank"]:

@@ -14,6 +14,8 @@ from caes_spiders.profile import Profile
 # What other evidence multiplies a block's odds by: it repeats across the site, or is drawn outside the
 # page's dominant box, or inside it.
 NAVIGATION_ODDS, OUTSIDE_ODDS, INSIDE_ODDS = 0.05, 0.05, 2
+# The block model knows nothing of that evidence, so beside it the model is never surer than this.
+SUREST = 0.92
 
 
 def find_content(page: Page, profile: Profile, navigation: frozenset[int] = frozenset()) -> Content:
@@ -42,6 +44,7 @@ def other_evidence(page: Page, navigation: frozenset[int]) -> Floats:
 
 
 def with_odds(scores: Floats, odds: Floats) -> Floats:
+    scores = np.where(odds < 1, np.minimum(scores, SUREST), scores)
     return np.asarray(scores * odds / (scores * odds + 1 - scores), dtype=np.float32)
 
 

@@ -1,5 +1,6 @@
 """What template learning keeps of a page: its tree's shape, and its texts as hashes."""
 
+import hashlib
 import re
 import zlib
 from typing import NamedTuple, TypeAlias
@@ -32,7 +33,8 @@ class Sketch(NamedTuple):
 
 def sketch_of(page: Page) -> Sketch:
     texts = hashed([piece.text for piece in pieces_of(page)])
-    whole = str(zlib.crc32(texts.tobytes()))
+    # Not another CRC: being linear, it lets two changes in a page cancel out.
+    whole = hashlib.sha1(texts.tobytes()).hexdigest()
     return Sketch(page.site or "", tree_shape(page), texts, np.unique(hashed([page.url or whole, whole])))
 
 

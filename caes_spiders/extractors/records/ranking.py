@@ -23,19 +23,24 @@ MAX_CANDIDATES = 30
 DRAWN_WEIGHT = 12
 # A list of fewer characters than this a record is a menu.
 LEAST_RECORD_LENGTH = 8
+# So is a list of short links that the block model scores below this.
+MENU_SCORE = 0.2
 
 
 def main_region(page: Page, profile: Profile) -> Region | None:
     regions = largest_regions(page)
     if not regions:
         return None
-    odds = chances("records", region_features(page, regions), profile.models)
+    features = region_features(page, regions)
+    odds = chances("records", features, profile.models)
     if page.outline.boxes:
         odds = [
             chance * math.exp(DRAWN_WEIGHT * drawn_share(page, r))
             for chance, r in zip(odds, regions, strict=True)
         ]
-    best = regions[int(np.argmax(odds))]
+    best, row = regions[place := int(np.argmax(odds))], features[place]
+    if row["all link"] == row["single block"] == 1 and row["short"] > 0.5 and row["mean score"] < MENU_SCORE:
+        return None
     return in_reading_order(page, best) if page.outline.boxes else best
 
 
