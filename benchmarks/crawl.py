@@ -80,7 +80,8 @@ def cost(examples: list[Example], urls: list[str]) -> None:
     print(f"a crawl with storage takes {whole.cpu / alone:.2f} x the CPU time of extract() alone")
     print(f"storage adds {whole.cpu / bare.cpu - 1:.0%} to a crawl's CPU time")
     print(
-        f"a page takes {1000 * whole.cpu / len(urls):.0f} ms of CPU and {whole.stored / len(urls) / 1024:.0f} kB of disk"
+        f"a page takes {1000 * whole.cpu / len(urls):.0f} ms of CPU and "
+        f"{whole.stored / len(urls) / 1024:.0f} kB of disk"
     )
     print(f"peak memory: {max(whole.megabytes)} MB")
 
@@ -95,7 +96,8 @@ def renders(examples: list[Example], urls: list[str]) -> None:
         [f"{url.rpartition('/')[0]}/drawn{n}" for n, url in enumerate(urls[:RENDERS])], render="auto"
     )
     print(
-        f"peak MB in each quarter of {RENDERS} renders: {by_quarter(drawn)}; processes left: {drawn.leftovers}"
+        f"peak MB in each quarter of {RENDERS} renders: {by_quarter(drawn)}; "
+        f"processes left: {drawn.leftovers}"
     )
     print(f"a render takes {drawn.seconds / RENDERS:.2f} s")
 
@@ -106,7 +108,8 @@ def workers(examples: list[Example], urls: list[str]) -> None:
         crawl([f"{url}?{(name := uuid.uuid4().hex)}" for url in urls], n, run=name, **shared) for n in (1, 2)
     )
     print(
-        f"two workers are {one.seconds / two.seconds:.2f} x as fast as one, with {two.cpu / one.cpu:.2f} x the CPU time"
+        f"two workers are {one.seconds / two.seconds:.2f} x as fast as one, "
+        f"with {two.cpu / one.cpu:.2f} x the CPU time"
     )
 
 

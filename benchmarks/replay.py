@@ -10,7 +10,8 @@ from caes_spiders.training.corpus import Example
 PORT = 8917
 HEAD = b"HTTP/1.1 %s\r\nContent-Type: text/html; charset=utf-8\r\nContent-Length: %d\r\nConnection: close\r\n"
 DRAWN = b"""<div id="app"></div><script>
-app.innerHTML = "<h1>Kettle</h1>" + `<p>This is ${location.pathname}, drawn by a script.</p>`.repeat(200)</script>"""
+app.innerHTML = "<h1>Kettle</h1>" +
+    `<p>This is ${location.pathname}, drawn by a script.</p>`.repeat(200)</script>"""
 
 
 def replay(examples: Sequence[Example]) -> list[str]:

@@ -21,7 +21,10 @@ from caes_spiders.spiders.arguments import Arguments
 from caes_spiders.web.api import router
 from tests.support.commands import PROJECT
 
-DOCS = {path: path.read_text(encoding="utf-8") for path in (PROJECT / "README.md", PROJECT / "models/README.md", *PROJECT.glob("docs/*.md"))}
+DOCS = {
+    path: path.read_text(encoding="utf-8")
+    for path in (PROJECT / "README.md", PROJECT / "models/README.md", *PROJECT.glob("docs/*.md"))
+}
 MANUAL = "\n".join(DOCS.values())
 SOURCES = [path.read_text(encoding="utf-8") for path in PROJECT.glob("caes_spiders/**/*.py")]
 
@@ -56,12 +59,18 @@ def test_the_documented_names_are_the_code_s(heading, names):
 
 
 def test_every_variable_and_command_is_documented():
-    assert documented("Setting") | documented("Variable") == set(re.findall(r"CAES_[A-Z_]+[A-Z]", "".join(SOURCES)))
+    assert documented("Setting") | documented("Variable") == set(
+        re.findall(r"CAES_[A-Z_]+[A-Z]", "".join(SOURCES))
+    )
     assert set(re.findall(r"(?<![=\w])caes ([a-z]+)", MANUAL)) == set(get_command(app).commands)
 
 
 def test_links_lead_to_files_that_exist():
-    links = [path.parent / link for path, text in DOCS.items() for link in re.findall(r"\]\((?!http)([^)#]+)", text)]
+    links = [
+        path.parent / link
+        for path, text in DOCS.items()
+        for link in re.findall(r"\]\((?!http)([^)#]+)", text)
+    ]
     assert [link for link in links if not link.exists()] == []
 
 

@@ -11,7 +11,7 @@ Floats: TypeAlias = NDArray[np.float32]
 Ints: TypeAlias = NDArray[np.intp]
 
 # Rows scored at a time, which bounds memory on huge pages.
-BATCH = 512
+BATCH = 128
 
 
 def sigmoid(scores: NDArray[Any]) -> Floats:
@@ -27,11 +27,13 @@ def tree_scores(model: Arrays, rows: NDArray[Any]) -> Floats:
     """Return the log-odds that boosted trees give each row. All trees descend together, a level a step."""
     feature, threshold, left = model["tree_feature"], model["tree_threshold"], model["tree_left"]
     scores = np.empty(len(rows), dtype=np.float32)
+    columns, roots = np.ascontiguousarray(rows.T, dtype=np.float32), model["tree_roots"]
+    column_starts = feature * len(rows)
     for start in range(0, len(rows), BATCH):
-        batch = np.ascontiguousarray(rows[start : start + BATCH], dtype=np.float32)
-        offsets = np.arange(len(batch))[:, None] * batch.shape[1]
-        at = np.tile(model["tree_roots"], (len(batch), 1))
-        for _ in range(int(model["tree_depth"])):
-            at = left.take(at) + (batch.take(offsets + feature.take(at)) > threshold.take(at))
-        scores[start : start + BATCH] = model["tree_value"].take(at).sum(axis=1) + model["tree_bias"]
+        batch = slice(start, start + BATCH)
+        numbers = np.arange(start, min(start + BATCH, len(rows)))
+        at = left[roots, None] + (columns[feature[roots], batch] > threshold[roots, None])
+        for _ in range(int(model["tree_depth"]) - 1):
+            at = left.take(at) + (columns.take(column_starts.take(at) + numbers) > threshold.take(at))
+        scores[batch] = model["tree_value"].take(at).sum(axis=0) + model["tree_bias"]
     return scores

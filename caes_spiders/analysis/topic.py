@@ -18,7 +18,7 @@ from caes_spiders.analysis.models import Model, load_model
 from caes_spiders.analysis.predictors import Floats, Ints
 from caes_spiders.analysis.words import content_words
 from caes_spiders.page import Page
-from caes_spiders.page.tokens import bucket
+from caes_spiders.page.tokens import buckets_of
 from caes_spiders.profile import Profile
 from caes_spiders.result import TOPICS
 
@@ -48,10 +48,7 @@ def stem(word: str) -> str:
 def terms_of(text: str, language: str | None) -> list[int]:
     """Return the hashed stems of a text, and each pair of neighbours."""
     stems = [stem(word) for word in content_words(text, language or "en") if not word.isdigit()]
-    return [
-        *map(bucket, stems),
-        *(bucket(f"{first} {second}") for first, second in pairwise(stems)),
-    ]
+    return list(buckets_of([*stems, *map(" ".join, pairwise(stems))]).tolist())
 
 
 def breadcrumbs(page: Page) -> str:

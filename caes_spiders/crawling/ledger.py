@@ -1,7 +1,10 @@
 """What a crawl remembers: whether it has searched, which pages it has taken on, and each site's turns."""
 
+import json
 import time
+import uuid
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any
 
 from scrapy import Request, Spider
@@ -21,10 +24,21 @@ class Ledger:
         state: dict[str, Any] = vars(self.spider).setdefault("state", {})
         return state
 
-    def agree(self, arguments: Mapping[str, Any]) -> None:
-        """Refuse to go on with a crawl that was begun with other arguments."""
-        if self.state.setdefault("arguments", arguments) != arguments:
+    def join(self, arguments: Mapping[str, Any]) -> str | None:
+        """Return the name of a run that can be taken up again. Refuse one begun with other arguments."""
+        if not (folder := self.spider.settings["JOBDIR"]):
+            return None
+        path = Path(folder) / "run.json"
+        try:
+            if not path.exists():
+                path.parent.mkdir(parents=True, exist_ok=True)
+                path.write_text(json.dumps([uuid.uuid4().hex, arguments]), encoding="utf-8")
+            name, begun_with = json.loads(path.read_bytes())
+        except (OSError, ValueError) as error:
+            raise CaesError(f"JOBDIR {folder} cannot be used: {error}.") from error
+        if begun_with != arguments:
             raise CaesError("This JOBDIR holds a crawl with other arguments. Repeat those, or name another.")
+        return str(name)
 
     async def claim_search(self) -> bool:
         """Tell whether the search is still to be asked, and by this process."""

@@ -38,7 +38,7 @@ class SharedLedger(Ledger):
         super().__init__(spider)
         settings, address = spider.settings, spider.settings["CAES_REDIS_URL"]
         self.prefix, self.worker = f"caes:{{{name.encode().hex()}}}:", uuid.uuid4().hex
-        self.lease = settings.getfloat("CAES_LEASE")
+        self.name, self.lease = name, settings.getfloat("CAES_LEASE")
         self.held: set[str] = set()
         try:
             server = redis.from_url(address, socket_timeout=PATIENCE, socket_connect_timeout=PATIENCE)
@@ -66,9 +66,10 @@ class SharedLedger(Ledger):
             self.spider.fail(f"Redis failed: {error} Start the worker again to go on.", stop=True)
             return None
 
-    def agree(self, arguments: Mapping[str, Any]) -> None:
+    def join(self, arguments: Mapping[str, Any]) -> str:
         if self.do("agree", json.dumps(arguments, sort_keys=True)) == 0:
             raise CaesError("A run of this name has other arguments. Repeat those, or choose another name.")
+        return self.name
 
     async def claim_search(self) -> bool:
         while (claim := self.do("claim")) == b"wait":

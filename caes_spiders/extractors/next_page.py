@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Iterator
 from os.path import commonpath
 from urllib.parse import urldefrag
 
@@ -71,21 +72,32 @@ def link_features(page: Page) -> dict[str, Features]:
     }
 
 
+def likely_links(page: Page) -> Iterator[int]:
+    """Yield the links that may have a cue. Most links have none, and this is quick to see."""
+    outline, forward = page.outline, phrase_pattern("paging", "next")
+    classes, last = outline.classes, len(outline.classes) - 1
+    named = {name for name in set(classes) if "next" in name.lower()}
+    for node in page.nodes("a"):
+        start, stop = outline.starts[node], outline.stops[node]
+        text = "".join(outline.runs[start:stop]).strip().lower() if stop - start < 4 else ""
+        kin = (classes[node], classes[outline.parents[node]], classes[min(node + 1, last)]) if named else ()
+        is_short = len(text) < 7 and not text.isalpha()
+        if is_short or node in outline.named or not named.isdisjoint(kin) or forward.search(text):
+            yield node
+
+
 def paging_links(page: Page) -> list[tuple[int, set[str]]]:
     """Return the links that are worded, named or numbered as paging links are, each with its cues."""
     outline, links = page.outline, []
     forward, backward, ends, other = (
         phrase_pattern("paging", key) for key in ("next", "previous", "ends", "other")
     )
-    for node in page.nodes("a"):
+    for node in likely_links(page):
         text = page.text_of(node).lower() if outline.stops[node] - outline.starts[node] < 4 else ""
         element, parent = outline.elements[node], outline.parents[node]
         first_child = node + (outline.ends[node] > node + 1)
         names = f"{outline.classes[node]} {outline.classes[parent]} {outline.classes[first_child]}".lower()
         names += f" {element.get('id', '')} {element.get('rel', '')}".lower() if node in outline.named else ""
-        is_worded = len(text) <= MAX_LABEL_LENGTH and forward.search(text)
-        if len(text) > 6 and not is_worded and "next" not in names:
-            continue
         if not HAS_LETTER.search(text):
             pictured = outline.elements[first_child].get("alt", "")
             label = f"{text} {element.get('aria-label') or element.get('title') or pictured}".lower()

@@ -16,7 +16,7 @@ from caes_spiders.page.measures import Measures
 from caes_spiders.page.tokens import look_of, node_tokens
 from caes_spiders.page.tree import parse
 from caes_spiders.page.urls import absolute_url, site_of
-from caes_spiders.page.walk import Block, Outline, walk
+from caes_spiders.page.walk import Block, Outline, folded, walk
 
 if TYPE_CHECKING:
     from parsel import Selector
@@ -63,7 +63,7 @@ class Page:
         return Measures(self.outline, {self.site, site_of(self.claimed_address)})
 
     @cached_property
-    def name_tokens(self) -> list[tuple[int, ...]]:
+    def name_tokens(self) -> list[frozenset[int]]:
         """For each node that has text, the hashed words of its tag, classes, id and role."""
         return node_tokens(
             self.outline, np.flatnonzero(self.measures.node_high > self.measures.node_low).tolist()
@@ -139,7 +139,7 @@ class Page:
     def text_of(self, node: int) -> str:
         """Return all text inside a node, with white space folded."""
         outline = self.outline
-        return " ".join("".join(outline.runs[outline.starts[node] : outline.stops[node]]).split())
+        return folded("".join(outline.runs[outline.starts[node] : outline.stops[node]]))
 
     def runs_of(self, first: int, end: int) -> range:
         """Return the text runs from one node up to another, or to the end of the first one's parent."""

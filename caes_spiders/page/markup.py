@@ -150,7 +150,10 @@ def typed_items(value: Any) -> Iterator[Item]:
 def inline_items(root: Element, scope: str, kind: str, name: str) -> list[Item]:
     """Return the items that attributes of the page's own elements describe."""
     items: dict[Element, Item] = {}
-    for element in etree.XPath(f"descendant-or-self::*[@{scope} or @{kind} or @{name}]")(root):
+    # Several times quicker than asking each element whether it has any of the three.
+    queries = [etree.XPath(f"descendant-or-self::*/@{one}") for one in {scope, kind, name}]
+    marked = {value.getparent() for query in queries for value in query(root)}
+    for element in filter(marked.__contains__, root.iter()) if marked else ():
         if element.get(scope) is not None or element.get(kind):
             items[element] = {"@type": element.get(kind, "").split()}
         if names := element.get(name):

@@ -11,8 +11,8 @@ from caes_spiders.data import load_data
 SPACES = " \u00a0\u202f\u2009"
 # Thousands may be grouped the Indian way, by twos.
 NUMBER = re.compile(
-    rf"(?<![\d.,])(?:[1-9]\d{{0,2}}(?:(?:,\d\d){{0,2}}[.,'’{SPACES}]\d{{3}}(?!\d)){{1,3}}|\d{{1,9}})(?:[.,]\d\d?)?(?!\d)"
-    r"|(?<=\D[.,])\d{1,3}(?:[.,]\d{3}){0,3}(?:[.,]\d\d?)?(?!\d)"
+    rf"(?=\d)(?:(?<![\d.,])(?:[1-9]\d{{0,2}}(?:(?:,\d\d){{0,2}}[.,'’{SPACES}]\d{{3}}(?!\d)){{1,3}}|\d{{1,9}})(?:[.,]\d\d?)?(?!\d)"
+    r"|(?<=\D[.,])\d{1,3}(?:[.,]\d{3}){0,3}(?:[.,]\d\d?)?(?!\d))"
 )
 MACHINE_NUMBER = re.compile(r"\d{1,12}(?:\.\d{1,20})?")
 GROUPING = re.compile(rf"['’{SPACES}]")

@@ -2,8 +2,12 @@
 
 import re
 import zlib
+from collections.abc import Iterable
 from functools import lru_cache
 from itertools import pairwise
+
+import numpy as np
+from numpy.typing import NDArray
 
 from caes_spiders.page.walk import NAMING_ATTRIBUTES, TELLING_ATTRIBUTES, Outline
 
@@ -14,22 +18,25 @@ VARYING_CLASS = re.compile(r"\S*\d\S*|\b(?:odd|even|first|last|active|alt)\b")
 MAX_NAME_LENGTH = 160
 
 
-@lru_cache(maxsize=1 << 16)
 def bucket(token: str) -> int:
     """Return a token's place among a model's weights. Stored models depend on this never changing."""
     return zlib.crc32(token.encode("utf-8", "replace")) % BUCKETS
 
 
+def buckets_of(tokens: Iterable[str]) -> NDArray[np.intp]:
+    """Return `bucket` of each token, with no step in Python. The tokens hold no lone surrogate."""
+    return np.fromiter(map(zlib.crc32, map(str.encode, tokens)), dtype=np.intp) % BUCKETS
+
+
 @lru_cache(maxsize=8192)
-def name_buckets(name: str) -> tuple[int, ...]:
-    """Return the tokens of `tag class id ...`: the tag, each word, and each pair of words in one name."""
-    tag, *names = name.split()
-    return tuple({bucket(f"<{tag}")}.union(*map(part_buckets, names)))
+def class_buckets(tag: str, classes: str) -> frozenset[int]:
+    return frozenset([bucket(f"<{tag}")]).union(*map(part_buckets, classes.split()))
 
 
 @lru_cache(maxsize=1 << 14)
 def part_buckets(name: str) -> tuple[int, ...]:
-    parts = [part.lower() for part in NAME_PART.findall(name)]
+    """Return the tokens of one name: each word, and each pair of neighbours."""
+    parts = [*map(str.lower, NAME_PART.findall(name))]
     return (*map(bucket, parts), *map(bucket, map("-".join, pairwise(parts))))
 
 
@@ -38,16 +45,15 @@ def look_of(classes: str) -> str:
     return next(iter(VARYING_CLASS.sub("", classes).split()), "")
 
 
-def node_tokens(outline: Outline, nodes: list[int]) -> list[tuple[int, ...]]:
+def node_tokens(outline: Outline, nodes: list[int]) -> list[frozenset[int]]:
     """Return, for each node, the tokens of what the markup calls it. Only the given nodes are read."""
-    tokens: list[tuple[int, ...]] = [()] * len(outline.tags)
+    tokens = [frozenset[int]()] * len(outline.tags)
     tags, classes, named = outline.tags, outline.classes, outline.named
     for node in nodes:
-        name = f"{tags[node]} {classes[node][:MAX_NAME_LENGTH]}"
+        tokens[node] = class_buckets(tags[node], classes[node][:MAX_NAME_LENGTH])
         for key, value in outline.elements[node].items() if node in named else ():
-            if key in TELLING_ATTRIBUTES:
-                name += (
-                    f" {value[-40:]}" if key in NAMING_ATTRIBUTES else f" {key.replace('-', '')}{value[:5]}"
-                )
-        tokens[node] = name_buckets(name)
+            if key in NAMING_ATTRIBUTES:
+                tokens[node] = tokens[node].union(*map(part_buckets, value[-40:].split()))
+            elif key in TELLING_ATTRIBUTES:
+                tokens[node] = tokens[node].union(part_buckets(key.replace("-", "") + value[:5]))
     return tokens

@@ -54,6 +54,19 @@ TELLING_ATTRIBUTES = NAMING_ATTRIBUTES | {
     "onclick",
 }
 HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
+WATCHED_ATTRIBUTES = TELLING_ATTRIBUTES | {"style", "hidden"}
+
+BLOCK, INLINE, STYLE, BREAK, OPAQUE, UNSEEN = range(6)
+TAGS_BY_KIND = {
+    INLINE: TAG_FLAGS,
+    BLOCK: BLOCK_TAGS,
+    STYLE: STYLE_TAGS,
+    BREAK: ["br"],
+    OPAQUE: OPAQUE_TAGS,
+    UNSEEN: UNSEEN_TAGS,
+}
+TAG_KINDS = {tag: (kind, TAG_FLAGS.get(tag, 0)) for kind, tags in TAGS_BY_KIND.items() for tag in tags}
+PLAIN_INLINE = INLINE, 0
 
 
 class Block(NamedTuple):
@@ -73,7 +86,7 @@ class Outline:
     tags: list[str] = field(default_factory=list)
     classes: list[str] = field(default_factory=list)
     named: set[int] = field(default_factory=set)
-    """The nodes that have one of the `TELLING_ATTRIBUTES`."""
+    """The nodes that have one of the `WATCHED_ATTRIBUTES`."""
     parents: list[int] = field(default_factory=list)
     """The root's is -1."""
     depths: list[int] = field(default_factory=list)
@@ -100,68 +113,71 @@ def walk(root: Element) -> Outline:
     stops, runs, run_nodes = outline.stops, outline.runs, outline.run_nodes
     rendered = root.get(BOX_ATTRIBUTE) is not None
     holders = [0]  # the open block-level nodes
-    openings: list[tuple[int, int]] = []  # each block's first run, and its node
-    node, depth, gap = -1, 0, ""
+    openings: list[int] = []  # each block's first run
+    block_nodes: list[int] = []
+    node, count, depth, inside, gap = -1, 0, 0, 0, ""
     new_block, just_closed, seam = True, False, False
 
     walker = etree.iterwalk(root, events=("start", "end"))
     for event, element in walker:
         if event == "start":
             tag: str = element.tag  # type: ignore[assignment]  # comments were dropped by the parser
-            if tag in UNSEEN_TAGS:
+            kind, own_flags = TAG_KINDS.get(tag, PLAIN_INLINE)
+            if kind == UNSEEN:
                 walker.skip_subtree()
                 continue
-            inside = (flags[node] if depth else 0) | TAG_FLAGS.get(tag, 0)
-            names = element.keys()
+            inside |= own_flags
+            if names := element.keys():
+                classes.append(element.get("class", "") if "class" in names else "")
+                if not WATCHED_ATTRIBUTES.isdisjoint(names):
+                    outline.named.add(count)
+                    if depth > 1 and not rendered and ("style" in names or "hidden" in names):
+                        inside |= style_flags(element)
+            else:
+                classes.append("")
             if rendered:
-                box = read_box(element)
-                outline.boxes.append(box)
+                outline.boxes.append(box := read_box(element))
                 inside = inside & ~Inside.HIDDEN | box.hidden * Inside.HIDDEN | box.struck * Inside.STRUCK
-            elif depth > 1 and ("style" in names or "hidden" in names):
-                inside |= style_flags(element)
             parents.append(node)
-            node = len(elements)
             elements.append(element)
             tags.append(tag)
-            classes.append(element.get("class", "") if "class" in names else "")
-            if names and not TELLING_ATTRIBUTES.isdisjoint(names):
-                outline.named.add(node)
             depths.append(depth)
             flags.append(inside)
             starts.append(len(runs))
             ends.append(0)
             stops.append(0)
-            depth += 1
-            if tag in BLOCK_TAGS:
+            node, count, depth = count, count + 1, depth + 1
+            if kind == BLOCK:
                 holders.append(node)
                 new_block = True
-            elif tag == "br":
+            elif kind == INLINE:
+                seam = seam or (just_closed and not inside & Inside.CODE)
+            elif kind == BREAK:
                 new_block = new_block or (gap == "\n" and not inside & Inside.PRE)
                 gap = "\n"
-            elif tag in OPAQUE_TAGS:
+            elif kind == OPAQUE:
                 walker.skip_subtree()
                 gap = gap or " "
                 continue
-            elif just_closed and tag not in STYLE_TAGS and not inside & Inside.CODE:
-                seam = True
             text = element.text
         else:
             if element is elements[node]:
-                ends[node], stops[node] = len(elements), len(runs)
+                ends[node], stops[node] = count, len(runs)
                 if holders[-1] == node:
                     holders.pop()
                     new_block = True
                 just_closed = tags[node] != "wbr"
-                node = parents[node]
-                depth -= 1
+                node, depth = parents[node], depth - 1
+                inside = flags[node]
             text = element.tail
         if not text:
             continue
         if text.isspace():
-            gap = gap + text if flags[node] & Inside.PRE else gap or " "
+            gap = gap + text if inside & Inside.PRE else gap or " "
             continue
         if new_block:
-            openings.append((len(runs), holders[-1]))
+            openings.append(len(runs))
+            block_nodes.append(holders[-1])
             gap = "\n"
         elif seam and not gap and text[0].isalnum() and runs[-1][-1].isalnum():
             gap = " "
@@ -170,12 +186,16 @@ def walk(root: Element) -> Outline:
         gap = ""
         new_block = just_closed = seam = False
 
-    limits = [start for start, _ in openings[1:]] + [len(runs)]
-    outline.blocks = [
-        Block(" ".join("".join(runs[start:stop]).split()), holder, start, stop)
-        for (start, holder), stop in zip(openings, limits, strict=False)
-    ]
+    limits = [*openings[1:], len(runs)]
+    texts = [folded("".join(runs[start:stop])) for start, stop in zip(openings, limits, strict=False)]
+    outline.blocks = list(map(Block._make, zip(texts, block_nodes, openings, limits, strict=False)))
     return outline
+
+
+def folded(text: str) -> str:
+    """Return a text with its white space folded. Most texts need no more than stripping."""
+    text = text.strip()
+    return text if text.isprintable() and "  " not in text else " ".join(text.split())
 
 
 def style_flags(element: Element) -> int:

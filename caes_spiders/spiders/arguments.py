@@ -1,14 +1,16 @@
 """The search spider's arguments, checked before anything is fetched."""
 
 import re
+import zlib
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass, fields
 from typing import Any, TypeVar
 
+from caes_spiders.demo import is_sample
 from caes_spiders.engines import choose_engine
 from caes_spiders.errors import CaesError, about
 from caes_spiders.page.plain import plain_value
-from caes_spiders.page.urls import absolute_url, site_named
+from caes_spiders.page.urls import absolute_url, site_named, site_of
 from caes_spiders.profile import Profile
 from caes_spiders.spiders.url_lists import read_urls
 from caes_spiders.stages import check_extractors
@@ -41,9 +43,24 @@ class Arguments:
         """What the run is listed under: the query or, for addresses, the first of them."""
         return self.q or plain_value(self.urls[0]) + f" and {len(self.urls) - 1} more" * (len(self.urls) > 1)
 
+    @property
+    def site_address(self) -> str | None:
+        """The site whose own search is asked."""
+        site = self.site if self.engine == "site" else None
+        return site and (site if "//" in site else f"https://{site}")
+
+    @property
+    def is_sample(self) -> bool:
+        """The crawl is about the sample web."""
+        return self.engine == "demo" or any(
+            is_sample(site_of(url)) for url in (*self.urls, self.site_address)
+        )
+
     def described(self) -> dict[str, Any]:
         """Return the arguments that are set, with a long list of addresses cut short."""
         values = asdict(self) | {"urls": self.urls[:20]}
+        if len(self.urls) > 20:
+            values["checksum"] = zlib.crc32(ascii(self.urls).encode())
         return {name: plain_value(value) for name, value in values.items() if value}
 
 

@@ -1,12 +1,9 @@
 """The spider: keywords to addresses, addresses to pages. The pipelines do the rest."""
 
 import asyncio
-import uuid
 from collections.abc import AsyncIterator
 from datetime import UTC, datetime
-from pathlib import Path
 from typing import Any, Self
-from urllib.parse import urlsplit
 
 from scrapy import Request, Spider, signals
 from scrapy.crawler import Crawler
@@ -18,12 +15,11 @@ from caes_spiders.analysis.templates import Templates
 from caes_spiders.crawling import configuration
 from caes_spiders.crawling.drops import Drop, drop_for
 from caes_spiders.crawling.signals import page_dropped, page_found
-from caes_spiders.demo import NOTICE, is_sample
+from caes_spiders.demo import NOTICE
 from caes_spiders.downloads.browser import Browser
 from caes_spiders.downloads.gate import Gate, origin_of
 from caes_spiders.engines import gather_results
 from caes_spiders.engines.search import Search, SearchError
-from caes_spiders.errors import CaesError
 from caes_spiders.items import PageItem
 from caes_spiders.middlewares.page_filter import PageResponse
 from caes_spiders.page.urls import absolute_url, page_key
@@ -58,7 +54,7 @@ class SearchSpider(Spider):
         self.profile = configuration.profile_for(settings, self.database)
         self.arguments = read_arguments(given, self.services, self.profile, allow_files=self.trusts_arguments)
         self.ledger = configuration.open_ledger(self, self.arguments.run)
-        self.run_name = self.arguments.run or resumed_name(settings["JOBDIR"]) or given.get("_job")
+        self.run_name = self.ledger.join(self.arguments.described()) or given.get("_job")
         self.order = Order(self.database, self.arguments.q, self.profile)
         self.templates = Templates()
         self.gate = Gate(
@@ -70,8 +66,7 @@ class SearchSpider(Spider):
 
     def demo_port(self) -> int | None:
         """Start the sample web if the crawl is about it."""
-        named = [*self.arguments.urls[:1], self.site_address or ""]
-        if self.arguments.engine != "demo" and not any(is_sample(urlsplit(url).hostname) for url in named):
+        if not self.arguments.is_sample:
             return None
         from caes_spiders.demo.server import start_demo
 
@@ -81,21 +76,11 @@ class SearchSpider(Spider):
         self.settings.set("DOWNLOAD_DELAY", 0, "spider")
         return port
 
-    @property
-    def site_address(self) -> str | None:
-        """The site whose own search is asked."""
-        site = self.arguments.site if self.arguments.engine == "site" else None
-        return site and (site if "//" in site else f"https://{site}")
-
     async def start(self) -> AsyncIterator[Request]:
         if self.gate.demo_port:
             self.notes.add(NOTICE)
-        try:
-            self.ledger.agree(self.arguments.described())
-        except CaesError as error:
-            self.fail(str(error), stop=True)
-            return
         if not await self.ledger.claim_search():
+            self.notes.add("This went on with a crawl that was begun before, and counts only its own part.")
             return
         addresses = self.arguments.urls or await self.search()
         ranked = [(self.order.priority(url), rank, url) for rank, url in enumerate(addresses, 1)]
@@ -132,7 +117,7 @@ class SearchSpider(Spider):
 
     def trusted(self, url: str | None) -> str | None:
         """Return the origin that the operator named, and that may so be private."""
-        named = url or self.site_address
+        named = url or self.arguments.site_address
         return origin_of(named) if named and self.trusts_arguments else None
 
     def request_for(self, url: str, priority: int, meta: dict[str, Any]) -> Request | None:
@@ -201,17 +186,3 @@ class SearchSpider(Spider):
             self.logger.info("The crawl fails: %s", message)
         if stop and self.crawler.engine.spider:
             self.stopping = asyncio.ensure_future(self.crawler.engine.close_spider_async(reason="failed"))
-
-
-def resumed_name(folder: str | None) -> str | None:
-    """Return the name by which a crawl with a JOBDIR finds its run again."""
-    if not folder:
-        return None
-    path = Path(folder) / "run"
-    try:
-        if not path.exists():
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_text(uuid.uuid4().hex, encoding="utf-8")
-        return path.read_text(encoding="utf-8")
-    except OSError as error:
-        raise CaesError(f"JOBDIR {folder} cannot be used: {error.strerror}.") from error

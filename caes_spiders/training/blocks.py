@@ -23,10 +23,12 @@ from caes_spiders.training.fitting import SEED, fit_trees, widespread
 
 INNER_FOLDS = 3
 # Blocks drawn for a page's worth of content. Drawing by weight spares the fit most of the menus.
-DRAWS, MOST_DRAWS = 50, 6
+DRAWS, MOST_DRAWS = 60, 7
 # A block matters by its length, and somewhat however short it is.
 LEAST_LENGTH = 15
-SNIPPET_DRAWS = 2
+SNIPPET_DRAWS = 3
+# Composed pages are easy and alike, so a few blocks of each say all that they can.
+COMPOSED_SHARE = 0.35
 ALPHA = 1e-4
 # The share of pages shown without their words, or their class names, so that the trees lean on neither.
 WORDLESS, NAMELESS = 0.15, 0.05
@@ -37,7 +39,7 @@ FIRST_LOOK = {
     "min_samples_leaf": 150,
     "max_bins": 63,
 }
-SECOND_LOOK = FIRST_LOOK | {"max_iter": 110, "learning_rate": 0.07, "max_features": 0.15}
+SECOND_LOOK = FIRST_LOOK | {"max_iter": 160, "learning_rate": 0.05, "max_features": 0.15}
 
 
 @dataclass(frozen=True)
@@ -73,6 +75,7 @@ def draw(example: Example, description: Description, shares: Floats) -> Sample:
     if "text" in example.labels:
         sizes = description.surroundings.lengths + LEAST_LENGTH
         expected = DRAWS * sizes / (0.9 * sizes @ shares + 0.1 * sizes.sum())
+        expected *= COMPOSED_SHARE if example.set_name == "composed" else 1
     else:
         expected = SNIPPET_DRAWS * np.isfinite(shares)
     times = np.minimum(expected + random.random(len(shares)), MOST_DRAWS).astype(int)

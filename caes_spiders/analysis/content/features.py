@@ -13,7 +13,7 @@ from caes_spiders.analysis.content.surroundings import Columns, Surroundings, fi
 from caes_spiders.analysis.content.tokens import WORD, Tokens, find_tokens
 from caes_spiders.analysis.predictors import Floats
 from caes_spiders.page import Inside, Page
-from caes_spiders.page.tokens import bucket
+from caes_spiders.page.tokens import buckets_of
 
 FLAGS = {name.lower(): flag for name, flag in vars(Inside).items() if name.isupper() and name != "COUNT"}
 TAG_ORDER = (
@@ -109,12 +109,9 @@ def echo_columns(page: Page) -> Columns:
 
 def title_words(page: Page, openings: Tokens) -> NDArray[Any]:
     """Return how many words of the page's title each block opens with."""
-    wanted = np.array(
-        [bucket(word) for word in WORD.findall(page.markup.title[:200].lower()) if len(word) > 3],
-        dtype=np.intp,
-    )
+    wanted = buckets_of(word for word in WORD.findall(page.markup.title[:200].lower()) if len(word) > 3)
     blocks = np.repeat(openings.low, openings.sizes)
-    return np.bincount(blocks[np.isin(openings.buckets, wanted, kind="table")], minlength=len(openings.low))
+    return np.bincount(blocks[np.isin(openings.buckets, wanted)], minlength=len(openings.low))
 
 
 def place_columns(own: Columns, surroundings: Surroundings) -> Columns:

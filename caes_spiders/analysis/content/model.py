@@ -12,6 +12,8 @@ from caes_spiders.analysis.predictors import Floats, sigmoid, tree_scores
 TOKEN_KINDS = ("own", "around", "words")
 # The second look is too sure of itself on unseen sites, so the first keeps a say.
 FIRST_SHARE = 0.3
+# Most blocks are menus that the first look is sure of. They get no second one.
+HOPELESS = 0.02
 
 
 def score_blocks(description: Description, models: Path) -> Floats:
@@ -20,7 +22,9 @@ def score_blocks(description: Description, models: Path) -> Floats:
     columns = description.columns | token_columns(description, scores)
     first = sigmoid(tree_scores(load_model("block_first_look", tuple(columns), models), as_rows(columns)))
     columns |= second_look_columns(description, first)
-    second = sigmoid(tree_scores(load_model("block_second_look", tuple(columns), models), as_rows(columns)))
+    second, open_blocks = first.copy(), np.flatnonzero(first > HOPELESS)
+    rows = as_rows(columns).T[:, open_blocks].T
+    second[open_blocks] = sigmoid(tree_scores(load_model("block_second_look", tuple(columns), models), rows))
     return second + FIRST_SHARE * (first - second)
 
 

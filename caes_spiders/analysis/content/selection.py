@@ -9,7 +9,7 @@ from caes_spiders.analysis.predictors import Floats
 from caes_spiders.page import Inside, Page
 
 # Shorter blocks repeat for good reason: prices, dates, names and the answers in a table.
-REPEAT_LENGTH = 50
+REPEAT_LENGTH = 30
 # The pagelet is the smallest element with this much of the content, so one stray block cannot widen it.
 PAGELET_SHARE = 0.9
 

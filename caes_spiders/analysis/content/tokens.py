@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from caes_spiders.analysis.predictors import Floats, Ints
 from caes_spiders.page import Page
-from caes_spiders.page.tokens import bucket
+from caes_spiders.page.tokens import buckets_of
 
 # Boilerplate shows in how a block begins; reading on costs time and learns only subjects.
 OPENING = 70
@@ -48,9 +48,10 @@ def find_tokens(page: Page) -> dict[str, Tokens]:
     part = measures.node_sums(measures.lengths) < WHOLE_PAGE * measures.lengths.sum()
     own, around = np.flatnonzero(high - low == 1), np.flatnonzero((high - low > 1) & part)
     index = np.arange(measures.count)
-    openings = [[*map(bucket, WORD.findall(block.text[:OPENING].lower()))] for block in page.blocks]
+    openings = [WORD.findall(block.text[:OPENING].lower()) for block in page.blocks]
+    sizes = np.fromiter(map(len, openings), dtype=np.intp, count=len(openings))
     return {
         "own": grouped([names[node] for node in own.tolist()], low[own], high[own]),
         "around": grouped([names[node] for node in around.tolist()], low[around], high[around]),
-        "words": grouped(openings, index, index + 1),
+        "words": Tokens(buckets_of(chain.from_iterable(openings)), sizes, index, index + 1),
     }

@@ -2,7 +2,6 @@
 
 import re
 from collections import Counter
-from itertools import chain
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -14,7 +13,8 @@ from caes_spiders.analysis.words import words_of
 from caes_spiders.data import phrase_pattern
 from caes_spiders.page import Inside, Page
 from caes_spiders.page.markup import types_of
-from caes_spiders.page.tokens import bucket
+from caes_spiders.page.plain import plain_value
+from caes_spiders.page.tokens import buckets_of
 
 FIELDS = ("names", "content names", "address", "title", "headings", "labels", "prose", "declared")
 BLOCK_CUES = ("buy", "stock", "code", "details", "sort", "reply", "verdict")
@@ -68,17 +68,17 @@ def find_tokens(page: Page, heading: str, text: str, labels: dict[int, str]) -> 
     shown = [label for index, label in labels.items() if outside_menus[index]][:MAX_LABELS]
     title_words = words_of(DIGITS.sub(lambda number: "0" * len(number[0]), heading))
     words = {
-        "address": address_words(page.url or ""),
+        "address": address_words(plain_value(page.url or "")),
         "title": [*title_words, *map(" ".join, zip(["", *title_words], title_words, strict=False))],
         "headings": words_of(DIGITS.sub("0", " ".join(headings[:60]))),
         "labels": words_of(DIGITS.sub("0", " ".join(shown))),
         "prose": words_of(text[:PROSE_LENGTH]),
-        "declared": declared_words(page),
+        "declared": plain_value(declared_words(page)),
     }
-    buckets = {field: set(map(bucket, set(found))) for field, found in words.items()}
-    buckets["names"] = set(chain.from_iterable(set(page.name_tokens)))
-    buckets["content names"] = set(chain.from_iterable({page.name_tokens[node] for node in in_content}))
-    return {field: np.array(sorted(buckets[field]), dtype=np.intp) for field in FIELDS}
+    names = {"names": page.name_tokens, "content names": [page.name_tokens[node] for node in in_content]}
+    buckets = {field: buckets_of(set(found)) for field, found in words.items()}
+    buckets |= {field: np.fromiter(set().union(*set(found)), np.intp) for field, found in names.items()}
+    return {field: np.sort(buckets[field]) for field in FIELDS}
 
 
 def address_words(url: str) -> list[str]:

@@ -8,7 +8,7 @@ from functools import cache
 from urllib.parse import urlsplit
 
 from caes_spiders.analysis.ranking import Features, chances
-from caes_spiders.data import phrases
+from caes_spiders.data import branching, phrases
 from caes_spiders.extractors.product.focus import FURNITURE, Focus
 from caes_spiders.extractors.product.state import State
 from caes_spiders.page.gtin import valid_gtin
@@ -34,7 +34,7 @@ def label_kinds() -> dict[str, str]:
 
 @cache
 def label_pattern() -> re.Pattern[str]:
-    labels = "|".join(map(re.escape, sorted(label_kinds(), key=len, reverse=True)))
+    labels = branching(sorted(label_kinds()))
     return re.compile(rf"(?:^|[|(,;•] ?|(?<=\d) )({labels})(?![a-zà-žа-я])([ .:：#№°]*)")
 
 
