@@ -43,7 +43,20 @@ class FieldReader:
             and (block not in template.navigation or page.outline.flags[node] & Inside.LINK)
             for node, block in zip(self.nodes, self.blocks, strict=True)
         ]
+        self.headline = self.find_headline()
         self.taken: set[int] = set()
+
+    def find_headline(self) -> int | None:
+        """Return the varying piece of a heading that the page's title opens with, where no h1 varies."""
+        title, flags = self.page.markup.title, [self.outline.flags[node] for node in self.nodes]
+        if any(
+            flag & Inside.H1 and not constant for flag, constant in zip(flags, self.constant, strict=True)
+        ):
+            return None
+        headings = (index for index, flag in enumerate(flags) if flag & Inside.HEADING)
+        return next(
+            (i for i in headings if not self.constant[i] and title.startswith(self.pieces[i].text)), None
+        )
 
     def is_marked(self, index: int) -> bool:
         """Tell whether punctuation or a tag makes a piece a label, even in a row that few pages have."""
@@ -65,6 +78,7 @@ class FieldReader:
             or len(text) > MAX_LABEL_LENGTH
             or not HAS_LETTER.search(text)
             or flags & (Inside.LINK | Inside.H1)
+            or (self.headline is not None and self.pieces[index].run == self.pieces[self.headline].run)
         ):
             return False
         return self.is_marked(index) or (self.template.counts[index] > 1 and self.stands_as_label(index))
@@ -93,9 +107,21 @@ class FieldReader:
     def labelled(self) -> Iterator[tuple[str, str]]:
         for index in range(len(self.pieces) - 1):
             value = self.value_after(index) if index not in self.taken and self.is_label(index) else None
-            if value and (text := self.joined(value).strip(" :：|,")):
+            texts = [self.joined(part).strip(" :：|,") for part in self.listed(value or [])]
+            if value and all(texts):
                 self.taken.update((index, *value))
-                yield self.pieces[index].text.strip(" :："), text
+                label = self.pieces[index].text.strip(" :：")
+                yield from ((f"{label} {n}" if n > 1 else label, text) for n, text in enumerate(texts, 1))
+
+    def listed(self, value: list[int]) -> list[list[int]]:
+        """Return a value's parts: links that a word of the template joins ("A and B") are several values."""
+        links, joints = value[::2], value[1::2]
+        is_list = len(links) > len(joints) > 0 and all(
+            self.outline.flags[self.nodes[index]] & Inside.LINK for index in links
+        )
+        if is_list and all(self.template.counts[i] > 1 and self.pieces[i].text.isalpha() for i in joints):
+            return [[index] for index in links]
+        return [value] if value else []
 
     def value_after(self, label: int) -> list[int]:
         """Return the pieces from the label to the end of its line, or of the element beside it."""
@@ -144,6 +170,10 @@ class FieldReader:
 
     def unlabelled(self) -> Iterator[tuple[str, str]]:
         """Yield varying blocks by their element's name, unless it is one of many, as among teasers."""
+        if self.headline is not None:
+            self.taken.add(self.headline)
+            run = self.pieces[self.headline].run
+            yield "title", " ".join(self.outline.runs[run].split())
         varying = dict.fromkeys(
             block for index, block in enumerate(self.blocks)
             if self.usable[index] and not self.constant[index] and index not in self.taken

@@ -21,6 +21,8 @@ OLD_NAME = re.compile(
 )
 CENTS = re.compile(r"\s*[.,]?\s*(\d\d)\s*")
 CENTS_AFTER_SIGN, NEXT_NUMBER = re.compile(r"\d\d(?![\d.,])"), re.compile(r"[ \u00a0]?\d")
+BLANKS = re.compile(r"\s{2,}")
+DELIVERY_NAME = re.compile(r"(?:shipping|delivery)[-_]?(?:price|cost|fee)", re.IGNORECASE)
 NO_CENTS = re.compile(r"[.,]\s?[-–—]+")
 CONTEXT = 32
 # The former price stands within this many text runs of the current one.
@@ -77,6 +79,12 @@ def is_replaced(price: Price, around: list[Price]) -> bool:
     )
 
 
+def lead_in(text: str, least: int, end: int) -> str:
+    """Return the last words before a place, however deeply the page's source is indented."""
+    stretch = text[max(end - 8 * CONTEXT, least) : end]
+    return BLANKS.sub(lambda blank: "\n" if "\n" in blank[0] else " ", stretch)[-CONTEXT:]
+
+
 class PriceReader:
     """Reads runs as one text, since a price is often split over several elements."""
 
@@ -109,7 +117,7 @@ class PriceReader:
                 if not re.search(r"[.,]\d\d?$", written) and (cents := CENTS_AFTER_SIGN.match(text, end)):
                     written, end = f"{written},{cents[0]}", end + 2
             if (amount := shown_amount(written)) and Decimal(amount):
-                yield self.described(amount, sign, run, text[max(begin - CONTEXT, done) : begin], end)
+                yield self.described(amount, sign, run, lead_in(text, done, begin), end)
             done = end
 
     def opens_next_price(self, sign: re.Match[str], *, has_sign: bool) -> bool:
@@ -183,6 +191,7 @@ class PriceReader:
         )
         aside = (
             rate
+            or DELIVERY_NAME.search(names.partition("|")[0])
             or word_pattern("shop", "aside").search(lead)
             or (
                 re.search(r"(?:\d ?[x×]|[-−+]) ?\D{0,2}$", before[-5:])

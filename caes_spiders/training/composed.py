@@ -90,19 +90,17 @@ class Composer:
             (f"<h2>{self.kept(self.said('details'))}</h2>" if self.maybe() else "") + self.paragraph(),
             self.table() if self.maybe(0.7) else "",
         ]
-        if self.maybe(0.4):
-            cards = "".join(
-                f"<li>{self.link(self.words(2, 5))} <span>{self.price()}</span></li>" for _ in range(3)
-            )
-            parts.append(self.box("section", "related", f"<h2>{self.words(2, 4)}</h2><ul>{cards}</ul>"))
+        if self.maybe():
+            cards = self.cards("product", self.entries(self.price), "")
+            parts.append(self.box("section", "related", f"<h2>{self.words(2, 4)}</h2>{cards}"))
         return "".join(parts)
 
     def product_list(self) -> str:
         button = f"<button>{self.said('buy')}</button>" * self.maybe()
-        return self.cards("product", self.price, button)
+        return self.main_list("product", self.price, button)
 
     def listing(self) -> str:
-        return self.cards("item", self.sentence, "")
+        return self.main_list("item", self.sentence, "")
 
     def forum(self) -> str:
         posts = (
@@ -113,32 +111,29 @@ class Composer:
         )
         return "".join(self.box("div", "post", post) for post in posts)
 
-    def cards(self, name: str, detail: Callable[[], str], ending: str) -> str:
-        tag, heading, picture = (
-            self.random.choice(("li", "div")),
-            self.random.choice(("h2", "h3", "div")),
-            self.picture(),
-        )
-        self.records = [
-            [self.words(2, 6), detail()] for _ in range(self.random.choice((3, 3, 4, 5, 6, 8, 12, 20)))
-        ]
-        cards = [
-            self.box(
-                tag, name, f"{picture}<{heading}>{self.link(title)}</{heading}><p>{escape(more)}</p>{ending}"
-            )
-            for title, more in self.records
-        ]
+    def main_list(self, name: str, detail: Callable[[], str], ending: str) -> str:
+        self.records = self.entries(detail)
         self.content += [text for record in self.records for text in record]
+        sorting = f"<p>{self.said('sort')}</p>" * self.maybe()
+        pager = self.box("nav", "pager", self.links(1, 2)) * self.maybe()
+        return sorting + self.cards(name, self.records, ending) + pager
+
+    def entries(self, detail: Callable[[], str]) -> list[list[str]]:
+        return [[self.words(2, 6), detail()] for _ in range(self.random.choice((3, 3, 4, 5, 6, 8, 12, 20)))]
+
+    def cards(self, name: str, entries: list[list[str]], ending: str) -> str:
+        tag, heading = self.random.choice(("li", "div")), self.random.choice(("h2", "h3", "div"))
+        opening = f"{self.picture()}<{heading}>"
+        cards = [
+            self.box(tag, name, f"{opening}{self.link(title)}</{heading}><p>{escape(more)}</p>{ending}")
+            for title, more in entries
+        ]
         if tag == "div" and self.maybe(0.4):
             width = self.random.randint(2, 4)
             cards = [
                 self.box("div", "row", "".join(cards[n : n + width])) for n in range(0, len(cards), width)
             ]
-        sorting, pager = (
-            f"<p>{self.said('sort')}</p>" * self.maybe(),
-            self.box("nav", "pager", self.links(1, 2)) * self.maybe(),
-        )
-        return sorting + self.box("ul" if tag == "li" else "div", "list", "".join(cards)) + pager
+        return self.box("ul" if tag == "li" else "div", "list", "".join(cards))
 
     def paragraph(self) -> str:
         return f"<p>{self.kept(' '.join(self.sentence() for _ in range(self.random.randint(1, 3))))}</p>"

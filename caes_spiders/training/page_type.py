@@ -22,15 +22,12 @@ from caes_spiders.training.fitting import widespread
 from caes_spiders.training.readings import Reading, read
 
 # What a page of each set counts. The lists are old and the articles' type is presumed, so those count less.
-WORTH = {"content": 1, "products": 1, "records": 0.3, "multilingual": 0.2, "composed": 0.4}
+WORTH = {"content": 1, "products": 1, "records": 0.3, "multilingual": 0.2, "composed": 0.15}
 # Each page also teaches as it would look with no address and no markup.
 BARE_FIELDS, BARE_WORTH = ("address", "declared"), 0.25
 PENALTY, BALANCE, INNER_FOLDS = 1.5, 0.6, 5
 # These hold in any language and on any size of page, so they are held back less than words are.
-SURE_CUES, SURE_CUE = (
-    ("run priced", "shop cards", "only shop cards", "buy content", "buy near", "sort all"),
-    4,
-)
+SURE_CUES, SURE_CUE = ("own price", "cards first", "cards after own price", "declares one product"), 3
 # A review shows in its words and in a few cues, not in the site's class names.
 REVIEW_FIELDS = {"address": 1, "title": 1, "headings": 1, "labels": 0.5, "prose": 1.5, "declared": 0.3}
 REVIEW_CUES = {"title review": 0.35, "title best": 0.2, "verdict content": 0.2}

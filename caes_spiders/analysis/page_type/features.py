@@ -52,6 +52,7 @@ def gather(page: Page, title: str | None, text: str | None) -> Evidence:
     cues = find_cues(labels)
     numbers = counts | content_numbers(page) | repetition_numbers(page, cues) | cue_numbers(page, cues)
     numbers |= {f"title {cue}": bool(phrase_pattern("page_types", cue).search(heading)) for cue in TITLE_CUES}
+    numbers["declares one product"] = 10 * (0 < len(page.markup.of_type("Product", "ProductGroup")) < 3)
     numbers["title words"] = len((title or "").split())
     return Evidence(find_tokens(page, heading, text or "", labels), numbers)
 
@@ -165,8 +166,6 @@ def repetition_numbers(page: Page, cues: dict[str, Ints]) -> dict[str, float]:
         default=[],
     )
     priced = measures.node_sums(np.bincount(cues["price"], minlength=measures.count) > 0)
-    is_card = (priced > 0) & (priced < 4) & (measures.node_sums(measures.share(Inside.LINK)) > 0)
-    cards = max((int(is_card[run].sum()) for run in runs.values() if len(run) > 1), default=0)
     headed = measures.node_sums(measures.share(Inside.HEADING) * measures.share(Inside.LINK))
     return {
         "run records": len(best),
@@ -176,9 +175,29 @@ def repetition_numbers(page: Page, cues: dict[str, Ints]) -> dict[str, float]:
         "run record blocks": sizes[best].sum() / (len(best) + 1),
         "run linked headings": 100 * (headed[best] > 0).sum() / (len(best) + 1),
         "run priced": 100 * (priced[best] > 0).sum() / (len(best) + 1),
-        "shop cards": cards,
-        "only shop cards": 100 * cards / (priced[0] + 1) * min(1, cards / 3),
+        **card_numbers(page, [run for run in runs.values() if len(run) > 1], priced, cues["price"]),
     }
+
+
+def card_numbers(page: Page, runs: list[list[int]], priced: Ints, prices: Ints) -> dict[str, float]:
+    """Whether priced cards are the page's subject, or suggestions that follow a price of its own."""
+    measures, headline = page.measures, headline_block(page)
+    is_card = (priced > 0) & (priced < 4) & (measures.node_sums(measures.share(Inside.LINK)) > 0)
+    lists = [cards for run in runs if len(cards := [node for node in run if is_card[node]]) > 1]
+    in_cards = measures.covering([node for cards in lists for node in cards]) > 0
+    first = headline + int(np.argmax(np.append(in_cards[headline:], True)))
+    own = ((prices >= headline - 3) & (prices < min(first, headline + NEAR_HEADLINE))).sum()
+    has_cards = first < measures.count
+    return {
+        "own price": 10 * bool(own),
+        "cards first": 10 * (has_cards and not own),
+        "cards after own price": 10 * (has_cards and bool(own)),
+    }
+
+
+def headline_block(page: Page) -> int:
+    headlines = [page.blocks_of(node).start for node in page.nodes("h1") if page.blocks_of(node)]
+    return max(headlines, key=lambda index: page.content.scores[index], default=(page.content.kept or [0])[0])
 
 
 def find_cues(labels: dict[int, str]) -> dict[str, Ints]:
@@ -194,11 +213,8 @@ def find_cues(labels: dict[int, str]) -> dict[str, Ints]:
 
 def cue_numbers(page: Page, cues: dict[str, Ints]) -> dict[str, float]:
     """How often prices, dates and telling words occur: in all, in the content, and under the headline."""
-    headlines = [page.blocks_of(node).start for node in page.nodes("h1") if page.blocks_of(node)]
-    headline = max(
-        headlines, key=lambda index: page.content.scores[index], default=(page.content.kept or [0])[0]
-    )
-    numbers: dict[str, float] = {"headlines": len(headlines)}
+    headline = headline_block(page)
+    numbers: dict[str, float] = {"headlines": len(page.nodes("h1"))}
     for cue, found in cues.items():
         numbers[f"{cue} all"] = len(found)
         numbers[f"{cue} content"] = page.content.scores[found].sum()

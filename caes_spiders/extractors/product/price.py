@@ -73,7 +73,10 @@ def best_price(prices: list[Price], odds: list[float]) -> Price | None:
 
 def overrules(shown: Price, stated: Decimal, prices: list[Price]) -> bool:
     """Tell whether the markup's price is the former one, lacks tax, or has its point misplaced."""
-    beside = any(price.value == stated and (price.old or price.net) for price in neighbours(shown, prices))
+    beside = any(
+        price.value == stated and (price.old if stated > shown.value else price.net)
+        for price in neighbours(shown, prices)
+    )
     return (beside and not shown.old) or shown.value in (stated * 1000, stated / 100)
 
 
