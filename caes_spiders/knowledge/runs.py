@@ -103,7 +103,9 @@ def visited_pages(
 
 def described(connection: Connection, row: RowMapping) -> dict[str, Any]:
     reasons = (
-        select(t.drops.c.reason, func.count()).where(t.drops.c.run_id == row["id"]).group_by(t.drops.c.reason)
+        select(t.drops.c.reason, func.count().label("pages"))
+        .where(t.drops.c.run_id == row["id"])
+        .group_by(t.drops.c.reason)
     )
     # A job may wait in scrapyd's queue for any time.
     is_alive = row["status"] == "running" or (
@@ -114,7 +116,7 @@ def described(connection: Connection, row: RowMapping) -> dict[str, Any]:
         **{name: row[name] for name in ("id", "query", "arguments", "failure", "found")},
         "status": status,
         "kept": connection.scalar(select(func.count()).where(t.visits.c.run_id == row["id"])),
-        "dropped": dict(connection.execute(reasons).tuples().all()),
+        "dropped": {one.reason: one.pages for one in connection.execute(reasons)},
         "started_at": t.stamp(row["started_at"]),
         "ended_at": None if status in ACTIVE else t.stamp(row["seen_at"]),
     }

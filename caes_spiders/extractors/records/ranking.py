@@ -111,7 +111,7 @@ def own_features(page: Page, region: Region, totals: Totals) -> dict[str, float]
         "blocks": math.log(middle(sums["blocks"]) + 1),
         "single block": np.mean(sums["blocks"] < 2),
         "link share": sums["link"].sum() / total,
-        "all link": np.mean(sums["link"] > 0.9 * lengths),
+        "all link": np.mean(sums["link"] > 0.9 * sums["length"]),
         "linked": np.mean(sums["a"] > 0),
         "many links": math.log1p(middle(sums["a"]) / 6),
         "pictured": np.mean(sums["img"] > 0),
