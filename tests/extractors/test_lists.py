@@ -138,3 +138,12 @@ def test_the_depth_threshold_leaves_out_deeply_wrapped_values():
         "Cedar",
         "Ash",
     ]
+
+
+@pytest.mark.parametrize(
+    "names", [("Mobile phones", "Laptops", "Your basket"), ("Washing machines", "Dishwashers", "TV")]
+)
+def test_a_menu_is_no_list_of_records(names):
+    menu = "".join(f'<li><a href="/{n}">{name}</a></li>' for n, name in enumerate(names))
+    html = f'<div id="top"><ul class="menu">{menu}</ul></div><div id="content"><h1>Search</h1>{card(1)}</div>'
+    assert extract(html, URL, extractors=["records"]).records == []
