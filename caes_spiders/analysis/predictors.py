@@ -11,7 +11,7 @@ Floats: TypeAlias = NDArray[np.float32]
 Ints: TypeAlias = NDArray[np.intp]
 
 # Rows scored at a time, which bounds memory on huge pages.
-BATCH = 128
+BATCH = 256
 
 
 def sigmoid(scores: NDArray[Any]) -> Floats:
@@ -24,16 +24,28 @@ def softmax(scores: NDArray[Any]) -> Floats:
 
 
 def tree_scores(model: Arrays, rows: NDArray[Any]) -> Floats:
-    """Return the log-odds that boosted trees give each row. All trees descend together, a level a step."""
-    feature, threshold, left = model["tree_feature"], model["tree_threshold"], model["tree_left"]
+    """Return the log-odds that boosted trees give each row."""
+    columns, values = np.ascontiguousarray(rows.T), model["tree_values"]
+    first_leaves = np.arange(0, values.size, values.shape[1])[:, None]
     scores = np.empty(len(rows), dtype=np.float32)
-    columns, roots = np.ascontiguousarray(rows.T, dtype=np.float32), model["tree_roots"]
-    column_starts = feature * len(rows)
     for start in range(0, len(rows), BATCH):
         batch = slice(start, start + BATCH)
-        numbers = np.arange(start, min(start + BATCH, len(rows)))
-        at = left[roots, None] + (columns[feature[roots], batch] > threshold[roots, None])
-        for _ in range(int(model["tree_depth"]) - 1):
-            at = left.take(at) + (columns.take(column_starts.take(at) + numbers) > threshold.take(at))
-        scores[batch] = model["tree_value"].take(at).sum(axis=0) + model["tree_bias"]
-    return scores
+        above = columns[model["split_features"], batch] > model["split_thresholds"][:, None]
+        scores[batch] = values.take(first_leaves + find_leaves(model["tree_splits"], above)).sum(axis=0)
+    return np.asarray(scores + model["tree_bias"])
+
+
+def find_leaves(splits: Ints, above: NDArray[np.bool_]) -> NDArray[np.uint8]:
+    """Return the leaf of each tree for each row, given which rows pass each split.
+
+    The trees are complete, and `splits` has their nodes a level at a time. All of them descend together, with
+    a bit for each row at each node. A leaf's number has a bit for each turn on the way to it.
+    """
+    passes = np.packbits(above, axis=1)
+    reached = np.full((1, splits.shape[1], passes.shape[1]), 255, dtype=np.uint8)
+    leaves = np.zeros((splits.shape[1], above.shape[1]), dtype=np.uint8)
+    while (width := len(reached)) <= len(splits):
+        right = reached & passes.take(splits[width - 1 : 2 * width - 1], axis=0)
+        leaves += np.unpackbits(np.bitwise_or.reduce(right), axis=1, count=above.shape[1]) * np.uint8(width)
+        reached = np.concatenate((reached ^ right, right))
+    return leaves

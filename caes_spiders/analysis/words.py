@@ -7,7 +7,8 @@ from functools import cache
 from caes_spiders.data import load_data
 
 WORD = re.compile(r"[\w\u0900-\u0963]+")  # with the vowel signs of Devanagari, which `\w` leaves out
-UNSPACED = re.compile("[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\u0e00-\u0e7f]+")
+UNSPACED_LETTER = "[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\u0e00-\u0e7f]"
+UNSPACED = re.compile(f"{UNSPACED_LETTER}{UNSPACED_LETTER}*")  # `re` scans for this faster than for `+`
 # Kana comes first, as Japanese is also written with Chinese characters.
 SCRIPTS = {"ja": "[\u3040-\u30ff]", "ko": "[\uac00-\ud7af]", "th": "[\u0e00-\u0e7f]", "zh": "[\u4e00-\u9fff]"}
 SAMPLE_LENGTH = 2000

@@ -23,9 +23,9 @@ def phrases(name: str, key: str) -> tuple[str, ...]:
 
 
 @cache
-def phrase_pattern(name: str, key: str) -> re.Pattern[str]:
-    """Return a pattern that finds any phrase of that list in lower-cased text."""
-    return re.compile(branching(sorted(phrases(name, key))))
+def phrase_pattern(name: str, *keys: str) -> re.Pattern[str]:
+    """Return a pattern that finds any phrase of those lists in lower-cased text."""
+    return re.compile(branching(sorted({phrase for key in keys for phrase in phrases(name, key)})))
 
 
 def branching(endings: list[str]) -> str:

@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
 from lxml import etree
 
@@ -69,7 +68,8 @@ TAG_KINDS = {tag: (kind, TAG_FLAGS.get(tag, 0)) for kind, tags in TAGS_BY_KIND.i
 PLAIN_INLINE = INLINE, 0
 
 
-class Block(NamedTuple):
+@dataclass(slots=True)
+class Block:
     """Text between two block-level tags: `runs[start:stop]`, directly inside the block-level `node`."""
 
     text: str
@@ -188,7 +188,7 @@ def walk(root: Element) -> Outline:
 
     limits = [*openings[1:], len(runs)]
     texts = [folded("".join(runs[start:stop])) for start, stop in zip(openings, limits, strict=False)]
-    outline.blocks = list(map(Block._make, zip(texts, block_nodes, openings, limits, strict=False)))
+    outline.blocks = list(map(Block, texts, block_nodes, openings, limits))
     return outline
 
 

@@ -14,6 +14,7 @@ from caes_spiders.analysis.models import Arrays, save_model
 from caes_spiders.analysis.ranking import Features, as_matrix
 
 SEED = 0
+TREE_DEPTH = 6
 # A token seen on fewer sites says something about those sites, and nothing about others.
 LEAST_SITES = 3
 
@@ -26,28 +27,27 @@ def widespread(matrix: sparse.csr_array, sites: NDArray[Any]) -> NDArray[np.intp
 
 
 def fit_trees(rows: NDArray[Any], labels: NDArray[Any], **options: Any) -> Arrays:
-    """Return boosted trees for two classes. Options are scikit-learn's; prediction costs trees × depth."""
-    options = {"max_depth": 6, "early_stopping": False, "random_state": SEED, **options}
+    """Return boosted trees for two classes, each filled out to the full depth. Options are scikit-learn's."""
+    options = {"max_depth": TREE_DEPTH, "early_stopping": False, "random_state": SEED, **options}
     fitted = HistGradientBoostingClassifier(**options).fit(rows.astype(np.float32), labels)
-    roots, table = [], list[tuple[int, float, int, float]]()
+    numbers: dict[tuple[int, float], int] = {}
+    splits, values = [], []
     for (predictor,) in fitted._predictors:
-        root, order = len(table), [0]
-        roots.append(root)
-        for position, index in enumerate(order):  # breadth first, so that a right child follows its left
-            node = predictor.nodes[index]
-            if node["is_leaf"]:
-                table.append((0, np.inf, root + position, node["value"]))
-            else:
-                table.append((node["feature_idx"], node["num_threshold"], root + len(order), 0.0))
-                order += [node["left"], node["right"]]
-    feature, threshold, left, value = zip(*table, strict=True)
+        nodes, level, tests = predictor.nodes, np.zeros(1, dtype=np.intp), []
+        for _ in range(TREE_DEPTH):
+            tests += nodes[level][["feature_idx", "num_threshold"]].tolist()
+            # Both children of an early leaf are that leaf.
+            level = np.concatenate(
+                [np.where(nodes["is_leaf"][level], level, nodes[side][level]) for side in ("left", "right")]
+            )
+        splits.append([numbers.setdefault(test, len(numbers)) for test in tests])
+        values.append(nodes["value"][level])
+    features, thresholds = zip(*numbers, strict=True)
     return {
-        "tree_roots": np.array(roots, dtype=np.intp),
-        "tree_feature": np.array(feature, dtype=np.intp),
-        "tree_threshold": np.array(threshold, dtype=np.float32),
-        "tree_left": np.array(left, dtype=np.intp),
-        "tree_value": np.array(value, dtype=np.float32),
-        "tree_depth": np.array(max(predictor.get_max_depth() for (predictor,) in fitted._predictors)),
+        "split_features": np.array(features, dtype=np.intp),
+        "split_thresholds": np.array(thresholds, dtype=np.float32),
+        "tree_splits": np.array(splits, dtype=np.intp).T,
+        "tree_values": np.array(values, dtype=np.float32),
         "tree_bias": np.array(fitted._baseline_prediction.item(), dtype=np.float32),
     }
 

@@ -122,7 +122,8 @@ def place_columns(own: Columns, surroundings: Surroundings) -> Columns:
         np.argmax(own["in title"] + 0.5 * own["in h1"] - 0.4 * own["in link"] - own["in hidden"] / 4)
     )
     prose_before = (np.cumsum(prose) - prose) / (prose.sum() + 1)
-    sizes, masses = surroundings.sums(ones), surroundings.sums(prose)
+    kinds = ("up 1", "up 2", "up 3", "up 4", "up 6", "section", "same path", "same look")
+    sizes, masses = surroundings.sums(ones, kinds), surroundings.sums(prose, kinds)
     columns = {
         "position": index / len(index),
         "text before": np.cumsum(lengths) / lengths.sum(),
@@ -135,7 +136,7 @@ def place_columns(own: Columns, surroundings: Surroundings) -> Columns:
     columns |= surroundings.means("link", own["in link"], lengths) | surroundings.means(
         "length", lengths, ones
     )
-    for where in ("up 1", "up 2", "up 3", "up 4", "up 6", "section", "same path", "same look"):
+    for where in kinds:
         columns |= {f"blocks {where}": sizes[where], f"prose {where}": masses[where] / (prose.sum() + 1)}
     for where in ("up 1", "up 2", "up 4"):
         low, high = surroundings.stretches[where]
@@ -151,8 +152,8 @@ def place_columns(own: Columns, surroundings: Surroundings) -> Columns:
         "outward",
         "title words",
     ):
-        sums = surroundings.sums(own[name])
-        columns |= {f"{name} {where}": sums[where] / sizes[where] for where in ("up 1", "up 3")}
+        sums = surroundings.sums(own[name], ("up 1", "up 3"))
+        columns |= {f"{name} {where}": sums[where] / sizes[where] for where in sums}
     return columns
 
 
@@ -202,7 +203,7 @@ def second_look_columns(description: Description, first: Floats) -> Columns:
     lengths = surroundings.lengths
     mass = first * lengths
     total = mass.sum() + 1
-    masses = surroundings.sums(mass)
+    masses = surroundings.sums(mass, ("up 1", "up 2", "up 3", "up 4", "same path"))
     return {
         "first": first,
         "first below best": first - first.max(),
@@ -212,8 +213,5 @@ def second_look_columns(description: Description, first: Floats) -> Columns:
         "page certainty": np.full(len(first), mass @ first / total),
         **around_span("pagelet", surroundings.best_span((first - 0.5) * lengths), len(first)),
         **surroundings.means("first", first, lengths),
-        **{
-            f"content {where}": masses[where] / total
-            for where in ("up 1", "up 2", "up 3", "up 4", "same path")
-        },
+        **{f"content {where}": masses[where] / total for where in masses},
     }

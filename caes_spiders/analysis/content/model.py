@@ -23,7 +23,7 @@ def score_blocks(description: Description, models: Path) -> Floats:
     first = sigmoid(tree_scores(load_model("block_first_look", tuple(columns), models), as_rows(columns)))
     columns |= second_look_columns(description, first)
     second, open_blocks = first.copy(), np.flatnonzero(first > HOPELESS)
-    rows = as_rows(columns).T[:, open_blocks].T
+    rows = as_rows(columns).T.take(open_blocks, axis=1).T
     second[open_blocks] = sigmoid(tree_scores(load_model("block_second_look", tuple(columns), models), rows))
     return second + FIRST_SHARE * (first - second)
 

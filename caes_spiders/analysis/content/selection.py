@@ -28,7 +28,7 @@ def without_repeats(page: Page, blocks: list[int]) -> list[int]:
     kept: list[int] = []
     seen, previous = set(), ""
     for index in blocks:
-        text, node = page.blocks[index][:2]
+        text, node = page.blocks[index].text, page.blocks[index].node
         is_data = page.outline.tags[node] in ("td", "th", "dd") or page.outline.flags[node] & Inside.PRE
         if is_data or not (text == previous or (len(text) >= REPEAT_LENGTH and text in seen)):
             kept.append(index)

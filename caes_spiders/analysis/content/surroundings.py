@@ -1,5 +1,6 @@
 """Where each block stands among the others, so that any value can be averaged over its surroundings."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
@@ -29,15 +30,21 @@ class Surroundings:
     peers: Columns
     """For each block's ancestors, how many nodes share their tag path, and which of those they are."""
 
-    def sums(self, values: NDArray[Any]) -> Columns:
-        running = np.concatenate(([0.0], np.cumsum(values)))
-        sums = {name: running[high] - running[low] for name, (low, high) in self.stretches.items()}
-        return sums | {name: np.bincount(group, values)[group] for name, group in self.kin.items()}
+    def sums(self, values: NDArray[Any], kinds: Iterable[str]) -> Columns:
+        """Return a value's sum over some kinds of surroundings."""
+        running, sums = np.concatenate(([0.0], values.cumsum())), Columns()
+        for kind in kinds:
+            if kind in self.kin:
+                sums[kind] = np.bincount(self.kin[kind], values).take(self.kin[kind])
+            else:
+                low, high = self.stretches[kind]
+                sums[kind] = running.take(high) - running.take(low)
+        return sums
 
     def means(self, name: str, values: NDArray[Any], weights: NDArray[Any]) -> Columns:
         """Return a value's weighted mean over each kind of surroundings."""
-        totals = self.sums(weights)
-        sums = self.sums(values * weights)
+        kinds = [*self.stretches, *self.kin]
+        totals, sums = self.sums(weights, kinds), self.sums(values * weights, kinds)
         return {f"{name} {where}": sums[where] / (totals[where] + 1e-3) for where in sums}
 
     def best_span(self, gains: NDArray[Any]) -> tuple[int, int]:

@@ -202,12 +202,19 @@ def headline_block(page: Page) -> int:
 
 def find_cues(labels: dict[int, str]) -> dict[str, Ints]:
     """Return the blocks in which each kind of telling word stands, once for each time."""
+    cues = match_blocks(
+        labels, {"price": PRICE, "date": YEAR_OR_AGO, "any": phrase_pattern("page_types", *BLOCK_CUES)}
+    )
+    telling = {index: labels[index] for index in cues.pop("any").tolist()}
+    return match_blocks(telling, {cue: phrase_pattern("page_types", cue) for cue in BLOCK_CUES}) | cues
+
+
+def match_blocks(labels: dict[int, str], patterns: dict[str, re.Pattern[str]]) -> dict[str, Ints]:
     indexes = np.array(list(labels), dtype=np.intp)
     joined, ends = "\n".join(labels.values()) + "\n", np.cumsum([len(label) + 1 for label in labels.values()])
-    patterns = {cue: phrase_pattern("page_types", cue) for cue in BLOCK_CUES}
     return {
-        cue: indexes[np.searchsorted(ends, [match.start() for match in pattern.finditer(joined)], "right")]
-        for cue, pattern in (patterns | {"price": PRICE, "date": YEAR_OR_AGO}).items()
+        name: indexes[ends.searchsorted([match.start() for match in pattern.finditer(joined)], "right")]
+        for name, pattern in patterns.items()
     }
 
 
