@@ -26,7 +26,7 @@ def chart_points(history: Sequence[Mapping[str, str]]) -> list[tuple[float, floa
         shares = [(value - low) / span if span else 0.5 for value in values]
         return [round(CHART_MARGIN + share * (length - 2 * CHART_MARGIN), 1) for share in shares]
 
-    if not history:
+    if len(history) < 2:
         return []
     times = spread([datetime.fromisoformat(point["seen_at"]).timestamp() for point in history], CHART_WIDTH)
     return list(zip(times, spread([-float(point["price"]) for point in history], CHART_HEIGHT), strict=True))

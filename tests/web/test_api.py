@@ -2,6 +2,7 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict
 
+import lxml.html
 import pytest
 from fastapi.testclient import TestClient
 
@@ -177,3 +178,20 @@ def test_a_slow_extraction_blocks_no_other_request(web, monkeypatch):
         begun.wait(60)
         assert (web.get("/api/search?q=kettle").status_code, slow.done()) == (200, False)
         may_end.set()
+
+
+def test_the_best_offer_can_be_bought_and_only_a_history_gets_a_chart(web):
+    offers = {"a": ("19.90", False), "b": ("24.90", True), "c": ("29.90", True)}
+    shops = {
+        f"https://{shop}.example/t4": pages.product("Orla Toaster T4", price, in_stock=in_stock)
+        for shop, (price, in_stock) in offers.items()
+    }
+    store_run(web.app.state.crawls.database, shops, "toaster")
+    cheaper = {"https://c.example/t4": pages.product("Orla Toaster T4", "27.90")}
+    store_run(web.app.state.crawls.database, cheaper, "toaster", day=2)
+    rows = lxml.html.fromstring(web.get("/products?q=toaster").text).xpath("//table[@class='offers']/tr")
+    assert [(row.get("class"), row.findtext(".//title")) for row in rows] == [
+        ("", None),
+        ("best", None),
+        ("", "Price history: 29.90, 27.90"),
+    ]
