@@ -34,7 +34,7 @@ def fill(database: Database, corpus: Corpus, numbers: range) -> None:
             f"https://{site}/{number}", site, labels["title"], text=text.replace("\0", ""), quality=50
         )
         crawled = {"page_type": labels["page_type"], "rank": None, "fetched_at": "2026-01-01T00:00:00+00:00"}
-        return StoredPage(vars(result) | crawled, "")
+        return StoredPage(vars(result) | crawled)
 
     pages = map(page, numbers)
     with database.write() as connection:

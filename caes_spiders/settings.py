@@ -29,7 +29,7 @@ CAES_DEPTH_THRESHOLD = os.environ.get("CAES_DEPTH_THRESHOLD")
 USER_AGENT = "CaES/0.1 (Categorization and Extraction System; a crawler that obeys robots.txt)"
 DEFAULT_REQUEST_HEADERS = {"Accept": "text/html,application/xhtml+xml;q=0.9,*/*;q=0.5"}
 ROBOTSTXT_OBEY = True
-CONCURRENT_REQUESTS = 48
+CONCURRENT_REQUESTS = 32
 CONCURRENT_REQUESTS_PER_DOMAIN = 2
 DOWNLOAD_DELAY = 0.5
 DOWNLOAD_DELAY_JITTER = 0

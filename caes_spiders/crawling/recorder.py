@@ -13,7 +13,7 @@ from caes_spiders.crawling.signals import page_dropped, page_found, pages_done
 from caes_spiders.items import PageItem
 from caes_spiders.knowledge.database import Database, DatabaseError
 from caes_spiders.knowledge.runs import end_run, report_progress, start_run, store_drops
-from caes_spiders.knowledge.storage import StoredPage, store_pages
+from caes_spiders.knowledge.storage import StoredPage, pack_html, store_pages
 from caes_spiders.page.plain import plain_value
 
 if TYPE_CHECKING:
@@ -23,8 +23,8 @@ logger = logging.getLogger(__name__)
 
 # Seconds between batches. Even an empty one is written, as a sign of life.
 INTERVAL = 1
-# Characters of HTML that may wait for a slow database before the crawl has to wait too.
-MAX_BACKLOG = 30_000_000
+# Bytes of compressed HTML that may wait for a slow database before the crawl has to wait too.
+MAX_BACKLOG = 10_000_000
 
 
 @dataclass
@@ -61,10 +61,10 @@ class Recorder:
     async def add_page(self, item: PageItem) -> None:
         while self.batch.size > MAX_BACKLOG:
             await self.batch.taken.wait()
-        templates = self.spider.templates.dump(item.site or "")
-        self.batch.pages.append(StoredPage(item.as_dict(), item.page.html, item.template_id, templates))
+        html, templates = pack_html(item.page.html), self.spider.templates.dump(item.site or "")
+        self.batch.pages.append(StoredPage(item.as_dict(), html, item.template_id, templates))
         self.batch.tickets.append(item.ticket)
-        self.batch.size += len(item.page.html)
+        self.batch.size += len(html)
 
     async def keep_writing(self) -> None:
         is_last = False

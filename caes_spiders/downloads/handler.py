@@ -30,6 +30,7 @@ class PageHandler(HTTP11DownloadHandler):
         self.spider = cast("SearchSpider", crawler.spider)
         self.waits: Counter[str] = Counter()
         self.places: WeakValueDictionary[str, asyncio.Semaphore] = WeakValueDictionary()
+        self.door = asyncio.Lock()
 
     async def download_request(self, request: Request) -> Response:
         if request.meta.get("service") or not hasattr(self.spider, "ledger"):
@@ -39,7 +40,10 @@ class PageHandler(HTTP11DownloadHandler):
                 return await self.spider.browser.render(request)
             response = await super().download_request(request)
             self.note_refusal(site, request, response)
-            return response
+        # Unpacked and parsed, a page takes up to fifty times the memory, so a burst goes on one by one.
+        async with self.door:
+            await asyncio.sleep(0)
+        return response
 
     @asynccontextmanager
     async def turn(self, site: str, delay: float) -> AsyncIterator[None]:

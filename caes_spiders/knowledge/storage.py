@@ -34,9 +34,13 @@ class StoredPage:
 
     item: Item
     """A crawl's item, as a dict."""
-    html: str
+    packed_html: bytes = b""
     template: str | None = None
     site_templates: list[dict[str, Any]] | None = None
+
+
+def pack_html(html: str) -> bytes:
+    return zlib.compress(html.encode("utf-8", "replace"), 1)
 
 
 def store_pages(connection: Connection, stored: Sequence[StoredPage], run_id: int | None) -> None:
@@ -91,10 +95,7 @@ def store_pages(connection: Connection, stored: Sequence[StoredPage], run_id: in
         upsert(
             connection,
             t.page_sources,
-            [
-                {"page_id": i, "html": zlib.compress(page.html.encode("utf-8", "replace"), 1)}
-                for i, page in by_id.items()
-            ],
+            [{"page_id": i, "html": page.packed_html} for i, page in by_id.items()],
         )
         upsert(
             connection,

@@ -66,7 +66,7 @@ def analyse_again(database: Database, profile: Profile, site: str | None = None)
                 result = analyse(page, item["query"], None, profile, templates.match(page, sketch))
                 # What was asked for, or came from the user's own extractors, is not found again by default.
                 kept = {"contacts": item["contacts"], "extras": item["extras"] | result.extras}
-                stored.append(StoredPage(item | vars(result) | kept, page.html, template.id))
+                stored.append(StoredPage(item | vars(result) | kept, template=template.id))
             with database.write() as connection:
                 store_pages(connection, stored, None)
             yield len(stored)

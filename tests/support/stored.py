@@ -2,7 +2,7 @@
 
 from caes_spiders import extract_site
 from caes_spiders.knowledge.runs import end_run, start_run, store_drops
-from caes_spiders.knowledge.storage import StoredPage, store_pages
+from caes_spiders.knowledge.storage import StoredPage, pack_html, store_pages
 
 
 def store_run(database, pages, query="kettle", day=1, drops=()):
@@ -10,7 +10,11 @@ def store_run(database, pages, query="kettle", day=1, drops=()):
     results = extract_site([(html, url) for url, html in pages.items()], query)
     crawled = {"query": query, "fetched_at": f"2026-03-{day:02}T08:00:00+00:00", "rendered": False}
     stored = [
-        StoredPage(vars(result) | crawled | {"rank": rank}, html, result.template and result.template["id"])
+        StoredPage(
+            vars(result) | crawled | {"rank": rank},
+            pack_html(html),
+            result.template and result.template["id"],
+        )
         for rank, (result, html) in enumerate(zip(results, pages.values(), strict=True), 1)
     ]
     with database.write() as connection:
