@@ -56,6 +56,55 @@ def test_a_record_may_span_several_siblings():
 
 
 @pytest.mark.parametrize(
+    "naming",
+    [
+        '<a href="/p/{0}">Orla K{0}</a><div class="card-subtitle">Cordless kettle of {0} litres, brushed steel</div>',
+        '<a href="/p/{0}"><div class="name">Orla K{0}</div><h3 class="sku">Item number: OK-{0}</h3></a>',
+        '<a href="/p/{0}"><div>{0}4</div><div><span>Orla</span> K{0}</div></a>',
+    ],
+)
+def test_a_record_s_title_is_its_whole_name_and_no_subtitle_or_code(naming):
+    cards = (f'<div class="card">{naming.format(n)}<div>€{n}9.90</div></div>' for n in range(1, 7))
+    titles = [record["title"] for record in records_of(f"<div>{''.join(cards)}</div>")]
+    assert titles == [f"Orla K{n}" for n in range(1, 7)]
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        '<div><span>{0}</span><div><input type="text"><span>{0} is too short</span></div></div>',
+        "<div><b>{0}</b><span>You will love its {0} every single day of the year.</span></div>",
+        "<div><b>{0}</b><div><button>Shop {0}</button></div></div>",
+        "<div><b>{0}</b><span>Loading content</span></div>",
+        "<div><b>US ${1}4.90</b><span>per {0}</span></div>",
+        "<div><b>Jun 202{1}</b><span>Good {0}</span></div>",
+    ],
+)
+def test_form_fields_selling_points_teasers_prices_and_dates_are_no_attributes(row):
+    rows = "".join(row.format(word, n) for n, word in enumerate(("Name", "Street", "Town", "Lid"), 1))
+    html = pages.product(specs={"Spout": "short", "Base": "round"})
+    found = extract(html.replace("<table", f'<div class="details">{rows}</div><table'), URL).attributes
+    assert [(one["name"], one["value"]) for one in found] == [("Spout", "short"), ("Base", "round")]
+
+
+@pytest.mark.parametrize(
+    "layout",
+    [
+        "<div><div><span>{}</span><span>{}</span></div><div><span>{}</span><span>{}</span></div></div>",
+        "<p>{}: {} | {}: {}</p>",
+        "<p>{} \u200f: \u200e{}<br>{}: {}</p>",
+    ],
+)
+def test_pairs_that_share_a_row_come_apart(layout):
+    specs = [("Spout", "short"), ("Base", "round"), ("Lid", "hinged"), ("Filter", "mesh")]
+    rows = layout.format(*specs[0], *specs[1]) + layout.format(*specs[2], *specs[3])
+    found = extract(
+        pages.product().replace("<table", f'<div class="specs">{rows}</div><table'), URL
+    ).attributes
+    assert [(one["name"], one["value"]) for one in found] == specs
+
+
+@pytest.mark.parametrize(
     ("links", "following"),
     [
         ('<a href="?page=1">1</a> <b>2</b> <a href="?page=3">3</a> <a href="?page=9">9</a>', "3"),

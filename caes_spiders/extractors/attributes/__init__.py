@@ -1,7 +1,8 @@
 """Name and value pairs (thesis 4.3.3): from markup, from the page's structure, and from running text."""
 
+from caes_spiders.extractors.attributes.groups import Pair
 from caes_spiders.extractors.attributes.meanings import with_meaning
-from caes_spiders.extractors.attributes.pairs import Pair, declared_pairs, shown_pairs
+from caes_spiders.extractors.attributes.pairs import declared_pairs, shown_pairs
 from caes_spiders.extractors.attributes.patterns import own_pairs, text_pairs
 from caes_spiders.page import Page
 from caes_spiders.profile import Profile

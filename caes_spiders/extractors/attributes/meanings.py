@@ -4,7 +4,7 @@ import re
 from functools import cache
 
 from caes_spiders.data import load_data
-from caes_spiders.extractors.attributes.pairs import Pair
+from caes_spiders.extractors.attributes.groups import Pair
 from caes_spiders.page.money import NUMBER, shown_amount
 from caes_spiders.result import Attribute
 

@@ -8,7 +8,8 @@ import re2
 
 from caes_spiders.data import load_data
 from caes_spiders.errors import CaesError
-from caes_spiders.extractors.attributes.pairs import MAX_VALUE_LENGTH, Pair
+from caes_spiders.extractors.attributes.groups import Pair
+from caes_spiders.extractors.attributes.pairs import MAX_VALUE_LENGTH
 from caes_spiders.profile import Profile
 
 MAX_PATTERN_LENGTH = 1000

@@ -11,6 +11,7 @@ from caes_spiders.page.prices import Price, find_prices, page_currency
 from caes_spiders.result import Record
 
 TITLE_NAME = re.compile(r"title|name|heading|headline|subject", re.IGNORECASE)
+OTHER_NAME = re.compile(r"sub.?title|sku|brand|vendor|manufacturer", re.IGNORECASE)
 TITLE_TAGS = frozenset({"a", "h1", "h2", "h3", "h4", "h5", "h6"})
 HAS_WORD = re.compile(r"[^\W\d]{2}")
 MAX_TITLE_LENGTH = 300
@@ -31,8 +32,7 @@ def named_record(page: Page, span: Span, cells: list[str | None], usual: set[str
     price, regular = current_and_regular(find_prices(page, runs.start, runs.stop))
     images = (image_url(page, node) for node in page.within("img", *span))
     return Record(
-        title=title
-        or next((cell for cell in cells if cell and cell not in usual and HAS_WORD.search(cell)), None),
+        title=title or first_line(page, runs, usual),
         url=find_url(page, span, title_node),
         price=price.amount if price else None,
         regular_price=regular.amount if regular else None,
@@ -58,9 +58,22 @@ def find_title(page: Page, span: Span, usual: set[str | None]) -> tuple[int, str
                 + bool(named)
                 + bool(flags & Inside.LINK)
                 + min(len(text), 40) / 30
+                - 2 * bool(OTHER_NAME.search(outline.classes[node][:100]))
             )
             found.append((merit - 2 * bool(flags & Inside.HIDDEN) - len(found) / 8, node, text))
     return max(found, key=lambda entry: entry[0])[1:]
+
+
+def first_line(page: Page, runs: range, usual: set[str | None]) -> str | None:
+    """Return a record's first telling text: a whole line where that is short and has no price."""
+    for run in runs:
+        block, text = page.blocks[page.run_blocks[run]], " ".join(page.outline.runs[run].split())
+        fits = runs.start <= block.start and block.stop <= runs.stop and len(block.text) <= MAX_TITLE_LENGTH
+        if fits and not find_prices(page, block.start, block.stop):
+            text = next(line for start, line in reversed(page.lines_of(block)) if start <= run)
+        if text not in usual and HAS_WORD.search(text):
+            return text
+    return None
 
 
 def find_url(page: Page, span: Span, title_node: int) -> str | None:

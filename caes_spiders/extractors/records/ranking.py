@@ -21,6 +21,9 @@ OTHER_NAME = re.compile(
 MAX_CANDIDATES = 30
 # On a rendered page, a region that covers all of it gains this much in log-odds.
 DRAWN_WEIGHT = 12
+# The labelled lists hold few modern shops, whose long advice texts rival their goods. So a grid of at least
+# this many priced, pictured links gains this much against a region without prices.
+LEAST_GRID, GRID_WEIGHT = 6, 2
 # A list of fewer characters than this a record is a menu.
 LEAST_RECORD_LENGTH = 8
 # So is a list of short links that the block model scores below this.
@@ -32,16 +35,20 @@ def main_region(page: Page, profile: Profile) -> Region | None:
     if not regions:
         return None
     features = region_features(page, regions)
-    odds = chances("records", features, profile.models)
+    odds = np.array(chances("records", features, profile.models))
     if page.outline.boxes:
-        odds = [
-            chance * math.exp(DRAWN_WEIGHT * drawn_share(page, r))
-            for chance, r in zip(odds, regions, strict=True)
-        ]
+        odds *= np.exp([DRAWN_WEIGHT * drawn_share(page, region) for region in regions])
+    if features[int(np.argmax(odds))]["priced"] < 0.5:
+        odds *= np.exp([GRID_WEIGHT * is_shop_grid(row) for row in features])
     best, row = regions[place := int(np.argmax(odds))], features[place]
     if row["all link"] == row["single block"] == 1 and row["short"] > 0.5 and row["mean score"] < MENU_SCORE:
         return None
     return in_reading_order(page, best) if page.outline.boxes else best
+
+
+def is_shop_grid(row: Features) -> bool:
+    is_goods = min(row["priced"], row["pictured"], row["linked"]) > 0.8
+    return bool(is_goods and row["count"] >= math.log(LEAST_GRID) and not row["other name"])
 
 
 def largest_regions(page: Page) -> list[Region]:

@@ -1,0 +1,151 @@
+"""Groups of what may be names and values, as tables, definition lists, rows and lines arrange them."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from caes_spiders.page import Inside, Page
+
+MAX_VALUE_RUNS = 60
+FURNITURE = Inside.NAV | Inside.FOOTER | Inside.CONTROL
+COLON = re.compile(r"([^:：]{2,60}?) ?(?::\s|：|:(?=[^\W\d]|\d(?!\d:|\d\b)))\s*(\S.*)")
+# One line may hold several pairs, as in "Item: 52783 | Model: K2".
+NEXT_PAIR = re.compile(r" [|•·] (?=[^\W\d][^:|•·]{1,30}: )")
+
+
+class Pair(NamedTuple):
+    name: str
+    value: str
+    source: str
+    node: int = 0
+
+
+def pair_groups(page: Page) -> list[list[Pair]]:
+    return [*table_groups(page), *definition_groups(page), *row_groups(page), *line_groups(page)]
+
+
+def short_text(page: Page, node: int) -> str:
+    return (
+        page.text_of(node) if page.outline.stops[node] - page.outline.starts[node] <= MAX_VALUE_RUNS else ""
+    )
+
+
+def table_groups(page: Page) -> Iterator[list[Pair]]:
+    outline = page.outline
+    tables: dict[int, list[list[int]]] = defaultdict(list)
+    for row in page.nodes("tr"):
+        tables[outline.parents[row]].append(
+            [cell for cell in page.children(row) if outline.tags[cell] in ("td", "th")]
+        )
+    for rows in tables.values():
+        is_header = [all(outline.tags[cell] == "th" for cell in cells) for cells in rows]
+        if len(rows) == 2 and is_header == [True, False] and len(rows[0]) == len(rows[1]) > 2:
+            couples = list(zip(*rows, strict=True))
+        else:
+            couples = [
+                couple
+                for cells, header in zip(rows, is_header, strict=True)
+                if not header
+                for couple in row_couples(page, cells)
+            ]
+        yield [
+            Pair(short_text(page, name), short_text(page, value), "table", name) for name, value in couples
+        ]
+
+
+def row_couples(page: Page, cells: list[int]) -> list[tuple[int, int]]:
+    """Return a row's name and value cells: it may open with its group's heading, or hold several pairs."""
+    outline = page.outline
+    filled = [
+        cell for cell in cells if outline.stops[cell] > outline.starts[cell] and short_text(page, cell) != ":"
+    ]
+    if len(filled) == 3 and (
+        outline.elements[filled[0]].get("rowspan") or [outline.tags[c] for c in filled] == ["th", "td", "td"]
+    ):
+        return [(filled[1], filled[2])] if not page.text_of(filled[1])[:1].isdigit() else []
+    couples = list(zip(filled[::2], filled[1::2], strict=False)) if len(filled) % 2 == 0 else []
+    looks = {
+        (outline.tags[cell], outline.classes[cell], outline.flags[outline.run_nodes[outline.starts[cell]]])
+        for cell in filled
+    }
+    marked = len(looks) == 2 or all(short_text(page, name).endswith(":") for name, _ in couples)
+    worded = (
+        len(filled) == 4
+        and not any(short_text(page, name)[:1].isdigit() for name, _ in couples)
+        and len(looks) == 1
+    )
+    return couples if len(couples) == 1 or marked or worded else []
+
+
+def definition_groups(page: Page) -> Iterator[list[Pair]]:
+    outline = page.outline
+    groups: dict[int, list[Pair]] = defaultdict(list)
+    for term in page.nodes("dt"):
+        values, node = [], outline.ends[term]
+        while node < outline.ends[outline.parents[term]] and outline.tags[node] == "dd":
+            values.append(short_text(page, node))
+            node = outline.ends[node]
+        groups[page.tag_paths[term]].append(
+            Pair(short_text(page, term), ", ".join(filter(None, values)), "definitions", term)
+        )
+    yield from groups.values()
+
+
+def row_groups(page: Page) -> Iterator[list[Pair]]:
+    """Yield like elements that each hold a name and a value, or that alternate between the two."""
+    outline = page.outline
+    families: dict[int, list[int]] = defaultdict(list)
+    for node, (start, stop) in enumerate(zip(outline.starts, outline.stops, strict=True)):
+        if stop > start and node and not outline.flags[node] & (FURNITURE | Inside.LINK):
+            families[outline.parents[node]].append(node)
+    groups: dict[object, list[Pair]] = defaultdict(list)
+    for parent, family in families.items():
+        name = family[0]
+        if (
+            outline.tags[name] in ("td", "th", "dt", "tr", "tbody")
+            or outline.starts[name] > outline.starts[parent]
+            or outline.stops[name] - outline.starts[name] > 2
+        ):
+            continue
+        looks = [(outline.tags[node], outline.classes[node]) for node in family]
+        if (
+            len(family) > 3
+            and len(family) % 2 == 0
+            and len(set(looks[::2])) == len(set(looks[1::2])) == 1
+            and looks[0] != looks[1]
+        ):
+            groups[parent] = [
+                Pair(short_text(page, n), short_text(page, v), "rows", n)
+                for n, v in zip(family[::2], family[1::2], strict=True)
+            ]
+        elif (
+            len(family) <= 2
+            and 0 < outline.stops[parent] - outline.stops[name] <= MAX_VALUE_RUNS
+            and len(page.blocks_of(parent)) < 8
+        ):
+            value = " ".join("".join(outline.runs[outline.stops[name] : outline.stops[parent]]).split())
+            if not (outline.flags[name] & Inside.HEADING and len(value) > 80) and not (
+                outline.tags[parent] == "p" and len(value) > 120
+            ):
+                groups[page.tag_paths[name], outline.classes[name][:12], outline.classes[parent][:4]].append(
+                    Pair(page.text_of(name), value, "rows", name)
+                )
+    yield from groups.values()
+
+
+def line_groups(page: Page) -> Iterator[list[Pair]]:
+    """Yield lines of the form "Name: value" that stand together."""
+    outline = page.outline
+    groups: dict[int, list[Pair]] = defaultdict(list)
+    for block in page.blocks:
+        if (":" in block.text or "：" in block.text) and not outline.flags[block.node] & (
+            Inside.PRE | Inside.HEADING
+        ):
+            for run, line in page.lines_of(block):
+                for part in NEXT_PAIR.split(line) if len(line) < 250 else ():
+                    if (match := COLON.fullmatch(part)) and match[1].count(" ") < 5:
+                        groups[outline.parents[block.node]].append(
+                            Pair(match[1], match[2], "list", outline.run_nodes[run])
+                        )
+    yield from groups.values()
