@@ -42,6 +42,13 @@ def test_the_price_is_what_a_buyer_pays_now():
     assert (product["price"], product["regular_price"]) == ("99.00", "129.00")
 
 
+@pytest.mark.parametrize("bid", ["Current bid: $260", "<b>$260</b> <span>4 bids</span>"])
+def test_an_auction_costs_what_the_bidding_has_reached(bid):
+    markup = json.dumps({"@type": "Product", "name": "Orla K2", "offers": {"price": 80}})
+    body = f"<p>Opening price $80</p><p>{bid}</p><p>Next bid $280</p>"
+    assert product_of(body, head=f'<script type="application/ld+json">{markup}</script>')["price"] == "260"
+
+
 def test_no_price_is_better_than_a_suggestion_s():
     cards = "".join(
         f'<li><a href="/{n}"><h3>Orla K{n}</h3><span class="price">${n}9.00</span></a></li>'

@@ -6,8 +6,8 @@ from collections import Counter, defaultdict
 from decimal import Decimal
 
 from caes_spiders.analysis.ranking import Features, chances
-from caes_spiders.data import phrase_pattern
-from caes_spiders.extractors.product.focus import FURNITURE, Focus
+from caes_spiders.data import phrase_pattern, word_pattern
+from caes_spiders.extractors.product.focus import FURNITURE, LABEL_LENGTH, Focus
 from caes_spiders.extractors.product.state import State
 from caes_spiders.page import Inside
 from caes_spiders.page.money import stated_amount
@@ -32,7 +32,9 @@ def find_price(
     stated = Decimal(declared["price"]) if declared["price"] else None
     odds = chances("price", price_features(focus, prices, stated, state), profile.models)
     shown = best_price(prices, odds)
-    if stated is not None and not (shown and overrules(shown, stated, prices)):
+    if bid := running_bid(focus, prices):
+        shown = bid
+    elif stated is not None and not (shown and overrules(shown, stated, prices)):
         same = [(chance, price) for chance, price in zip(odds, prices, strict=True) if price.value == stated]
         shown = max(same, key=lambda pair: pair[0])[1] if same else None
     amount = shown.amount if shown else declared["price"]
@@ -69,6 +71,17 @@ def best_price(prices: list[Price], odds: list[float]) -> Price | None:
         totals[price.value] += chance
     ranked = sorted(zip(prices, odds, strict=True), key=lambda pair: (totals[pair[0].value], pair[1]))
     return ranked[-1][0] if ranked and totals[ranked[-1][0].value] >= LEAST_CHANCE else None
+
+
+def running_bid(focus: Focus, prices: list[Price]) -> Price | None:
+    """Return the sum that an auction has reached. Its markup often keeps the opening price."""
+    page, words = focus.page, word_pattern("shop", "bid")
+    for price in prices:
+        block = page.blocks[index := page.run_blocks[price.run]]
+        is_own = index in focus.near and not price.aside and len(block.text) <= LABEL_LENGTH
+        if is_own and words.search(block.text.lower()) and not focus.is_teaser(block.node):
+            return price
+    return None
 
 
 def overrules(shown: Price, stated: Decimal, prices: list[Price]) -> bool:
