@@ -102,7 +102,8 @@ def text_at(item: Item, *names: str) -> str | None:
                 (value[key] for key in ("name", "@value", "url", "value", "@id") if key in value), None
             )
         is_plain = isinstance(value, str | int | float) and not isinstance(value, bool)
-        if is_plain and (text := " ".join(html.unescape(str(value)[:5000]).split())):
+        # Shop plug-ins escape text that their platform has escaped already.
+        if is_plain and (text := " ".join(html.unescape(html.unescape(str(value)[:5000])).split())):
             return text
     return None
 

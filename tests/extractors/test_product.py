@@ -49,6 +49,18 @@ def test_an_auction_costs_what_the_bidding_has_reached(bid):
     assert product_of(body, head=f'<script type="application/ld+json">{markup}</script>')["price"] == "260"
 
 
+def test_markup_that_was_escaped_twice_reads_as_text():
+    markup = json.dumps({"@type": "Product", "name": "Orla K2", "brand": "L&amp;#8217;Orla &amp; Co"})
+    assert (
+        product_of("", head=f'<script type="application/ld+json">{markup}</script>')["brand"] == "L’Orla & Co"
+    )
+
+
+def test_a_notice_about_another_country_is_no_stock_notice():
+    body = "<p>$9.00</p><p>Not available in Norway.</p><button>Add to cart</button>"
+    assert product_of(body)["availability"] == "InStock"
+
+
 def test_no_price_is_better_than_a_suggestion_s():
     cards = "".join(
         f'<li><a href="/{n}"><h3>Orla K{n}</h3><span class="price">${n}9.00</span></a></li>'
