@@ -1,11 +1,11 @@
 """Writing pages, and reading them back whole."""
 
-import zlib
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
 from datetime import UTC, datetime
 from typing import Any
 
+import zstandard
 from sqlalchemy import ColumnElement, Connection, Table, delete, insert, select, update
 
 from caes_spiders.errors import NotStoredError
@@ -40,7 +40,7 @@ class StoredPage:
 
 
 def pack_html(html: str) -> bytes:
-    return zlib.compress(html.encode("utf-8", "replace"), 1)
+    return zstandard.compress(html.encode("utf-8", "replace"), 1)
 
 
 def store_pages(connection: Connection, stored: Sequence[StoredPage], run_id: int | None) -> None:
@@ -224,7 +224,7 @@ def latest_pages(connection: Connection, limit: int) -> list[Row]:
 
 def read_html(connection: Connection, page_id: int) -> str:
     packed = connection.scalar(select(t.page_sources.c.html).where(t.page_sources.c.page_id == page_id))
-    return zlib.decompress(packed).decode() if packed else ""
+    return zstandard.decompress(packed).decode() if packed else ""
 
 
 def read_templates(connection: Connection, site: str) -> list[dict[str, Any]]:
