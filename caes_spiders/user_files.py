@@ -10,7 +10,7 @@ MAX_FILE_BYTES = 50 * 1024 * 1024
 
 
 def read_text(path: Path) -> str:
-    """Return a file's text: UTF-8, or what its byte-order mark says."""
+    """Return a file's text: UTF-8, or what its byte-order mark says. Lines end in a line feed."""
     try:
         if path.stat().st_size > MAX_FILE_BYTES:
             raise CaesError(f"{path} is larger than {MAX_FILE_BYTES >> 20} MB. Split it.")
@@ -23,4 +23,4 @@ def read_text(path: Path) -> str:
         text = "\0"
     if "\0" in text:
         raise CaesError(f"{path} is not UTF-8 text. Save it with that encoding.")
-    return text
+    return text.replace("\r\n", "\n").replace("\r", "\n")

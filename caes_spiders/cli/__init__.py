@@ -1,5 +1,7 @@
 """The `caes` command. Commands import what they need when they run, so that `--help` is instant."""
 
+import io
+import sys
 from typing import Any
 
 import typer
@@ -13,6 +15,9 @@ class PlainErrors(TyperGroup):
     """Show an error that the user can mend as one message, with no traceback."""
 
     def invoke(self, ctx: Any) -> Any:
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            # Pages use more letters than a terminal's code page has.
+            sys.stdout.reconfigure(errors="replace")
         try:
             return super().invoke(ctx)
         except CaesError as error:

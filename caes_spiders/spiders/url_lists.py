@@ -35,7 +35,7 @@ def read_urls(value: str, allow_files: bool = True) -> list[str]:
 
 def addresses_in(text: str, path: Path) -> list[str]:
     """Return every address of a list or a table. Only a title, a header or a comment may have none."""
-    lines = [line.strip(" \ufeff") for line in re.split("\r\n|\r|\n", text)]
+    lines = [line.strip(" \ufeff") for line in text.split("\n")]
     lines = ["\n" if line.startswith("#") else f"{line}\n" for line in lines]
     separator, column = separator_of(lines, path), None
     rows = csv.reader(lines, delimiter=separator, skipinitialspace=True)

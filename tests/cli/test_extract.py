@@ -64,3 +64,11 @@ def test_an_address_is_fetched_and_not_stored(serve, tmp_path):
         "caes: The page was dropped: not_found (status 404).\n",
     )
     assert caes_json("runs") == []
+
+
+def test_a_terminal_that_lacks_a_page_s_letters_still_shows_the_rest(tmp_path, monkeypatch):
+    (tmp_path / "a.html").write_text(pages.product("Orla Чайник"), encoding="utf-8")
+    monkeypatch.setenv("PYTHONIOENCODING", "cp1252")
+    done = caes_process("extract", "a.html", cwd=tmp_path)
+    assert done.returncode == 0, done.stderr
+    assert "Orla ??????" in done.stdout

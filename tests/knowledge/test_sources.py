@@ -31,12 +31,13 @@ def test_a_site_earns_its_list_over_several_pages_and_the_user_s_entry_wins(data
     assert lists()["news.example"] == "white"
 
 
+@pytest.mark.parametrize("line_end", [b"\r\n", b"\r"])
 @pytest.mark.parametrize("ending", ["ttl", "rdf", "jsonld"])
-def test_lists_pass_between_users_and_never_over_their_own_entries(tmp_path, monkeypatch, ending):
+def test_lists_pass_between_users_and_never_over_their_own_entries(tmp_path, monkeypatch, ending, line_end):
     caes("sources", "white", "a.example", "b.example")
     caes("sources", "black", "c.example")
     caes("sources", "export", file := tmp_path / f"lists.{ending}")
-    file.write_bytes(b"\xef\xbb\xbf\r\n" + file.read_bytes().replace(b"\n", b"\r\n"))
+    file.write_bytes(b"\xef\xbb\xbf\r\n" + file.read_bytes().replace(b"\n", line_end))
     monkeypatch.setenv("CAES_DATA_DIR", str(tmp_path / "friend"))
     caes("sources", "black", "b.example")
     assert caes("sources", "import", file).exit_code == 0
