@@ -143,3 +143,12 @@ def test_changes_tell_a_vanished_offer_from_a_page_that_failed(database):
         "29.90",
         "29.90",
     ]
+
+
+@pytest.mark.parametrize("narrowing", [{"site": "a.example"}, {"country": "at"}])
+def test_a_run_for_one_site_or_country_is_not_compared_with_the_whole_search(database, narrowing):
+    offers = {f"https://{shop}.example/": pages.product() for shop in "ab"}
+    store_run(database, offers)
+    store_run(database, {"https://a.example/": pages.product()}, day=2, **narrowing)
+    store_run(database, offers, day=3)
+    assert caes_json("changes", "kettle") == []

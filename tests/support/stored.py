@@ -5,7 +5,7 @@ from caes_spiders.knowledge.runs import end_run, start_run, store_drops
 from caes_spiders.knowledge.storage import StoredPage, pack_html, store_pages
 
 
-def store_run(database, pages, query="kettle", day=1, drops=()):
+def store_run(database, pages, query="kettle", day=1, drops=(), **arguments):
     """Store pages, given as HTML by address, as one finished run. Return its id."""
     results = extract_site([(html, url) for url, html in pages.items()], query)
     crawled = {"query": query, "fetched_at": f"2026-03-{day:02}T08:00:00+00:00", "rendered": False}
@@ -18,7 +18,7 @@ def store_run(database, pages, query="kettle", day=1, drops=()):
         for rank, (result, html) in enumerate(zip(results, pages.values(), strict=True), 1)
     ]
     with database.write() as connection:
-        run_id = start_run(connection, None, query, {})
+        run_id = start_run(connection, None, query, arguments)
         if stored:
             store_pages(connection, stored, run_id)
         store_drops(connection, run_id, [(url, reason, "") for url, reason in drops])

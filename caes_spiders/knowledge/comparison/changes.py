@@ -30,17 +30,19 @@ class Sightings:
 
 def find_changes(connection: Connection, query: str | None = None) -> list[Row]:
     """Return the changes in prices, stock and offers, for one query or for each that ran twice."""
-    finished = select(t.runs.c.id, t.runs.c.query).where(t.runs.c.status == "finished").order_by(t.runs.c.id)
-    runs: dict[str, list[int]] = {}
+    finished = select(t.runs).where(t.runs.c.status == "finished").order_by(t.runs.c.id)
+    runs: dict[tuple[str, str | None, str | None], list[int]] = {}
     for run in connection.execute(
         finished.where(func.lower(t.runs.c.query) == func.lower(query.strip())) if query else finished
     ):
-        runs.setdefault(run.query.lower(), []).append(run.id)
+        # The same words, asked of another site or country, are another watch.
+        watch = run.query.lower(), run.arguments.get("site"), run.arguments.get("country")
+        runs.setdefault(watch, []).append(run.id)
     if query and not runs:
         raise CaesError(f"No finished run has the query {query!r}. `caes runs` lists them.")
     return [
         change | {"query": asked}
-        for asked, ids in runs.items()
+        for (asked, *_), ids in runs.items()
         if len(ids) > 1
         for change in last_changes(connection, ids[-MEMORY:])
     ]
