@@ -1,4 +1,8 @@
+import numpy as np
+
 from caes_spiders import Profile, extract
+from caes_spiders.analysis.content.selection import without_gaps
+from caes_spiders.page import Page
 from tests.support import pages
 
 URL = "https://news.example/story"
@@ -26,6 +30,26 @@ def test_the_link_rule_alone_drops_outward_blocks_unless_they_are_long_and_keeps
     assert result.quality == round(100 * kept / (kept + len("Buy this offer") + len(pages.PARAGRAPHS[0])), 1)
     black = Profile(noise="links", black_list=frozenset({"ads.example"}))
     assert LONG not in extract(html, URL, profile=black).text
+
+
+def test_a_half_kept_row_is_completed_but_not_with_links_or_sure_noise():
+    rows = [
+        ("Batéria", "5000 mAh"),
+        ("Hmotnosť", "187 g"),
+        ("Záruka", "<a href='/z'>Viac</a>"),
+        ("Farba", "Reklama"),
+    ]
+    page = Page("".join(f"<div><div>{name}</div><div>{value}</div></div>" for name, value in rows), URL)
+    scores = np.array([0.9, 0.3, 0.3, 0.9, 0.9, 0.3, 0.9, 0.01])
+    kept = without_gaps(page, scores, [0, 3, 4, 6])
+    assert [page.blocks[index].text for index in kept] == [
+        "Batéria",
+        "5000 mAh",
+        "Hmotnosť",
+        "187 g",
+        "Záruka",
+        "Farba",
+    ]
 
 
 def test_the_byline_and_the_language_are_read():

@@ -5,7 +5,7 @@ import numpy as np
 from caes_spiders.analysis.content.features import describe
 from caes_spiders.analysis.content.links import links_outward, links_to
 from caes_spiders.analysis.content.model import score_blocks
-from caes_spiders.analysis.content.selection import best_blocks, find_pagelet, without_repeats
+from caes_spiders.analysis.content.selection import best_blocks, find_pagelet, without_gaps, without_repeats
 from caes_spiders.analysis.content.visual import visual_pagelet
 from caes_spiders.analysis.predictors import Floats
 from caes_spiders.page import Content, Inside, Page
@@ -31,7 +31,7 @@ def find_content(page: Page, profile: Profile, navigation: frozenset[int] = froz
         scores[page.measures.share(Inside.HIDDEN) > 0.5] = 0
     if profile.black_list:
         scores[links_to(page, profile.black_list)] = 0
-    kept = without_repeats(page, best_blocks(scores, page.measures.lengths))
+    kept = without_repeats(page, without_gaps(page, scores, best_blocks(scores, page.measures.lengths)))
     return Content(scores, kept, find_pagelet(page, kept))
 
 

@@ -12,6 +12,8 @@ from caes_spiders.page import Inside, Page
 REPEAT_LENGTH = 30
 # The pagelet is the smallest element with this much of the content, so one stray block cannot widen it.
 PAGELET_SHARE = 0.9
+# A group of plain blocks no longer than this is a row or a table, in which a gap garbles the rest.
+CELL_LENGTH, LEAST_CELL_SCORE = 120, 0.1
 
 
 def best_blocks(scores: Floats, lengths: NDArray[Any]) -> list[int]:
@@ -21,6 +23,19 @@ def best_blocks(scores: Floats, lengths: NDArray[Any]) -> list[int]:
     expected = right / (np.cumsum(lengths[order]) + right[-1])
     least = min(scores[order[np.argmax(expected)]], 0.5)
     return np.flatnonzero((scores >= least) & (scores > 0)).tolist()
+
+
+def without_gaps(page: Page, scores: Floats, blocks: list[int]) -> list[int]:
+    """Return the blocks with the rest of each row or table that is at least half among them."""
+    measures = page.measures
+    kept = np.zeros(measures.count, dtype=bool)
+    kept[blocks] = True
+    marked = measures.share(Inside.LINK) + measures.share(Inside.CONTROL) + measures.share(Inside.HIDDEN)
+    is_plain = measures.node_sums((measures.lengths > CELL_LENGTH) | (marked > 0.5)) == 0
+    sizes = measures.node_high - measures.node_low
+    groups = np.flatnonzero(is_plain & (sizes > 1) & (2 * measures.node_sums(kept) >= sizes))
+    gaps = (measures.covering(groups.tolist()) > 0) & (scores > LEAST_CELL_SCORE)
+    return np.flatnonzero(kept | gaps).tolist()
 
 
 def without_repeats(page: Page, blocks: list[int]) -> list[int]:
