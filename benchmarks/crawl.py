@@ -40,6 +40,13 @@ def memory_of(process: psutil.Process) -> int:
     return 0
 
 
+def is_alive(process: psutil.Process) -> bool:
+    """A zombie has ended, and only waits for the system to note it."""
+    with suppress(psutil.Error):
+        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+    return False
+
+
 def crawl(urls: list[str], workers: int = 1, **given: object) -> Cost:
     with tempfile.TemporaryDirectory() as scratch:
         (listed := Path(scratch, "urls.txt")).write_text("\n".join(urls), encoding="utf-8")
@@ -64,9 +71,7 @@ def crawl(urls: list[str], workers: int = 1, **given: object) -> Cost:
             raise subprocess.CalledProcessError(1, command)
         cpu = sum(os.times()[2:4]) - sum(before[2:4])
         stored = sum(path.stat().st_size for path in Path(scratch).glob("a.db*"))
-        return Cost(
-            time.perf_counter() - start, cpu, megabytes, stored, sum(one.is_running() for one in seen)
-        )
+        return Cost(time.perf_counter() - start, cpu, megabytes, stored, sum(map(is_alive, seen)))
 
 
 def by_quarter(cost: Cost) -> str:
