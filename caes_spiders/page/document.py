@@ -13,7 +13,7 @@ from w3lib.encoding import html_to_unicode
 
 from caes_spiders.page.markup import Markup
 from caes_spiders.page.measures import Measures
-from caes_spiders.page.tokens import look_of, node_tokens
+from caes_spiders.page.tokens import Buckets, look_of, node_tokens
 from caes_spiders.page.tree import parse
 from caes_spiders.page.urls import absolute_url, site_of
 from caes_spiders.page.walk import Block, Outline, folded, walk
@@ -63,7 +63,7 @@ class Page:
         return Measures(self.outline, {self.site, site_of(self.claimed_address)})
 
     @cached_property
-    def name_tokens(self) -> list[frozenset[int]]:
+    def name_tokens(self) -> list[Buckets]:
         """For each node that has text, the hashed words of its tag, classes, id and role."""
         return node_tokens(
             self.outline, np.flatnonzero(self.measures.node_high > self.measures.node_low).tolist()

@@ -5,10 +5,12 @@ import zlib
 from collections.abc import Iterable
 from functools import lru_cache
 from itertools import pairwise
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
+from caes_spiders.page.tree import Element
 from caes_spiders.page.walk import NAMING_ATTRIBUTES, TELLING_ATTRIBUTES, Outline
 
 BUCKETS = 1 << 19
@@ -16,6 +18,9 @@ NAME_PART = re.compile(r"[A-Z]?[a-z]{2,}|[A-Z]{2,}(?![a-z])")
 VARYING_CLASS = re.compile(r"\S*\d\S*|\b(?:odd|even|first|last|active|alt)\b")
 # Utility-class frameworks write hundreds of characters that say nothing more.
 MAX_NAME_LENGTH = 160
+
+# Not a set: pages have thousands, and the garbage collector would visit each again and again.
+Buckets: TypeAlias = tuple[int, ...]
 
 
 def bucket(token: str) -> int:
@@ -29,12 +34,16 @@ def buckets_of(tokens: Iterable[str]) -> NDArray[np.intp]:
 
 
 @lru_cache(maxsize=8192)
-def class_buckets(tag: str, classes: str) -> frozenset[int]:
-    return frozenset([bucket(f"<{tag}")]).union(*map(part_buckets, classes.split()))
+def class_buckets(tag: str, classes: str) -> Buckets:
+    return with_names((bucket(f"<{tag}"),), classes.split())
+
+
+def with_names(buckets: Buckets, names: list[str]) -> Buckets:
+    return tuple(set(buckets).union(*map(part_buckets, names))) if names else buckets
 
 
 @lru_cache(maxsize=1 << 14)
-def part_buckets(name: str) -> tuple[int, ...]:
+def part_buckets(name: str) -> Buckets:
     """Return the tokens of one name: each word, and each pair of neighbours."""
     parts = [*map(str.lower, NAME_PART.findall(name))]
     return (*map(bucket, parts), *map(bucket, map("-".join, pairwise(parts))))
@@ -45,15 +54,21 @@ def look_of(classes: str) -> str:
     return next(iter(VARYING_CLASS.sub("", classes).split()), "")
 
 
-def node_tokens(outline: Outline, nodes: list[int]) -> list[frozenset[int]]:
+def node_tokens(outline: Outline, nodes: list[int]) -> list[Buckets]:
     """Return, for each node, the tokens of what the markup calls it. Only the given nodes are read."""
-    tokens = [frozenset[int]()] * len(outline.tags)
+    tokens: list[Buckets] = [()] * len(outline.tags)
     tags, classes, named = outline.tags, outline.classes, outline.named
     for node in nodes:
         tokens[node] = class_buckets(tags[node], classes[node][:MAX_NAME_LENGTH])
-        for key, value in outline.elements[node].items() if node in named else ():
-            if key in NAMING_ATTRIBUTES:
-                tokens[node] = tokens[node].union(*map(part_buckets, value[-40:].split()))
-            elif key in TELLING_ATTRIBUTES:
-                tokens[node] = tokens[node].union(part_buckets(key.replace("-", "") + value[:5]))
+        if node in named:
+            tokens[node] = with_names(tokens[node], other_names(outline.elements[node]))
     return tokens
+
+
+def other_names(element: Element) -> list[str]:
+    """Return what an element's attributes, other than its classes, call it."""
+    names = []
+    for key in TELLING_ATTRIBUTES.intersection(element.keys()):
+        value = element.get(key, "")
+        names += value[-40:].split() if key in NAMING_ATTRIBUTES else [key.replace("-", "") + value[:5]]
+    return names

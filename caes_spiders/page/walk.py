@@ -57,15 +57,15 @@ WATCHED_ATTRIBUTES = TELLING_ATTRIBUTES | {"style", "hidden"}
 
 BLOCK, INLINE, STYLE, BREAK, OPAQUE, UNSEEN = range(6)
 TAGS_BY_KIND = {
-    INLINE: TAG_FLAGS,
+    INLINE: [*TAG_FLAGS, "span", "img"],
     BLOCK: BLOCK_TAGS,
     STYLE: STYLE_TAGS,
     BREAK: ["br"],
     OPAQUE: OPAQUE_TAGS,
     UNSEEN: UNSEEN_TAGS,
 }
-TAG_KINDS = {tag: (kind, TAG_FLAGS.get(tag, 0)) for kind, tags in TAGS_BY_KIND.items() for tag in tags}
-PLAIN_INLINE = INLINE, 0
+# lxml makes a new string for each element's tag. One shared string is quicker to hash and compare.
+TAG_KINDS = {tag: (tag, kind, TAG_FLAGS.get(tag, 0)) for kind, tags in TAGS_BY_KIND.items() for tag in tags}
 
 
 @dataclass(slots=True)
@@ -122,7 +122,7 @@ def walk(root: Element) -> Outline:
     for event, element in walker:
         if event == "start":
             tag: str = element.tag  # type: ignore[assignment]  # comments were dropped by the parser
-            kind, own_flags = TAG_KINDS.get(tag, PLAIN_INLINE)
+            tag, kind, own_flags = TAG_KINDS.get(tag) or (tag, INLINE, 0)
             if kind == UNSEEN:
                 walker.skip_subtree()
                 continue
