@@ -13,6 +13,7 @@ from lxml import etree
 from resiliparse.extract.html2text import extract_plain_text
 
 from caes_spiders import Profile, Result, extract
+from caes_spiders.library import collector_paused
 from caes_spiders.page import Page
 from caes_spiders.stages import categorize, locate, measure
 from caes_spiders.training.corpus import Corpus
@@ -21,6 +22,7 @@ SAMPLE = {"content": 250, "products": 50}
 FIRST_RESULT = "from caes_spiders import extract; extract('<h1>Kettle</h1><p>Only 19.90 EUR, in stock.</p>')"
 
 
+@collector_paused()
 def stages_alone(html: str, url: str | None) -> None:
     page, result, profile = Page(html, url), Result(), Profile()
     for stage in (measure, locate, categorize):

@@ -25,12 +25,12 @@ def softmax(scores: NDArray[Any]) -> Floats:
 
 def tree_scores(model: Arrays, rows: NDArray[Any]) -> Floats:
     """Return the log-odds that boosted trees give each row."""
-    columns, values = np.ascontiguousarray(rows.T), model["tree_values"]
+    values = model["tree_values"]
     first_leaves = np.arange(0, values.size, values.shape[1])[:, None]
     scores = np.empty(len(rows), dtype=np.float32)
     for start in range(0, len(rows), BATCH):
         batch = slice(start, start + BATCH)
-        above = columns[model["split_features"], batch] > model["split_thresholds"][:, None]
+        above = rows[batch].T.take(model["split_features"], axis=0) > model["split_thresholds"][:, None]
         scores[batch] = values.take(first_leaves + find_leaves(model["tree_splits"], above)).sum(axis=0)
     return np.asarray(scores + model["tree_bias"])
 
