@@ -21,7 +21,7 @@ from benchmarks.speed import cpu_time
 from caes_spiders import extract
 from caes_spiders.training.corpus import Corpus, Example
 
-MANY_PAGES, RENDERS = 10_000, 300
+MANY_PAGES, RENDERS, TURNS = 10_000, 300, 3
 
 
 @dataclass
@@ -80,8 +80,14 @@ def by_quarter(cost: Cost) -> str:
 
 
 def cost(examples: list[Example], urls: list[str]) -> None:
-    alone = sum(cpu_time(extract, example.html(), url) for example, url in zip(examples, urls, strict=True))
-    bare, whole = crawl(urls, CAES_DATABASE_URL="off"), crawl(urls)
+    """The three jobs take turns, and each one's best time counts, as a machine's pace drifts."""
+
+    def extraction() -> float:
+        return sum(cpu_time(extract, one.html(), url) for one, url in zip(examples, urls, strict=True))
+
+    turns = [(extraction(), crawl(urls, CAES_DATABASE_URL="off"), crawl(urls)) for _ in range(TURNS)]
+    alones, *crawls = zip(*turns, strict=True)
+    alone, (bare, whole) = min(alones), (min(costs, key=lambda one: one.cpu) for costs in crawls)
     print(f"a crawl with storage takes {whole.cpu / alone:.2f} x the CPU time of extract() alone")
     print(f"storage adds {whole.cpu / bare.cpu - 1:.0%} to a crawl's CPU time")
     print(

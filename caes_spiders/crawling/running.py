@@ -1,5 +1,6 @@
 """Running one crawl to its end, for `scrapy crawl` and `caes crawl` alike."""
 
+import gc
 import sys
 from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any, cast
@@ -12,6 +13,9 @@ from caes_spiders.errors import CaesError
 if TYPE_CHECKING:
     from caes_spiders.spiders.search import SearchSpider
 
+# New objects between two runs of the cycle collector. At Python's default it takes an eighth of a crawl.
+COLLECT_AFTER = 30_000
+
 
 def run_crawl(
     process: AsyncCrawlerProcess,
@@ -20,6 +24,7 @@ def run_crawl(
     show: Callable[[], None] | None,
 ) -> None:
     """Crawl, and raise `CaesError` if that failed. With `show`, call it and then print the account."""
+    gc.set_threshold(COLLECT_AFTER)
     crawl = process.crawl(crawler, **arguments)
     process.start()
     if crawl.done():
