@@ -1,6 +1,7 @@
 import numpy as np
 
 from caes_spiders import Profile, extract
+from caes_spiders.analysis.content import find_content
 from caes_spiders.analysis.content.selection import without_gaps
 from caes_spiders.page import Page
 from tests.support import pages
@@ -50,6 +51,16 @@ def test_a_half_kept_row_is_completed_but_not_with_links_or_sure_noise():
         "Záruka",
         "Farba",
     ]
+
+
+def test_prose_that_a_site_repeats_is_no_gap_to_complete():
+    page = Page(
+        pages.article("Bridge", "Our writers choose each story themselves, and nobody pays them for it."), URL
+    )
+    repeated = next(index for index, block in enumerate(page.blocks) if block.text.startswith("Our writers"))
+    alone = find_content(page, Profile()).kept
+    assert repeated in alone
+    assert find_content(page, Profile(), frozenset({repeated})).kept == [n for n in alone if n != repeated]
 
 
 def test_the_byline_and_the_language_are_read():

@@ -22,16 +22,18 @@ def find_content(page: Page, profile: Profile, navigation: frozenset[int] = froz
     """Return the main content. `navigation` holds the blocks that the site repeats on its other pages."""
     if not page.blocks:
         return Content(np.zeros(0, dtype=np.float32), [], 0)
+    odds = other_evidence(page, navigation)
     if profile.noise == "links":
         scores = (~links_outward(page, profile.white_list)).astype(np.float32)
     else:
-        scores = score_blocks(describe(page, profile.white_list), profile.models)
-        scores = with_odds(scores, other_evidence(page, navigation))
+        scores = with_odds(score_blocks(describe(page, profile.white_list), profile.models), odds)
     if page.outline.boxes:
         scores[page.measures.share(Inside.HIDDEN) > 0.5] = 0
     if profile.black_list:
         scores[links_to(page, profile.black_list)] = 0
-    kept = without_repeats(page, without_gaps(page, scores, best_blocks(scores, page.measures.lengths)))
+    best = best_blocks(scores, page.measures.lengths)
+    # A block that the other evidence speaks against is left out on purpose, and is no gap.
+    kept = without_repeats(page, without_gaps(page, np.where(odds < 1, 0, scores), best))
     return Content(scores, kept, find_pagelet(page, kept))
 
 
