@@ -81,15 +81,15 @@ def by_quarter(cost: Cost) -> str:
 
 def cost(examples: list[Example], urls: list[str]) -> None:
     """The three jobs take turns, and each one's best time counts, as a machine's pace drifts."""
-
-    def extraction() -> float:
-        return sum(cpu_time(extract, one.html(), url) for one, url in zip(examples, urls, strict=True))
-
-    turns = [(extraction(), crawl(urls, CAES_DATABASE_URL="off"), crawl(urls)) for _ in range(TURNS)]
-    alones, *crawls = zip(*turns, strict=True)
-    alone, (bare, whole) = min(alones), (min(costs, key=lambda one: one.cpu) for costs in crawls)
+    pages = list(zip(examples, urls, strict=True))
+    extractions, bare_crawls, whole_crawls = [], [], []
+    for _ in range(TURNS):
+        extractions.append(sum(cpu_time(extract, example.html(), url) for example, url in pages))
+        bare_crawls.append(crawl(urls, CAES_DATABASE_URL="off").cpu)
+        whole_crawls.append(crawl(urls))
+    alone, bare, whole = min(extractions), min(bare_crawls), min(whole_crawls, key=lambda one: one.cpu)
     print(f"a crawl with storage takes {whole.cpu / alone:.2f} x the CPU time of extract() alone")
-    print(f"storage adds {whole.cpu / bare.cpu - 1:.0%} to a crawl's CPU time")
+    print(f"storage adds {whole.cpu / bare - 1:.0%} to a crawl's CPU time")
     print(
         f"a page takes {1000 * whole.cpu / len(urls):.0f} ms of CPU and "
         f"{whole.stored / len(urls) / 1024:.0f} kB of disk"
