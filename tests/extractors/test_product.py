@@ -42,6 +42,26 @@ def test_the_price_is_what_a_buyer_pays_now():
     assert (product["price"], product["regular_price"]) == ("99.00", "129.00")
 
 
+@pytest.mark.parametrize("count", [1, 2, 4])
+@pytest.mark.parametrize("own", ["<p>Sold out</p>", "<p>Free</p><button>Add to cart</button>"])
+@pytest.mark.parametrize(
+    "card",
+    [
+        '<div><a href="/{0}"><h3>Toaster T{0}</h3></a><span class="price">€2{0}.90</span></div>',
+        '<a href="/{0}"><h3>Toaster T{0}</h3><p class="price">€2{0}.90</p></a>',
+    ],
+)
+def test_a_product_with_no_price_takes_none_from_a_suggestion(card, own, count):
+    cards = "".join(map(card.format, range(count)))
+    assert product_of(f"{own}<section><h2>You may also like</h2>{cards}</section>")["price"] is None
+
+
+def test_a_price_may_stand_below_the_suggestions():
+    body = """<section><h2>Similar models</h2><div><a href="/b">Orla K1</a></div></section>
+    <div><p class="price">€49.00</p><button>Add to cart</button><a href="/help">Returns</a></div>"""
+    assert product_of(body)["price"] == "49.00"
+
+
 @pytest.mark.parametrize("bid", ["Current bid: $260", "<b>$260</b> <span>4 bids</span>"])
 def test_an_auction_costs_what_the_bidding_has_reached(bid):
     markup = json.dumps({"@type": "Product", "name": "Orla K2", "offers": {"price": 80}})

@@ -79,6 +79,13 @@ class Focus:
             node = parent
         return False
 
+    def is_suggested(self, node: int) -> bool:
+        """Tell whether a node follows a link in a card of its own, below the heading of other products."""
+        links = self.links_before[node + 1]
+        while node > 0 and self.links_before[node] == links:
+            node = self.page.outline.parents[node]
+        return self.page.blocks_of(node).start > self.related
+
     def cards(self, parent: int) -> set[int]:
         if parent not in self.known_cards:
             outline, looks = self.page.outline, dict[tuple[str, str], list[int]]()

@@ -31,7 +31,7 @@ def find_price(
     prices = candidate_prices(focus)
     stated = Decimal(declared["price"]) if declared["price"] else None
     odds = chances("price", price_features(focus, prices, stated, state), profile.models)
-    shown = best_price(prices, odds)
+    shown = best_price(focus, prices, odds)
     if bid := running_bid(focus, prices):
         shown = bid
     elif stated is not None and not (shown and overrules(shown, stated, prices)):
@@ -65,10 +65,11 @@ def candidate_prices(focus: Focus) -> list[Price]:
     return sorted(nearest[:MAX_CANDIDATES], key=lambda price: price.run)
 
 
-def best_price(prices: list[Price], odds: list[float]) -> Price | None:
+def best_price(focus: Focus, prices: list[Price], odds: list[float]) -> Price | None:
     totals: dict[Decimal, float] = defaultdict(float)
     for price, chance in zip(prices, odds, strict=True):
-        totals[price.value] += chance
+        if not focus.is_suggested(focus.page.outline.run_nodes[price.run]):
+            totals[price.value] += chance
     ranked = sorted(zip(prices, odds, strict=True), key=lambda pair: (totals[pair[0].value], pair[1]))
     return ranked[-1][0] if ranked and totals[ranked[-1][0].value] >= LEAST_CHANCE else None
 
