@@ -117,7 +117,7 @@ def start_crawl(body: schemas.CrawlRequest, crawls: Running) -> Any:
     """Start a crawl. Poll its `id` until `status` is neither queued nor running."""
     run_id = crawls.start(body.model_dump())
     with crawls.database.read() as connection:
-        return read_run(connection, run_id)
+        return crawls.read(connection, run_id)
 
 
 @router.get("/crawls", response_model=Paged[schemas.Crawl])
@@ -126,15 +126,16 @@ def list_crawls(connection: Reader, window: Paging) -> Any:
 
 
 @router.get("/crawls/{id}", response_model=schemas.Crawl)
-def read_crawl(id: Id, connection: Reader) -> Any:
+def read_crawl(id: Id, crawls: Running, connection: Reader) -> Any:
     with about("id"):
-        return read_run(connection, id)
+        return crawls.read(connection, id)
 
 
 @router.get("/crawls/{id}/items", response_model=Paged[PageItem])
 def read_items(id: Id, connection: Reader, window: Paging) -> Any:
     """The crawl's pages so far, by rank."""
-    read_crawl(id, connection)
+    with about("id"):
+        read_run(connection, id)
     return window.page(
         [read_page(connection, page) for page in visited_pages(connection, id, window.limit, window.offset)]
     )
@@ -143,7 +144,7 @@ def read_items(id: Id, connection: Reader, window: Paging) -> Any:
 @router.post("/crawls/{id}/cancel", status_code=202, response_model=schemas.Crawl)
 def cancel_crawl(id: Id, crawls: Running, connection: Reader) -> Any:
     crawls.cancel(id)
-    return read_run(connection, id)
+    return crawls.read(connection, id)
 
 
 @router.get("/search", response_model=Paged[schemas.Hit])

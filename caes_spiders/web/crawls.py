@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from fastapi import HTTPException
+from sqlalchemy import Connection
 
 from caes_spiders.crawling.configuration import profile_for, project_settings, search_settings
 from caes_spiders.knowledge.database import Database
@@ -64,6 +65,14 @@ class Crawls:
                 run_id,
                 *(("cancelled", None) if run_id in self.cancelled else ("failed", failure)),
             )
+
+    def read(self, connection: Connection, run_id: int) -> dict[str, Any]:
+        """Return a run. One that is watched here has not ended until `watch` has recorded how."""
+        is_watched = run_id in self.jobs
+        run = read_run(connection, run_id)
+        if is_watched and run["status"] == "interrupted":
+            return run | {"status": "running", "ended_at": None}
+        return run
 
     def cancel(self, run_id: int) -> None:
         if job := self.jobs.get(run_id):

@@ -75,6 +75,23 @@ def test_crawls_are_limited_and_can_be_cancelled(web, serve, monkeypatch):
     assert [ended(web, answer.json())["status"] for answer in answers[:3]] == ["cancelled"] * 3
 
 
+def test_a_crawl_that_dies_on_cancelling_never_reads_as_interrupted(web, serve, monkeypatch):
+    monkeypatch.setenv("CAES_ALLOW_PRIVATE_HOSTS", "1")
+    shop, crawls = serve({f"/{n}": pages.product() for n in range(100)}), web.app.state.crawls
+    may_record, record = threading.Event(), crawls.end
+    monkeypatch.setattr(crawls, "end", lambda *ending: may_record.wait(60) and record(*ending))
+    run = web.post("/api/crawls", json={"urls": shop.urls().split(",")}).json()
+    wait_until(lambda: shop.paths)
+    job = crawls.jobs[run["id"]]
+    monkeypatch.setattr(job, "stop", lambda: job.process.kill() or job.wait())
+    answers = [web.post(f"/api/crawls/{run['id']}/cancel"), web.get(f"/api/crawls/{run['id']}")]
+    page = web.get(f"/runs/{run['id']}").text
+    may_record.set()
+    assert [answer.json()["status"] for answer in answers] == ["running", "running"]
+    assert "interrupted" not in page
+    assert ended(web, run)["status"] == "cancelled"
+
+
 def test_a_crawl_reaches_no_private_host(web, serve):
     shop = serve({"/": pages.product()})
     by_urls, by_site = (

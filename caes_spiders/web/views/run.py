@@ -62,8 +62,8 @@ def past_runs(connection: Reader, offset: Offset = 0) -> Response:
 
 
 @router.get("/runs/{id}")
-def show_run(id: Id, connection: Reader, offset: Offset = 0, part: bool = False) -> Response:
-    run = read_run(connection, id)
+def show_run(id: Id, crawls: Running, connection: Reader, offset: Offset = 0, part: bool = False) -> Response:
+    run = crawls.read(connection, id)
     return render(
         "run_results" if part else "run",
         run=run,
