@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from caes_spiders.profile import Profile
-from caes_spiders.result import Result
+from caes_spiders.schema.result import Result
 
 if TYPE_CHECKING:
     from caes_spiders.library import extract, extract_site

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, fields
 from typing import TYPE_CHECKING, Any
 
-from caes_spiders.result import Result
+from caes_spiders.schema.result import Result
 
 if TYPE_CHECKING:
     from caes_spiders.analysis.templates import Match

@@ -10,7 +10,7 @@ from caes_spiders.analysis.templates.sketch import Sketch, sketch_of
 from caes_spiders.extractors.table import Job
 from caes_spiders.page import Page
 from caes_spiders.profile import Profile
-from caes_spiders.result import Result
+from caes_spiders.schema.result import Result
 from caes_spiders.stages import categorize, check_extractors, locate, measure, run_extractors
 
 

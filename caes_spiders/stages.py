@@ -17,10 +17,10 @@ from caes_spiders.errors import CaesError
 from caes_spiders.extractors.next_page import find_next_page
 from caes_spiders.extractors.table import EXTRACTORS, Job
 from caes_spiders.page import Page
-from caes_spiders.page.plain import plain_value
 from caes_spiders.page.problems import find_problem
 from caes_spiders.profile import Profile
-from caes_spiders.result import Result, TemplateInfo
+from caes_spiders.schema.plain import plain_value
+from caes_spiders.schema.result import Result, TemplateInfo
 
 logger = logging.getLogger(__name__)
 

@@ -14,8 +14,8 @@ from caes_spiders import Profile, settings
 from caes_spiders.cli import app
 from caes_spiders.engines import ENGINES
 from caes_spiders.extractors.table import EXTRACTORS
+from caes_spiders.feeds.rows import COLUMNS
 from caes_spiders.items import PageItem
-from caes_spiders.knowledge.flat import COLUMNS
 from caes_spiders.knowledge.tables import metadata
 from caes_spiders.spiders.arguments import Arguments
 from caes_spiders.web.api import router

@@ -11,7 +11,7 @@ from caes_spiders.analysis.predictors import softmax
 from caes_spiders.analysis.topic import NO_TOPIC, page_terms, topic_scores
 from caes_spiders.page import Page
 from caes_spiders.profile import Profile
-from caes_spiders.result import Result
+from caes_spiders.schema.result import Result
 
 # The probability that a label which the user gave to a template's pages holds for another of them.
 TEMPLATE_TRUST = 0.85

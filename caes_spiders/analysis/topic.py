@@ -20,7 +20,7 @@ from caes_spiders.analysis.words import content_words
 from caes_spiders.page import Page
 from caes_spiders.page.tokens import buckets_of
 from caes_spiders.profile import Profile
-from caes_spiders.result import TOPICS
+from caes_spiders.schema.result import TOPICS
 
 NO_TOPIC = "none"
 CLASSES = (*TOPICS, NO_TOPIC)

@@ -18,7 +18,7 @@ def print_json(value: Any) -> None:
 
 
 def shown(value: object) -> str:
-    from caes_spiders.page.plain import plain_value
+    from caes_spiders.schema.plain import plain_value
 
     return "" if value is None else " ".join(plain_value(str(value)).split())
 

@@ -13,9 +13,9 @@ from w3lib.encoding import html_to_unicode
 
 from caes_spiders.errors import CaesError
 from caes_spiders.library import extract
-from caes_spiders.page.plain import plain_value
 from caes_spiders.page.tree import MAX_BYTES
 from caes_spiders.profile import Profile
+from caes_spiders.schema.plain import plain_value
 from caes_spiders.stages import check_extractors
 
 ENDINGS = {".html", ".htm", ".xhtml", ".warc", ".gz"}

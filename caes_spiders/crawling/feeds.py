@@ -15,7 +15,7 @@ from scrapy.exporters import BaseItemExporter, XmlItemExporter
 from scrapy.extensions.feedexport import FeedExporter
 
 from caes_spiders.errors import CaesError
-from caes_spiders.knowledge.flat import COLUMNS, flat_rows
+from caes_spiders.feeds.rows import COLUMNS, flat_rows
 
 XML_NAME = re.compile(r"[A-Za-z_]\w*", re.ASCII)
 # Their keys come from pages and users.

@@ -14,7 +14,7 @@ from caes_spiders.items import PageItem
 from caes_spiders.knowledge.database import Database, DatabaseError
 from caes_spiders.knowledge.runs import end_run, report_progress, start_run, store_drops
 from caes_spiders.knowledge.storage import StoredPage, pack_html, store_pages
-from caes_spiders.page.plain import plain_value
+from caes_spiders.schema.plain import plain_value
 
 if TYPE_CHECKING:
     from caes_spiders.spiders.search import SearchSpider

@@ -6,7 +6,7 @@ from functools import cache
 from caes_spiders.data import phrase_pattern, phrases, word_pattern
 from caes_spiders.page import Inside, Page
 from caes_spiders.page.markup import Item, number_at, text_at
-from caes_spiders.result import Review
+from caes_spiders.schema.result import Review
 
 SCORE = re.compile(
     r"(?<![\d.,/])(\d{1,3}(?:[.,]\d)?) ?(?:(?:/|out of|von|sur|z|из|з) ?(5|10|100)(?![\d/])|(%))"

@@ -7,7 +7,7 @@ from collections import Counter
 from caes_spiders.analysis.topic import stem
 from caes_spiders.analysis.words import content_words
 from caes_spiders.page import Inside, Page
-from caes_spiders.result import Result
+from caes_spiders.schema.result import Result
 
 SENTENCE_END = re.compile(r"[.!?。！？](?:(?<=[。！？])|[\"”’)»]?(?= [\"“„«(¿¡]?[^\W\d]))")
 ABBREVIATION = re.compile(

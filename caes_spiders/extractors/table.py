@@ -14,7 +14,7 @@ from caes_spiders.extractors.review import find_review
 from caes_spiders.extractors.summary import summarize
 from caes_spiders.page import Page
 from caes_spiders.profile import Profile
-from caes_spiders.result import Result
+from caes_spiders.schema.result import Result
 
 
 class Job(NamedTuple):

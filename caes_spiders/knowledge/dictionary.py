@@ -9,7 +9,7 @@ from caes_spiders.errors import CaesError
 from caes_spiders.knowledge.database import upsert
 from caes_spiders.knowledge.index import index_words
 from caes_spiders.knowledge.tables import concepts
-from caes_spiders.page.plain import plain_value
+from caes_spiders.schema.plain import plain_value
 
 MAX_TERM_LENGTH = 100
 

@@ -10,7 +10,7 @@ from typing import Any, TextIO
 from sqlalchemy import Connection
 
 from caes_spiders.errors import CaesError
-from caes_spiders.knowledge.flat import COLUMNS, flat_rows
+from caes_spiders.feeds.rows import COLUMNS, flat_rows
 from caes_spiders.knowledge.storage import read_pages
 
 Items = Iterable[Mapping[str, Any]]

@@ -17,10 +17,10 @@ from caes_spiders.knowledge import tables as t
 from caes_spiders.knowledge.database import upsert
 from caes_spiders.knowledge.sources import rank_sources
 from caes_spiders.knowledge.storage import apply_labels, read_page
-from caes_spiders.page.plain import plain_value
 from caes_spiders.page.urls import page_key
 from caes_spiders.profile import Profile
-from caes_spiders.result import PAGE_TYPES, TOPICS
+from caes_spiders.schema.plain import plain_value
+from caes_spiders.schema.result import PAGE_TYPES, TOPICS
 
 TOPIC_NAME = re.compile(r"\w{1,40}")
 # A label carries over to a template once this many of its pages have it, and this share of the labelled ones.

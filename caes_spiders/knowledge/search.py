@@ -14,7 +14,7 @@ from caes_spiders.knowledge.index import INDEXED_LENGTH, Clauses, index_words, m
 from caes_spiders.knowledge.lessons import check_topic
 from caes_spiders.knowledge.tables import page_texts, pages, stamp
 from caes_spiders.page.urls import site_named
-from caes_spiders.result import PAGE_TYPES
+from caes_spiders.schema.result import PAGE_TYPES
 
 MAX_QUERY_LENGTH, SNIPPET_LENGTH = 500, 220
 CHUNK = re.compile(r'"([^"]+)"|(\S+)')

@@ -22,7 +22,7 @@ from caes_spiders.knowledge.contents import (
 from caes_spiders.knowledge.database import insert_for, upsert
 from caes_spiders.knowledge.index import index_pages
 from caes_spiders.page.urls import page_key
-from caes_spiders.result import Result
+from caes_spiders.schema.result import Result
 
 TEXT_FIELDS = ("text", "markdown")
 READ_BATCH = 200

@@ -9,9 +9,9 @@ from typing import Any, TypeVar
 from caes_spiders.demo import is_sample
 from caes_spiders.engines import choose_engine
 from caes_spiders.errors import CaesError, about
-from caes_spiders.page.plain import plain_value
 from caes_spiders.page.urls import absolute_url, site_named, site_of
 from caes_spiders.profile import Profile
+from caes_spiders.schema.plain import plain_value
 from caes_spiders.spiders.url_lists import read_urls
 from caes_spiders.stages import check_extractors
 

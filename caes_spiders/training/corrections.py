@@ -20,7 +20,7 @@ from caes_spiders.analysis.topic import page_terms, topic_scores
 from caes_spiders.errors import CaesError
 from caes_spiders.page import Page
 from caes_spiders.profile import Profile
-from caes_spiders.result import Result
+from caes_spiders.schema.result import Result
 from caes_spiders.stages import locate
 
 FOLDS = 5

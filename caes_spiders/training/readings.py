@@ -8,7 +8,7 @@ from caes_spiders.analysis.page_type.features import Evidence, gather
 from caes_spiders.analysis.topic import page_terms
 from caes_spiders.page import Page
 from caes_spiders.profile import Profile
-from caes_spiders.result import Result
+from caes_spiders.schema.result import Result
 from caes_spiders.stages import locate
 from caes_spiders.training.corpus import Example
 

@@ -21,7 +21,7 @@ from caes_spiders.knowledge.search import Filters, find_pages
 from caes_spiders.knowledge.storage import read_page
 from caes_spiders.library import extract
 from caes_spiders.page.urls import absolute_url
-from caes_spiders.result import Result
+from caes_spiders.schema.result import Result
 from caes_spiders.stages import check_extractors
 from caes_spiders.web import schemas
 from caes_spiders.web.jobs import UNTRUSTED

@@ -14,7 +14,7 @@ from starlette.exceptions import HTTPException
 
 from caes_spiders.errors import CaesError, NotStoredError
 from caes_spiders.knowledge.database import Database, DatabaseError
-from caes_spiders.page.plain import plain_value
+from caes_spiders.schema.plain import plain_value
 from caes_spiders.web import api
 from caes_spiders.web.crawls import Crawls
 from caes_spiders.web.guard import Guard, is_loopback

@@ -4,7 +4,7 @@ from typing import Annotated, Any, Generic, Literal, TypeVar
 
 from pydantic import AfterValidator, AliasChoices, BaseModel, ConfigDict, Field
 
-from caes_spiders.page.plain import plain_value
+from caes_spiders.schema.plain import plain_value
 from caes_spiders.web.state import MAX_ID
 
 Text = Annotated[str, Field(max_length=8000), AfterValidator(plain_value)]

@@ -8,9 +8,9 @@ from lxml import etree
 
 from caes_spiders import extract
 from caes_spiders.crawling.feeds import FlatCsvExporter, XmlExporter
+from caes_spiders.feeds.rows import cell
 from caes_spiders.items import PageItem
-from caes_spiders.knowledge.flat import cell
-from caes_spiders.page.plain import plain_value
+from caes_spiders.schema.plain import plain_value
 from tests.support import pages
 
 

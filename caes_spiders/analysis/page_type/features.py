@@ -13,8 +13,8 @@ from caes_spiders.analysis.words import words_of
 from caes_spiders.data import phrase_pattern
 from caes_spiders.page import Inside, Page
 from caes_spiders.page.markup import types_of
-from caes_spiders.page.plain import plain_value
 from caes_spiders.page.tokens import buckets_of
+from caes_spiders.schema.plain import plain_value
 
 FIELDS = ("names", "content names", "address", "title", "headings", "labels", "prose", "declared")
 BLOCK_CUES = ("buy", "stock", "code", "details", "sort", "reply", "verdict")

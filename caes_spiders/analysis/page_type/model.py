@@ -7,7 +7,7 @@ import numpy as np
 from caes_spiders.analysis.models import load_model
 from caes_spiders.analysis.page_type.features import FIELDS, Evidence
 from caes_spiders.analysis.predictors import Floats
-from caes_spiders.result import PAGE_TYPES
+from caes_spiders.schema.result import PAGE_TYPES
 
 MAIN_TYPES = tuple(name for name in PAGE_TYPES if name != "review")
 # Added to a field's squared length, so that a few tokens do not weigh as much as many.

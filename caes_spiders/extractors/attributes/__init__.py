@@ -6,7 +6,7 @@ from caes_spiders.extractors.attributes.pairs import declared_pairs, shown_pairs
 from caes_spiders.extractors.attributes.patterns import own_pairs, text_pairs
 from caes_spiders.page import Page
 from caes_spiders.profile import Profile
-from caes_spiders.result import Attribute, Result
+from caes_spiders.schema.result import Attribute, Result
 
 MAX_ATTRIBUTES = 500
 

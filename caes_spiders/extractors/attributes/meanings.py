@@ -6,7 +6,7 @@ from functools import cache
 from caes_spiders.data import load_data
 from caes_spiders.extractors.attributes.groups import Pair
 from caes_spiders.page.money import NUMBER, shown_amount
-from caes_spiders.result import Attribute
+from caes_spiders.schema.result import Attribute
 
 BRACKETED = re.compile(r"\s*[(\[]([^)\]]*)[)\]]")
 FRACTION = re.compile(r"\d{1,2}\.\d{3}|0[.,]\d+")

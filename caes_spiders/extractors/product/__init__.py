@@ -9,7 +9,8 @@ from caes_spiders.extractors.product.state import script_state
 from caes_spiders.extractors.product.stock import find_availability
 from caes_spiders.page import Page
 from caes_spiders.profile import Profile
-from caes_spiders.result import Product
+from caes_spiders.schema.blank import blank
+from caes_spiders.schema.result import Product
 
 
 def find_product(page: Page, title: str | None, profile: Profile) -> Product | None:
@@ -24,18 +25,19 @@ def find_product(page: Page, title: str | None, profile: Profile) -> Product | N
     rating, review_count = (
         (declared["rating"], declared["review_count"]) if declared["rating"] else shown_rating(focus)
     )
-    return Product(
-        name=name,
-        brand=declared["brand"] or next(iter(labelled["brand"] + state["brand"]), None),
-        price=price,
-        regular_price=regular_price,
-        currency=currency,
-        availability=find_availability(focus, declared["availability"]),
-        sku=find_sku(focus, declared, labelled, state, profile),
-        mpn=declared["mpn"] or next(iter(labelled["mpn"]), None),
-        gtin=declared["gtin"] or find_gtin(labelled, state),
-        rating=rating,
-        review_count=review_count,
-        image=declared["image"] or shown_image(focus),
-        variants=declared["variants"],
-    )
+    return {
+        **blank(Product),
+        "name": name,
+        "brand": declared["brand"] or next(iter(labelled["brand"] + state["brand"]), None),
+        "price": price,
+        "regular_price": regular_price,
+        "currency": currency,
+        "availability": find_availability(focus, declared["availability"]),
+        "sku": find_sku(focus, declared, labelled, state, profile),
+        "mpn": declared["mpn"] or next(iter(labelled["mpn"]), None),
+        "gtin": declared["gtin"] or find_gtin(labelled, state),
+        "rating": rating,
+        "review_count": review_count,
+        "image": declared["image"] or shown_image(focus),
+        "variants": declared["variants"],
+    }

@@ -13,7 +13,7 @@ from caes_spiders.extractors.product.focus import FURNITURE, Focus
 from caes_spiders.extractors.product.state import State
 from caes_spiders.page.gtin import valid_gtin
 from caes_spiders.profile import Profile
-from caes_spiders.result import Product
+from caes_spiders.schema.result import Product
 
 KINDS = ("mpn", "gtin", "sku", "brand")
 CODE = re.compile(r"(?=[^\s]*\d)[A-Za-z0-9][A-Za-z0-9./_-]{1,38}[A-Za-z0-9](?: \d{3,4}\b)*")

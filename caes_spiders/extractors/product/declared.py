@@ -11,7 +11,8 @@ from caes_spiders.page.gtin import valid_gtin
 from caes_spiders.page.markup import Item, Markup, local_name, number_at, text_at
 from caes_spiders.page.money import stated_amount
 from caes_spiders.page.prices import page_currency
-from caes_spiders.result import Product, Variant
+from caes_spiders.schema.blank import blank
+from caes_spiders.schema.result import Product, Variant
 
 PRODUCT_TYPES = (
     "ProductGroup",
@@ -62,31 +63,32 @@ def declared_product(page: Page, title: str | None) -> Product:
     rating = next(iter(markup.parts(item, "aggregateRating")), {})
     count = number_at(rating, "reviewCount", "ratingCount")
     stock = {variant["availability"] for variant in (*variants, own)} - {None}
-    return Product(
-        name=text_at(item, "name"),
-        brand=value_at(next(iter(markup.parts(item, "brand")), {}), "name")
+    return {
+        **blank(Product),
+        "name": text_at(item, "name"),
+        "brand": value_at(next(iter(markup.parts(item, "brand")), {}), "name")
         or value_at(item, "brand", "manufacturer")
         or value_at(meta, "brand"),
-        price=chosen["price"]
+        "price": chosen["price"]
         or own["price"]
         or stated_amount(text_at(meta, "sale_price:amount", "price:amount")),
-        regular_price=former_price(markup, offers)
+        "regular_price": former_price(markup, offers)
         or stated_amount(text_at(meta, "original_price:amount", "price:standard_amount")),
-        currency=chosen["currency"]
+        "currency": chosen["currency"]
         or own["currency"]
         or page_currency(page, text_at(meta, "price:currency", "pricecurrency")),
-        availability=min(map(str, stock)) if stock else availability(text_at(meta, "availability")),
-        sku=value_at(item, "sku")
+        "availability": min(map(str, stock)) if stock else availability(text_at(meta, "availability")),
+        "sku": value_at(item, "sku")
         or chosen["sku"]
         or value_at(item, "productID", "productId")
         or value_at(meta, "retailer_item_id", "sku"),
-        mpn=value_at(item, "mpn") or value_at(meta, "mfr_part_no"),
-        gtin=own["gtin"] or chosen["gtin"] or valid_gtin(text_at(meta, "ean", "upc", "isbn")),
-        rating=number_at(rating, "ratingValue") or None,
-        review_count=None if count is None else int(count),
-        image=page.absolute(image_of(item) or meta.get("image")),
-        variants=variants if len(variants) > 1 and any(v["name"] or v["sku"] for v in variants) else [],
-    )
+        "mpn": value_at(item, "mpn") or value_at(meta, "mfr_part_no"),
+        "gtin": own["gtin"] or chosen["gtin"] or valid_gtin(text_at(meta, "ean", "upc", "isbn")),
+        "rating": number_at(rating, "ratingValue") or None,
+        "review_count": None if count is None else int(count),
+        "image": page.absolute(image_of(item) or meta.get("image")),
+        "variants": variants if len(variants) > 1 and any(v["name"] or v["sku"] for v in variants) else [],
+    }
 
 
 def main_items(markup: Markup, title: str) -> list[Item]:
@@ -132,22 +134,23 @@ def offers_of(markup: Markup, item: Item) -> list[Item]:
 def as_variant(page: Page, member: Item, offer: Item) -> Variant:
     terms = page.markup.parts(offer, "priceSpecification")
     current = next((term for term in terms if not FORMER_PRICE.search(text_at(term, "priceType") or "")), {})
-    return Variant(
-        name=text_at(member, "name") or text_at(offer, "name", "itemOffered"),
-        price=stated_amount(text_at(offer, "price", "lowPrice"))
+    return {
+        **blank(Variant),
+        "name": text_at(member, "name") or text_at(offer, "name", "itemOffered"),
+        "price": stated_amount(text_at(offer, "price", "lowPrice"))
         or stated_amount(text_at(current, "price", "minPrice")),
-        currency=page_currency(
+        "currency": page_currency(
             page, text_at(offer, "priceCurrency", "currency") or text_at(current, "priceCurrency")
         ),
-        availability=availability(text_at(offer, "availability")),
-        sku=value_at(member, "sku") or value_at(offer, "sku"),
-        gtin=next(
+        "availability": availability(text_at(offer, "availability")),
+        "sku": value_at(member, "sku") or value_at(offer, "sku"),
+        "gtin": next(
             filter(
                 None, (valid_gtin(text_at(part, name)) for part in (member, offer) for name in GTIN_NAMES)
             ),
             None,
         ),
-    )
+    }
 
 
 def chosen_variant(page: Page, choices: list[tuple[Item, Item]], variants: list[Variant]) -> Variant | None:

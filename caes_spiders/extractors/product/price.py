@@ -13,7 +13,7 @@ from caes_spiders.page import Inside
 from caes_spiders.page.money import stated_amount
 from caes_spiders.page.prices import NEIGHBOUR_RUNS, PRICE_NAME, Price, find_prices, page_currency
 from caes_spiders.profile import Profile
-from caes_spiders.result import Product
+from caes_spiders.schema.result import Product
 
 CURRENT_NAME = re.compile(r"sale|special|final|current|now|new|actual|main|offer|promo|our", re.IGNORECASE)
 OTHER_NAME = re.compile(

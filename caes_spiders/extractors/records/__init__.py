@@ -5,7 +5,7 @@ from caes_spiders.extractors.records.naming import named_records
 from caes_spiders.extractors.records.ranking import main_region
 from caes_spiders.page import Page
 from caes_spiders.profile import Profile
-from caes_spiders.result import Record
+from caes_spiders.schema.result import Record
 
 
 def find_records(page: Page, profile: Profile) -> list[Record]:

@@ -8,7 +8,8 @@ from caes_spiders.extractors.records.regions import Span
 from caes_spiders.page import Inside, Page
 from caes_spiders.page.images import image_url
 from caes_spiders.page.prices import Price, find_prices, page_currency
-from caes_spiders.result import Record
+from caes_spiders.schema.blank import blank
+from caes_spiders.schema.result import Record
 
 TITLE_NAME = re.compile(r"title|name|heading|headline|subject", re.IGNORECASE)
 OTHER_NAME = re.compile(r"sub.?title|sku|brand|vendor|manufacturer", re.IGNORECASE)
@@ -31,16 +32,17 @@ def named_record(page: Page, span: Span, cells: list[str | None], usual: set[str
     title_node, title = find_title(page, span, usual)
     price, regular = current_and_regular(find_prices(page, runs.start, runs.stop))
     images = (image_url(page, node) for node in page.within("img", *span))
-    return Record(
-        title=title or first_line(page, runs, usual),
-        url=find_url(page, span, title_node),
-        price=price.amount if price else None,
-        regular_price=regular.amount if regular else None,
-        currency=page_currency(page, price.sign) if price else None,
-        image=next(filter(None, images), None),
-        text=" ".join("".join(page.outline.runs[runs.start : runs.stop]).split()),
-        cells=cells,
-    )
+    return {
+        **blank(Record),
+        "title": title or first_line(page, runs, usual),
+        "url": find_url(page, span, title_node),
+        "price": price.amount if price else None,
+        "regular_price": regular.amount if regular else None,
+        "currency": page_currency(page, price.sign) if price else None,
+        "image": next(filter(None, images), None),
+        "text": " ".join("".join(page.outline.runs[runs.start : runs.stop]).split()),
+        "cells": cells,
+    }
 
 
 def find_title(page: Page, span: Span, usual: set[str | None]) -> tuple[int, str | None]:

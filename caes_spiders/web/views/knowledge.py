@@ -10,7 +10,7 @@ from caes_spiders.knowledge.comparison.products import compare
 from caes_spiders.knowledge.comparison.specifications import differences
 from caes_spiders.knowledge.search import Filters, find_pages
 from caes_spiders.knowledge.sources import list_site, rank_sources
-from caes_spiders.result import PAGE_TYPES
+from caes_spiders.schema.result import PAGE_TYPES
 from caes_spiders.web.rendering import render, see
 from caes_spiders.web.schemas import Text
 from caes_spiders.web.state import Id, Reader, Stored

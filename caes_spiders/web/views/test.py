@@ -10,7 +10,7 @@ from caes_spiders.knowledge.lessons import page_ratings, success_rates
 from caes_spiders.knowledge.storage import latest_pages, read_html, read_page, read_templates
 from caes_spiders.library import analyse
 from caes_spiders.page import Page
-from caes_spiders.result import Result
+from caes_spiders.schema.result import Result
 from caes_spiders.web.preview import POLICY, preview
 from caes_spiders.web.rendering import render
 from caes_spiders.web.state import Id, Learned, Reader

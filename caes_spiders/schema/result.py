@@ -20,6 +20,16 @@ class Variant(TypedDict):
     availability: str | None
     sku: str | None
     gtin: str | None
+    options: dict[str, str]
+    url: str | None
+    regular_price: str | None
+
+
+class OtherPrice(TypedDict):
+    kind: str
+    """`member`, `instalment`, `unit`, `net`, `bulk` or `used`."""
+    price: str
+    label: str | None
 
 
 class Product(TypedDict):
@@ -36,6 +46,13 @@ class Product(TypedDict):
     review_count: int | None
     image: str | None
     variants: list[Variant]
+    description: str | None
+    images: list[str]
+    condition: str | None
+    seller: str | None
+    stock_status: str | None
+    other_prices: list[OtherPrice]
+    best_rating: float | None
 
 
 class Record(TypedDict):
@@ -47,6 +64,7 @@ class Record(TypedDict):
     image: str | None
     text: str
     cells: list[str | None]
+    availability: str | None
 
 
 class Attribute(TypedDict):
@@ -65,6 +83,30 @@ class Review(TypedDict):
     pros: list[str]
     cons: list[str]
     verdict: str | None
+
+
+class Breadcrumb(TypedDict):
+    name: str
+    url: str | None
+
+
+class Article(TypedDict):
+    body: str
+    authors: list[str]
+    modified: str | None
+
+
+class Post(TypedDict):
+    author: str | None
+    published: str | None
+    text: str
+    markdown: str
+
+
+class Entity(TypedDict):
+    name: str
+    type: str
+    count: int
 
 
 class TemplateInfo(TypedDict):
@@ -107,3 +149,8 @@ class Result:
     videos: list[str] = field(default_factory=list)
     contacts: list[str] = field(default_factory=list)
     extras: dict[str, Any] = field(default_factory=dict)
+    canonical_url: str | None = None
+    breadcrumbs: list[Breadcrumb] = field(default_factory=list)
+    article: Article | None = None
+    posts: list[Post] = field(default_factory=list)
+    entities: list[Entity] = field(default_factory=list)

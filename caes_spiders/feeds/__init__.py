@@ -1,0 +1,1 @@
+"""Results as files: rows for a spreadsheet, and a writer for each format."""
