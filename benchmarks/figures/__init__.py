@@ -1,4 +1,8 @@
-"""The quality figures. Each module has `figures(run)`, which yields them."""
+"""The quality figures. Each module has `figures(run)`, which yields them.
+
+A module whose sets have an unread fold says `HAS_UNREAD_FOLD = True`. It is run on the other folds and,
+with `--unread`, once more on that fold alone.
+"""
 
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -24,10 +28,16 @@ class Run:
     corpus: Corpus
     models: Path
     folds: list[int]
+    unread: bool = False
+    """Whether this run is over the unread pages alone. Otherwise it leaves them out."""
     cache: dict[str, list[tuple[Example, Result]]] = field(default_factory=dict)
 
     def examples(self, set_name: str) -> list[Example]:
-        examples = [example for example in self.corpus.examples(set_name) if example.fold in self.folds]
+        examples = [
+            example
+            for example in self.corpus.examples(set_name)
+            if example.fold in self.folds and example.unread == self.unread
+        ]
         return sorted(examples, key=lambda example: example.fold)
 
     def profile(self, example: Example) -> Profile:
@@ -50,12 +60,16 @@ def squeezed(text: str | None) -> str:
     return "".join(character for character in (text or "").lower() if character.isalnum())
 
 
+def is_right(given: object, accepted: list[object]) -> bool:
+    return given in accepted or (given is None and not accepted)
+
+
 def answer_figure(name: str, answers: list[tuple[Example, object, list[object]]]) -> Figure:
     """Return the F1 of one answer a page (None for no answer) against that page's accepted ones."""
     right = sum(given in accepted for _, given, accepted in answers)
     value = f1(right, sum(given is not None for _, given, _ in answers), sum(bool(a) for _, _, a in answers))
     pages = [
-        (float(given in accepted or (given is None and not accepted)), example, f"{given} for {accepted}")
+        (float(is_right(given, accepted)), example, f"{given} for {accepted}")
         for example, given, accepted in answers
     ]
     return Figure(name, value, pages)

@@ -12,6 +12,8 @@ from caes_spiders.page import Page
 from caes_spiders.page.urls import split_host
 
 FOLDS = 5
+# Nobody reads these pages or their errors while improving CaES, so their figures say what a new site gets.
+UNREAD_FOLD, UNREAD_SETS = 4, ("shops", "shop_lists", "news", "offers")
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,10 @@ class Example:
     @property
     def fold(self) -> int:
         return zlib.crc32(self.group.encode()) % FOLDS
+
+    @property
+    def unread(self) -> bool:
+        return self.set_name in UNREAD_SETS and self.fold == UNREAD_FOLD
 
     def html(self) -> str:
         return gzip.decompress(self.path.read_bytes()).decode()

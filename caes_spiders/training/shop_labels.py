@@ -1,0 +1,41 @@
+"""When an answer agrees with a shop page's labels, and how such a page looks without its markup."""
+
+import re
+from decimal import Decimal
+from typing import Any
+
+from selectolax.lexbor import LexborHTMLParser
+
+from caes_spiders.training.scores import words, words_f1
+
+LEAST_NAME_F1 = 0.8
+MARKUP_ATTRIBUTES = ("itemscope", "itemtype", "itemprop", "itemid", "itemref", "typeof", "property", "vocab")
+MARKUP_ELEMENTS = (
+    'script[type*="ld+json" i], meta[property], meta[itemprop], link[itemprop], '
+    'meta[name^="og:"], meta[name^="product:"], meta[name^="twitter:"]'
+)
+
+
+def accepted(labels: dict[str, Any], field: str) -> list[str] | None:
+    """Return a field's right values: none where the page gives none, and None where it is not scored."""
+    values: list[str] | str | None = labels.get(field)
+    return [values] if isinstance(values, str) else values
+
+
+def agrees(field: str, given: str, right: str) -> bool:
+    if field == "name":
+        return words_f1(words(given), words(right)) >= LEAST_NAME_F1
+    if field in ("price", "regular_price"):
+        return Decimal(given) == Decimal(right)
+    return re.sub(r"[\W_]", "", given.lower()) == re.sub(r"[\W_]", "", right.lower())
+
+
+def without_markup(html: str) -> str:
+    """Return a page with its JSON-LD, microdata, RDFa and Open Graph taken out."""
+    tree = LexborHTMLParser(html)
+    for element in tree.css(MARKUP_ELEMENTS):
+        element.decompose(recursive=False)
+    for name in MARKUP_ATTRIBUTES:
+        for element in tree.css(f"[{name}]"):
+            del element.attrs[name]
+    return tree.html or ""
