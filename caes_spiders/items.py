@@ -1,9 +1,9 @@
 """The item that a crawl yields."""
 
-from dataclasses import dataclass, fields
-from typing import TYPE_CHECKING, Any
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
-from caes_spiders.schema.result import Result
+from caes_spiders.schema.pages import CrawledPage
 
 if TYPE_CHECKING:
     from caes_spiders.analysis.templates import Match
@@ -20,14 +20,5 @@ class Carrier:
 
 
 @dataclass
-class PageItem(Result, Carrier):
-    """A page's result, and how the crawl came by it."""
-
-    query: str | None = None
-    rank: int | None = None
-    fetched_at: str | None = None
-    rendered: bool = False
-
-    def as_dict(self) -> dict[str, Any]:
-        """Return the fields by name, without the copying that `dataclasses.asdict` does."""
-        return {one.name: getattr(self, one.name) for one in fields(self)}
+class PageItem(CrawledPage, Carrier):
+    """A crawled page on its way through the pipelines."""

@@ -88,9 +88,10 @@ def crawl_here(
     from caes_spiders.crawling.running import run_crawl
     from caes_spiders.crawling.signals import page_dropped
     from caes_spiders.items import PageItem
+    from caes_spiders.schema.pages import values_of
 
     def kept(item: PageItem) -> None:
-        keep(item.as_dict())
+        keep(values_of(item))
 
     def dropped(drop: Exception) -> None:
         drops.append(str(drop))

@@ -1,0 +1,38 @@
+"""A result with where it came from: a crawl, the knowledge base or a file."""
+
+from dataclasses import dataclass, field, fields
+from typing import Any
+
+from caes_spiders.schema.result import Result
+
+
+@dataclass
+class CrawledPage(Result):
+    """A page's result, and how the crawl came by it."""
+
+    url: str = ""
+    query: str | None = None
+    rank: int | None = None
+    fetched_at: str = ""
+    rendered: bool = False
+    redirected_from: list[str] = field(default_factory=list)
+
+
+@dataclass
+class StoredPage(CrawledPage):
+    """A crawled page with its number in the knowledge base."""
+
+    site: str = ""
+    id: int = 0
+
+
+@dataclass
+class FileResult(Result):
+    """The result of a page that was read from a file."""
+
+    file: str = ""
+
+
+def values_of(result: Result, kind: type[Result] | None = None) -> dict[str, Any]:
+    """Return the fields by name, all or those of one kind, without the copying of `dataclasses.asdict`."""
+    return {one.name: getattr(result, one.name) for one in fields(kind or result)}
