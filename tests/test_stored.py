@@ -9,7 +9,7 @@ from caes_spiders import extract
 from tests.support import pages
 from tests.support.commands import caes_json
 
-RELEASES = sorted((Path(__file__).parent / "stored").iterdir())
+RELEASES = [Path(__file__).parent / "stored/0.1.0"]
 
 
 @pytest.fixture(autouse=True, params=RELEASES, ids=lambda release: release.name)

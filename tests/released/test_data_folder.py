@@ -1,0 +1,77 @@
+"""A data folder that the commands of release 54646eb wrote opens whole.
+
+It holds two crawls of a shop, between which a price fell and a kettle sold out, and one of five lessons; ratings,
+labels and a training; a topic, a pattern, a term and a black-listed site.
+"""
+
+import shutil
+from pathlib import Path
+
+import pytest
+
+from caes_spiders import extract
+from tests.support import pages
+from tests.support.commands import caes, caes_json
+
+SHOP, SCHOOL = "http://127.0.0.1:44157", "http://127.0.0.2:41781"
+
+
+@pytest.fixture(autouse=True)
+def stored(data_folder):
+    shutil.copytree(Path(__file__).parents[1] / "stored/54646eb", data_folder)
+
+
+def next_lesson():
+    html = pages.article("Lesson 9", "Step 9 follows.").replace("entry-content", "handbook-chapter")
+    result = extract(html, f"{SCHOOL}/lessons/9")
+    return result.page_type, result.topic
+
+
+def test_the_runs_and_what_changed_between_them_are_there():
+    runs = [
+        (run["id"], run["query"], run["status"], run["kept"], run["dropped"]) for run in caes_json("runs")
+    ]
+    assert runs == [
+        (3, "lesson", "finished", 5, {}),
+        (2, "kettle", "finished", 5, {"not_found": 1}),
+        (1, "kettle", "finished", 5, {"not_found": 1}),
+    ]
+    assert [(one["change"], one["url"], one["old"], one["new"]) for one in caes_json("changes")] == [
+        ("price", f"{SHOP}/p/2", "29.90", "24.90"),
+        ("stock", f"{SHOP}/p/3", "InStock", "OutOfStock"),
+    ]
+
+
+def test_a_product_keeps_its_page_its_prices_and_its_review():
+    page = caes_json("show", f"{SHOP}/p/2")
+    assert (page["product"]["gtin"], "warranty of two years" in page["text"]) == ("4006381333931", True)
+    product = caes_json("compare", "k2")[0]
+    (offer,) = product["offers"]
+    assert [point["price"] for point in offer["history"]] == ["29.90", "24.90"]
+    assert [review["rating"] for review in product["reviews"]] == [8]
+    assert len(caes_json("find", "boiler")) == 5
+
+
+def test_what_the_user_taught_is_there():
+    assert caes_json("topics")["bees"] == ["beehive", "beekeeper", "honey"]
+    assert [pattern["name"] for pattern in caes_json("patterns")] == ["Warranty"]
+    assert [source["site"] for source in caes_json("sources") if source["own"]] == ["spam.example"]
+    assert (caes_json("rates")["product"]["media"], caes_json("rates")["product"]["attributes"]) == (
+        0.514,
+        0.871,
+    )
+    assert len(caes_json("find", "lesson", "--type", "forum", "--topic", "books")) == 5
+
+
+def test_the_training_corrects_and_can_be_undone_and_done_again():
+    assert next_lesson() == ("forum", "books")
+    assert caes("train", "--undo").exit_code == 0
+    assert next_lesson() != ("forum", "books")
+    assert [report["labels"] for report in caes_json("train")] == [5, 5]
+    assert next_lesson() == ("forum", "books")
+
+
+def test_the_stored_html_can_be_analysed_again():
+    assert caes("reanalyse").exit_code == 0
+    assert caes_json("show", f"{SHOP}/p/2")["product"]["price"] == "24.90"
+    assert len(caes_json("changes")) == 2
