@@ -15,7 +15,8 @@ from caes_spiders.knowledge.database import Database
 from caes_spiders.knowledge.export import export
 from caes_spiders.knowledge.runs import start_run
 from caes_spiders.knowledge.search import Filters, find_pages
-from caes_spiders.knowledge.storage import StoredPage, store_pages
+from caes_spiders.knowledge.storage import Visit, store_pages
+from caes_spiders.schema.pages import CrawledPage
 from caes_spiders.training.corpus import Corpus
 
 PAGES, BATCH, TEXT_LENGTH, OFFERS = 100_000, 1000, 1500, 50_000
@@ -26,7 +27,7 @@ def fill(database: Database, corpus: Corpus, numbers: range) -> None:
     """Store pages whose texts are stretches of the corpus's."""
     examples, generator = corpus.examples("content"), random.Random(numbers.start)
 
-    def page(number: int) -> StoredPage:
+    def page(number: int) -> Visit:
         labels = generator.choice(examples).labels
         text = labels["text"][generator.randrange(max(len(labels["text"]) - TEXT_LENGTH, 1)) :][:TEXT_LENGTH]
         site = f"site{number % 2000}.example"
@@ -34,7 +35,7 @@ def fill(database: Database, corpus: Corpus, numbers: range) -> None:
             f"https://{site}/{number}", site, labels["title"], text=text.replace("\0", ""), quality=50
         )
         crawled = {"page_type": labels["page_type"], "rank": None, "fetched_at": "2026-01-01T00:00:00+00:00"}
-        return StoredPage(vars(result) | crawled)
+        return Visit(CrawledPage(**vars(result) | crawled))
 
     pages = map(page, numbers)
     with database.write() as connection:

@@ -18,7 +18,7 @@ from caes_spiders.feeds.rows import COLUMNS
 from caes_spiders.items import PageItem
 from caes_spiders.knowledge.tables import metadata
 from caes_spiders.spiders.arguments import Arguments
-from caes_spiders.web.api import router
+from caes_spiders.web.api import ROUTERS
 from tests.support.commands import PROJECT
 
 DOCS = {
@@ -50,7 +50,15 @@ def field_names(dataclass):
         ("Engine", set(ENGINES)),
         ("Extractor", set(EXTRACTORS)),
         ("Tables", set(metadata.tables)),
-        ("Route", {f"{method} {route.path}" for route in router.routes for method in route.methods}),
+        (
+            "Route",
+            {
+                f"{method} /api{route.path}"
+                for router in ROUTERS
+                for route in router.routes
+                for method in route.methods
+            },
+        ),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )

@@ -7,7 +7,7 @@ from typing import Any
 import typer
 from typer.core import TyperGroup
 
-from caes_spiders.cli import compare, crawl, extract, knowledge, serve, sources, teach, terms, topics
+from caes_spiders.cli import changes, compare, crawl, extract, knowledge, serve, sources, teach, terms, topics
 from caes_spiders.errors import CaesError
 
 
@@ -33,7 +33,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
-for commands in (crawl, extract, compare, knowledge, teach, serve, sources, terms):
+for commands in (crawl, extract, compare, changes, knowledge, teach, serve, sources, terms):
     app.add_typer(commands.app)
 app.add_typer(topics.topics)
 app.add_typer(topics.patterns)

@@ -1,13 +1,14 @@
-"""`caes compare` and `caes changes`: products across shops, and what moved between runs."""
+"""`caes compare`: products across shops."""
 
-from collections.abc import Mapping
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 from typer import Argument, Option
 
 from caes_spiders.cli.output import AsJson, Limit, money, print_json, print_table, say, stock
 from caes_spiders.cli.stored import reading
+from caes_spiders.schema.comparison import ComparedProduct, Specification
+from caes_spiders.schema.offer import Offer
 
 app = typer.Typer()
 
@@ -38,7 +39,7 @@ def compare(
     elif not products:
         say("No stored product matches. Crawl for it first, with `caes crawl`.")
     elif side_by_side or against:
-        prices = ["price from", *(money(product["offers"][0]) for product in products)]
+        prices = ["price from", *(price_of(product["offers"][0]) for product in products)]
         rows = ([name, *values] for name, values in differences(products).items())
         print_table(["", *(product["name"] for product in products)], [prices, *rows])
     else:
@@ -46,9 +47,12 @@ def compare(
             print_product(product)
 
 
-def print_product(product: Mapping[str, Any]) -> None:
+def print_product(product: ComparedProduct) -> None:
     typer.secho(product["name"], bold=True)
-    offers = ([money(o), stock(o), o["url"], o["seen_at"][:16].replace("T", " ")] for o in product["offers"])
+    offers = (
+        [price_of(o), stock(o["availability"]), o["url"], o["seen_at"][:16].replace("T", " ")]
+        for o in product["offers"]
+    )
     print_table(["Price", "Stock", "Page", "Seen (UTC)"], offers)
     disputed_first = sorted(product["specifications"], key=lambda entry: not entry["disputed"])
     print_table(
@@ -64,37 +68,14 @@ def print_product(product: Mapping[str, Any]) -> None:
     typer.echo()
 
 
-def values_of(entry: Mapping[str, Any]) -> str:
+def price_of(offer: Offer) -> str:
+    return money(offer["price"], offer["currency"])
+
+
+def values_of(entry: Specification) -> str:
     if not entry["disputed"]:
         return str(entry["values"][0]["value"])
     return " or ".join(
         f"{value['value']} ({', '.join(source['site'] for source in value['sources'])})"
         for value in entry["values"]
     )
-
-
-@app.command()
-def changes(
-    query: Annotated[str | None, Argument(help="One query; by default, all.")] = None, as_json: AsJson = False
-) -> None:
-    """List what moved between the last two runs of a query: prices, stock, new and vanished offers."""
-    from caes_spiders.knowledge.comparison.changes import find_changes
-
-    with reading() as connection:
-        moved = find_changes(connection, query)
-    if as_json:
-        print_json(moved)
-        return
-    rows = (
-        [c["change"], c["name"], amount(c, "old", "old_currency"), amount(c, "new", "currency"), c["url"]]
-        for c in moved
-    )
-    print_table(
-        ["Change", "Product", "Was", "Now", "Page"], rows, "Nothing has changed between two finished runs."
-    )
-
-
-def amount(change: Mapping[str, Any], value: str, currency: str) -> str:
-    if change["change"] == "stock":
-        return stock({"availability": change[value]})
-    return money({"price": change[value], "currency": change[currency]})

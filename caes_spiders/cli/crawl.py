@@ -9,6 +9,7 @@ from typer import Argument, Option
 
 from caes_spiders.cli.output import AsJson, gist, print_json, print_table
 from caes_spiders.errors import CaesError
+from caes_spiders.schema.pages import CrawledPage, values_of
 
 app = typer.Typer()
 
@@ -46,18 +47,18 @@ def crawl(
     settings: dict[str, Any] = dict(entry.split("=", 1) for entry in setting or ())
     if output:
         settings["FEEDS"] = feed_for(output, appends="JOBDIR" in settings)
-    kept: list[dict[str, Any]] = []
+    kept: list[CrawledPage] = []
 
-    def keep(values: dict[str, Any]) -> None:
+    def keep(page: CrawledPage) -> None:
         if as_json or len(kept) < SHOWN_PAGES:
-            kept.append(values)
+            kept.append(page)
 
     def show() -> None:
-        kept.sort(key=lambda item: (item["rank"] is None, item["rank"]))
+        kept.sort(key=lambda item: (item.rank is None, item.rank))
         if as_json:
             print_json(kept)
         else:
-            rows = ([i["site"], i["page_type"], (i["title"] or "")[:60], gist(i)] for i in kept)
+            rows = ([i.site, i.page_type, (i.title or "")[:60], gist(i)] for i in kept)
             print_table(["Site", "Type", "Title", "Found"], rows)
 
     crawl_here(arguments | {"max_results": max_results, "max_pages": max_pages}, settings, keep, show)
@@ -77,7 +78,7 @@ def feed_for(path: Path, *, appends: bool) -> dict[Path, dict[str, Any]]:
 def crawl_here(
     arguments: Mapping[str, Any],
     settings: Mapping[str, Any],
-    keep: Callable[[dict[str, Any]], None],
+    keep: Callable[[CrawledPage], None],
     show: Callable[[], None] | None,
 ) -> list[str]:
     """Run the spider in this process, handing each item to `keep`. Return why pages were dropped."""
@@ -88,10 +89,9 @@ def crawl_here(
     from caes_spiders.crawling.running import run_crawl
     from caes_spiders.crawling.signals import page_dropped
     from caes_spiders.items import PageItem
-    from caes_spiders.schema.pages import values_of
 
     def kept(item: PageItem) -> None:
-        keep(values_of(item))
+        keep(CrawledPage(**values_of(item)))
 
     def dropped(drop: Exception) -> None:
         drops.append(str(drop))

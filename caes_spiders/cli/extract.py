@@ -2,9 +2,9 @@
 
 import os
 import sys
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 from typer import Argument, Option
@@ -12,6 +12,7 @@ from typer import Argument, Option
 from caes_spiders.cli.crawl import crawl_here
 from caes_spiders.cli.output import AsJson, gist, money, print_json, print_table, shown
 from caes_spiders.errors import CaesError
+from caes_spiders.schema.result import Result
 
 app = typer.Typer()
 
@@ -42,19 +43,19 @@ def extract(
     as_json: AsJson = False,
 ) -> None:
     """Analyse saved pages, or fetch and analyse one address. Nothing is stored."""
-    from caes_spiders.cli.saved_pages import Batch, is_archive
+    from caes_spiders.cli.saved_pages import SavedPages, is_archive
 
     failures: list[str] = []
     if source.lower().startswith(("http://", "https://")):
-        results: Iterable[dict[str, Any]] = fetch(source, query, extractors)
+        results: Iterable[Result] = fetch(source, query, extractors)
         is_single = True
     else:
         is_single = not Path(source).is_dir() and not is_archive(Path(source))
         if url and not is_single:
             raise CaesError("--url is the address of a single file.")
-        batch = Batch(Path(source), url, query, extractors)
-        results, failures = batch.results(1 if is_single else jobs or os.cpu_count() or 1), batch.failures
-        results = list(results) if is_single else with_progress(results, batch.total)
+        saved = SavedPages(Path(source), url, query, extractors)
+        results, failures = saved.results(1 if is_single else jobs or os.cpu_count() or 1), saved.failures
+        results = list(results) if is_single else with_progress(results, saved.total)
     if is_single and failures:
         raise CaesError(failures[0])
     if output:
@@ -66,14 +67,16 @@ def extract(
     elif as_json:
         print_json(list(results))
     else:
-        rows = ([r["url"] or r["file"], r["page_type"], (r["title"] or "")[:60], gist(r)] for r in results)
+        rows = (
+            [r.url or getattr(r, "file", ""), r.page_type, (r.title or "")[:60], gist(r)] for r in results
+        )
         print_table(["Page", "Type", "Title", "Found"], rows)
     for failure in failures:
         typer.echo(f"caes: skipped: {shown(failure)}", err=True)
 
 
-def fetch(url: str, query: str | None, extractors: str | None) -> list[dict[str, Any]]:
-    items: list[dict[str, Any]] = []
+def fetch(url: str, query: str | None, extractors: str | None) -> list[Result]:
+    items: list[Result] = []
     arguments = {"urls": url, "q": query, "extractors": extractors, "max_pages": 1}
     drops = crawl_here(arguments, {"CAES_RECORD": False}, items.append, None)
     if not items:
@@ -81,7 +84,7 @@ def fetch(url: str, query: str | None, extractors: str | None) -> list[dict[str,
     return items
 
 
-def with_progress(results: Iterable[dict[str, Any]], total: int | None) -> Iterator[dict[str, Any]]:
+def with_progress(results: Iterable[Result], total: int | None) -> Iterator[Result]:
     from rich.console import Console
     from rich.progress import track
 
@@ -91,18 +94,20 @@ def with_progress(results: Iterable[dict[str, Any]], total: int | None) -> Itera
     )
 
 
-def print_page(result: Mapping[str, Any]) -> None:
-    facts = (
-        {name: result[name] for name in SHOWN_FIELDS} | (result["product"] or {}) | (result["review"] or {})
-    )
-    facts |= {attribute["name"]: attribute["value"] for attribute in result["attributes"]} | result["fields"]
-    facts |= {name: result[name] for name in ("contacts", "summary")} | result["extras"]
+def print_page(result: Result) -> None:
+    facts = {name: getattr(result, name) for name in SHOWN_FIELDS}
+    facts |= {**(result.product or {}), **(result.review or {})}
+    facts |= {attribute["name"]: attribute["value"] for attribute in result.attributes} | result.fields
+    facts |= {"contacts": result.contacts, "summary": result.summary} | result.extras
     facts["variants"] = len(facts.get("variants") or ()) or None
     listed = {
         name: "; ".join(map(str, value)) if isinstance(value, list) else value
         for name, value in facts.items()
     }
     print_table(["", ""], [pair for pair in listed.items() if pair[1] not in (None, "")])
-    print_table(["Record", "Price", "Address"], ([r["title"], money(r), r["url"]] for r in result["records"]))
-    if result["text"] and not result["records"]:
-        typer.echo(f"\n{result['text']}")
+    print_table(
+        ["Record", "Price", "Address"],
+        ([r["title"], money(r["price"], r["currency"]), r["url"]] for r in result.records),
+    )
+    if result.text and not result.records:
+        typer.echo(f"\n{result.text}")

@@ -11,6 +11,7 @@ from caes_spiders.cli.extract import print_page
 from caes_spiders.cli.output import AsJson, Limit, print_json, print_table, say
 from caes_spiders.cli.stored import MAX_NUMBER, Date, PageName, page_named, reading, writing
 from caes_spiders.errors import CaesError
+from caes_spiders.schema.pages import values_of
 
 app = typer.Typer()
 
@@ -46,13 +47,14 @@ def find(
 @app.command()
 def show(page: PageName, as_json: AsJson = False) -> None:
     """Show a stored page, and how it has changed."""
-    from caes_spiders.knowledge.storage import read_history, read_page
+    from caes_spiders.knowledge.history import read_history
+    from caes_spiders.knowledge.pages import read_page
 
     with reading() as connection:
         item = read_page(connection, page_named(page))
-        history = read_history(connection, item["id"])
+        history = read_history(connection, item.id)
     if as_json:
-        print_json(item | {"history": history})
+        print_json(values_of(item) | {"history": history})
         return
     print_page(item)
     rows = (
@@ -74,7 +76,7 @@ def runs(
         listed = [read_run(connection, number)] if number else list_runs(connection, limit)
         drops = read_drops(connection, number) if number else []
     if as_json:
-        print_json(listed[0] | {"drops": drops} if number else listed)
+        print_json({**listed[0], "drops": drops} if number else listed)
         return
     rows = (
         [

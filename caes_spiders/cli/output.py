@@ -2,10 +2,13 @@
 
 import json
 import sys
-from collections.abc import Iterable, Mapping, Sequence
-from typing import Annotated, Any
+from collections.abc import Iterable, Sequence
+from typing import Annotated
 
 import typer
+
+from caes_spiders.schema.pages import values_of
+from caes_spiders.schema.result import Result
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON value, for programs.")]
 Limit = Annotated[int, typer.Option(min=1, max=100_000, help="How many to show.")]
@@ -13,8 +16,11 @@ Limit = Annotated[int, typer.Option(min=1, max=100_000, help="How many to show."
 UNFOLDED_WIDTH = 1000
 
 
-def print_json(value: Any) -> None:
-    sys.stdout.buffer.write(json.dumps(value, ensure_ascii=False, indent=2).encode() + b"\n")
+def print_json(value: object) -> None:
+    """Print plain values, and results among them."""
+    sys.stdout.buffer.write(
+        json.dumps(value, ensure_ascii=False, indent=2, default=values_of).encode() + b"\n"
+    )
 
 
 def shown(value: object) -> str:
@@ -42,22 +48,23 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]], empty
         Console(markup=False, emoji=False, highlight=False, width=width).print(table if table.rows else empty)
 
 
-def money(offer: Mapping[str, Any]) -> str:
-    return f"{offer['price']} {offer['currency'] or ''}".strip() if offer["price"] else ""
+def money(price: str | None, currency: str | None) -> str:
+    return f"{price} {currency or ''}".strip() if price else ""
 
 
-def stock(offer: Mapping[str, Any]) -> str:
-    return {"InStock": "in stock", "OutOfStock": "out of stock"}.get(offer.get("availability") or "", "")
+def stock(availability: str | None) -> str:
+    return {"InStock": "in stock", "OutOfStock": "out of stock"}.get(availability or "", "")
 
 
-def gist(item: Mapping[str, Any]) -> str:
+def gist(result: Result) -> str:
     """Return what was found on a page, in a few words."""
-    review, parts = item["review"] or {}, {}
-    if product := item["product"]:
-        parts["product"] = ", ".join(filter(None, (money(product), stock(product))))
-    if item["records"]:
-        parts["records"] = f"{len(item['records'])} records"
-    if review.get("rating") is not None:
+    parts = {}
+    if product := result.product:
+        facts = money(product["price"], product["currency"]), stock(product["availability"])
+        parts["product"] = ", ".join(filter(None, facts))
+    if result.records:
+        parts["records"] = f"{len(result.records)} records"
+    if (review := result.review) and review["rating"] is not None:
         parts["review"] = f"rated {review['rating']:g}/{review['best_rating'] or 0:g}".removesuffix("/0")
-    found = next(filter(None, map(parts.get, item["extractors"])), None)
-    return item["problem"] or found or f"{len((item['text'] or '').split())} words"
+    found = next(filter(None, map(parts.get, result.extractors)), None)
+    return result.problem or found or f"{len((result.text or '').split())} words"

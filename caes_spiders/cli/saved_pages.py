@@ -7,7 +7,7 @@ from collections import deque
 from collections.abc import Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from w3lib.encoding import html_to_unicode
 
@@ -15,6 +15,7 @@ from caes_spiders.errors import CaesError
 from caes_spiders.library import extract
 from caes_spiders.page.tree import MAX_BYTES
 from caes_spiders.profile import Profile
+from caes_spiders.schema.pages import FileResult, values_of
 from caes_spiders.schema.plain import plain_value
 from caes_spiders.stages import check_extractors
 
@@ -34,7 +35,7 @@ def is_archive(path: Path) -> bool:
     return path.name.lower().removesuffix(".gz").endswith(".warc")
 
 
-class Batch:
+class SavedPages:
     def __init__(self, source: Path, url: str | None, query: str | None, extractors: str | None) -> None:
         self.url, self.options = url, (query, check_extractors(extractors, Profile()))
         self.failures: list[str] = []
@@ -51,13 +52,13 @@ class Batch:
             except (OSError, EOFError, zlib.error) as error:
                 self.failures.append(f"Cannot read {path}: {getattr(error, 'strerror', None) or error}.")
 
-    def results(self, jobs: int) -> Iterator[dict[str, Any]]:
+    def results(self, jobs: int) -> Iterator[FileResult]:
         """Yield each page's result, with its `file`, in the order of the files."""
         if jobs == 1:
             yield from (analyse(page, *self.options) for page in self.pages())
             return
         with ProcessPoolExecutor(jobs) as pool:
-            waiting: deque[Future[dict[str, Any]]] = deque()
+            waiting: deque[Future[FileResult]] = deque()
             for page in self.pages():
                 waiting.append(pool.submit(analyse, page, *self.options))
                 if len(waiting) > READ_AHEAD * jobs:
@@ -86,6 +87,6 @@ def archived_pages(path: Path) -> Iterator[SavedPage]:
             raise OSError("it is not a whole WARC file") from error
 
 
-def analyse(page: SavedPage, query: str | None, extractors: list[str] | None) -> dict[str, Any]:
+def analyse(page: SavedPage, query: str | None, extractors: list[str] | None) -> FileResult:
     html = html_to_unicode(page.content_type, page.body)[1]
-    return vars(extract(html, page.url, query, extractors)) | {"file": plain_value(page.file)}
+    return FileResult(**values_of(extract(html, page.url, query, extractors)), file=plain_value(page.file))

@@ -67,7 +67,7 @@ class FlatCsvExporter(BaseItemExporter):
 
     def export_item(self, item: Any) -> None:
         places = [COLUMNS.index(column) for column in self.columns]
-        self.writer.writerows([row[place] for place in places] for row in flat_rows(vars(item)))
+        self.writer.writerows([row[place] for place in places] for row in flat_rows(item))
 
     def finish_exporting(self) -> None:
         self.stream.detach()

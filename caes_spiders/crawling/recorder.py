@@ -13,8 +13,8 @@ from caes_spiders.crawling.signals import page_dropped, page_found, pages_done
 from caes_spiders.items import PageItem
 from caes_spiders.knowledge.database import Database, DatabaseError
 from caes_spiders.knowledge.runs import end_run, report_progress, start_run, store_drops
-from caes_spiders.knowledge.storage import StoredPage, pack_html, store_pages
-from caes_spiders.schema.pages import values_of
+from caes_spiders.knowledge.storage import Visit, pack_html, store_pages
+from caes_spiders.schema.pages import CrawledPage, values_of
 from caes_spiders.schema.plain import plain_value
 
 if TYPE_CHECKING:
@@ -30,7 +30,7 @@ MAX_BACKLOG = 10_000_000
 
 @dataclass
 class Batch:
-    pages: list[StoredPage] = field(default_factory=list)
+    pages: list[Visit] = field(default_factory=list)
     drops: list[tuple[str, str, str]] = field(default_factory=list)
     tickets: list[str] = field(default_factory=list)
     found: int = 0
@@ -63,7 +63,7 @@ class Recorder:
         while self.batch.size > MAX_BACKLOG:
             await self.batch.taken.wait()
         html, templates = pack_html(item.page.html), self.spider.templates.dump(item.site or "")
-        self.batch.pages.append(StoredPage(values_of(item), html, item.template_id, templates))
+        self.batch.pages.append(Visit(CrawledPage(**values_of(item)), html, item.template_id, templates))
         self.batch.tickets.append(item.ticket)
         self.batch.size += len(html)
 

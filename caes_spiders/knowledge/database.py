@@ -18,7 +18,7 @@ from caes_spiders.folders import data_folder
 from caes_spiders.knowledge.migrations import is_current, upgrade
 
 # Seconds that a writer waits for another process's transaction, or for a server.
-PATIENCE, CONNECT_PATIENCE = 60, 10
+LOCK_TIMEOUT, CONNECT_TIMEOUT = 60, 10
 OFF = ("off", "none", "0", "false")
 
 
@@ -91,7 +91,7 @@ def new_engine(url: URL) -> Engine:
                 url,
                 json_serializer=as_json,
                 pool_pre_ping=True,
-                connect_args={"connect_timeout": CONNECT_PATIENCE},
+                connect_args={"connect_timeout": CONNECT_TIMEOUT},
             )
         Path(url.database or "").parent.mkdir(parents=True, exist_ok=True)
     except ImportError:
@@ -99,7 +99,7 @@ def new_engine(url: URL) -> Engine:
     except OSError as error:
         raise DatabaseError(f"The database {url.database} cannot be made: {error.strerror}.") from None
     engine = create_engine(
-        url, json_serializer=as_json, connect_args={"timeout": PATIENCE, "isolation_level": None}
+        url, json_serializer=as_json, connect_args={"timeout": LOCK_TIMEOUT, "isolation_level": None}
     )
     event.listen(engine, "connect", lambda connection, _: connection.execute("PRAGMA foreign_keys = ON"))
     return engine
@@ -119,6 +119,11 @@ def use_write_ahead_log(connection: Connection) -> None:
 
 def insert_for(connection: Connection, table: Table) -> sqlite.Insert | postgresql.Insert:
     return (sqlite.insert if connection.dialect.name == "sqlite" else postgresql.insert)(table)
+
+
+def add(connection: Connection, table: Table, rows: Sequence[Mapping[str, Any]]) -> None:
+    if rows:
+        connection.execute(table.insert(), rows)
 
 
 def upsert(connection: Connection, table: Table, rows: Sequence[Mapping[str, Any]]) -> None:

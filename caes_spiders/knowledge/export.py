@@ -2,35 +2,36 @@
 
 import csv
 import json
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, TextIO
+from typing import TextIO
 
 from sqlalchemy import Connection
 
 from caes_spiders.errors import CaesError
 from caes_spiders.feeds.rows import COLUMNS, flat_rows
-from caes_spiders.knowledge.storage import read_pages
+from caes_spiders.knowledge.pages import read_pages
+from caes_spiders.schema.pages import values_of
+from caes_spiders.schema.result import Result
 
-Items = Iterable[Mapping[str, Any]]
 
-
-def write_csv(items: Items, file: TextIO) -> None:
+def write_csv(items: Iterable[Result], file: TextIO) -> None:
     file.write("\ufeff")  # Without it, Excel takes the file for another encoding.
     writer = csv.writer(file)
     writer.writerow(COLUMNS)
     writer.writerows(row for item in items for row in flat_rows(item))
 
 
-def write_json_lines(items: Items, file: TextIO) -> None:
-    file.writelines(json.dumps(item, ensure_ascii=False) + "\n" for item in items)
+def write_json_lines(items: Iterable[Result], file: TextIO) -> None:
+    file.writelines(json.dumps(values_of(item), ensure_ascii=False) + "\n" for item in items)
 
 
-def write_json(items: Items, file: TextIO) -> None:
+def write_json(items: Iterable[Result], file: TextIO) -> None:
     file.write("[")
     file.writelines(
-        "," * bool(index) + "\n" + json.dumps(item, ensure_ascii=False) for index, item in enumerate(items)
+        "," * bool(index) + "\n" + json.dumps(values_of(item), ensure_ascii=False)
+        for index, item in enumerate(items)
     )
     file.write("\n]\n")
 
@@ -53,7 +54,7 @@ def replacing(path: Path) -> Iterator[TextIO]:
             draft.unlink()
 
 
-def write_items(items: Items, path: Path) -> None:
+def write_items(items: Iterable[Result], path: Path) -> None:
     if (writer := ITEM_WRITERS.get(path.suffix.lower())) is None:
         raise CaesError(f"Cannot write {path.name}: end it in {', '.join(ITEM_WRITERS)}.")
     with replacing(path) as file:

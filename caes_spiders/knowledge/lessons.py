@@ -15,8 +15,9 @@ from caes_spiders.extractors.attributes.patterns import compile_pattern, first_m
 from caes_spiders.extractors.table import EXTRACTORS
 from caes_spiders.knowledge import tables as t
 from caes_spiders.knowledge.database import upsert
+from caes_spiders.knowledge.pages import read_page
 from caes_spiders.knowledge.sources import rank_sources
-from caes_spiders.knowledge.storage import apply_labels, read_page
+from caes_spiders.knowledge.storage import apply_labels
 from caes_spiders.page.urls import page_key
 from caes_spiders.profile import Profile
 from caes_spiders.schema.plain import plain_value
@@ -48,7 +49,7 @@ def rate(connection: Connection, page: int | str, extractor: str, good: bool | N
     known = dict.fromkeys([*EXTRACTORS, *connection.scalars(select(t.extractors.c.name))])
     if extractor not in known:
         raise CaesError(f"Unknown extractor {extractor!r}: choose from {', '.join(known)}.")
-    key = page_key(item["url"])
+    key = page_key(item.url)
     if good is None:
         connection.execute(
             delete(t.ratings).where(t.ratings.c.key == key, t.ratings.c.extractor == extractor)
@@ -61,8 +62,8 @@ def rate(connection: Connection, page: int | str, extractor: str, good: bool | N
                 {
                     "key": key,
                     "extractor": extractor,
-                    "url": item["url"],
-                    "page_type": item["page_type"],
+                    "url": item.url,
+                    "page_type": item.page_type,
                     "good": good,
                 }
             ],
@@ -101,14 +102,14 @@ def set_label(connection: Connection, page: int | str, kind: str, value: str | N
     """Correct a page's `page_type` or `topic`. None takes the correction back."""
     item = read_page(connection, page)
     if value is None:
-        connection.execute(delete(t.labels).where(t.labels.c.page_id == item["id"], t.labels.c.kind == kind))
-        connection.execute(update(t.pages).where(t.pages.c.id == item["id"]).values({kind: item[kind]}))
+        connection.execute(delete(t.labels).where(t.labels.c.page_id == item.id, t.labels.c.kind == kind))
+        connection.execute(update(t.pages).where(t.pages.c.id == item.id).values({kind: getattr(item, kind)}))
         return
     choices = PAGE_TYPES if kind == "page_type" else (*all_topics(connection), NO_TOPIC)
     if value not in choices:
         raise CaesError(f"Unknown {kind.replace('_', ' ')} {value!r}: choose from {', '.join(choices)}.")
-    upsert(connection, t.labels, [{"page_id": item["id"], "kind": kind, "value": value}])
-    apply_labels(connection, [item["id"]])
+    upsert(connection, t.labels, [{"page_id": item.id, "kind": kind, "value": value}])
+    apply_labels(connection, [item.id])
 
 
 def page_labels(connection: Connection) -> dict[int, dict[str, str]]:
@@ -167,8 +168,7 @@ def add_topic(
     if not TOPIC_NAME.fullmatch(name) or name == NO_TOPIC:
         raise CaesError("A topic's name has up to 40 letters, digits and underscores, and is not 'none'.")
     examples = (
-        f"{item['title'] or ''} {item['text'] or ''}"
-        for item in (read_page(connection, page) for page in pages)
+        f"{item.title or ''} {item.text or ''}" for item in (read_page(connection, page) for page in pages)
     )
     texts = [
         plain_value(text.strip()[:TEXT_LENGTH])

@@ -2,7 +2,7 @@
 
 import os
 import socket
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import timedelta
 from typing import Any
 
@@ -11,7 +11,10 @@ from sqlalchemy import Connection, RowMapping, func, select, update
 from caes_spiders.errors import NotStoredError
 from caes_spiders.knowledge import tables as t
 from caes_spiders.knowledge.database import insert_for, upsert
+from caes_spiders.knowledge.pages import read_page
 from caes_spiders.page.urls import page_key
+from caes_spiders.schema.pages import StoredPage
+from caes_spiders.schema.run import DroppedPage, Run, Status
 
 # A running crawl reports every few seconds. After this long a silence it was killed.
 SILENCE = timedelta(seconds=90)
@@ -62,7 +65,7 @@ def store_drops(connection: Connection, run_id: int, drops: Sequence[tuple[str, 
     upsert(connection, t.drops, [row | {"run_id": run_id, "key": key} for key, row in sorted(rows.items())])
 
 
-def list_runs(connection: Connection, limit: int = 20, offset: int = 0) -> list[dict[str, Any]]:
+def list_runs(connection: Connection, limit: int = 20, offset: int = 0) -> list[Run]:
     """Return runs, the latest first."""
     rows = (
         connection.execute(select(t.runs).order_by(t.runs.c.id.desc()).limit(limit).offset(offset))
@@ -72,36 +75,35 @@ def list_runs(connection: Connection, limit: int = 20, offset: int = 0) -> list[
     return [described(connection, row) for row in rows]
 
 
-def read_run(connection: Connection, run_id: int) -> dict[str, Any]:
+def read_run(connection: Connection, run_id: int) -> Run:
     row = connection.execute(select(t.runs).where(t.runs.c.id == run_id)).mappings().first()
     if row is None:
         raise NotStoredError(f"There is no run {run_id}. `caes runs` lists them.")
     return described(connection, row)
 
 
-def read_drops(connection: Connection, run_id: int, limit: int = 500) -> list[dict[str, Any]]:
+def read_drops(connection: Connection, run_id: int, limit: int = 500) -> list[DroppedPage]:
     statement = select(t.drops.c.url, t.drops.c.reason, t.drops.c.detail).where(t.drops.c.run_id == run_id)
     return [
-        dict(row)
+        DroppedPage(url=row["url"], reason=row["reason"], detail=row["detail"])
         for row in connection.execute(
             statement.order_by(t.drops.c.reason, t.drops.c.url).limit(limit)
         ).mappings()
     ]
 
 
-def visited_pages(
+def run_pages(
     connection: Connection, run_id: int, limit: int | None = None, offset: int = 0
-) -> list[int]:
-    """Return the ids of a run's pages, by their rank in the search."""
+) -> Iterator[StoredPage]:
+    """Yield a run's pages, by their rank in the search."""
     statement = select(t.visits.c.page_id).where(t.visits.c.run_id == run_id)
-    return list(
-        connection.scalars(
-            statement.order_by(t.visits.c.rank.nulls_last(), t.visits.c.page_id).limit(limit).offset(offset)
-        )
+    statement = (
+        statement.order_by(t.visits.c.rank.nulls_last(), t.visits.c.page_id).limit(limit).offset(offset)
     )
+    return (read_page(connection, page_id) for page_id in connection.scalars(statement).all())
 
 
-def described(connection: Connection, row: RowMapping) -> dict[str, Any]:
+def described(connection: Connection, row: RowMapping) -> Run:
     reasons = (
         select(t.drops.c.reason, func.count().label("pages"))
         .where(t.drops.c.run_id == row["id"])
@@ -111,11 +113,15 @@ def described(connection: Connection, row: RowMapping) -> dict[str, Any]:
     is_alive = row["status"] == "running" or (
         row["status"] == "queued" and not row["arguments"].get("scrapyd")
     )
-    status = "interrupted" if is_alive and was_killed(row) else row["status"]
+    status: Status = "interrupted" if is_alive and was_killed(row) else row["status"]
     return {
-        **{name: row[name] for name in ("id", "query", "arguments", "failure", "found")},
+        "id": row["id"],
+        "query": row["query"],
+        "arguments": row["arguments"],
+        "failure": row["failure"],
+        "found": row["found"],
         "status": status,
-        "kept": connection.scalar(select(func.count()).where(t.visits.c.run_id == row["id"])),
+        "kept": connection.scalar(select(func.count()).where(t.visits.c.run_id == row["id"])) or 0,
         "dropped": {one.reason: one.pages for one in connection.execute(reasons)},
         "started_at": t.stamp(row["started_at"]),
         "ended_at": None if status in ACTIVE else t.stamp(row["seen_at"]),

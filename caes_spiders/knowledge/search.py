@@ -4,9 +4,9 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
-from typing import Any
 
 from sqlalchemy import Connection, select
+from typing_extensions import TypedDict
 
 from caes_spiders.errors import CaesError, about
 from caes_spiders.knowledge.dictionary import related_terms
@@ -30,9 +30,21 @@ class Filters:
     until: datetime | None = None
 
 
+class Hit(TypedDict):
+    id: int
+    url: str
+    site: str
+    title: str | None
+    page_type: str | None
+    topic: str | None
+    quality: float | None
+    fetched_at: str
+    snippet: str
+
+
 def find_pages(
     connection: Connection, query: str, filters: Filters | None = None, limit: int = 20, offset: int = 0
-) -> list[dict[str, Any]]:
+) -> list[Hit]:
     """Return the pages that have every word of the query, or a related term, best first."""
     filters = checked(connection, filters or Filters())
     if not (clauses := query_clauses(query, related_terms(connection))):
@@ -52,11 +64,19 @@ def find_pages(
         .join(best, best.c.page_id == pages.c.id)
         .join(page_texts, page_texts.c.page_id == pages.c.id)
         .order_by(best.c.score.desc(), pages.c.id)
-    ).mappings()
-    shown = ("id", "url", "site", "title", "page_type", "topic", "quality")
+    )
     return [
-        {name: row[name] for name in shown}
-        | {"fetched_at": stamp(row["fetched_at"]), "snippet": snippet(row["text"] or "", clauses)}
+        Hit(
+            id=row.id,
+            url=row.url,
+            site=row.site,
+            title=row.title,
+            page_type=row.page_type,
+            topic=row.topic,
+            quality=row.quality,
+            fetched_at=stamp(row.fetched_at),
+            snippet=snippet(row.text or "", clauses),
+        )
         for row in rows
     ]
 

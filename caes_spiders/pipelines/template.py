@@ -9,7 +9,7 @@ from caes_spiders.crawling.component import Component
 from caes_spiders.crawling.drops import Drop
 from caes_spiders.items import PageItem
 from caes_spiders.knowledge.database import Database, DatabaseError
-from caes_spiders.knowledge.storage import read_templates
+from caes_spiders.knowledge.pages import read_templates
 from caes_spiders.stages import locate
 
 # With fewer pages, a value that they happen to share passes for a label.

@@ -16,6 +16,7 @@ from caes_spiders.errors import CaesError, NotStoredError
 from caes_spiders.knowledge.database import Database, DatabaseError
 from caes_spiders.schema.plain import plain_value
 from caes_spiders.web import api
+from caes_spiders.web.api.extract import MAX_EXTRACTIONS
 from caes_spiders.web.crawls import Crawls
 from caes_spiders.web.guard import Guard, is_loopback
 from caes_spiders.web.rendering import render
@@ -32,8 +33,9 @@ def create_app(host: str = "127.0.0.1") -> FastAPI:
     # FastAPI's own documentation pages load scripts from outside.
     app = FastAPI(title="CaES", docs_url=None, redoc_url=None, lifespan=lifespan)
     app.state.crawls = Crawls(Database())
-    app.state.extracting, app.state.extraction_places = 0, asyncio.Semaphore(api.MAX_EXTRACTIONS)
-    app.include_router(api.router)
+    app.state.extracting, app.state.extraction_places = 0, asyncio.Semaphore(MAX_EXTRACTIONS)
+    for router in api.ROUTERS:
+        app.include_router(router, prefix=api.PREFIX)
     for view in (run, test, train, knowledge):
         app.include_router(view.router, include_in_schema=False)
     app.mount("/static", StaticFiles(packages=[("caes_spiders.web", "static")]))

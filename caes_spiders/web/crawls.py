@@ -12,8 +12,9 @@ from sqlalchemy import Connection
 from caes_spiders.crawling.configuration import profile_for, project_settings, search_settings
 from caes_spiders.knowledge.database import Database
 from caes_spiders.knowledge.runs import ACTIVE, end_run, read_run, start_run
+from caes_spiders.schema.run import Run
 from caes_spiders.spiders.arguments import as_text, read_arguments
-from caes_spiders.web.jobs import Job, LocalJob, ScrapydError, ScrapydJob, read_log
+from caes_spiders.web.runners import LocalRunner, Runner, ScrapydError, ScrapydRunner, read_log
 
 MAX_CRAWLS = 3
 
@@ -23,7 +24,7 @@ class Crawls:
         self.database, self.settings = database, project_settings()
         self.services = search_settings(self.settings)
         self.scrapyd = os.environ.get("CAES_SCRAPYD_URL")
-        self.jobs: dict[int, Job] = {}
+        self.runners: dict[int, Runner] = {}
         self.cancelled: set[int] = set()
         self.starting = threading.Lock()
 
@@ -33,30 +34,34 @@ class Crawls:
         arguments = read_arguments(texts, self.services, profile_for(self.settings, None), allow_files=False)
         name, described = uuid.uuid4().hex, arguments.described() | {"scrapyd": bool(self.scrapyd)}
         with self.starting:
-            if len(self.jobs) >= MAX_CRAWLS:
+            if len(self.runners) >= MAX_CRAWLS:
                 problem = f"{MAX_CRAWLS} crawls are running, which is the limit. Wait for one, or cancel it."
                 raise HTTPException(429, problem, {"Retry-After": "10"})
             with self.database.write() as connection:
                 run_id = start_run(connection, name, arguments.title, described, "queued")
             try:
-                job = ScrapydJob(self.scrapyd, name, texts) if self.scrapyd else LocalJob(run_id, name, texts)
+                runner = (
+                    ScrapydRunner(self.scrapyd, name, texts)
+                    if self.scrapyd
+                    else LocalRunner(run_id, name, texts)
+                )
             except (ScrapydError, OSError) as error:
                 self.end(run_id, str(error))
                 raise HTTPException(503, str(error)) from error
-            self.jobs[run_id] = job
-        threading.Thread(target=self.watch, args=(run_id, job), daemon=True).start()
+            self.runners[run_id] = runner
+        threading.Thread(target=self.watch, args=(run_id, runner), daemon=True).start()
         return run_id
 
-    def watch(self, run_id: int, job: Job) -> None:
-        """Wait for a job. A crawl records its own end, unless it never began or was killed."""
+    def watch(self, run_id: int, runner: Runner) -> None:
+        """Wait for a crawl. It records its own end, unless it never began or was killed."""
         try:
-            job.wait()
-            said = [line for line in job.log().splitlines() if line.startswith("caes: ")]
+            runner.wait()
+            said = [line for line in runner.log().splitlines() if line.startswith("caes: ")]
             self.end(
                 run_id, said[-1].removeprefix("caes: ") if said else "The crawler stopped. See its console."
             )
         finally:
-            del self.jobs[run_id]
+            del self.runners[run_id]
 
     def end(self, run_id: int, failure: str) -> None:
         with self.database.write() as connection:
@@ -66,28 +71,28 @@ class Crawls:
                 *(("cancelled", None) if run_id in self.cancelled else ("failed", failure)),
             )
 
-    def read(self, connection: Connection, run_id: int) -> dict[str, Any]:
+    def read(self, connection: Connection, run_id: int) -> Run:
         """Return a run. One that is watched here has not ended until `watch` has recorded how."""
-        is_watched = run_id in self.jobs
+        is_watched = run_id in self.runners
         run = read_run(connection, run_id)
         if is_watched and run["status"] == "interrupted":
             return run | {"status": "running", "ended_at": None}
         return run
 
     def cancel(self, run_id: int) -> None:
-        if job := self.jobs.get(run_id):
+        if runner := self.runners.get(run_id):
             self.cancelled.add(run_id)
-            job.stop()
+            runner.stop()
             return
         with self.database.read() as connection:
             if read_run(connection, run_id)["status"] in ACTIVE:
                 raise HTTPException(409, "This server did not start that crawl. Stop it where it runs.")
 
     def log(self, run_id: int) -> str:
-        return job.log() if (job := self.jobs.get(run_id)) else read_log(run_id)
+        return runner.log() if (runner := self.runners.get(run_id)) else read_log(run_id)
 
     def close(self) -> None:
         """Stop the crawls that run here. Those on scrapyd go on."""
-        for run_id, job in list(self.jobs.items()) if not self.scrapyd else ():
+        for run_id, runner in list(self.runners.items()) if not self.scrapyd else ():
             self.cancel(run_id)
-            job.wait()
+            runner.wait()

@@ -9,7 +9,7 @@ from sqlalchemy import func, select, text
 from caes_spiders.errors import CaesError
 from caes_spiders.knowledge import tables
 from caes_spiders.knowledge.database import Database
-from caes_spiders.knowledge.storage import read_html
+from caes_spiders.knowledge.pages import read_html
 from tests.support import pages
 from tests.support.commands import caes, caes_json
 from tests.support.stored import store_run

@@ -2,7 +2,8 @@
 
 from caes_spiders import extract_site
 from caes_spiders.knowledge.runs import end_run, start_run, store_drops
-from caes_spiders.knowledge.storage import StoredPage, pack_html, store_pages
+from caes_spiders.knowledge.storage import Visit, pack_html, store_pages
+from caes_spiders.schema.pages import CrawledPage
 
 
 def store_run(database, pages, query="kettle", day=1, drops=(), **arguments):
@@ -10,8 +11,8 @@ def store_run(database, pages, query="kettle", day=1, drops=(), **arguments):
     results = extract_site([(html, url) for url, html in pages.items()], query)
     crawled = {"query": query, "fetched_at": f"2026-03-{day:02}T08:00:00+00:00", "rendered": False}
     stored = [
-        StoredPage(
-            vars(result) | crawled | {"rank": rank},
+        Visit(
+            CrawledPage(**vars(result), **crawled, rank=rank),
             pack_html(html),
             result.template and result.template["id"],
         )

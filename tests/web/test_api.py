@@ -8,7 +8,7 @@ from fastapi.testclient import TestClient
 
 from caes_spiders import extract
 from caes_spiders.errors import CaesError
-from caes_spiders.web import api
+from caes_spiders.web.api import extract as extract_route
 from caes_spiders.web.app import create_app
 from tests.support import pages
 from tests.support.loopback import wait_until
@@ -82,7 +82,7 @@ def test_a_crawl_that_dies_on_cancelling_never_reads_as_interrupted(web, serve, 
     monkeypatch.setattr(crawls, "end", lambda *ending: may_record.wait(60) and record(*ending))
     run = web.post("/api/crawls", json={"urls": shop.urls().split(",")}).json()
     wait_until(lambda: shop.paths)
-    job = crawls.jobs[run["id"]]
+    job = crawls.runners[run["id"]]
     monkeypatch.setattr(job, "stop", lambda: job.process.kill() or job.wait())
     answers = [web.post(f"/api/crawls/{run['id']}/cancel"), web.get(f"/api/crawls/{run['id']}")]
     page = web.get(f"/runs/{run['id']}").text
@@ -189,7 +189,9 @@ def test_a_large_body_is_refused_with_or_without_a_stated_length(web):
 
 def test_a_slow_extraction_blocks_no_other_request(web, monkeypatch):
     begun, may_end = threading.Event(), threading.Event()
-    monkeypatch.setattr(api, "extract", lambda *_, **__: (begun.set(), may_end.wait(60), extract(""))[2])
+    monkeypatch.setattr(
+        extract_route, "extract", lambda *_, **__: (begun.set(), may_end.wait(60), extract(""))[2]
+    )
     with ThreadPoolExecutor() as pool:
         slow = pool.submit(web.post, "/api/extract", json={"html": "a"})
         begun.wait(60)

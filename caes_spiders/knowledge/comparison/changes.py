@@ -9,8 +9,8 @@ from sqlalchemy import Connection, func, select
 
 from caes_spiders.errors import CaesError
 from caes_spiders.knowledge import tables as t
-from caes_spiders.knowledge.contents import Row
 from caes_spiders.page.urls import site_of
+from caes_spiders.schema.change import Change
 
 # Only these say that a page is gone. Any other drop is a failure to load it.
 GONE = frozenset({"not_found", "soft_404"})
@@ -28,7 +28,7 @@ class Sightings:
     failing_sites: set[str | None]
 
 
-def find_changes(connection: Connection, query: str | None = None) -> list[Row]:
+def find_changes(connection: Connection, query: str | None = None) -> list[Change]:
     """Return the changes in prices, stock and offers, for one query or for each that ran twice."""
     finished = select(t.runs).where(t.runs.c.status == "finished").order_by(t.runs.c.id)
     runs: dict[tuple[str, str | None, str | None], list[int]] = {}
@@ -48,9 +48,9 @@ def find_changes(connection: Connection, query: str | None = None) -> list[Row]:
     ]
 
 
-def last_changes(connection: Connection, run_ids: list[int]) -> list[Row]:
+def last_changes(connection: Connection, run_ids: list[int]) -> list[Change]:
     known: dict[str, Any] = {}
-    changes: list[Row] = []
+    changes: list[Change] = []
     for run_id in run_ids:
         seen = sightings_of(connection, run_id)
         absent = {
@@ -93,7 +93,7 @@ def absence(offer: Any, seen: Sightings) -> str | None:
     return "vanished" if offer.page_key in seen.loaded else "unlisted"
 
 
-def movements(old: Any, new: Any) -> Iterator[Row]:
+def movements(old: Any, new: Any) -> Iterator[Change]:
     if old is None:
         yield change("new", new, None, new.price)
         return
@@ -103,11 +103,14 @@ def movements(old: Any, new: Any) -> Iterator[Row]:
         yield change("stock", new, old.availability, new.availability)
 
 
-def change(kind: str, offer: Any, old: str | None, new: str | None) -> Row:
-    where = {"name": offer.name, "site": offer.site, "url": offer.url, "seen_at": t.stamp(offer.seen_at)}
+def change(kind: str, offer: Any, old: str | None, new: str | None) -> Change:
     return {
         "change": kind,
-        **where,
+        "name": offer.name,
+        "site": offer.site,
+        "url": offer.url,
+        "seen_at": t.stamp(offer.seen_at),
+        "query": "",
         "old": old,
         "new": new,
         "currency": offer.currency,

@@ -3,29 +3,34 @@
 import math
 import re
 from collections.abc import Mapping, Sequence
-from typing import Any
 
 from caes_spiders.data import phrases
 from caes_spiders.knowledge.comparison.names import colours
-from caes_spiders.knowledge.contents import Row
-from caes_spiders.knowledge.tables import stamp
+from caes_spiders.schema.comparison import ComparedProduct, Origin, Specification, SpecifiedValue
+from caes_spiders.schema.offer import StoredOffer
+from caes_spiders.schema.result import Attribute
 
 # Shops round, and convert between units.
 TOLERANCE = 0.02
 
 
-def merged_specifications(offers: Sequence[Mapping[str, Any]]) -> list[Row]:
+def merged_specifications(
+    offers: Sequence[StoredOffer], by_page: Mapping[int, list[Attribute]]
+) -> list[Specification]:
     """Return each attribute with its distinct values, the best attested first, and where each was seen."""
-    merged: dict[str, list[Row]] = {}
+    merged: dict[str, list[SpecifiedValue]] = {}
     for offer in offers:
-        source = {"site": offer["site"], "url": offer["url"], "seen_at": stamp(offer["seen_at"])}
-        attributes = [one for one in offer["attributes"] if not is_about_the_offer(one["name"])]
+        source = Origin(site=offer["site"], url=offer["url"], seen_at=offer["seen_at"])
+        attributes = [one for one in by_page.get(offer["page_id"], []) if not is_about_the_offer(one["name"])]
         named = {name_of(attribute): attribute for attribute in reversed(attributes)}
         for name in dict.fromkeys(map(name_of, attributes)):
-            value = {field: named[name].get(field) for field in ("value", "number", "unit")}
+            stated = named[name]
+            value = SpecifiedValue(
+                value=stated["value"], number=stated.get("number"), unit=stated.get("unit"), sources=[]
+            )
             values = merged.setdefault(name, [])
             if (known := next((known for known in values if agree(known, value)), None)) is None:
-                values.append(known := value | {"sources": []})
+                values.append(known := value)
             known["sources"].append(source)
     return [
         {
@@ -42,11 +47,11 @@ def is_about_the_offer(name: str) -> bool:
     return any(name.lower() in phrases("shop", kind) for kind in ("sku", "old"))
 
 
-def name_of(attribute: Mapping[str, Any]) -> str:
+def name_of(attribute: Attribute) -> str:
     return str(attribute.get("key") or attribute["name"].lower()).replace("_", " ")
 
 
-def agree(first: Mapping[str, Any], second: Mapping[str, Any]) -> bool:
+def agree(first: SpecifiedValue, second: SpecifiedValue) -> bool:
     if first["number"] is not None and second["number"] is not None:
         return math.isclose(first["number"], second["number"], rel_tol=TOLERANCE)
     return plain(first["value"]) == plain(second["value"])
@@ -56,14 +61,14 @@ def plain(value: str) -> str:
     return colours().get(value.lower()) or re.sub(r"\W", "", value.lower().replace("×", "x"))
 
 
-def differences(products: Sequence[Mapping[str, Any]]) -> dict[str, list[str | None]]:
+def differences(products: Sequence[ComparedProduct]) -> dict[str, list[str | None]]:
     """Return each product's value, for only the attributes on which they differ (thesis 3.2.2)."""
     tables = [
         {entry["name"]: entry["values"][0] for entry in product["specifications"]} for product in products
     ]
     rows = {name: [table.get(name) for table in tables] for table in tables for name in table}
     return {
-        name: [value and value["value"] for value in values]
+        name: [value["value"] if value else None for value in values]
         for name, values in rows.items()
         if not all(value and values[0] and agree(values[0], value) for value in values)
     }

@@ -7,15 +7,16 @@ from rdflib import OWL, RDF, RDFS, SDO, XSD, Literal, URIRef
 from sqlalchemy import Connection, select
 
 from caes_spiders.knowledge import tables as t
-from caes_spiders.knowledge.contents import offer_rows
 from caes_spiders.knowledge.dictionary import preferred_names
 from caes_spiders.knowledge.index import index_words
 from caes_spiders.knowledge.ontology.menus import MenuItem, find_menu
 from caes_spiders.knowledge.ontology.syntax import CAES, Triple, named
+from caes_spiders.knowledge.pages import read_html, read_pages
 from caes_spiders.knowledge.sources import Source, rank_sources
-from caes_spiders.knowledge.storage import read_html, read_pages
+from caes_spiders.offers.page import page_offers
 from caes_spiders.page import Page
 from caes_spiders.page.urls import page_key
+from caes_spiders.schema.pages import StoredPage
 
 DATATYPES = {
     "hasAddress": XSD.anyURI, "hasName": XSD.string, "hasPictures": XSD.anyURI, "hasWhiteList": XSD.boolean,
@@ -80,9 +81,9 @@ def site_triples(
         yield from stated(class_of(labels), {RDF.type: OWL.Class, RDFS.label: label, RDFS.subClassOf: parent})
     keys = {page_key(item.url): item.labels for item in menu}
     for item in read_pages(connection, of_site):
-        key = page_key(item["url"])
+        key = page_key(item.url)
         lists = connection.scalars(select(t.pages.c.key).join(t.offers).where(t.offers.c.key == key))
-        labels = next((keys[one] for one in (key, *lists) if one in keys), under_address(menu, item["url"]))
+        labels = next((keys[one] for one in (key, *lists) if one in keys), under_address(menu, item.url))
         yield named("page", key), RDF.type, class_of(labels)
         yield from page_triples(named("page", key), item, source)
 
@@ -98,17 +99,18 @@ def under_address(menu: list[MenuItem], url: str) -> tuple[str, ...]:
     return max(above, key=lambda item: len(item.url), default=MenuItem((), "")).labels
 
 
-def page_triples(page: URIRef, item: Mapping[str, Any], source: Source) -> Iterator[Triple]:
+def page_triples(page: URIRef, item: StoredPage, source: Source) -> Iterator[Triple]:
     yield from stated(page, {
-        RDF.type: CAES.Page, CAES.hasAddress: Literal(item["url"], datatype=XSD.anyURI),
-        CAES.hasName: item["title"],
-        CAES.hasQuality: item["quality"], CAES.hasResource: named("site", source.site),
-        CAES.hasPageType: item["page_type"], CAES.hasTopic: item["topic"],
+        RDF.type: CAES.Page, CAES.hasAddress: Literal(item.url, datatype=XSD.anyURI),
+        CAES.hasName: item.title,
+        CAES.hasQuality: item.quality, CAES.hasResource: named("site", source.site),
+        CAES.hasPageType: item.page_type, CAES.hasTopic: item.topic,
     })  # fmt: skip
     yield from list_triples(page, source)
-    yield from ((page, CAES.hasPictures, Literal(url, datatype=XSD.anyURI)) for url in item["images"])
-    for row in offer_rows(item):
-        product, offer = named("product", row["key"]), named("offer", page_key(item["url"]), row["key"])
+    yield from ((page, CAES.hasPictures, Literal(url, datatype=XSD.anyURI)) for url in item.images)
+    for row in page_offers(item):
+        key = page_key(row["url"])
+        product, offer = named("product", key), named("offer", page_key(item.url), key)
         yield from stated(product, {
             RDF.type: SDO.Product, SDO.name: row["name"], SDO.gtin: row["gtin"], SDO.mpn: row["mpn"],
             SDO.url: row["url"], SDO.subjectOf: page, SDO.offers: offer,
@@ -121,8 +123,8 @@ def page_triples(page: URIRef, item: Mapping[str, Any], source: Source) -> Itera
         if row["brand"]:
             yield product, SDO.brand, (brand := named("brand", row["brand"].lower()))
             yield from stated(brand, {RDF.type: SDO.Brand, SDO.name: row["brand"]})
-        for index, attribute in enumerate(() if row["listed"] else item["attributes"]):
-            yield product, SDO.additionalProperty, (value := named("attribute", row["key"], str(index)))
+        for index, attribute in enumerate(() if row["listed"] else item.attributes):
+            yield product, SDO.additionalProperty, (value := named("attribute", key, str(index)))
             yield from stated(
                 value,
                 {

@@ -1,7 +1,6 @@
 """Run mode: start a crawl, and watch its answer arrive."""
 
 import io
-from collections.abc import Iterator
 from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Form, Query, Response
@@ -10,14 +9,12 @@ from fastapi.responses import PlainTextResponse
 from caes_spiders.engines import ENGINES, NEEDED_SETTINGS
 from caes_spiders.errors import CaesError
 from caes_spiders.knowledge.comparison.products import compare
-from caes_spiders.knowledge.database import Database
 from caes_spiders.knowledge.export import ITEM_WRITERS
-from caes_spiders.knowledge.runs import ACTIVE, list_runs, read_drops, read_run, visited_pages
-from caes_spiders.knowledge.storage import read_page
+from caes_spiders.knowledge.runs import ACTIVE, list_runs, read_drops, read_run, run_pages
 from caes_spiders.spiders.url_lists import as_address
 from caes_spiders.web.rendering import render, see
 from caes_spiders.web.schemas import Count, Text
-from caes_spiders.web.state import MAX_ID, Id, Reader, Running, Stored
+from caes_spiders.web.state import MAX_ID, Id, Reader, Running
 
 router = APIRouter()
 
@@ -69,7 +66,7 @@ def show_run(id: Id, crawls: Running, connection: Reader, offset: Offset = 0, pa
         run=run,
         active=run["status"] in ACTIVE,
         products=[] if offset else compare(connection, run_id=id, limit=SHOWN_PRODUCTS + 1),
-        pages=[read_page(connection, page) for page in visited_pages(connection, id, PAGE_SIZE, offset)],
+        pages=list(run_pages(connection, id, PAGE_SIZE, offset)),
         drops=read_drops(connection, id),
         offset=offset,
         size=PAGE_SIZE,
@@ -89,16 +86,11 @@ def cancel(id: Id, crawls: Running) -> Response:
 
 
 @router.get("/runs/{id}/download.{ending}")
-def download(id: Id, ending: Literal["csv", "json"], database: Stored, connection: Reader) -> Response:
+def download(id: Id, ending: Literal["csv", "json"], connection: Reader) -> Response:
     read_run(connection, id)
     file = io.StringIO()
-    ITEM_WRITERS[f".{ending}"](items_of(database, id), file)
+    ITEM_WRITERS[f".{ending}"](run_pages(connection, id), file)
     headers = {"Content-Disposition": f'attachment; filename="caes-run-{id}.{ending}"'}
     return Response(
         file.getvalue(), headers=headers, media_type="text/csv" if ending == "csv" else "application/json"
     )
-
-
-def items_of(database: Database, run_id: int) -> Iterator[dict[str, Any]]:
-    with database.read() as connection:
-        yield from (read_page(connection, page) for page in visited_pages(connection, run_id))

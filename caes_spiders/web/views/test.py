@@ -7,7 +7,7 @@ from caes_spiders.analysis.templates import Templates
 from caes_spiders.analysis.templates.sketch import sketch_of
 from caes_spiders.extractors.table import EXTRACTORS
 from caes_spiders.knowledge.lessons import page_ratings, success_rates
-from caes_spiders.knowledge.storage import latest_pages, read_html, read_page, read_templates
+from caes_spiders.knowledge.pages import latest_pages, read_html, read_page, read_templates
 from caes_spiders.library import analyse
 from caes_spiders.page import Page
 from caes_spiders.schema.result import Result
@@ -29,8 +29,8 @@ def choose_page(connection: Reader) -> Response:
 def test_page(id: Id, connection: Reader, profile: Learned) -> Response:
     item = read_page(connection, id)
     result = analysed(id, connection, profile, [*EXTRACTORS, *profile.extractors])[1]
-    ratings, rates = page_ratings(connection, item["url"]), success_rates(connection)
-    return render("test", item=item, result=vars(result), ratings=ratings, rates=rates)
+    ratings, rates = page_ratings(connection, item.url), success_rates(connection)
+    return render("test", item=item, result=result, ratings=ratings, rates=rates)
 
 
 @router.get("/test/{id}/preview")
@@ -43,6 +43,6 @@ def analysed(
     page_id: int, connection: Reader, profile: Learned, extractors: list[str]
 ) -> tuple[Page, Result]:
     item, templates = read_page(connection, page_id), Templates()
-    page = Page(read_html(connection, page_id), item["url"])
-    templates.load(item["site"], read_templates(connection, item["site"]))
-    return page, analyse(page, item["query"], extractors, profile, templates.match(page, sketch_of(page)))
+    page = Page(read_html(connection, page_id), item.url)
+    templates.load(item.site, read_templates(connection, item.site))
+    return page, analyse(page, item.query, extractors, profile, templates.match(page, sketch_of(page)))

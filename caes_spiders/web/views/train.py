@@ -7,7 +7,7 @@ from fastapi import APIRouter, Response
 from caes_spiders.analysis.structure import layout_weights
 from caes_spiders.errors import CaesError
 from caes_spiders.knowledge.lessons import all_topics, least_certain_pages, page_labels
-from caes_spiders.knowledge.storage import read_page
+from caes_spiders.knowledge.pages import read_page
 from caes_spiders.schema.result import PAGE_TYPES
 from caes_spiders.web.rendering import render
 from caes_spiders.web.state import Id, Learned, Reader, Stored

@@ -19,7 +19,7 @@ from caes_spiders.folders import data_folder
 
 # What comes over HTTP may name neither files nor private hosts.
 UNTRUSTED = {"CAES_TRUST_ARGUMENTS": "0"}
-STOP_PATIENCE, SCRAPYD_PATIENCE = 8, 10
+STOP_TIMEOUT, SCRAPYD_TIMEOUT = 8, 10
 LOG_TAIL_BYTES, KEPT_LOGS = 20_000, 100
 
 
@@ -27,7 +27,9 @@ class ScrapydError(CaesError):
     """scrapyd cannot be reached, or refuses."""
 
 
-class Job(Protocol):
+class Runner(Protocol):
+    """What runs one crawl."""
+
     def wait(self) -> None: ...
 
     def stop(self) -> None: ...
@@ -46,7 +48,7 @@ def read_log(run_id: int) -> str:
     return ""
 
 
-class LocalJob:
+class LocalRunner:
     def __init__(self, run_id: int, name: str, arguments: Mapping[str, str]) -> None:
         self.run_id = run_id
         command = [sys.executable, "-P", "-m", "scrapy", "crawl", "search"]
@@ -66,7 +68,7 @@ class LocalJob:
 
     def stop(self) -> None:
         self.process.send_signal(signal.SIGTERM)
-        backstop = threading.Timer(STOP_PATIENCE, self.process.kill)
+        backstop = threading.Timer(STOP_TIMEOUT, self.process.kill)
         backstop.daemon = True
         backstop.start()
 
@@ -74,7 +76,7 @@ class LocalJob:
         return read_log(self.run_id)
 
 
-class ScrapydJob:
+class ScrapydRunner:
     def __init__(self, server: str, name: str, arguments: Mapping[str, str]) -> None:
         self.server, self.name = server.rstrip("/"), name
         fields = [("spider", "search"), ("jobid", name), *arguments.items()]
@@ -85,7 +87,7 @@ class ScrapydJob:
     def call(self, route: str, fields: list[tuple[str, str]] | None = None) -> dict[str, Any]:
         body = None if fields is None else urlencode([("project", "caes"), *fields]).encode()
         try:
-            with urlopen(f"{self.server}/{route}", body, SCRAPYD_PATIENCE) as response:
+            with urlopen(f"{self.server}/{route}", body, SCRAPYD_TIMEOUT) as response:
                 answer: dict[str, Any] = json.load(response)
         except (OSError, ValueError) as error:
             raise ScrapydError(f"scrapyd cannot be reached: {error}. Check CAES_SCRAPYD_URL.") from error
@@ -103,6 +105,6 @@ class ScrapydJob:
 
     def log(self) -> str:
         address = f"{self.server}/logs/caes/search/{self.name}.log"
-        with suppress(OSError), urlopen(address, timeout=SCRAPYD_PATIENCE) as response:
+        with suppress(OSError), urlopen(address, timeout=SCRAPYD_TIMEOUT) as response:
             return str(response.read()[-LOG_TAIL_BYTES:].decode("utf-8", "replace"))
         return ""

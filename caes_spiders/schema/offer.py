@@ -1,0 +1,30 @@
+"""An offer: one thing that can be bought at one shop."""
+
+from typing_extensions import TypedDict
+
+from caes_spiders.schema.result import Product
+
+
+class Offer(Product):
+    """A product's fields, as they are for one variant or in one record of a list. `variants` is empty."""
+
+    name: str  # type: ignore[misc]  # Without a name there is no offer.
+    url: str
+    site: str
+    page_url: str
+    """The page that showed it."""
+    listed: bool
+    """It is a list's record, not a product page's own."""
+
+
+class StoredOffer(Offer):
+    """An offer as the knowledge base last saw it, or as one run did."""
+
+    key: str
+    page_id: int
+    seen_at: str
+
+
+class PricePoint(TypedDict):
+    price: str
+    seen_at: str
