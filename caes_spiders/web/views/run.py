@@ -11,7 +11,7 @@ from caes_spiders.errors import CaesError
 from caes_spiders.knowledge.comparison.products import compare
 from caes_spiders.knowledge.export import ITEM_WRITERS
 from caes_spiders.knowledge.runs import ACTIVE, list_runs, read_drops, read_run, run_pages
-from caes_spiders.spiders.url_lists import as_address
+from caes_spiders.spiders.url_tables import as_address
 from caes_spiders.web.rendering import render, see
 from caes_spiders.web.schemas import Count, Text
 from caes_spiders.web.state import MAX_ID, Id, Reader, Running
