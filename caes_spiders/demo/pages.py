@@ -1,17 +1,16 @@
 """Each address of the sample web, as a status, a content type and a body."""
 
-import json
 from typing import Any
 from urllib.parse import urlencode
 
 from jinja2 import Environment, PackageLoader
 
 from caes_spiders.demo import DOMAIN
-from caes_spiders.demo.catalogue import catalogue, matches, offers_of, search_results, slug
+from caes_spiders.demo.catalogue import catalogue, matches, offers_of, slug
 
 Answer = tuple[int, str, str]
 
-LIST_SIZE, RESULTS_SIZE = 3, 10
+LIST_SIZE = 3
 SEARCH_FIELDS = {"kestrel": "q", "marlow": "term", "sykorka": "slovo", "flicker": "q"}
 templates = Environment(loader=PackageLoader(__package__), autoescape=True, trim_blocks=True)
 
@@ -28,10 +27,6 @@ def answer(host: str, path: str, fields: dict[str, str]) -> Answer:
     for review in catalogue()["reviews"] if site == "benchnotes" else ():
         if path == f"/reviews/{slug(review['subject'])}":
             return page("review", review=review)
-    if path == "/search":
-        start = RESULTS_SIZE * (int(fields.get("pageno", 1)) - 1)
-        results = search_results(fields.get("q", ""))[start : start + RESULTS_SIZE]
-        return 200, "application/json", json.dumps({"results": [{"url": url} for url in results]})
     return missing(404)
 
 

@@ -14,7 +14,8 @@ from scrapy.crawler import Crawler
 from scrapy.http import Response
 
 from caes_spiders.crawling.drops import Drop
-from caes_spiders.engines.search import MAX_WAIT, retry_after
+from caes_spiders.engines.search import MAX_WAIT
+from caes_spiders.retry_after import retry_after
 
 if TYPE_CHECKING:
     from caes_spiders.spiders.search import SearchSpider

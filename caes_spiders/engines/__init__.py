@@ -2,19 +2,18 @@
 
 from collections.abc import Mapping
 
-from caes_spiders.engines import brave, ddgs, searxng, serper, site
+from caes_spiders.engines import brave, ddgs, demo, searxng, serper, site
 from caes_spiders.engines.search import Engine, Search, Web
 from caes_spiders.errors import CaesError
 from caes_spiders.page.urls import absolute_url, page_key, without_tracking
 
-# The demo's own search speaks SearXNG's format.
 ENGINES: dict[str, Engine] = {
     "searxng": searxng.pages,
     "brave": brave.pages,
     "serper": serper.pages,
     "ddgs": ddgs.pages,
     "site": site.pages,
-    "demo": searxng.pages,
+    "demo": demo.pages,
 }
 NEEDED_SETTINGS = {"searxng": "CAES_SEARXNG_URL", "brave": "CAES_BRAVE_KEY", "serper": "CAES_SERPER_KEY"}
 # A service may repeat a page of results and then go on; after this many in a row it has no more.

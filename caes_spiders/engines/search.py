@@ -5,13 +5,12 @@ import json
 from collections.abc import AsyncIterator, Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
-from datetime import UTC, datetime
-from email.utils import parsedate_to_datetime
 from typing import Any, NamedTuple, Protocol, TypeAlias
 
 from caes_spiders.errors import CaesError
 from caes_spiders.page import Page
 from caes_spiders.profile import Profile
+from caes_spiders.retry_after import retry_after
 
 ATTEMPTS, MAX_WAIT = 4, 60
 TRY_LATER = (429, 500, 502, 503, 504)
@@ -78,15 +77,6 @@ class Web(Protocol):
 
 
 Engine: TypeAlias = Callable[[Search, Web], AsyncIterator[list[str]]]
-
-
-def retry_after(header: str | None) -> float | None:
-    """Return the seconds that a Retry-After header asks for, as a number or as a date."""
-    with suppress(ValueError, TypeError, OverflowError):
-        if header and header.strip().replace(".", "", 1).isdigit():
-            return float(header)
-        return max(0, (parsedate_to_datetime(header or "") - datetime.now(UTC)).total_seconds())
-    return None
 
 
 def asked_wait(reply: Reply) -> float | None:

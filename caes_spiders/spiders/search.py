@@ -71,8 +71,6 @@ class SearchSpider(Spider):
         from caes_spiders.demo.server import start_demo
 
         port = start_demo()
-        if self.arguments.engine == "demo":
-            self.services["CAES_SEARXNG_URL"] = f"http://127.0.0.1:{port}"
         self.settings.set("DOWNLOAD_DELAY", 0, "spider")
         return port
 

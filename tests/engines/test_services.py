@@ -10,8 +10,9 @@ import pytest
 from ddgs.exceptions import DDGSException
 
 from caes_spiders.engines import choose_engine, gather_results
-from caes_spiders.engines.search import Reply, Search, SearchError, retry_after
+from caes_spiders.engines.search import Reply, Search, SearchError
 from caes_spiders.errors import CaesError
+from caes_spiders.retry_after import retry_after
 from tests.support.loopback import as_json, in_turn
 
 
