@@ -12,7 +12,7 @@ import trafilatura
 from lxml import etree
 from resiliparse.extract.html2text import extract_plain_text
 
-from caes_spiders import Profile, Result, extract
+from caes_spiders import Profile, extract
 from caes_spiders.library import collector_paused
 from caes_spiders.page import Page
 from caes_spiders.stages import categorize, locate, measure
@@ -24,9 +24,9 @@ FIRST_RESULT = "from caes_spiders import extract; extract('<h1>Kettle</h1><p>Onl
 
 @collector_paused()
 def stages_alone(html: str, url: str | None) -> None:
-    page, result, profile = Page(html, url), Result(), Profile()
-    for stage in (measure, locate, categorize):
-        stage(page, result, profile)
+    page, profile = Page(html, url), Profile()
+    measure(page, profile)
+    categorize(locate(page, profile))
 
 
 TOOLS = {

@@ -7,7 +7,7 @@ from itertools import groupby
 
 from caes_spiders.analysis.templates import Match, Templates
 from caes_spiders.analysis.templates.sketch import Sketch, sketch_of
-from caes_spiders.extractors.table import Job
+from caes_spiders.analysis.view import View
 from caes_spiders.page import Page
 from caes_spiders.profile import Profile
 from caes_spiders.schema.result import Result
@@ -77,9 +77,9 @@ def analyse(
     template: Match | None = None,
 ) -> Result:
     """Pass a parsed page through the four stages."""
-    result = Result()
-    measure(page, result, profile)
-    locate(page, result, profile, template)
-    categorize(page, result, profile, template)
-    run_extractors(Job(page, result, profile, query, template), extractors)
+    reading, result = locate(page, profile, template), Result()
+    categories = categorize(reading)
+    for found in (measure(page, profile), reading, categories):
+        found.write_to(result)
+    run_extractors(View.of(reading, categories, query), result, extractors).write_to(result)
     return result

@@ -1,84 +1,125 @@
-"""The four stages that a page passes, in order. A crawl's pipelines and `extract()` both call these."""
+"""The four stages that a page passes, in order. Each returns a value, and changes nothing that it is given.
+
+A crawl's pipelines and `extract()` both call these.
+"""
 
 import logging
-from collections.abc import Sequence
-from dataclasses import fields
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, fields, replace
+from typing import Any
 
 from caes_spiders.analysis.categories import page_topics, page_types
 from caes_spiders.analysis.choice import choose_extractors, rank_extractors
 from caes_spiders.analysis.content import content_quality, find_content
 from caes_spiders.analysis.content.markdown import as_markdown
 from caes_spiders.analysis.content.text import as_text
+from caes_spiders.analysis.headline import find_headline
 from caes_spiders.analysis.metadata import find_byline, find_language
 from caes_spiders.analysis.models import ModelError
 from caes_spiders.analysis.structure import count_structure, find_layout
 from caes_spiders.analysis.templates import Match
+from caes_spiders.analysis.view import Categories, Reading, Structure, View
 from caes_spiders.errors import CaesError
-from caes_spiders.extractors.next_page import find_next_page
-from caes_spiders.extractors.table import EXTRACTORS, Job
+from caes_spiders.extractors.table import EXTRACTORS, ON_EVERY_PAGE, Step
 from caes_spiders.page import Page
 from caes_spiders.page.problems import find_problem
 from caes_spiders.profile import Profile
 from caes_spiders.schema.plain import plain_value
-from caes_spiders.schema.result import Result, TemplateInfo
+from caes_spiders.schema.result import Result
 
 logger = logging.getLogger(__name__)
 
 
-def measure(page: Page, result: Result, profile: Profile) -> None:
-    """Note the page's address, its problem if it has one, and its structure."""
-    result.url, result.site = page.url, page.site
-    result.problem = find_problem(page)
-    result.structure = count_structure(page)
-    result.layout = find_layout(result.structure, profile)
+@dataclass(frozen=True)
+class Extraction:
+    """What the extraction stage finds."""
+
+    result: Result
+    crashed: list[str]
+    """The extractors that raised an error."""
+
+    def write_to(self, result: Result) -> None:
+        for field in fields(Result):
+            setattr(result, field.name, plain_value(getattr(self.result, field.name)))
 
 
-def locate(page: Page, result: Result, profile: Profile, template: Match | None = None) -> None:
-    """Find the main content, and what the page says of its title, author, date and language."""
-    page.content = find_content(page, profile, template.navigation if template else frozenset())
-    if template:
-        result.template = TemplateInfo(
-            id=template.id, similarity=template.similarity, majority=template.majority
-        )
-    result.pagelet = page.xpath_of(page.content.node) if page.content.kept else None
-    result.text, result.markdown, result.quality = as_text(page), as_markdown(page), content_quality(page)
-    result.language = find_language(page, result.text)
-    result.title, result.author, result.published = find_byline(page, result.language)
+def measure(page: Page, profile: Profile) -> Structure:
+    """Return the page's address, its problem if it has one, and its structure."""
+    counts = count_structure(page)
+    layout = find_layout(counts, profile)
+    return Structure(url=page.url, site=page.site, problem=find_problem(page), counts=counts, layout=layout)
 
 
-def categorize(page: Page, result: Result, profile: Profile, template: Match | None = None) -> None:
-    """Give the page its type and topic probabilities."""
-    if not page.blocks and not page.markup.items:
-        return
-    labels = profile.template_labels.get(template.id, {}) if template else {}
-    result.page_types = page_types(page, result, profile, labels.get("page_type"))
-    result.page_type = max(result.page_types, key=result.page_types.__getitem__)
-    result.topic, result.topics = page_topics(page, result, profile, labels.get("topic"))
+def locate(page: Page, profile: Profile, template: Match | None = None) -> Reading:
+    """Return the main content, and what the page says of its title, author, date and language."""
+    content = find_content(page, profile, template.navigation if template else frozenset())
+    headline, text = find_headline(page, content), as_text(page, content)
+    language = find_language(page, text)
+    author, published = find_byline(page, content, headline, language)
+    return Reading(
+        page=page,
+        profile=profile,
+        template=template,
+        content=content,
+        headline=headline,
+        text=text,
+        markdown=as_markdown(page, content),
+        quality=content_quality(page, content),
+        language=language,
+        author=author,
+        published=published,
+    )
 
 
-def run_extractors(job: Job, names: Sequence[str] | None = None) -> list[str]:
-    """Run the named extractors, or those that the category chooses. Return the names of any that crashed."""
-    page, result, profile = job.page, job.result, job.profile
+def categorize(reading: Reading) -> Categories:
+    """Return the page's type and topic probabilities."""
+    if not reading.page.blocks and not reading.page.markup.items:
+        return Categories()
+    labels = reading.profile.template_labels.get(reading.template.id, {}) if reading.template else {}
+    types = page_types(reading, labels.get("page_type"))
+    topic, topics = page_topics(reading, types, labels.get("topic"))
+    return Categories(
+        page_type=max(types, key=types.__getitem__), page_types=types, topic=topic, topics=topics
+    )
+
+
+def run_extractors(view: View, result: Result, names: Sequence[str] | None = None) -> Extraction:
+    """Return the result so far with what the named extractors find, or those that the category chooses.
+
+    The order is fixed: the built-in extractors, those for every page, then the user's own.
+    """
+    profile, types = view.profile, view.categories.page_types
     if names is None:
-        names = choose_extractors([*EXTRACTORS, *profile.extractors], result.page_types, profile)
-        names = [name for name in names if name != "differential" or job.template]
+        names = choose_extractors([*EXTRACTORS, *profile.extractors], types, profile)
+        names = [name for name in names if name != "differential" or view.template]
+    steps = [
+        (name, step) for name, step in EXTRACTORS.items() if name in names and name not in profile.extractors
+    ]
+    steps += ON_EVERY_PAGE.items()
+    steps += [(name, own_step(name, own)) for name, own in profile.extractors.items() if name in names]
     crashed = []
-    for name in rank_extractors(names, result.page_types, profile):
+    for name, step in steps:
         try:
-            if name in profile.extractors:
-                result.extras[name] = plain_value(profile.extractors[name](page, result))
-            else:
-                vars(result).update(EXTRACTORS[name](job))
-            result.extractors.append(name)
+            result = step(view, result)
         except ModelError:
             raise
         except Exception:
-            logger.exception("The %s extractor failed on %s", name, page.url or "a page")
+            logger.exception("The %s extractor failed on %s", name, view.page.url or "a page")
             crashed.append(name)
-    result.next_page = find_next_page(page, profile)
-    for field in fields(Result):
-        setattr(result, field.name, plain_value(getattr(result, field.name)))
-    return crashed
+        else:
+            if name in names:
+                result = replace(result, extractors=[*result.extractors, name])
+    return Extraction(replace(result, extractors=rank_extractors(result.extractors, types, profile)), crashed)
+
+
+def own_step(name: str, extractor: Callable[[Page, Result], Any]) -> Step:
+    """Return the step that puts what a user's extractor returns into `extras`."""
+
+    def step(view: View, result: Result) -> Result:
+        value = plain_value(extractor(view.page, result))
+        return replace(result, extras={**result.extras, name: value})
+
+    return step
 
 
 def check_extractors(names: str | Sequence[str] | None, profile: Profile) -> list[str] | None:

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 from caes_spiders import Profile, extract, extract_site
 from caes_spiders.errors import CaesError
-from caes_spiders.extractors.table import EXTRACTORS
+from caes_spiders.extractors.table import EXTRACTORS, ON_EVERY_PAGE
 from caes_spiders.page import Page
 from tests.support import pages
 
@@ -159,6 +159,26 @@ def test_a_user_s_extractor_runs_and_its_crash_loses_nothing_else():
     result = extract(pages.product(), profile=Profile(extractors=own))
     assert result.extras == {"headings": ["Description", "Specifications"]}
     assert (result.product["price"], "broken" in result.extractors) == ("39.90", False)
+
+
+@pytest.mark.parametrize("ratings", [{}, {"product": {"price": (500, 0)}}], ids=["unrated", "rated best"])
+def test_a_user_s_extractor_sees_the_built_in_results_whatever_the_ratings(ratings):
+    own = {"price": lambda _, result: result.product["price"]}
+    result = extract(pages.product(), profile=Profile(extractors=own, ratings=ratings))
+    assert result.extras == {"price": "39.90"}
+    assert result.extractors[0] == ("price" if ratings else "product")
+
+
+def test_a_crash_in_a_step_for_every_page_loses_nothing_else(monkeypatch, caplog):
+    monkeypatch.setitem(ON_EVERY_PAGE, "next_page", lambda *_: 1 / 0)
+    assert extract(pages.product()).product["price"] == "39.90"
+    assert "The next_page extractor failed" in caplog.text
+
+
+def test_a_user_s_model_file_is_still_read_under_its_former_name(tmp_path):
+    (tmp_path / "block_first_look.npz").write_text("not a model")
+    with pytest.raises(CaesError, match=r"block_first_look\.npz is damaged"):
+        extract(pages.product(), profile=Profile(models=tmp_path))
 
 
 def test_the_pagelet_selects_the_element_with_the_text():

@@ -9,17 +9,15 @@ from caes_spiders.analysis.page_type.features import gather
 from caes_spiders.analysis.page_type.model import type_scores
 from caes_spiders.analysis.predictors import softmax
 from caes_spiders.analysis.topic import NO_TOPIC, page_terms, topic_scores
-from caes_spiders.page import Page
-from caes_spiders.profile import Profile
-from caes_spiders.schema.result import Result
+from caes_spiders.analysis.view import Reading
 
 # The probability that a label which the user gave to a template's pages holds for another of them.
 TEMPLATE_TRUST = 0.85
 
 
-def page_types(page: Page, result: Result, profile: Profile, label: str | None = None) -> dict[str, float]:
+def page_types(reading: Reading, label: str | None = None) -> dict[str, float]:
     """Return each type's probability, likeliest first."""
-    evidence = gather(page, result.title, result.text)
+    evidence, profile = gather(reading), reading.profile
     scores = corrected(
         "page_type", type_scores(evidence, profile.models), lambda: type_profile(evidence), profile.models
     )
@@ -27,12 +25,12 @@ def page_types(page: Page, result: Result, profile: Profile, label: str | None =
 
 
 def page_topics(
-    page: Page, result: Result, profile: Profile, label: str | None = None
+    reading: Reading, types: Mapping[str, float], label: str | None = None
 ) -> tuple[str | None, dict[str, float]]:
     """Return the likeliest topic and each topic's probability. What they leave is that of no topic."""
-    terms = page_terms(page, result.title, result.text, result.language)
+    terms, profile = page_terms(reading), reading.profile
     scores = corrected(
-        "topic", topic_scores(terms, profile, result.page_types), lambda: topic_profile(terms), profile.models
+        "topic", topic_scores(terms, profile, types), lambda: topic_profile(terms), profile.models
     )
     topics = probabilities(scores, label)
     best = next(iter(topics))

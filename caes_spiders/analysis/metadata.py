@@ -1,4 +1,4 @@
-"""A page's title, author, date and language: from its markup, or else from the text near its headline."""
+"""A page's author, date and language: from its markup, or else from the text near its headline."""
 
 import html
 import re
@@ -7,15 +7,14 @@ from functools import cache
 from itertools import chain
 from typing import Any
 
-from rapidfuzz.fuzz import partial_ratio
-
+from caes_spiders.analysis.content.selection import Content
 from caes_spiders.analysis.dates import find_date
+from caes_spiders.analysis.headline import Headline, names_site
 from caes_spiders.analysis.words import guess_language
 from caes_spiders.data import phrase_pattern, phrases
 from caes_spiders.page import Inside, Page
-from caes_spiders.page.markup import Item, types_of
+from caes_spiders.page.markup import Thing, types_of
 
-TITLE_SEPARATOR = re.compile(r" (?:[-|–—·•»/]|::) ")
 LANGUAGE_TAG = re.compile(r"\s*([a-z]{2})(?![a-z])")
 WRITTEN_WORK = re.compile(r"Article|Posting|Report|Question|Recipe|^Review$|^WebPage$")
 AUTHOR_NAME = re.compile(r"author|byline|username|autor", re.IGNORECASE)
@@ -32,7 +31,7 @@ DATE_TAGS = (
     "article:published_time", "datepublished", "date", "pubdate", "publish_date", "publish-date", "dc.date",
     "dcterms.created", "dc.date.issued", "citation_publication_date", "parsely-pub-date", "og:published_time",
 )  # fmt: skip
-MAX_TITLE_LENGTH, MAX_NAME_LENGTH, MAX_BYLINE_LENGTH = 300, 70, 160
+MAX_NAME_LENGTH, MAX_BYLINE_LENGTH = 70, 160
 # A byline stands within this many blocks before and after the headline.
 BEFORE, AFTER = 4, 14
 
@@ -40,8 +39,8 @@ BEFORE, AFTER = 4, 14
 def find_language(page: Page, text: str | None) -> str | None:
     meta = page.markup.meta
     tag = (
-        page.root.get("lang")
-        or page.root.get("xml:lang")
+        page.attribute(0, "lang")
+        or page.attribute(0, "xml:lang")
         or meta.get("og:locale")
         or meta.get("language")
         or ""
@@ -50,42 +49,12 @@ def find_language(page: Page, text: str | None) -> str | None:
     return guess_language(text or page.markup.title, declared[1] if declared else None)
 
 
-def find_byline(page: Page, language: str | None) -> tuple[str | None, str | None, str | None]:
-    """Return the page's title, author and day of first publication."""
-    headline = find_headline(page)
-    blocks = byline_blocks(page, headline)
-    return find_title(page, headline), find_author(page, blocks), find_published(page, blocks, language)
-
-
-def find_title(page: Page, headline: int | None) -> str | None:
-    """Return the page's headline, or else its title without the site's name."""
-    if headline is not None:
-        return page.text_of(headline)[:MAX_TITLE_LENGTH]
-    title = clean(page.markup.meta.get("og:title") or page.markup.title)[:MAX_TITLE_LENGTH]
-    parts = TITLE_SEPARATOR.split(title)
-    return max((part for part in parts if not names_site(page, part)), key=len, default=title) or None
-
-
-def find_headline(page: Page) -> int | None:
-    """Return the heading that best agrees with the page's title and its main content."""
-    title = f"{page.markup.meta.get('og:title', '')[:200]} {page.markup.title[:200]}".lower()
-
-    def merit(node: int) -> float:
-        text, blocks = page.text_of(node)[:MAX_TITLE_LENGTH].lower(), page.blocks_of(node)
-        if not text or names_site(page, text):
-            return 0
-        agreement = (partial_ratio(text, title) > 90) * min(1.0, 0.4 + 3 * len(text) / len(title))
-        return (
-            agreement + 0.6 * (page.outline.tags[node] == "h1") + 0.39 * float(page.content.scores[blocks[0]])
-        )
-
-    merits = {node: merit(node) for node in page.nodes("h1")[:8] + page.nodes("h2")[:8]}
-    return max((node for node in merits if merits[node] > 0.68), key=merits.__getitem__, default=None)
-
-
-def names_site(page: Page, text: str) -> bool:
-    names = (page.markup.meta.get("og:site_name", ""), page.site or "", (page.site or "").split(".")[0])
-    return re.sub(r"\W", "", text.lower()) in {re.sub(r"\W", "", name.lower()) for name in names}
+def find_byline(
+    page: Page, content: Content, headline: Headline, language: str | None
+) -> tuple[str | None, str | None]:
+    """Return the page's author and day of first publication."""
+    blocks = byline_blocks(page, content, headline)
+    return find_author(page, blocks), find_published(page, blocks, language)
 
 
 def find_author(page: Page, blocks: list[int]) -> str | None:
@@ -121,7 +90,7 @@ def shown_authors(page: Page, blocks: list[int]) -> Iterator[str]:
         if byline_pattern().match(text := page.blocks[index].text):
             yield text
     for node in byline_nodes(page, blocks):
-        element = page.outline.elements[node]
+        element = page.element(node)
         naming = f"{page.outline.classes[node]} {element.get('rel')} {element.get('itemprop')}"
         if AUTHOR_NAME.search(naming) or "/author/" in element.get("href", ""):
             yield from (
@@ -160,8 +129,7 @@ def date_texts(page: Page, blocks: list[int]) -> Iterator[Any]:
     yield from (work.get("datePublished") or work.get("dateCreated") for work in written_works(page))
     yield from map(page.markup.meta.get, DATE_TAGS)
     times = {
-        page.blocks_of(node).start: page.outline.elements[node].get("datetime")
-        for node in page.nodes("time")[::-1]
+        page.blocks_of(node).start: page.attribute(node, "datetime") for node in page.nodes("time")[::-1]
     }
     updated = phrase_pattern("metadata", "updated")
     for index in sorted(
@@ -171,16 +139,16 @@ def date_texts(page: Page, blocks: list[int]) -> Iterator[Any]:
     yield page.address
 
 
-def written_works(page: Page) -> list[Item]:
+def written_works(page: Page) -> list[Thing]:
     """Return the items that describe the page itself. On a product's page, reviews are other people's."""
     works = [item for item in page.markup.items if any(map(WRITTEN_WORK.search, types_of(item)))]
     reviews_are_own = len(page.markup.of_type("Review")) == 1 and not page.markup.of_type("Offer")
     return [work for work in works if reviews_are_own or "Review" not in types_of(work)][:5]
 
 
-def byline_blocks(page: Page, headline: int | None) -> list[int]:
+def byline_blocks(page: Page, content: Content, headline: Headline) -> list[int]:
     """Return the short blocks around the headline and the start of the content, nearest first."""
-    starts = [*([] if headline is None else page.blocks_of(headline)[:1]), *page.content.kept[:2]]
+    starts = [*([] if headline.node is None else [headline.block]), *content.kept[:2]]
     near = (start + step for start in starts for step in (*range(AFTER), *range(-1, -BEFORE, -1)))
     return [
         index

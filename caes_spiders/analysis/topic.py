@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 
 from caes_spiders.analysis.models import Model, load_model
 from caes_spiders.analysis.predictors import Floats, Ints
+from caes_spiders.analysis.view import Reading
 from caes_spiders.analysis.words import content_words
 from caes_spiders.page import Page
 from caes_spiders.page.tokens import buckets_of
@@ -66,13 +67,14 @@ def breadcrumbs(page: Page) -> str:
     )
 
 
-def page_terms(page: Page, title: str | None, text: str | None, language: str | None) -> dict[int, float]:
+def page_terms(reading: Reading) -> dict[int, float]:
     """Return each term's share of what the page says."""
-    heading = f"{title or ''} {page.markup.title[:200]}"
-    body = f"{page.markup.meta.get('description', '')[:300]} {(text or '')[:TEXT_LENGTH]}"
+    page = reading.page
+    heading = f"{reading.title or ''} {page.markup.title[:200]}"
+    body = f"{page.markup.meta.get('description', '')[:300]} {(reading.text or '')[:TEXT_LENGTH]}"
     shares: dict[int, float] = {}
     for part, share in ((heading, TITLE_SHARE), (breadcrumbs(page), TRAIL_SHARE), (body, TEXT_SHARE)):
-        terms = terms_of(part, language)
+        terms = terms_of(part, reading.language)
         for term, count in Counter(terms).items():
             shares[term] = shares.get(term, 0) + share * count / (len(terms) + 2)
     return shares

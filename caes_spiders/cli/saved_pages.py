@@ -55,12 +55,12 @@ class SavedPages:
     def results(self, jobs: int) -> Iterator[FileResult]:
         """Yield each page's result, with its `file`, in the order of the files."""
         if jobs == 1:
-            yield from (analyse(page, *self.options) for page in self.pages())
+            yield from (extract_saved(page, *self.options) for page in self.pages())
             return
         with ProcessPoolExecutor(jobs) as pool:
             waiting: deque[Future[FileResult]] = deque()
             for page in self.pages():
-                waiting.append(pool.submit(analyse, page, *self.options))
+                waiting.append(pool.submit(extract_saved, page, *self.options))
                 if len(waiting) > READ_AHEAD * jobs:
                     yield waiting.popleft().result()
             yield from (future.result() for future in waiting)
@@ -87,6 +87,6 @@ def archived_pages(path: Path) -> Iterator[SavedPage]:
             raise OSError("it is not a whole WARC file") from error
 
 
-def analyse(page: SavedPage, query: str | None, extractors: list[str] | None) -> FileResult:
+def extract_saved(page: SavedPage, query: str | None, extractors: list[str] | None) -> FileResult:
     html = html_to_unicode(page.content_type, page.body)[1]
     return FileResult(**values_of(extract(html, page.url, query, extractors)), file=plain_value(page.file))

@@ -3,14 +3,14 @@
 import re
 from collections.abc import AsyncIterator
 
-from caes_spiders.analysis.content import find_content
 from caes_spiders.data import phrase_pattern
 from caes_spiders.engines.search import Call, Search, SearchError, UnreachableError, Web
 from caes_spiders.engines.site_search import action_call, form_call, opensearch_address, opensearch_call
 from caes_spiders.extractors.next_page import find_next_page
 from caes_spiders.extractors.records import find_records
-from caes_spiders.page import Inside, Page
+from caes_spiders.page import FURNITURE, Inside, Page
 from caes_spiders.page.urls import site_of
+from caes_spiders.stages import locate
 
 
 async def pages(search: Search, web: Web) -> AsyncIterator[list[str]]:
@@ -18,7 +18,6 @@ async def pages(search: Search, web: Web) -> AsyncIterator[list[str]]:
     call: Call | None = await search_call(home, search.query, web)
     while call:
         page = await web.page(call)
-        page.content = find_content(page, search.profile)
         yield result_addresses(page, search)
         following = find_next_page(page, search.profile)
         call = Call(following) if following and site_of(following) == page.site else None
@@ -54,7 +53,8 @@ def result_addresses(page: Page, search: Search) -> list[str]:
         return []
     if page.url and page.markup.meta.get("og:type") == "product":
         return [page.url]  # Many shops go straight to an only match.
-    links = [record["url"] for record in find_records(page, search.profile)] or lone_links(page, search.query)
+    links = [record["url"] for record in find_records(locate(page, search.profile))]
+    links = links or lone_links(page, search.query)
     return [link for link in links if link and site_of(link) == page.site]
 
 
@@ -62,9 +62,9 @@ def lone_links(page: Page, query: str) -> list[str | None]:
     """Return the links that name the query: one result makes no list."""
     words = re.findall(r"\w+", query.lower())
     return [
-        page.absolute(page.outline.elements[node].get("href"))
+        page.absolute(page.attribute(node, "href"))
         for node in page.nodes("a")
-        if not page.outline.flags[node] & (Inside.NAV | Inside.FOOTER)
+        if not page.outline.flags[node] & FURNITURE
         and words
         and all(word in page.text_of(node).lower() for word in words)
     ]

@@ -3,7 +3,7 @@
 import re
 from urllib.parse import unquote
 
-from caes_spiders.page import Page
+from caes_spiders.analysis.view import View
 
 EMAIL = re.compile(r"(?<![\w.+-])[\w.+-]{1,64}@(?:[\w-]{1,63}\.){1,5}[^\W\d_]{2,24}\b")
 FILE_NAME = re.compile(r"\.(?:png|jpe?g|gif|webp|svg)$")
@@ -22,11 +22,12 @@ MANY_DIGITS = re.compile(r"(?:\d[ ()./-]{0,3}){7}")
 MAX_TEXT_LENGTH = 50_000
 
 
-def find_contacts(page: Page, language: str | None) -> list[str]:
+def find_contacts(view: View) -> list[str]:
     """Return e-mail addresses in lower case, then phone numbers in E.164 form."""
     import phonenumbers  # slow to load, and seldom asked for
 
-    addresses = (page.outline.elements[node].get("href", "") for node in page.nodes("a"))
+    page, language = view.page, view.language
+    addresses = (page.attribute(node, "href") for node in page.nodes("a"))
     links = [
         unquote(address.partition(":")[2].partition("?")[0])
         for address in addresses

@@ -5,18 +5,18 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from caes_spiders.analysis.templates import Match
-from caes_spiders.page import Inside, Page
+from caes_spiders.analysis.view import View
+from caes_spiders.page import FURNITURE, Inside
 
-FURNITURE = Inside.NAV | Inside.FOOTER | Inside.CONTROL | Inside.NOSCRIPT
 HAS_LETTER, HAS_WORD = re.compile(r"[^\W\d]"), re.compile(r"\w")
 MAX_LABEL_LENGTH, MAX_VALUE_PIECES, MAX_FIELDS = 50, 30, 200
 
 
-def find_fields(page: Page, template: Match | None, depth_threshold: int | None) -> dict[str, str]:
+def find_fields(view: View) -> dict[str, str]:
     """Return the page's labelled values, then the varying texts that only their markup names."""
-    if template is None:
+    if view.template is None:
         return {}
-    reader = FieldReader(page, template, depth_threshold)
+    reader = FieldReader(view, view.template)
     fields: dict[str, str] = {}
     for label, value in (*reader.labelled(), *reader.unlabelled()):
         if len(fields) < MAX_FIELDS:
@@ -27,36 +27,28 @@ def find_fields(page: Page, template: Match | None, depth_threshold: int | None)
 class FieldReader:
     """Labels are matched by their text alone, so rows may be missing, reordered or wrapped differently."""
 
-    def __init__(self, page: Page, template: Match, depth_threshold: int | None) -> None:
-        self.page, self.outline, self.template, self.depth_threshold = (
-            page,
-            page.outline,
-            template,
-            depth_threshold,
-        )
+    def __init__(self, view: View, template: Match) -> None:
+        self.page = page = view.page
+        self.outline, self.template = page.outline, template
+        self.depth_threshold = view.profile.depth_threshold
         self.pieces = template.pieces
         self.nodes = [page.outline.run_nodes[piece.run] for piece in self.pieces]
         self.blocks = [page.run_blocks[piece.run] for piece in self.pieces]
         self.constant = [count >= max(2, 0.6 * template.pages) for count in template.counts]
         self.usable = [
-            not page.outline.flags[node] & FURNITURE
+            not page.outline.flags[node] & (FURNITURE | Inside.CONTROL | Inside.NOSCRIPT)
             and (block not in template.navigation or page.outline.flags[node] & Inside.LINK)
             for node, block in zip(self.nodes, self.blocks, strict=True)
         ]
-        self.headline = self.find_headline()
+        self.headline = self.headline_piece(view.headline.block)
         self.taken: set[int] = set()
 
-    def find_headline(self) -> int | None:
-        """Return the varying piece of a heading that the page's title opens with, where no h1 varies."""
-        title, flags = self.page.markup.title, [self.outline.flags[node] for node in self.nodes]
-        if any(
-            flag & Inside.H1 and not constant for flag, constant in zip(flags, self.constant, strict=True)
-        ):
-            return None
-        headings = (index for index, flag in enumerate(flags) if flag & Inside.HEADING)
-        return next(
-            (i for i in headings if not self.constant[i] and title.startswith(self.pieces[i].text)), None
-        )
+    def headline_piece(self, block: int) -> int | None:
+        """Return the headline's varying piece where it is a lesser heading. An h1 is known by its tag."""
+        pieces = (index for index, own in enumerate(self.blocks) if own == block and not self.constant[index])
+        first = next(pieces, None)
+        flags = 0 if first is None else self.outline.flags[self.nodes[first]]
+        return first if flags & Inside.HEADING and not flags & Inside.H1 else None
 
     def is_marked(self, index: int) -> bool:
         """Tell whether punctuation or a tag makes a piece a label, even in a row that few pages have."""

@@ -2,37 +2,39 @@
 
 import re
 
-from caes_spiders.page import Inside, Page
+from caes_spiders.analysis.view import View
+from caes_spiders.page import FURNITURE
 from caes_spiders.page.images import image_url
 
 PLAYER = re.compile(r"/embed/|//player\.|/player\b|/video|\.(?:mp4|webm|m3u8)\b", re.IGNORECASE)
-FURNITURE = Inside.NAV | Inside.FOOTER
 MAX_MEDIA = 200
 # A picture belongs to the content where a block beside it is at least this likely to.
 LEAST_SCORE = 0.15
 
 
-def find_images(page: Page) -> list[str]:
-    urls = [image_url(page, node) for node in content_nodes(page, "img")]
+def find_images(view: View) -> list[str]:
+    page = view.page
+    urls = [image_url(page, node) for node in content_nodes(view, "img")]
     return distinct(urls) or distinct([page.absolute(page.markup.meta.get("og:image"))])
 
 
-def find_videos(page: Page) -> list[str]:
-    elements, sources = page.outline.elements, []
-    for node in content_nodes(page, "video"):
+def find_videos(view: View) -> list[str]:
+    page, sources = view.page, []
+    for node in content_nodes(view, "video"):
         sources += [
-            part.get("src") or part.get("data-src") for part in elements[node].iter("video", "source")
+            part.get("src") or part.get("data-src") for part in page.element(node).select("video, source")
         ]
     frames = (
-        elements[node].get("data-src") or elements[node].get("src", "")
-        for node in content_nodes(page, "iframe")
+        page.attribute(node, "data-src") or page.attribute(node, "src")
+        for node in content_nodes(view, "iframe")
     )
     return distinct([page.absolute(source) for source in (*sources, *filter(PLAYER.search, frames))])
 
 
-def content_nodes(page: Page, tag: str) -> list[int]:
+def content_nodes(view: View, tag: str) -> list[int]:
     """Return the pagelet's nodes with this tag that stand beside content, and not in its teasers."""
-    pagelet, scores, low = page.content.node, page.content.scores, page.measures.node_low
+    page = view.page
+    pagelet, scores, low = view.content.node, view.content.scores, page.measures.node_low
     outline = page.outline
     nodes = page.within(tag, pagelet, outline.ends[pagelet])[: 5 * MAX_MEDIA]
     return [

@@ -52,7 +52,7 @@ def link_features(page: Page) -> dict[str, Features]:
     if url := page.absolute(page.markup.links.get("next")):
         cues[url].add("head link")
     for node, found in paging_links(page)[-MAX_CANDIDATES:]:
-        if url := page.absolute(page.outline.elements[node].get("href", "").partition("#")[0]):
+        if url := page.absolute(page.attribute(node, "href").partition("#")[0]):
             cues[url] |= found
     current = page_number(here) or 1
     return {
@@ -94,12 +94,12 @@ def paging_links(page: Page) -> list[tuple[int, set[str]]]:
     )
     for node in likely_links(page):
         text = page.text_of(node).lower() if outline.stops[node] - outline.starts[node] < 4 else ""
-        element, parent = outline.elements[node], outline.parents[node]
+        element, parent = page.element(node), outline.parents[node]
         first_child = node + (outline.ends[node] > node + 1)
         names = f"{outline.classes[node]} {outline.classes[parent]} {outline.classes[first_child]}".lower()
         names += f" {element.get('id', '')} {element.get('rel', '')}".lower() if node in outline.named else ""
         if not HAS_LETTER.search(text):
-            pictured = outline.elements[first_child].get("alt", "")
+            pictured = page.attribute(first_child, "alt")
             label = f"{text} {element.get('aria-label') or element.get('title') or pictured}".lower()
         else:
             label = text
@@ -137,7 +137,7 @@ def follows_current(page: Page, node: int, number: int) -> bool:
             names = f"{outline.classes[holder]} {outline.classes[outline.parents[holder]]}".lower()
             is_link = (
                 "a" in (outline.tags[holder], outline.tags[outline.parents[holder]])
-                and outline.elements[holder].get("href") != "#"
+                and page.attribute(holder, "href") != "#"
             )
             return int(numbers[-1]) == number - 1 and (
                 not is_link or bool(re.search("current|active|selected", names))

@@ -3,9 +3,11 @@
 import re
 from functools import cache
 
+from caes_spiders.analysis.content.selection import Content
+from caes_spiders.analysis.view import View
 from caes_spiders.data import phrase_pattern, phrases, word_pattern
 from caes_spiders.page import Inside, Page
-from caes_spiders.page.markup import Item, number_at, text_at
+from caes_spiders.page.markup import Thing, number_at, text_at
 from caes_spiders.schema.result import Review
 
 SCORE = re.compile(
@@ -15,9 +17,9 @@ RATING_NAME = re.compile(r"rating|score", re.IGNORECASE)
 MAX_POINTS, MAX_POINT_LENGTH, MAX_HEADING_LENGTH, LEAST_VERDICT_LENGTH = 12, 250, 70, 40
 
 
-def find_review(page: Page, title: str | None) -> Review | None:
+def find_review(view: View) -> Review | None:
     """Return what the page's own review says. A round-up gives its first product's pros and cons."""
-    markup = page.markup
+    page, markup = view.page, view.page.markup
     reviews = markup.of_type("Review", "CriticReview")
     item = reviews[0] if len({text_at(review, "author") for review in reviews}) == 1 else {}
     reviewed = next(
@@ -31,10 +33,12 @@ def find_review(page: Page, title: str | None) -> Review | None:
     stated = next(iter(markup.parts(item, "reviewRating")), {})
     rating = number_at(stated, "ratingValue")
     rating, best = (
-        (rating, number_at(stated, "bestRating") or usual_scale(rating)) if rating else shown_rating(page)
+        (rating, number_at(stated, "bestRating") or usual_scale(rating))
+        if rating
+        else shown_rating(page, view.content)
     )
     review = Review(
-        subject=text_at(item, "itemReviewed") or reviewed or subject_of(title or ""),
+        subject=text_at(item, "itemReviewed") or reviewed or subject_of(view.title or ""),
         rating=rating,
         best_rating=best,
         pros=declared_points(page, item, "positiveNotes") or shown_points(page, "pros"),
@@ -65,9 +69,9 @@ def subject_of(title: str) -> str | None:
     return subject or None
 
 
-def shown_rating(page: Page) -> tuple[float | None, float | None]:
+def shown_rating(page: Page, content: Content) -> tuple[float | None, float | None]:
     outline, previous = page.outline, ""
-    for index in page.blocks_of(page.content.node):
+    for index in page.blocks_of(content.node):
         block = page.blocks[index]
         text = block.text.lower()
         if len(text) < MAX_HEADING_LENGTH and (score := SCORE.search(text)):
@@ -81,7 +85,7 @@ def shown_rating(page: Page) -> tuple[float | None, float | None]:
     return None, None
 
 
-def declared_points(page: Page, review: Item, name: str) -> list[str]:
+def declared_points(page: Page, review: Thing, name: str) -> list[str]:
     points = (
         point
         for notes in page.markup.parts(review, name)

@@ -1,13 +1,14 @@
-"""Whole sentences that bear on the query or, with none, that are most central to the text."""
+"""Whole sentences that bear on the view.query or, with none, that are most central to the text."""
 
 import math
 import re
 from collections import Counter
 
+from caes_spiders.analysis.content.selection import Content
 from caes_spiders.analysis.topic import stem
+from caes_spiders.analysis.view import View
 from caes_spiders.analysis.words import content_words
 from caes_spiders.page import Inside, Page
-from caes_spiders.schema.result import Result
 
 SENTENCE_END = re.compile(r"[.!?。！？](?:(?<=[。！？])|[\"”’)»]?(?= [\"“„«(¿¡]?[^\W\d]))")
 ABBREVIATION = re.compile(
@@ -23,14 +24,14 @@ QUERY_WEIGHT = 3
 REPEATING = 0.6
 
 
-def summarize(page: Page, result: Result, query: str | None) -> str | None:
+def summarize(view: View) -> str | None:
     """Return up to four sentences, in page order."""
-    sentences = page_sentences(page)
-    language = result.language or "en"
+    sentences = page_sentences(view.page, view.content)
+    language = view.language or "en"
     terms = [set(map(stem, content_words(sentence, language))) for sentence in sentences]
     counts = Counter(term for own in terms for term in own)
-    asked = set(map(stem, content_words(OPERATOR.sub(" ", query or ""), language))) & counts.keys()
-    titled = set(map(stem, content_words(result.title or "", language)))
+    asked = set(map(stem, content_words(OPERATOR.sub(" ", view.query or ""), language))) & counts.keys()
+    titled = set(map(stem, content_words(view.title or "", language)))
     rarity = {term: math.log(1 + len(terms) / counts[term]) for term in asked}
 
     def merit(index: int) -> float:
@@ -49,9 +50,9 @@ def summarize(page: Page, result: Result, query: str | None) -> str | None:
     return " ".join(sentences[index] for index in sorted(chosen)) or None
 
 
-def page_sentences(page: Page) -> list[str]:
+def page_sentences(page: Page, content: Content) -> list[str]:
     sentences: list[str] = []
-    for block in (page.blocks[index] for index in page.content.kept):
+    for block in (page.blocks[index] for index in content.kept):
         if len(sentences) < MAX_SENTENCES and not page.outline.flags[block.node] & (
             Inside.HEADING | Inside.PRE
         ):

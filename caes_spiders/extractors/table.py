@@ -1,39 +1,40 @@
-"""The built-in extractors, and the fields of the result that each one fills."""
+"""The built-in extractors in the order in which they run, and the fields of the result that each one fills.
+
+An extractor is a function from a `View` to a typed value. Its line here puts that value into the result,
+with `dataclasses.replace`, whose arguments mypy checks against the schema.
+"""
 
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from dataclasses import replace
+from typing import TypeAlias
 
-from caes_spiders.analysis.templates import Match
+from caes_spiders.analysis.view import View
 from caes_spiders.extractors.attributes import find_attributes
 from caes_spiders.extractors.contacts import find_contacts
 from caes_spiders.extractors.differential import find_fields
 from caes_spiders.extractors.media import find_images, find_videos
+from caes_spiders.extractors.next_page import find_next_page
 from caes_spiders.extractors.product import find_product
 from caes_spiders.extractors.records import find_records
 from caes_spiders.extractors.review import find_review
 from caes_spiders.extractors.summary import summarize
-from caes_spiders.page import Page
-from caes_spiders.profile import Profile
 from caes_spiders.schema.result import Result
 
+Step: TypeAlias = Callable[[View, Result], Result]
 
-class Job(NamedTuple):
-    """All that an extractor may read."""
+# A page's type and the user's ratings choose among these (analysis/choice.py), or the user names them.
+EXTRACTORS: dict[str, Step] = {
+    "product": lambda view, result: replace(result, product=find_product(view)),
+    "records": lambda view, result: replace(result, records=find_records(view)),
+    "attributes": lambda view, result: replace(result, attributes=find_attributes(view)),
+    "differential": lambda view, result: replace(result, fields=find_fields(view)),
+    "summary": lambda view, result: replace(result, summary=summarize(view)),
+    "review": lambda view, result: replace(result, review=find_review(view)),
+    "media": lambda view, result: replace(result, images=find_images(view), videos=find_videos(view)),
+    "contacts": lambda view, result: replace(result, contacts=find_contacts(view)),
+}
 
-    page: Page
-    result: Result
-    profile: Profile
-    query: str | None
-    template: Match | None
-
-
-EXTRACTORS: dict[str, Callable[[Job], dict[str, Any]]] = {
-    "product": lambda job: {"product": find_product(job.page, job.result.title, job.profile)},
-    "records": lambda job: {"records": find_records(job.page, job.profile)},
-    "attributes": lambda job: {"attributes": find_attributes(job.page, job.result, job.profile)},
-    "differential": lambda job: {"fields": find_fields(job.page, job.template, job.profile.depth_threshold)},
-    "summary": lambda job: {"summary": summarize(job.page, job.result, job.query)},
-    "review": lambda job: {"review": find_review(job.page, job.result.title)},
-    "media": lambda job: {"images": find_images(job.page), "videos": find_videos(job.page)},
-    "contacts": lambda job: {"contacts": find_contacts(job.page, job.result.language)},
+# These run next, on a page of any type. They are not chosen, rated or named in the result.
+ON_EVERY_PAGE: dict[str, Step] = {
+    "next_page": lambda view, result: replace(result, next_page=find_next_page(view.page, view.profile)),
 }

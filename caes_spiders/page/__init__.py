@@ -1,6 +1,7 @@
 """The parsed page: its tree, blocks, embedded markup, rendered boxes and problems."""
 
-from caes_spiders.page.document import Content, Page
-from caes_spiders.page.walk import Block, Inside
+from caes_spiders.page.document import Page
+from caes_spiders.page.element import Element
+from caes_spiders.page.walk import FURNITURE, Block, Inside
 
-__all__ = ["Block", "Content", "Inside", "Page"]
+__all__ = ["FURNITURE", "Block", "Element", "Inside", "Page"]

@@ -8,7 +8,7 @@ page's corner. `state` is 0, plus 1 where the element is not shown, plus 2 where
 import re
 from typing import NamedTuple
 
-from caes_spiders.page.tree import Element
+from caes_spiders.page.tree import RawElement
 
 BOX_ATTRIBUTE = "data-caes-box"
 BOX_FORMAT = re.compile(r"(-?\d{1,9}) (-?\d{1,9}) (\d{1,9}) (\d{1,9}) ([0-3])")
@@ -27,7 +27,7 @@ class Box(NamedTuple):
         return self.width * self.height
 
 
-def read_box(element: Element) -> Box:
+def read_box(element: RawElement) -> Box:
     """Return the element's box, which is empty where it was not measured."""
     match = BOX_FORMAT.fullmatch(element.get(BOX_ATTRIBUTE, ""))
     if not match:

@@ -2,15 +2,14 @@
 
 from bisect import bisect_left
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate
 from typing import TYPE_CHECKING
 
 import numpy as np
-from numpy.typing import NDArray
 from w3lib.encoding import html_to_unicode
 
+from caes_spiders.page.element import Element
 from caes_spiders.page.markup import Markup
 from caes_spiders.page.measures import Measures
 from caes_spiders.page.tokens import Buckets, look_of, node_tokens
@@ -22,23 +21,8 @@ if TYPE_CHECKING:
     from parsel import Selector
 
 
-@dataclass(frozen=True)
-class Content:
-    """The main content of a page, as the pagelet stage found it."""
-
-    scores: NDArray[np.float32]
-    """For each block, the probability that it is content."""
-    kept: list[int]
-    """The blocks that make up the text, in page order."""
-    node: int
-    """The pagelet."""
-
-
 class Page:
     """The tree of one HTML page, which is never changed, and what is derived from it on first use."""
-
-    content: Content
-    """Set by the pagelet stage."""
 
     def __init__(self, html: str | bytes, url: str | None = None) -> None:
         self.html = html if isinstance(html, str) else html_to_unicode(None, html)[1]
@@ -118,6 +102,27 @@ class Page:
         for node, tag in enumerate(self.outline.tags):
             nodes.setdefault(tag, []).append(node)
         return nodes
+
+    def attribute(self, node: int, name: str, default: str = "") -> str:
+        return self.outline.elements[node].get(name, default)
+
+    def attributes(self, node: int) -> dict[str, str]:
+        return self.element(node).attributes
+
+    def element(self, node: int) -> Element:
+        return Element(self.outline.elements[node])
+
+    def select(self, css: str) -> list[Element]:
+        """Return the elements that a CSS selector matches, also those that have no node."""
+        return Element(self.root).select(css)
+
+    def node_of(self, element: Element) -> int | None:
+        """Return an element's node. Scripts, meta tags and the insides of pictures have none."""
+        return self.nodes_by_element.get(element.raw)
+
+    @cached_property
+    def nodes_by_element(self) -> dict[object, int]:
+        return {element: node for node, element in enumerate(self.outline.elements)}
 
     def nodes(self, tag: str) -> list[int]:
         """Return the nodes with this tag, in page order."""

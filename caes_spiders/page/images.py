@@ -20,7 +20,7 @@ LEAST_SIZE = 48
 def image_url(page: Page, node: int) -> str | None:
     """Return the address of an `img` node's picture, or None for an icon, a tracker or a placeholder."""
     outline = page.outline
-    element = outline.elements[node]
+    element = page.element(node)
     sizes = [element.get(name, "").removesuffix("px")[:6] for name in ("width", "height")]
     lazy = [source for source in map(element.get, LAZY_ATTRIBUTES) if source]
     if any(size.isdecimal() and (1 if lazy else -1) < int(size) < LEAST_SIZE for size in sizes):

@@ -11,9 +11,9 @@ from typing import Any, TypeAlias
 import chompjs
 from lxml import etree
 
-from caes_spiders.page.tree import Element
+from caes_spiders.page.tree import RawElement
 
-Item: TypeAlias = dict[str, Any]
+Thing: TypeAlias = dict[str, Any]
 
 # For microdata and RDFa: the attributes that open an item, give its type, and name a property.
 SYNTAXES = (("itemscope", "itemtype", "itemprop"), ("typeof", "typeof", "property"))
@@ -26,13 +26,13 @@ MAX_VALUE_PIECES = 30
 class Markup:
     """A page's embedded markup, each kind read on first use."""
 
-    def __init__(self, root: Element, source: str) -> None:
+    def __init__(self, root: RawElement, source: str) -> None:
         self.root, self.source = root, source
 
     @cached_property
-    def heads(self) -> dict[str, list[Element]]:
+    def heads(self) -> dict[str, list[RawElement]]:
         """The elements that speak to machines, by tag."""
-        found: dict[str, list[Element]] = {tag: [] for tag in ("title", "meta", "link", "script", "base")}
+        found: dict[str, list[RawElement]] = {tag: [] for tag in ("title", "meta", "link", "script", "base")}
         for element in self.root.iter(*found):
             found[str(element.tag)].append(element)
         return found
@@ -57,7 +57,7 @@ class Markup:
         return {link.get("rel", "").lower(): link.get("href", "") for link in reversed(self.heads["link"])}
 
     @cached_property
-    def items(self) -> list[Item]:
+    def items(self) -> list[Thing]:
         """Every typed schema.org item in JSON-LD's shape, nested ones too, outermost first."""
         scripts = (s.text for s in self.heads["script"] if "ld+json" in s.get("type", "").lower() and s.text)
         found = [item for script in scripts for item in typed_items(read_json(script))]
@@ -67,22 +67,22 @@ class Markup:
         return found
 
     @cached_property
-    def items_by_type(self) -> dict[str, list[Item]]:
-        found: dict[str, list[Item]] = {}
+    def items_by_type(self) -> dict[str, list[Thing]]:
+        found: dict[str, list[Thing]] = {}
         for item in self.items:
             for name in types_of(item):
                 found.setdefault(name, []).append(item)
         return found
 
     @cached_property
-    def items_by_id(self) -> dict[str, Item]:
+    def items_by_id(self) -> dict[str, Thing]:
         return {item["@id"]: item for item in reversed(self.items) if isinstance(item.get("@id"), str)}
 
-    def of_type(self, *types: str) -> list[Item]:
+    def of_type(self, *types: str) -> list[Thing]:
         """Return the items that have any of these schema.org types."""
         return list({id(item): item for name in types for item in self.items_by_type.get(name, ())}.values())
 
-    def parts(self, item: Item, name: str) -> list[Item]:
+    def parts(self, item: Thing, name: str) -> list[Thing]:
         """Return the items that a property holds, following references within a graph."""
         parts = (value for value in as_list(item.get(name)) if isinstance(value, dict))
         return [
@@ -94,7 +94,7 @@ def as_list(value: Any) -> list[Any]:
     return value if isinstance(value, list) else [] if value is None else [value]
 
 
-def text_at(item: Item, *names: str) -> str | None:
+def text_at(item: Thing, *names: str) -> str | None:
     """Return the first of these properties that has a value, as text. An item stands for its name."""
     for value in (value for name in names for value in as_list(item.get(name))):
         if isinstance(value, dict):
@@ -108,7 +108,7 @@ def text_at(item: Item, *names: str) -> str | None:
     return None
 
 
-def number_at(item: Item, *names: str) -> float | None:
+def number_at(item: Thing, *names: str) -> float | None:
     """Return the first number in the first of these properties that has a value."""
     number = re.search(
         r"[0-9]{1,9}(?:[.,][0-9]{1,9})?",
@@ -117,7 +117,7 @@ def number_at(item: Item, *names: str) -> float | None:
     return float(number[0].replace(",", ".")) if number else None
 
 
-def types_of(item: Item) -> set[str]:
+def types_of(item: Thing) -> set[str]:
     """Return an item's types without their vocabulary, such as {"Product"}."""
     return {local_name(name) for name in as_list(item.get("@type")) if isinstance(name, str)}
 
@@ -137,7 +137,7 @@ def read_json(script: str) -> Any:
         return None
 
 
-def typed_items(value: Any) -> Iterator[Item]:
+def typed_items(value: Any) -> Iterator[Thing]:
     queue = [value]
     for value in queue:
         if isinstance(value, dict):
@@ -148,9 +148,9 @@ def typed_items(value: Any) -> Iterator[Item]:
             queue.extend(value)
 
 
-def inline_items(root: Element, scope: str, kind: str, name: str) -> list[Item]:
+def inline_items(root: RawElement, scope: str, kind: str, name: str) -> list[Thing]:
     """Return the items that attributes of the page's own elements describe."""
-    items: dict[Element, Item] = {}
+    items: dict[RawElement, Thing] = {}
     # Several times quicker than asking each element whether it has any of the three.
     queries = [etree.XPath(f"descendant-or-self::*/@{one}") for one in {scope, kind, name}]
     marked = {value.getparent() for query in queries for value in query(root)}
@@ -165,7 +165,7 @@ def inline_items(root: Element, scope: str, kind: str, name: str) -> list[Item]:
     return list(items.values())
 
 
-def inline_value(element: Element, name: str) -> str:
+def inline_value(element: RawElement, name: str) -> str:
     attributes = (
         VALUE_ATTRIBUTES
         if element.tag == "a" and name in ("name", "brand", "author")

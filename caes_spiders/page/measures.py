@@ -76,9 +76,13 @@ class Measures:
         shares = np.add.reduceat(bits * lengths, self.first_runs) / np.add.reduceat(lengths, self.first_runs)
         return np.asarray(shares, dtype=np.float32)
 
-    def share(self, flag: int) -> NDArray[np.float32]:
-        """Return the share of each block's text that has one `Inside` bit."""
-        return self.inside[:, flag.bit_length() - 1]
+    def share(self, flags: int) -> NDArray[np.float32]:
+        """Return the share of each block's text that has an `Inside` bit; of several bits, the largest."""
+        if flags.bit_count() == 1:
+            return self.inside[:, flags.bit_length() - 1]
+        return np.asarray(
+            self.inside[:, [bit for bit in range(Inside.COUNT) if flags >> bit & 1]].max(axis=1)
+        )
 
     @cached_property
     def links(self) -> list[tuple[int, str]]:

@@ -204,7 +204,7 @@ class PriceReader:
 
 def page_currency(page: Page, sign: str | None) -> str | None:
     """Return the ISO 4217 code that a sign has on this page."""
-    locale = page.root.get("lang") or page.markup.meta.get("og:locale", "")
+    locale = page.attribute(0, "lang") or page.markup.meta.get("og:locale", "")
     return currency_code(
         sign, ((page.site or "").rsplit(".", 1)[-1], *reversed(re.split("[-_]", locale[:12].lower())))
     )

@@ -6,7 +6,7 @@ import numpy as np
 
 from caes_spiders.data import phrase_pattern
 from caes_spiders.page.document import Page
-from caes_spiders.page.walk import Inside
+from caes_spiders.page.walk import FURNITURE, Inside
 
 # Characters outside links and the page's furniture. A page with more has something to say, whatever
 # its wording: it may well be an article about errors or cookies.
@@ -15,7 +15,6 @@ CONSENT_LENGTH = 4000
 # With less than this beside a notice, the notice is the page.
 SCRAP_LENGTH = 80
 SENTENCE_LENGTH = 40
-FURNITURE = (Inside.LINK, Inside.NAV, Inside.FOOTER, Inside.CONTROL)
 ERROR_404 = re.compile(r"^\W*(?:\w+\W+)?404(?:\W*$|\s*[-–—|:]|\W+(?:error|page))|\berror 404\b")
 APP_ROOT = re.compile(r"root|app|__next|__nuxt|___gatsby|mount|svelte", re.IGNORECASE)
 CHALLENGE_SOURCES = (
@@ -31,7 +30,7 @@ def find_problem(page: Page) -> str | None:
     if page.too_large:
         return "too_large"
     measures = page.measures
-    own = measures.lengths * (1 - np.max([measures.share(flag) for flag in FURNITURE], axis=0))
+    own = measures.lengths * (1 - measures.share(FURNITURE | Inside.LINK | Inside.CONTROL))
     if own.sum() > CONSENT_LENGTH:
         return None
     texts = [page.blocks[index].text.lower() for index in np.flatnonzero(own)]
@@ -55,7 +54,7 @@ def length_without(texts: list[str], *kinds: str) -> int:
     return sum(len(text) for text in texts if not any(says(kind, text) for kind in kinds))
 
 
-def headlines(page: Page) -> list[str]:
+def opening_texts(page: Page) -> list[str]:
     """Return the page's title and its first visible heading, lower-cased."""
     headings = page.nodes("h1") or page.nodes("h2")
     shown = [node for node in headings if not page.outline.flags[node] & Inside.HIDDEN]
@@ -68,7 +67,7 @@ def is_bare(page: Page) -> bool:
 
 
 def is_blocked(page: Page, texts: list[str]) -> bool:
-    if any(says("blocked", text) for text in headlines(page)):
+    if any(says("blocked", text) for text in opening_texts(page)):
         return True
     return is_bare(page) and (
         any(says("blocked", text) for text in texts)
@@ -77,7 +76,7 @@ def is_blocked(page: Page, texts: list[str]) -> bool:
 
 
 def is_missing(page: Page, texts: list[str]) -> bool:
-    if any(says("missing", text) or ERROR_404.search(text) for text in headlines(page)):
+    if any(says("missing", text) or ERROR_404.search(text) for text in opening_texts(page)):
         return True
     return is_bare(page) and length_without(texts, "missing") < min(SCRAP_LENGTH, length_without(texts))
 
@@ -89,7 +88,7 @@ def needs_javascript(page: Page, texts: list[str]) -> bool:
     outline = page.outline
     empty_root = any(
         outline.starts[node] == outline.stops[node]
-        and (tag in ("main", "app-root") or APP_ROOT.fullmatch(outline.elements[node].get("id", "")))
+        and (tag in ("main", "app-root") or APP_ROOT.fullmatch(page.attribute(node, "id")))
         for node, tag in enumerate(outline.tags)
     )
     rest = length_without(texts, "javascript", "loading")
@@ -105,7 +104,7 @@ def is_consent_wall(page: Page, texts: list[str]) -> bool:
     )
     asked, total = sum(map(len, asking)), page.measures.lengths.sum()
     can_answer = page.nodes("button") or page.nodes("form") or page.nodes("a")
-    headed_otherwise = page.nodes("h1") and not says("consent", " ".join(headlines(page)))
+    headed_otherwise = page.nodes("h1") and not says("consent", " ".join(opening_texts(page)))
     return bool(
         can_answer and not headed_otherwise and asked > max(SCRAP_LENGTH, total / 2, 4 * other_sentences)
     )

@@ -10,7 +10,7 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from caes_spiders.page.tree import Element
+from caes_spiders.page.tree import RawElement
 from caes_spiders.page.walk import NAMING_ATTRIBUTES, TELLING_ATTRIBUTES, Outline
 
 BUCKETS = 1 << 19
@@ -65,7 +65,7 @@ def node_tokens(outline: Outline, nodes: list[int]) -> list[Buckets]:
     return tokens
 
 
-def other_names(element: Element) -> list[str]:
+def other_names(element: RawElement) -> list[str]:
     """Return what an element's attributes, other than its classes, call it."""
     names = []
     for key in TELLING_ATTRIBUTES.intersection(element.keys()):

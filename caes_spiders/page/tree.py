@@ -5,7 +5,7 @@ from typing import TypeAlias
 
 from lxml import etree
 
-Element: TypeAlias = etree._Element
+RawElement: TypeAlias = etree._Element
 
 MAX_BYTES = 10 * 1024 * 1024
 MAX_ELEMENTS = 200_000
@@ -17,7 +17,7 @@ START_TAG = re.compile(rb"<[a-zA-Z]")
 EARLY_END = re.compile(rb"</(?:html|body|HTML|BODY)\s*>")
 
 
-def parse(html: str) -> tuple[Element, bool]:
+def parse(html: str) -> tuple[RawElement, bool]:
     """Return the repaired tree, and whether the page is past a limit on size, elements or depth."""
     source = html[: MAX_BYTES + 1].encode("utf-8", "replace").replace(b"\0", b"")
     too_large = len(source) > MAX_BYTES or has_too_many_elements(source)
@@ -27,7 +27,7 @@ def parse(html: str) -> tuple[Element, bool]:
     parser = etree.HTMLParser(
         encoding="utf-8", huge_tree=True, remove_comments=True, remove_pis=True, collect_ids=False
     )
-    root: Element | None = etree.fromstring(EARLY_END.sub(b"", source), parser)
+    root: RawElement | None = etree.fromstring(EARLY_END.sub(b"", source), parser)
     too_deep = any(error.type_name == "ERR_RESOURCE_LIMIT" for error in parser.error_log)
     return etree.Element("html") if root is None else root, too_large or too_deep
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from lxml import etree
 
 from caes_spiders.page.boxes import BOX_ATTRIBUTE, Box, read_box
-from caes_spiders.page.tree import Element
+from caes_spiders.page.tree import RawElement
 
 
 class Inside:
@@ -17,6 +17,9 @@ class Inside:
     NOSCRIPT, PARAGRAPH = (1 << n for n in range(20, 22))
     COUNT = 22
 
+
+# What a site puts around every page, whatever the page is about.
+FURNITURE = Inside.NAV | Inside.FOOTER
 
 TAG_FLAGS = {
     **dict.fromkeys(("b", "strong", "i", "em"), Inside.EMPHASIS),
@@ -82,7 +85,7 @@ class Block:
 class Outline:
     """A tree as parallel lists. A node is an index, in document order; the root is 0."""
 
-    elements: list[Element] = field(default_factory=list)
+    elements: list[RawElement] = field(default_factory=list)
     tags: list[str] = field(default_factory=list)
     classes: list[str] = field(default_factory=list)
     named: set[int] = field(default_factory=set)
@@ -105,7 +108,7 @@ class Outline:
     """One for each node of a rendered page; otherwise empty."""
 
 
-def walk(root: Element) -> Outline:
+def walk(root: RawElement) -> Outline:
     """Return the outline of a tree. This is the hottest loop in CaES, hence its one flat body."""
     outline = Outline()
     elements, tags, classes, parents = outline.elements, outline.tags, outline.classes, outline.parents
@@ -198,7 +201,7 @@ def folded(text: str) -> str:
     return text if text.isprintable() and "  " not in text else " ".join(text.split())
 
 
-def style_flags(element: Element) -> int:
+def style_flags(element: RawElement) -> int:
     style = element.get("style", "")
     hidden = element.get("hidden") is not None or HIDING_STYLE.search(style) is not None
     return hidden * Inside.HIDDEN | ("line-through" in style) * Inside.STRUCK

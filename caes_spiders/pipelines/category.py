@@ -7,5 +7,6 @@ class CategoryPipeline(Component):
     """Give each page its type and topic probabilities."""
 
     def process_item(self, item: PageItem) -> PageItem:
-        categorize(item.page, item, self.spider.profile, item.match)
+        item.categories = categorize(item.reading)
+        item.categories.write_to(item)
         return item

@@ -1,5 +1,5 @@
+from caes_spiders.analysis.view import View
 from caes_spiders.crawling.component import Component
-from caes_spiders.extractors.table import Job
 from caes_spiders.items import PageItem
 from caes_spiders.stages import run_extractors
 
@@ -8,7 +8,9 @@ class ExtractionPipeline(Component):
     """Run the extractors that were asked for, or that the page's category chooses."""
 
     def process_item(self, item: PageItem) -> PageItem:
-        job = Job(item.page, item, self.spider.profile, item.query, item.match)
-        for name in run_extractors(job, self.spider.arguments.extractors):
+        view = View.of(item.reading, item.categories, item.query)
+        extraction = run_extractors(view, item, self.spider.arguments.extractors)
+        extraction.write_to(item)
+        for name in extraction.crashed:
             self.crawler.stats.inc_value(f"caes/crashed/{name}")
         return item

@@ -7,5 +7,5 @@ class StructurePipeline(Component):
     """Give each page its counts and its layout."""
 
     def process_item(self, item: PageItem) -> PageItem:
-        measure(item.page, item, self.spider.profile)
+        measure(item.page, self.spider.profile).write_to(item)
         return item

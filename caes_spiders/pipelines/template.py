@@ -29,8 +29,9 @@ class TemplatePipeline(Component):
             await self.recall(self.spider.database, sketch.site)
         template = templates.learn(sketch)
         await self.arrivals.wait(item.ticket, lambda: template.pages >= ENOUGH_PAGES)
-        item.template_id, item.match = template.id, templates.match(item.page, sketch)
-        locate(item.page, item, profile, item.match)
+        item.template_id = template.id
+        item.reading = locate(item.page, profile, templates.match(item.page, sketch))
+        item.reading.write_to(item)
         if (item.quality or 0) < self.crawler.settings.getfloat("CAES_MIN_QUALITY") and (
             item.site not in profile.white_list
         ):

@@ -17,7 +17,7 @@ def links_to_follow(
     """Yield addresses on the page's own site, each with whether it is a list to follow in turn."""
     records = item.records
     if "records" not in item.extractors and choose_extractors(["records"], item.page_types, profile):
-        records = find_records(item.page, profile)
+        records = find_records(item.reading)
     # Some lists answer any page number with their last page.
     contents = hashlib.sha1(repr([record["url"] or record["text"] for record in records]).encode())
     if not records or not ledger.is_first(f"list {item.site} {contents.hexdigest()}", item.ticket):

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 from sklearn.linear_model import SGDClassifier
 
-from caes_spiders.analysis.content.features import Description, describe, second_look_columns, token_columns
+from caes_spiders.analysis.content.features import Description, describe, second_pass_columns, token_columns
 from caes_spiders.analysis.content.model import TOKEN_KINDS, as_rows, token_scores
 from caes_spiders.analysis.content.tokens import Tokens
 from caes_spiders.analysis.models import Arrays, save_model
@@ -32,14 +32,14 @@ COMPOSED_SHARE = 0.35
 ALPHA = 1e-4
 # The share of pages shown without their words, or their class names, so that the trees lean on neither.
 WORDLESS, NAMELESS = 0.15, 0.05
-FIRST_LOOK = {
+FIRST_PASS = {
     "max_iter": 70,
     "learning_rate": 0.15,
     "max_features": 0.2,
     "min_samples_leaf": 150,
     "max_bins": 63,
 }
-SECOND_LOOK = FIRST_LOOK | {"max_iter": 160, "learning_rate": 0.05, "max_features": 0.15}
+SECOND_PASS = FIRST_PASS | {"max_iter": 160, "learning_rate": 0.05, "max_features": 0.15}
 
 
 @dataclass(frozen=True)
@@ -116,16 +116,16 @@ def fit(samples: list[Sample], folder: Path) -> None:
     ]
 
     rows = np.concatenate([as_rows(page)[sample.drawn] for page, sample in zip(pages, samples, strict=True)])
-    save_model("block_first_look", tuple(pages[0]), folder, fit_trees(rows, labels, **FIRST_LOOK))
+    save_model("block_first_pass", tuple(pages[0]), folder, fit_trees(rows, labels, **FIRST_PASS))
     others = [folds != fold for fold in range(INNER_FOLDS)]
-    unseen = [fit_trees(rows[other], labels[other], **FIRST_LOOK) for other in others]
+    unseen = [fit_trees(rows[other], labels[other], **FIRST_PASS) for other in others]
     for page, sample in zip(pages, samples, strict=True):
-        page |= second_look_columns(
+        page |= second_pass_columns(
             sample.description, sigmoid(tree_scores(unseen[sample.inner_fold], as_rows(page)))
         )
 
     rows = np.concatenate([as_rows(page)[sample.drawn] for page, sample in zip(pages, samples, strict=True)])
-    save_model("block_second_look", tuple(pages[0]), folder, fit_trees(rows, labels, **SECOND_LOOK))
+    save_model("block_second_pass", tuple(pages[0]), folder, fit_trees(rows, labels, **SECOND_PASS))
 
 
 def blurred_token_columns(sample: Sample, weights: Arrays) -> dict[str, Floats]:

@@ -20,7 +20,6 @@ from caes_spiders.analysis.topic import page_terms, topic_scores
 from caes_spiders.errors import CaesError
 from caes_spiders.page import Page
 from caes_spiders.profile import Profile
-from caes_spiders.schema.result import Result
 from caes_spiders.stages import locate
 
 FOLDS = 5
@@ -29,7 +28,7 @@ PENALTY = 0.06
 KEPT_VERSIONS = 10
 
 
-class Lesson(NamedTuple):
+class Correction(NamedTuple):
     likeness: Likeness
     scores: dict[str, float]
     label: str
@@ -48,16 +47,16 @@ class Report:
 
 def learn(pages: Iterable[tuple[Page, Mapping[str, str]]], profile: Profile) -> list[Report]:
     """Fit the labels, and put the result in use unless it does worse on those held out."""
-    lessons: dict[str, list[Lesson]] = {kind: [] for kind in KINDS}
+    corrections: dict[str, list[Correction]] = {kind: [] for kind in KINDS}
     for page, labels in pages:
         for kind, (likeness, scores) in read(page, profile).items():
             if labels.get(kind) in scores:
-                lessons[kind].append(Lesson(likeness, scores, labels[kind]))
-    if not any(lessons.values()):
+                corrections[kind].append(Correction(likeness, scores, labels[kind]))
+    if not any(corrections.values()):
         raise CaesError(
             "There is nothing to learn from. Correct some pages first, with `caes label` or in Train mode."
         )
-    fitted = [fit_kind(kind, taught) for kind, taught in lessons.items() if taught]
+    fitted = [fit_kind(kind, taught) for kind, taught in corrections.items() if taught]
     if arrays := {name: array for report, part in fitted if report.adopted for name, array in part.items()}:
         keep_version(profile.models)
         save_model(MODEL, KINDS, profile.models, arrays)
@@ -65,9 +64,8 @@ def learn(pages: Iterable[tuple[Page, Mapping[str, str]]], profile: Profile) -> 
 
 
 def read(page: Page, profile: Profile) -> dict[str, tuple[Likeness, dict[str, float]]]:
-    locate(page, result := Result(), profile)
-    evidence = gather(page, result.title, result.text)
-    terms = page_terms(page, result.title, result.text, result.language)
+    reading = locate(page, profile)
+    evidence, terms = gather(reading), page_terms(reading)
     scores = type_scores(evidence, profile.models)
     return {
         "page_type": (type_profile(evidence), scores),
@@ -75,13 +73,17 @@ def read(page: Page, profile: Profile) -> dict[str, tuple[Likeness, dict[str, fl
     }
 
 
-def fit_kind(kind: str, lessons: Sequence[Lesson]) -> tuple[Report, dict[str, NDArray[Any]]]:
-    classes, count = list(lessons[0].scores), len(lessons)
-    scores = np.array([[lesson.scores[name] for name in classes] for lesson in lessons])
-    labels = np.array([classes.index(lesson.label) for lesson in lessons])
-    pages = Likeness(*map(np.concatenate, zip(*(lesson.likeness for lesson in lessons), strict=True)))
-    owners = np.repeat(np.arange(count), [len(lesson.likeness.buckets) for lesson in lessons])
-    kernel = np.array([resemblance(lesson.likeness, pages, owners, count) for lesson in lessons], dtype=float)
+def fit_kind(kind: str, corrections: Sequence[Correction]) -> tuple[Report, dict[str, NDArray[Any]]]:
+    classes, count = list(corrections[0].scores), len(corrections)
+    scores = np.array([[correction.scores[name] for name in classes] for correction in corrections])
+    labels = np.array([classes.index(correction.label) for correction in corrections])
+    pages = Likeness(
+        *map(np.concatenate, zip(*(correction.likeness for correction in corrections), strict=True))
+    )
+    owners = np.repeat(np.arange(count), [len(correction.likeness.buckets) for correction in corrections])
+    kernel = np.array(
+        [resemblance(correction.likeness, pages, owners, count) for correction in corrections], dtype=float
+    )
 
     held_out = scores.copy()
     for fold in range(min(FOLDS, count) if count > 1 else 0):

@@ -32,8 +32,9 @@ def fit_trees(rows: NDArray[Any], labels: NDArray[Any], **options: Any) -> Array
     fitted = HistGradientBoostingClassifier(**options).fit(rows.astype(np.float32), labels)
     numbers: dict[tuple[int, float], int] = {}
     splits, values = [], []
-    for (predictor,) in fitted._predictors:
-        nodes, level, tests = predictor.nodes, np.zeros(1, dtype=np.intp), []
+    trees, bias = private_parts(fitted)
+    for nodes in trees:
+        level, tests = np.zeros(1, dtype=np.intp), []
         for _ in range(TREE_DEPTH):
             tests += nodes[level][["feature_idx", "num_threshold"]].tolist()
             # Both children of an early leaf are that leaf.
@@ -48,8 +49,16 @@ def fit_trees(rows: NDArray[Any], labels: NDArray[Any], **options: Any) -> Array
         "split_thresholds": np.array(thresholds, dtype=np.float32),
         "tree_splits": np.array(splits, dtype=np.intp).T,
         "tree_values": np.array(values, dtype=np.float32),
-        "tree_bias": np.array(fitted._baseline_prediction.item(), dtype=np.float32),
+        "tree_bias": np.array(bias, dtype=np.float32),
     }
+
+
+def private_parts(fitted: HistGradientBoostingClassifier) -> tuple[list[NDArray[Any]], float]:
+    """Return each tree's nodes, and the score before any tree. scikit-learn has no public way to them.
+
+    Hence the upper bound on its version, and a test that the exported trees score as its own do.
+    """
+    return [predictor.nodes for (predictor,) in fitted._predictors], fitted._baseline_prediction.item()
 
 
 def fit_ranker(

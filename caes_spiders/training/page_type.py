@@ -19,7 +19,7 @@ from caes_spiders.page.tokens import BUCKETS
 from caes_spiders.training.composed import composed_examples
 from caes_spiders.training.corpus import Corpus
 from caes_spiders.training.fitting import widespread
-from caes_spiders.training.readings import Reading, read
+from caes_spiders.training.readings import Described, read
 
 # What a page of each set counts. The lists are old and the articles' type is presumed, so those count less.
 WORTH = {"content": 1, "products": 1, "records": 0.3, "multilingual": 0.2, "composed": 0.15}
@@ -33,7 +33,7 @@ REVIEW_FIELDS = {"address": 1, "title": 1, "headings": 1, "labels": 0.5, "prose"
 REVIEW_CUES = {"title review": 0.35, "title best": 0.2, "verdict content": 0.2}
 
 
-class Lesson(NamedTuple):
+class TypedPage(NamedTuple):
     evidence: Evidence
     site: str
     page_type: str
@@ -46,33 +46,33 @@ def train(corpus: Corpus, folder: Path) -> None:
     fit([read(example, folder) for example in (*examples, *composed_examples(corpus))], folder)
 
 
-def lessons_of(reading: Reading) -> list[Lesson]:
+def typed_pages(reading: Described) -> list[TypedPage]:
     example, evidence = reading.example, reading.evidence
     listed = "product_list" if evidence.numbers["price content"] >= 3 else "listing"
     presumed = {"products": "product", "records": listed, "multilingual": "article"}.get(example.set_name)
     kind = presumed or example.labels["page_type"]
     review = example.labels.get("review") if kind == "article" else None
-    whole = Lesson(evidence, example.group, kind, review, WORTH[example.set_name])
+    whole = TypedPage(evidence, example.group, kind, review, WORTH[example.set_name])
     bare = Evidence(
         evidence.tokens | dict.fromkeys(BARE_FIELDS, np.zeros(0, dtype=np.intp)), evidence.numbers
     )
     return [whole, whole._replace(evidence=bare, worth=whole.worth * BARE_WORTH)][: 2 if example.url else 1]
 
 
-def fit(readings: Sequence[Reading], folder: Path) -> None:
-    lessons = [lesson for reading in readings for lesson in lessons_of(reading)]
-    names, arrays, parts = list(lessons[0].evidence.numbers), dict[str, NDArray[Any]](), []
+def fit(readings: Sequence[Described], folder: Path) -> None:
+    pages = [page for reading in readings for page in typed_pages(reading)]
+    names, arrays, parts = list(pages[0].evidence.numbers), dict[str, NDArray[Any]](), []
     for field in FIELDS:
-        arrays[f"{field} buckets"], arrays[f"{field} rarities"], part = token_matrix(lessons, field)
+        arrays[f"{field} buckets"], arrays[f"{field} rarities"], part = token_matrix(pages, field)
         parts.append(part)
-    numbers = np.array([number_row(lesson.evidence) for lesson in lessons])
+    numbers = np.array([number_row(page.evidence) for page in pages])
     means = numbers.mean(axis=0)
     spreads = (
         (numbers.std(axis=0) + 0.05)
         * len(names) ** 0.5
         / [SURE_CUE if name in SURE_CUES else 1 for name in names]
     )
-    rows = sparse.hstack([*parts, (numbers - means) / spreads, np.ones((len(lessons), 1))], "csr")
+    rows = sparse.hstack([*parts, (numbers - means) / spreads, np.ones((len(pages), 1))], "csr")
 
     emphasis = np.concatenate(
         [
@@ -81,9 +81,7 @@ def fit(readings: Sequence[Reading], folder: Path) -> None:
         ]
         + [[REVIEW_CUES.get(name, 0.05) * len(names) ** 0.5 for name in names], [1]]
     )
-    weights = np.column_stack(
-        [type_weights(rows, lessons), review_weights(rows * emphasis, lessons) * emphasis]
-    )
+    weights = np.column_stack([type_weights(rows, pages), review_weights(rows * emphasis, pages) * emphasis])
     *by_field, by_number, (bias,) = np.split(
         weights, np.cumsum([part.shape[1] for part in parts] + [len(names)])
     )
@@ -95,24 +93,24 @@ def fit(readings: Sequence[Reading], folder: Path) -> None:
 
 
 def token_matrix(
-    lessons: Sequence[Lesson], field: str
+    pages: Sequence[TypedPage], field: str
 ) -> tuple[NDArray[Any], NDArray[Any], sparse.csr_array]:
-    """Return the buckets that several sites use, how rare each is, and each lesson's row over them."""
-    tokens = [lesson.evidence.tokens[field] for lesson in lessons]
+    """Return the buckets that several sites use, how rare each is, and each page's row over them."""
+    tokens = [page.evidence.tokens[field] for page in pages]
     limits = np.cumsum([0, *map(len, tokens)])
     matrix = sparse.csr_array(
         (np.ones(limits[-1], np.float32), np.concatenate(tokens), limits), (len(tokens), BUCKETS)
     )
-    buckets = widespread(matrix, np.array([lesson.site for lesson in lessons]))
+    buckets = widespread(matrix, np.array([page.site for page in pages]))
     rarities = np.sqrt(np.log1p(len(tokens) / matrix[:, buckets].sum(axis=0))).round(2).astype(np.float32)
     matrix = matrix[:, buckets] * rarities
     return buckets, rarities, matrix * (1 / np.sqrt((matrix * matrix).sum(axis=1) + DAMPING))[:, None]
 
 
-def type_weights(rows: sparse.csr_array, lessons: Sequence[Lesson]) -> NDArray[Any]:
-    labels = np.array([MAIN_TYPES.index(lesson.page_type) for lesson in lessons])
-    weights, unseen = ridge(rows, lessons, labels, len(MAIN_TYPES))
-    worth = np.array([lesson.worth for lesson in lessons])
+def type_weights(rows: sparse.csr_array, pages: Sequence[TypedPage]) -> NDArray[Any]:
+    labels = np.array([MAIN_TYPES.index(page.page_type) for page in pages])
+    weights, unseen = ridge(rows, pages, labels, len(MAIN_TYPES))
+    worth = np.array([page.worth for page in pages])
 
     def surprise(scale: float) -> float:
         return float(-worth @ log_softmax(scale * unseen, axis=1)[np.arange(len(labels)), labels])
@@ -120,10 +118,10 @@ def type_weights(rows: sparse.csr_array, lessons: Sequence[Lesson]) -> NDArray[A
     return np.asarray(weights * minimize_scalar(surprise, bounds=(1, 20)).x)
 
 
-def review_weights(rows: sparse.csr_array, lessons: Sequence[Lesson]) -> NDArray[Any]:
-    places = [place for place, lesson in enumerate(lessons) if lesson.review is not None]
-    judged = [lessons[place] for place in places]
-    labels = np.array([lesson.review for lesson in judged], dtype=int)
+def review_weights(rows: sparse.csr_array, pages: Sequence[TypedPage]) -> NDArray[Any]:
+    places = [place for place, page in enumerate(pages) if page.review is not None]
+    judged = [pages[place] for place in places]
+    labels = np.array([page.review for page in judged], dtype=int)
     weights, unseen = ridge(rows.tocsr()[places], judged, labels, 2)
     scaling = LogisticRegression(C=100, class_weight={0: 1, 1: 1.5}).fit(unseen[:, 1:], labels)
     scaled = weights[:, 1] * scaling.coef_.item()
@@ -132,10 +130,10 @@ def review_weights(rows: sparse.csr_array, lessons: Sequence[Lesson]) -> NDArray
 
 
 def ridge(
-    rows: sparse.csr_array, lessons: Sequence[Lesson], labels: NDArray[Any], classes: int
+    rows: sparse.csr_array, pages: Sequence[TypedPage], labels: NDArray[Any], classes: int
 ) -> tuple[NDArray[Any], NDArray[Any]]:
-    """Return each column's weight for each class, and each lesson's scores from a fit without its site."""
-    worth = np.array([lesson.worth for lesson in lessons])
+    """Return each column's weight for each class, and each page's scores from a fit without its site."""
+    worth = np.array([page.worth for page in pages])
     worth *= (np.bincount(labels, worth).mean() / np.bincount(labels, worth)[labels]) ** BALANCE
     kernel, wanted = (rows @ rows.T).toarray(), np.eye(classes)[labels]
 
@@ -144,7 +142,7 @@ def ridge(
             kernel[seen][:, seen] + np.diag(PENALTY / worth[seen]), wanted[seen], assume_a="pos"
         )
 
-    folds = np.array([zlib.adler32(lesson.site.encode()) % INNER_FOLDS for lesson in lessons])
+    folds = np.array([zlib.adler32(page.site.encode()) % INNER_FOLDS for page in pages])
     unseen = np.zeros(wanted.shape)
     for fold in range(INNER_FOLDS):
         unseen[folds == fold] = kernel[folds == fold][:, folds != fold] @ solve(folds != fold)

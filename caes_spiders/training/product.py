@@ -28,9 +28,10 @@ def train(corpus: Corpus, folder: Path) -> None:
         example for example in corpus.examples("content") if example.labels["page_type"] == "product"
     ]
     for example in corpus.examples("products") + unlabelled:
-        page, result = located(example, folder)
-        declared, state = declared_product(page, result.title), script_state(page)
-        focus = Focus(page, declared["name"] or result.title or "")
+        reading = located(example, folder)
+        page = reading.page
+        declared, state = declared_product(page, reading.title), script_state(page)
+        focus = Focus(reading, declared["name"] or reading.title or "")
         stated = Decimal(declared["price"]) if declared["price"] else None
         accepted = set(map(Decimal, example.labels.get("price", []))) | {stated}
         if "price" in example.labels or stated:

@@ -18,12 +18,13 @@ MARGIN, LEAST_BEST = 0.04, 0.6
 
 def train(corpus: Corpus, folder: Path) -> None:
     examples = corpus.examples("records") + [e for e in composed_examples(corpus) if e.labels["records"]]
-    fit_ranker("records", [lesson(example, folder) for example in examples], folder, PENALTY, PRIOR)
+    fit_ranker("records", [labelled_regions(example, folder) for example in examples], folder, PENALTY, PRIOR)
 
 
-def lesson(example: Example, folder: Path) -> tuple[list[Features], list[bool]]:
-    page, _ = located(example, folder)
-    regions = largest_regions(page)
+def labelled_regions(example: Example, folder: Path) -> tuple[list[Features], list[bool]]:
+    reading = located(example, folder)
+    page, content = reading.page, reading.content
+    regions = largest_regions(page, content)
     texts = (
         ["".join(page.outline.runs[run] for run in page.runs_of(*span)) for span in region.spans]
         for region in regions
@@ -31,4 +32,4 @@ def lesson(example: Example, folder: Path) -> tuple[list[Features], list[bool]]:
     scores = [records_f1(records, example.labels["records"]) for records in texts]
     if max(scores, default=0) < LEAST_BEST:
         return [], []
-    return region_features(page, regions), [score >= max(scores) - MARGIN for score in scores]
+    return region_features(page, content, regions), [score >= max(scores) - MARGIN for score in scores]

@@ -16,7 +16,7 @@ from caes_spiders.data import load_data
 from caes_spiders.errors import CaesError
 from caes_spiders.page.tokens import BUCKETS
 from caes_spiders.training.corpus import Corpus
-from caes_spiders.training.readings import Reading, read
+from caes_spiders.training.readings import Described, read
 
 Shares = Mapping[int, float]
 
@@ -35,7 +35,7 @@ def train(corpus: Corpus, folder: Path) -> None:
     fit(readings, corpus.folder / "taxonomy", folder)
 
 
-def fit(readings: list[Reading], taxonomy: Path, folder: Path) -> None:
+def fit(readings: list[Described], taxonomy: Path, folder: Path) -> None:
     background = as_vector(mean_shares(reading.terms for reading in readings)) + RAREST
     pages = defaultdict(list)
     for reading in readings:

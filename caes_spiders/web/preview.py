@@ -1,32 +1,11 @@
 """A stored page made harmless to show, with its pagelet and its records outlined."""
 
-import copy
-
-from lxml import etree
-
+from caes_spiders.analysis.view import Reading
 from caes_spiders.extractors.records.ranking import main_region
-from caes_spiders.page import Page
-from caes_spiders.profile import Profile
+from caes_spiders.page.inert import inert_html
 
 # The policy forbids scripts and requests even if something slipped through the cleaning.
 POLICY = "sandbox; default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'self'"
-REMOVED = (
-    "script", "noscript", "template", "link", "meta", "base", "iframe", "frame", "object", "embed", "video",
-    "audio", "svg", "math", "title", "xmp", "noembed", "noframes", "plaintext",
-)  # fmt: skip
-KEPT_ATTRIBUTES = {
-    "class",
-    "id",
-    "style",
-    "colspan",
-    "rowspan",
-    "hidden",
-    "dir",
-    "lang",
-    "type",
-    "value",
-    "alt",
-}
 STYLE = """<style>
 html { font: 14px/1.45 system-ui, sans-serif; background: #fff; color: #222; overflow-wrap: anywhere }
 img { display: none !important } a { color: #2457a6 }
@@ -35,19 +14,10 @@ img { display: none !important } a { color: #2457a6 }
 </style>"""
 
 
-def preview(page: Page, profile: Profile) -> str:
-    """Return the HTML of a page whose content has been found. The page's own tree is left as it is."""
-    region, elements = main_region(page, profile), page.outline.elements
-    marks = {elements[page.content.node]: "pagelet"}
+def preview(reading: Reading) -> str:
+    """Return the HTML of a page whose content has been found."""
+    region, marks = main_region(reading), {reading.content.node: "pagelet"}
     for first, end in region.spans if region else ():
         while first < end:
-            marks[elements[first]], first = "record", page.outline.ends[first]
-    root = copy.deepcopy(page.root)
-    for original, element in zip(page.root.iter(), root.iter(), strict=True):
-        kept = {
-            name: value for name, value in element.items() if name in KEPT_ATTRIBUTES and value.isprintable()
-        }
-        element.attrib.clear()
-        element.attrib.update(kept | ({"data-caes": marks[original]} if original in marks else {}))
-    etree.strip_elements(root, *REMOVED, with_tail=False)
-    return f"<!doctype html>{STYLE}{etree.tostring(root, method='html', encoding='unicode')}"
+            marks[first], first = "record", reading.page.outline.ends[first]
+    return f"<!doctype html>{STYLE}{inert_html(reading.page, marks)}"

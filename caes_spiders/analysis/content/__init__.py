@@ -5,10 +5,16 @@ import numpy as np
 from caes_spiders.analysis.content.features import describe
 from caes_spiders.analysis.content.links import links_outward, links_to
 from caes_spiders.analysis.content.model import score_blocks
-from caes_spiders.analysis.content.selection import best_blocks, find_pagelet, without_gaps, without_repeats
+from caes_spiders.analysis.content.selection import (
+    Content,
+    best_blocks,
+    find_pagelet,
+    without_gaps,
+    without_repeats,
+)
 from caes_spiders.analysis.content.visual import visual_pagelet
 from caes_spiders.analysis.predictors import Floats
-from caes_spiders.page import Content, Inside, Page
+from caes_spiders.page import Inside, Page
 from caes_spiders.profile import Profile
 
 # What other evidence multiplies a block's odds by: it repeats across the site, or is drawn outside the
@@ -50,8 +56,8 @@ def with_odds(scores: Floats, odds: Floats) -> Floats:
     return np.asarray(scores * odds / (scores * odds + 1 - scores), dtype=np.float32)
 
 
-def content_quality(page: Page) -> float:
+def content_quality(page: Page, content: Content) -> float:
     """Return 100 less the percentage of the visible text that is noise (Pochansky, section 5)."""
     measures = page.measures
     visible = measures.lengths * (1 - measures.share(Inside.HIDDEN))
-    return round(float(100 * visible[page.content.kept].sum() / visible.sum()), 1) if visible.sum() else 0.0
+    return round(float(100 * visible[content.kept].sum() / visible.sum()), 1) if visible.sum() else 0.0

@@ -118,7 +118,8 @@ def place_columns(own: Columns, surroundings: Surroundings) -> Columns:
     """Where a block stands, and among what."""
     lengths, prose = surroundings.lengths, own["prose"]
     index, ones = np.arange(len(lengths)), np.ones(len(lengths))
-    headline = int(
+    # The headline is chosen with this model's scores, so the block most like the title stands in for it.
+    titled = int(
         np.argmax(own["in title"] + 0.5 * own["in h1"] - 0.4 * own["in link"] - own["in hidden"] / 4)
     )
     prose_before = (np.cumsum(prose) - prose) / (prose.sum() + 1)
@@ -128,8 +129,8 @@ def place_columns(own: Columns, surroundings: Surroundings) -> Columns:
         "position": index / len(index),
         "text before": np.cumsum(lengths) / lengths.sum(),
         "prose before": prose_before,
-        "from headline": index - headline,
-        "prose from headline": prose_before - prose_before[headline],
+        "from headline": index - titled,
+        "prose from headline": prose_before - prose_before[titled],
         "depth from prose": own["depth"] - own["depth"] @ prose / (prose.sum() + 1),
     }
     columns |= around_span("core", surroundings.best_span(prose - lengths * own["in link"] - 10), len(index))
@@ -141,7 +142,7 @@ def place_columns(own: Columns, surroundings: Surroundings) -> Columns:
     for where in ("up 1", "up 2", "up 4"):
         low, high = surroundings.stretches[where]
         columns[f"place {where}"] = (index - low) / (high - low)
-        columns[f"headline {where}"] = (low <= headline) & (headline < high)
+        columns[f"headline {where}"] = (low <= titled) & (titled < high)
     for name in (
         "images",
         "fields",
@@ -197,7 +198,7 @@ def token_columns(description: Description, scores: dict[str, Floats]) -> Column
     }
 
 
-def second_look_columns(description: Description, first: Floats) -> Columns:
+def second_pass_columns(description: Description, first: Floats) -> Columns:
     """What a first pass made of each block and of those around it."""
     surroundings = description.surroundings
     lengths = surroundings.lengths

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from itertools import groupby, islice
 
+from caes_spiders.analysis.content.selection import Content
 from caes_spiders.analysis.content.text import preformatted
 from caes_spiders.page import Block, Inside, Page
 
@@ -19,11 +20,11 @@ CELL_BLOCKS = 4
 MAX_SPAN = 12
 
 
-def as_markdown(page: Page) -> str | None:
+def as_markdown(page: Page, content: Content) -> str | None:
     """Return the main content as Markdown. Page text is escaped, so it never becomes markup."""
     writer = Writer(page)
     pieces: list[str] = []
-    for holder, group in groupby((page.blocks[index] for index in page.content.kept), writer.holder):
+    for holder, group in groupby((page.blocks[index] for index in content.kept), writer.holder):
         if holder is None:
             pieces.append(writer.prose(list(group)))
         else:
@@ -78,7 +79,7 @@ class Writer:
         for row in dict.fromkeys(self.outline.parents[cell] for cell in texts):
             cells = []
             for cell in self.page.children(row):
-                span = self.outline.elements[cell].get("colspan", "")[:2]
+                span = self.page.attribute(cell, "colspan")[:2]
                 cells += [" ".join(texts.get(cell, ()))] + [""] * (
                     min(int(span), MAX_SPAN) - 1 if span.isdecimal() else 0
                 )
@@ -133,7 +134,7 @@ class Writer:
                 text = f"{fence}{pad}{text}{pad}{fence}"
             else:
                 text = mark + escaped(text) + mark
-            if link is not None and (url := self.page.absolute(outline.elements[link].get("href"))):
+            if link is not None and (url := self.page.absolute(self.page.attribute(link, "href"))):
                 text = f"[{text}]({url.translate(URL_ESCAPES)})"
                 if pieces and pieces[-1].endswith("!") and not raw[0].isspace():
                     pieces[-1] = pieces[-1][:-1] + r"\!"  # or the link would become an image

@@ -4,15 +4,15 @@ from pathlib import Path
 
 import numpy as np
 
-from caes_spiders.analysis.content.features import Description, second_look_columns, token_columns
+from caes_spiders.analysis.content.features import Description, second_pass_columns, token_columns
 from caes_spiders.analysis.content.surroundings import Columns
 from caes_spiders.analysis.models import Arrays, load_model
 from caes_spiders.analysis.predictors import Floats, sigmoid, tree_scores
 
 TOKEN_KINDS = ("own", "around", "words")
-# The second look is too sure of itself on unseen sites, so the first keeps a say.
+# The second pass is too sure of itself on unseen sites, so the first keeps a say.
 FIRST_SHARE = 0.3
-# Most blocks are menus that the first look is sure of. They get no second one.
+# Most blocks are menus that the first pass is sure of. They get no second one.
 HOPELESS = 0.02
 
 
@@ -20,11 +20,11 @@ def score_blocks(description: Description, models: Path) -> Floats:
     """Return the probability that each block is content."""
     scores = token_scores(description, load_model("block_tokens", TOKEN_KINDS, models))
     columns = description.columns | token_columns(description, scores)
-    first = sigmoid(tree_scores(load_model("block_first_look", tuple(columns), models), as_rows(columns)))
-    columns |= second_look_columns(description, first)
+    first = sigmoid(tree_scores(load_model("block_first_pass", tuple(columns), models), as_rows(columns)))
+    columns |= second_pass_columns(description, first)
     second, open_blocks = first.copy(), np.flatnonzero(first > HOPELESS)
     rows = as_rows(columns).T.take(open_blocks, axis=1).T
-    second[open_blocks] = sigmoid(tree_scores(load_model("block_second_look", tuple(columns), models), rows))
+    second[open_blocks] = sigmoid(tree_scores(load_model("block_second_pass", tuple(columns), models), rows))
     return second + FIRST_SHARE * (first - second)
 
 

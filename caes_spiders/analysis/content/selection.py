@@ -1,5 +1,6 @@
 """From each block's probability to the blocks that are kept, and the element that holds them."""
 
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -14,6 +15,18 @@ REPEAT_LENGTH = 30
 PAGELET_SHARE = 0.9
 # A group of plain blocks no longer than this is a row or a table, in which a gap garbles the rest.
 CELL_LENGTH, LEAST_CELL_SCORE = 120, 0.1
+
+
+@dataclass(frozen=True)
+class Content:
+    """The main content of a page."""
+
+    scores: Floats
+    """For each block, the probability that it is content."""
+    kept: list[int]
+    """The blocks that make up the text, in page order."""
+    node: int
+    """The pagelet."""
 
 
 def best_blocks(scores: Floats, lengths: NDArray[Any]) -> list[int]:
@@ -52,7 +65,7 @@ def without_repeats(page: Page, blocks: list[int]) -> list[int]:
 
 
 def find_pagelet(page: Page, kept: list[int]) -> int:
-    """Return the deepest node that holds nearly all of the kept text, and the kept headline."""
+    """Return the deepest node that holds nearly all of the kept text, and the first kept h1."""
     if not kept:
         return 0
     measures = page.measures
@@ -63,7 +76,7 @@ def find_pagelet(page: Page, kept: list[int]) -> int:
     longest = page.blocks[int(np.argmax(lengths))].node
     candidates = np.flatnonzero(holds_most & (measures.node_high - measures.node_low > 1))
     node = int(candidates[-1]) if len(candidates) else longest
-    headlines = (
+    headings = (
         page.blocks[index].node for index in kept if page.outline.flags[page.blocks[index].node] & Inside.H1
     )
-    return page.common_ancestor(node, next(headlines, node))
+    return page.common_ancestor(node, next(headings, node))

@@ -1,13 +1,14 @@
 """The kept blocks as plain text."""
 
+from caes_spiders.analysis.content.selection import Content
 from caes_spiders.page import Block, Inside, Page
 
 
-def as_text(page: Page) -> str | None:
+def as_text(page: Page, content: Content) -> str | None:
     """Return the main content: a line for each block or table row, with tabs between cells."""
     outline = page.outline
     pieces, previous_row = [], None
-    for block in (page.blocks[index] for index in page.content.kept):
+    for block in (page.blocks[index] for index in content.kept):
         row = outline.parents[block.node] if is_whole_cell(page, block) else None
         pieces.append("\t" if row is not None and row == previous_row else "\n")
         pieces.append(preformatted(page, block) if outline.flags[block.node] & Inside.PRE else block.text)

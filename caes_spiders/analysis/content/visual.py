@@ -17,14 +17,14 @@ def visual_pagelet(page: Page, least_cover: float = LEAST_COVER) -> int:
         largest = max(covers, key=covers.__getitem__)
         if covers[largest] < median(covers.values()) or covers[largest] <= least_cover:
             break
-        if drops_headline(page, node, largest) or len(page.blocks_of(largest)) < 2:
+        if drops_h1(page, node, largest) or len(page.blocks_of(largest)) < 2:
             break
         node = largest
     return node
 
 
-def drops_headline(page: Page, parent: int, child: int) -> bool:
-    """Tell whether the step would leave the page's headline behind, as into a long table under it."""
+def drops_h1(page: Page, parent: int, child: int) -> bool:
+    """Tell whether the step would leave an h1 behind, as into a long table under it."""
     ends, boxes = page.outline.ends, page.outline.boxes
-    headlines = [node for node in page.nodes("h1") if parent < node < ends[parent] and boxes[node].area]
-    return bool(headlines) and not any(child <= node < ends[child] for node in headlines)
+    headings = [node for node in page.nodes("h1") if parent < node < ends[parent] and boxes[node].area]
+    return bool(headings) and not any(child <= node < ends[child] for node in headings)

@@ -7,8 +7,10 @@ from urllib.parse import unquote
 
 import numpy as np
 
+from caes_spiders.analysis.content.selection import Content
 from caes_spiders.analysis.predictors import Ints
 from caes_spiders.analysis.structure import count_structure
+from caes_spiders.analysis.view import Reading
 from caes_spiders.analysis.words import words_of
 from caes_spiders.data import phrase_pattern
 from caes_spiders.page import Inside, Page
@@ -41,7 +43,8 @@ class Evidence(NamedTuple):
     numbers: dict[str, float]
 
 
-def gather(page: Page, title: str | None, text: str | None) -> Evidence:
+def gather(reading: Reading) -> Evidence:
+    page, title = reading.page, reading.title
     labels = {
         index: block.text.lower()
         for index, block in enumerate(page.blocks)
@@ -50,20 +53,20 @@ def gather(page: Page, title: str | None, text: str | None) -> Evidence:
     heading = f"{title or ''} {page.markup.title[:200]}".lower()
     counts = {name: float(count) for name, count in count_structure(page).items()}
     cues = find_cues(labels)
-    numbers = counts | content_numbers(page) | repetition_numbers(page, cues) | cue_numbers(page, cues)
+    numbers = counts | content_numbers(page, reading.content) | repetition_numbers(reading, cues)
+    numbers |= cue_numbers(reading, cues)
     numbers |= {f"title {cue}": bool(phrase_pattern("page_types", cue).search(heading)) for cue in TITLE_CUES}
     numbers["declares one product"] = 10 * (0 < len(page.markup.of_type("Product", "ProductGroup")) < 3)
     numbers["title words"] = len((title or "").split())
-    return Evidence(find_tokens(page, heading, text or "", labels), numbers)
+    return Evidence(find_tokens(reading, heading, labels), numbers)
 
 
-def find_tokens(page: Page, heading: str, text: str, labels: dict[int, str]) -> dict[str, Ints]:
+def find_tokens(reading: Reading, heading: str, labels: dict[int, str]) -> dict[str, Ints]:
+    page, content, text = reading.page, reading.content, reading.text or ""
     outline, measures = page.outline, page.measures
-    in_content = np.flatnonzero(measures.node_sums(page.content.scores > 0.3) > 0).tolist()
+    in_content = np.flatnonzero(measures.node_sums(content.scores > 0.3) > 0).tolist()
     headings = [
-        page.blocks[i].text[:80]
-        for i in page.content.kept
-        if outline.flags[page.blocks[i].node] & Inside.HEADING
+        page.blocks[i].text[:80] for i in content.kept if outline.flags[page.blocks[i].node] & Inside.HEADING
     ]
     outside_menus = measures.share(Inside.NAV) + measures.share(Inside.FOOTER) < 0.5
     shown = [label for index, label in labels.items() if outside_menus[index]][:MAX_LABELS]
@@ -117,9 +120,9 @@ def declared_words(page: Page) -> list[str]:
     ]
 
 
-def content_numbers(page: Page) -> dict[str, float]:
+def content_numbers(page: Page, content: Content) -> dict[str, float]:
     """The size and make-up of the main content and its pagelet."""
-    measures, kept, pagelet = page.measures, page.content.kept, page.content.node
+    measures, kept, pagelet = page.measures, content.kept, content.node
     lengths = measures.lengths[kept]
     total = lengths.sum() + 1
     inside = Counter(page.outline.tags[pagelet : page.outline.ends[pagelet]])
@@ -128,7 +131,7 @@ def content_numbers(page: Page) -> dict[str, float]:
         "content length": total,
         "content blocks": len(kept),
         "content share": 100 * total / (measures.lengths.sum() + 1),
-        "content doubt": 100 - 100 * (page.content.scores[kept] @ lengths) / total,
+        "content doubt": 100 - 100 * (content.scores[kept] @ lengths) / total,
         "content prose": 100 * lengths[lengths > 200].sum() / total,
         "content labels": 100 * lengths[lengths < LABEL_LENGTH].sum() / total,
         "content density": 100 * len(kept) / (len(pagelet_blocks) + 1),
@@ -149,10 +152,10 @@ def content_numbers(page: Page) -> dict[str, float]:
     }
 
 
-def repetition_numbers(page: Page, cues: dict[str, Ints]) -> dict[str, float]:
+def repetition_numbers(reading: Reading, cues: dict[str, Ints]) -> dict[str, float]:
     """How much of the content stands in the best run of like siblings: cards, posts or sections."""
-    outline, measures = page.outline, page.measures
-    content = measures.lengths * page.content.scores
+    outline, measures = reading.page.outline, reading.page.measures
+    content = measures.lengths * reading.content.scores
     mass, links = measures.node_sums(content), measures.node_sums(content * measures.share(Inside.LINK))
     sizes = measures.node_high - measures.node_low
     runs: dict[tuple[int, str, str], list[int]] = {}
@@ -175,13 +178,13 @@ def repetition_numbers(page: Page, cues: dict[str, Ints]) -> dict[str, float]:
         "run record blocks": sizes[best].sum() / (len(best) + 1),
         "run linked headings": 100 * (headed[best] > 0).sum() / (len(best) + 1),
         "run priced": 100 * (priced[best] > 0).sum() / (len(best) + 1),
-        **card_numbers(page, [run for run in runs.values() if len(run) > 1], priced, cues["price"]),
+        **card_numbers(reading, [run for run in runs.values() if len(run) > 1], priced, cues["price"]),
     }
 
 
-def card_numbers(page: Page, runs: list[list[int]], priced: Ints, prices: Ints) -> dict[str, float]:
+def card_numbers(reading: Reading, runs: list[list[int]], priced: Ints, prices: Ints) -> dict[str, float]:
     """Whether priced cards are the page's subject, or suggestions that follow a price of its own."""
-    measures, headline = page.measures, headline_block(page)
+    measures, headline = reading.page.measures, reading.headline.block
     is_card = (priced > 0) & (priced < 4) & (measures.node_sums(measures.share(Inside.LINK)) > 0)
     lists = [cards for run in runs if len(cards := [node for node in run if is_card[node]]) > 1]
     in_cards = measures.covering([node for cards in lists for node in cards]) > 0
@@ -193,11 +196,6 @@ def card_numbers(page: Page, runs: list[list[int]], priced: Ints, prices: Ints) 
         "cards first": 10 * (has_cards and not own),
         "cards after own price": 10 * (has_cards and bool(own)),
     }
-
-
-def headline_block(page: Page) -> int:
-    headlines = [page.blocks_of(node).start for node in page.nodes("h1") if page.blocks_of(node)]
-    return max(headlines, key=lambda index: page.content.scores[index], default=(page.content.kept or [0])[0])
 
 
 def find_cues(labels: dict[int, str]) -> dict[str, Ints]:
@@ -218,12 +216,12 @@ def match_blocks(labels: dict[int, str], patterns: dict[str, re.Pattern[str]]) -
     }
 
 
-def cue_numbers(page: Page, cues: dict[str, Ints]) -> dict[str, float]:
+def cue_numbers(reading: Reading, cues: dict[str, Ints]) -> dict[str, float]:
     """How often prices, dates and telling words occur: in all, in the content, and under the headline."""
-    headline = headline_block(page)
+    page, content, headline = reading.page, reading.content, reading.headline.block
     numbers: dict[str, float] = {"headlines": len(page.nodes("h1"))}
     for cue, found in cues.items():
         numbers[f"{cue} all"] = len(found)
-        numbers[f"{cue} content"] = page.content.scores[found].sum()
+        numbers[f"{cue} content"] = content.scores[found].sum()
         numbers[f"{cue} near"] = ((found >= headline - 3) & (found < headline + NEAR_HEADLINE)).sum()
     return numbers

@@ -4,9 +4,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from caes_spiders.analysis.templates.sketch import Piece
-from caes_spiders.page import Inside, Page
+from caes_spiders.page import FURNITURE, Inside, Page
 
-FURNITURE = (Inside.NAV, Inside.HEADER, Inside.FOOTER, Inside.ASIDE)
+# Where a text that the site repeats is no fact about the page.
+FRAME = FURNITURE | Inside.HEADER | Inside.ASIDE | Inside.LINK
 # A shorter text that is no link may be a label or a value.
 NOTICE_LENGTH = 80
 
@@ -16,7 +17,7 @@ def navigation_blocks(page: Page, pieces: list[Piece], repeated: NDArray[np.bool
     measures, tags = page.measures, page.outline.tags
     blocks = np.array([page.run_blocks[piece.run] for piece in pieces], dtype=np.intp)
     whole = np.bincount(blocks, ~repeated, measures.count) == 0
-    framing = np.max([measures.share(flag) for flag in (Inside.LINK, *FURNITURE)], axis=0) > 0.8
+    framing = measures.share(FRAME) > 0.8
     found = np.flatnonzero(
         whole & (framing | (measures.lengths > NOTICE_LENGTH)) & (measures.share(Inside.H1) == 0)
     )

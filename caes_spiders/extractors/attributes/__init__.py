@@ -1,22 +1,26 @@
 """Name and value pairs (thesis 4.3.3): from markup, from the page's structure, and from running text."""
 
+from caes_spiders.analysis.view import View
 from caes_spiders.extractors.attributes.groups import Pair
 from caes_spiders.extractors.attributes.meanings import with_meaning
 from caes_spiders.extractors.attributes.pairs import declared_pairs, shown_pairs
 from caes_spiders.extractors.attributes.patterns import own_pairs, text_pairs
-from caes_spiders.page import Page
-from caes_spiders.profile import Profile
-from caes_spiders.schema.result import Attribute, Result
+from caes_spiders.schema.result import Attribute
 
 MAX_ATTRIBUTES = 500
 
 
-def find_attributes(page: Page, result: Result, profile: Profile) -> list[Attribute]:
+def find_attributes(view: View) -> list[Attribute]:
     """Return each pair once. Running text gives only what no table or list has given."""
-    text = f"{result.title or ''}\n{result.text or ''}"
+    page, topic = view.page, view.categories.topic
+    text = f"{view.title or ''}\n{view.text or ''}"
     pairs: dict[tuple[str, str], Pair] = {}
-    for pair in (*own_pairs(text, result.topic, profile), *shown_pairs(page), *declared_pairs(page)):
+    for pair in (
+        *own_pairs(text, topic, view.profile),
+        *shown_pairs(page, view.content),
+        *declared_pairs(page),
+    ):
         pairs.setdefault((pair.name.lower(), pair.value.lower()), pair)
     stated = [with_meaning(pair) for pair in list(pairs.values())[:MAX_ATTRIBUTES]]
     keys = {attribute.get("key") for attribute in stated}
-    return stated + [with_meaning(pair) for pair in text_pairs(text, result.topic, keys)]
+    return stated + [with_meaning(pair) for pair in text_pairs(text, topic, keys)]

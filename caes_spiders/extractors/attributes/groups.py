@@ -5,10 +5,9 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from caes_spiders.page import Inside, Page
+from caes_spiders.page import FURNITURE, Inside, Page
 
 MAX_VALUE_RUNS = 60
-FURNITURE = Inside.NAV | Inside.FOOTER | Inside.CONTROL
 COLON = re.compile(r"([^:：]{2,60}?) ?(?::\s|：|:(?=[^\W\d]|\d(?!\d:|\d\b)))\s*(\S.*)")
 # One line may hold several pairs, as in "Item: 52783 | Model: K2".
 NEXT_PAIR = re.compile(r" [|•·] (?=[^\W\d][^:|•·]{1,30}: )")
@@ -61,7 +60,7 @@ def row_couples(page: Page, cells: list[int]) -> list[tuple[int, int]]:
         cell for cell in cells if outline.stops[cell] > outline.starts[cell] and short_text(page, cell) != ":"
     ]
     if len(filled) == 3 and (
-        outline.elements[filled[0]].get("rowspan") or [outline.tags[c] for c in filled] == ["th", "td", "td"]
+        page.attribute(filled[0], "rowspan") or [outline.tags[c] for c in filled] == ["th", "td", "td"]
     ):
         return [(filled[1], filled[2])] if not page.text_of(filled[1])[:1].isdigit() else []
     couples = list(zip(filled[::2], filled[1::2], strict=False)) if len(filled) % 2 == 0 else []
@@ -97,7 +96,7 @@ def row_groups(page: Page) -> Iterator[list[Pair]]:
     outline = page.outline
     families: dict[int, list[int]] = defaultdict(list)
     for node, (start, stop) in enumerate(zip(outline.starts, outline.stops, strict=True)):
-        if stop > start and node and not outline.flags[node] & (FURNITURE | Inside.LINK):
+        if stop > start and node and not outline.flags[node] & (FURNITURE | Inside.CONTROL | Inside.LINK):
             families[outline.parents[node]].append(node)
     groups: dict[object, list[Pair]] = defaultdict(list)
     for parent, family in families.items():

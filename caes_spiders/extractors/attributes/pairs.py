@@ -5,8 +5,9 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator
 
-from caes_spiders.extractors.attributes.groups import FURNITURE, Pair, pair_groups
-from caes_spiders.page import Inside, Page
+from caes_spiders.analysis.content.selection import Content
+from caes_spiders.extractors.attributes.groups import Pair, pair_groups
+from caes_spiders.page import FURNITURE, Inside, Page
 from caes_spiders.page.markup import text_at
 
 MAX_NAME_LENGTH, MAX_VALUE_LENGTH = 60, 400
@@ -36,12 +37,14 @@ def declared_pairs(page: Page) -> Iterator[Pair]:
                 yield Pair(name, f"{value} {unit or ''}".strip(), "markup")
 
 
-def shown_pairs(page: Page) -> list[Pair]:
+def shown_pairs(page: Page, content: Content) -> list[Pair]:
     """Return the pairs of tables, definition lists, rows of other elements and lines with a colon."""
     groups = pair_groups(page)
     sound = ([pair for pair in map(tidied, group) if is_pair(page, pair)] for group in groups)
     kept = (
-        group for group, whole in zip(sound, groups, strict=True) if is_specification(page, group, len(whole))
+        group
+        for group, whole in zip(sound, groups, strict=True)
+        if is_specification(page, content, group, len(whole))
     )
     pairs = sorted((pair for group in kept for pair in group), key=lambda pair: pair.node)
     # A name with many values belongs to each review or to each other product.
@@ -77,12 +80,12 @@ def is_pair(page: Page, pair: Pair) -> bool:
         and not PRICE_OR_DATE.search(pair.name)
         and not is_loose
         and not is_group
-        and not flags & FURNITURE
+        and not flags & (FURNITURE | Inside.CONTROL)
         and pair.name != pair.value
     )
 
 
-def is_specification(page: Page, group: list[Pair], rows: int) -> bool:
+def is_specification(page: Page, content: Content, group: list[Pair], rows: int) -> bool:
     """Tell a list of properties from a basket, opening hours, a form or reviewers' details."""
     if not group or 2 * len(group) < rows or 2 * len({pair.name for pair in group}) <= len(group):
         return False
@@ -91,10 +94,9 @@ def is_specification(page: Page, group: list[Pair], rows: int) -> bool:
         *(above for above, _ in zip(page.ancestors(group[0].node), range(5), strict=False)),
     ]
     named = any(
-        SPECIFICATION_NAME.search(f"{page.outline.classes[n][:100]} {page.outline.elements[n].get('id')}")
-        for n in nodes
+        SPECIFICATION_NAME.search(f"{page.outline.classes[n][:100]} {page.attribute(n, 'id')}") for n in nodes
     )
-    score = max(page.content.scores[page.blocks_of(pair.node).start] for pair in group)
+    score = max(content.scores[page.blocks_of(pair.node).start] for pair in group)
     if group[0].source == "rows" and (len(group) < (2 if named else 3) or is_other_rows(page, group, score)):
         return False
     return bool(
@@ -117,5 +119,5 @@ def is_control_row(page: Page, pair: Pair, flags: int) -> bool:
     if value == outline.ends[outline.parents[pair.node]]:
         return False
     fields = page.within("input", pair.node, outline.ends[value])
-    is_field = any(outline.elements[node].get("type", "text") in FIELD_TYPES for node in fields)
+    is_field = any(page.attribute(node, "type", "text") in FIELD_TYPES for node in fields)
     return is_field or bool(outline.flags[outline.run_nodes[outline.stops[value] - 1]] & flags)

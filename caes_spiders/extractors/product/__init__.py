@@ -1,5 +1,6 @@
 """The product that a page sells, from its markup, its scripts, its address and what it shows."""
 
+from caes_spiders.analysis.view import View
 from caes_spiders.extractors.product.codes import find_gtin, find_sku, labelled_values
 from caes_spiders.extractors.product.declared import declared_product
 from caes_spiders.extractors.product.focus import Focus
@@ -7,19 +8,18 @@ from caes_spiders.extractors.product.price import find_price
 from caes_spiders.extractors.product.shown import shown_image, shown_rating
 from caes_spiders.extractors.product.state import script_state
 from caes_spiders.extractors.product.stock import find_availability
-from caes_spiders.page import Page
-from caes_spiders.profile import Profile
 from caes_spiders.schema.blank import blank
 from caes_spiders.schema.result import Product
 
 
-def find_product(page: Page, title: str | None, profile: Profile) -> Product | None:
+def find_product(view: View) -> Product | None:
     """Return the page's main product."""
+    page, title, profile = view.page, view.title, view.profile
     declared = declared_product(page, title)
     name = declared["name"] or title
     if not name:
         return None
-    focus, state = Focus(page, name), script_state(page)
+    focus, state = Focus(view, name), script_state(page)
     labelled = labelled_values(focus)
     price, regular_price, currency = find_price(focus, declared, state, profile)
     rating, review_count = (

@@ -9,8 +9,9 @@ from urllib.parse import urlsplit
 
 from caes_spiders.analysis.ranking import Features, chances
 from caes_spiders.data import branching, phrases
-from caes_spiders.extractors.product.focus import FURNITURE, Focus
+from caes_spiders.extractors.product.focus import Focus
 from caes_spiders.extractors.product.state import State
+from caes_spiders.page import FURNITURE
 from caes_spiders.page.gtin import valid_gtin
 from caes_spiders.profile import Profile
 from caes_spiders.schema.result import Product
@@ -135,7 +136,7 @@ def named_codes(focus: Focus) -> Iterator[str]:
 
 def field_codes(focus: Focus) -> Iterator[str]:
     """Yield codes in the fields that an order form sends."""
-    for element in (focus.page.outline.elements[node] for node in focus.page.nodes("input")[:300]):
+    for element in (focus.page.element(node) for node in focus.page.nodes("input")[:300]):
         name = element.get("name", "")[:60]
         if (
             SKU_NAME.search(name) or name in ("product", "pid", "id_product", "products_id")

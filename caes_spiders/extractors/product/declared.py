@@ -8,7 +8,7 @@ from rapidfuzz.utils import default_process
 
 from caes_spiders.page import Page
 from caes_spiders.page.gtin import valid_gtin
-from caes_spiders.page.markup import Item, Markup, local_name, number_at, text_at
+from caes_spiders.page.markup import Markup, Thing, local_name, number_at, text_at
 from caes_spiders.page.money import stated_amount
 from caes_spiders.page.prices import page_currency
 from caes_spiders.schema.blank import blank
@@ -47,7 +47,7 @@ MAX_VARIANTS = 200
 def declared_product(page: Page, title: str | None) -> Product:
     """Return what JSON-LD, microdata, RDFa and Open Graph say; where they differ, in that order."""
     markup = page.markup
-    item: Item = {}
+    item: Thing = {}
     for other in main_items(markup, title or ""):
         item = other | {name: value for name, value in item.items() if value}
     offers = offers_of(markup, item) or [
@@ -91,7 +91,7 @@ def declared_product(page: Page, title: str | None) -> Product:
     }
 
 
-def main_items(markup: Markup, title: str) -> list[Item]:
+def main_items(markup: Markup, title: str) -> list[Thing]:
     """Return the items that describe the page's own product, which may be in several syntaxes."""
     others = {
         id(part)
@@ -119,7 +119,7 @@ def main_items(markup: Markup, title: str) -> list[Item]:
     ][:4]
 
 
-def offers_of(markup: Markup, item: Item) -> list[Item]:
+def offers_of(markup: Markup, item: Thing) -> list[Thing]:
     """Return an item's offers, with those inside an aggregate in its place."""
     offers = (
         markup.parts(item, "offers") or markup.parts(item, "Offers") or markup.parts(item, "offerDetails")
@@ -131,7 +131,7 @@ def offers_of(markup: Markup, item: Item) -> list[Item]:
     ]
 
 
-def as_variant(page: Page, member: Item, offer: Item) -> Variant:
+def as_variant(page: Page, member: Thing, offer: Thing) -> Variant:
     terms = page.markup.parts(offer, "priceSpecification")
     current = next((term for term in terms if not FORMER_PRICE.search(text_at(term, "priceType") or "")), {})
     return {
@@ -153,7 +153,7 @@ def as_variant(page: Page, member: Item, offer: Item) -> Variant:
     }
 
 
-def chosen_variant(page: Page, choices: list[tuple[Item, Item]], variants: list[Variant]) -> Variant | None:
+def chosen_variant(page: Page, choices: list[tuple[Thing, Thing]], variants: list[Variant]) -> Variant | None:
     """Return the variant that the address selects, or else the cheapest that can be bought."""
     query = (page.url or "").partition("?")[2]
     for (member, offer), variant in zip(choices, variants, strict=True):
@@ -166,7 +166,7 @@ def chosen_variant(page: Page, choices: list[tuple[Item, Item]], variants: list[
     )
 
 
-def former_price(markup: Markup, offers: list[Item]) -> str | None:
+def former_price(markup: Markup, offers: list[Thing]) -> str | None:
     terms = (term for offer in offers[:1] for term in markup.parts(offer, "priceSpecification"))
     return next(
         (
@@ -183,13 +183,13 @@ def availability(text: str | None) -> str | None:
     return "OutOfStock" if OUT_OF_STOCK.search(name) else "InStock" if IN_STOCK.search(name) else None
 
 
-def value_at(item: Item, *names: str) -> str | None:
+def value_at(item: Thing, *names: str) -> str | None:
     text = text_at(item, *names) or "-"
     is_value = text.lower() not in NO_VALUE and len(text) <= 80 and not text.startswith(("http", "{", "$"))
     return re.sub(r"(?i)^(?:\D*: |(?:sku|mpn|isbn|ref)\.?\s*[:#]\s*)", "", text) if is_value else None
 
 
-def image_of(item: Item) -> str | None:
+def image_of(item: Thing) -> str | None:
     image = item.get("image")
     first = image[0] if isinstance(image, list) and image else image
     return text_at(first, "url", "contentUrl") if isinstance(first, dict) else text_at(item, "image")

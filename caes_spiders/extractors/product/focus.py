@@ -2,12 +2,10 @@
 
 from functools import cached_property
 
-from rapidfuzz.fuzz import ratio
-
+from caes_spiders.analysis.view import Reading
 from caes_spiders.data import word_pattern
-from caes_spiders.page import Inside, Page
+from caes_spiders.page import FURNITURE, Inside
 
-FURNITURE = Inside.NAV | Inside.FOOTER
 # Blocks before and after the product's name in which its price, stock and button stand.
 BEFORE, AFTER = 8, 45
 LABEL_LENGTH = 60
@@ -16,29 +14,9 @@ LABEL_LENGTH = 60
 class Focus:
     """Where the product is named, and what stands near that."""
 
-    def __init__(self, page: Page, name: str) -> None:
-        self.page, self.name = page, name
-
-    @cached_property
-    def headline(self) -> int:
-        """The block that names the product."""
-        page, name = self.page, self.name.lower()[:200]
-
-        def merit(index: int) -> float:
-            block = page.blocks[index]
-            flags = page.outline.flags[page.outline.run_nodes[block.start]]
-            place = 0.7 * bool(flags & Inside.H1) + 0.2 * bool(flags & Inside.HEADING)
-            away = 0.4 * bool(flags & (Inside.LINK | FURNITURE)) + 0.2 * bool(
-                flags & (Inside.HIDDEN | Inside.LIST)
-            )
-            return (
-                ratio(block.text[:200].lower(), name) / 100
-                + place
-                - away
-                + 0.3 * float(page.content.scores[index])
-            )
-
-        return max(range(len(page.blocks)), key=merit, default=0)
+    def __init__(self, reading: Reading, name: str) -> None:
+        self.page, self.content, self.name = reading.page, reading.content, name
+        self.headline = reading.headline.block
 
     @cached_property
     def related(self) -> int:

@@ -7,9 +7,9 @@ from decimal import Decimal
 
 from caes_spiders.analysis.ranking import Features, chances
 from caes_spiders.data import phrase_pattern, word_pattern
-from caes_spiders.extractors.product.focus import FURNITURE, LABEL_LENGTH, Focus
+from caes_spiders.extractors.product.focus import LABEL_LENGTH, Focus
 from caes_spiders.extractors.product.state import State
-from caes_spiders.page import Inside
+from caes_spiders.page import FURNITURE, Inside
 from caes_spiders.page.money import stated_amount
 from caes_spiders.page.prices import NEIGHBOUR_RUNS, PRICE_NAME, Price, find_prices, page_currency
 from caes_spiders.profile import Profile
@@ -160,6 +160,6 @@ def price_features(focus: Focus, prices: list[Price], stated: Decimal | None, st
             "under old": any(other.old and other.value > price.value for other in beside),
             "over neighbour": any(price.value / 4 < o.value < price.value and not o.old for o in beside[:1]),
             "repeats": math.log(repeats[price.value]),
-            "content": float(page.content.scores[block]),
+            "content": float(focus.content.scores[block]),
         })  # fmt: skip
     return list(rows)

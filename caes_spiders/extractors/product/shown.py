@@ -2,8 +2,8 @@
 
 import re
 
-from caes_spiders.extractors.product.focus import FURNITURE, Focus
-from caes_spiders.page import Inside
+from caes_spiders.extractors.product.focus import Focus
+from caes_spiders.page import FURNITURE, Inside
 from caes_spiders.page.images import image_url
 
 RATING = re.compile(

@@ -24,7 +24,7 @@ MAX_SCRIPT_LENGTH, MAX_VALUES = 1_000_000, 40
 
 def script_state(page: Page) -> State:
     """Return the first values of each kind, in page order. They may be other products' too."""
-    scripts = (s.text for s in page.markup.heads["script"] if s.text and "ld+json" not in s.get("type", ""))
+    scripts = (s.text for s in page.select("script") if s.text and "ld+json" not in s.get("type", ""))
     source = "\n".join(scripts)[:MAX_SCRIPT_LENGTH]
     state: State = {kind: [] for kind in KEYS}
     for kind, (word, key) in KEYS.items():

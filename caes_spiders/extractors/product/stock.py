@@ -31,8 +31,7 @@ def find_availability(focus: Focus, declared: str | None) -> str | None:
             return "OutOfStock"
         if stocked.search(text) and not gone.search(text):
             return "InStock"
-        can_buy |= (
-            bool(phrase_pattern("page_types", "buy").search(text))
-            and page.outline.elements[block.node].get("disabled") is None
-        )
+        can_buy |= bool(
+            phrase_pattern("page_types", "buy").search(text)
+        ) and "disabled" not in page.attributes(block.node)
     return "InStock" if can_buy else None

@@ -54,5 +54,5 @@ def in_reading_order(page: Page, region: Region) -> Region:
     for span in sorted(region.spans, key=lambda span: boxes[span[0]].y):
         box = boxes[span[0]]
         top = box.y if top is None or box.y - top > box.height / 2 else top
-        rows[span] = top, box.x * (-1 if page.root.get("dir") == "rtl" else 1)
+        rows[span] = top, box.x * (-1 if page.attribute(0, "dir") == "rtl" else 1)
     return region._replace(spans=sorted(region.spans, key=rows.__getitem__))

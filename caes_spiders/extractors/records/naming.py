@@ -84,7 +84,7 @@ def find_url(page: Page, span: Span, title_node: int) -> str | None:
     around = [node for node in islice(page.ancestors(title_node), 8) if outline.tags[node] == "a"]
     inside = page.within("a", title_node, outline.ends[title_node])[:1] if title_node > span[0] else []
     for nodes in (inside or around, page.within("a", *span)[:REACH]):
-        addresses = Counter(outline.elements[node].get("href", "") for node in nodes)
+        addresses = Counter(page.attribute(node, "href") for node in nodes)
         for address, _ in addresses.most_common():
             if not address.startswith("#") and (url := page.absolute(address)):
                 return url

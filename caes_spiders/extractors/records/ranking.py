@@ -5,12 +5,13 @@ import re
 
 import numpy as np
 
+from caes_spiders.analysis.content.selection import Content
 from caes_spiders.analysis.ranking import Features, chances
+from caes_spiders.analysis.view import Reading
 from caes_spiders.extractors.records.boxes import box_regions, drawn_share, in_reading_order
 from caes_spiders.extractors.records.regions import Region, candidate_regions
 from caes_spiders.extractors.records.totals import Totals, middle
 from caes_spiders.page import Inside, Page
-from caes_spiders.profile import Profile
 
 ITEM_NAME = re.compile(
     r"result|product|item|card|post|listing|article|entry|thread|topic|tile|offer|story", re.IGNORECASE
@@ -30,11 +31,12 @@ LEAST_RECORD_LENGTH = 8
 MENU_SCORE = 0.2
 
 
-def main_region(page: Page, profile: Profile) -> Region | None:
-    regions = largest_regions(page)
+def main_region(reading: Reading) -> Region | None:
+    page, content, profile = reading.page, reading.content, reading.profile
+    regions = largest_regions(page, content)
     if not regions:
         return None
-    features = region_features(page, regions)
+    features = region_features(page, content, regions)
     odds = np.array(chances("records", features, profile.models))
     if page.outline.boxes:
         odds *= np.exp([DRAWN_WEIGHT * drawn_share(page, region) for region in regions])
@@ -51,10 +53,10 @@ def is_shop_grid(row: Features) -> bool:
     return bool(is_goods and row["count"] >= math.log(LEAST_GRID) and not row["other name"])
 
 
-def largest_regions(page: Page) -> list[Region]:
+def largest_regions(page: Page, content: Content) -> list[Region]:
     """Return the regions with the most text beyond their longest record, menus aside."""
     measures = page.measures
-    worth = measures.lengths * (0.15 + page.content.scores) * (measures.share(Inside.NAV) < 0.5)
+    worth = measures.lengths * (0.15 + content.scores) * (measures.share(Inside.NAV) < 0.5)
     before = np.concatenate(([0], np.cumsum(worth))).tolist()
     low, high = measures.node_low.tolist(), [*measures.node_low.tolist(), measures.count]
     outline, sized = page.outline, []
@@ -68,8 +70,8 @@ def largest_regions(page: Page) -> list[Region]:
     return [region for _, region in sorted(sized, key=lambda pair: -pair[0])[:MAX_CANDIDATES]]
 
 
-def region_features(page: Page, regions: list[Region]) -> list[Features]:
-    totals = Totals(page)
+def region_features(page: Page, content: Content, regions: list[Region]) -> list[Features]:
+    totals = Totals(page, content)
     rows = [own_features(page, region, totals) for region in regions]
     covers = np.array([totals.covered(region) for region in regions], dtype=np.float32)
     overlap = (covers * page.measures.lengths) @ covers.T

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from caes_spiders.analysis.content.selection import Content
 from caes_spiders.extractors.records.regions import Region
 from caes_spiders.page import Inside, Page
 
@@ -12,18 +13,15 @@ COUNTED_TAGS = ("a", "img", "input")
 
 
 class Totals:
-    def __init__(self, page: Page) -> None:
+    def __init__(self, page: Page, content: Content) -> None:
         measures, lengths = page.measures, page.measures.lengths
-        furniture = np.max(
-            [measures.share(flag) for flag in (Inside.FOOTER, Inside.ASIDE, Inside.HEADER)], axis=0
-        )
         by_block = {
             "blocks": np.ones(measures.count),
             "length": lengths,
-            "content": lengths * page.content.scores,
+            "content": lengths * content.scores,
             "link": lengths * measures.share(Inside.LINK),
             "hidden": lengths * measures.share(Inside.HIDDEN),
-            "furniture": lengths * furniture,
+            "furniture": lengths * measures.share(Inside.FOOTER | Inside.ASIDE | Inside.HEADER),
             "heading": measures.share(Inside.HEADING),
             "money": measures.kinds["money"],
             "digit": measures.kinds["digit"],

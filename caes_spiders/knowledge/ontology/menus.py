@@ -26,12 +26,11 @@ def find_menu(page: Page) -> list[MenuItem]:
             if outline.depths[node] > 1
         ]
         names = " ".join(
-            f"{outline.classes[node]} {outline.elements[node].get('id')} "
-            f"{outline.elements[node].get('aria-label')}"
+            f"{outline.classes[node]} {page.attribute(node, 'id')} {page.attribute(node, 'aria-label')}"
             for node in above
         )
         in_menu = outline.flags[link] & Inside.NAV or MENU_NAME.search(names)
-        url, label = page.absolute(outline.elements[link].get("href")), page.text_of(link)
+        url, label = page.absolute(page.attribute(link, "href")), page.text_of(link)
         if not in_menu or outline.flags[link] & Inside.FOOTER or OTHER_NAME.search(names) or not url:
             continue
         if site_of(url) == page.site and any(map(str.isalpha, label)) and len(label) <= MAX_LABEL_LENGTH:

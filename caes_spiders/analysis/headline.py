@@ -1,0 +1,87 @@
+"""The headline: where a page says what it is about, and in which words."""
+
+import html
+import re
+from dataclasses import dataclass
+
+from rapidfuzz.fuzz import partial_ratio, ratio
+
+from caes_spiders.analysis.content.selection import Content
+from caes_spiders.page import FURNITURE, Inside, Page
+
+TITLE_SEPARATOR = re.compile(r" (?:[-|–—·•»/]|::) ")
+MAX_TITLE_LENGTH, COMPARED_LENGTH, MAX_HEADINGS = 300, 200, 8
+# A heading this like a part of the title, out of 100, is in the title.
+IN_TITLE = 90
+# An h1 passes with a little support from the content; an h2 must be in the title.
+H1_MERIT, CONTENT_MERIT, LEAST_MERIT = 0.6, 0.39, 0.68
+# With no such heading, what a block's place adds to its likeness to the title.
+PLACE_MERITS = {
+    Inside.H1: 0.7,
+    Inside.HEADING: 0.2,
+    Inside.LINK | FURNITURE: -0.4,
+    Inside.HIDDEN | Inside.LIST: -0.2,
+}
+BLOCK_CONTENT_MERIT = 0.3
+
+
+@dataclass(frozen=True)
+class Headline:
+    text: str | None
+    """The heading's text or, where no heading serves, the page's title without the site's name."""
+    node: int | None
+    """The heading, where one serves."""
+    block: int
+    """The heading's first block, or else the block most like the title. 0 on a page with no blocks."""
+
+
+def find_headline(page: Page, content: Content) -> Headline:
+    node = best_heading(page, content)
+    if node is not None:
+        return Headline(page.text_of(node)[:MAX_TITLE_LENGTH], node, page.blocks_of(node).start)
+    title = bare_title(page)
+    return Headline(title, None, block_most_like(page, content, title or ""))
+
+
+def best_heading(page: Page, content: Content) -> int | None:
+    """Return the heading that best agrees with the page's title and its main content."""
+    titles = (page.markup.meta.get("og:title", ""), page.markup.title)
+    title = " ".join(one[:COMPARED_LENGTH] for one in titles).lower()
+
+    def merit(node: int) -> float:
+        text = page.text_of(node)[:MAX_TITLE_LENGTH].lower()
+        if not text or names_site(page, text):
+            return 0
+        agreement = (partial_ratio(text, title) > IN_TITLE) * min(1.0, 0.4 + 3 * len(text) / len(title))
+        score = float(content.scores[page.blocks_of(node).start])
+        return agreement + H1_MERIT * (page.outline.tags[node] == "h1") + CONTENT_MERIT * score
+
+    merits = {node: merit(node) for tag in ("h1", "h2") for node in page.nodes(tag)[:MAX_HEADINGS]}
+    return max((node for node in merits if merits[node] > LEAST_MERIT), key=merits.__getitem__, default=None)
+
+
+def bare_title(page: Page) -> str | None:
+    written = page.markup.meta.get("og:title") or page.markup.title
+    title = " ".join(html.unescape(written).split())[:MAX_TITLE_LENGTH]
+    parts = TITLE_SEPARATOR.split(title)
+    return max((part for part in parts if not names_site(page, part)), key=len, default=title) or None
+
+
+def block_most_like(page: Page, content: Content, title: str) -> int:
+    outline, wanted = page.outline, title.lower()[:COMPARED_LENGTH]
+    places = {
+        flags: sum(merit for bits, merit in PLACE_MERITS.items() if flags & bits)
+        for flags in set(outline.flags)
+    }
+    merits = [
+        ratio(block.text[:COMPARED_LENGTH].lower(), wanted) / 100
+        + places[outline.flags[outline.run_nodes[block.start]]]
+        + BLOCK_CONTENT_MERIT * score
+        for block, score in zip(page.blocks, content.scores.tolist(), strict=True)
+    ]
+    return max(range(len(merits)), key=merits.__getitem__, default=0)
+
+
+def names_site(page: Page, text: str) -> bool:
+    names = (page.markup.meta.get("og:site_name", ""), page.site or "", (page.site or "").split(".")[0])
+    return re.sub(r"\W", "", text.lower()) in {re.sub(r"\W", "", name.lower()) for name in names}
