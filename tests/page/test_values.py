@@ -1,4 +1,4 @@
-"""Addresses, amounts and codes."""
+"""Addresses and codes."""
 
 import re
 from urllib.parse import urljoin
@@ -9,7 +9,6 @@ from hypothesis import strategies as st
 
 from caes_spiders.data import branching
 from caes_spiders.page.gtin import valid_gtin
-from caes_spiders.page.money import shown_amount
 from caes_spiders.page.urls import absolute_url, page_key, site_of
 
 
@@ -42,13 +41,6 @@ def test_a_site_is_the_registered_domain():
         "a.github.io",
         "127.0.0.1",
     ]
-
-
-@given(st.integers(1, 10**8), st.integers(0, 99), st.sampled_from([",.", ".,", " ,", "\u00a0,", "'."]))
-def test_an_amount_is_read_in_any_grouping(whole, cents, signs):
-    assert (
-        shown_amount(f"{whole:,}".replace(",", signs[0]) + f"{signs[1]}{cents:02}") == f"{whole}.{cents:02}"
-    )
 
 
 @given(st.integers(0, 12), st.integers(1, 9))

@@ -9,8 +9,7 @@ from rapidfuzz.utils import default_process
 from caes_spiders.page import Page
 from caes_spiders.page.gtin import valid_gtin
 from caes_spiders.page.markup import Markup, Thing, local_name, number_at, text_at
-from caes_spiders.page.money import stated_amount
-from caes_spiders.page.prices import page_currency
+from caes_spiders.page.money import page_currency, stated_amount
 from caes_spiders.schema.blank import blank
 from caes_spiders.schema.result import Product, Variant
 

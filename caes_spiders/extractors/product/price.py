@@ -10,8 +10,14 @@ from caes_spiders.data import phrase_pattern, word_pattern
 from caes_spiders.extractors.product.focus import LABEL_LENGTH, Focus
 from caes_spiders.extractors.product.state import State
 from caes_spiders.page import FURNITURE, Inside
-from caes_spiders.page.money import stated_amount
-from caes_spiders.page.prices import NEIGHBOUR_RUNS, PRICE_NAME, Price, find_prices, page_currency
+from caes_spiders.page.money import (
+    NEIGHBOUR_RUNS,
+    PRICE_NAME,
+    Price,
+    find_prices,
+    page_currency,
+    stated_amount,
+)
 from caes_spiders.profile import Profile
 from caes_spiders.schema.result import Product
 

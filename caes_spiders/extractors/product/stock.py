@@ -1,9 +1,8 @@
 """Whether the product can be bought."""
 
-from caes_spiders.data import phrase_pattern, word_pattern
+from caes_spiders.data import phrase_pattern
 from caes_spiders.extractors.product.focus import Focus
-
-NOTICE_LENGTH = 70
+from caes_spiders.page.stock import NOTICE_LENGTH, availability_of, stock_status
 
 
 def find_availability(focus: Focus, declared: str | None) -> str | None:
@@ -11,25 +10,21 @@ def find_availability(focus: Focus, declared: str | None) -> str | None:
     if declared:
         return declared
     page = focus.page
-    gone, stocked = word_pattern("shop", "out_of_stock"), word_pattern("shop", "in_stock")
     can_buy = False
     for index in focus.near:
         block = page.blocks[index]
         text = block.text.lower()
-        if (
-            len(text) > NOTICE_LENGTH
-            or (gone.search(text) and word_pattern("shop", "elsewhere").search(text))
-            or focus.is_teaser(block.node)
-        ):
+        if len(text) > NOTICE_LENGTH or focus.is_teaser(block.node):
             continue
+        said = availability_of(stock_status(text))
         # Themes keep a "sold out" badge in the page for their scripts to show, and mark single sizes so.
         is_spare = (
             "badge" in page.outline.classes[page.outline.run_nodes[block.start]]
             or page.outline.tags[page.outline.run_nodes[block.start]] == "label"
         )
-        if gone.search(text) and not is_spare and not can_buy:
+        if said == "OutOfStock" and not is_spare and not can_buy:
             return "OutOfStock"
-        if stocked.search(text) and not gone.search(text):
+        if said == "InStock":
             return "InStock"
         can_buy |= bool(
             phrase_pattern("page_types", "buy").search(text)

@@ -7,7 +7,7 @@ from itertools import islice
 from caes_spiders.extractors.records.regions import Span
 from caes_spiders.page import Inside, Page
 from caes_spiders.page.images import image_url
-from caes_spiders.page.prices import Price, find_prices, page_currency
+from caes_spiders.page.money import Price, find_prices, page_currency
 from caes_spiders.schema.blank import blank
 from caes_spiders.schema.result import Record
 

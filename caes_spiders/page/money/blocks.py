@@ -1,0 +1,31 @@
+"""A quick look for the blocks that show money, for callers that need no amounts."""
+
+import re
+from functools import cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from caes_spiders.data import branching
+from caes_spiders.page.document import Page
+from caes_spiders.page.money.currencies import currency_signs
+from caes_spiders.page.money.signs import WORD_ENDS
+
+# A longer block is prose that may mention a sum, and no price tag.
+MAX_TAG_LENGTH = 120
+
+
+@cache
+def price_tag() -> re.Pattern[str]:
+    """Return a pattern for a line that has a sure sign, or that is only an amount with its cents."""
+    signs = branching(sorted(sign for sign, meaning in currency_signs().items() if not meaning.doubtful))
+    return re.compile(rf"{WORD_ENDS}{signs}{WORD_ENDS}|\d[.,][-–](?!\d)|^\d[\d ,.]*[.,]\d\d$")
+
+
+def priced_blocks(page: Page) -> NDArray[np.bool_]:
+    """Return, for each block, whether it is short and has a number with a currency's sign."""
+    measures, blocks, pattern = page.measures, page.blocks, price_tag()
+    likely = np.flatnonzero((measures.kinds["digit"] > 0) & (measures.characters <= MAX_TAG_LENGTH)).tolist()
+    priced = np.zeros(measures.count, dtype=np.bool_)
+    priced[[index for index in likely if pattern.search(blocks[index].text)]] = True
+    return priced

@@ -1,0 +1,136 @@
+"""The amounts in a page's text: numbers that have a currency's sign, or an element named as a price."""
+
+import re
+from collections.abc import Iterator
+from decimal import Decimal
+from functools import cached_property
+from typing import NamedTuple
+
+from caes_spiders.page.money.amounts import NUMBER, amount_of
+from caes_spiders.page.money.cents import find_cents, is_raised
+from caes_spiders.page.money.currencies import currency_code, currency_signs, decimals_of, local_currencies
+from caes_spiders.page.money.names import is_named_price
+from caes_spiders.page.money.signs import sign_after, sign_before
+from caes_spiders.page.money.text import JoinedRuns
+
+NEXT_NUMBER = re.compile(r"\s*+\d")
+JOINED_CENTS = re.compile(r"\d\d(?!\d)")
+# A number that follows a letter is part of a code such as "K2" or "SGD131-1W", unless the letters are a sign.
+IN_WORD, CODE_GOES_ON = re.compile(r"(?<=[A-Z])"), re.compile(r"-?\d*+[A-Z]")
+RATING = re.compile(r"[0-5][.,]\d")
+# What may share a text run with a number that has no sign, if that is to be a price.
+FILLING = re.compile(r"[\s.,*–-]*+")
+
+
+class Amount(NamedTuple):
+    value: Decimal
+    sign: str | None
+    begin: int
+    end: int
+    """Where it stands in the joined text, with its sign."""
+    run: int
+    """The text run of its first digit."""
+
+
+class AmountReader:
+    def __init__(self, runs: JoinedRuns) -> None:
+        self.runs, self.text, self.page = runs, runs.text, runs.page
+
+    @cached_property
+    def local(self) -> list[str]:
+        return list(local_currencies(self.page))
+
+    def amounts(self) -> Iterator[Amount]:
+        place = taken = 0
+        while number := NUMBER.search(self.text, place):
+            begin, place = number.start(), self.own_end(number)
+            if amount := self.amount_at(begin, place, taken):
+                place = taken = amount.end
+                if amount.value:
+                    yield amount
+
+    def own_end(self, number: re.Match[str]) -> int:
+        """Return where a number ends, leaving out digits that another element holds for another reason."""
+        begin, end = number.span()
+        run_begin, run_end = self.runs.limits_at(begin)
+        if end < run_end or not NUMBER.fullmatch(self.text, begin, run_end):
+            return end
+        if JOINED_CENTS.match(self.text, run_end) and is_raised(self.page, self.runs.run_at(run_end)):
+            return run_end  # 19<sup>99</sup>
+        is_spaced = end > run_end and self.text[run_end] == " "
+        if is_spaced and any(map(str.isalpha, self.text[run_begin:begin])):
+            return run_end  # <a>Phone 13</a> <b>799 €</b>
+        return end
+
+    def amount_at(self, begin: int, end: int, taken: int) -> Amount | None:
+        """Return the amount whose number stands there. The text up to `taken` is an earlier amount's."""
+        number = self.text[begin:end]
+        before = sign_before(self.text, taken, begin)
+        if IN_WORD.match(self.text, begin) and (not before or CODE_GOES_ON.match(self.text, end)):
+            return None
+        if before and not self.is_believed(before[0], number, begin - len(before[1]), end):
+            before = None
+        if cents := find_cents(self.runs, number, end, has_sign=before is not None):
+            end = cents.end
+        after = sign_after(self.text, end)
+        if after and (
+            self.opens_next_amount(after) or not self.is_believed(after[1], number, begin, after.end())
+        ):
+            after = None
+
+        sign, first = cents.sign if cents else None, begin
+        if before and not (after and "\n" in before[1]):
+            sign, first = before[0], begin - len(before[1])
+            if after and after[1] in currency_signs()[sign].codes:  # $25 CAD
+                sign, end = after[1], after.end()
+        elif after:
+            sign, end = after[1], after.end()
+        if sign is None and not self.is_bare_price(number, begin, end):
+            return None
+        if self.text[first:begin] in ("$.", "£.", "€.") and len(number) == 2:
+            number = f"0.{number}"
+        return Amount(
+            self.value(number, cents.digits if cents else "", sign), sign, first, end, self.runs.run_at(begin)
+        )
+
+    def value(self, number: str, cents: str, sign: str | None) -> Decimal:
+        if cents:
+            return Decimal(f"{int(amount_of(number))}.{cents}")
+        if sign is None:
+            return amount_of(number, self.local[0] if self.local else None)
+        return amount_of(number, currency_code(sign, self.local)).scaleb(currency_signs()[sign].power)
+
+    def opens_next_amount(self, sign: re.Match[str]) -> bool:
+        """Tell whether the sign after a number is the next number's, as in "K2 €5"."""
+        if not (following := NEXT_NUMBER.match(self.text, sign.end())):
+            return False
+        outline, places = self.page.outline, (sign.start() - 1, sign.start(1), following.end() - 1)
+        own, node, other = (outline.run_nodes[self.runs.run_at(place)] for place in places)
+        back, forth = (outline.depths[self.page.common_ancestor(node, one)] for one in (own, other))
+        if back != forth:
+            return forth > back
+        return len(following[0]) == 1 or ("\n" in sign[0] and "\n" not in following[0])
+
+    def is_believed(self, sign: str, number: str, begin: int, end: int) -> bool:
+        """Tell whether letters that mostly mean something else, such as "R" or "TOP", name money here."""
+        meaning = currency_signs()[sign]
+        if not meaning.doubtful:
+            return True
+        if sign == meaning.codes[0] and number[-1 - decimals_of(sign) :][0] in ".,":
+            return True
+        if meaning.power:  # "1080p" and "12 ct" are no small change.
+            is_local = sign == "p" and len(number) <= 2 and "GBP" in self.local
+        else:
+            is_local = any(code in self.local for code in meaning.codes)
+        return is_local or self.fills_price_element(begin, end)
+
+    def is_bare_price(self, number: str, begin: int, end: int) -> bool:
+        return self.fills_price_element(begin, end) and not RATING.fullmatch(number)
+
+    def fills_price_element(self, begin: int, end: int) -> bool:
+        """Tell whether a stretch of text stands alone in an element that is named as a price."""
+        return bool(
+            FILLING.fullmatch(self.text, self.runs.limits_at(begin)[0], begin)
+            and FILLING.fullmatch(self.text, end, self.runs.limits_at(end - 1)[1])
+            and is_named_price(self.page, self.runs.run_at(begin))
+        )
