@@ -1,0 +1,24 @@
+"""The trail that a page's schema.org markup gives."""
+
+from caes_spiders.page import Page
+from caes_spiders.page.markup import number_at, text_at
+from caes_spiders.schema.result import Breadcrumb
+
+MAX_TRAILS, MAX_CRUMBS = 3, 20
+
+
+def declared_trails(page: Page) -> list[list[Breadcrumb]]:
+    """Return the crumbs of each `BreadcrumbList`, in the order of their positions."""
+    markup, trails = page.markup, []
+    for listed in markup.of_type("BreadcrumbList")[:MAX_TRAILS]:
+        entries = markup.parts(listed, "itemListElement")[:MAX_CRUMBS]
+        trail = []
+        for entry in sorted(entries, key=lambda entry: number_at(entry, "position") or 0):
+            target = next(iter(markup.parts(entry, "item")), None)
+            address = text_at(target, "url", "@id") if target else text_at(entry, "item", "url")
+            if name := text_at(entry, "name") or text_at(target or {}, "name"):
+                is_address = address is not None and address != name and " " not in address
+                trail.append(Breadcrumb(name=name, url=page.absolute(address) if is_address else None))
+        if trail:
+            trails.append(trail)
+    return trails
