@@ -2,7 +2,10 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from decimal import Decimal
+
+LIKE_TITLES = 0.6
 
 
 def f1(right: float, given: float, wanted: float) -> float:
@@ -26,8 +29,33 @@ def records_f1(texts: Sequence[str], rows: Sequence[Sequence[str]]) -> float:
             shared = sum(min(given[word], expected[word]) for word in given.keys() & expected.keys())
             if shared and (score := f1(shared, given.total(), expected.total())) >= 0.5:
                 pairs.append((score, record, row))
+    return f1(len(one_to_one(pairs)), len(texts), len(rows))
+
+
+def card_matches(
+    records: Sequence[tuple[str | None, str | None]], rows: Sequence[Mapping[str, str | None]]
+) -> dict[int, int]:
+    """Return the row that each title and price matches, one to one: most words alike, and the same amount."""
+    names = [words(row["name"]) for row in rows]
+    pairs = [
+        (score, record, row)
+        for record, (title, price) in enumerate(records)
+        for row, labels in enumerate(rows)
+        if same_amount(price, labels["price"]) and (score := words_f1(words(title), names[row])) >= LIKE_TITLES
+    ]
+    return one_to_one(pairs)
+
+
+def same_amount(first: str | None, second: str | None) -> bool:
+    return Decimal(first) == Decimal(second) if first and second else first == second
+
+
+def one_to_one(pairs: list[tuple[float, int, int]]) -> dict[int, int]:
+    """Return a row for each record, the best-scored pairs being taken first."""
     matches: dict[int, int] = {}
+    taken: set[int] = set()
     for _, record, row in sorted(pairs, reverse=True):
-        if record not in matches and row not in matches.values():
+        if record not in matches and row not in taken:
             matches[record] = row
-    return f1(len(matches), len(texts), len(rows))
+            taken.add(row)
+    return matches
