@@ -21,6 +21,8 @@ GROUPS = (
     "shops",
     "attributes",
     "records",
+    "shop_lists",
+    "breadcrumbs",
     "next_page",
     "fields",
     "matching",

@@ -10,6 +10,7 @@ from typing import TypeAlias
 
 from caes_spiders.analysis.view import View
 from caes_spiders.extractors.attributes import find_attributes
+from caes_spiders.extractors.breadcrumbs import find_breadcrumbs
 from caes_spiders.extractors.contacts import find_contacts
 from caes_spiders.extractors.differential import find_fields
 from caes_spiders.extractors.media import find_images, find_videos
@@ -18,6 +19,7 @@ from caes_spiders.extractors.product import find_product
 from caes_spiders.extractors.records import find_records
 from caes_spiders.extractors.review import find_review
 from caes_spiders.extractors.summary import summarize
+from caes_spiders.page.canonical import find_canonical_url
 from caes_spiders.schema.result import Result
 
 Step: TypeAlias = Callable[[View, Result], Result]
@@ -37,4 +39,6 @@ EXTRACTORS: dict[str, Step] = {
 # These run next, on a page of any type. They are not chosen, rated or named in the result.
 ON_EVERY_PAGE: dict[str, Step] = {
     "next_page": lambda view, result: replace(result, next_page=find_next_page(view.page, view.profile)),
+    "canonical_url": lambda view, result: replace(result, canonical_url=find_canonical_url(view.page)),
+    "breadcrumbs": lambda view, result: replace(result, breadcrumbs=find_breadcrumbs(view)),
 }

@@ -7,7 +7,9 @@ from caes_spiders.page.document import Page
 from caes_spiders.page.paging import PAGE_NUMBER, place_in_series, without_numbers
 from caes_spiders.page.urls import site_of
 
-HOME_PATH = re.compile(r"(?:/[a-z]{2}(?:[-_][a-z]{2})?)?/?(?:(?:index|default|home)(?:\.\w+)?/?)?", re.IGNORECASE)
+HOME_PATH = re.compile(
+    r"(?:/[a-z]{2}(?:[-_][a-z]{2})?)?/?(?:(?:index|default|home)(?:\.\w+)?/?)?", re.IGNORECASE
+)
 # What a template leaves where it had no value, or had a whole address for a path.
 UNFILLED = re.compile(r"[{}<>]|%7B|/(?:undefined|null|None)/?$|^[^?]+/https?:/")
 # Parameters that say which page a script is to show, as in "product.php?id=5".
@@ -81,5 +83,7 @@ def is_section_above(page: Page, own: SplitResult, claimed: str) -> bool:
     if not folder or not own.path.rstrip("/").startswith(f"{folder}/"):
         return False
     titles = [page.text_of(node).lower() for node in page.nodes("h1")] or [page.markup.title.lower()]
-    names = [page.text_of(node).lower() for node, href in page.measures.links if href.rstrip("/").endswith(folder)]
+    names = [
+        page.text_of(node).lower() for node, href in page.measures.links if href.rstrip("/").endswith(folder)
+    ]
     return bool(names) and not any(title.startswith(name) for title in titles for name in names)

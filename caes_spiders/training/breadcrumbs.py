@@ -50,7 +50,9 @@ def train(corpus: Corpus, folder: Path) -> None:
 
 def labelled_choice(example: Example, folder: Path) -> Choice:
     trails = trail_candidates(located(example, folder))
-    right = [[identity(crumb["name"]) for crumb in trail] == right_names(example) for trail in trails.values()]
+    right = [
+        [identity(crumb["name"]) for crumb in trail] == right_names(example) for trail in trails.values()
+    ]
     return Choice.among(list(trails), right, example.group, weight=any(right))
 
 

@@ -41,7 +41,8 @@ def card_matches(
         (score, record, row)
         for record, (title, price) in enumerate(records)
         for row, labels in enumerate(rows)
-        if same_amount(price, labels["price"]) and (score := words_f1(words(title), names[row])) >= LIKE_TITLES
+        if same_amount(price, labels["price"])
+        and (score := words_f1(words(title), names[row])) >= LIKE_TITLES
     ]
     return one_to_one(pairs)
 

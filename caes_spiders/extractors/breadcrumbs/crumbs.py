@@ -31,7 +31,9 @@ def read_trail(page: Page, place: int) -> list[Breadcrumb]:
         if not HAS_NAME.search(name):
             continue
         said = WORDS.list_opening(plain_form(name))
-        if link is None and (said == "lead_in" or written.rstrip().endswith((":", "：")) or is_question(name, trail)):
+        if link is None and (
+            said == "lead_in" or written.rstrip().endswith((":", "：")) or is_question(name, trail)
+        ):
             if trail:
                 break
         elif not (said == "back" and is_back_link(page, link, name)):
@@ -74,7 +76,10 @@ def pieces(page: Page, place: int) -> Iterator[Piece]:
 
 def plain_pieces(page: Page, start: int, stop: int) -> Iterator[Piece]:
     """Yield the texts in some runs. Blocks and separators divide them."""
-    runs = (run if HAS_NAME.search(run) or run.strip(EDGES + "\n\t") else "\n" for run in page.outline.runs[start:stop])
+    runs = (
+        run if HAS_NAME.search(run) or run.strip(EDGES + "\n\t") else "\n"
+        for run in page.outline.runs[start:stop]
+    )
     text = "".join(run[0] + " ".join(run[1:].split("\n")) for run in runs)
     for line in text.split("\n"):
         for name in SEPARATOR.split(" ".join(line.split())):
@@ -85,7 +90,9 @@ def link_name(page: Page, link: int) -> str:
     """Return a link's text or, where it is only an icon, what it is called."""
     outline = page.outline
     runs = range(outline.starts[link], outline.stops[link])
-    text = "".join(outline.runs[run] for run in runs if not ICON_NAME.search(outline.classes[outline.run_nodes[run]]))
+    text = "".join(
+        outline.runs[run] for run in runs if not ICON_NAME.search(outline.classes[outline.run_nodes[run]])
+    )
     if not HAS_NAME.search(text):
         pictures = (page.attribute(node, "alt") for node in page.within("img", link, outline.ends[link]))
         text = page.attribute(link, "title") or page.attribute(link, "aria-label") or next(pictures, "")
@@ -97,9 +104,14 @@ def is_beside_trail(page: Page, node: int, place: int) -> bool:
     outline, tag = page.outline, page.outline.tags[node]
     if outline.flags[node] & ~outline.flags[place] & Inside.HIDDEN:
         return True
-    if tag in ("ul", "ol") and outline.flags[outline.parents[node]] & ~outline.flags[outline.parents[place]] & Inside.LIST:
+    if (
+        tag in ("ul", "ol")
+        and outline.flags[outline.parents[node]] & ~outline.flags[outline.parents[place]] & Inside.LIST
+    ):
         return sum(1 for _ in page.children(node)) > 1
     name = outline.classes[node]
     if tag in ("ul", "div") and MENU_NAME.search(name):
-        return len(page.within("a", node, outline.ends[node])) > 1 and "toggle" not in outline.classes[node + 1]
+        return (
+            len(page.within("a", node, outline.ends[node])) > 1 and "toggle" not in outline.classes[node + 1]
+        )
     return tag != "a" and outline.stops[node] - outline.starts[node] == 1 and "material-" in name

@@ -1,4 +1,4 @@
-"""The elements that may hold a trail: by their names, by separators between links, or by a first link home."""
+"""The elements that may hold a trail: by their names, their separators, or a first link home."""
 
 import re
 from collections.abc import Iterator
