@@ -3,6 +3,7 @@
 from collections.abc import AsyncIterator
 from urllib.parse import urlencode
 
+from caes_spiders.data import load_data
 from caes_spiders.engines.search import (
     Call,
     Reply,
@@ -38,10 +39,26 @@ async def pages(search: Search, web: Web) -> AsyncIterator[list[str]]:
 def call_for(search: Search, offset: int) -> Call:
     fields = {"q": search.keywords, "count": PAGE_SIZE, "offset": offset}
     fields |= {"text_decorations": "false", "spellcheck": "false"}
-    fields |= {"search_lang": search.lang} if search.lang else {}
-    fields |= {"country": search.country.upper()} if search.country else {}
+    fields |= locale_fields(search)
     headers = {"X-Subscription-Token": search.settings["CAES_BRAVE_KEY"], "Accept": "application/json"}
     return Call(f"{search.settings.get('CAES_BRAVE_URL', ADDRESS)}?{urlencode(fields)}", headers)
+
+
+def locale_fields(search: Search) -> dict[str, str]:
+    """Return the language and the country as Brave spells them. It refuses any that it does not know."""
+    known, locale, fields = load_data("search_locales")["brave"], search.locale, {}
+    languages = known["known_languages"].split()
+    if language := locale.language_in({name: name for name in languages} | known["languages"]):
+        if language in languages:
+            fields["search_lang"] = language
+        else:
+            search.cannot_honour("Brave", "lang", search.lang, "in its default language")
+    if locale.country in known["countries"].split():
+        fields["country"] = str(locale.country).upper()
+    elif locale.country:
+        fields["country"] = "ALL"
+        search.cannot_honour("Brave", "country", locale.country, "all countries")
+    return fields
 
 
 def wait_for(reply: Reply) -> float | None:

@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Protocol, TypeAlias
 
+from caes_spiders.engines.locales import Locale, read_locale
 from caes_spiders.errors import CaesError
 from caes_spiders.page import Page
 from caes_spiders.profile import Profile
@@ -34,6 +35,15 @@ class Search:
     settings: Mapping[str, str] = field(default_factory=dict, repr=False)
     """The services' addresses and keys."""
     profile: Profile = field(default_factory=Profile)
+    notes: set[str] = field(default_factory=set)
+    """Where the engine says what it could not honour, for the crawl's account."""
+
+    @property
+    def locale(self) -> Locale:
+        return read_locale(self.lang, self.country)
+
+    def cannot_honour(self, engine: str, argument: str, value: str | None, instead: str) -> None:
+        self.notes.add(f"{engine} cannot search with `{argument}` {value}, so it searched {instead}.")
 
     @property
     def keywords(self) -> str:
@@ -84,18 +94,20 @@ def asked_wait(reply: Reply) -> float | None:
 
 
 async def ask(
-    name: str, web: Web, call: Call, wait_for: Callable[[Reply], float | None] = asked_wait
+    name: str, web: Web, call: Call, wait_for: Callable[[Reply], float | None] = asked_wait, advice: str = ""
 ) -> Reply:
-    """Return a service's reply, after waiting out its rate limit or a passing fault."""
+    """Return a service's reply, after waiting out a fault or a rate limit. `advice` is on the latter."""
     attempt = 1
     while (reply := await web.call(call)).status in TRY_LATER:
         asked = wait_for(reply)
         wait = 2 ** (attempt - 2) if asked is None else asked
         if wait > MAX_WAIT:
-            raise SearchError(f"{name}'s quota is used up for {wait / 60:,.0f} minutes. Use another engine.")
+            remedy = advice or "Use another engine."
+            raise SearchError(f"{name}'s quota is used up for {wait / 60:,.0f} minutes. {remedy}")
         if attempt == ATTEMPTS:
             fault = "limits your rate" if reply.status == 429 else "is failing"
-            raise SearchError(f"{name} {fault} (status {reply.status}). Try later, or use another engine.")
+            remedy = advice if advice and reply.status == 429 else "Try later, or use another engine."
+            raise SearchError(f"{name} {fault} (status {reply.status}). {remedy}")
         await asyncio.sleep(wait)
         attempt += 1
     return reply

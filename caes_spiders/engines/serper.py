@@ -4,6 +4,7 @@ import json
 from collections.abc import AsyncIterator
 from itertools import count
 
+from caes_spiders.data import load_data
 from caes_spiders.engines.search import Call, Search, SearchError, Web, addresses_in, ask, unexpected
 
 ADDRESS = "https://google.serper.dev/search"
@@ -26,7 +27,8 @@ async def pages(search: Search, web: Web) -> AsyncIterator[list[str]]:
 
 
 def call_for(search: Search, number: int) -> Call:
-    fields = {"q": search.keywords, "page": number, "gl": search.country, "hl": search.lang}
+    language = search.locale.language_in(load_data("search_locales")["serper"]["languages"])
+    fields = {"q": search.keywords, "page": number, "gl": search.locale.country, "hl": language}
     headers = {"X-API-KEY": search.settings["CAES_SERPER_KEY"], "Content-Type": "application/json"}
     body = json.dumps({name: value for name, value in fields.items() if value}).encode()
     return Call(search.settings.get("CAES_SERPER_URL", ADDRESS), headers, body)

@@ -3,6 +3,8 @@
 import re
 from collections.abc import AsyncIterator
 
+from w3lib.encoding import html_body_declared_encoding
+
 from caes_spiders.data import phrase_pattern
 from caes_spiders.engines.search import Call, Search, SearchError, UnreachableError, Web
 from caes_spiders.engines.site_search import action_call, form_call, opensearch_address, opensearch_call
@@ -15,7 +17,7 @@ from caes_spiders.stages import locate
 
 async def pages(search: Search, web: Web) -> AsyncIterator[list[str]]:
     home = await home_page(search.site or "", web)
-    call: Call | None = await search_call(home, search.query, web)
+    call: Call | None = await search_call(home, search, web)
     while call:
         page = await web.page(call)
         yield result_addresses(page, search)
@@ -32,15 +34,15 @@ async def home_page(site: str, web: Web) -> Page:
         return await web.page(Call(f"http://{site}"))
 
 
-async def search_call(home: Page, query: str, web: Web) -> Call:
-    if call := action_call(home, query):
+async def search_call(home: Page, search: Search, web: Web) -> Call:
+    if call := action_call(home, search.query):
         return call
     if address := opensearch_address(home):
         try:
-            call = opensearch_call(address, await web.file(address), query)
+            call = opensearch_call(address, await web.file(address), search)
         except SearchError:
             call = None
-    if call := call or form_call(home, query):
+    if call := call or form_call(home, search.query, html_body_declared_encoding(home.html) or ""):
         return call
     raise SearchError(f"{home.url} offers no search. Give one of its lists as `urls`, with `follow`.")
 

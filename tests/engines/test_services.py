@@ -94,7 +94,12 @@ def test_a_rate_limit_is_waited_out(serve, engine, headers):
     [
         ("searxng", (403, {}, "Forbidden"), "search.formats"),
         ("searxng", (200, {}, "<html>A shop</html>"), "CAES_SEARXNG_URL"),
-        ("searxng", as_json({"results": [], "unresponsive_engines": [["a", "timeout"]]}), "did not answer"),
+        (
+            "searxng",
+            as_json({"results": [], "unresponsive_engines": [["a", "timeout"]]}),
+            r"answer: a \(timeout\)\.",
+        ),
+        ("searxng", as_json({}, 429, **{"Retry-After": "0"}), "server.limiter"),
         ("searxng", as_json({}, 503, **{"Retry-After": "0"}), "is failing"),
         ("brave", as_json({"error": {"code": "SUBSCRIPTION_TOKEN_INVALID"}}, 422), "CAES_BRAVE_KEY"),
         ("brave", as_json({"error": {"code": "VALIDATION", "detail": "bad country"}}, 422), "bad country"),

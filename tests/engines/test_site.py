@@ -1,7 +1,9 @@
 import csv
+import json
 
 import pytest
 
+from caes_spiders.engines.search import Search
 from caes_spiders.engines.site_search import action_call, form_call, opensearch_call
 from caes_spiders.page import Page
 from tests.support import pages
@@ -64,4 +66,52 @@ def test_the_query_stays_one_value_in_a_template():
     target = '{"@type": "SearchAction", "target": {"urlTemplate": "/s/{term}?x=1"}}'
     page = Page(f'<script type="application/ld+json">{target}</script>', "https://a.example/")
     assert action_call(page, "a/b#\\1").url == "https://a.example/s/a%2Fb%23%5C1?x=1"
-    assert opensearch_call("https://a.example/o.xml", b"not XML", "a") is None
+    assert opensearch_call("https://a.example/o.xml", b"not XML", Search("a")) is None
+
+
+@pytest.mark.parametrize(
+    ("template", "named", "path"),
+    [
+        ("/s{?q}", "", "/s?q=%C4%8Daj%20x"),
+        ("/s?in=all{&term}", "", "/s?in=all&term=%C4%8Daj%20x"),
+        ("/s{?page,what}", "required name=what", "/s?what=%C4%8Daj%20x"),
+        ("/s?q=%7Bterm%7D", "", "/s?q=%C4%8Daj%20x"),
+    ],
+)
+def test_a_search_action_is_a_uri_template(template, named, path):
+    action = json.dumps({"@type": "SearchAction", "target": template, "query-input": named})
+    page = Page(f'<script type="application/ld+json">{action}</script>', "https://a.example/")
+    assert action_call(page, "čaj x").url == f"https://a.example{path}"
+
+
+@pytest.mark.parametrize(
+    ("description", "query"),
+    [
+        ('<InputEncoding>windows-1250</InputEncoding><Url type="text/html" template="/s?q={searchTerms}&amp;e={inputEncoding?}"/>', "q=%E8aj&e=windows-1250"),
+        ('<InputEncoding>latin2</InputEncoding><InputEncoding>utf-8</InputEncoding><Url type="text/html" template="/s?q={searchTerms}"/>', "q=%C4%8Daj"),
+        ('<Url type="text/html" pageOffset="0" indexOffset="0" template="/s?q={searchTerms?}&amp;p={startPage}&amp;i={startIndex}"/>', "q=%C4%8Daj&p=0&i=0"),
+        ('<Url type="text/html" template="/s?q={searchTerms}&amp;n={count}&amp;l={language}&amp;b={geo:box?}"/>', "q=%C4%8Daj&n=30&l=cs&b="),
+        ('<Url type="text/html" template="/no?q={searchTerms}&amp;k={key}"/><Url type="text/html" template="/s?q={searchTerms}"/>', "q=%C4%8Daj"),
+    ],
+)  # fmt: skip
+def test_an_opensearch_template_gets_all_that_it_requires(description, query):
+    source = f'<OpenSearchDescription xmlns="http://a9.com/-/spec/opensearch/1.1/">{description}</OpenSearchDescription>'
+    call = opensearch_call("https://a.example/o.xml", source.encode(), Search("čaj", 30, lang="cs"))
+    assert call.url == f"https://a.example/s?{query}"
+
+
+@pytest.mark.parametrize(
+    ("accepted", "page_encoding", "query"),
+    [
+        ("", "", "%C4%8Daj"),
+        ("unknown windows-1250", "utf-8", "%E8aj"),
+        ("", "iso-8859-2", "%E8aj"),
+        ("UTF-8", "cp1250", "%C4%8Daj"),
+        ("iso-8859-1", "", "%26%23269%3Baj"),
+    ],
+)
+def test_a_form_is_sent_in_the_encoding_that_a_browser_would_use(accepted, page_encoding, query):
+    page = Page(
+        f'<form action="/s" accept-charset="{accepted}"><input name="q"></form>', "https://a.example/"
+    )
+    assert form_call(page, "čaj", page_encoding).url == f"https://a.example/s?q={query}"
