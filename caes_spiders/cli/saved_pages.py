@@ -7,10 +7,12 @@ from collections import deque
 from collections.abc import Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
 from pathlib import Path
-from typing import NamedTuple
+from typing import IO, Any, NamedTuple, cast
 
+import zstandard
 from w3lib.encoding import html_to_unicode
 
+from caes_spiders.cli.archives import archived_pages
 from caes_spiders.errors import CaesError
 from caes_spiders.library import extract
 from caes_spiders.page.tree import MAX_BYTES
@@ -19,7 +21,7 @@ from caes_spiders.schema.pages import FileResult, values_of
 from caes_spiders.schema.plain import plain_value
 from caes_spiders.stages import check_extractors
 
-ENDINGS = {".html", ".htm", ".xhtml", ".warc", ".gz"}
+ENDINGS = {".html", ".htm", ".xhtml", ".warc", ".gz", ".zst"}
 # Pages read ahead for each process, which bounds memory however many there are.
 READ_AHEAD = 8
 
@@ -32,7 +34,7 @@ class SavedPage(NamedTuple):
 
 
 def is_archive(path: Path) -> bool:
-    return path.name.lower().removesuffix(".gz").endswith(".warc")
+    return path.name.lower().removesuffix(".gz").removesuffix(".zst").endswith(".warc")
 
 
 class SavedPages:
@@ -48,8 +50,13 @@ class SavedPages:
     def pages(self) -> Iterator[SavedPage]:
         for path in self.paths:
             try:
-                yield from archived_pages(path) if is_archive(path) else [saved_page(path, self.url)]
-            except (OSError, EOFError, zlib.error) as error:
+                with opened(path) as file:
+                    if is_archive(path):
+                        archived = archived_pages(file, self.failures)
+                        yield from (SavedPage(os.fspath(path), *page) for page in archived)
+                    else:
+                        yield SavedPage(os.fspath(path), self.url, None, file.read(MAX_BYTES + 1))
+            except (OSError, EOFError, zlib.error, zstandard.ZstdError) as error:
                 self.failures.append(f"Cannot read {path}: {getattr(error, 'strerror', None) or error}.")
 
     def results(self, jobs: int) -> Iterator[FileResult]:
@@ -66,25 +73,9 @@ class SavedPages:
             yield from (future.result() for future in waiting)
 
 
-def saved_page(path: Path, url: str | None) -> SavedPage:
-    with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
-        return SavedPage(os.fspath(path), url, None, file.read(MAX_BYTES + 1))
-
-
-def archived_pages(path: Path) -> Iterator[SavedPage]:
-    from warcio.archiveiterator import ArchiveIterator
-    from warcio.exceptions import ArchiveLoadFailed
-
-    with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
-        try:
-            for record in ArchiveIterator(file):
-                headers = record.http_headers if record.rec_type == "response" else None
-                kind = headers.get_header("Content-Type", "text/html") if headers else ""
-                if headers and "html" in kind.lower() and headers.get_statuscode() == "200":
-                    url = record.rec_headers.get_header("WARC-Target-URI")
-                    yield SavedPage(os.fspath(path), url, kind, record.content_stream().read(MAX_BYTES + 1))
-        except ArchiveLoadFailed as error:
-            raise OSError("it is not a whole WARC file") from error
+def opened(path: Path) -> IO[bytes]:
+    opener: Any = {".gz": gzip.open, ".zst": zstandard.open}.get(path.suffix.lower(), open)
+    return cast(IO[bytes], opener(path, "rb"))
 
 
 def extract_saved(page: SavedPage, query: str | None, extractors: list[str] | None) -> FileResult:

@@ -1,0 +1,50 @@
+import gzip
+import io
+import json
+
+import brotli
+import pytest
+import zstandard
+from warcio.statusandheaders import StatusAndHeaders
+from warcio.warcwriter import WARCWriter
+
+from tests.support import pages
+from tests.support.commands import caes
+
+HTML = pages.article("Žltý kôň").encode()
+ENCODED = {"gzip": gzip.compress(HTML), "br": brotli.compress(HTML), "zstd": zstandard.compress(HTML)}
+
+
+def record(url, body, kind="response", **headers):
+    writer = WARCWriter(file := io.BytesIO(), gzip=False)
+    lines = [
+        ("Content-Type", "text/html; charset=utf-8"),
+        *((k.replace("_", "-"), v) for k, v in headers.items()),
+    ]
+    about = {"http_headers": StatusAndHeaders("200 OK", lines, protocol="HTTP/1.1")}
+    about = about if kind == "response" else {"warc_content_type": "text/html"}
+    writer.write_record(writer.create_warc_record(url, kind, io.BytesIO(body), len(body), **about))
+    return file.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("ending", "pack"), [("", bytes), (".gz", gzip.compress), (".zst", zstandard.compress)]
+)
+def test_every_encoding_and_a_resource_are_read_and_a_bad_record_is_named(tmp_path, ending, pack):
+    chunks = b"%x\r\n%s\r\n0\r\n\r\n" % (len(ENCODED["br"]), ENCODED["br"])
+    records = [
+        record("https://a.example/broken", b"\xff" * 99, Content_Encoding="zstd"),
+        record("https://a.example/unknown", HTML, Content_Encoding="lzma"),
+        *(record(f"https://a.example/{name}", body, Content_Encoding=name) for name, body in ENCODED.items()),
+        record("https://a.example/chunks", chunks, Content_Encoding="br", Transfer_Encoding="chunked"),
+        record("https://a.example/saved", HTML, "resource"),
+    ]
+    (path := tmp_path / f"a.warc{ending}").write_bytes(b"".join(map(pack, records)))
+    done = caes("extract", path, "--jobs", 1, "--json")
+    assert [(page["url"].rpartition("/")[2], page["title"]) for page in json.loads(done.stdout)] == [
+        (name, "Žltý kôň") for name in ("gzip", "br", "zstd", "chunks", "saved")
+    ]
+    assert [line.split()[4] for line in done.stderr.splitlines()] == [
+        "https://a.example/broken",
+        "https://a.example/unknown",
+    ]
