@@ -74,8 +74,12 @@ EXTENSIONS = {
     "caes_spiders.crawling.account.Account": 10,
 }
 FEED_EXPORTERS = {
-    "csv": "caes_spiders.crawling.feeds.FlatCsvExporter",
-    "xml": "caes_spiders.crawling.feeds.XmlExporter",
+    "csv": "caes_spiders.feeds.exporters.CsvExporter",
+    "xlsx": "caes_spiders.feeds.exporters.XlsxExporter",
+    "parquet": "caes_spiders.feeds.exporters.ParquetExporter",
+    "xml": "caes_spiders.feeds.exporters.XmlExporter",
+    "json": "caes_spiders.feeds.exporters.JsonExporter",
+    **dict.fromkeys(("jsonl", "jsonlines", "jl"), "caes_spiders.feeds.exporters.JsonLinesExporter"),
 }
 FEED_EXPORT_ENCODING = "utf-8"
 

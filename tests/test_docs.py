@@ -14,7 +14,7 @@ from caes_spiders import Profile, settings
 from caes_spiders.cli import app
 from caes_spiders.engines import ENGINES
 from caes_spiders.extractors.table import EXTRACTORS
-from caes_spiders.feeds.rows import COLUMNS
+from caes_spiders.feeds.columns import COLUMNS
 from caes_spiders.items import PageItem
 from caes_spiders.knowledge.tables import metadata
 from caes_spiders.spiders.arguments import Arguments
@@ -96,4 +96,4 @@ def test_every_requirement_is_imported_and_every_import_is_required():
     required = names((PROJECT / "requirements.txt").read_text().split())
     # FastAPI imports python-multipart for forms.
     assert required - imported == {"python-multipart"}
-    assert imported - required == names(extras["redis"])
+    assert imported - required == names(extras["redis"] + extras["parquet"])

@@ -9,7 +9,7 @@ import pytest
 
 from caes_spiders import extract
 from caes_spiders.errors import CaesError
-from caes_spiders.feeds.rows import COLUMNS
+from caes_spiders.feeds.columns import COLUMNS
 from caes_spiders.schema.result import Result
 from caes_spiders.schema.stored import VERSION, from_stored, to_stored
 from tests.support import pages

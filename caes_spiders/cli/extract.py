@@ -10,7 +10,7 @@ import typer
 from typer import Argument, Option
 
 from caes_spiders.cli.crawl import crawl_here
-from caes_spiders.cli.output import AsJson, gist, money, print_json, print_table, shown
+from caes_spiders.cli.output import AsJson, Output, gist, money, print_json, print_table, shown
 from caes_spiders.errors import CaesError
 from caes_spiders.schema.result import Result
 
@@ -39,7 +39,7 @@ def extract(
     jobs: Annotated[
         int, Option(min=0, max=256, help="Processes for many pages; 0 for one on each core.")
     ] = 0,
-    output: Annotated[Path | None, Option("--output", "-o", help="A .jsonl, .json or .csv file.")] = None,
+    output: Output = None,
     as_json: AsJson = False,
 ) -> None:
     """Analyse saved pages, or fetch and analyse one address. Nothing is stored."""
@@ -59,9 +59,9 @@ def extract(
     if is_single and failures:
         raise CaesError(failures[0])
     if output:
-        from caes_spiders.knowledge.export import write_items
+        from caes_spiders.feeds.files import write_feed
 
-        write_items(results, output)
+        write_feed(results, output)
     elif is_single:
         (print_json if as_json else print_page)(next(iter(results)))
     elif as_json:

@@ -1,7 +1,6 @@
 """Commands that search the knowledge base, export it and tidy it."""
 
 from contextlib import closing
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -101,7 +100,7 @@ def runs(
 
 @app.command()
 def export(
-    file: Annotated[Path, Argument(help="Ends in .ttl, .rdf, .jsonld, .csv, .jsonl or .json.")],
+    file: Annotated[str, Argument(help="Ends in .ttl, .rdf, .jsonld, or as a crawl's feed does.")],
 ) -> None:
     """Write the knowledge base as an ontology, a spreadsheet or JSON."""
     from caes_spiders.knowledge.export import export

@@ -11,6 +11,15 @@ from caes_spiders.schema.pages import values_of
 from caes_spiders.schema.result import Result
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON value, for programs.")]
+Output = Annotated[
+    str | None,
+    typer.Option(
+        "--output",
+        "-o",
+        metavar="FILE",
+        help="A .csv, .xlsx, .parquet, .jsonl, .json or .xml file, or FOLDER/ for a Markdown file a page.",
+    ),
+]
 Limit = Annotated[int, typer.Option(min=1, max=100_000, help="How many to show.")]
 # Where the output is no terminal, nothing needs to be folded.
 UNFOLDED_WIDTH = 1000

@@ -1,64 +1,73 @@
-"""Results as rows for a spreadsheet: one for each product or record, otherwise one for the page."""
+"""A result as rows: one for each product or record, otherwise one for the page."""
 
-import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Mapping
+from typing import Any, TypeAlias
 
-from caes_spiders.schema.pages import FileResult
-from caes_spiders.schema.result import Product, Result
+from caes_spiders.schema.result import Result
 
-PAGE_COLUMNS = (
-    "page_url", "site", "page_type", "topic", "language", "author", "published", "quality", "query", "rank",
-    "fetched_at",
-)  # fmt: skip
-# Sheets that people have built count on these places, so the product's other fields come after them.
-FIXED_COLUMNS = (
-    "kind", "name", "url", "price", "regular_price", "currency", "availability", "brand", "sku", "mpn",
-    "gtin", "rating", "review_count", "image", "attributes", "summary", "text", *PAGE_COLUMNS,
-)  # fmt: skip
-COLUMNS = tuple(
-    name for name in dict.fromkeys([*FIXED_COLUMNS, *Product.__annotations__]) if name != "variants"
-)
-# Excel refuses longer cells.
-MAX_CELL_LENGTH = 32_000
-FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
+Row: TypeAlias = dict[str, Any]
 
 
-def flat_rows(result: Result) -> Iterator[list[str]]:
-    # Only a crawled page has a query, a rank and a time.
-    page = {name: getattr(result, name, None) for name in PAGE_COLUMNS} | {"page_url": result.url}
-    for row in own_values(result):
-        values = {**page, **row}
-        yield [cell(values.get(column)) for column in COLUMNS]
-
-
-def own_values(result: Result) -> list[Mapping[str, object]]:
-    """Return each row's own values. Of a product and records, the extractor that suits the page decides."""
+def page_rows(result: Result, names: Iterable[str]) -> list[Row]:
+    """Return a page's rows. Of a product and records, the extractor that suits the page better decides."""
     found = {"product": result.product, "records": result.records, "summary": result.summary}
     best = next((name for name in result.extractors if found.get(name)), None)
-    if best == "records":
-        return [{**record, "kind": "record", "name": record["title"]} for record in result.records]
-    own = {
-        "url": result.url or (result.file if isinstance(result, FileResult) else None),
+    is_product = best == "product" and not (result.records and is_priceless(result))
+    if result.records and (best == "records" or (best == "product" and not is_product)):
+        own = [{**record, "kind": "record", "name": record["title"]} for record in result.records]
+    else:
+        own = [product_values(result) if is_product else page_values(result)]
+    return [row_of(result, values, names) for values in own]
+
+
+def is_priceless(result: Result) -> bool:
+    """Tell whether a page's product has no price while its records do."""
+    return not (result.product and result.product["price"]) and any(one["price"] for one in result.records)
+
+
+def page_values(result: Result) -> Row:
+    review = result.review
+    rating = {"rating": review["rating"], "best_rating": review["best_rating"]} if review else {}
+    return {
+        "kind": "page",
+        "name": result.title,
+        "url": result.url or getattr(result, "file", None),
         "attributes": [f"{attribute['name']}: {attribute['value']}" for attribute in result.attributes],
         "summary": result.summary,
         "text": result.text,
+        "images": result.images,
+        **rating,
     }
-    if best == "product" and result.product:
-        return [{**own, **result.product, "kind": "product"}]
-    review = result.review
-    rating = {"rating": review["rating"], "best_rating": review["best_rating"]} if review else {}
-    return [{**own, **rating, "kind": "page", "name": result.title}]
 
 
-def cell(value: object) -> str:
-    """Return a value as text that no spreadsheet runs as a formula."""
-    text = as_text(value)[:MAX_CELL_LENGTH]
-    return f"'{text}" if FORMULA.match(text) else text
+def product_values(result: Result) -> Row:
+    return {**page_values(result), **(result.product or {}), "kind": "product"}
 
 
-def as_text(value: object) -> str:
-    if isinstance(value, list):
-        return "; ".join(map(as_text, value))
-    if isinstance(value, Mapping):
-        return " ".join(as_text(member) for member in value.values() if member is not None)
-    return "" if value is None else str(value)
+def row_of(result: Result, own: Mapping[str, Any], names: Iterable[str]) -> Row:
+    """Return the named values: the row's own, and otherwise those of its page."""
+    of_page = own["kind"] != "record"
+    return {name: row_value(result, own, name, of_page) for name in names}
+
+
+def row_value(result: Result, own: Mapping[str, Any], name: str, of_page: bool) -> Any:
+    value = own[name] if name in own else page_value(result, name, of_page)
+    # A field that the user asked for may have a built-in column's name, and then fills that.
+    return result.extras.get(name) if value is None and of_page else value
+
+
+def page_value(result: Result, name: str, with_contents: bool = True) -> Any:
+    """Return the field or path of a result. A list's contents do not describe one of its records."""
+    first, dot, rest = name.partition(".")
+    if not with_contents and first in ("attributes", "summary", "text", "images"):
+        return None
+    if name == "page_url":
+        return result.url
+    value = getattr(result, first, None)
+    if first == "attributes" and dot:
+        wanted = rest.casefold()
+        named = (one for one in result.attributes if wanted in (one["name"].casefold(), one.get("key")))
+        return next((one["value"] for one in named), None)
+    if dot:
+        return value.get(rest) if isinstance(value, Mapping) else None
+    return value

@@ -7,8 +7,8 @@ from rdflib import RDF, SKOS, Literal
 from sqlalchemy import Connection
 
 from caes_spiders.errors import CaesError
+from caes_spiders.feeds.drafts import replacing_text
 from caes_spiders.knowledge.dictionary import read_dictionary, set_concept
-from caes_spiders.knowledge.export import replacing
 from caes_spiders.knowledge.ontology.model import source_triples
 from caes_spiders.knowledge.ontology.syntax import CAES, RDF_WRITERS, Triple, named, read_graph
 from caes_spiders.knowledge.sources import list_site, rank_sources
@@ -20,7 +20,7 @@ IMPORTED = "imported from "
 def write_triples(triples: Iterable[Triple], path: Path) -> None:
     if (writer := RDF_WRITERS.get(path.suffix.lower())) is None:
         raise CaesError(f"Cannot write {path.name}: end it in {', '.join(RDF_WRITERS)}.")
-    with replacing(path) as file:
+    with replacing_text(path) as file:
         writer(triples, file)
 
 

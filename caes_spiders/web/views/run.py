@@ -8,8 +8,9 @@ from fastapi.responses import PlainTextResponse
 
 from caes_spiders.engines import ENGINES, NEEDED_SETTINGS
 from caes_spiders.errors import CaesError
+from caes_spiders.feeds.columns import Layout
+from caes_spiders.feeds.formats import open_feed
 from caes_spiders.knowledge.comparison.products import compare
-from caes_spiders.knowledge.export import ITEM_WRITERS
 from caes_spiders.knowledge.runs import ACTIVE, list_runs, read_drops, read_run, run_pages
 from caes_spiders.spiders.url_tables import as_address
 from caes_spiders.web.rendering import render, see
@@ -88,8 +89,10 @@ def cancel(id: Id, crawls: Running) -> Response:
 @router.get("/runs/{id}/download.{ending}")
 def download(id: Id, ending: Literal["csv", "json"], connection: Reader) -> Response:
     read_run(connection, id)
-    file = io.StringIO()
-    ITEM_WRITERS[f".{ending}"](run_pages(connection, id), file)
+    feed = open_feed(ending, file := io.BytesIO(), Layout())
+    for page in run_pages(connection, id):
+        feed.add(page)
+    feed.close()
     headers = {"Content-Disposition": f'attachment; filename="caes-run-{id}.{ending}"'}
     return Response(
         file.getvalue(), headers=headers, media_type="text/csv" if ending == "csv" else "application/json"

@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 from lxml import etree
 
 from caes_spiders import extract
-from caes_spiders.crawling.feeds import FlatCsvExporter, XmlExporter
-from caes_spiders.feeds.rows import cell
+from caes_spiders.feeds.exporters import CsvExporter, XmlExporter
+from caes_spiders.feeds.sheets import cell
 from caes_spiders.items import PageItem
 from caes_spiders.schema.plain import plain_value
 from tests.support import pages
@@ -30,7 +30,7 @@ def item_of(html):
 
 def test_csv_has_a_row_for_each_product_or_record_and_otherwise_for_the_page():
     items = map(item_of, (pages.product(), pages.product_list([1, 2, 3]), pages.article('Čaj, "tea"')))
-    content = exported(FlatCsvExporter, items).getvalue()
+    content = exported(CsvExporter, items).getvalue()
     assert content.startswith(b"\xef\xbb\xbf")
     assert [
         (row["kind"], row["name"], row["price"])
@@ -44,8 +44,8 @@ def test_csv_has_a_row_for_each_product_or_record_and_otherwise_for_the_page():
 
 def test_adding_to_a_csv_repeats_no_header():
     options = {"fields_to_export": ["name", "price"]}
-    file = exported(FlatCsvExporter, [item_of(pages.product("A1"))], **options)
-    exported(FlatCsvExporter, [item_of(pages.product("B2"))], file, **options)
+    file = exported(CsvExporter, [item_of(pages.product("A1"))], **options)
+    exported(CsvExporter, [item_of(pages.product("B2"))], file, **options)
     assert file.getvalue().decode("utf-8-sig").split() == ["name,price", "A1,39.90", "B2,39.90"]
 
 

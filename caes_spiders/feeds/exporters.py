@@ -1,0 +1,81 @@
+"""The formats as Scrapy's item exporters, for `FEED_EXPORTERS`."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, BinaryIO
+
+from scrapy.exporters import BaseItemExporter, JsonItemExporter, JsonLinesItemExporter
+
+from caes_spiders.feeds.columns import Layout
+from caes_spiders.feeds.feed import Feed
+from caes_spiders.feeds.formats import FORMATS
+from caes_spiders.feeds.nested import chosen_values
+
+# Scrapy hands these to every exporter. Any other option is the format's own, such as CSV's `delimiter`.
+SCRAPY_OPTIONS = ("fields_to_export", "encoding", "indent", "export_empty_fields")
+
+
+def layout_for(
+    fields: Mapping[str, str] | Iterable[str] | None, rows: str = "pages", asked: Sequence[str] = ()
+) -> Layout:
+    """Return the layout for Scrapy's `fields`, which are names, or headings by name."""
+    headings = dict(fields) if isinstance(fields, Mapping) else {name: name for name in fields or ()}
+    return Layout(rows, headings, asked)
+
+
+class FeedExporter(BaseItemExporter):
+    """Hands the items to the `Feed` of its format."""
+
+    format: str
+    feed: Feed
+
+    def __init__(
+        self, file: BinaryIO, rows: str = "pages", asked: Sequence[str] = (), **options: Any
+    ) -> None:
+        usual = {name: options.pop(name) for name in SCRAPY_OPTIONS if name in options}
+        super().__init__(**usual)
+        self.file, self.options = file, options
+        self.layout = layout_for(self.fields_to_export, rows, asked)
+
+    def start_exporting(self) -> None:
+        self.feed = FORMATS[self.format](self.file, self.layout, **self.options)
+
+    def export_item(self, item: Any) -> None:
+        self.feed.add(item)
+
+    def finish_exporting(self) -> None:
+        self.feed.close()
+
+
+class CsvExporter(FeedExporter):
+    format = "csv"
+
+
+class XlsxExporter(FeedExporter):
+    format = "xlsx"
+
+
+class ParquetExporter(FeedExporter):
+    format = "parquet"
+
+
+class XmlExporter(FeedExporter):
+    format = "xml"
+
+
+class ChosenFields(BaseItemExporter):
+    """Lets an exporter of Scrapy's take a column's name, or a path, among its `fields`."""
+
+    def start_exporting(self) -> None:
+        self.layout, self.fields_to_export = layout_for(self.fields_to_export), None
+        super().start_exporting()
+
+    def export_item(self, item: Any) -> None:
+        super().export_item(chosen_values(item, self.layout))  # type: ignore[safe-super]
+
+
+class JsonExporter(ChosenFields, JsonItemExporter):
+    pass
+
+
+class JsonLinesExporter(ChosenFields, JsonLinesItemExporter):
+    pass
