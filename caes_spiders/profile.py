@@ -7,6 +7,7 @@ from typing import Any
 
 from caes_spiders.errors import CaesError
 from caes_spiders.folders import data_folder
+from caes_spiders.schema.taught import Gazetteer, TaughtField, checked_name
 
 NOISE_METHODS = ("model", "links")
 
@@ -29,6 +30,16 @@ class Profile:
     """The user's own topics by name, each with keywords or the texts of example pages."""
     template_labels: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
     """By template id, the `page_type` and `topic` that the user's corrections agree on."""
+    page_labels: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
+    """By the `page_key` of an address, the `page_type` and `topic` that the user gave that page."""
+    training: bytes | None = field(default=None, repr=False)
+    """What `caes train` learned, in place of `corrections.npz` among the models. Empty for nothing."""
+    fields: Sequence[str | TaughtField] = ()
+    """Fields for `extras`: names to look for on any site, and what `learn_fields` has learned."""
+    terms: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """The dictionary: each concept's other terms, in lower case. They are synonyms of fields and aliases."""
+    gazetteer: Gazetteer = field(default_factory=dict, repr=False)
+    """The entities that the knowledge base knows."""
     white_list: frozenset[str] = frozenset()
     """Sites to which a link is never noise."""
     black_list: frozenset[str] = frozenset()
@@ -39,3 +50,6 @@ class Profile:
     def __post_init__(self) -> None:
         if self.noise not in NOISE_METHODS:
             raise CaesError(f"Unknown noise method {self.noise!r}: use {' or '.join(NOISE_METHODS)}.")
+        asked = [self.fields] if isinstance(self.fields, str) else self.fields
+        checked = tuple(one if isinstance(one, TaughtField) else checked_name(one) for one in asked)
+        object.__setattr__(self, "fields", checked)

@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, fields, replace
 from typing import Any
 
-from caes_spiders.analysis.categories import page_topics, page_types
+from caes_spiders.analysis.categories import labels_of, page_topics, page_types
 from caes_spiders.analysis.choice import choose_extractors, rank_extractors
 from caes_spiders.analysis.content import content_quality, find_content
 from caes_spiders.analysis.content.markdown import as_markdown
@@ -75,7 +75,7 @@ def categorize(reading: Reading) -> Categories:
     """Return the page's type and topic probabilities."""
     if not reading.page.blocks and not reading.page.markup.items:
         return Categories()
-    labels = reading.profile.template_labels.get(reading.template.id, {}) if reading.template else {}
+    labels = labels_of(reading)
     types = page_types(reading, labels.get("page_type"))
     topic, topics = page_topics(reading, types, labels.get("topic"))
     return Categories(

@@ -5,15 +5,16 @@ holds hashed words rather than weights of a shipped model, so it stays valid whe
 """
 
 from collections.abc import Callable, Mapping
-from pathlib import Path
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
-from caes_spiders.analysis.models import load_model
+from caes_spiders.analysis.models import Arrays, load_model, parse_model
 from caes_spiders.analysis.page_type.features import Evidence
 from caes_spiders.analysis.predictors import Floats, Ints
 from caes_spiders.page.tokens import BUCKETS
+from caes_spiders.profile import Profile
 
 MODEL = "corrections"
 KINDS = ("page_type", "topic")
@@ -51,13 +52,24 @@ def resemblance(page: Likeness, others: Likeness, owners: Ints, count: int) -> F
     return np.square(np.bincount(owners, dense[others.buckets] * others.values, count)).astype(np.float32)
 
 
+def training_of(profile: Profile) -> Arrays:
+    """Return what was learned: from the knowledge base or, where that has no say, from the models' folder."""
+    if profile.training is not None:
+        return unpacked(profile.training) if profile.training else {}
+    return load_model(MODEL, KINDS, profile.models) if (profile.models / f"{MODEL}.npz").is_file() else {}
+
+
+@lru_cache(maxsize=2)
+def unpacked(training: bytes) -> Arrays:
+    return parse_model(lambda: training, MODEL, KINDS, "in the knowledge base", "Run `caes train --undo`.")
+
+
 def corrected(
-    kind: str, scores: dict[str, float], likeness: Callable[[], Likeness], folder: Path
+    kind: str, scores: dict[str, float], likeness: Callable[[], Likeness], profile: Profile
 ) -> dict[str, float]:
     """Return the scores of one kind of category, with the user's corrections where there are any."""
-    if not (folder / f"{MODEL}.npz").is_file() or f"{kind} pulls" not in (
-        model := load_model(MODEL, KINDS, folder)
-    ):
+    model = training_of(profile)
+    if f"{kind} pulls" not in model:
         return scores
     pulls, pages = model[f"{kind} pulls"], Likeness(model[f"{kind} buckets"], model[f"{kind} values"])
     shifts = resemblance(likeness(), pages, model[f"{kind} owners"], len(pulls)) @ pulls

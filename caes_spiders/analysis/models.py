@@ -3,7 +3,7 @@
 import io
 import os
 import zlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
 from importlib.resources import files
 from pathlib import Path
@@ -46,8 +46,14 @@ def read_model(name: str, features: tuple[str, ...], path: Path | None, modified
     """`modified` is only part of the cache key: a file that was replaced is read again."""
     source = path or files("caes_spiders.models").joinpath(f"{name}.npz")
     remedy = "Delete it or train it again." if path else "Reinstall CaES."
+    return parse_model(source.read_bytes, name, features, str(source), remedy)
+
+
+def parse_model(
+    read: Callable[[], bytes], name: str, features: tuple[str, ...], source: str, remedy: str
+) -> Model:
     try:
-        with np.load(io.BytesIO(source.read_bytes()), allow_pickle=False) as stored:
+        with np.load(io.BytesIO(read()), allow_pickle=False) as stored:
             model = Model(stored)
         version, fitted_for = int(model["format"]), tuple(model["features"].tolist())
     except (OSError, EOFError, ValueError, KeyError, TypeError, BadZipFile, zlib.error) as error:
@@ -60,9 +66,18 @@ def read_model(name: str, features: tuple[str, ...], path: Path | None, modified
 
 
 def save_model(name: str, features: Sequence[str], folder: Path, arrays: Arrays) -> None:
+    write_model(name, folder, packed_model(features, arrays))
+
+
+def packed_model(features: Sequence[str], arrays: Arrays) -> bytes:
+    contents: dict[str, Any] = {"format": FORMAT, "features": list(features), **arrays}
+    np.savez_compressed(packed := io.BytesIO(), **contents)
+    return packed.getvalue()
+
+
+def write_model(name: str, folder: Path, packed: bytes) -> None:
     """Write a model in one step, so that a reader sees the old file or the new one."""
     folder.mkdir(parents=True, exist_ok=True)
     draft = folder / f".{name}.{os.getpid()}.npz"
-    contents: dict[str, Any] = {"format": FORMAT, "features": list(features), **arrays}
-    np.savez_compressed(draft, **contents)
+    draft.write_bytes(packed)
     draft.replace(folder / f"{name}.npz")

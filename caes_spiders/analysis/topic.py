@@ -26,7 +26,8 @@ from caes_spiders.schema.result import TOPICS
 NO_TOPIC = "none"
 CLASSES = (*TOPICS, NO_TOPIC)
 ENDING = re.compile(r"(?<=...)(?:[aeiouyáéíóúýаяыиіеоую]?s|[aeiouyáéíóúýаяыиіеоую])$")
-STEM_LENGTH = 8
+NUMBER = re.compile(r"\b\d{2,}\b")
+STEM_LENGTH, KEYWORD_LENGTH = 8, 60
 TEXT_LENGTH = 2500
 # The parts' shares of the evidence, and the words that all of it counts as. Words of one page are far
 # from independent, so counting each would make every verdict certain.
@@ -52,6 +53,11 @@ def terms_of(text: str, language: str | None) -> list[int]:
     return list(buckets_of([*stems, *map(" ".join, pairwise(stems))]).tolist())
 
 
+def numbers_of(text: str) -> list[int]:
+    """Return a text's hashed numbers. They say nothing of a shipped topic, but a user's may be "4090"."""
+    return list(buckets_of(NUMBER.findall(text)).tolist())
+
+
 def breadcrumbs(page: Page) -> str:
     """Return the trail that leads to the page, with the words of its address."""
     trails = (node for node, classes in enumerate(page.outline.classes) if "readcrumb" in classes)
@@ -72,12 +78,18 @@ def page_terms(reading: Reading) -> dict[int, float]:
     page = reading.page
     heading = f"{reading.title or ''} {page.markup.title[:200]}"
     body = f"{page.markup.meta.get('description', '')[:300]} {(reading.text or '')[:TEXT_LENGTH]}"
+    asked = {number for texts in reading.profile.topics.values() for number in keyword_numbers(texts)}
     shares: dict[int, float] = {}
     for part, share in ((heading, TITLE_SHARE), (breadcrumbs(page), TRAIL_SHARE), (body, TEXT_SHARE)):
         terms = terms_of(part, reading.language)
-        for term, count in Counter(terms).items():
+        numbers = [number for number in numbers_of(part) if number in asked] if asked else []
+        for term, count in Counter(terms + numbers).items():
             shares[term] = shares.get(term, 0) + share * count / (len(terms) + 2)
     return shares
+
+
+def keyword_numbers(texts: Iterable[str]) -> list[int]:
+    return [number for text in texts if len(text) <= KEYWORD_LENGTH for number in numbers_of(text)]
 
 
 def keyword_shares(texts: Iterable[str], language: str | None = None) -> dict[int, float]:
@@ -96,7 +108,8 @@ def term_weights(shares: NDArray[Any], background: NDArray[Any]) -> Floats:
 
 @lru_cache(maxsize=256)
 def own_topic(texts: tuple[str, ...], model: Model) -> dict[int, float]:
-    shares = keyword_shares(texts)
+    numbers = keyword_numbers(texts)
+    shares = keyword_shares(texts) | dict.fromkeys(numbers, 1 / len(texts))
     weights = term_weights(
         np.array(list(shares.values())), np.exp(model["background"][list(shares)].astype(float))
     )

@@ -11,7 +11,6 @@ from sqlalchemy import Connection, delete, func, insert, select, update
 from caes_spiders.analysis.choice import rate_table
 from caes_spiders.analysis.topic import NO_TOPIC, TEXT_LENGTH, terms_of
 from caes_spiders.errors import CaesError
-from caes_spiders.extractors.attributes.patterns import compile_pattern, first_match
 from caes_spiders.extractors.table import EXTRACTORS
 from caes_spiders.knowledge import tables as t
 from caes_spiders.knowledge.database import upsert
@@ -19,6 +18,7 @@ from caes_spiders.knowledge.pages import read_page
 from caes_spiders.knowledge.sources import rank_sources
 from caes_spiders.knowledge.storage import apply_labels
 from caes_spiders.page.urls import page_key
+from caes_spiders.patterns.matching import compile_pattern
 from caes_spiders.profile import Profile
 from caes_spiders.schema.plain import plain_value
 from caes_spiders.schema.result import PAGE_TYPES, TOPICS
@@ -220,6 +220,7 @@ def try_pattern(connection: Connection, topic: str | None, expression: str) -> l
     )
     rows = connection.execute(latest.where(*([t.pages.c.topic == topic] if topic else [])).limit(TRIED_PAGES))
     found = (
-        (row.url, first_match(expression, f"{row.title or ''}\n{row.text or ''}".encode())) for row in rows
+        (row.url, compile_pattern(expression).first_value(f"{row.title or ''}\n{row.text or ''}"))
+        for row in rows
     )
     return [{"url": url, "value": value} for url, value in found if value]

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from caes_spiders import Profile, extract, extract_site
 from caes_spiders.errors import CaesError
-from caes_spiders.extractors.attributes.patterns import compile_pattern
+from caes_spiders.patterns.matching import compile_pattern
 from tests.support import pages
 
 URL = "https://shop.example/list"

@@ -4,7 +4,7 @@ from caes_spiders.analysis.view import View
 from caes_spiders.extractors.attributes.groups import Pair
 from caes_spiders.extractors.attributes.meanings import with_meaning
 from caes_spiders.extractors.attributes.pairs import declared_pairs, shown_pairs
-from caes_spiders.extractors.attributes.patterns import own_pairs, text_pairs
+from caes_spiders.extractors.attributes.patterns import own_pairs, searched_text, text_pairs
 from caes_spiders.schema.result import Attribute
 
 MAX_ATTRIBUTES = 500
@@ -13,7 +13,7 @@ MAX_ATTRIBUTES = 500
 def find_attributes(view: View) -> list[Attribute]:
     """Return each pair once. Running text gives only what no table or list has given."""
     page, topic = view.page, view.categories.topic
-    text = f"{view.title or ''}\n{view.text or ''}"
+    text = searched_text(view.title, view.text)
     pairs: dict[tuple[str, str], Pair] = {}
     for pair in (
         *own_pairs(text, topic, view.profile),
@@ -24,3 +24,9 @@ def find_attributes(view: View) -> list[Attribute]:
     stated = [with_meaning(pair) for pair in list(pairs.values())[:MAX_ATTRIBUTES]]
     keys = {attribute.get("key") for attribute in stated}
     return stated + [with_meaning(pair) for pair in text_pairs(text, topic, keys)]
+
+
+def find_pattern_attributes(view: View) -> list[Attribute]:
+    """Return only what the user's own patterns find. They run on a page of any type."""
+    text = searched_text(view.title, view.text) if view.profile.patterns else ""
+    return [with_meaning(pair) for pair in own_pairs(text, view.categories.topic, view.profile)]

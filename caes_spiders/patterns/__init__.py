@@ -1,0 +1,1 @@
+"""Patterns that find values in running text: matching them, and learning them from examples."""
