@@ -1,25 +1,27 @@
 """The offers that one page shows."""
 
+from collections.abc import Mapping
 from typing import cast
+from urllib.parse import urlsplit
 
-from caes_spiders.page.urls import page_key
+from caes_spiders.offers.addresses import address_key, choices_in, clean_address
 from caes_spiders.schema.blank import blank
 from caes_spiders.schema.offer import Offer
-from caes_spiders.schema.result import Product, Record, Result
+from caes_spiders.schema.result import Product, Record, Result, Variant
 
 
 def page_offers(page: Result) -> list[Offer]:
-    """Return the page's own product or, on a list, each record that has a name, an address and a price."""
-    empty = blank(Offer) | {"site": page.site or "", "page_url": page.url or ""}
-    if product := own_product(page):
-        found = [{**empty, **product, "variants": [], "url": page.url, "listed": False}]
-    else:
-        found = [empty | record_values(record) for record in page.records if record["price"]]
-    offers: dict[str, Offer] = {}
-    for offer in cast(list[Offer], found):
-        if offer["url"] and offer["name"]:
-            offers.setdefault(page_key(offer["url"]), offer)
-    return list(offers.values())
+    """Return each variant of the page's own product or, on a list, each record that can be bought."""
+    shown = {**blank(Offer), "site": page.site or "", "page_url": clean_address(page.url or "")}
+    if not (product := own_product(page)):
+        records = [as_offer(shown, record_values(record)) for record in page.records if is_offer(record)]
+        first = {address_key(offer["url"]): offer for offer in reversed(records)}
+        return [offer for offer in records if first[address_key(offer["url"])] is offer]
+    if not (page.url and product["name"]):
+        return []
+    whole = as_offer({**shown, **product}, {"variants": [], "url": own_address(page), "listed": False})
+    variants = product["variants"]
+    return [as_offer(whole, variant_values(one, whole, len(variants) == 1)) for one in variants] or [whole]
 
 
 def own_product(page: Result) -> Product | None:
@@ -27,12 +29,49 @@ def own_product(page: Result) -> Product | None:
     if page.product is None or page.page_type == "product":
         return page.product
     types = page.page_types
-    is_list = page.records and types.get("product_list", 0) + types.get("listing", 0) > types.get(
-        "product", 0
+    is_list = types.get("product_list", 0) + types.get("listing", 0) > types.get("product", 0)
+    return (
+        page.product if page.product["price"] and not (is_list and page.records) and not page.review else None
     )
-    return page.product if page.product["price"] and not is_list and not page.review else None
+
+
+def own_address(page: Result) -> str:
+    """Return the canonical address where it is plainly the page's own under another path or query."""
+    url, canonical = clean_address(page.url or ""), page.canonical_url
+    if canonical and choices_in(url) == choices_in(canonical):
+        here, claimed = urlsplit(url), urlsplit(canonical)
+        if here.netloc == claimed.netloc and claimed.path.strip("/") and here.path.endswith(claimed.path):
+            return canonical
+    return url
+
+
+def as_offer(shared: Mapping[str, object], own: Mapping[str, object]) -> Offer:
+    return cast(Offer, {**shared, **own})
+
+
+def is_offer(record: Record) -> bool:
+    """A list often shows no price for what is sold out."""
+    return bool(record["title"] and record["url"] and (record["price"] or record["availability"]))
 
 
 def record_values(record: Record) -> dict[str, object]:
     shared = {name: value for name, value in record.items() if name in Offer.__annotations__}
-    return shared | {"name": record["title"], "listed": True}
+    return shared | {"name": record["title"], "url": clean_address(record["url"] or ""), "listed": True}
+
+
+def variant_values(variant: Variant, whole: Offer, is_alone: bool) -> dict[str, object]:
+    """Return what a variant states, and undo what the page says only of another variant."""
+    label = " / ".join(variant["options"].values()) or variant["name"] or variant["sku"]
+    values: dict[str, object] = {} if is_alone else {"sku": None, "gtin": None}
+    if variant["price"] not in (None, whole["price"]):
+        values |= {"regular_price": None, "other_prices": []}
+    if variant["availability"] not in (None, whole["availability"]):
+        values["stock_status"] = None
+    values |= {name: value for name, value in variant.items() if value and name in Offer.__annotations__}
+    return values | {"variant": label, "name": whole["name"] if is_alone else full_name(whole["name"], label)}
+
+
+def full_name(name: str, label: str | None) -> str:
+    if not label:
+        return name
+    return label if name.casefold() in label.casefold() else f"{name} ({label})"

@@ -9,6 +9,9 @@ class Offer(Product):
     """A product's fields, as they are for one variant or in one record of a list. `variants` is empty."""
 
     name: str  # type: ignore[misc]  # Without a name there is no offer.
+    variant: str | None
+    """What sets it apart from the product's other variants, such as "L / red". `name` includes it."""
+    options: dict[str, str]
     url: str
     site: str
     page_url: str

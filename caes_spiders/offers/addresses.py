@@ -1,0 +1,64 @@
+"""A product's address, without what differs from one link or one visit to the next."""
+
+import re
+from collections.abc import Callable
+from functools import cache
+from urllib.parse import unquote, urlsplit
+
+from caes_spiders.data import load_data
+from caes_spiders.page.urls import page_key, without_tracking
+
+# A shorter value of an unknown parameter may be a product's number; a longer one is taken for a token.
+TOKEN_LENGTH = 8
+
+
+@cache
+def pattern(kind: str) -> re.Pattern[str]:
+    return re.compile("|".join(load_data("addresses")["any"][kind]), re.IGNORECASE)
+
+
+@cache
+def list_in_path() -> re.Pattern[str]:
+    lists, products = pattern("list_segments").pattern, pattern("product_segments").pattern
+    return re.compile(f"/(?:{lists})/[^/]+(?=/(?:{products})/.)")
+
+
+def keeping(url: str, is_kept: Callable[[str, str], object]) -> str:
+    """Return the address with only the parameters whose name and value pass."""
+    address, hash_sign, fragment = url.partition("#")
+    path, _, query = address.partition("?")
+    kept = "&".join(part for part in query.split("&") if part and is_kept(*part.partition("=")[::2]))
+    return f"{path}{'?' * bool(kept)}{kept}{hash_sign}{fragment}"
+
+
+def clean_address(url: str) -> str:
+    """Return the address without its tracking parameters. It still leads to the page."""
+    return keeping(without_tracking(url), lambda name, _: not pattern("tracking").fullmatch(name))
+
+
+def address_key(url: str) -> str:
+    """Return what the links to one product share, whichever list they stand in."""
+    path, mark, query = clean_address(url).partition("?")
+    return page_key(list_in_path().sub("", path).rstrip("/") + mark + query)
+
+
+def loose_key(url: str, name: str) -> str:
+    """Return the key without unknown parameters. It tells products apart only together with their names."""
+    slug = unquote(urlsplit(url).path).casefold()
+    names_product = any(map(str.isdigit, slug)) or words_in(slug) & words_in(name)
+
+    def may_choose(parameter: str, value: str) -> object:
+        return pattern("choosing").fullmatch(parameter) or (not names_product and len(value) < TOKEN_LENGTH)
+
+    return address_key(keeping(url, may_choose))
+
+
+def choices_in(url: str) -> set[str]:
+    """Return the parameters that choose a product or a variant, with their values."""
+    return {
+        part for part in urlsplit(url).query.split("&") if pattern("choosing").fullmatch(part.split("=")[0])
+    }
+
+
+def words_in(text: str) -> frozenset[str]:
+    return frozenset(re.findall(r"[^\W_]+", text.casefold()))
