@@ -17,7 +17,7 @@ def changes(
     query: Annotated[str | None, Argument(help="One query; by default, all.")] = None, as_json: AsJson = False
 ) -> None:
     """List what moved between the last two runs of a query: prices, stock, new and vanished offers."""
-    from caes_spiders.knowledge.comparison.changes import find_changes
+    from caes_spiders.knowledge.changes import find_changes
 
     with reading() as connection:
         moved = find_changes(connection, query)

@@ -11,6 +11,7 @@ from caes_spiders.cli.output import AsJson, Limit, print_json, print_table, say
 from caes_spiders.cli.stored import MAX_NUMBER, Date, PageName, page_named, reading, writing
 from caes_spiders.errors import CaesError
 from caes_spiders.schema.pages import values_of
+from caes_spiders.schema.run import outcome
 
 app = typer.Typer()
 
@@ -82,11 +83,11 @@ def runs(
             r["id"],
             r["started_at"][:16],
             r["query"],
-            r["status"],
+            outcome(r),
             r["found"],
             r["kept"],
             sum(r["dropped"].values()),
-            r["failure"],
+            r["failure"] or " ".join(r["incomplete"]),
         ]
         for r in listed
     )

@@ -35,7 +35,9 @@ def data_rows(page: Result) -> Iterator[Row]:
         "review": page.review.items() if page.review else (),
         "contacts": (("email" if "@" in contact else "phone", contact) for contact in page.contacts),
     }
-    labelled |= {name: [(name, value)] for name, value in page.extras.items()}
+    # What is in `extras` but comes from no extractor of that name is a field that the user asked for.
+    labelled["fields"] = [pair for pair in page.extras.items() if pair[0] not in page.extractors]
+    labelled |= {name: [(name, page.extras[name])] for name in page.extractors if name in page.extras}
     for extractor, pairs in labelled.items():
         for label, value in pairs:
             if value not in (None, [], {}):

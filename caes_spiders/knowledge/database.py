@@ -3,13 +3,26 @@
 import json
 import os
 import sqlite3
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import URL, Connection, Engine, Table, create_engine, event, make_url
+from sqlalchemy import (
+    URL,
+    Column,
+    ColumnElement,
+    Connection,
+    Engine,
+    Row,
+    Table,
+    bindparam,
+    create_engine,
+    event,
+    make_url,
+    select,
+)
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import ArgumentError, SQLAlchemyError
 
@@ -19,6 +32,7 @@ from caes_spiders.knowledge.migrations import is_current, upgrade
 
 # Seconds that a writer waits for another process's transaction, or for a server.
 LOCK_TIMEOUT, CONNECT_TIMEOUT = 60, 10
+VALUES_PER_QUERY = 5000
 OFF = ("off", "none", "0", "false")
 
 
@@ -121,9 +135,26 @@ def insert_for(connection: Connection, table: Table) -> sqlite.Insert | postgres
     return (sqlite.insert if connection.dialect.name == "sqlite" else postgresql.insert)(table)
 
 
+def rows_among(
+    connection: Connection, column: Column[Any], values: Collection[object], *conditions: ColumnElement[bool]
+) -> Iterator[Row[Any]]:
+    """Yield the rows whose column has one of the values, however many those are."""
+    listed = list(values)
+    for start in range(0, len(listed), VALUES_PER_QUERY):
+        among = column.in_(listed[start : start + VALUES_PER_QUERY])
+        yield from connection.execute(select(column.table).where(among, *conditions))
+
+
 def add(connection: Connection, table: Table, rows: Sequence[Mapping[str, Any]]) -> None:
     if rows:
         connection.execute(table.insert(), rows)
+
+
+def amend(connection: Connection, table: Table, rows: Mapping[int, Mapping[str, Any]]) -> None:
+    """Set the given columns of rows, by their ids."""
+    if rows:
+        statement = table.update().where(table.c.id == bindparam("row_id"))
+        connection.execute(statement, [{**row, "row_id": row_id} for row_id, row in rows.items()])
 
 
 def upsert(connection: Connection, table: Table, rows: Sequence[Mapping[str, Any]]) -> None:

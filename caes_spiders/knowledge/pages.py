@@ -1,18 +1,29 @@
-"""Reading stored pages as they are today."""
+"""Reading stored pages: as they are today, and as runs saw them."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 import zstandard
-from sqlalchemy import ColumnElement, Connection, select
+from sqlalchemy import ColumnElement, Connection, Select, select
 
 from caes_spiders.errors import NotStoredError
 from caes_spiders.knowledge import tables as t
+from caes_spiders.knowledge.packing import unpack_result
 from caes_spiders.page.urls import page_key
 from caes_spiders.schema.pages import StoredPage
 from caes_spiders.schema.stored import from_stored
 
 PAGES_PER_READ = 200
+
+
+class Validators(NamedTuple):
+    """The headers by which a server can tell that a page has not changed."""
+
+    etag: str | None = None
+    last_modified: str | None = None
+
+
+NO_VALIDATORS = Validators()
 
 
 def read_pages(connection: Connection, *conditions: ColumnElement[bool]) -> Iterator[StoredPage]:
@@ -39,6 +50,9 @@ def read_page(connection: Connection, page: int | str) -> StoredPage:
     """Return a stored page by its id or its address."""
     named = t.pages.c.id == page if isinstance(page, int) else t.pages.c.key == page_key(page)
     found = next(read_pages(connection, named), None)
+    if found is None and isinstance(page, str):
+        # An earlier release may have keyed it with a parameter that is now known for tracking.
+        found = next(read_pages(connection, t.pages.c.url == page), None)
     if found is None:
         raise NotStoredError(f"The page {page} is not stored. Crawl it first.")
     return found
@@ -49,6 +63,35 @@ def latest_pages(connection: Connection, limit: int) -> list[StoredPage]:
     latest = select(t.pages.c.id).order_by(t.pages.c.fetched_at.desc(), t.pages.c.id).limit(limit)
     pages = read_pages(connection, t.pages.c.id.in_(latest))
     return sorted(pages, key=lambda page: page.fetched_at, reverse=True)
+
+
+def run_pages(
+    connection: Connection, run_id: int, limit: int | None = None, offset: int = 0, *, by_rank: bool = False
+) -> Iterator[StoredPage]:
+    """Yield a run's pages as it saw them, in their order of arrival, which a running crawl only adds to."""
+    order = [t.visits.c.rank.nulls_last()] if by_rank else []
+    chosen = select(t.visits).where(t.visits.c.run_id == run_id).order_by(*order, t.visits.c.position)
+    return visited_pages(connection, chosen.limit(limit).offset(offset))
+
+
+def earlier_visits(connection: Connection, page_id: int, limit: int) -> list[StoredPage]:
+    """Return a page as the last runs saw it, the latest first."""
+    chosen = select(t.visits).where(t.visits.c.page_id == page_id).order_by(t.visits.c.run_id.desc())
+    return list(visited_pages(connection, chosen.limit(limit)))
+
+
+def visited_pages(connection: Connection, visits: Select[Any]) -> Iterator[StoredPage]:
+    for visit in connection.execute(visits).all():
+        saw = (t.results.c.page_id == visit.page_id, t.results.c.digest == visit.result_digest)
+        if packed := connection.scalar(select(t.results.c.packed).where(*saw)):
+            own = {"id": visit.page_id, "rank": visit.rank, "fetched_at": t.stamp(visit.fetched_at)}
+            yield from_stored(StoredPage, unpack_result(packed) | (visit.differences or {}) | own)
+
+
+def read_validators(connection: Connection, url: str) -> Validators:
+    """Return the validators of a stored page. They are empty where there is no such page."""
+    stored = select(t.pages.c.etag, t.pages.c.last_modified).where(t.pages.c.key == page_key(url))
+    return Validators(*connection.execute(stored).first() or ())
 
 
 def read_html(connection: Connection, page_id: int) -> str:

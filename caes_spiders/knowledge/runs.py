@@ -2,7 +2,7 @@
 
 import os
 import socket
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from datetime import timedelta
 from typing import Any
 
@@ -11,14 +11,15 @@ from sqlalchemy import Connection, RowMapping, func, select, update
 from caes_spiders.errors import NotStoredError
 from caes_spiders.knowledge import tables as t
 from caes_spiders.knowledge.database import insert_for, upsert
-from caes_spiders.knowledge.pages import read_page
+from caes_spiders.knowledge.visits import retire_pages, retire_products
 from caes_spiders.page.urls import page_key
-from caes_spiders.schema.pages import StoredPage
 from caes_spiders.schema.run import DroppedPage, Run, Status
 
 # A running crawl reports every few seconds. After this long a silence it was killed.
 SILENCE = timedelta(seconds=90)
 ACTIVE = ("queued", "running")
+# Only these drops say that a page is gone.
+GONE = ("not_found", "soft_404")
 
 
 def start_run(
@@ -35,14 +36,15 @@ def start_run(
         "seen_at": t.now(),
         "worker": f"{socket.gethostname()} {os.getpid()}",
     }
+    # Even an insert that is refused uses up a number, so it is tried last.
+    named = update(t.runs).where(t.runs.c.name == name).values(state).returning(t.runs.c.id)
+    if name and (run_id := connection.scalar(named)):
+        return int(run_id)
     insert = insert_for(connection, t.runs).values(
         name=name, query=query, arguments=arguments, found=0, started_at=t.now(), **state
     )
-    return int(
-        connection.execute(
-            insert.on_conflict_do_update(index_elements=["name"], set_=state).returning(t.runs.c.id)
-        ).scalar_one()
-    )
+    insert = insert.on_conflict_do_update(index_elements=["name"], set_=state)
+    return int(connection.execute(insert.returning(t.runs.c.id)).scalar_one())
 
 
 def report_progress(connection: Connection, run_id: int, newly_found: int) -> None:
@@ -53,16 +55,26 @@ def report_progress(connection: Connection, run_id: int, newly_found: int) -> No
     )
 
 
-def end_run(connection: Connection, run_id: int, status: str, failure: str | None = None) -> None:
-    """Record how a run ended, unless that is recorded already."""
+def end_run(
+    connection: Connection,
+    run_id: int,
+    status: str,
+    failure: str | None = None,
+    incomplete: Sequence[str] = (),
+) -> None:
+    """Record how a run ended, unless that is recorded already. `incomplete` says why it missed pages."""
     active = update(t.runs).where(t.runs.c.id == run_id, t.runs.c.status.in_(ACTIVE))
-    connection.execute(active.values(status=status, failure=failure, seen_at=t.now()))
+    connection.execute(
+        active.values(status=status, failure=failure, incomplete=list(incomplete), seen_at=t.now())
+    )
 
 
 def store_drops(connection: Connection, run_id: int, drops: Sequence[tuple[str, str, str]]) -> None:
     """Record each (address, reason, detail)."""
     rows = {page_key(url): {"url": url, "reason": reason, "detail": detail} for url, reason, detail in drops}
     upsert(connection, t.drops, [row | {"run_id": run_id, "key": key} for key, row in sorted(rows.items())])
+    retire_pages(connection, [url for url, reason, _ in drops if reason in GONE])
+    retire_products(connection, [url for url, reason, _ in drops if reason in GONE], run_id)
 
 
 def list_runs(connection: Connection, limit: int = 20, offset: int = 0) -> list[Run]:
@@ -92,17 +104,6 @@ def read_drops(connection: Connection, run_id: int, limit: int = 500) -> list[Dr
     ]
 
 
-def run_pages(
-    connection: Connection, run_id: int, limit: int | None = None, offset: int = 0
-) -> Iterator[StoredPage]:
-    """Yield a run's pages, by their rank in the search."""
-    statement = select(t.visits.c.page_id).where(t.visits.c.run_id == run_id)
-    statement = (
-        statement.order_by(t.visits.c.rank.nulls_last(), t.visits.c.page_id).limit(limit).offset(offset)
-    )
-    return (read_page(connection, page_id) for page_id in connection.scalars(statement).all())
-
-
 def described(connection: Connection, row: RowMapping) -> Run:
     reasons = (
         select(t.drops.c.reason, func.count().label("pages"))
@@ -119,6 +120,7 @@ def described(connection: Connection, row: RowMapping) -> Run:
         "query": row["query"],
         "arguments": row["arguments"],
         "failure": row["failure"],
+        "incomplete": row["incomplete"] or [],
         "found": row["found"],
         "status": status,
         "kept": connection.scalar(select(func.count()).where(t.visits.c.run_id == row["id"])) or 0,

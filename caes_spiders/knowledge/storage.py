@@ -8,12 +8,12 @@ import zstandard
 from sqlalchemy import Connection, delete, select, update
 
 from caes_spiders.knowledge import tables as t
-from caes_spiders.knowledge.contents import category_rows, data_rows, media_rows
-from caes_spiders.knowledge.database import add, insert_for, upsert
+from caes_spiders.knowledge.contents import Row, category_rows, data_rows, media_rows
+from caes_spiders.knowledge.database import add, amend, insert_for, rows_among, upsert
 from caes_spiders.knowledge.history import history_rows
 from caes_spiders.knowledge.index import index_pages
-from caes_spiders.knowledge.offers import write_offers
-from caes_spiders.knowledge.pages import read_pages
+from caes_spiders.knowledge.pages import NO_VALIDATORS, Validators, read_pages
+from caes_spiders.knowledge.visits import retire_pages, revise_visits, write_visits
 from caes_spiders.page.urls import page_key
 from caes_spiders.schema.pages import CrawledPage, values_of
 from caes_spiders.schema.stored import to_stored
@@ -25,8 +25,10 @@ class Visit:
 
     page: CrawledPage
     packed_html: bytes = b""
+    """Empty where the page is known to be unchanged: its stored HTML and validators then stay."""
     template: str | None = None
     site_templates: list[dict[str, Any]] | None = None
+    validators: Validators = NO_VALIDATORS
 
 
 def pack_html(html: str) -> bytes:
@@ -41,20 +43,28 @@ def store_pages(connection: Connection, visits: Sequence[Visit], run_id: int | N
     earlier = {page.id: page for page in read_pages(connection, t.pages.c.key.in_(by_key))}
     by_id = dict(zip(write_page_rows(connection, by_key), by_key.values(), strict=True))
     pages = {page_id: visit.page for page_id, visit in by_id.items()}
-    write_results(connection, pages)
+    write_properties(connection, pages)
     write_contents(connection, pages)
-    write_offers(connection, pages, list(earlier), run_id)
-    if run_id is not None:
-        upsert(
-            connection, t.page_sources, [{"page_id": i, "html": one.packed_html} for i, one in by_id.items()]
-        )
-        upsert(
-            connection,
-            t.visits,
-            [{"run_id": run_id, "page_id": i, "rank": one.rank} for i, one in pages.items()],
-        )
+    if run_id is None:
+        revise_visits(connection, pages)
+    else:
+        write_visits(connection, pages, run_id)
+        write_responses(connection, by_id)
         add(connection, t.history, [row for i, old in earlier.items() for row in history_rows(old, pages[i])])
     apply_labels(connection, list(earlier))
+
+
+def write_responses(connection: Connection, visits: Mapping[int, Visit]) -> None:
+    """Store what the servers answered: the HTML, its validators, and which addresses led elsewhere."""
+    fetched = {page_id: visit for page_id, visit in visits.items() if visit.packed_html}
+    upsert(
+        connection, t.page_sources, [{"page_id": i, "html": one.packed_html} for i, one in fetched.items()]
+    )
+    amend(connection, t.pages, {i: visit.validators._asdict() for i, visit in fetched.items()})
+    connection.execute(update(t.pages).where(t.pages.c.id.in_(visits)).values(gone=False))
+    here = {page_key(visit.page.url) for visit in visits.values()}
+    redirected = (url for visit in visits.values() for url in visit.page.redirected_from)
+    retire_pages(connection, [url for url in redirected if page_key(url) not in here])
 
 
 def write_sites(connection: Connection, visits: Sequence[Visit]) -> None:
@@ -64,28 +74,33 @@ def write_sites(connection: Connection, visits: Sequence[Visit]) -> None:
 
 
 def write_page_rows(connection: Connection, by_key: Mapping[str, Visit]) -> list[int]:
-    rows = [
-        {
-            name: getattr(visit.page, name)
-            for name in ("url", "site", "title", "page_type", "topic", "quality")
-        }
-        | {
-            "key": key,
-            "template": visit.template,
-            "certainty": max(visit.page.page_types.values(), default=0),
-        }
-        | dict.fromkeys(("first_seen_at", "fetched_at"), t.stored_time(visit.page.fetched_at))
-        for key, visit in by_key.items()
+    """Return the pages' ids. Only a new page is inserted, since even a refused insert uses up a number."""
+    rows = {key: page_row(visit) for key, visit in by_key.items()}
+    known = {row.key for row in rows_among(connection, t.pages.c.key, rows)}
+    new = [
+        row | {"key": key, "first_seen_at": row["fetched_at"]}
+        for key, row in rows.items()
+        if key not in known
     ]
-    statement = insert_for(connection, t.pages)
-    changes = {name: statement.excluded[name] for name in rows[0] if name != "first_seen_at"}
-    connection.execute(statement.on_conflict_do_update(index_elements=["key"], set_=changes), rows)
-    known = connection.execute(select(t.pages.c.key, t.pages.c.id).where(t.pages.c.key.in_(by_key)))
-    ids = {row.key: row.id for row in known}
+    if new:
+        connection.execute(insert_for(connection, t.pages).on_conflict_do_nothing(), new)
+    ids = {row.key: row.id for row in rows_among(connection, t.pages.c.key, rows)}
+    amend(connection, t.pages, {ids[key]: row for key, row in rows.items() if key in known})
     return [ids[key] for key in by_key]
 
 
-def write_results(connection: Connection, pages: Mapping[int, CrawledPage]) -> None:
+def page_row(visit: Visit) -> Row:
+    page = visit.page
+    row = {name: getattr(page, name) for name in ("url", "site", "title", "page_type", "topic", "quality")}
+    certainty = max(page.page_types.values(), default=0)
+    return row | {
+        "template": visit.template,
+        "certainty": certainty,
+        "fetched_at": t.stored_time(page.fetched_at),
+    }
+
+
+def write_properties(connection: Connection, pages: Mapping[int, CrawledPage]) -> None:
     results, texts = [], []
     for page_id, page in pages.items():
         values = values_of(page, CrawledPage)
@@ -97,14 +112,15 @@ def write_results(connection: Connection, pages: Mapping[int, CrawledPage]) -> N
 
 def write_contents(connection: Connection, pages: Mapping[int, CrawledPage]) -> None:
     """Replace the rows that make the pages' data, pictures, categories and words searchable."""
-    names = {name for page in pages.values() for name in (*page.extractors, *page.extras)}
+    whence = {i: {"page_id": i, "extracted_at": t.stored_time(page.fetched_at)} for i, page in pages.items()}
+    data: list[Row] = [row | whence[i] for i, page in pages.items() for row in data_rows(page)]
+    names = {row["extractor"] for row in data}.union(*(page.extractors for page in pages.values()))
     upsert(connection, t.extractors, [{"name": name} for name in sorted(names)])
     for table in (t.media, t.categories, t.data):
         connection.execute(delete(table).where(table.c.page_id.in_(pages)))
     for table, rows_of in ((t.media, media_rows), (t.categories, category_rows)):
         add(connection, table, [row | {"page_id": i} for i, page in pages.items() for row in rows_of(page)])
-    whence = {i: {"page_id": i, "extracted_at": t.stored_time(page.fetched_at)} for i, page in pages.items()}
-    add(connection, t.data, [row | whence[i] for i, page in pages.items() for row in data_rows(page)])
+    add(connection, t.data, data)
     index_pages(connection, [(i, page.title, page.text) for i, page in pages.items()])
 
 

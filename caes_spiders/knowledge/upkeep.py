@@ -15,6 +15,7 @@ from caes_spiders.knowledge.database import Database
 from caes_spiders.knowledge.pages import read_html, read_pages, read_templates
 from caes_spiders.knowledge.runs import ACTIVE, read_run
 from caes_spiders.knowledge.storage import Visit, store_pages
+from caes_spiders.knowledge.visits import forget_unvisited
 from caes_spiders.library import analyse
 from caes_spiders.page import Page
 from caes_spiders.profile import Profile
@@ -32,8 +33,8 @@ def delete_run(connection: Connection, run_id: int) -> int:
         of_page, t.visits.c.run_id != run_id
     )
     count = connection.execute(delete(t.pages).where(only_here)).rowcount
-    connection.execute(delete(t.offers).where(t.offers.c.run_id == run_id, ~t.offers.c.current))
     connection.execute(delete(t.runs).where(t.runs.c.id == run_id))
+    forget_unvisited(connection)
     return count
 
 
@@ -47,9 +48,10 @@ def delete_site(connection: Connection, site: str) -> int:
 def delete_before(connection: Connection, time: datetime) -> int:
     """Delete the pages, runs and history from before a time. Return the number of pages."""
     count = connection.execute(delete(t.pages).where(t.pages.c.fetched_at < time)).rowcount
-    for column in (t.offers.c.seen_at, t.history.c.changed_at, t.runs.c.seen_at):
+    for column in (t.visits.c.fetched_at, t.history.c.changed_at, t.runs.c.seen_at):
         connection.execute(delete(column.table).where(column < time))
     connection.execute(delete(t.sites).where(~exists().where(t.pages.c.site == t.sites.c.name)))
+    forget_unvisited(connection)
     return count
 
 

@@ -26,13 +26,14 @@ def page_offers(page: Result) -> list[Offer]:
 
 def own_product(page: Result) -> Product | None:
     """Return the product that the page sells, not one that it reviews or sets above a list."""
-    if page.product is None or page.page_type == "product":
-        return page.product
-    types = page.page_types
+    product, types = page.product, page.page_types
+    if product is None:
+        return None
+    if page.page_type == "product":
+        says_nothing = not (product["price"] or product["availability"] or product["variants"])
+        return None if says_nothing and any(map(is_offer, page.records)) else product
     is_list = types.get("product_list", 0) + types.get("listing", 0) > types.get("product", 0)
-    return (
-        page.product if page.product["price"] and not (is_list and page.records) and not page.review else None
-    )
+    return product if product["price"] and not (is_list and page.records) and not page.review else None
 
 
 def own_address(page: Result) -> str:

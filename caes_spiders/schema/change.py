@@ -1,17 +1,29 @@
 """A change in an offer from one run to the next."""
 
+from typing import Literal
+
 from typing_extensions import TypedDict
+
+Kind = Literal["price", "stock", "new", "vanished", "unlisted"]
 
 
 class Change(TypedDict):
-    change: str
-    """`price`, `stock`, `new`, `vanished` or `unlisted`."""
+    change: Kind
     name: str
     site: str
     url: str
     seen_at: str
     old: str | None
+    """A price or, in a change of stock, an availability."""
     new: str | None
     currency: str | None
     old_currency: str | None
     query: str
+    variant: str | None
+    key: str
+    """The offer's, as a run's offers have it."""
+    price: str | None
+    """The offer's price and availability when it was last seen, whatever changed."""
+    availability: str | None
+    suspect: bool
+    """The price jumped tenfold or changed its currency."""

@@ -24,6 +24,9 @@ class StoredOffer(Offer):
     """An offer as the knowledge base last saw it, or as one run did."""
 
     key: str
+    """Stands for its identity: the same in every run."""
+    product_key: str
+    """Shared by the variants of one shop's product."""
     page_id: int
     seen_at: str
 

@@ -13,11 +13,18 @@ class Run(TypedDict):
     arguments: dict[str, Any]
     status: Status
     failure: str | None
+    incomplete: list[str]
+    """Why a finished run may have missed pages, in words for people. Empty where it is complete."""
     found: int
     kept: int
     dropped: dict[str, int]
     started_at: str
     ended_at: str | None
+
+
+def outcome(run: Run) -> str:
+    """Return the status as people read it. Programs that poll for "finished" keep getting that."""
+    return "incomplete" if run["status"] == "finished" and run["incomplete"] else run["status"]
 
 
 class DroppedPage(TypedDict):

@@ -9,6 +9,7 @@ from jinja2 import Environment, PackageLoader
 
 from caes_spiders.demo import is_sample
 from caes_spiders.page.urls import absolute_url, site_of
+from caes_spiders.schema.run import outcome
 
 CHART_WIDTH, CHART_HEIGHT, CHART_MARGIN = 96, 26, 4
 
@@ -41,7 +42,9 @@ templates = Environment(
 )
 templates.filters["words"] = lambda name: (name or "").replace("_", " ")
 templates.filters["moment"] = lambda time: f"{time[:10]} {time[11:16]}"
-templates.globals.update(web_address=web_address, chart_points=chart_points, is_sample=is_sample)
+templates.globals.update(
+    web_address=web_address, chart_points=chart_points, is_sample=is_sample, outcome=outcome
+)
 
 
 def render(name: str, status: int = 200, /, **values: Any) -> HTMLResponse:

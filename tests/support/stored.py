@@ -1,5 +1,7 @@
 """Fills a knowledge base as a crawl would, with no fetching."""
 
+from dataclasses import replace
+
 from caes_spiders import extract_site
 from caes_spiders.knowledge.runs import end_run, start_run, store_drops
 from caes_spiders.knowledge.storage import Visit, pack_html, store_pages
@@ -18,10 +20,22 @@ def store_run(database, pages, query="kettle", day=1, drops=(), **arguments):
         )
         for rank, (result, html) in enumerate(zip(results, pages.values(), strict=True), 1)
     ]
+    return store_visits(database, stored, query, drops, **arguments)
+
+
+def store_results(database, pages, query="kettle", day=1, drops=(), **arguments):
+    """Store crawled pages as one finished run. Return its id."""
+    crawled = {"query": query, "fetched_at": f"2026-03-{day:02}T08:00:00+00:00"}
+    return store_visits(
+        database, [Visit(replace(page, **crawled)) for page in pages], query, drops, **arguments
+    )
+
+
+def store_visits(database, stored, query, drops, incomplete=(), **arguments):
     with database.write() as connection:
         run_id = start_run(connection, None, query, arguments)
         if stored:
             store_pages(connection, stored, run_id)
         store_drops(connection, run_id, [(url, reason, "") for url, reason in drops])
-        end_run(connection, run_id, "finished")
+        end_run(connection, run_id, "finished", incomplete=incomplete)
     return run_id

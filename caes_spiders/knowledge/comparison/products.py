@@ -12,7 +12,7 @@ from caes_spiders.knowledge.comparison.names import Name, read_name, same_model
 from caes_spiders.knowledge.comparison.specifications import merged_specifications
 from caes_spiders.knowledge.dictionary import related_terms
 from caes_spiders.knowledge.index import index_words, matching_pages
-from caes_spiders.knowledge.offers import price_history, read_offers
+from caes_spiders.knowledge.offers import price_history, read_offers, run_offers
 from caes_spiders.knowledge.pages import read_pages
 from caes_spiders.knowledge.search import query_clauses
 from caes_spiders.schema.blank import blank
@@ -38,9 +38,7 @@ def compare(
     )
     if brand:
         conditions.append(t.offers.c.words.contains(f" {' '.join(index_words(brand))} ", autoescape=True))
-    if run_id is not None:
-        conditions = [t.offers.c.run_id == run_id]
-    offers = read_offers(connection, conditions)
+    offers = read_offers(connection, conditions) if run_id is None else run_offers(connection, run_id)
     own_pages = t.pages.c.id.in_([offer["page_id"] for offer in offers if not offer["listed"]])
     attributes = {page.id: page.attributes for page in read_pages(connection, own_pages)}
     matched = match_offers(

@@ -36,7 +36,7 @@ def is_current(connection: Connection, name: str) -> bool:
     return bool(revision == revisions[-1])
 
 
-def upgrade(connection: Connection, name: str) -> None:
+def upgrade(connection: Connection, name: str, revision: str = "head") -> None:
     """Apply the missing revisions, in the caller's transaction. Jobs that start together take turns."""
     from alembic import command
     from alembic.config import Config
@@ -54,4 +54,4 @@ def upgrade(connection: Connection, name: str) -> None:
             (folder / "versions" / script.name).write_bytes(script.read_bytes())
         config = Config(attributes={"connection": connection})
         config.set_main_option("script_location", scratch.replace("%", "%%"))
-        command.upgrade(config, "head")
+        command.upgrade(config, revision)

@@ -7,6 +7,7 @@ from rdflib import OWL, RDF, RDFS, SDO, XSD, Literal, URIRef
 from sqlalchemy import Connection, select
 
 from caes_spiders.knowledge import tables as t
+from caes_spiders.knowledge.catalogue import products_at
 from caes_spiders.knowledge.dictionary import preferred_names
 from caes_spiders.knowledge.index import index_words
 from caes_spiders.knowledge.ontology.menus import MenuItem, find_menu
@@ -82,7 +83,11 @@ def site_triples(
     keys = {page_key(item.url): item.labels for item in menu}
     for item in read_pages(connection, of_site):
         key = page_key(item.url)
-        lists = connection.scalars(select(t.pages.c.key).join(t.offers).where(t.offers.c.key == key))
+        lists = connection.scalars(
+            select(t.pages.c.key)
+            .join(t.offers)
+            .where(t.offers.c.product.in_(products_at(connection, [item.url])))
+        )
         labels = next((keys[one] for one in (key, *lists) if one in keys), under_address(menu, item.url))
         yield named("page", key), RDF.type, class_of(labels)
         yield from page_triples(named("page", key), item, source)
@@ -109,7 +114,7 @@ def page_triples(page: URIRef, item: StoredPage, source: Source) -> Iterator[Tri
     yield from list_triples(page, source)
     yield from ((page, CAES.hasPictures, Literal(url, datatype=XSD.anyURI)) for url in item.images)
     for row in page_offers(item):
-        key = page_key(row["url"])
+        key = page_key(row["url"]) + (row["variant"] or "")
         product, offer = named("product", key), named("offer", page_key(item.url), key)
         yield from stated(product, {
             RDF.type: SDO.Product, SDO.name: row["name"], SDO.gtin: row["gtin"], SDO.mpn: row["mpn"],

@@ -14,8 +14,11 @@ from caes_spiders.knowledge.tables.page_tables import page_texts as page_texts
 from caes_spiders.knowledge.tables.page_tables import pages as pages
 from caes_spiders.knowledge.tables.page_tables import properties as properties
 from caes_spiders.knowledge.tables.page_tables import sites as sites
+from caes_spiders.knowledge.tables.run_tables import aliases as aliases
+from caes_spiders.knowledge.tables.run_tables import descriptions as descriptions
 from caes_spiders.knowledge.tables.run_tables import drops as drops
 from caes_spiders.knowledge.tables.run_tables import offers as offers
+from caes_spiders.knowledge.tables.run_tables import results as results
 from caes_spiders.knowledge.tables.run_tables import runs as runs
 from caes_spiders.knowledge.tables.run_tables import visits as visits
 from caes_spiders.knowledge.tables.source_tables import concepts as concepts

@@ -43,10 +43,6 @@ def part_of(table: str, *, key: bool = False) -> Column[Any]:
     )
 
 
-def seen_in_run() -> Column[Any]:
-    return Column("run_id", ForeignKey("runs.id", ondelete="SET NULL"), index=True)
-
-
 def texts(*names: str) -> list[Column[Any]]:
     return [Column(name, Text) for name in names]
 

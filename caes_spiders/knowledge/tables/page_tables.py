@@ -1,6 +1,6 @@
 """Each page as it is today, and what was extracted from it (thesis 4.4 and 6.2)."""
 
-from sqlalchemy import JSON, Column, DateTime, Float, ForeignKey, Index, LargeBinary, Table, Text
+from sqlalchemy import JSON, Boolean, Column, DateTime, Float, ForeignKey, Index, LargeBinary, Table, Text
 
 from caes_spiders.knowledge.tables.columns import metadata, own_id, part_of, text_keys, texts
 
@@ -16,6 +16,9 @@ pages = Table(
     Column("quality", Float),
     Column("first_seen_at", DateTime),
     Column("fetched_at", DateTime, index=True),
+    *texts("etag", "last_modified"),
+    # Its address has since answered 404, or led elsewhere.
+    Column("gone", Boolean),
     Index("ix_pages_source", "site", "topic", "quality"),
     sqlite_autoincrement=True,
 )

@@ -6,7 +6,10 @@ from fastapi import APIRouter
 from pydantic import AliasChoices, Field
 
 from caes_spiders.errors import about
-from caes_spiders.knowledge.runs import list_runs, read_run, run_pages
+from caes_spiders.knowledge.offers import OfferView, Sorting, run_offers
+from caes_spiders.knowledge.pages import run_pages
+from caes_spiders.knowledge.runs import list_runs, read_run
+from caes_spiders.schema.offer import StoredOffer
 from caes_spiders.schema.pages import StoredPage
 from caes_spiders.schema.run import Run
 from caes_spiders.web.schemas import Body, Count, Paged, Paging, Text
@@ -50,10 +53,22 @@ def read_crawl(id: Id, crawls: Running, connection: Reader) -> Run:
 
 @router.get("/crawls/{id}/items", response_model=Paged[StoredPage])
 def read_items(id: Id, connection: Reader, window: Paging) -> Any:
-    """The crawl's pages so far, by rank."""
+    """The crawl's pages so far, as it saw them and in the order of their arrival."""
     with about("id"):
         read_run(connection, id)
     return window.page(list(run_pages(connection, id, window.limit, window.offset)))
+
+
+@router.get("/crawls/{id}/offers", response_model=Paged[StoredOffer])
+def read_offers(
+    id: Id, connection: Reader, window: Paging, q: Text = "", sort: Sorting = "name", descending: bool = False
+) -> Any:
+    """The crawl's offers, each once."""
+    with about("id"):
+        read_run(connection, id)
+    return window.page(
+        run_offers(connection, id, OfferView(q, sort, descending), window.limit, window.offset)
+    )
 
 
 @router.post("/crawls/{id}/cancel", status_code=202)

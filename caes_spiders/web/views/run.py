@@ -11,7 +11,8 @@ from caes_spiders.errors import CaesError
 from caes_spiders.feeds.columns import Layout
 from caes_spiders.feeds.formats import open_feed
 from caes_spiders.knowledge.comparison.products import compare
-from caes_spiders.knowledge.runs import ACTIVE, list_runs, read_drops, read_run, run_pages
+from caes_spiders.knowledge.pages import run_pages
+from caes_spiders.knowledge.runs import ACTIVE, list_runs, read_drops, read_run
 from caes_spiders.spiders.url_tables import as_address
 from caes_spiders.web.rendering import render, see
 from caes_spiders.web.schemas import Count, Text
@@ -67,7 +68,7 @@ def show_run(id: Id, crawls: Running, connection: Reader, offset: Offset = 0, pa
         run=run,
         active=run["status"] in ACTIVE,
         products=[] if offset else compare(connection, run_id=id, limit=SHOWN_PRODUCTS + 1),
-        pages=list(run_pages(connection, id, PAGE_SIZE, offset)),
+        pages=list(run_pages(connection, id, PAGE_SIZE, offset, by_rank=True)),
         drops=read_drops(connection, id),
         offset=offset,
         size=PAGE_SIZE,
@@ -90,7 +91,7 @@ def cancel(id: Id, crawls: Running) -> Response:
 def download(id: Id, ending: Literal["csv", "json"], connection: Reader) -> Response:
     read_run(connection, id)
     feed = open_feed(ending, file := io.BytesIO(), Layout())
-    for page in run_pages(connection, id):
+    for page in run_pages(connection, id, by_rank=True):
         feed.add(page)
     feed.close()
     headers = {"Content-Disposition": f'attachment; filename="caes-run-{id}.{ending}"'}

@@ -1,0 +1,43 @@
+"""What moved from one run to the next: prices, stock, and new and vanished offers."""
+
+from collections.abc import Sequence
+
+from sqlalchemy import Connection
+
+from caes_spiders.errors import CaesError
+from caes_spiders.knowledge.changes.movements import advance
+from caes_spiders.knowledge.changes.series import FinishedRun, all_series
+from caes_spiders.knowledge.changes.sightings import SeenProduct, read_sightings
+from caes_spiders.schema.change import Change
+
+# An offer that could not be checked is remembered through this many runs.
+MEMORY = 10
+
+
+def find_changes(connection: Connection, query: str | None = None) -> list[Change]:
+    """Return the changes in the last run of one query or watch, or of each that ran twice."""
+    chosen = [
+        runs for runs in all_series(connection) if not query or any(run.is_named(query) for run in runs)
+    ]
+    if query and not chosen:
+        raise CaesError(f"No finished run has the query {query!r}. `caes runs` lists them.")
+    return [change for runs in chosen for change in last_changes(connection, runs)]
+
+
+def run_changes(connection: Connection, run_id: int) -> list[Change]:
+    """Return what a finished run found changed. The first run of its kind has no changes."""
+    for runs in all_series(connection):
+        if run_id in (run.id for run in runs):
+            return last_changes(connection, [run for run in runs if run.id <= run_id])
+    return []
+
+
+def last_changes(connection: Connection, runs: Sequence[FinishedRun]) -> list[Change]:
+    known: dict[str, SeenProduct] = {}
+    changes: list[Change] = []
+    # A run that reached no page, as in an outage, is no first run and takes no place in memory.
+    remembered = [run for run in runs[:-1] if run.has_pages][-MEMORY:]
+    for run in (*remembered, runs[-1]) if remembered else ():
+        known, changes = advance(known, read_sightings(connection, run))
+    changes = [change | {"query": runs[-1].title.lower()} for change in changes]
+    return sorted(changes, key=lambda one: (one["change"], one["name"], one["url"]))

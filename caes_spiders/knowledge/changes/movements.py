@@ -1,0 +1,134 @@
+"""The changes from what was known of each product to what a run saw."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from decimal import Decimal
+
+from caes_spiders.knowledge.changes.sightings import SeenProduct, Sightings
+from caes_spiders.knowledge.offers import as_listed
+from caes_spiders.offers.identity import Identity
+from caes_spiders.schema.change import Change, Kind
+from caes_spiders.schema.offer import StoredOffer
+
+# A price that is multiplied or divided by this much may have been misread, or mistyped by the shop.
+SUSPECT_RATIO = 10
+
+
+def advance(known: Mapping[str, SeenProduct], seen: Sightings) -> tuple[dict[str, SeenProduct], list[Change]]:
+    """Return what is known after a run, and what the run found changed."""
+    after, changes = {}, []
+    for product, now in seen.products.items():
+        last = known.get(product)
+        may_vanish = not (seen.run.is_incomplete or (last and last.own_pages & seen.failed))
+        after[product], moved = product_changes(last, now, may_vanish=may_vanish)
+        changes += moved
+    for product in known.keys() - seen.products.keys():
+        if kind := seen.absence(product, known[product]):
+            changes += [change(kind, offer, offer["price"], None) for offer in offers_of(known[product])]
+        else:
+            after[product] = known[product]
+    return after, changes
+
+
+def offers_of(product: SeenProduct) -> list[StoredOffer]:
+    return [*product.offers.values()] or ([product.record] if product.record else [])
+
+
+def product_changes(
+    last: SeenProduct | None, now: SeenProduct, *, may_vanish: bool
+) -> tuple[SeenProduct, list[Change]]:
+    """Compare like with like where possible, since a list and a page may state a price differently."""
+    if last is None:
+        return now, [change("new", offer, None, offer["price"]) for offer in offers_of(now)]
+    if last.offers and now.offers:
+        offers, changes = variant_changes(last.offers, now.offers, may_vanish=may_vanish)
+        return replace(now, offers=offers), changes
+    if last.offers and now.record:
+        offers, changes = listed_changes(last, now.record)
+        return replace(now, offers=offers, pages=last.pages | now.pages), changes
+    (old,), new = offers_of(last), offers_of(now)
+    # A record may stand for any of several variants.
+    same = now.record or (None if new[1:] else new[0])
+    changes = list(movements(old, same)) if same else []
+    return now, [one | {"key": new[0]["key"]} for one in changes]
+
+
+def listed_changes(
+    last: SeenProduct, record: StoredOffer
+) -> tuple[dict[Identity, StoredOffer], list[Change]]:
+    """Return a product page's offers and their changes, when only a list has shown the product again."""
+    (identity, offer), *others = last.offers.items()
+    if others or (last.record and not any(movements(last.record, record))):
+        return last.offers, []
+    listed = with_stock(as_listed(offer, record), offer)
+    return {identity: listed}, [one | {"key": record["key"]} for one in movements(offer, listed)]
+
+
+def variant_changes(
+    old: Mapping[Identity, StoredOffer], new: Mapping[Identity, StoredOffer], *, may_vanish: bool
+) -> tuple[dict[Identity, StoredOffer], list[Change]]:
+    missing = {identity: offer for identity, offer in old.items() if identity not in new}
+    earlier = {identity: old[identity] for identity in new if identity in old}
+    # An unchanged price is the best sign of which offer went by a vaguer identity before.
+    prices = {offer["price"] for offer in missing.values()}
+    for identity in sorted(
+        (one for one in new if one not in old), key=lambda one: new[one]["price"] not in prices
+    ):
+        alike = [one for one in missing if may_be_same(one, missing[one], identity, new[identity])]
+        if alike:
+            earlier[identity] = missing.pop(
+                min(alike, key=lambda one: old[one]["price"] != new[identity]["price"])
+            )
+    changes = [change("new", new[one], None, new[one]["price"]) for one in new if one not in earlier]
+    changes += [moved for one, offer in earlier.items() for moved in movements(offer, new[one])]
+    offers = {one: with_stock(offer, earlier.get(one, offer)) for one, offer in new.items()}
+    if not may_vanish:
+        return offers | missing, changes
+    return offers, changes + [change("vanished", offer, offer["price"], None) for offer in missing.values()]
+
+
+def may_be_same(old: Identity, old_offer: StoredOffer, new: Identity, new_offer: StoredOffer) -> bool:
+    """Tell whether two identities differ only in what one of them leaves unsaid."""
+    same_variant = not (old.variant and new.variant) or old_offer["variant"] == new_offer["variant"]
+    same_seller = not (old.seller and new.seller) or old.seller == new.seller
+    return same_variant and same_seller and old.condition == new.condition
+
+
+def with_stock(offer: StoredOffer, earlier: StoredOffer) -> StoredOffer:
+    """Return the offer with its last known availability, so that a run that read none hides no change."""
+    return offer | {"availability": offer["availability"] or earlier["availability"]}
+
+
+def movements(old: StoredOffer, new: StoredOffer) -> Iterator[Change]:
+    before, after = (Decimal(offer["price"]) if offer["price"] else None for offer in (old, new))
+    other_currency = bool(old["currency"] and new["currency"] and old["currency"] != new["currency"])
+    if before != after or other_currency:
+        jumps = (
+            before is not None
+            and after is not None
+            and max(before, after) >= SUSPECT_RATIO * min(before, after)
+        )
+        moved = change("price", new, old["price"], new["price"])
+        yield moved | {"old_currency": old["currency"], "suspect": jumps or other_currency}
+    if old["availability"] != new["availability"] and old["availability"] and new["availability"]:
+        yield change("stock", new, old["availability"], new["availability"])
+
+
+def change(kind: Kind, offer: StoredOffer, old: str | None, new: str | None) -> Change:
+    return Change(
+        change=kind,
+        name=offer["name"],
+        site=offer["site"],
+        url=offer["url"],
+        seen_at=offer["seen_at"],
+        old=old,
+        new=new,
+        currency=offer["currency"],
+        old_currency=offer["currency"],
+        query="",
+        variant=offer["variant"],
+        key=offer["key"],
+        price=offer["price"],
+        availability=offer["availability"],
+        suspect=False,
+    )

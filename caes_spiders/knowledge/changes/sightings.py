@@ -1,0 +1,93 @@
+"""What one run saw of each product, and what it can say of those that it did not see."""
+
+from dataclasses import dataclass, field
+
+from sqlalchemy import Connection, select
+
+from caes_spiders.knowledge import tables as t
+from caes_spiders.knowledge.catalogue import products_at
+from caes_spiders.knowledge.changes.series import FinishedRun
+from caes_spiders.knowledge.offers import identity_of, offer_in, sightings
+from caes_spiders.knowledge.runs import GONE
+from caes_spiders.offers.addresses import address_key
+from caes_spiders.offers.identity import Identity
+from caes_spiders.schema.change import Kind
+from caes_spiders.schema.offer import StoredOffer
+
+# The address answered, with a page that the run has under another.
+LED_ELSEWHERE = "duplicate"
+
+
+@dataclass
+class SeenProduct:
+    scope: str
+    """Of the run that saw it."""
+    offers: dict[Identity, StoredOffer] = field(default_factory=dict)
+    """Those of its own page."""
+    record: StoredOffer | None = None
+    pages: set[str] = field(default_factory=set)
+    """The keys of the addresses of the pages that showed it, lists among them."""
+
+    @property
+    def own_pages(self) -> set[str]:
+        return {address_key(offer["page_url"]) for offer in self.offers.values()}
+
+
+@dataclass(frozen=True)
+class Sightings:
+    run: FinishedRun
+    products: dict[str, SeenProduct]
+    answered: set[str]
+    """The keys of the addresses that gave a page, led elsewhere or are gone."""
+    failed: set[str]
+    gone_products: set[str]
+    failed_products: set[str]
+
+    def absence(self, product: str, last: SeenProduct) -> Kind | None:
+        """Return why a product was not seen again, or None where the run cannot tell."""
+        if self.run.is_incomplete:
+            return None
+        if product in self.gone_products or (last.offers and last.own_pages <= self.answered):
+            return "vanished"
+        if product in self.failed_products or last.pages & self.failed:
+            return None
+        if last.pages & self.answered:
+            return "unlisted" if last.offers else "vanished"
+        # A run that was asked for other pages says nothing of these.
+        return "unlisted" if last.scope == self.run.scope else None
+
+
+def read_sightings(connection: Connection, run: FinishedRun) -> Sightings:
+    drops = connection.execute(select(t.drops).where(t.drops.c.run_id == run.id)).all()
+    failed = [drop.url for drop in drops if drop.reason not in (*GONE, LED_ELSEWHERE)]
+    gone = products_at(connection, [drop.url for drop in drops if drop.reason in GONE])
+    loaded = connection.scalars(select(t.pages.c.url).join(t.visits).where(t.visits.c.run_id == run.id))
+    answered = {*loaded, *(drop.url for drop in drops)} - set(failed)
+    # A list may go on showing a product whose page is gone.
+    products = {
+        key: one for key, one in seen_products(connection, run).items() if one.offers or key not in gone
+    }
+    return Sightings(
+        run,
+        products,
+        set(map(address_key, answered)),
+        set(map(address_key, failed)),
+        gone,
+        products_at(connection, failed),
+    )
+
+
+def seen_products(connection: Connection, run: FinishedRun) -> dict[str, SeenProduct]:
+    products: dict[str, SeenProduct] = {}
+    seen = sightings(t.visits.c.run_id == run.id).order_by(t.offers.c.page_id, t.offers.c.id)
+    page_keys: dict[int, str] = {}
+    for row in connection.execute(seen):
+        product, offer = products.setdefault(row.product, SeenProduct(run.scope)), offer_in(row)
+        if row.page_id not in page_keys:
+            page_keys[row.page_id] = address_key(offer["page_url"])
+        product.pages.add(page_keys[row.page_id])
+        if row.listed:
+            product.record = product.record or offer
+        else:
+            product.offers.setdefault(identity_of(row), offer)
+    return products
