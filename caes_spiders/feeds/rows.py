@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from typing import Any, TypeAlias
 
+from caes_spiders.offers.page import own_product
 from caes_spiders.schema.result import Result
 
 Row: TypeAlias = dict[str, Any]
@@ -12,17 +13,12 @@ def page_rows(result: Result, names: Iterable[str]) -> list[Row]:
     """Return a page's rows. Of a product and records, the extractor that suits the page better decides."""
     found = {"product": result.product, "records": result.records, "summary": result.summary}
     best = next((name for name in result.extractors if found.get(name)), None)
-    is_product = best == "product" and not (result.records and is_priceless(result))
-    if result.records and (best == "records" or (best == "product" and not is_product)):
+    is_product = best == "product" and not (result.records and own_product(result) is None)
+    if result.records and best in ("product", "records") and not is_product:
         own = [{**record, "kind": "record", "name": record["title"]} for record in result.records]
     else:
         own = [product_values(result) if is_product else page_values(result)]
     return [row_of(result, values, names) for values in own]
-
-
-def is_priceless(result: Result) -> bool:
-    """Tell whether a page's product has no price while its records do."""
-    return not (result.product and result.product["price"]) and any(one["price"] for one in result.records)
 
 
 def page_values(result: Result) -> Row:
