@@ -8,6 +8,7 @@ from importlib.resources import files
 from typing import Any
 
 from caes_spiders.demo import DOMAIN
+from caes_spiders.demo.second_day import changes_to
 
 # Every search with results also returns these, so that the page filter has something to drop.
 BROKEN = (
@@ -32,6 +33,7 @@ def offers_of(shop: str) -> list[dict[str, Any]]:
         if shop in product["offers"]:
             name = f"{product['brand']} {product['model']}"
             offer = dict(zip(("price", "regular", "in_stock"), product["offers"][shop], strict=True))
+            offer |= changes_to(shop, name)
             code = f"{shop[:3].upper()}-{4100 + 7 * number}"
             offers.append(product | offer | {"name": name, "path": f"/product/{slug(name)}", "sku": code})
     return offers
