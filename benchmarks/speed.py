@@ -13,7 +13,6 @@ from lxml import etree
 from resiliparse.extract.html2text import extract_plain_text
 
 from caes_spiders import Profile, extract
-from caes_spiders.library import collector_paused
 from caes_spiders.page import Page
 from caes_spiders.stages import categorize, locate, measure
 from caes_spiders.training.corpus import Corpus
@@ -22,7 +21,6 @@ SAMPLE = {"content": 250, "products": 50}
 FIRST_RESULT = "from caes_spiders import extract; extract('<h1>Kettle</h1><p>Only 19.90 EUR, in stock.</p>')"
 
 
-@collector_paused()
 def stages_alone(html: str, url: str | None) -> None:
     page, profile = Page(html, url), Profile()
     measure(page, profile)

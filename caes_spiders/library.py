@@ -1,8 +1,6 @@
 """CaES as a library: the stages of a crawl, on HTML that the caller already has."""
 
-import gc
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Sequence
 from itertools import groupby
 
 from caes_spiders.analysis.templates import Match, Templates
@@ -14,20 +12,6 @@ from caes_spiders.schema.result import Result
 from caes_spiders.stages import categorize, check_extractors, locate, measure, run_extractors
 
 
-@contextmanager
-def collector_paused() -> Iterator[None]:
-    """A page is thousands of short-lived objects with no cycles, which the collector would search in vain."""
-    if not gc.isenabled():  # by the caller, or by another thread, which will turn it on again
-        yield
-        return
-    gc.disable()
-    try:
-        yield
-    finally:
-        gc.enable()
-
-
-@collector_paused()
 def extract(
     html: str | bytes,
     url: str | None = None,

@@ -2,7 +2,7 @@
 
 import os
 
-from caes_spiders.page.tree import MAX_BYTES
+from caes_spiders.page.limits import MAX_BYTES
 
 BOT_NAME = "caes"
 SPIDER_MODULES = ["caes_spiders.spiders.search"]

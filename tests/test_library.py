@@ -1,6 +1,5 @@
 """`extract()` and `extract_site()` as a program uses them."""
 
-import gc
 import json
 import subprocess
 import sys
@@ -196,16 +195,3 @@ def test_pages_of_several_sites_keep_their_order():
 @pytest.mark.parametrize("html", ["<p>" + "a" * 11_000_000, "<i>" * 200_001], ids=["bytes", "elements"])
 def test_a_page_past_a_limit_is_labelled(html):
     assert extract(html).problem == "too_large"
-
-
-@pytest.mark.parametrize("collecting", [True, False])
-def test_the_collector_is_left_as_it_was_even_after_an_error(collecting):
-    (gc.enable if collecting else gc.disable)()
-    try:
-        extract("<h1>Kettle</h1>")
-        assert gc.isenabled() == collecting
-        with pytest.raises(CaesError):
-            extract("<h1>Kettle</h1>", extractors=["prices"])
-        assert gc.isenabled() == collecting
-    finally:
-        gc.enable()

@@ -13,7 +13,7 @@ from caes_spiders.analysis.headline import Headline, names_site
 from caes_spiders.analysis.words import guess_language
 from caes_spiders.data import phrase_pattern, phrases
 from caes_spiders.page import Inside, Page
-from caes_spiders.page.markup import Thing, types_of
+from caes_spiders.page.declared import Thing, types_of
 
 LANGUAGE_TAG = re.compile(r"\s*([a-z]{2})(?![a-z])")
 WRITTEN_WORK = re.compile(r"Article|Posting|Report|Question|Recipe|^Review$|^WebPage$")

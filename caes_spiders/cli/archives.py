@@ -10,7 +10,7 @@ from warcio.archiveiterator import ArchiveIterator
 from warcio.bufferedreaders import ChunkedDataReader
 from warcio.exceptions import ArchiveLoadFailed
 
-from caes_spiders.page.tree import MAX_BYTES
+from caes_spiders.page.limits import MAX_BYTES
 
 
 class ArchivedPage(NamedTuple):

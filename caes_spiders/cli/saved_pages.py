@@ -15,7 +15,7 @@ from w3lib.encoding import html_to_unicode
 from caes_spiders.cli.archives import archived_pages
 from caes_spiders.errors import CaesError
 from caes_spiders.library import extract
-from caes_spiders.page.tree import MAX_BYTES
+from caes_spiders.page.limits import MAX_BYTES
 from caes_spiders.profile import Profile
 from caes_spiders.schema.pages import FileResult, values_of
 from caes_spiders.schema.plain import plain_value

@@ -11,7 +11,7 @@ from w3lib.encoding import resolve_encoding
 from caes_spiders.data import phrase_pattern
 from caes_spiders.engines.search import Call, Search
 from caes_spiders.page import Element, Page
-from caes_spiders.page.markup import as_list
+from caes_spiders.page.declared import as_list
 from caes_spiders.page.urls import absolute_url
 from caes_spiders.page.xml import xml_elements
 

@@ -7,7 +7,7 @@ from caes_spiders.analysis.content.selection import Content
 from caes_spiders.analysis.view import View
 from caes_spiders.data import phrase_pattern, phrases, word_pattern
 from caes_spiders.page import Inside, Page
-from caes_spiders.page.markup import Thing, number_at, text_at
+from caes_spiders.page.declared import Thing, number_at, text_at
 from caes_spiders.schema.result import Review
 
 SCORE = re.compile(

@@ -8,8 +8,6 @@ page's corner. `state` is 0, plus 1 where the element is not shown, plus 2 where
 import re
 from typing import NamedTuple
 
-from caes_spiders.page.tree import RawElement
-
 BOX_ATTRIBUTE = "data-caes-box"
 BOX_FORMAT = re.compile(r"(-?\d{1,9}) (-?\d{1,9}) (\d{1,9}) (\d{1,9}) ([0-3])")
 
@@ -27,9 +25,9 @@ class Box(NamedTuple):
         return self.width * self.height
 
 
-def read_box(element: RawElement) -> Box:
-    """Return the element's box, which is empty where it was not measured."""
-    match = BOX_FORMAT.fullmatch(element.get(BOX_ATTRIBUTE, ""))
+def read_box(written: str | None) -> Box:
+    """Return an element's box, which is empty where it was not measured."""
+    match = BOX_FORMAT.fullmatch(written or "")
     if not match:
         return Box()
     x, y, width, height, state = map(int, match.groups())

@@ -9,16 +9,26 @@ from typing import TYPE_CHECKING
 import numpy as np
 from w3lib.encoding import html_to_unicode
 
+from caes_spiders.page.declared import Declared
 from caes_spiders.page.element import Element
-from caes_spiders.page.markup import Markup
+from caes_spiders.page.limits import MAX_BYTES, is_within_limits, sample_of
 from caes_spiders.page.measures import Measures
+from caes_spiders.page.outline import Block, Outline, folded
 from caes_spiders.page.tokens import Buckets, look_of, node_tokens
-from caes_spiders.page.tree import parse
+from caes_spiders.page.tree import encoded, parse
 from caes_spiders.page.urls import absolute_url, site_of
-from caes_spiders.page.walk import Block, Outline, folded, walk
+from caes_spiders.page.walk import TooLargeError, walk
 
 if TYPE_CHECKING:
     from parsel import Selector
+
+
+def whole_outline(source: bytes) -> Outline | None:
+    """Return the outline of a page, unless the page is past a limit."""
+    try:
+        return walk(parse(source)) if is_within_limits(source) else None
+    except TooLargeError:
+        return None
 
 
 class Page:
@@ -28,19 +38,23 @@ class Page:
         self.html = html if isinstance(html, str) else html_to_unicode(None, html)[1]
         self.url = url
         self.site = site_of(url)
-        self.root, self.too_large = parse(self.html)
-
-    @cached_property
-    def outline(self) -> Outline:
-        return walk(self.root)
+        source = encoded(self.html[: MAX_BYTES + 1])
+        outline = whole_outline(source)
+        self.too_large = outline is None
+        self.outline = outline or walk(parse(sample_of(source)))
+        self.root = self.outline.elements[0]
 
     @property
     def blocks(self) -> list[Block]:
         return self.outline.blocks
 
     @cached_property
-    def markup(self) -> Markup:
-        return Markup(self.root, self.html)
+    def declared(self) -> Declared:
+        return Declared(self.element(0), self.html, self.url)
+
+    @property
+    def markup(self) -> Declared:
+        return self.declared
 
     @cached_property
     def measures(self) -> Measures:
@@ -55,10 +69,12 @@ class Page:
 
     @cached_property
     def selector(self) -> "Selector":
-        """The same tree for parsel's CSS and XPath queries."""
+        """A copy of the tree for parsel's CSS and XPath queries."""
         from parsel import Selector
 
-        return Selector(root=self.root, type="html")
+        from caes_spiders.page.lxml_copy import lxml_copy
+
+        return Selector(root=lxml_copy(self.root)[self.root.mem_id], type="html")
 
     @cached_property
     def claimed_address(self) -> str | None:
@@ -104,7 +120,7 @@ class Page:
         return nodes
 
     def attribute(self, node: int, name: str, default: str = "") -> str:
-        return self.outline.elements[node].get(name, default)
+        return self.outline.attributes[node].get(name, default) or ""
 
     def attributes(self, node: int) -> dict[str, str]:
         return self.element(node).attributes
@@ -118,11 +134,11 @@ class Page:
 
     def node_of(self, element: Element) -> int | None:
         """Return an element's node. Scripts, meta tags and the insides of pictures have none."""
-        return self.nodes_by_element.get(element.raw)
+        return self.nodes_by_element.get(element.raw.mem_id)
 
     @cached_property
-    def nodes_by_element(self) -> dict[object, int]:
-        return {element: node for node, element in enumerate(self.outline.elements)}
+    def nodes_by_element(self) -> dict[int, int]:
+        return {element.mem_id: node for node, element in enumerate(self.outline.elements)}
 
     def nodes(self, tag: str) -> list[int]:
         """Return the nodes with this tag, in page order."""
@@ -200,11 +216,12 @@ class Page:
         """Return an XPath that selects just this node."""
         steps = []
         for step in (node, *self.ancestors(node)):
-            element, tag = self.outline.elements[step], self.outline.tags[step]
+            tag, position = self.outline.tags[step], 1
             plain = tag.isascii() and tag.replace("-", "").isalnum()
-            position = 1 + sum(
-                1 for other in element.itersiblings(preceding=True) if not plain or other.tag == tag
-            )
+            other = self.outline.elements[step].prev
+            while other is not None:
+                position += other.tag == tag if plain else other.is_element_node
+                other = other.prev
             steps.append(
                 tag if tag in ("html", "body") and position == 1 else f"{tag if plain else '*'}[{position}]"
             )

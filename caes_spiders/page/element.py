@@ -1,56 +1,51 @@
 """An element of a page's tree, for what the outline leaves out: scripts, meta tags, a form's fields."""
 
-from dataclasses import dataclass
-
-from lxml.cssselect import CSSSelector
-
 from caes_spiders.page.tree import RawElement
 
 
-@dataclass(frozen=True, slots=True)
 class Element:
     """A read-only element that does not show which parser made it."""
 
-    raw: RawElement
+    __slots__ = ("raw",)
+
+    def __init__(self, raw: RawElement) -> None:
+        self.raw = raw
+
+    def __eq__(self, other: object) -> bool:
+        # The parser's own nodes are equal where their HTML is.
+        return isinstance(other, Element) and self.raw.mem_id == other.raw.mem_id
+
+    def __hash__(self) -> int:
+        return self.raw.mem_id
 
     @property
     def tag(self) -> str:
-        return str(self.raw.tag)
+        return self.raw.tag or ""
 
     @property
     def attributes(self) -> dict[str, str]:
-        return dict(self.raw.items())
+        return {name: value or "" for name, value in self.raw.attributes.items()}
 
     @property
     def text(self) -> str:
         """All text inside, as written."""
-        return "".join(self.raw.itertext())
+        return self.raw.text()
 
     @property
     def parent(self) -> "Element | None":
-        return wrapped(self.raw.getparent())
-
-    @property
-    def previous(self) -> "Element | None":
-        return wrapped(self.raw.getprevious())
-
-    @property
-    def next(self) -> "Element | None":
-        return wrapped(self.raw.getnext())
+        parent = self.raw.parent
+        return Element(parent) if parent is not None and parent.is_element_node else None
 
     @property
     def contents(self) -> list["str | Element"]:
         """The texts and the elements directly inside, in order."""
-        parts = [self.raw.text, *(part for child in self.raw for part in (Element(child), child.tail))]
+        children = self.raw.iter(include_text=True)
+        parts = (Element(child) if child.is_element_node else child.text_content for child in children)
         return [part for part in parts if part]
 
     def get(self, name: str, default: str = "") -> str:
-        return self.raw.get(name, default)
+        return self.raw.attrs.sget(name, default)
 
     def select(self, css: str) -> list["Element"]:
         """Return the elements that a CSS selector matches, from this one down, in page order."""
-        return [Element(raw) for raw in CSSSelector(css, translator="html")(self.raw)]
-
-
-def wrapped(raw: RawElement | None) -> Element | None:
-    return None if raw is None else Element(raw)
+        return list({raw.mem_id: Element(raw) for raw in self.raw.css(css)}.values())

@@ -3,7 +3,7 @@
 import re
 
 from caes_spiders.page.document import Page
-from caes_spiders.page.walk import Inside
+from caes_spiders.page.tags import Inside
 
 LAZY_ATTRIBUTES = ("data-src", "data-original", "data-lazy-src", "data-lazy", "data-image", "data-url")
 SET_ATTRIBUTES = ("data-srcset", "srcset")

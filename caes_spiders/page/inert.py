@@ -1,11 +1,11 @@
 """A page's HTML with nothing left in it that runs or loads."""
 
-import copy
 from collections.abc import Mapping
 
 from lxml import etree
 
 from caes_spiders.page.document import Page
+from caes_spiders.page.lxml_copy import lxml_copy
 
 REMOVED = (
     "script", "noscript", "template", "link", "meta", "base", "iframe", "frame", "object", "embed", "video",
@@ -18,13 +18,14 @@ KEPT_ATTRIBUTES = frozenset({
 
 def inert_html(page: Page, marks: Mapping[int, str]) -> str:
     """Return the page's HTML, in which each marked node has its mark as `data-caes`."""
-    marked = {page.outline.elements[node]: mark for node, mark in marks.items()}
-    root = copy.deepcopy(page.root)
-    for original, element in zip(page.root.iter(), root.iter(), strict=True):
+    copies = lxml_copy(page.root)
+    root = copies[page.root.mem_id]
+    marked = {copies[page.outline.elements[node].mem_id]: mark for node, mark in marks.items()}
+    for element in root.iter():
         kept = {
             name: value for name, value in element.items() if name in KEPT_ATTRIBUTES and value.isprintable()
         }
         element.attrib.clear()
-        element.attrib.update(kept | ({"data-caes": marked[original]} if original in marked else {}))
+        element.attrib.update(kept | ({"data-caes": marked[element]} if element in marked else {}))
     etree.strip_elements(root, *REMOVED, with_tail=False)
     return etree.tostring(root, method="html", encoding="unicode")

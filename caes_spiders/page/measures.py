@@ -8,8 +8,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from caes_spiders.page.outline import Outline
+from caes_spiders.page.tags import Inside
 from caes_spiders.page.urls import site_of_host
-from caes_spiders.page.walk import Inside, Outline
 
 LINK_HOST = re.compile(r"\s*(?:https?:)?//([\w.-]{1,253})", re.IGNORECASE)
 
@@ -89,7 +90,7 @@ class Measures:
         """Each link that has text, as its node and its address as written."""
         outline = self.outline
         return [
-            (node, outline.elements[node].get("href", ""))
+            (node, outline.attributes[node].get("href") or "")
             for node, tag in enumerate(outline.tags)
             if tag == "a" and outline.stops[node] > outline.starts[node]
         ]

@@ -6,7 +6,7 @@ import numpy as np
 
 from caes_spiders.data import phrase_pattern
 from caes_spiders.page.document import Page
-from caes_spiders.page.walk import FURNITURE, Inside
+from caes_spiders.page.tags import FURNITURE, Inside
 
 # Characters outside links and the page's furniture. A page with more has something to say, whatever
 # its wording: it may well be an article about errors or cookies.

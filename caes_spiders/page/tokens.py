@@ -10,8 +10,8 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from caes_spiders.page.tree import RawElement
-from caes_spiders.page.walk import NAMING_ATTRIBUTES, TELLING_ATTRIBUTES, Outline
+from caes_spiders.page.outline import Attributes, Outline
+from caes_spiders.page.tags import NAMING_ATTRIBUTES, TELLING_ATTRIBUTES
 
 BUCKETS = 1 << 19
 NAME_PART = re.compile(r"[A-Z]?[a-z]{2,}|[A-Z]{2,}(?![a-z])")
@@ -61,14 +61,14 @@ def node_tokens(outline: Outline, nodes: list[int]) -> list[Buckets]:
     for node in nodes:
         tokens[node] = class_buckets(tags[node], classes[node][:MAX_NAME_LENGTH])
         if node in named:
-            tokens[node] = with_names(tokens[node], other_names(outline.elements[node]))
+            tokens[node] = with_names(tokens[node], other_names(outline.attributes[node]))
     return tokens
 
 
-def other_names(element: RawElement) -> list[str]:
+def other_names(attributes: Attributes) -> list[str]:
     """Return what an element's attributes, other than its classes, call it."""
     names = []
-    for key in TELLING_ATTRIBUTES.intersection(element.keys()):
-        value = element.get(key, "")
+    for key in TELLING_ATTRIBUTES.intersection(attributes):
+        value = attributes[key] or ""
         names += value[-40:].split() if key in NAMING_ATTRIBUTES else [key.replace("-", "") + value[:5]]
     return names

@@ -1,38 +1,67 @@
-"""HTML to an lxml tree, within stated limits."""
+"""HTML to the tree that a browser would show, by the HTML standard's algorithm (lexbor)."""
 
 import re
 from typing import TypeAlias
 
-from lxml import etree
+from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
 
-RawElement: TypeAlias = etree._Element
+RawElement: TypeAlias = LexborNode
 
-MAX_BYTES = 10 * 1024 * 1024
-MAX_ELEMENTS = 200_000
-# A page past a limit is read only this far: enough for a title and a first impression.
-SAMPLE_BYTES = 100_000
-
-START_TAG = re.compile(rb"<[a-zA-Z]")
-# Browsers read on after these tags; libxml2 would leave the rest out of the tree.
-EARLY_END = re.compile(rb"</(?:html|body|HTML|BODY)\s*>")
+SHADOW_ROOTS = "template[shadowrootmode], template[shadowroot]"
+# Shadow roots within more shadow roots than this stay templates, as each level moves all that it holds.
+MAX_SHADOW_DEPTH = 32
+TBODY = re.compile(rb"<tbody", re.IGNORECASE)
 
 
-def parse(html: str) -> tuple[RawElement, bool]:
-    """Return the repaired tree, and whether the page is past a limit on size, elements or depth."""
-    source = html[: MAX_BYTES + 1].encode("utf-8", "replace").replace(b"\0", b"")
-    too_large = len(source) > MAX_BYTES or has_too_many_elements(source)
-    if too_large:
-        source = source[:SAMPLE_BYTES]
-    # lxml's plain elements are several times cheaper to walk than those that parsel asks for.
-    parser = etree.HTMLParser(
-        encoding="utf-8", huge_tree=True, remove_comments=True, remove_pis=True, collect_ids=False
-    )
-    root: RawElement | None = etree.fromstring(EARLY_END.sub(b"", source), parser)
-    too_deep = any(error.type_name == "ERR_RESOURCE_LIMIT" for error in parser.error_log)
-    return etree.Element("html") if root is None else root, too_large or too_deep
+def encoded(html: str) -> bytes:
+    return html.removeprefix("\ufeff").encode("utf-8", "replace").replace(b"\0", b"")
 
 
-def has_too_many_elements(source: bytes) -> bool:
-    if len(source) < 3 * MAX_ELEMENTS or source.count(b"<") <= MAX_ELEMENTS:
-        return False
-    return START_TAG.subn(b"", source, MAX_ELEMENTS + 1)[1] > MAX_ELEMENTS
+def parse(source: bytes) -> RawElement:
+    """Return the root of a page's tree. The page must be within the limits."""
+    # Events would run on each option of a `select`, in quadratic time.
+    tree = LexborHTMLParser(source, options=LexborDocumentOptions.WO_EVENTS, scripting=True)
+    root = tree.root
+    assert root is not None  # the algorithm gives any input an `html` element
+    for _ in range(MAX_SHADOW_DEPTH):
+        if not (templates := root.css(SHADOW_ROOTS) if tree.tags("template") else []):
+            break
+        for template in {template.mem_id: template for template in templates}.values():
+            attach_shadow_root(template)
+    for noscript in tree.tags("noscript"):
+        read_noscript(noscript)
+    # Users write their selectors from the source: `table > tr` must match where it has no `tbody`.
+    if (bodies := tree.tags("tbody")) and not TBODY.search(source):
+        for body in bodies:
+            body.unwrap()
+    return root
+
+
+def read_noscript(noscript: RawElement) -> None:
+    """Turn a `noscript`'s text into elements. Parsed apart, a tag left open in it cannot swallow the page."""
+    holder = noscript.parser.create_node("div")
+    holder.inner_html = noscript.text()
+    for unwanted in (*holder.css("noscript"), *noscript.iter(include_text=True)):
+        unwanted.decompose(recursive=False)
+    noscript.insert_child(holder, move=True)
+    holder.unwrap(delete_empty=True)
+
+
+def attach_shadow_root(template: RawElement) -> None:
+    """Put a declarative shadow root's content in its host, and the host's children in their slots."""
+    host, content = template.parent, template.template_fragments()[0]
+    slots = {slot.attrs.sget("name"): slot for slot in reversed(content.css("slot"))}
+    children = list(host.iter(include_text=True)) if host else []
+    for child in list(content.iter(include_text=True)):
+        template.insert_before(child, move=True)
+    filled = set()
+    for child in children:
+        name = child.attrs.sget("slot") if child.is_element_node else ""
+        is_shown = child.is_element_node or (
+            child.is_text_node and (name in filled or not child.is_empty_text_node)
+        )
+        if is_shown and name in slots and child.mem_id != template.mem_id:
+            slots[name].insert_before(child, move=True)
+            filled.add(name)
+    for replaced in (template, *(slots[name] for name in filled)):
+        replaced.decompose(recursive=False)

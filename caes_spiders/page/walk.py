@@ -1,111 +1,29 @@
-"""The one walk over a tree, which turns it into flat lists of nodes, text runs and blocks."""
+"""The one walk over a tree, which turns it into an outline."""
 
-import re
-from dataclasses import dataclass, field
+from caes_spiders.page.boxes import BOX_ATTRIBUTE, read_box
+from caes_spiders.page.limits import MAX_DEPTH, MAX_ELEMENTS
+from caes_spiders.page.outline import Attributes, Block, Outline, folded
+from caes_spiders.page.tags import (
+    BLOCK,
+    BREAK,
+    HIDING_STYLE,
+    INLINE,
+    OPAQUE,
+    TAG_KINDS,
+    UNSEEN,
+    WATCHED_ATTRIBUTES,
+    Inside,
+)
+from caes_spiders.page.tree import RawElement, parse
 
-from lxml import etree
-
-from caes_spiders.page.boxes import BOX_ATTRIBUTE, Box, read_box
-from caes_spiders.page.tree import RawElement
-
-
-class Inside:
-    """Bits for what a node is, or stands inside. Plain integers, as enum flags are slow."""
-
-    LINK, HIDDEN, STRUCK, EMPHASIS, HEADING, H1, NAV, HEADER, FOOTER, ASIDE = (1 << n for n in range(10))
-    MAIN, ARTICLE, FORM, CONTROL, LIST, TABLE, PRE, CODE, FIGURE, QUOTE = (1 << n for n in range(10, 20))
-    NOSCRIPT, PARAGRAPH = (1 << n for n in range(20, 22))
-    COUNT = 22
-
-
-# What a site puts around every page, whatever the page is about.
-FURNITURE = Inside.NAV | Inside.FOOTER
-
-TAG_FLAGS = {
-    **dict.fromkeys(("b", "strong", "i", "em"), Inside.EMPHASIS),
-    **dict.fromkeys(("h2", "h3", "h4", "h5", "h6"), Inside.HEADING),
-    **dict.fromkeys(("s", "del", "strike"), Inside.STRUCK),
-    **dict.fromkeys(("button", "label", "legend"), Inside.CONTROL),
-    **dict.fromkeys(("ul", "ol", "dl"), Inside.LIST),
-    "a": Inside.LINK, "h1": Inside.HEADING | Inside.H1, "nav": Inside.NAV, "header": Inside.HEADER,
-    "footer": Inside.FOOTER, "aside": Inside.ASIDE, "main": Inside.MAIN, "article": Inside.ARTICLE,
-    "form": Inside.FORM, "table": Inside.TABLE, "pre": Inside.PRE | Inside.CODE, "code": Inside.CODE,
-    "figure": Inside.FIGURE, "blockquote": Inside.QUOTE, "noscript": Inside.NOSCRIPT, "p": Inside.PARAGRAPH,
-}  # fmt: skip
-BLOCK_TAGS = frozenset({
-    "address", "article", "aside", "blockquote", "body", "button", "caption", "center", "dd", "details",
-    "dialog", "div", "dl", "dt", "fieldset", "figcaption", "figure", "footer", "form", "h1", "h2", "h3", "h4",
-    "h5", "h6", "head", "header", "hgroup", "hr", "html", "legend", "li", "main", "menu", "nav", "noscript",
-    "ol", "p", "pre", "section", "summary", "table", "tbody", "td", "tfoot", "th", "thead", "tr", "ul",
-})  # fmt: skip
-# These get no node.
-UNSEEN_TAGS = frozenset({"script", "style", "meta", "link", "title", "base", "template", "noframes"})
-# These get a node, but what they hold is not the page's text.
-OPAQUE_TAGS = frozenset({
-    "svg", "select", "textarea", "iframe", "video", "audio", "canvas", "datalist", "annotation", "rt", "rp",
-})  # fmt: skip
-# Editors split words across these; any other two neighbouring elements hold separate words.
-STYLE_TAGS = frozenset({"b", "strong", "i", "em", "u", "font", "sub", "wbr", "mark"})
-# Beside its classes, these say what an element is: by their values, or by being there.
-NAMING_ATTRIBUTES = frozenset({"id", "role", "itemprop", "itemtype", "data-testid", "aria-label", "rel"})
-TELLING_ATTRIBUTES = NAMING_ATTRIBUTES | {
-    "aria-hidden",
-    "aria-modal",
-    "aria-expanded",
-    "data-nosnippet",
-    "onclick",
-}
-HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
-WATCHED_ATTRIBUTES = TELLING_ATTRIBUTES | {"style", "hidden"}
-
-BLOCK, INLINE, STYLE, BREAK, OPAQUE, UNSEEN = range(6)
-TAGS_BY_KIND = {
-    INLINE: [*TAG_FLAGS, "span", "img"],
-    BLOCK: BLOCK_TAGS,
-    STYLE: STYLE_TAGS,
-    BREAK: ["br"],
-    OPAQUE: OPAQUE_TAGS,
-    UNSEEN: UNSEEN_TAGS,
-}
-# lxml makes a new string for each element's tag. One shared string is quicker to hash and compare.
-TAG_KINDS = {tag: (tag, kind, TAG_FLAGS.get(tag, 0)) for kind, tags in TAGS_BY_KIND.items() for tag in tags}
+# The parser numbers tags, and a number is quicker to get than a name. Texts and comments have numbers too.
+SAMPLE = parse(b"<body>text<!-- comment --><?instruction?>")
+NOT_ELEMENTS = frozenset(raw.tag_id for raw in SAMPLE.traverse(include_text=True) if not raw.is_element_node)
+KINDS_BY_NUMBER = {SAMPLE.parser.create_node(tag).tag_id: kind for tag, kind in TAG_KINDS.items()}
 
 
-@dataclass(slots=True)
-class Block:
-    """Text between two block-level tags: `runs[start:stop]`, directly inside the block-level `node`."""
-
-    text: str
-    node: int
-    start: int
-    stop: int
-
-
-@dataclass(slots=True)
-class Outline:
-    """A tree as parallel lists. A node is an index, in document order; the root is 0."""
-
-    elements: list[RawElement] = field(default_factory=list)
-    tags: list[str] = field(default_factory=list)
-    classes: list[str] = field(default_factory=list)
-    named: set[int] = field(default_factory=set)
-    """The nodes that have one of the `WATCHED_ATTRIBUTES`."""
-    parents: list[int] = field(default_factory=list)
-    """The root's is -1."""
-    depths: list[int] = field(default_factory=list)
-    ends: list[int] = field(default_factory=list)
-    """A node's subtree is `range(node, ends[node])`."""
-    flags: list[int] = field(default_factory=list)
-    """`Inside` bits, the node's own and its ancestors'."""
-    starts: list[int] = field(default_factory=list)
-    stops: list[int] = field(default_factory=list)
-    """A node's text is `runs[starts[node]:stops[node]]`."""
-    runs: list[str] = field(default_factory=list)
-    """Text nodes that are not blank, led by white space wherever a reader sees a gap."""
-    run_nodes: list[int] = field(default_factory=list)
-    blocks: list[Block] = field(default_factory=list)
-    boxes: list[Box] = field(default_factory=list)
-    """One for each node of a rendered page; otherwise empty."""
+class TooLargeError(Exception):
+    """The tree has too many elements or levels."""
 
 
 def walk(root: RawElement) -> Outline:
@@ -113,81 +31,92 @@ def walk(root: RawElement) -> Outline:
     outline = Outline()
     elements, tags, classes, parents = outline.elements, outline.tags, outline.classes, outline.parents
     depths, ends, flags, starts = outline.depths, outline.ends, outline.flags, outline.starts
-    stops, runs, run_nodes = outline.stops, outline.runs, outline.run_nodes
-    rendered = root.get(BOX_ATTRIBUTE) is not None
+    stops, runs, run_nodes, all_attributes = (
+        outline.stops,
+        outline.runs,
+        outline.run_nodes,
+        outline.attributes,
+    )
+    rendered = BOX_ATTRIBUTE in root.attributes
     holders = [0]  # the open block-level nodes
     openings: list[int] = []  # each block's first run
     block_nodes: list[int] = []
     node, count, depth, inside, gap = -1, 0, 0, 0, ""
     new_block, just_closed, seam = True, False, False
 
-    walker = etree.iterwalk(root, events=("start", "end"))
-    for event, element in walker:
-        if event == "start":
-            tag: str = element.tag  # type: ignore[assignment]  # comments were dropped by the parser
-            tag, kind, own_flags = TAG_KINDS.get(tag) or (tag, INLINE, 0)
-            if kind == UNSEEN:
-                walker.skip_subtree()
-                continue
-            inside |= own_flags
-            if names := element.keys():
-                classes.append(element.get("class", "") if "class" in names else "")
-                if not WATCHED_ATTRIBUTES.isdisjoint(names):
-                    outline.named.add(count)
-                    if depth > 1 and not rendered and ("style" in names or "hidden" in names):
-                        inside |= style_flags(element)
-            else:
-                classes.append("")
-            if rendered:
-                outline.boxes.append(box := read_box(element))
-                inside = inside & ~Inside.HIDDEN | box.hidden * Inside.HIDDEN | box.struck * Inside.STRUCK
-            parents.append(node)
-            elements.append(element)
-            tags.append(tag)
-            depths.append(depth)
-            flags.append(inside)
-            starts.append(len(runs))
-            ends.append(0)
-            stops.append(0)
-            node, count, depth = count, count + 1, depth + 1
-            if kind == BLOCK:
-                holders.append(node)
-                new_block = True
-            elif kind == INLINE:
-                seam = seam or (just_closed and not inside & Inside.CODE)
-            elif kind == BREAK:
-                new_block = new_block or (gap == "\n" and not inside & Inside.PRE)
-                gap = "\n"
-            elif kind == OPAQUE:
-                walker.skip_subtree()
-                gap = gap or " "
-                continue
-            text = element.text
-        else:
-            if element is elements[node]:
-                ends[node], stops[node] = count, len(runs)
-                if holders[-1] == node:
-                    holders.pop()
-                    new_block = True
-                just_closed = tags[node] != "wbr"
-                node, depth = parents[node], depth - 1
-                inside = flags[node]
-            text = element.tail
-        if not text:
-            continue
-        if text.isspace():
+    raw: RawElement | None = root
+    while True:
+        # The text up to the next tag. Comments do not part it.
+        text = ""
+        while raw is not None and (number := raw.tag_id) in NOT_ELEMENTS:
+            text += raw.text_content or ""
+            raw = raw.next
+        if text and text.isspace():
             gap = gap + text if inside & Inside.PRE else gap or " "
+        elif text:
+            if new_block:
+                openings.append(len(runs))
+                block_nodes.append(holders[-1])
+                gap = "\n"
+            elif seam and not gap and text[0].isalnum() and runs[-1][-1].isalnum():
+                gap = " "
+            runs.append(gap + text)
+            run_nodes.append(node)
+            gap = ""
+            new_block = just_closed = seam = False
+
+        # The end of the open element.
+        if raw is None:
+            ends[node], stops[node] = count, len(runs)
+            if not node:
+                break
+            if holders[-1] == node:
+                holders.pop()
+                new_block = True
+            just_closed = tags[node] != "wbr"
+            raw, node, depth = elements[node].next, parents[node], depth - 1
+            inside = flags[node]
             continue
-        if new_block:
-            openings.append(len(runs))
-            block_nodes.append(holders[-1])
+
+        # The start of an element.
+        tag, kind, own_flags = KINDS_BY_NUMBER.get(number) or (raw.tag or "", INLINE, 0)
+        if kind == UNSEEN:
+            if not (tag == "script" and raw.attrs.sget("type").startswith("math/tex")):
+                raw = raw.next
+                continue
+            kind = OPAQUE  # a formula, which has a place in the text
+        if depth > MAX_DEPTH or count >= MAX_ELEMENTS:
+            raise TooLargeError
+        inside |= own_flags
+        attributes = raw.attributes
+        if attributes and not WATCHED_ATTRIBUTES.isdisjoint(attributes):
+            outline.named.add(count)
+            if depth > 1 and not rendered and ("style" in attributes or "hidden" in attributes):
+                inside |= style_flags(attributes)
+        if rendered:
+            outline.boxes.append(box := read_box(attributes.get(BOX_ATTRIBUTE)))
+            inside = inside & ~Inside.HIDDEN | box.hidden * Inside.HIDDEN | box.struck * Inside.STRUCK
+        all_attributes.append(attributes)
+        classes.append(attributes.get("class") or "")
+        parents.append(node)
+        elements.append(raw)
+        tags.append(tag)
+        depths.append(depth)
+        flags.append(inside)
+        starts.append(len(runs))
+        ends.append(0)
+        stops.append(0)
+        node, count, depth, raw = count, count + 1, depth + 1, raw.first_child
+        if kind == BLOCK:
+            holders.append(node)
+            new_block = True
+        elif kind == INLINE:
+            seam = seam or (just_closed and not inside & Inside.CODE)
+        elif kind == BREAK:
+            new_block = new_block or (gap == "\n" and not inside & Inside.PRE)
             gap = "\n"
-        elif seam and not gap and text[0].isalnum() and runs[-1][-1].isalnum():
-            gap = " "
-        runs.append(gap + text)
-        run_nodes.append(node)
-        gap = ""
-        new_block = just_closed = seam = False
+        elif kind == OPAQUE:
+            gap, raw = gap or " ", None
 
     limits = [*openings[1:], len(runs)]
     texts = [folded("".join(runs[start:stop])) for start, stop in zip(openings, limits, strict=False)]
@@ -195,13 +124,7 @@ def walk(root: RawElement) -> Outline:
     return outline
 
 
-def folded(text: str) -> str:
-    """Return a text with its white space folded. Most texts need no more than stripping."""
-    text = text.strip()
-    return text if text.isprintable() and "  " not in text else " ".join(text.split())
-
-
-def style_flags(element: RawElement) -> int:
-    style = element.get("style", "")
-    hidden = element.get("hidden") is not None or HIDING_STYLE.search(style) is not None
+def style_flags(attributes: Attributes) -> int:
+    style = attributes.get("style") or ""
+    hidden = "hidden" in attributes or HIDING_STYLE.search(style) is not None
     return hidden * Inside.HIDDEN | ("line-through" in style) * Inside.STRUCK

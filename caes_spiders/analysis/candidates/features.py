@@ -82,7 +82,7 @@ class NodeFeatures:
 
     def name(self, node: int) -> str:
         """Return a node's classes, with its id and the names that tests know it by."""
-        element = self.page.outline.elements[node]
+        element = self.page.element(node)
         names = filter(None, map(element.get, NAMING_ATTRIBUTES))
         return " ".join((self.page.outline.classes[node][:MAX_NAME_LENGTH], *names))
 

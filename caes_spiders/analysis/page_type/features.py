@@ -14,7 +14,7 @@ from caes_spiders.analysis.view import Reading
 from caes_spiders.analysis.words import words_of
 from caes_spiders.data import phrase_pattern
 from caes_spiders.page import Inside, Page
-from caes_spiders.page.markup import types_of
+from caes_spiders.page.declared import types_of
 from caes_spiders.page.tokens import buckets_of
 from caes_spiders.schema.plain import plain_value
 

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from caes_spiders.analysis.content.selection import Content
 from caes_spiders.extractors.attributes.groups import Pair, pair_groups
 from caes_spiders.page import FURNITURE, Inside, Page
-from caes_spiders.page.markup import text_at
+from caes_spiders.page.declared import text_at
 
 MAX_NAME_LENGTH, MAX_VALUE_LENGTH = 60, 400
 # Outside tables and definition lists, a longer value is a paragraph under its heading.

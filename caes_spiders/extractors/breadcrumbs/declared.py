@@ -1,7 +1,7 @@
 """The trail that a page's schema.org markup gives."""
 
 from caes_spiders.page import Page
-from caes_spiders.page.markup import number_at, text_at
+from caes_spiders.page.declared import number_at, text_at
 from caes_spiders.schema.result import Breadcrumb
 
 MAX_TRAILS, MAX_CRUMBS = 3, 20

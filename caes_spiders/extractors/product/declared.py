@@ -7,8 +7,8 @@ from rapidfuzz.fuzz import token_set_ratio
 from rapidfuzz.utils import default_process
 
 from caes_spiders.page import Page
+from caes_spiders.page.declared import Declared, Thing, local_name, number_at, text_at
 from caes_spiders.page.gtin import valid_gtin
-from caes_spiders.page.markup import Markup, Thing, local_name, number_at, text_at
 from caes_spiders.page.money import page_currency, stated_amount
 from caes_spiders.schema.blank import blank
 from caes_spiders.schema.result import Product, Variant
@@ -90,7 +90,7 @@ def declared_product(page: Page, title: str | None) -> Product:
     }
 
 
-def main_items(markup: Markup, title: str) -> list[Thing]:
+def main_items(markup: Declared, title: str) -> list[Thing]:
     """Return the items that describe the page's own product, which may be in several syntaxes."""
     others = {
         id(part)
@@ -118,7 +118,7 @@ def main_items(markup: Markup, title: str) -> list[Thing]:
     ][:4]
 
 
-def offers_of(markup: Markup, item: Thing) -> list[Thing]:
+def offers_of(markup: Declared, item: Thing) -> list[Thing]:
     """Return an item's offers, with those inside an aggregate in its place."""
     offers = (
         markup.parts(item, "offers") or markup.parts(item, "Offers") or markup.parts(item, "offerDetails")
@@ -165,7 +165,7 @@ def chosen_variant(page: Page, choices: list[tuple[Thing, Thing]], variants: lis
     )
 
 
-def former_price(markup: Markup, offers: list[Thing]) -> str | None:
+def former_price(markup: Declared, offers: list[Thing]) -> str | None:
     terms = (term for offer in offers[:1] for term in markup.parts(offer, "priceSpecification"))
     return next(
         (

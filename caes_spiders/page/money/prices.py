@@ -8,7 +8,7 @@ from caes_spiders.page.money.labels import Kind, Label, read_labels
 from caes_spiders.page.money.names import DELIVERY_NAME, FORMER_NAME, names_around
 from caes_spiders.page.money.reading import Amount, AmountReader
 from caes_spiders.page.money.text import JoinedRuns
-from caes_spiders.page.walk import Inside
+from caes_spiders.page.tags import Inside
 
 # The former price stands within this many text runs of the current one.
 NEIGHBOUR_RUNS = 8

@@ -1,0 +1,129 @@
+"""The limits on a page, checked before it is parsed.
+
+The HTML standard's algorithm is quadratic on some shapes of page, and the parser cannot be stopped once it
+has begun. It compares each attribute with the tag's others, searches the open elements at most tags, and
+copies every unclosed `b` or `font` into each later paragraph. One scan clears most pages of all three. The
+rest are first parsed in short pieces, each inside the elements that the last one left open.
+"""
+
+import re
+from html import escape
+
+from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
+
+MAX_BYTES = 10 * 1024 * 1024
+MAX_ELEMENTS, MAX_DEPTH = 200_000, 2048
+# On one element, and of different tag and attribute names in the page.
+MAX_ATTRIBUTES, MAX_NAMES = 1000, 50_000
+# The sum, over all tags, of the elements open around each.
+MAX_TOTAL_DEPTH = 30_000_000
+# The tree written out again, with the copies that the parser made.
+MAX_WRITTEN_LENGTH = 4 * MAX_BYTES
+
+# A page within these three costs the parser a second or two at most, whatever its shape.
+SAFE_TAGS, SAFE_OTHER_TAG_BYTES, SAFE_COPIED_BYTES = 20_000, 500_000, 200_000_000
+ELEMENT_BYTES = 200
+# So few tags cannot pass the limits on elements and depth.
+PIECE_TAGS = 600
+# A page past a limit is read only this far: enough for a title and a first impression.
+SAMPLE_BYTES = 30_000
+
+ATTRIBUTE_NAME = rb"[^\s/>][^\s/>=]*+"
+VALUE = rb"""(?:\s*+=\s*+(?:"[^"]*+"?|'[^']*+'?|[^\s>]*+))?+"""
+ATTRIBUTE = rb"(?:[\s/]*+%b%b)" % (ATTRIBUTE_NAME, VALUE)
+TAG = rb"</?[a-zA-Z][^\s/>]*+%b*+[\s/]*+" % ATTRIBUTE
+RAW_TEXT_TAGS = (b"script", b"style", b"textarea", b"title", b"iframe", b"xmp", b"noembed", b"noframes")
+COPIED_TAGS = rb"a|b|big|code|em|font|i|nobr|s|small|strike|strong|tt|u"
+# Later `html` and `body` tags add their attributes to the first.
+MERGED_TAGS = (b"<html", b"<body")
+
+
+def tag_pattern(skipped: bytes) -> re.Pattern[bytes]:
+    """Return a pattern that finds the next tag, passing over comments, scripts and `skipped` tags."""
+    raw_text = b"|".join(
+        rb"(?i:%b)%b{0,50}+[\s/]*+>(?:[^<]++|<(?!/(?i:%b)))*+" % (tag + rb"(?=[\s/>])", ATTRIBUTE, tag)
+        for tag in RAW_TEXT_TAGS
+    )
+    passed = rb"%b|%b|!--(?:-?>|.*?(?:--!?>|\Z))|(?!/?[a-zA-Z])" % (skipped, raw_text)
+    return re.compile(rb"[^<]*+(?:<(?:%b)[^<]*+)*+(%b)?" % (passed, TAG), re.DOTALL)
+
+
+WATCHED_TAGS = b"|".join((COPIED_TAGS, b"html", b"body", *RAW_TEXT_TAGS))
+# A tag as most are written, which needs no closer look.
+PLAIN_TAG = rb'(?!(?:%b)[\s/>])[a-z][a-z0-9-]*+(?:\s++[\w:-]++="[^"]*+"){0,8}+\s*+/?>' % WATCHED_TAGS
+OTHER_TAGS, ALL_TAGS = tag_pattern(rb"/[a-z0-9-]*+>|" + PLAIN_TAG), tag_pattern(rb"(?!)")
+NAMES = re.compile(rb"[\s/>]*+(%b)%b" % (ATTRIBUTE_NAME, VALUE))
+IS_COPIED = re.compile(rb"<(?!a\b)(?:%b)(?:[\s/]|\Z)" % COPIED_TAGS, re.IGNORECASE)
+# What a template holds is out of a selector's reach, so the trial parse makes it a plain element.
+TEMPLATE = re.compile(rb"<(/?)template(?=[\s/>])", re.IGNORECASE)
+END_MARK = "caes-end"
+
+
+def is_within_limits(source: bytes) -> bool:
+    """Tell whether the parser may be given this page. The walk then counts its elements exactly."""
+    if len(source) > MAX_BYTES:
+        return False
+    tags = list(set(found := OTHER_TAGS.findall(source)))
+    merged = b">".join(tag for tag in tags if tag[:5].lower() in MERGED_TAGS)
+    if any(has_too_many_attributes(tag) for tag in (merged, *tags) if len(tag) > 2 * MAX_ATTRIBUTES):
+        return False
+    # A link is copied too, but only the last one.
+    copied = sum(len(tag) + ELEMENT_BYTES for tag in filter(IS_COPIED.match, found))
+    longest, count = max(map(len, tags)) + 1, source.count(b"<")
+    has_few_names = count <= SAFE_TAGS and sum(map(len, tags)) <= SAFE_OTHER_TAG_BYTES
+    if has_few_names and (copied + longest) * count <= SAFE_COPIED_BYTES:
+        return True
+    found = ALL_TAGS.findall(TEMPLATE.sub(rb"<\1object", source))
+    if not has_few_names and len(set(NAMES.findall(b">".join(set(found))))) > MAX_NAMES:
+        return False
+    return passes_in_pieces(found, min(PIECE_TAGS, MAX_WRITTEN_LENGTH // longest))
+
+
+def has_too_many_attributes(tags: bytes) -> bool:
+    return len(set(NAMES.findall(tags))) > 1 + MAX_ATTRIBUTES
+
+
+def passes_in_pieces(tags: list[bytes], piece_tags: int) -> bool:
+    """Tell whether a page's tags stay within the limits when they are parsed a piece at a time."""
+    opened: list[LexborNode] = []
+    elements = total_depth = written = 0
+    for start in range(0, len(tags), piece_tags):
+        # Any text may make the parser copy the open formatting elements, so one follows each tag.
+        piece = start_tags(opened) + b">x".join([*tags[start : start + piece_tags], f"<{END_MARK}>".encode()])
+        tree = LexborHTMLParser(piece, options=LexborDocumentOptions.WO_EVENTS)
+        html = tree.html or ""
+        written += len(html)
+        elements += html.count("</") - len(opened) - 2  # the mark, and the head that each piece gains
+        opened = open_elements(tree) or opened
+        total_depth += len(opened) * piece_tags
+        if len(opened) > MAX_DEPTH or total_depth > MAX_TOTAL_DEPTH:
+            return False
+        if elements > MAX_ELEMENTS or written > MAX_WRITTEN_LENGTH:
+            return False
+    return True
+
+
+def open_elements(tree: LexborHTMLParser) -> list[LexborNode]:
+    """Return the elements around the end of a piece, outermost first."""
+    marks, found = tree.tags(END_MARK), []
+    node = marks[-1].parent if marks else None
+    while node is not None and node.is_element_node:
+        found.append(node)
+        node = node.parent
+    return found[::-1]
+
+
+def start_tags(elements: list[LexborNode]) -> bytes:
+    tags = (
+        [
+            element.tag or "",
+            *(f'{name}="{escape(value or "")}"' for name, value in element.attributes.items()),
+        ]
+        for element in elements
+    )
+    return "".join(f"<{' '.join(parts)}>" for parts in tags).encode()
+
+
+def sample_of(source: bytes) -> bytes:
+    """Return an opening of the page that is within the limits, whatever it holds."""
+    return b"<".join(source[:SAMPLE_BYTES].split(b"<")[:PIECE_TAGS])
