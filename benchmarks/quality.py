@@ -15,6 +15,7 @@ from caes_spiders.training.shipped import TRAINERS, train_models
 
 GROUPS = (
     "text",
+    "markdown",
     "categories",
     "thesis",
     "product",

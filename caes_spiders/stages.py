@@ -11,14 +11,13 @@ from typing import Any
 from caes_spiders.analysis.categories import labels_of, page_topics, page_types
 from caes_spiders.analysis.choice import choose_extractors, rank_extractors
 from caes_spiders.analysis.content import content_quality, find_content
-from caes_spiders.analysis.content.markdown import as_markdown
-from caes_spiders.analysis.content.text import as_text
 from caes_spiders.analysis.headline import find_headline
 from caes_spiders.analysis.metadata import find_byline, find_language
 from caes_spiders.analysis.models import ModelError
 from caes_spiders.analysis.structure import count_structure, find_layout
 from caes_spiders.analysis.templates import Match
 from caes_spiders.analysis.view import Categories, Reading, Structure, View
+from caes_spiders.analysis.writing.text import as_text
 from caes_spiders.errors import CaesError
 from caes_spiders.extractors.table import EXTRACTORS, ON_EVERY_PAGE, Step
 from caes_spiders.page import Page
@@ -53,7 +52,7 @@ def measure(page: Page, profile: Profile) -> Structure:
 def locate(page: Page, profile: Profile, template: Match | None = None) -> Reading:
     """Return the main content, and what the page says of its title, author, date and language."""
     content = find_content(page, profile, template.navigation if template else frozenset())
-    headline, text = find_headline(page, content), as_text(page, content)
+    headline, text = find_headline(page, content), as_text(content.notation, content.kept) or None
     language = find_language(page, text)
     author, published = find_byline(page, content, headline, language)
     return Reading(
@@ -63,7 +62,6 @@ def locate(page: Page, profile: Profile, template: Match | None = None) -> Readi
         content=content,
         headline=headline,
         text=text,
-        markdown=as_markdown(page, content),
         quality=content_quality(page, content),
         language=language,
         author=author,

@@ -29,10 +29,10 @@ def test_a_hard_case_gives_the_expected_values(case):
     html = case["html"].encode(case["encoding"]) if "encoding" in case else case["html"]
     result = asdict(extract(html, url=case["url"], extractors=case["extractors"]))
     for path, expected in case["expect"].items():
-        if path == "text:has":
-            assert [text for text in expected if text not in result["text"]] == []
-        elif path == "text:lacks":
-            assert [text for text in expected if text in result["text"]] == []
+        if path in ("text:has", "markdown:has"):
+            assert [text for text in expected if text not in result[path.removesuffix(":has")]] == []
+        elif path in ("text:lacks", "markdown:lacks"):
+            assert [text for text in expected if text in result[path.removesuffix(":lacks")]] == []
         elif path == "attributes:has":
             found = {squeezed(attribute["name"], attribute["value"]) for attribute in result["attributes"]}
             assert {squeezed(*pair) for pair in expected} <= found

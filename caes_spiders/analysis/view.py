@@ -35,7 +35,6 @@ class Reading:
     content: Content
     headline: Headline
     text: str | None
-    markdown: str | None
     quality: float
     language: str | None
     author: str | None
@@ -49,7 +48,7 @@ class Reading:
         if match := self.template:
             result.template = TemplateInfo(id=match.id, similarity=match.similarity, majority=match.majority)
         result.pagelet = self.page.xpath_of(self.content.node) if self.content.kept else None
-        result.text, result.markdown, result.quality = self.text, self.markdown, self.quality
+        result.text, result.quality = self.text, self.quality
         result.title, result.language = self.title, self.language
         result.author, result.published = self.author, self.published
 

@@ -1,12 +1,21 @@
 """The words of a text, and its language."""
 
 import re
+import unicodedata
 from collections import Counter
 from functools import cache
+from itertools import pairwise
+
+import regex
 
 from caes_spiders.data import load_data
 
-WORD = re.compile(r"[\w\u0900-\u0963]+")  # with the vowel signs of Devanagari, which `\w` leaves out
+# The `\w` of `re` leaves out combining marks, which are the vowels of Indic scripts, and the joiners.
+WORD = regex.compile(r"[\p{L}\p{N}_][\p{L}\p{N}\p{M}_]*(?:[\u200c\u200d][\p{L}\p{M}]+)*")
+LETTER = regex.compile(r"\P{M}\p{M}*")
+# The same words, found quicker where nothing in the text can be a mark.
+UNMARKED_WORD = re.compile(r"\w+")
+MAYBE_MARKED = re.compile("[\u0300-\u036f\u0483-\u1dff\u200c\u200d\u20d0-\u20ff\u2cef-\U0010ffff]")
 UNSPACED_LETTER = "[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\u0e00-\u0e7f]"
 UNSPACED = re.compile(f"{UNSPACED_LETTER}{UNSPACED_LETTER}*")  # `re` scans for this faster than for `+`
 # Kana comes first, as Japanese is also written with Chinese characters.
@@ -26,12 +35,23 @@ def stop_words(language: str | None) -> frozenset[str]:
 
 def words_of(text: str) -> list[str]:
     """Return a text's words in lower case. Scripts without spaces give overlapping pairs of characters."""
-    return WORD.findall(text.lower() if text.isascii() else UNSPACED.sub(character_pairs, text.lower()))
+    text = lowered(text)
+    if text.isascii() or not MAYBE_MARKED.search(text):
+        return UNMARKED_WORD.findall(text)
+    return list(WORD.findall(UNSPACED.sub(character_pairs, text)))
+
+
+def lowered(text: str) -> str:
+    """Return a text in lower case, with its accents composed and no soft hyphen inside a word."""
+    if text.isascii():
+        return text.lower()
+    # Python lowers the Turkish İ to an i with a second dot.
+    return unicodedata.normalize("NFC", text).replace("İ", "i").replace("\xad", "").lower()
 
 
 def character_pairs(match: re.Match[str]) -> str:
-    run = match[0]
-    return f" {' '.join(run[start : start + 2] for start in range(max(len(run) - 1, 1)))} "
+    letters = LETTER.findall(match[0])
+    return f" {' '.join(map(''.join, pairwise(letters))) or match[0]} "
 
 
 def content_words(text: str, language: str | None = None) -> list[str]:
@@ -48,7 +68,7 @@ def guess_language(text: str, declared: str | None = None) -> str | None:
         for language, script in SCRIPTS.items():
             if 10 * len(re.findall(script, unspaced)) > len(unspaced):
                 return declared if language == "zh" and declared == "ja" else language
-    words = set(WORD.findall(sample.lower()))
+    words = set(words_of(sample))
     votes = Counter({language: len(words & stop_words(language)) for language in load_data("stop_words")})
     best, most = votes.most_common(1)[0]
     if declared is None:

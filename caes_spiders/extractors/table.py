@@ -13,6 +13,7 @@ from caes_spiders.extractors.attributes import find_attributes
 from caes_spiders.extractors.breadcrumbs import find_breadcrumbs
 from caes_spiders.extractors.contacts import find_contacts
 from caes_spiders.extractors.differential import find_fields
+from caes_spiders.extractors.markdown import write_markdown
 from caes_spiders.extractors.media import find_images, find_videos
 from caes_spiders.extractors.next_page import find_next_page
 from caes_spiders.extractors.product import find_product
@@ -38,6 +39,7 @@ EXTRACTORS: dict[str, Step] = {
 
 # These run next, on a page of any type. They are not chosen, rated or named in the result.
 ON_EVERY_PAGE: dict[str, Step] = {
+    "markdown": lambda view, result: replace(result, markdown=write_markdown(view)),
     "next_page": lambda view, result: replace(result, next_page=find_next_page(view.page, view.profile)),
     "canonical_url": lambda view, result: replace(result, canonical_url=find_canonical_url(view.page)),
     "breadcrumbs": lambda view, result: replace(result, breadcrumbs=find_breadcrumbs(view)),

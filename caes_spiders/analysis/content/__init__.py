@@ -9,11 +9,13 @@ from caes_spiders.analysis.content.selection import (
     Content,
     best_blocks,
     find_pagelet,
+    with_listings,
     without_gaps,
     without_repeats,
 )
 from caes_spiders.analysis.content.visual import visual_pagelet
 from caes_spiders.analysis.predictors import Floats
+from caes_spiders.analysis.writing.notation import Notation
 from caes_spiders.page import Inside, Page
 from caes_spiders.profile import Profile
 
@@ -26,8 +28,9 @@ SUREST = 0.92
 
 def find_content(page: Page, profile: Profile, navigation: frozenset[int] = frozenset()) -> Content:
     """Return the main content. `navigation` holds the blocks that the site repeats on its other pages."""
+    notation = Notation(page)
     if not page.blocks:
-        return Content(np.zeros(0, dtype=np.float32), [], 0)
+        return Content(np.zeros(0, dtype=np.float32), [], 0, notation)
     odds = other_evidence(page, navigation)
     if profile.noise == "links":
         scores = (~links_outward(page, profile.white_list)).astype(np.float32)
@@ -39,8 +42,9 @@ def find_content(page: Page, profile: Profile, navigation: frozenset[int] = froz
         scores[links_to(page, profile.black_list)] = 0
     best = best_blocks(scores, page.measures.lengths)
     # A block that the other evidence speaks against is left out on purpose, and is no gap.
-    kept = without_repeats(page, without_gaps(page, np.where(odds < 1, 0, scores), best))
-    return Content(scores, kept, find_pagelet(page, kept))
+    allowed = np.where(odds < 1, 0, scores)
+    kept = with_listings(notation, allowed, without_repeats(page, without_gaps(page, allowed, best)))
+    return Content(scores, kept, find_pagelet(page, kept), notation)
 
 
 def other_evidence(page: Page, navigation: frozenset[int]) -> Floats:

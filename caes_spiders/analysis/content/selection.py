@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from caes_spiders.analysis.predictors import Floats
-from caes_spiders.page import Inside, Page
+from caes_spiders.analysis.writing.notation import Notation
+from caes_spiders.page import FURNITURE, Inside, Page
 
 # Shorter blocks repeat for good reason: prices, dates, names and the answers in a table.
 REPEAT_LENGTH = 30
@@ -15,6 +16,8 @@ REPEAT_LENGTH = 30
 PAGELET_SHARE = 0.9
 # A group of plain blocks no longer than this is a row or a table, in which a gap garbles the rest.
 CELL_LENGTH, LEAST_CELL_SCORE = 120, 0.1
+# A listing may stand this many blocks from the text, behind its tabs, its file's name and a button.
+LISTING_REACH = 6
 
 
 @dataclass(frozen=True)
@@ -27,6 +30,8 @@ class Content:
     """The blocks that make up the text, in page order."""
     node: int
     """The pagelet."""
+    notation: Notation
+    """The page's code, formulas and footnotes, for writing any of its blocks."""
 
 
 def best_blocks(scores: Floats, lengths: NDArray[Any]) -> list[int]:
@@ -49,6 +54,23 @@ def without_gaps(page: Page, scores: Floats, blocks: list[int]) -> list[int]:
     groups = np.flatnonzero(is_plain & (sizes > 1) & (2 * measures.node_sums(kept) >= sizes))
     gaps = (measures.covering(groups.tolist()) > 0) & (scores > LEAST_CELL_SCORE)
     return np.flatnonzero(kept | gaps).tolist()
+
+
+def with_listings(notation: Notation, scores: Floats, blocks: list[int]) -> list[int]:
+    """Return the blocks with each listing or formula whole that they touch, or that follows them closely."""
+    page, kept = notation.page, set(blocks)
+    if not kept or not (nodes := {*notation.listings.values(), *notation.formulas}):
+        return blocks
+    holder = page.common_ancestor(page.blocks[blocks[0]].node, page.blocks[blocks[-1]].node)
+    for node in sorted(nodes):
+        if not (own := page.blocks_of(node)) or not scores[own.start : own.stop].any():
+            continue
+        is_within = holder <= node < page.outline.ends[holder] and not page.outline.flags[node] & FURNITURE
+        stands_alone = page.blocks[own.start].start == page.outline.starts[node]
+        reach = LISTING_REACH if is_within and stands_alone else 0
+        if not kept.isdisjoint(range(own.start - reach, own.stop)):
+            kept.update(own)
+    return sorted(kept)
 
 
 def without_repeats(page: Page, blocks: list[int]) -> list[int]:

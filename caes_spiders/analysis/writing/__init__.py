@@ -1,0 +1,1 @@
+"""Blocks written out, as plain text and as Markdown."""
