@@ -4,19 +4,10 @@ import re
 from urllib.parse import unquote
 
 from caes_spiders.analysis.view import View
+from caes_spiders.data import load_data
 
 EMAIL = re.compile(r"(?<![\w.+-])[\w.+-]{1,64}@(?:[\w-]{1,63}\.){1,5}[^\W\d_]{2,24}\b")
 FILE_NAME = re.compile(r"\.(?:png|jpe?g|gif|webp|svg)$")
-COUNTRY_OF_LANGUAGE = {
-    "en": "US",
-    "cs": "CZ",
-    "uk": "UA",
-    "ja": "JP",
-    "ko": "KR",
-    "zh": "CN",
-    "sv": "SE",
-    "da": "DK",
-}
 # The phone library reads some thousands of characters in a millisecond, so only lines with digits go to it.
 MANY_DIGITS = re.compile(r"(?:\d[ ()./-]{0,3}){7}")
 MAX_TEXT_LENGTH = 50_000
@@ -45,7 +36,7 @@ def find_contacts(view: View) -> list[str]:
     country = (
         ending
         if ending in phonenumbers.SUPPORTED_REGIONS
-        else COUNTRY_OF_LANGUAGE.get(language or "", (language or "").upper())
+        else load_data("contacts")["countries"].get(language or "", (language or "").upper())
     )
     matches = phonenumbers.PhoneNumberMatcher(
         " ; ".join(filter(MANY_DIGITS.search, lines))[:MAX_TEXT_LENGTH], country

@@ -10,6 +10,8 @@ from caes_spiders.page import FURNITURE, Inside
 
 HAS_LETTER, HAS_WORD = re.compile(r"[^\W\d]"), re.compile(r"\w")
 MAX_LABEL_LENGTH, MAX_VALUE_PIECES, MAX_FIELDS = 50, 30, 200
+# A text is the template's own where this share of its pages have it.
+CONSTANT_SHARE = 0.6
 
 
 def find_fields(view: View) -> dict[str, str]:
@@ -34,7 +36,7 @@ class FieldReader:
         self.pieces = template.pieces
         self.nodes = [page.outline.run_nodes[piece.run] for piece in self.pieces]
         self.blocks = [page.run_blocks[piece.run] for piece in self.pieces]
-        self.constant = [count >= max(2, 0.6 * template.pages) for count in template.counts]
+        self.constant = [count >= max(2, CONSTANT_SHARE * template.pages) for count in template.counts]
         self.usable = [
             not page.outline.flags[node] & (FURNITURE | Inside.CONTROL | Inside.NOSCRIPT)
             and (block not in template.navigation or page.outline.flags[node] & Inside.LINK)

@@ -10,11 +10,14 @@ from caes_spiders.page import Inside, Page
 from caes_spiders.page.declared import Thing, number_at, text_at
 from caes_spiders.schema.result import Review
 
-SCORE = re.compile(
-    r"(?<![\d.,/])(\d{1,3}(?:[.,]\d)?) ?(?:(?:/|out of|von|sur|z|из|з) ?(5|10|100)(?![\d/])|(%))"
-)
+OUT_OF = phrase_pattern("reviews", "out_of").pattern
+SCORE = re.compile(rf"(?<![\d.,/])(\d{{1,3}}(?:[.,]\d)?) ?(?:(?:/|{OUT_OF}) ?(5|10|100)(?![\d/])|(%))")
 RATING_NAME = re.compile(r"rating|score", re.IGNORECASE)
 MAX_POINTS, MAX_POINT_LENGTH, MAX_HEADING_LENGTH, LEAST_VERDICT_LENGTH = 12, 250, 70, 40
+# A label such as "Pros" or "Our rating" is shorter than the first; an unmarked "Verdict" within the second.
+LABEL_LENGTH, PLAIN_LABEL_LENGTH = 30, 20
+# A verdict follows its heading within so many blocks, or a word that stands so near its block's start.
+VERDICT_BLOCKS, VERDICT_START = 3, 5
 
 
 def find_review(view: View) -> Review | None:
@@ -81,7 +84,7 @@ def shown_rating(page: Page, content: Content) -> tuple[float | None, float | No
                 word_pattern("reviews", "rating").search(f"{previous} {text}") or RATING_NAME.search(names)
             ):
                 return rating, best
-        previous = text if len(text) < 30 else ""
+        previous = text if len(text) < LABEL_LENGTH else ""
     return None, None
 
 
@@ -95,7 +98,7 @@ def declared_points(page: Page, review: Thing, name: str) -> list[str]:
 
 
 def is_heading_of(kind: str, text: str) -> bool:
-    return len(text) < 30 and text.lower().strip(" :+-–✓✗👍👎") in phrases("reviews", kind)
+    return len(text) < LABEL_LENGTH and text.lower().strip(" :+-–✓✗👍👎") in phrases("reviews", kind)
 
 
 def shown_points(page: Page, kind: str) -> list[str]:
@@ -123,19 +126,21 @@ def shown_verdict(page: Page) -> str | None:
     pattern, blocks = word_pattern("reviews", "verdict"), page.blocks
     for index, block in enumerate(blocks):
         flags = page.outline.flags[page.outline.run_nodes[block.start]]
-        if flags & Inside.LINK or (not flags & (Inside.HEADING | Inside.EMPHASIS) and len(block.text) > 20):
+        if flags & Inside.LINK or (
+            not flags & (Inside.HEADING | Inside.EMPHASIS) and len(block.text) > PLAIN_LABEL_LENGTH
+        ):
             continue
         if found := pattern.search(block.text[:MAX_HEADING_LENGTH].lower()):
             inline = (
                 block.text[found.end() :].lstrip(" :–—-")
-                if not flags & Inside.HEADING and found.start() < 5
+                if not flags & Inside.HEADING and found.start() < VERDICT_START
                 else ""
             )
             texts = (
                 inline,
                 *(
                     later.text
-                    for later in blocks[index + 1 : index + 4]
+                    for later in blocks[index + 1 : index + 1 + VERDICT_BLOCKS]
                     if not page.outline.flags[later.node] & Inside.LIST
                 ),
             )

@@ -8,18 +8,21 @@ from caes_spiders.analysis.content.selection import Content
 from caes_spiders.analysis.topic import stem
 from caes_spiders.analysis.view import View
 from caes_spiders.analysis.words import content_words
+from caes_spiders.data import load_data
 from caes_spiders.page import Inside, Page
 
 SENTENCE_END = re.compile(r"[.!?。！？](?:(?<=[。！？])|[\"”’)»]?(?= [\"“„«(¿¡]?[^\W\d]))")
-ABBREVIATION = re.compile(
-    r"(?:\b(?:[A-ZА-Я]|Mrs?|Ms|Dr|Prof|St|No|Nr|Inc|vs|bzw|ca|napr|např|tzv)|\.\w|\b\d\d?)\.$"
-)
+ABBREVIATIONS = [word for section in load_data("abbreviations").values() for word in section["words"]]
+ABBREVIATION = re.compile(rf"(?:\b(?:[A-ZА-Я]|{'|'.join(ABBREVIATIONS)})|\.\w|\b\d\d?)\.$")
+ABBREVIATION_REACH = max(map(len, ABBREVIATIONS)) + len(" (.")
 CLOSED = re.compile(r"[.!?。！？…][\"”’)»]?$")
 OPERATOR = re.compile(r"(?:^|\s)(?:-|\w+:)\S+")
 SENTENCES, LEAST_LENGTH, MAX_LENGTH = 4, 30, 450
 # Sentences read, which bounds the work on a whole book.
-MAX_SENTENCES = 400
-QUERY_WEIGHT = 3
+MAX_SENTENCES, MAX_BLOCK_LENGTH = 400, 20_000
+QUERY_WEIGHT, OPENING_WEIGHT = 3, 0.3
+# Added to a sentence's number of words, so that a short one is not central by one word.
+DAMPING = 5
 # A sentence that shares more of its words than this with a chosen one repeats it.
 REPEATING = 0.6
 
@@ -36,9 +39,9 @@ def summarize(view: View) -> str | None:
 
     def merit(index: int) -> float:
         own = terms[index]
-        central = sum(math.log(counts[term]) + (term in titled) for term in own) / (len(own) + 5)
+        central = sum(math.log(counts[term]) + (term in titled) for term in own) / (len(own) + DAMPING)
         bearing = sum(rarity[term] for term in own & asked) / (sum(rarity.values()) or 1)
-        return central / math.log(len(terms) + 2) + 0.3 / (1 + index) + QUERY_WEIGHT * bearing
+        return central / math.log(len(terms) + 2) + OPENING_WEIGHT / (1 + index) + QUERY_WEIGHT * bearing
 
     chosen: list[int] = []
     for index in sorted(range(len(sentences)), key=merit, reverse=True):
@@ -56,7 +59,7 @@ def page_sentences(page: Page, content: Content) -> list[str]:
         if len(sentences) < MAX_SENTENCES and not page.outline.flags[block.node] & (
             Inside.HEADING | Inside.PRE
         ):
-            whole = (one for one in split_sentences(block.text[:20_000]) if CLOSED.search(one[-2:]))
+            whole = (one for one in split_sentences(block.text[:MAX_BLOCK_LENGTH]) if CLOSED.search(one[-2:]))
             sentences += (
                 one for one in whole if len(one.encode()) >= LEAST_LENGTH and len(one) <= MAX_LENGTH
             )
@@ -66,7 +69,9 @@ def page_sentences(page: Page, content: Content) -> list[str]:
 def split_sentences(text: str) -> list[str]:
     sentences, start = [], 0
     for end in (match.end() for match in SENTENCE_END.finditer(text)):
-        if not text[end + 1 : end + 2].islower() and not ABBREVIATION.search(text[max(end - 7, 0) : end]):
+        if not text[end + 1 : end + 2].islower() and not ABBREVIATION.search(
+            text[max(end - ABBREVIATION_REACH, 0) : end]
+        ):
             sentences.append(text[start:end].strip())
             start = end
     return [*sentences, text[start:].strip()]

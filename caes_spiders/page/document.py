@@ -100,7 +100,7 @@ class Page:
     @cached_property
     def looks(self) -> list[str]:
         """For each node, its first telling class."""
-        known = {classes: look_of(classes[:100]) for classes in set(self.outline.classes)}
+        known = {classes: look_of(classes) for classes in set(self.outline.classes)}
         return [known[classes] for classes in self.outline.classes]
 
     @cached_property

@@ -2,17 +2,17 @@
 
 import re
 
+from caes_spiders.data import phrase_pattern
 from caes_spiders.page.document import Page
 from caes_spiders.page.tags import Inside
 
 LAZY_ATTRIBUTES = ("data-src", "data-original", "data-lazy-src", "data-lazy", "data-image", "data-url")
 SET_ATTRIBUTES = ("data-srcset", "srcset")
 SET_MEMBER = re.compile(r"(?:^|,)\s*(\S{1,2000})\s+([\d.]{1,6})[wx]")
-DECORATION = re.compile(
-    r"(?<![a-z])(?:icons?|logos?|sprites?|spacer|blank|pixel\.gif|1x1|avatars?|emoji|badges?|spinner|loading|loader"
-    r"|placeholder|transparent|beacon|tracking|stars?|rating|flags?)(?![a-z])|gravatar|\.svg(?:\?|$)",
-    re.IGNORECASE,
-)
+DECORATION_WORDS = phrase_pattern("decoration", "words").pattern
+DECORATION = re.compile(rf"(?<![a-z])(?:{DECORATION_WORDS})(?![a-z])|gravatar|\.svg(?:\?|$)", re.IGNORECASE)
+# So much is read of a `srcset`, and of the end of an address.
+MAX_SET_LENGTH, FILE_NAME_LENGTH = 5000, 60
 # Pictures that declare fewer pixels than this, either way, are icons or trackers.
 LEAST_SIZE = 48
 
@@ -28,14 +28,16 @@ def image_url(page: Page, node: int) -> str | None:
     if outline.flags[node] & Inside.CONTROL and not lazy and "icon" in outline.classes[node]:
         return None
     members = (
-        member for name in SET_ATTRIBUTES for member in SET_MEMBER.findall(element.get(name, "")[:5000])
+        member
+        for name in SET_ATTRIBUTES
+        for member in SET_MEMBER.findall(element.get(name, "")[:MAX_SET_LENGTH])
     )
     largest = max(members, key=lambda member: (len(member[1]), member[1]), default=("",))[0]
     for source in (*lazy, element.get("src", ""), largest):
         if (
             source
             and not source.startswith("data:")
-            and not DECORATION.search(source[-60:])
+            and not DECORATION.search(source[-FILE_NAME_LENGTH:])
             and (url := page.absolute(source))
         ):
             return url

@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from caes_spiders.data import phrase_pattern
+from caes_spiders.data import load_data, phrase_pattern
 from caes_spiders.page.document import Page
 from caes_spiders.page.tags import FURNITURE, Inside
 
@@ -14,15 +14,12 @@ NOTICE_LENGTH = 700
 CONSENT_LENGTH = 4000
 # With less than this beside a notice, the notice is the page.
 SCRAP_LENGTH = 80
-SENTENCE_LENGTH = 40
+SENTENCE_LENGTH, MAX_OPENING_LENGTH = 40, 200
+# A wall asks for consent at this many times the length of its other sentences.
+CONSENT_RATIO = 4
 ERROR_404 = re.compile(r"^\W*(?:\w+\W+)?404(?:\W*$|\s*[-–—|:]|\W+(?:error|page))|\berror 404\b")
-APP_ROOT = re.compile(r"root|app|__next|__nuxt|___gatsby|mount|svelte", re.IGNORECASE)
-CHALLENGE_SOURCES = (
-    "/challenge-platform/h/",
-    "captcha-delivery",
-    "px-captcha",
-    "_Incapsula_Resource?CWUDNSAI",
-)
+SIGNS = load_data("problems")["markup"]
+APP_ROOT = re.compile("|".join(SIGNS["app_roots"]), re.IGNORECASE)
 
 
 def find_problem(page: Page) -> str | None:
@@ -58,7 +55,7 @@ def opening_texts(page: Page) -> list[str]:
     """Return the page's title and its first visible heading, lower-cased."""
     headings = page.nodes("h1") or page.nodes("h2")
     shown = [node for node in headings if not page.outline.flags[node] & Inside.HIDDEN]
-    return [text[:200].lower() for text in (page.markup.title, *map(page.text_of, shown[:1]))]
+    return [text[:MAX_OPENING_LENGTH].lower() for text in (page.markup.title, *map(page.text_of, shown[:1]))]
 
 
 def is_bare(page: Page) -> bool:
@@ -71,7 +68,7 @@ def is_blocked(page: Page, texts: list[str]) -> bool:
         return True
     return is_bare(page) and (
         any(says("blocked", text) for text in texts)
-        or any(source in page.html for source in CHALLENGE_SOURCES)
+        or any(source in page.html for source in SIGNS["challenges"])
     )
 
 
@@ -106,5 +103,7 @@ def is_consent_wall(page: Page, texts: list[str]) -> bool:
     can_answer = page.nodes("button") or page.nodes("form") or page.nodes("a")
     headed_otherwise = page.nodes("h1") and not says("consent", " ".join(opening_texts(page)))
     return bool(
-        can_answer and not headed_otherwise and asked > max(SCRAP_LENGTH, total / 2, 4 * other_sentences)
+        can_answer
+        and not headed_otherwise
+        and asked > max(SCRAP_LENGTH, total / 2, CONSENT_RATIO * other_sentences)
     )

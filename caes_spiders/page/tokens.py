@@ -17,7 +17,9 @@ BUCKETS = 1 << 19
 NAME_PART = re.compile(r"[A-Z]?[a-z]{2,}|[A-Z]{2,}(?![a-z])")
 VARYING_CLASS = re.compile(r"\S*\d\S*|\b(?:odd|even|first|last|active|alt)\b")
 # Utility-class frameworks write hundreds of characters that say nothing more.
-MAX_NAME_LENGTH = 160
+MAX_NAME_LENGTH, LOOK_LENGTH = 160, 100
+# So much is read of the end of an id or a label, and of the start of a value such as "false".
+NAME_END_LENGTH, STATE_LENGTH = 40, 5
 
 # Not a set: pages have thousands, and the garbage collector would visit each again and again.
 Buckets: TypeAlias = tuple[int, ...]
@@ -51,7 +53,7 @@ def part_buckets(name: str) -> Buckets:
 
 def look_of(classes: str) -> str:
     """Return the first class that says what an element is, rather than which one or in what state."""
-    return next(iter(VARYING_CLASS.sub("", classes).split()), "")
+    return next(iter(VARYING_CLASS.sub("", classes[:LOOK_LENGTH]).split()), "")
 
 
 def node_tokens(outline: Outline, nodes: list[int]) -> list[Buckets]:
@@ -70,5 +72,9 @@ def other_names(attributes: Attributes) -> list[str]:
     names = []
     for key in TELLING_ATTRIBUTES.intersection(attributes):
         value = attributes[key] or ""
-        names += value[-40:].split() if key in NAMING_ATTRIBUTES else [key.replace("-", "") + value[:5]]
+        names += (
+            value[-NAME_END_LENGTH:].split()
+            if key in NAMING_ATTRIBUTES
+            else [key.replace("-", "") + value[:STATE_LENGTH]]
+        )
     return names

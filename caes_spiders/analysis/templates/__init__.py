@@ -14,6 +14,8 @@ from caes_spiders.page import Page
 
 # A page less like every skeleton than this starts a template of its own, as after a redesign.
 LEAST_SIMILARITY = 0.75
+# A text on this share of a template's pages may be the site's navigation.
+REPEATED_SHARE = 0.8
 MAX_SITES, MAX_TEMPLATES = 500, 8
 TALLIES = ("shapes", "texts", "members")
 
@@ -92,7 +94,7 @@ class Templates:
             return None
         templates, pieces = self.of_site(sketch.site), pieces_of(page)
         counts = template.texts.of(sketch.texts)
-        repeated = counts >= max(2, 0.8 * template.pages)
+        repeated = counts >= max(2, REPEATED_SHARE * template.pages)
         return Match(
             id=template.id,
             similarity=round(similarity, 3),

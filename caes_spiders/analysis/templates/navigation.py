@@ -10,6 +10,8 @@ from caes_spiders.page import FURNITURE, Inside, Page
 FRAME = FURNITURE | Inside.HEADER | Inside.ASIDE | Inside.LINK
 # A shorter text that is no link may be a label or a value.
 NOTICE_LENGTH = 80
+# The share of a block that must be in the frame, and the most of a page's prose that may be notices.
+FRAMED_SHARE, MAX_NOTICE_SHARE = 0.8, 0.6
 
 
 def navigation_blocks(page: Page, pieces: list[Piece], repeated: NDArray[np.bool_]) -> frozenset[int]:
@@ -17,13 +19,13 @@ def navigation_blocks(page: Page, pieces: list[Piece], repeated: NDArray[np.bool
     measures, tags = page.measures, page.outline.tags
     blocks = np.array([page.run_blocks[piece.run] for piece in pieces], dtype=np.intp)
     whole = np.bincount(blocks, ~repeated, measures.count) == 0
-    framing = measures.share(FRAME) > 0.8
+    framing = measures.share(FRAME) > FRAMED_SHARE
     found = np.flatnonzero(
         whole & (framing | (measures.lengths > NOTICE_LENGTH)) & (measures.share(Inside.H1) == 0)
     )
     # Pages that share most of their prose are variants of one product, and that prose is their content.
     prose = measures.lengths * ~framing
-    if prose[found].sum() > 0.6 * prose.sum():
+    if prose[found].sum() > MAX_NOTICE_SHARE * prose.sum():
         found = found[framing[found]]
     return frozenset(
         index for index in found.tolist() if tags[page.blocks[index].node] not in ("td", "th", "dd", "dt")

@@ -7,7 +7,12 @@ from typing import NamedTuple
 
 from caes_spiders.page import FURNITURE, Inside, Page
 
-MAX_VALUE_RUNS = 60
+MAX_VALUE_RUNS, ROW_BLOCKS = 60, 8
+# A longer text after a heading, or in a paragraph, is prose rather than a value.
+MAX_HEADED_LENGTH, MAX_PARAGRAPH_LENGTH = 80, 120
+LINE_LENGTH, MAX_NAME_WORDS = 250, 5
+# Rows are alike where so many characters of their names' classes, and of their own, are.
+NAME_CLASS_LENGTH, ROW_CLASS_LENGTH = 12, 4
 COLON = re.compile(r"([^:：]{2,60}?) ?(?::\s|：|:(?=[^\W\d]|\d(?!\d:|\d\b)))\s*(\S.*)")
 # One line may hold several pairs, as in "Item: 52783 | Model: K2".
 NEXT_PAIR = re.compile(r" [|•·] (?=[^\W\d][^:|•·]{1,30}: )")
@@ -121,15 +126,14 @@ def row_groups(page: Page) -> Iterator[list[Pair]]:
         elif (
             len(family) <= 2
             and 0 < outline.stops[parent] - outline.stops[name] <= MAX_VALUE_RUNS
-            and len(page.blocks_of(parent)) < 8
+            and len(page.blocks_of(parent)) < ROW_BLOCKS
         ):
             value = " ".join("".join(outline.runs[outline.stops[name] : outline.stops[parent]]).split())
-            if not (outline.flags[name] & Inside.HEADING and len(value) > 80) and not (
-                outline.tags[parent] == "p" and len(value) > 120
+            if not (outline.flags[name] & Inside.HEADING and len(value) > MAX_HEADED_LENGTH) and not (
+                outline.tags[parent] == "p" and len(value) > MAX_PARAGRAPH_LENGTH
             ):
-                groups[page.tag_paths[name], outline.classes[name][:12], outline.classes[parent][:4]].append(
-                    Pair(page.text_of(name), value, "rows", name)
-                )
+                look = outline.classes[name][:NAME_CLASS_LENGTH], outline.classes[parent][:ROW_CLASS_LENGTH]
+                groups[page.tag_paths[name], look].append(Pair(page.text_of(name), value, "rows", name))
     yield from groups.values()
 
 
@@ -142,8 +146,8 @@ def line_groups(page: Page) -> Iterator[list[Pair]]:
             Inside.PRE | Inside.HEADING
         ):
             for run, line in page.lines_of(block):
-                for part in NEXT_PAIR.split(line) if len(line) < 250 else ():
-                    if (match := COLON.fullmatch(part)) and match[1].count(" ") < 5:
+                for part in NEXT_PAIR.split(line) if len(line) < LINE_LENGTH else ():
+                    if (match := COLON.fullmatch(part)) and match[1].count(" ") < MAX_NAME_WORDS:
                         groups[outline.parents[block.node]].append(
                             Pair(match[1], match[2], "list", outline.run_nodes[run])
                         )

@@ -6,11 +6,12 @@ from collections import Counter
 from collections.abc import Iterator
 
 from caes_spiders.analysis.content.selection import Content
+from caes_spiders.data import load_data
 from caes_spiders.extractors.attributes.groups import Pair, pair_groups
 from caes_spiders.page import FURNITURE, Inside, Page
 from caes_spiders.page.declared import text_at
 
-MAX_NAME_LENGTH, MAX_VALUE_LENGTH = 60, 400
+MAX_NAME_LENGTH, MAX_NAME_WORDS, MAX_VALUE_LENGTH = 60, 8, 400
 # Outside tables and definition lists, a longer value is a paragraph under its heading.
 MAX_LOOSE_LENGTH = 160
 SENTENCE = re.compile(r"[.!?] [A-Z]|[!?,]$|https?$|^\d(?:\. | [Ss]tars?$)|^Note$| \w+ \w{5,}\.$")
@@ -19,11 +20,13 @@ BLURB = re.compile(r"(?:\S+ ){5,}\S+[.!]")
 DIRECTION_MARKS = "\u200e\u200f"
 FIELD_TYPES = ("text", "email", "password", "tel")
 HAS_LETTER = re.compile(r"[^\W\d]")
-SPECIFICATION_NAME = re.compile(r"spec|attr|param|propert|charact|detail|feature|tech|fact", re.IGNORECASE)
+SPECIFICATION_NAME = re.compile("|".join(load_data("attributes")["markup"]["class_names"]), re.IGNORECASE)
 # Groups that the block model scores below this are kept only where they are long or named as specifications.
 LEAST_SCORE, LONG_GROUP = 0.08, 8
+LEAST_LONE_SCORE = 0.4
+# So many ancestors may name a group as specifications.
+NAMING_REACH = 5
 MAX_USES = 3
-PROPERTIES = ("color", "material", "model", "size", "weight", "width", "height", "depth")
 
 
 def declared_pairs(page: Page) -> Iterator[Pair]:
@@ -31,7 +34,7 @@ def declared_pairs(page: Page) -> Iterator[Pair]:
         for item in page.markup.parts(product, "additionalProperty"):
             if (name := text_at(item, "name")) and (value := text_at(item, "value")):
                 yield Pair(name, f"{value} {text_at(item, 'unitText') or ''}".strip(), "markup")
-        for name in PROPERTIES:
+        for name in load_data("attributes")["markup"]["properties"]:
             unit = next((text_at(part, "unitText") for part in page.markup.parts(product, name)), None)
             if value := text_at(product, name):
                 yield Pair(name, f"{value} {unit or ''}".strip(), "markup")
@@ -71,7 +74,11 @@ def is_pair(page: Page, pair: Pair) -> bool:
     outline = page.outline
     flags = outline.flags[outline.run_nodes[min(outline.starts[pair.node], len(outline.runs) - 1)]]
     fits = 0 < len(pair.name) <= MAX_NAME_LENGTH and 0 < len(pair.value) <= MAX_VALUE_LENGTH
-    is_name = HAS_LETTER.search(pair.name) and pair.name.count(" ") < 8 and not SENTENCE.search(pair.name)
+    is_name = (
+        HAS_LETTER.search(pair.name)
+        and pair.name.count(" ") < MAX_NAME_WORDS
+        and not SENTENCE.search(pair.name)
+    )
     is_loose = pair.source in ("rows", "list") and (flags & Inside.LINK or len(pair.value) > MAX_LOOSE_LENGTH)
     is_group = pair.source == "rows" and ": " in pair.value.lstrip(":")
     return bool(
@@ -91,7 +98,7 @@ def is_specification(page: Page, content: Content, group: list[Pair], rows: int)
         return False
     nodes = [
         group[0].node,
-        *(above for above, _ in zip(page.ancestors(group[0].node), range(5), strict=False)),
+        *(above for above, _ in zip(page.ancestors(group[0].node), range(NAMING_REACH), strict=False)),
     ]
     named = any(
         SPECIFICATION_NAME.search(f"{page.outline.classes[n][:100]} {page.attribute(n, 'id')}") for n in nodes
@@ -100,7 +107,8 @@ def is_specification(page: Page, content: Content, group: list[Pair], rows: int)
     if group[0].source == "rows" and (len(group) < (2 if named else 3) or is_other_rows(page, group, score)):
         return False
     return bool(
-        score >= LEAST_SCORE * (1 if len(group) > 1 else 5) or len(group) >= (2 if named else LONG_GROUP)
+        score >= (LEAST_SCORE if len(group) > 1 else LEAST_LONE_SCORE)
+        or len(group) >= (2 if named else LONG_GROUP)
     )
 
 
