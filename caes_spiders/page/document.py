@@ -101,7 +101,7 @@ class Page:
     def looks(self) -> list[str]:
         """For each node, its first telling class."""
         known = {classes: look_of(classes) for classes in set(self.outline.classes)}
-        return [known[classes] for classes in self.outline.classes]
+        return list(map(known.__getitem__, self.outline.classes))
 
     @cached_property
     def tag_paths(self) -> list[int]:

@@ -23,6 +23,8 @@ MAX_WRITTEN_LENGTH = 4 * MAX_BYTES
 # A page within these three costs the parser a second or two at most, whatever its shape.
 SAFE_TAGS, SAFE_OTHER_TAG_BYTES, SAFE_COPIED_BYTES = 20_000, 500_000, 200_000_000
 ELEMENT_BYTES = 200
+# The standard copies no more open elements that have the same tag and attributes.
+MAX_ALIKE = 3
 # So few tags cannot pass the limits on elements and depth.
 PIECE_TAGS = 600
 # A page past a limit is read only this far: enough for a title and a first impression.
@@ -53,7 +55,7 @@ WATCHED_TAGS = b"|".join((COPIED_TAGS, b"html", b"body", *RAW_TEXT_TAGS))
 PLAIN_TAG = rb'(?!(?:%b)[\s/>])[a-z][a-z0-9-]*+(?:\s++[\w:-]++="[^"]*+"){0,8}+\s*+/?>' % WATCHED_TAGS
 OTHER_TAGS, ALL_TAGS = tag_pattern(rb"/[a-z0-9-]*+>|" + PLAIN_TAG), tag_pattern(rb"(?!)")
 NAMES = re.compile(rb"[\s/>]*+(%b)%b" % (ATTRIBUTE_NAME, VALUE))
-IS_COPIED = re.compile(rb"<(?!a\b)(?:%b)(?:[\s/]|\Z)" % COPIED_TAGS, re.IGNORECASE)
+IS_COPIED = re.compile(rb"<(?:%b)(?:[\s/]|\Z)" % COPIED_TAGS, re.IGNORECASE)
 # What a template holds is out of a selector's reach, so the trial parse makes it a plain element.
 TEMPLATE = re.compile(rb"<(/?)template(?=[\s/>])", re.IGNORECASE)
 END_MARK = "caes-end"
@@ -63,15 +65,19 @@ def is_within_limits(source: bytes) -> bool:
     """Tell whether the parser may be given this page. The walk then counts its elements exactly."""
     if len(source) > MAX_BYTES:
         return False
-    tags = list(set(found := OTHER_TAGS.findall(source)))
+    tags = set(OTHER_TAGS.findall(source))
     merged = b">".join(tag for tag in tags if tag[:5].lower() in MERGED_TAGS)
     if any(has_too_many_attributes(tag) for tag in (merged, *tags) if len(tag) > 2 * MAX_ATTRIBUTES):
         return False
-    # A link is copied too, but only the last one.
-    copied = sum(len(tag) + ELEMENT_BYTES for tag in filter(IS_COPIED.match, found))
-    longest, count = max(map(len, tags)) + 1, source.count(b"<")
+    count, sizes = (
+        source.count(b"<"),
+        {tag: len(tag) + ELEMENT_BYTES for tag in filter(IS_COPIED.match, tags)},
+    )
+    longest = max(sizes.values(), default=ELEMENT_BYTES)
+    # Of links only the last is copied, so the longest tag stands for them.
+    copied = longest + MAX_ALIKE * sum(size for tag, size in sizes.items() if tag[:2].lower() != b"<a")
     has_few_names = count <= SAFE_TAGS and sum(map(len, tags)) <= SAFE_OTHER_TAG_BYTES
-    if has_few_names and (copied + longest) * count <= SAFE_COPIED_BYTES:
+    if has_few_names and copied * count <= SAFE_COPIED_BYTES:
         return True
     found = ALL_TAGS.findall(TEMPLATE.sub(rb"<\1object", source))
     if not has_few_names and len(set(NAMES.findall(b">".join(set(found))))) > MAX_NAMES:
@@ -89,7 +95,8 @@ def passes_in_pieces(tags: list[bytes], piece_tags: int) -> bool:
     elements = total_depth = written = 0
     for start in range(0, len(tags), piece_tags):
         # Any text may make the parser copy the open formatting elements, so one follows each tag.
-        piece = start_tags(opened) + b">x".join([*tags[start : start + piece_tags], f"<{END_MARK}>".encode()])
+        marked = [*tags[start : start + piece_tags], f"<{END_MARK}>".encode()]
+        piece = b"".join(map(start_tag, opened)) + b">x".join(marked)
         tree = LexborHTMLParser(piece, options=LexborDocumentOptions.WO_EVENTS)
         html = tree.html or ""
         written += len(html)
@@ -113,15 +120,12 @@ def open_elements(tree: LexborHTMLParser) -> list[LexborNode]:
     return found[::-1]
 
 
-def start_tags(elements: list[LexborNode]) -> bytes:
-    tags = (
-        [
-            element.tag or "",
-            *(f'{name}="{escape(value or "")}"' for name, value in element.attributes.items()),
-        ]
-        for element in elements
-    )
-    return "".join(f"<{' '.join(parts)}>" for parts in tags).encode()
+def start_tag(element: LexborNode) -> bytes:
+    """Return a tag that opens the element again. Its attributes matter only where they may be copied."""
+    name = f"<{element.tag}".encode()
+    attributes = element.attributes if IS_COPIED.match(name) else {}
+    written = "".join(f' {key}="{escape(value or "")}"' for key, value in attributes.items())
+    return b"%b%b>" % (name, written.encode())
 
 
 def sample_of(source: bytes) -> bytes:

@@ -46,14 +46,14 @@ class Measures:
         self.nodes = np.array([block.node for block in outline.blocks], dtype=np.intp)
         self.first_runs = np.array([block.start for block in outline.blocks], dtype=np.intp)
         # A node's text lies in the blocks from its `low` up to, but not including, its `high`.
-        starts, stops = np.array(outline.starts), np.array(outline.stops)
+        starts, stops = np.fromiter(outline.starts, np.intp), np.fromiter(outline.stops, np.intp)
         self.node_high = np.searchsorted(self.first_runs, stops)
         self.node_low = np.where(
             stops > starts, np.searchsorted(self.first_runs, starts, "right") - 1, self.node_high
         )
 
         texts = [block.text for block in outline.blocks]
-        self.characters = np.array([len(text) for text in texts], dtype=np.intp)
+        self.characters = np.fromiter(map(len, texts), dtype=np.intp)
         codes = np.frombuffer("".join(texts).encode("utf-32-le"), dtype=np.uint32)
         kinds = character_table().take(codes, mode="clip")
         cells = np.repeat(np.arange(self.count) * len(CHARACTER_KINDS), self.characters) + kinds
@@ -69,7 +69,7 @@ class Measures:
         outline = self.outline
         if not self.count:
             return np.zeros((0, Inside.COUNT), dtype=np.float32)
-        lengths = np.array([len(run.strip()) for run in outline.runs], dtype=np.float32)[:, None]
+        lengths = np.fromiter(map(len, map(str.strip, outline.runs)), dtype=np.float32)[:, None]
         flags = np.array(outline.flags, dtype="<u4")[outline.run_nodes]
         bits = np.unpackbits(
             flags.view(np.uint8).reshape(-1, 4), axis=1, count=Inside.COUNT, bitorder="little"

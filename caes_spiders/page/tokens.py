@@ -15,7 +15,7 @@ from caes_spiders.page.tags import NAMING_ATTRIBUTES, TELLING_ATTRIBUTES
 
 BUCKETS = 1 << 19
 NAME_PART = re.compile(r"[A-Z]?[a-z]{2,}|[A-Z]{2,}(?![a-z])")
-VARYING_CLASS = re.compile(r"\S*\d\S*|\b(?:odd|even|first|last|active|alt)\b")
+DIGIT, STATE_WORD = re.compile(r"\d"), re.compile(r"\b(?:odd|even|first|last|active|alt)\b")
 # Utility-class frameworks write hundreds of characters that say nothing more.
 MAX_NAME_LENGTH, LOOK_LENGTH = 160, 100
 # So much is read of the end of an id or a label, and of the start of a value such as "false".
@@ -47,23 +47,28 @@ def with_names(buckets: Buckets, names: list[str]) -> Buckets:
 @lru_cache(maxsize=1 << 14)
 def part_buckets(name: str) -> Buckets:
     """Return the tokens of one name: each word, and each pair of neighbours."""
-    parts = [*map(str.lower, NAME_PART.findall(name))]
-    return (*map(bucket, parts), *map(bucket, map("-".join, pairwise(parts))))
+    parts = " ".join(NAME_PART.findall(name)).lower().encode().split()
+    if len(parts) > 1:
+        parts += [*map(b"-".join, pairwise(parts))]
+    return tuple([zlib.crc32(part) % BUCKETS for part in parts])
 
 
 def look_of(classes: str) -> str:
     """Return the first class that says what an element is, rather than which one or in what state."""
-    return next(iter(VARYING_CLASS.sub("", classes[:LOOK_LENGTH]).split()), "")
+    for name in classes[:LOOK_LENGTH].split():
+        if not DIGIT.search(name) and (look := STATE_WORD.sub("", name)):
+            return look
+    return ""
 
 
 def node_tokens(outline: Outline, nodes: list[int]) -> list[Buckets]:
     """Return, for each node, the tokens of what the markup calls it. Only the given nodes are read."""
     tokens: list[Buckets] = [()] * len(outline.tags)
-    tags, classes, named = outline.tags, outline.classes, outline.named
+    tags, classes = outline.tags, outline.classes
     for node in nodes:
         tokens[node] = class_buckets(tags[node], classes[node][:MAX_NAME_LENGTH])
-        if node in named:
-            tokens[node] = with_names(tokens[node], other_names(outline.attributes[node]))
+    for node in outline.named.intersection(nodes):
+        tokens[node] = with_names(tokens[node], other_names(outline.attributes[node]))
     return tokens
 
 

@@ -124,6 +124,7 @@ LARGE = {
     "unclosed fonts": lambda: "<p><font size=1>x" * 8000,
     "options": lambda: "<select>" + "<option selected>a" * 20_000 + "</select>",
     "a script that compares": lambda: f"<script>a<b {numbered('c{} ', 5000)}; '{'<div>' * 12_000}'</script>",
+    "data in a wrapper's attribute": lambda: f"<div data-a='{'a' * 1_500_000}'>" + "<p>x</p>" * 12_000,
     "a picture in a link": lambda: f"<a href='data:{'a' * 2_000_000}'>x</a>" + "<p>x</p>" * 2000,
     "attributes": lambda: f"<p {numbered('a{}=1 ', MAX_ATTRIBUTES)}>",
     "nesting": lambda: "<div>" * (MAX_DEPTH - 10),
