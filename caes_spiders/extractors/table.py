@@ -28,7 +28,7 @@ Step: TypeAlias = Callable[[View, Result], Result]
 # A page's type and the user's ratings choose among these (analysis/choice.py), or the user names them.
 EXTRACTORS: dict[str, Step] = {
     "product": lambda view, result: replace(result, product=find_product(view)),
-    "records": lambda view, result: replace(result, records=find_records(view)),
+    "records": lambda view, result: replace(result, records=find_records(view, view.categories.page_type)),
     "attributes": lambda view, result: replace(result, attributes=find_attributes(view)),
     "differential": lambda view, result: replace(result, fields=find_fields(view)),
     "summary": lambda view, result: replace(result, summary=summarize(view)),

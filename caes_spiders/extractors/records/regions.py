@@ -111,6 +111,9 @@ def stretches(family: list[int], shapes: Shapes) -> Iterator[Region]:
         heads[look].append(place)
         if look[0] in ("tr", "p", "div") and not look[1]:
             heads[shapes.bits[node]].append(place)
+            # Optional parts, such as a former price, vary a row's shape. Its link and its cells remain.
+            if shapes.page.within("a", node, ends[node]):
+                heads[look, sum(1 for _ in shapes.page.children(node))].append(place)
     for places in heads.values():
         steps = [after - before for before, after in pairwise(places)]
         if len(steps) < 2 or not 1 < (step := Counter(steps).most_common(1)[0][0]) <= MAX_STRETCH:

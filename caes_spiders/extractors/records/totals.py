@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from caes_spiders.analysis.content.selection import Content
 from caes_spiders.extractors.records.regions import Region
 from caes_spiders.page import Inside, Page
+from caes_spiders.page.money import priced_blocks
 
 COUNTED_TAGS = ("a", "img", "input")
 
@@ -23,7 +24,7 @@ class Totals:
             "hidden": lengths * measures.share(Inside.HIDDEN),
             "furniture": lengths * measures.share(Inside.FOOTER | Inside.ASIDE | Inside.HEADER),
             "heading": measures.share(Inside.HEADING),
-            "money": measures.kinds["money"],
+            "money": priced_blocks(page),
             "digit": measures.kinds["digit"],
         }
         self.names = (*by_block, *COUNTED_TAGS)
