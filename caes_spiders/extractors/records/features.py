@@ -57,9 +57,13 @@ def relations_between(
     }
 
 
+def share(holds: NDArray[np.bool_]) -> float:
+    return np.count_nonzero(holds) / len(holds)
+
+
 def alternation(values: NDArray[Any]) -> float:
     """Return how often a record differs from its neighbour in having something, as halves of records do."""
-    return float(np.mean((values[1:] > 0) != (values[:-1] > 0))) if len(values) > 3 else 0.0
+    return share((values[1:] > 0) != (values[:-1] > 0)) if len(values) > 3 else 0.0
 
 
 def own_features(page: Page, region: Region, totals: Totals) -> Features:
@@ -70,7 +74,7 @@ def own_features(page: Page, region: Region, totals: Totals) -> Features:
     first = int(firsts[count // 2])
     names = f"{outline.classes[first][:100]} {outline.classes[outline.parents[first]][:100]}"
     openings = {outline.runs[outline.starts[node]][:40] for node in firsts[:30].tolist()}
-    goods = np.mean((sums["money"] > 0) & (sums["img"] > 0) & (sums["a"] > 0))
+    goods = share((sums["money"] > 0) & (sums["img"] > 0) & (sums["a"] > 0))
     return {
         "count": math.log(count),
         "few": count < 4,
@@ -80,29 +84,29 @@ def own_features(page: Page, region: Region, totals: Totals) -> Features:
         "content": sums["content"].sum() - sums["content"].max(),
         "mean score": sums["content"].sum() / total,
         "length": math.log(middle(lengths)) / 2,
-        "short": np.mean(lengths < 30),
+        "short": share(lengths < 30),
         "long": math.log1p(middle(lengths) / 500),
         "spread": np.log(lengths).std(),
         "blocks": math.log(middle(sums["blocks"]) + 1),
-        "single block": np.mean(sums["blocks"] < 2),
+        "single block": share(sums["blocks"] < 2),
         "link share": sums["link"].sum() / total,
-        "all link": np.mean(sums["link"] > 0.9 * sums["length"]),
-        "linked": np.mean(sums["a"] > 0),
+        "all link": share(sums["link"] > 0.9 * sums["length"]),
+        "linked": share(sums["a"] > 0),
         "many links": math.log1p(middle(sums["a"]) / 6),
-        "pictured": np.mean(sums["img"] > 0),
+        "pictured": share(sums["img"] > 0),
         "many pictures": math.log1p(middle(sums["img"]) / 3),
-        "priced": np.mean(sums["money"] > 0),
+        "priced": share(sums["money"] > 0),
         "prices": np.count_nonzero(sums["money"]),
         "many prices": math.log1p(max(middle(sums["money"]) - 3, 0)),
         "grid of goods": goods > GRID_SHARE and count >= LEAST_GRID and not OTHER_NAME.search(names),
         "alternates": max(alternation(sums["a"]), alternation(sums["money"])) ** 2,
         "drawn": drawn_share(page, region) if outline.boxes else 0.0,
-        "headed": np.mean(sums["heading"] > 0),
-        "many headings": np.mean(sums["heading"] > 2.5),
-        "digits": np.mean(sums["digit"] > 0),
+        "headed": share(sums["heading"] > 0),
+        "many headings": share(sums["heading"] > 2.5),
+        "digits": share(sums["digit"] > 0),
         "furniture": sums["furniture"].sum() / total,
         "hidden": sums["hidden"].sum() / total,
-        "fields": np.mean(sums["input"] > 0),
+        "fields": share(sums["input"] > 0),
         "likeness": region.likeness,
         "varied": len(openings) / min(count, 30),
         "late": measures.node_low[firsts[0]] / measures.count,

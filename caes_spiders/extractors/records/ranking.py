@@ -52,7 +52,7 @@ def largest_regions(reading: Reading) -> list[Region]:
     outline, sized = page.outline, []
     characters = [0, *np.cumsum([len(run) for run in outline.runs]).tolist()]
     starts = [*outline.starts, len(outline.runs)]
-    for region in (*candidate_regions(page), *box_regions(page)):
+    for region in (*candidate_regions(page, measures.node_sums(worth).tolist()), *box_regions(page)):
         length = sum(characters[starts[end]] - characters[starts[first]] for first, end in region.spans)
         sizes = [before[high[end]] - before[low[first]] for first, end in region.spans]
         if length >= LEAST_RECORD_LENGTH * len(sizes) and (size := sum(sizes) - max(sizes)):

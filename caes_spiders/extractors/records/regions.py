@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from heapq import nlargest
 from itertools import pairwise
 from statistics import fmean
 from typing import NamedTuple, TypeAlias
@@ -11,11 +12,12 @@ from caes_spiders.page import Inside, Page
 # A record's nodes: from the first, up to but not including the second.
 Span: TypeAlias = tuple[int, int]
 
-KINDS = ("neighbours", "path", "stretch", "boxes")
 SHAPE_BITS = 1021
 # Records share at least this part of their tag paths with the region's usual one.
 LEAST_LIKENESS = 0.35
 MAX_STRETCH = 10
+# Of a page's hundreds of groups, only this many with the most text are looked into.
+MAX_GROUPS = 45
 
 
 class Region(NamedTuple):
@@ -58,22 +60,29 @@ def likeness(first: int, second: int) -> float:
     return (first & second).bit_count() / (first | second).bit_count()
 
 
-def candidate_regions(page: Page) -> list[Region]:
-    """Return every distinct region of two records or more."""
+def candidate_regions(page: Page, worths: list[float]) -> list[Region]:
+    """Return the distinct regions of two records or more. `worths` is what each node's text counts."""
     outline, shapes = page.outline, Shapes(page)
     shown = Inside.HIDDEN if outline.boxes else 0
     families: dict[int, list[int]] = defaultdict(list)
-    for node, (start, stop) in enumerate(zip(outline.starts, outline.stops, strict=True)):
-        if stop > start and node and not outline.flags[node] & shown:
+    for node, worth in enumerate(worths):
+        if worth and node and not outline.flags[node] & shown:
             families[outline.parents[node]].append(node)
-    regions = [
-        *(shapes.region("neighbours", nodes) for nodes in neighbour_groups(families, shapes)),
-        *(shapes.region("path", nodes) for nodes in path_groups(families, shapes)),
-        *(region for family in families.values() if len(family) > 3 for region in stretches(family, shapes)),
-    ]
-    return list(
-        {tuple(region.spans): region for region in reversed(regions) if len(region.spans) > 1}.values()
+    groups = [("neighbours", nodes) for nodes in neighbour_groups(families, shapes)]
+    groups += [("path", nodes) for nodes in path_groups(families, shapes)]
+
+    def size(nodes: list[int]) -> float:
+        own = [worths[node] for node in nodes]
+        return sum(own) - max(own)
+
+    largest = sorted(nlargest(MAX_GROUPS, range(len(groups)), key=lambda place: size(groups[place][1])))
+    long_families = nlargest(
+        MAX_GROUPS, (family for family in families.values() if len(family) > 3), key=size
     )
+    regions = [shapes.region(*groups[place]) for place in largest]
+    regions += [region for family in long_families for region in stretches(family, shapes)]
+    distinct = {tuple(region.spans): region for region in reversed(regions) if len(region.spans) > 1}
+    return list(distinct.values())
 
 
 def neighbour_groups(families: dict[int, list[int]], shapes: Shapes) -> Iterator[list[int]]:
