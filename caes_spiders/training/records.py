@@ -41,8 +41,8 @@ PRIORS: dict[str, dict[str, float]] = {
     },
     "regular_price": {"any": -2, "old": 4, "struck": 1, "aside": -4, "ends a range": -3, "current is net": -2},
     "availability": {
-        "any": 1, "notice": 1, "class": 3, "microdata": 4, "gone": 1, "gone in every card": -3, "hidden": -6,
-        "disabled": -4, "of an option": -5,
+        "any": 1, "notice": 1, "class": 3, "microdata": 4, "gone": 1, "gone in every card": -3,
+        "hidden": -6, "disabled": -4, "of an option": -5,
     },
 }  # fmt: skip
 PENALTIES = {"region": 1.5, "title": 2.0, "price": 1.0, "regular_price": 1.0, "availability": 2.0}
