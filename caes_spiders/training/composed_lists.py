@@ -25,7 +25,7 @@ LAYOUTS = (
     ("table", "<tr><td>{link}</td></tr><tr><td>{words}, {price}{stock}</td></tr>"),
     (
         "table",
-        "<tr><td>{picture}</td><td>{link}</td><td>{price}</td></tr><tr><td colspan=3>{sentence}{stock}</td></tr>",
+        "<tr><td>{picture}<td>{link}<td>{price}</tr><tr><td colspan=3>{sentence}{stock}</tr>",
     ),
     ("dl", "<dt>{link}</dt><dd>{words} {price}{stock}</dd>"),
     ("div", "<h3>{link}</h3><p>{sentence}</p><div>{price}{stock}</div>"),

@@ -1,23 +1,27 @@
-"""Fit the ranker that finds the next page."""
+"""Fit the scorer that finds the next page."""
 
 from pathlib import Path
 
-from caes_spiders.extractors.next_page import link_features
+from caes_spiders.extractors.next_page import next_page_candidates
+from caes_spiders.training.candidates import Choice, fit_weights, save_scorer
 from caes_spiders.training.corpus import Corpus
-from caes_spiders.training.fitting import fit_ranker
 
 PENALTY = 3.0
+# The labelled pages are nearly all lists, so what speaks against another post rests on these weights.
 PRIOR = {
     "any": -3, "head link": 4, "rel": 4, "word": 4, "arrow": 3, "double arrow": 2, "named": 2,
-    "after current": 3, "number follows": 2, "counts on": 2, "backward": -3, "end": -3, "other": -4,
+    "after current": 3, "number follows": 2, "counts on": 2, "backward": -3, "end": -3, "other": -5,
+    "named neighbour": -3, "another name": -7, "another id": -7, "new words": -3, "lost words": -4,
+    "drops number": -2, "named previous": -6, "unshown on a front page": -4,
 }  # fmt: skip
 
 
 def train(corpus: Corpus, folder: Path) -> None:
-    pages = []
+    choices = []
     for example in corpus.examples("pagination"):
-        links = link_features(example.page())
         accepted = {url.partition("#")[0] for url in example.labels["next_page"]}
-        if not accepted or accepted & links.keys():
-            pages.append((list(links.values()), [url in accepted for url in links]))
-    fit_ranker("next_page", pages, folder, PENALTY, PRIOR)
+        candidates = next_page_candidates(example.page())
+        right = [candidate.value in accepted for candidate in candidates]
+        if any(right) or not accepted:
+            choices.append(Choice.among(candidates, right, example.group))
+    save_scorer("next_page", {"next_page": fit_weights(choices, PRIOR, PENALTY)}, folder)

@@ -29,17 +29,19 @@ PRIORS: dict[str, dict[str, float]] = {
         "largest grid": 2, "alternates": -2, "drawn": 12,
     },
     "title": {
-        "any": 5, "in heading": 2, "in link": 1.5, "named name": 1.5, "around name": 1, "length": 1, "coverage": 1,
+        "any": 5, "in heading": 2, "in link": 1.5, "named name": 1.5, "around name": 1, "length": 1,
         "like label": 2, "like address": 2, "repeats": -4, "runs before": -1, "too long": -1, "hidden": -2,
         "named sku": -2, "named brand": -2, "named description": -1, "holds a price": -2, "stock notice": -3,
-        "in control": -2,
+        "in control": -2, "coverage": 1,
     },
     "price": {
         "any": 2, "old": -3, "aside": -4, "is net": -2, "first plain": 1, "named price": 1, "in title": -2,
         "text around": -2, "has a gross one": -3, "no plain one": 2,
         "reduced": -3, "only a former one": -6, "among words": -1, "hidden": -1,
     },
-    "regular_price": {"any": -2, "old": 4, "struck": 1, "aside": -4, "ends a range": -3, "current is net": -2},
+    "regular_price": {
+        "any": -2, "old": 4, "struck": 1, "aside": -4, "ends a range": -3, "current is net": -2,
+    },
     "availability": {
         "any": 1, "notice": 1, "class": 3, "microdata": 4, "gone": 1, "gone in every card": -3,
         "hidden": -6, "disabled": -4, "of an option": -5,

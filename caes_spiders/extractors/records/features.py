@@ -43,7 +43,8 @@ def relations_between(
     """Tell, for each region, whether another has the same text in finer, coarser or fuller records."""
     covers = np.array([totals.covered(region) for region in regions], dtype=np.float32)
     overlap = (covers * page.measures.lengths) @ covers.T
-    # `part[a, b]` is how much of region a's text region b has too, and `ratio[a, b]` b's records for one of a's.
+    # `part[a, b]` is how much of region a's text region b has too.
+    # `ratio[a, b]` is the number of b's records for one of a's.
     part = overlap / (overlap.diagonal()[:, None] + 1)
     counts = np.array([len(region.spans) for region in regions])
     ratio = counts[None, :] / counts[:, None]

@@ -54,7 +54,7 @@ def price_candidates(page: Page, prices: list[Price], title: range) -> dict[Cand
 
 
 def is_reduction(first: Price, second: Price) -> bool:
-    """Tell whether a lower price follows another with no word between them, as where a style strikes one out."""
+    """Tell whether a lower price directly follows another, which a style may have struck out."""
     is_beside = second.run - first.run <= BESIDE and not (second.label or second.kind or second.old)
     return is_beside and LEAST_SHARE < share(second, first) < 1
 
