@@ -44,7 +44,7 @@ def claimed_url(page: Page) -> str | None:
     links = {page.absolute(link.get("href")) for link in page.select('link[rel~="canonical" i]')} - {None}
     if len(links) > 1:
         return None
-    url = links.pop() if links else page.absolute(page.markup.meta.get("og:url"))
+    url = links.pop() if links else page.absolute(page.declared.meta.get("og:url"))
     return url if url is None or is_route(urlsplit(url)) else url.partition("#")[0]
 
 
@@ -82,7 +82,7 @@ def is_section_above(page: Page, own: SplitResult, claimed: str) -> bool:
     folder = urlsplit(claimed).path.rstrip("/")
     if not folder or not own.path.rstrip("/").startswith(f"{folder}/"):
         return False
-    titles = [page.text_of(node).lower() for node in page.nodes("h1")] or [page.markup.title.lower()]
+    titles = [page.text_of(node).lower() for node in page.nodes("h1")] or [page.declared.title.lower()]
     names = [
         page.text_of(node).lower() for node, href in page.measures.links if href.rstrip("/").endswith(folder)
     ]

@@ -9,7 +9,7 @@ MAX_TRAILS, MAX_CRUMBS = 3, 20
 
 def declared_trails(page: Page) -> list[list[Breadcrumb]]:
     """Return the crumbs of each `BreadcrumbList`, in the order of their positions."""
-    markup, trails = page.markup, []
+    markup, trails = page.declared, []
     for listed in markup.of_type("BreadcrumbList")[:MAX_TRAILS]:
         entries = markup.parts(listed, "itemListElement")[:MAX_CRUMBS]
         trail = []

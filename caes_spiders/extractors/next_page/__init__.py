@@ -27,7 +27,7 @@ def next_page_candidates(page: Page) -> list[Candidate]:
     here = urldefrag(page.address or "").url
     following = (page_number(here) or 1) + 1
     cues: dict[str, set[str]] = defaultdict(set)
-    if url := page.absolute(page.markup.links.get("next")):
+    if url := page.absolute(page.declared.links.get("next")):
         cues[url].add("head link")
     for link in paging_links(page)[-MAX_LINKS:]:
         if url := page.absolute(page.attribute(link.node, "href").partition("#")[0]):
