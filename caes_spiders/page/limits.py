@@ -11,6 +11,8 @@ from html import escape
 
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
 
+from caes_spiders.page.scan import ALL_TAGS, IS_COPIED, MERGED_TAGS, NAMES, OTHER_TAGS
+
 MAX_BYTES = 10 * 1024 * 1024
 MAX_ELEMENTS, MAX_DEPTH = 200_000, 2048
 # On one element, and of different tag and attribute names in the page.
@@ -30,32 +32,6 @@ PIECE_TAGS = 600
 # A page past a limit is read only this far: enough for a title and a first impression.
 SAMPLE_BYTES = 30_000
 
-ATTRIBUTE_NAME = rb"[^\s/>][^\s/>=]*+"
-VALUE = rb"""(?:\s*+=\s*+(?:"[^"]*+"?|'[^']*+'?|[^\s>]*+))?+"""
-ATTRIBUTE = rb"(?:[\s/]*+%b%b)" % (ATTRIBUTE_NAME, VALUE)
-TAG = rb"</?[a-zA-Z][^\s/>]*+%b*+[\s/]*+" % ATTRIBUTE
-RAW_TEXT_TAGS = (b"script", b"style", b"textarea", b"title", b"iframe", b"xmp", b"noembed", b"noframes")
-COPIED_TAGS = rb"a|b|big|code|em|font|i|nobr|s|small|strike|strong|tt|u"
-# Later `html` and `body` tags add their attributes to the first.
-MERGED_TAGS = (b"<html", b"<body")
-
-
-def tag_pattern(skipped: bytes) -> re.Pattern[bytes]:
-    """Return a pattern that finds the next tag, passing over comments, scripts and `skipped` tags."""
-    raw_text = b"|".join(
-        rb"(?i:%b)%b{0,50}+[\s/]*+>(?:[^<]++|<(?!/(?i:%b)))*+" % (tag + rb"(?=[\s/>])", ATTRIBUTE, tag)
-        for tag in RAW_TEXT_TAGS
-    )
-    passed = rb"%b|%b|!--(?:-?>|.*?(?:--!?>|\Z))|(?!/?[a-zA-Z])" % (skipped, raw_text)
-    return re.compile(rb"[^<]*+(?:<(?:%b)[^<]*+)*+(%b)?" % (passed, TAG), re.DOTALL)
-
-
-WATCHED_TAGS = b"|".join((COPIED_TAGS, b"html", b"body", *RAW_TEXT_TAGS))
-# A tag as most are written, which needs no closer look.
-PLAIN_TAG = rb'(?!(?:%b)[\s/>])[a-z][a-z0-9-]*+(?:\s++[\w:-]++="[^"]*+"){0,8}+\s*+/?>' % WATCHED_TAGS
-OTHER_TAGS, ALL_TAGS = tag_pattern(rb"/[a-z0-9-]*+>|" + PLAIN_TAG), tag_pattern(rb"(?!)")
-NAMES = re.compile(rb"[\s/>]*+(%b)%b" % (ATTRIBUTE_NAME, VALUE))
-IS_COPIED = re.compile(rb"<(?:%b)(?:[\s/]|\Z)" % COPIED_TAGS, re.IGNORECASE)
 # What a template holds is out of a selector's reach, so the trial parse makes it a plain element.
 TEMPLATE = re.compile(rb"<(/?)template(?=[\s/>])", re.IGNORECASE)
 END_MARK = "caes-end"
@@ -69,10 +45,8 @@ def is_within_limits(source: bytes) -> bool:
     merged = b">".join(tag for tag in tags if tag[:5].lower() in MERGED_TAGS)
     if any(has_too_many_attributes(tag) for tag in (merged, *tags) if len(tag) > 2 * MAX_ATTRIBUTES):
         return False
-    count, sizes = (
-        source.count(b"<"),
-        {tag: len(tag) + ELEMENT_BYTES for tag in filter(IS_COPIED.match, tags)},
-    )
+    count = source.count(b"<")
+    sizes = {tag: len(tag) + ELEMENT_BYTES for tag in filter(IS_COPIED.match, tags)}
     longest = max(sizes.values(), default=ELEMENT_BYTES)
     # Of links only the last is copied, so the longest tag stands for them.
     copied = longest + MAX_ALIKE * sum(size for tag, size in sizes.items() if tag[:2].lower() != b"<a")

@@ -24,10 +24,10 @@ def parse(source: bytes) -> RawElement:
     root = tree.root
     assert root is not None  # the algorithm gives any input an `html` element
     for _ in range(MAX_SHADOW_DEPTH):
-        if not (templates := root.css(SHADOW_ROOTS) if tree.tags("template") else []):
+        if not (by_host := shadow_roots(root) if tree.tags("template") else {}):
             break
-        for template in {template.mem_id: template for template in templates}.values():
-            attach_shadow_root(template)
+        for host, template in by_host.values():
+            attach_shadow_root(host, template)
     for noscript in tree.tags("noscript"):
         read_noscript(noscript)
     # Users write their selectors from the source: `table > tr` must match where it has no `tbody`.
@@ -47,11 +47,17 @@ def read_noscript(noscript: RawElement) -> None:
     holder.unwrap(delete_empty=True)
 
 
-def attach_shadow_root(template: RawElement) -> None:
+def shadow_roots(root: RawElement) -> dict[int, tuple[RawElement, RawElement]]:
+    """Return each host with its first declarative shadow root."""
+    templates = reversed(root.css(SHADOW_ROOTS))
+    return {host.mem_id: (host, template) for template in templates if (host := template.parent)}
+
+
+def attach_shadow_root(host: RawElement, template: RawElement) -> None:
     """Put a declarative shadow root's content in its host, and the host's children in their slots."""
-    host, content = template.parent, template.template_fragments()[0]
+    content = template.template_fragments()[0]
     slots = {slot.attrs.sget("name"): slot for slot in reversed(content.css("slot"))}
-    children = list(host.iter(include_text=True)) if host else []
+    children = list(host.iter(include_text=True))
     for child in list(content.iter(include_text=True)):
         template.insert_before(child, move=True)
     filled = set()

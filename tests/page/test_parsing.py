@@ -122,6 +122,7 @@ def test_a_quadratic_shape_never_reaches_the_parser(shape):
 LARGE = {
     "unclosed cards": lambda: "<ul>" + "<li><div><a href=/>x</li>" * 5000,
     "unclosed fonts": lambda: "<p><font size=1>x" * 8000,
+    "shadow roots in one host": lambda: "<div>" + "<template shadowrootmode=open>a</template>" * 3000,
     "options": lambda: "<select>" + "<option selected>a" * 20_000 + "</select>",
     "a script that compares": lambda: f"<script>a<b {numbered('c{} ', 5000)}; '{'<div>' * 12_000}'</script>",
     "data in a wrapper's attribute": lambda: f"<div data-a='{'a' * 1_500_000}'>" + "<p>x</p>" * 12_000,

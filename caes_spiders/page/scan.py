@@ -1,0 +1,35 @@
+"""Patterns that find tags in a page's source as the HTML standard's tokenizer does, with no tree built.
+
+A tag is given without its closing bracket. `ALL_TAGS` finds every tag, and `OTHER_TAGS` only those that are
+not plain. `NAMES` finds the tag and attribute names in them. No pattern backtracks, so each is linear.
+"""
+
+import re
+
+ATTRIBUTE_NAME = rb"[^\s/>][^\s/>=]*+"
+VALUE = rb"""(?:\s*+=\s*+(?:"[^"]*+"?|'[^']*+'?|[^\s>]*+))?+"""
+ATTRIBUTE = rb"(?:[\s/]*+%b%b)" % (ATTRIBUTE_NAME, VALUE)
+TAG = rb"</?[a-zA-Z][^\s/>]*+%b*+[\s/]*+" % ATTRIBUTE
+RAW_TEXT_TAGS = (b"script", b"style", b"textarea", b"title", b"iframe", b"xmp", b"noembed", b"noframes")
+# The standard's formatting elements, which it opens again after a block has closed them.
+COPIED_TAGS = rb"a|b|big|code|em|font|i|nobr|s|small|strike|strong|tt|u"
+# Later `html` and `body` tags add their attributes to the first.
+MERGED_TAGS = (b"<html", b"<body")
+
+
+def tag_pattern(skipped: bytes) -> re.Pattern[bytes]:
+    """Return a pattern that finds the next tag, passing over comments, scripts and `skipped` tags."""
+    raw_text = b"|".join(
+        rb"(?i:%b)%b{0,50}+[\s/]*+>(?:[^<]++|<(?!/(?i:%b)))*+" % (tag + rb"(?=[\s/>])", ATTRIBUTE, tag)
+        for tag in RAW_TEXT_TAGS
+    )
+    passed = rb"%b|%b|!--(?:-?>|.*?(?:--!?>|\Z))|(?!/?[a-zA-Z])" % (skipped, raw_text)
+    return re.compile(rb"[^<]*+(?:<(?:%b)[^<]*+)*+(%b)?" % (passed, TAG), re.DOTALL)
+
+
+WATCHED_TAGS = b"|".join((COPIED_TAGS, b"html", b"body", *RAW_TEXT_TAGS))
+# A tag as most are written, which needs no closer look.
+PLAIN_TAG = rb'(?!(?:%b)[\s/>])[a-z][a-z0-9-]*+(?:\s++[\w:-]++="[^"]*+"){0,8}+\s*+/?>' % WATCHED_TAGS
+OTHER_TAGS, ALL_TAGS = tag_pattern(rb"/[a-z0-9-]*+>|" + PLAIN_TAG), tag_pattern(rb"(?!)")
+NAMES = re.compile(rb"[\s/>]*+(%b)%b" % (ATTRIBUTE_NAME, VALUE))
+IS_COPIED = re.compile(rb"<(?:%b)(?:[\s/]|\Z)" % COPIED_TAGS, re.IGNORECASE)
