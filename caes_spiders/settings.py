@@ -10,6 +10,7 @@ COMMANDS_MODULE = "caes_spiders.crawling.commands"
 
 CAES_DATABASE_URL = os.environ.get("CAES_DATABASE_URL")
 CAES_RECORD = os.environ.get("CAES_RECORD", True)
+CAES_WATCH = None
 CAES_SEARXNG_URL = os.environ.get("CAES_SEARXNG_URL")
 CAES_BRAVE_KEY = os.environ.get("CAES_BRAVE_KEY")
 CAES_BRAVE_URL = os.environ.get("CAES_BRAVE_URL")

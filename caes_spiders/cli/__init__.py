@@ -7,7 +7,19 @@ from typing import Any
 import typer
 from typer.core import TyperGroup
 
-from caes_spiders.cli import changes, compare, crawl, extract, knowledge, serve, sources, teach, terms, topics
+from caes_spiders.cli import (
+    changes,
+    compare,
+    crawl,
+    extract,
+    knowledge,
+    serve,
+    sources,
+    teach,
+    terms,
+    topics,
+    watch,
+)
 from caes_spiders.errors import CaesError
 
 
@@ -35,5 +47,6 @@ app = typer.Typer(
 )
 for commands in (crawl, extract, compare, changes, knowledge, teach, serve, sources, terms):
     app.add_typer(commands.app)
+app.add_typer(watch.watch)
 app.add_typer(topics.topics)
 app.add_typer(topics.patterns)

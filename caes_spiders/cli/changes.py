@@ -1,5 +1,6 @@
 """`caes changes`: what moved between runs."""
 
+from collections.abc import Sequence
 from typing import Annotated
 
 import typer
@@ -14,7 +15,8 @@ app = typer.Typer()
 
 @app.command()
 def changes(
-    query: Annotated[str | None, Argument(help="One query; by default, all.")] = None, as_json: AsJson = False
+    query: Annotated[str | None, Argument(help="One query or watch; by default, all.")] = None,
+    as_json: AsJson = False,
 ) -> None:
     """List what moved between the last two runs of a query: prices, stock, new and vanished offers."""
     from caes_spiders.knowledge.changes import find_changes
@@ -24,10 +26,14 @@ def changes(
     if as_json:
         print_json(moved)
         return
-    rows = ([c["change"], c["name"], *amounts(c), c["url"]] for c in moved)
-    print_table(
-        ["Change", "Product", "Was", "Now", "Page"], rows, "Nothing has changed between two finished runs."
+    print_changes(moved, "Nothing has changed between two finished runs.")
+
+
+def print_changes(changes: Sequence[Change], empty: str = "") -> None:
+    rows = (
+        [f"{c['change']}{' (suspect)' * c['suspect']}", c["name"], *amounts(c), c["url"]] for c in changes
     )
+    print_table(["Change", "Product", "Was", "Now", "Page"], rows, empty)
 
 
 def amounts(change: Change) -> tuple[str, str]:

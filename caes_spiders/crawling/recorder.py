@@ -45,6 +45,7 @@ class Recorder:
         arguments = spider.arguments
         with database.write() as connection:
             described = arguments.described() | {"shared": bool(arguments.run)}
+            described |= {"watch": watch} if (watch := spider.settings["CAES_WATCH"]) else {}
             self.run_id = start_run(connection, spider.run_name, arguments.title, described)
         spider.crawler.stats.set_value("caes/run", self.run_id)
         self.writing = asyncio.ensure_future(self.keep_writing())

@@ -3,7 +3,7 @@
 import os
 import socket
 from collections.abc import Mapping, Sequence
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import Any
 
 from sqlalchemy import Connection, RowMapping, func, select, update
@@ -34,7 +34,7 @@ def start_run(
         "status": status,
         "failure": None,
         "seen_at": t.now(),
-        "worker": f"{socket.gethostname()} {os.getpid()}",
+        "worker": this_worker(),
     }
     # Even an insert that is refused uses up a number, so it is tried last.
     named = update(t.runs).where(t.runs.c.name == name).values(state).returning(t.runs.c.id)
@@ -131,13 +131,22 @@ def described(connection: Connection, row: RowMapping) -> Run:
 
 
 def was_killed(row: RowMapping) -> bool:
-    host, _, process = row["worker"].rpartition(" ")
     # A shared run goes on without the worker that joined it last.
-    if host == socket.gethostname() and os.name == "posix" and not row["arguments"].get("shared"):
+    return has_died("" if row["arguments"].get("shared") else row["worker"], row["seen_at"])
+
+
+def this_worker() -> str:
+    return f"{socket.gethostname()} {os.getpid()}"
+
+
+def has_died(worker: str, seen_at: datetime) -> bool:
+    """Tell whether a process is gone: at once on this machine, and on another by its silence."""
+    host, _, process = worker.rpartition(" ")
+    if host == socket.gethostname() and os.name == "posix":
         try:
             os.kill(int(process), 0)
         except ProcessLookupError:
             return True
         except PermissionError:
             pass
-    return bool(t.now() - row["seen_at"] > SILENCE)
+    return t.now() - seen_at > SILENCE

@@ -1,6 +1,6 @@
 """A change in an offer from one run to the next."""
 
-from typing import Literal
+from typing import Literal, NotRequired
 
 from typing_extensions import TypedDict
 
@@ -19,6 +19,7 @@ class Change(TypedDict):
     currency: str | None
     old_currency: str | None
     query: str
+    page_url: str
     variant: str | None
     key: str
     """The offer's, as a run's offers have it."""
@@ -27,3 +28,5 @@ class Change(TypedDict):
     availability: str | None
     suspect: bool
     """The price jumped tenfold or changed its currency."""
+    confirmed: NotRequired[bool]
+    """On a watch's suspect change: the page said the same when it was fetched again."""

@@ -15,12 +15,14 @@ from starlette.exceptions import HTTPException
 from caes_spiders.errors import CaesError, NotStoredError
 from caes_spiders.knowledge.database import Database, DatabaseError
 from caes_spiders.schema.plain import plain_value
+from caes_spiders.watching.running import BusyError
+from caes_spiders.watching.scheduler import Scheduler
 from caes_spiders.web import api
 from caes_spiders.web.api.extract import MAX_EXTRACTIONS
 from caes_spiders.web.crawls import Crawls
 from caes_spiders.web.guard import Guard, is_loopback
 from caes_spiders.web.rendering import render
-from caes_spiders.web.views import knowledge, run, test, train
+from caes_spiders.web.views import knowledge, run, test, train, watches
 
 
 def create_app(host: str = "127.0.0.1") -> FastAPI:
@@ -33,10 +35,11 @@ def create_app(host: str = "127.0.0.1") -> FastAPI:
     # FastAPI's own documentation pages load scripts from outside.
     app = FastAPI(title="CaES", docs_url=None, redoc_url=None, lifespan=lifespan)
     app.state.crawls = Crawls(Database())
+    app.state.scheduler = Scheduler(app.state.crawls.database)
     app.state.extracting, app.state.extraction_places = 0, asyncio.Semaphore(MAX_EXTRACTIONS)
     for router in api.ROUTERS:
         app.include_router(router, prefix=api.PREFIX)
-    for view in (run, test, train, knowledge):
+    for view in (run, test, train, knowledge, watches):
         app.include_router(view.router, include_in_schema=False)
     app.mount("/static", StaticFiles(packages=[("caes_spiders.web", "static")]))
     for kind in (CaesError, HTTPException, RequestValidationError):
@@ -47,7 +50,9 @@ def create_app(host: str = "127.0.0.1") -> FastAPI:
 
 @asynccontextmanager
 async def lifespan(app: FastAPI) -> AsyncIterator[None]:
+    app.state.scheduler.start()
     yield
+    await asyncio.to_thread(app.state.scheduler.close)
     await asyncio.to_thread(app.state.crawls.close)
 
 
@@ -59,6 +64,8 @@ def explain(request: Request, error: Exception) -> Response:
         status, detail, headers = error.status_code, error.detail, error.headers
     elif isinstance(error, RequestValidationError):
         detail = [{name: fault[name] for name in ("loc", "msg", "type")} for fault in error.errors()]
+    elif isinstance(error, BusyError):
+        status, detail = 409, str(error)
     elif isinstance(error, DatabaseError):
         status, detail = 503, str(error)
     else:

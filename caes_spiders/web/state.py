@@ -9,6 +9,7 @@ from sqlalchemy import Connection
 from caes_spiders.crawling.configuration import profile_for
 from caes_spiders.knowledge.database import Database
 from caes_spiders.profile import Profile
+from caes_spiders.watching.scheduler import Scheduler
 from caes_spiders.web.crawls import Crawls
 
 MAX_ID = 2**31 - 1
@@ -17,6 +18,11 @@ MAX_ID = 2**31 - 1
 def crawls_of(request: Request) -> Crawls:
     crawls: Crawls = request.app.state.crawls
     return crawls
+
+
+def scheduler_of(request: Request) -> Scheduler:
+    scheduler: Scheduler = request.app.state.scheduler
+    return scheduler
 
 
 def database_of(request: Request) -> Database:
@@ -33,6 +39,7 @@ def profile_of(request: Request) -> Profile:
 
 
 Running = Annotated[Crawls, Depends(crawls_of)]
+Scheduling = Annotated[Scheduler, Depends(scheduler_of)]
 Stored = Annotated[Database, Depends(database_of)]
 Reader = Annotated[Connection, Depends(reader_of)]
 Learned = Annotated[Profile, Depends(profile_of)]

@@ -208,9 +208,9 @@ def test_the_best_offer_can_be_bought_and_only_a_history_gets_a_chart(web):
     store_run(web.app.state.crawls.database, shops, "toaster")
     cheaper = {"https://c.example/t4": pages.product("Orla Toaster T4", "27.90")}
     store_run(web.app.state.crawls.database, cheaper, "toaster", day=2)
-    rows = lxml.html.fromstring(web.get("/products?q=toaster").text).xpath("//table[@class='offers']/tr")
-    assert [(row.get("class"), row.findtext(".//title")) for row in rows] == [
-        ("", None),
-        ("best", None),
-        ("", "Price history: 29.90, 27.90"),
-    ]
+    page = lxml.html.fromstring(web.get("/products?q=toaster").text)
+    assert [row.get("class") for row in page.xpath("//table[@class='offers']/tr")] == ["", "best", ""]
+    (chart,) = page.xpath("//figure")
+    figures = ["2026-03-01 08:00: 29.90", "2026-03-02 08:00: 27.90"]
+    assert (chart.findtext(".//b"), chart.xpath(".//circle/title/text()")) == ("c.example", figures)
+    assert [": ".join(row.xpath("td/text()")) for row in chart.xpath("table/tr")] == figures

@@ -126,6 +126,7 @@ def change(kind: Kind, offer: StoredOffer, old: str | None, new: str | None) -> 
         currency=offer["currency"],
         old_currency=offer["currency"],
         query="",
+        page_url=offer["page_url"],
         variant=offer["variant"],
         key=offer["key"],
         price=offer["price"],

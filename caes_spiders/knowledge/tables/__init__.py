@@ -27,3 +27,6 @@ from caes_spiders.knowledge.tables.taught_tables import labels as labels
 from caes_spiders.knowledge.tables.taught_tables import patterns as patterns
 from caes_spiders.knowledge.tables.taught_tables import ratings as ratings
 from caes_spiders.knowledge.tables.taught_tables import topics as topics
+from caes_spiders.knowledge.tables.watch_tables import alerts as alerts
+from caes_spiders.knowledge.tables.watch_tables import deliveries as deliveries
+from caes_spiders.knowledge.tables.watch_tables import watches as watches

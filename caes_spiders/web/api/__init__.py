@@ -1,6 +1,6 @@
 """The HTTP API: a router for each subject."""
 
-from caes_spiders.web.api import crawls, extract, lessons, products, search
+from caes_spiders.web.api import crawls, extract, lessons, products, search, watches
 
 PREFIX = "/api"
 ROUTERS = (
@@ -9,4 +9,5 @@ ROUTERS = (
     search.router,
     products.router,
     lessons.router,
+    watches.router,
 )

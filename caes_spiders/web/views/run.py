@@ -10,6 +10,7 @@ from caes_spiders.engines import ENGINES, NEEDED_SETTINGS
 from caes_spiders.errors import CaesError
 from caes_spiders.feeds.columns import Layout
 from caes_spiders.feeds.formats import open_feed
+from caes_spiders.knowledge.changes import run_changes
 from caes_spiders.knowledge.comparison.products import compare
 from caes_spiders.knowledge.pages import run_pages
 from caes_spiders.knowledge.runs import ACTIVE, list_runs, read_drops, read_run
@@ -70,6 +71,7 @@ def show_run(id: Id, crawls: Running, connection: Reader, offset: Offset = 0, pa
         products=[] if offset else compare(connection, run_id=id, limit=SHOWN_PRODUCTS + 1),
         pages=list(run_pages(connection, id, PAGE_SIZE, offset, by_rank=True)),
         drops=read_drops(connection, id),
+        changes=[] if offset or run["status"] != "finished" else run_changes(connection, id),
         offset=offset,
         size=PAGE_SIZE,
         shown=SHOWN_PRODUCTS,

@@ -1,0 +1,47 @@
+"""A watch and its alerts, as commands and the API give them."""
+
+from typing import Literal, TypeAlias
+
+from typing_extensions import TypedDict
+
+# The options of `caes crawl` by their long names, with underscores. The keywords are `query`.
+CrawlOptions: TypeAlias = dict[str, bool | int | float | str | list[str]]
+DeliveryState = Literal["waiting", "sending", "sent"]
+
+
+class Rules(TypedDict):
+    """What is worth an alert: whatever meets one of these or, where none is set, any change."""
+
+    below: str | None
+    drop: float | None
+    back_in_stock: bool
+
+
+class Watch(Rules):
+    name: str
+    crawl: CrawlOptions
+    every: int | None
+    """Seconds between runs. With none, `caes watch run` always runs it, and the server once a day."""
+    notify: list[str]
+    """The notification addresses, without their secrets."""
+    status: Literal["waiting", "running", "paused", "failing"]
+    failure: str | None
+    last_run: int | None
+    ran_at: str | None
+    due_at: str | None
+    undelivered: int
+
+
+class Delivery(TypedDict):
+    to: str
+    state: DeliveryState
+
+
+class Alert(TypedDict):
+    id: int
+    watch: str
+    run: int | None
+    title: str
+    body: str
+    created_at: str
+    deliveries: list[Delivery]

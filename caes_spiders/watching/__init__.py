@@ -1,0 +1,1 @@
+"""Watches: crawls that repeat on a schedule, and the alerts that their changes raise."""

@@ -1,0 +1,104 @@
+"""The watches screen."""
+
+from typing import Annotated, Any, Literal
+
+from fastapi import APIRouter, Form, Response
+from pydantic import BaseModel
+from sqlalchemy import Connection
+
+from caes_spiders.demo.second_day import DAY_VARIABLE
+from caes_spiders.errors import CaesError
+from caes_spiders.knowledge import watches
+from caes_spiders.knowledge.alerts import list_alerts
+from caes_spiders.spiders.url_tables import as_address
+from caes_spiders.watching.messages import watch_in_words
+from caes_spiders.web.api.watches import WatchRequest, add_watch, set_paused
+from caes_spiders.web.rendering import render, see
+from caes_spiders.web.schemas import Text
+from caes_spiders.web.state import Reader, Running, Scheduling, Stored
+from caes_spiders.web.views.run import form_choices
+
+router = APIRouter()
+
+SAMPLE = "Sample phones"
+
+
+class WatchForm(BaseModel):
+    name: Text = ""
+    subject: Text = ""
+    """Keywords, or addresses."""
+    engine: Text = ""
+    follow: Text = ""
+    every: Text = "1d"
+    below: Text = ""
+    drop: Text = ""
+    back_in_stock: bool = False
+    notify: Text = ""
+
+    def as_request(self) -> WatchRequest:
+        values = self.model_dump(exclude={"subject", "engine"})
+        urls = [as_address(word) for word in self.subject.split()]
+        crawl = (
+            {"urls": " ".join(filter(None, urls))}
+            if urls and all(urls)
+            else {"q": self.subject, "engine": self.engine}
+        )
+        return WatchRequest.model_construct(None, **values, **crawl)
+
+
+def screen(
+    connection: Connection, crawls: Running, form: WatchForm, error: CaesError | None = None
+) -> Response:
+    listed = watches.list_watches(connection)
+    values: dict[str, Any] = {
+        "watches": listed,
+        "in_words": watch_in_words,
+        "alerts": list_alerts(connection),
+    }
+    return render("watches", 422 if error else 200, **values, **form_choices(crawls), form=form, error=error)
+
+
+@router.get("/watches")
+def show_watches(connection: Reader, crawls: Running, subject: Text = "") -> Response:
+    return screen(connection, crawls, WatchForm(subject=subject))
+
+
+@router.post("/watches")
+def create(
+    form: Annotated[WatchForm, Form()], database: Stored, connection: Reader, crawls: Running
+) -> Response:
+    try:
+        add_watch(form.as_request(), database)
+    except CaesError as error:
+        return screen(connection, crawls, form, error)
+    return see("/watches")
+
+
+@router.post("/watches/sample")
+def try_sample(database: Stored, scheduler: Scheduling) -> Response:
+    """Watch the demo's phones over its two days."""
+    with database.write() as connection:
+        if any(watch["name"] == SAMPLE for watch in watches.list_watches(connection)):
+            watches.remove_watch(connection, SAMPLE)
+        request = WatchForm(name=SAMPLE, subject="aster 5", engine="demo").as_request()
+        watches.add_watch(connection, request.definition())
+        watches.pause_watch(connection, SAMPLE, paused=True)
+    scheduler.run_now(SAMPLE, [{DAY_VARIABLE: "1"}, {DAY_VARIABLE: "2"}])
+    return see("/watches")
+
+
+@router.post("/watches/{action}")
+def act(
+    action: Literal["run", "pause", "resume", "remove"],
+    name: Annotated[Text, Form()],
+    database: Stored,
+    scheduler: Scheduling,
+) -> Response:
+    if action == "run":
+        scheduler.run_now(name)
+    elif action == "remove":
+        with database.write() as connection:
+            watches.remove_watch(connection, name)
+    else:
+        set_paused(name, database, paused=action == "pause")
+    return see("/watches")
