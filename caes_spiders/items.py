@@ -1,25 +1,43 @@
 """The item that a crawl yields."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from datetime import UTC, datetime
+from typing import Any, Self
 
+from scrapy.http import Response
+
+from caes_spiders.analysis.view import Categories, Reading
+from caes_spiders.frontier.target import Target
+from caes_spiders.knowledge.pages import NO_VALIDATORS, Validators
+from caes_spiders.page import Page
 from caes_spiders.schema.pages import CrawledPage
-
-if TYPE_CHECKING:
-    from caes_spiders.analysis.view import Categories, Reading
-    from caes_spiders.page import Page
+from caes_spiders.schema.plain import plain_value
 
 
 class PipelineState:
     """What travels with an item between pipelines. Not fields, since exporters write every field."""
 
-    page: "Page"
-    ticket: str
+    page: Page
+    target: Target
+    validators: Validators = NO_VALIDATORS
     template_id: str | None = None
-    reading: "Reading"
-    categories: "Categories"
+    reading: Reading
+    categories: Categories
 
 
 @dataclass
 class PageItem(CrawledPage, PipelineState):
     """A crawled page on its way through the pipelines."""
+
+    @classmethod
+    def of(cls, page: Page, target: Target | None = None, **values: Any) -> Self:
+        """Return the item for a page that has just been fetched. It is all that the pipelines need."""
+        url, now = page.url or "", datetime.now(UTC).isoformat(timespec="seconds")
+        item = cls(url=url, fetched_at=now, **values)
+        item.page, item.target = page, target or Target(url)
+        return item
+
+
+def validators_of(response: Response) -> Validators:
+    values = (response.headers.get(name) for name in ("ETag", "Last-Modified"))
+    return Validators(*(plain_value(value.decode("latin-1")) if value else None for value in values))

@@ -1,31 +1,10 @@
-"""Scrapy's settings for CaES. docs/operations.md describes those that begin with CAES_."""
-
-import os
+"""Scrapy's settings for CaES. CaES's own, which begin with CAES_, are in configuration.py."""
 
 from caes_spiders.page.limits import MAX_BYTES
 
 BOT_NAME = "caes"
 SPIDER_MODULES = ["caes_spiders.spiders.search"]
 COMMANDS_MODULE = "caes_spiders.crawling.commands"
-
-CAES_DATABASE_URL = os.environ.get("CAES_DATABASE_URL")
-CAES_RECORD = os.environ.get("CAES_RECORD", True)
-CAES_WATCH = None
-CAES_SEARXNG_URL = os.environ.get("CAES_SEARXNG_URL")
-CAES_BRAVE_KEY = os.environ.get("CAES_BRAVE_KEY")
-CAES_BRAVE_URL = os.environ.get("CAES_BRAVE_URL")
-CAES_SERPER_KEY = os.environ.get("CAES_SERPER_KEY")
-CAES_SERPER_URL = os.environ.get("CAES_SERPER_URL")
-CAES_BROWSER_PATH = os.environ.get("CAES_BROWSER_PATH")
-CAES_RENDER_TIMEOUT = os.environ.get("CAES_RENDER_TIMEOUT", 30)
-CAES_REDIS_URL = os.environ.get("CAES_REDIS_URL")
-CAES_LEASE = os.environ.get("CAES_LEASE", 30)
-CAES_ALLOW_PRIVATE_HOSTS = os.environ.get("CAES_ALLOW_PRIVATE_HOSTS") or False
-CAES_TRUST_ARGUMENTS = os.environ.get("CAES_TRUST_ARGUMENTS", True)
-CAES_EXTRACTORS = os.environ.get("CAES_EXTRACTORS")
-CAES_NOISE = os.environ.get("CAES_NOISE", "model")
-CAES_MIN_QUALITY = os.environ.get("CAES_MIN_QUALITY", 0)
-CAES_DEPTH_THRESHOLD = os.environ.get("CAES_DEPTH_THRESHOLD")
 
 USER_AGENT = "CaES/0.1 (Categorization and Extraction System; a crawler that obeys robots.txt)"
 DEFAULT_REQUEST_HEADERS = {"Accept": "text/html,application/xhtml+xml;q=0.9,*/*;q=0.5"}
@@ -34,11 +13,6 @@ CONCURRENT_REQUESTS = 32
 CONCURRENT_REQUESTS_PER_DOMAIN = 2
 DOWNLOAD_DELAY = 0.5
 DOWNLOAD_DELAY_JITTER = 0
-# Strictly by priority, which puts better sources first and takes the sites in turns.
-SCHEDULER_PRIORITY_QUEUE = "scrapy.pqueues.ScrapyPriorityQueue"
-SCHEDULER_MEMORY_QUEUE = "scrapy.squeues.FifoMemoryQueue"
-SCHEDULER_DISK_QUEUE = "scrapy.squeues.MarshalFifoDiskQueue"
-SCHEDULER_START_MEMORY_QUEUE = SCHEDULER_START_DISK_QUEUE = None
 
 DOWNLOAD_MAXSIZE = MAX_BYTES
 DOWNLOAD_WARNSIZE = 0
@@ -71,10 +45,13 @@ ITEM_PIPELINES = {
 }
 EXTENSIONS = {
     "scrapy.extensions.feedexport.FeedExporter": None,
+    "scrapy.extensions.spiderstate.SpiderState": None,
     "caes_spiders.crawling.feeds.Feeds": 0,
     "caes_spiders.crawling.account.Account": 10,
 }
 FEED_EXPORTERS = {
+    # A folder with a file for each page. crawling/feeds.py writes it without an exporter.
+    "markdown": "scrapy.exporters.BaseItemExporter",
     "csv": "caes_spiders.feeds.exporters.CsvExporter",
     "xlsx": "caes_spiders.feeds.exporters.XlsxExporter",
     "parquet": "caes_spiders.feeds.exporters.ParquetExporter",

@@ -10,8 +10,9 @@ from importlib.metadata import packages_distributions
 import pytest
 from typer.main import get_command
 
-from caes_spiders import Profile, settings
+from caes_spiders import Profile
 from caes_spiders.cli import app
+from caes_spiders.configuration import Configuration
 from caes_spiders.engines import ENGINES
 from caes_spiders.extractors.table import EXTRACTORS
 from caes_spiders.feeds.columns import COLUMNS
@@ -27,6 +28,7 @@ DOCS = {
 }
 MANUAL = "\n".join(DOCS.values())
 SOURCES = [path.read_text(encoding="utf-8") for path in PROJECT.glob("caes_spiders/**/*.py")]
+SETTINGS = {f"CAES_{name.upper()}" for name in Configuration.model_fields}
 
 
 def documented(heading):
@@ -45,7 +47,7 @@ def field_names(dataclass):
         ("Field", field_names(PageItem)),
         ("Argument", field_names(Arguments)),
         ("Option", field_names(Profile)),
-        ("Setting", {name for name in vars(settings) if name.startswith("CAES_")}),
+        ("Setting", SETTINGS - {"CAES_TOKEN", "CAES_SCRAPYD_URL"}),
         ("Column", set(COLUMNS)),
         ("Engine", set(ENGINES)),
         ("Extractor", set(EXTRACTORS)),
@@ -67,7 +69,7 @@ def test_the_documented_names_are_the_code_s(heading, names):
 
 
 def test_every_variable_and_command_is_documented():
-    assert documented("Setting") | documented("Variable") == set(
+    assert documented("Setting") | documented("Variable") == SETTINGS | set(
         re.findall(r"CAES_[A-Z_]+[A-Z]", "".join(SOURCES))
     )
     assert set(re.findall(r"(?<![=\w])caes ([a-z]+)", MANUAL)) == set(get_command(app).commands)

@@ -7,13 +7,12 @@ from typing import Annotated, Any
 import typer
 from typer import Argument, Option
 
-from caes_spiders.cli.output import AsJson, gist, print_json, print_table
+from caes_spiders.cli.output import AsJson, Output, gist, print_json, print_table
 from caes_spiders.errors import CaesError
-from caes_spiders.schema.pages import CrawledPage, values_of
+from caes_spiders.schema.pages import CrawledPage
 
 app = typer.Typer()
 
-FEED_FORMATS = ("jsonl", "json", "csv", "xml")
 SHOWN_PAGES = 50
 
 
@@ -21,9 +20,7 @@ SHOWN_PAGES = 50
 def crawl(
     query: Annotated[str, Argument(help="Keywords.", show_default=False)] = "",
     engine: Annotated[str | None, Option(help="searxng, brave, serper, ddgs, site or demo.")] = None,
-    output: Annotated[
-        Path | None, Option("--output", "-o", help="A .jsonl, .json, .csv or .xml feed.")
-    ] = None,
+    output: Output = None,
     urls: Annotated[str | None, Option(help="Instead of a search: addresses, or a file of them.")] = None,
     site: Annotated[str | None, Option(help="Search only this site.")] = None,
     lang: Annotated[str | None, Option(help="The results' language, such as de.")] = None,
@@ -66,13 +63,10 @@ def crawl(
         typer.echo(f"The feed is in {output}.", err=True)
 
 
-def feed_for(path: Path, *, appends: bool) -> dict[Path, dict[str, Any]]:
-    ending = path.suffix.lower().lstrip(".")
-    if ending not in FEED_FORMATS:
-        raise CaesError(f"Cannot tell the format of {path.name}: end it in .{', .'.join(FEED_FORMATS)}.")
-    if appends and ending not in ("jsonl", "csv"):
-        raise CaesError("A crawl with JOBDIR adds to its feed, so that must be .jsonl or .csv.")
-    return {path.absolute(): {"format": ending, "overwrite": not appends}}
+def feed_for(name: str, *, appends: bool) -> dict[Path, dict[str, Any]]:
+    from caes_spiders.feeds.files import format_of
+
+    return {Path(name).absolute(): {"format": format_of(name), "overwrite": not appends}}
 
 
 def crawl_here(
@@ -81,26 +75,23 @@ def crawl_here(
     keep: Callable[[CrawledPage], None],
     show: Callable[[], None] | None,
 ) -> list[str]:
-    """Run the spider in this process, handing each item to `keep`. Return why pages were dropped."""
-    from scrapy import signals
+    """Run the spider in this process, handing each item to `keep`. Return the first drop's cause."""
     from scrapy.crawler import AsyncCrawlerProcess
 
-    from caes_spiders.crawling.configuration import project_settings
-    from caes_spiders.crawling.running import run_crawl
-    from caes_spiders.crawling.signals import page_dropped
-    from caes_spiders.items import PageItem
+    from caes_spiders.crawling.running import project_settings, run_crawl
+    from caes_spiders.crawling.signals import outcome_ready
+    from caes_spiders.frontier.journal import Outcome
 
-    def kept(item: PageItem) -> None:
-        keep(CrawledPage(**values_of(item)))
-
-    def dropped(drop: Exception) -> None:
-        drops.append(str(drop))
+    def note(outcome: Outcome) -> None:
+        if isinstance(result := outcome.result, CrawledPage):
+            keep(result)
+        elif not drops:
+            drops.append(result["reason"] + f" ({result['detail']})" * bool(result["detail"]))
 
     project, drops = project_settings(), list[str]()
     project.setdict({"LOG_LEVEL": "ERROR", **settings}, "cmdline")
     process = AsyncCrawlerProcess(project)
     crawler = process.create_crawler("search")
-    crawler.signals.connect(kept, signals.item_scraped)
-    crawler.signals.connect(dropped, page_dropped)
+    crawler.signals.connect(note, outcome_ready)
     run_crawl(process, crawler, arguments, show)
     return drops

@@ -13,13 +13,16 @@ import zstandard
 from w3lib.encoding import html_to_unicode
 
 from caes_spiders.cli.archives import archived_pages
+from caes_spiders.configuration import read_configuration
 from caes_spiders.errors import CaesError
+from caes_spiders.folders import data_folder
 from caes_spiders.library import extract
 from caes_spiders.page.limits import MAX_BYTES
 from caes_spiders.profile import Profile
 from caes_spiders.schema.pages import FileResult, values_of
 from caes_spiders.schema.plain import plain_value
 from caes_spiders.stages import check_extractors
+from caes_spiders.user_profile import open_database, profile_for
 
 ENDINGS = {".html", ".htm", ".xhtml", ".warc", ".gz", ".zst"}
 # Pages read ahead for each process, which bounds memory however many there are.
@@ -39,7 +42,8 @@ def is_archive(path: Path) -> bool:
 
 class SavedPages:
     def __init__(self, source: Path, url: str | None, query: str | None, extractors: str | None) -> None:
-        self.url, self.options = url, (query, check_extractors(extractors, Profile()))
+        profile = saved_profile()
+        self.url, self.options = url, (query, check_extractors(extractors, profile), profile)
         self.failures: list[str] = []
         found = (path for path in source.rglob("*") if path.suffix.lower() in ENDINGS and not path.is_dir())
         self.paths = sorted(found) if source.is_dir() else [source]
@@ -73,11 +77,27 @@ class SavedPages:
             yield from (future.result() for future in waiting)
 
 
+def saved_profile() -> Profile:
+    """Return what a crawl would go by: the settings, and the knowledge base if there is one already."""
+    configuration = read_configuration()
+    exists = configuration.database_url or (data_folder() / "caes.db").exists()
+    database = open_database(configuration) if exists else None
+    try:
+        return profile_for(configuration, database)
+    finally:
+        if database:
+            database.close()
+
+
 def opened(path: Path) -> IO[bytes]:
     opener: Any = {".gz": gzip.open, ".zst": zstandard.open}.get(path.suffix.lower(), open)
     return cast(IO[bytes], opener(path, "rb"))
 
 
-def extract_saved(page: SavedPage, query: str | None, extractors: list[str] | None) -> FileResult:
+def extract_saved(
+    page: SavedPage, query: str | None, extractors: list[str] | None, profile: Profile
+) -> FileResult:
     html = html_to_unicode(page.content_type, page.body)[1]
-    return FileResult(**values_of(extract(html, page.url, query, extractors)), file=plain_value(page.file))
+    return FileResult(
+        **values_of(extract(html, page.url, query, extractors, profile=profile)), file=plain_value(page.file)
+    )

@@ -2,58 +2,55 @@
 
 import logging
 import sys
-from collections.abc import Iterable
-from typing import Any, Self
+from typing import Any
 
 from scrapy import Spider, signals
-from scrapy.crawler import Crawler
 from scrapy.logformatter import LogFormatter, LogFormatterResult
 from scrapy.statscollectors import StatsCollector
 
+from caes_spiders.crawling.component import Component
+from caes_spiders.crawling.context import Crawl
 from caes_spiders.crawling.drops import Drop
-from caes_spiders.crawling.signals import page_dropped, page_found
-from caes_spiders.items import PageItem
+from caes_spiders.crawling.signals import outcome_ready, outcomes_ended, page_dropped
+from caes_spiders.frontier.journal import Outcome
+from caes_spiders.frontier.target import Target
+from caes_spiders.schema.pages import CrawledPage
 
 logger = logging.getLogger(__name__)
 CLEAR_LINE = "\r\x1b[K"
 
 
-class Account:
+class Account(Component):
     """Counts pages in the crawl's stats, under `caes/`."""
 
-    def __init__(self, stats: StatsCollector) -> None:
-        self.stats = stats
-        self.on_terminal = sys.stderr.isatty()
-
-    @classmethod
-    def from_crawler(cls, crawler: Crawler) -> Self:
-        account = cls(crawler.stats)
-        crawler.signals.connect(account.opened, signals.spider_opened)
-        crawler.signals.connect(account.found, page_found)
-        crawler.signals.connect(account.kept, signals.item_scraped)
-        crawler.signals.connect(account.dropped, page_dropped)
-        crawler.signals.connect(account.clear, signals.spider_closed)
-        return account
+    def __init__(self, crawl: Crawl) -> None:
+        super().__init__(crawl)
+        self.on_terminal = sys.stderr.isatty() and crawl.is_first_worker
+        self.crawler.signals.connect(self.opened, signals.spider_opened)
+        self.crawler.signals.connect(self.log_drop, page_dropped)
+        self.crawler.signals.connect(self.count, outcome_ready)
+        self.crawler.signals.connect(self.closed, outcomes_ended)
 
     def opened(self) -> None:
         for handler in logging.root.handlers:
             handler.addFilter(self.clear)
         self.show("Searching")
 
-    def found(self) -> None:
-        self.count("found")
+    def log_drop(self, target: Target, drop: Drop) -> None:
+        logger.info("Dropped %r: %s", target.url[:300], drop)
 
-    def kept(self, item: PageItem) -> None:
-        self.count("kept", f"type/{item.page_type}")
-
-    def dropped(self, url: str, drop: Drop) -> None:
-        logger.info("Dropped %r: %s", url[:300], drop)
-        self.count("dropped", f"dropped/{drop.reason}")
-
-    def count(self, *names: str) -> None:
+    def count(self, outcome: Outcome) -> None:
+        if isinstance(result := outcome.result, CrawledPage):
+            names = ("kept", f"type/{result.page_type}")
+        else:
+            names = ("dropped", f"dropped/{result['reason']}")
         for name in names:
-            self.stats.inc_value(f"caes/{name}")
-        self.show(totals(self.stats))
+            self.crawler.stats.inc_value(f"caes/{name}")
+        self.show(totals(self.crawl))
+
+    def closed(self) -> None:
+        self.crawler.stats.set_value("caes/found", self.crawl.found)
+        self.clear()
 
     def show(self, text: str) -> None:
         if self.on_terminal:
@@ -64,9 +61,9 @@ class Account:
         return True
 
 
-def totals(stats: StatsCollector) -> str:
-    found, kept, dropped = (stats.get_value(f"caes/{name}", 0) for name in ("found", "kept", "dropped"))
-    return f"Found {found}, kept {kept}, dropped {dropped}."
+def totals(crawl: Crawl) -> str:
+    kept, dropped = (crawl.crawler.stats.get_value(f"caes/{name}", 0) for name in ("kept", "dropped"))
+    return f"Found {crawl.found}, kept {kept}, dropped {dropped}."
 
 
 def counts_under(stats: StatsCollector, kind: str) -> dict[str, int]:
@@ -77,12 +74,17 @@ def counts_under(stats: StatsCollector, kind: str) -> dict[str, int]:
     return dict(sorted(counts.items(), key=lambda entry: (-entry[1], entry[0])))
 
 
-def closing_account(stats: StatsCollector, notes: Iterable[str]) -> str:
-    lines = [totals(stats)]
+def closing_account(crawl: Crawl) -> str:
+    stats, lines = crawl.crawler.stats, [totals(crawl)]
     for heading, kind in (("Types", "type"), ("Dropped", "dropped"), ("Extractors that crashed", "crashed")):
         if counts := counts_under(stats, kind):
             lines.append(f"{heading}: {', '.join(f'{name} {count}' for name, count in counts.items())}.")
-    return "\n".join([*lines, *sorted(notes)])
+    lines += sorted(crawl.notes)
+    if crawl.plan.is_shared:
+        lines.append("What was found is the whole run's. What was kept and dropped is this command's part.")
+    if crawl.incomplete:
+        lines.append(f"This crawl is incomplete. {' '.join(crawl.incomplete)}")
+    return "\n".join(lines)
 
 
 class BriefLog(LogFormatter):

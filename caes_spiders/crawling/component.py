@@ -1,21 +1,27 @@
-"""What CaES's middlewares and pipelines share: a way to the spider, which holds the crawl's state."""
+"""What CaES's middlewares, pipelines and extensions share: they are handed the crawl's state."""
 
-from typing import TYPE_CHECKING, Self, cast
+from typing import Self
 
 from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
 
-if TYPE_CHECKING:
-    from caes_spiders.spiders.search import SearchSpider
+from caes_spiders.crawling.context import Crawl
 
 
 class Component:
-    def __init__(self, crawler: Crawler) -> None:
-        if not hasattr(crawler.spider, "ledger"):
-            raise NotConfigured  # as under `scrapy shell` and `scrapy fetch`
-        self.crawler = crawler
-        self.spider = cast("SearchSpider", crawler.spider)
+    def __init__(self, crawl: Crawl) -> None:
+        self.crawl, self.crawler = crawl, crawl.crawler
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
-        return cls(crawler)
+        return cls(Crawl.of(crawler))
+
+
+class FrontierComponent(Component):
+    """A component for crawls that have a frontier, and so not for `scrapy shell` or a user's own spider."""
+
+    def __init__(self, crawl: Crawl) -> None:
+        super().__init__(crawl)
+        if crawl.frontier is None:
+            raise NotConfigured
+        self.frontier = crawl.frontier

@@ -23,6 +23,7 @@ REASON_OF_WORDING = {
     "certificate": "tls",
     "VerificationError": "tls",
     "service_identity": "tls",
+    "TunnelError": "connection",
 }
 REASON_OF_STATUS = {404: "not_found", 410: "not_found", 401: "blocked", 403: "blocked", 429: "rate_limited"}
 NO_ANSWER = ("dns", "connection", "tls", "timeout")
@@ -31,9 +32,17 @@ NO_ANSWER = ("dns", "connection", "tls", "timeout")
 class Drop(IgnoreRequest):
     """A page that gives no item. The reason is a word to count by; the detail is for people."""
 
-    def __init__(self, reason: str, detail: str = "") -> None:
+    def __init__(self, reason: str, detail: str = "", *, is_site_wide: bool = False) -> None:
         super().__init__(f"{reason} ({detail})" if detail else reason)
-        self.reason, self.detail = reason, detail
+        self.reason, self.detail, self.is_site_wide = reason, detail, is_site_wide
+
+
+class Postponed(Drop):
+    """The site cannot be asked now, but may be in a while. It is a drop only to those who cannot wait."""
+
+    def __init__(self, seconds: float, reason: str, detail: str) -> None:
+        super().__init__(reason, detail)
+        self.seconds = seconds
 
 
 def drop_for(error: BaseException) -> Drop:

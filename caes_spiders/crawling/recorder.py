@@ -1,111 +1,185 @@
-"""Writes a run to the knowledge base from a thread, a batch at a time, so that downloads do not wait."""
+"""Records how each page ended: in the knowledge base, then in the journal, and only then in the frontier.
+
+Each step can be done twice with no harm. So after a kill at any moment, a page is either recorded everywhere
+or fetched again.
+"""
 
 import asyncio
 import logging
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from functools import cached_property
 
 from scrapy import signals
+from twisted.python.failure import Failure
 
+from caes_spiders.analysis.models import ModelError
+from caes_spiders.crawling.component import Component
+from caes_spiders.crawling.context import Crawl
 from caes_spiders.crawling.drops import Drop
-from caes_spiders.crawling.signals import page_dropped, page_found, pages_done
+from caes_spiders.crawling.gaps import gap_for
+from caes_spiders.crawling.signals import outcome_ready, outcomes_ended, page_dropped, pages_recorded
+from caes_spiders.crawling.stored_run import StoredRun
+from caes_spiders.errors import CaesError
+from caes_spiders.frontier import FrontierError
+from caes_spiders.frontier.journal import Outcome
+from caes_spiders.frontier.target import Target
 from caes_spiders.items import PageItem
-from caes_spiders.knowledge.database import Database, DatabaseError
-from caes_spiders.knowledge.runs import end_run, report_progress, start_run, store_drops
-from caes_spiders.knowledge.storage import Visit, pack_html, store_pages
+from caes_spiders.knowledge.storage import Visit, pack_html
 from caes_spiders.schema.pages import CrawledPage, values_of
 from caes_spiders.schema.plain import plain_value
-
-if TYPE_CHECKING:
-    from caes_spiders.spiders.search import SearchSpider
+from caes_spiders.schema.run import DroppedPage
 
 logger = logging.getLogger(__name__)
 
-# Seconds between batches. Even an empty one is written, as a sign of life.
-INTERVAL = 1
+# Seconds between writes. Even an empty one is made, as a sign of life.
+WRITE_INTERVAL = 1
 # Bytes of compressed HTML that may wait for a slow database before the crawl has to wait too.
 MAX_BACKLOG = 10_000_000
 
 
 @dataclass
-class Batch:
-    pages: list[Visit] = field(default_factory=list)
-    drops: list[tuple[str, str, str]] = field(default_factory=list)
-    tickets: list[str] = field(default_factory=list)
-    found: int = 0
+class Backlog:
+    """What has ended since the last write."""
+
+    visits: list[Visit] = field(default_factory=list)
+    outcomes: list[Outcome] = field(default_factory=list)
+    gaps: set[str] = field(default_factory=set)
     size: int = 0
     taken: asyncio.Event = field(default_factory=asyncio.Event)
 
 
-class Recorder:
-    def __init__(self, spider: "SearchSpider", database: Database) -> None:
-        self.spider, self.database = spider, database
-        self.batch, self.closing, self.is_broken = Batch(), asyncio.Event(), False
-        arguments = spider.arguments
-        with database.write() as connection:
-            described = arguments.described() | {"shared": bool(arguments.run)}
-            described |= {"watch": watch} if (watch := spider.settings["CAES_WATCH"]) else {}
-            self.run_id = start_run(connection, spider.run_name, arguments.title, described)
-        spider.crawler.stats.set_value("caes/run", self.run_id)
-        self.writing = asyncio.ensure_future(self.keep_writing())
-        spider.crawler.signals.connect(self.add_found, page_found)
-        spider.crawler.signals.connect(self.add_drop, page_dropped)
-        spider.crawler.signals.connect(self.close, signals.spider_closed)
+class Recorder(Component):
+    def __init__(self, crawl: Crawl) -> None:
+        super().__init__(crawl)
+        self.backlog, self.is_due = Backlog(), asyncio.Event()
+        self.is_closing = self.is_broken = False
+        self.writing: asyncio.Future[None] | None = None
+        connect = self.crawler.signals.connect
+        connect(self.add_item, signals.item_scraped)
+        connect(self.add_drop, page_dropped)
+        connect(self.left_out, signals.item_dropped)
+        connect(self.not_analysed, signals.item_error)
+        connect(self.close, signals.spider_closed)
+        # A user's own spider has a run only once it yields a page.
+        if crawl.frontier:
+            self.begin()
 
-    def add_found(self) -> None:
-        self.batch.found += 1
+    @cached_property
+    def run(self) -> StoredRun | None:
+        database = self.crawl.database if self.crawl.configuration.record else None
+        return StoredRun(self.crawl, database) if database else None
 
-    def add_drop(self, url: str, drop: Drop, ticket: str | None) -> None:
-        self.batch.drops.append((plain_value(url[:2000]), drop.reason, plain_value(drop.detail)))
-        self.batch.tickets += [ticket] if ticket else []
+    def begin(self) -> None:
+        if not self.writing:
+            self.writing = asyncio.ensure_future(self.keep_writing(self.run))
 
-    async def add_page(self, item: PageItem) -> None:
-        while self.batch.size > MAX_BACKLOG:
-            await self.batch.taken.wait()
-        html, templates = pack_html(item.page.html), self.spider.templates.dump(item.site or "")
-        self.batch.pages.append(Visit(CrawledPage(**values_of(item)), html, item.template_id, templates))
-        self.batch.tickets.append(item.ticket)
-        self.batch.size += len(html)
+    async def add_visit(self, item: PageItem) -> None:
+        self.begin()
+        if not self.run:
+            return
+        while self.backlog.size > MAX_BACKLOG:
+            await self.backlog.taken.wait()
+        html, templates = pack_html(item.page.html), self.crawl.templates.dump(item.site or "")
+        visit = Visit(CrawledPage(**values_of(item)), html, item.template_id, templates, item.validators)
+        self.backlog.visits.append(visit)
+        self.backlog.size += len(html)
 
-    async def keep_writing(self) -> None:
+    def add_item(self, item: object) -> None:
+        if isinstance(item, PageItem):
+            self.add_outcome(Outcome(item.target.key, CrawledPage(**values_of(item))))
+
+    def add_drop(self, target: Target, drop: Drop) -> None:
+        url, detail = plain_value(target.url[:2000]), plain_value(drop.detail)
+        self.add_outcome(Outcome(target.key, DroppedPage(url=url, reason=drop.reason, detail=detail)))
+        if gap := gap_for(target, drop):
+            self.backlog.gaps.add(plain_value(gap))
+
+    def add_outcome(self, outcome: Outcome) -> None:
+        self.begin()
+        self.backlog.outcomes.append(outcome)
+        self.crawl.found += not self.crawl.frontier
+        if not self.crawl.journal:
+            self.crawler.signals.send_catch_log(outcome_ready, outcome=outcome)
+
+    def left_out(self, item: object, exception: BaseException) -> None:
+        if isinstance(item, PageItem):
+            cause = exception.__cause__
+            drop = cause if isinstance(cause, Drop) else Drop("pipeline", str(exception)[:200])
+            self.crawl.drop(item.target, drop)
+
+    def not_analysed(self, item: object, failure: Failure) -> None:
+        # These are no fault of the page, which stays in the frontier.
+        if isinstance(failure.value, ModelError | FrontierError):
+            self.crawl.fail(str(failure.value), stop=True)
+        elif isinstance(item, PageItem):
+            self.crawl.drop(item.target, Drop("error", repr(failure.value)[:200]))
+
+    def hurry(self) -> None:
+        if self.backlog.outcomes:
+            self.is_due.set()
+
+    async def keep_writing(self, run: StoredRun | None) -> None:
         is_last = False
         while not is_last:
             with suppress(TimeoutError):
-                await asyncio.wait_for(self.closing.wait(), INTERVAL)
-            batch, self.batch, is_last = self.batch, Batch(), self.closing.is_set()
-            batch.taken.set()
-            try:
-                if not self.is_broken:
-                    await asyncio.to_thread(self.write, batch)
-            except Exception as error:
-                logger.error("Storing failed: %s", error, exc_info=not isinstance(error, DatabaseError))
-                self.is_broken = True
-                self.spider.fail(f"{error} The feed is complete, but later pages were not stored.")
-            self.spider.crawler.signals.send_catch_log(pages_done, tickets=batch.tickets)
+                await asyncio.wait_for(self.is_due.wait(), WRITE_INTERVAL)
+            self.is_due.clear()
+            backlog, self.backlog, is_last = self.backlog, Backlog(), self.is_closing
+            backlog.taken.set()
+            if run and not self.is_broken:
+                await self.store(run, backlog)
+            # A crawl that cannot be resumed goes on without its database, so that its feed is whole.
+            if not (self.is_broken and self.crawl.journal):
+                await self.finish(backlog)
 
-    def write(self, batch: Batch, *, may_retry: bool = True) -> None:
+    async def store(self, run: StoredRun, backlog: Backlog) -> None:
+        drops = [one.result for one in backlog.outcomes if not isinstance(one.result, CrawledPage)]
         try:
-            with self.database.write() as connection:
-                if batch.pages:
-                    store_pages(connection, batch.pages, self.run_id)
-                store_drops(connection, self.run_id, batch.drops)
-                report_progress(connection, self.run_id, batch.found)
-        except DatabaseError:
-            # A deadlock with another worker, or a lost connection, passes.
-            if not may_retry:
-                raise
-            self.write(batch, may_retry=False)
+            await run.store(backlog.visits, drops)
+        except Exception as error:
+            logger.error("Storing failed: %s", error, exc_info=not isinstance(error, CaesError))
+            self.is_broken = True
+            if self.crawl.journal:
+                self.crawl.fail(f"{error} The pages that were not stored are still queued.", stop=True)
+            else:
+                self.crawl.fail(f"{error} The feed is complete, but later pages were not stored.")
+
+    async def finish(self, backlog: Backlog) -> None:
+        frontier, journal = self.crawl.frontier, self.crawl.journal
+        try:
+            if journal:
+                journal.add(backlog.outcomes)
+                for outcome in journal.unread() if self.crawl.is_first_worker else ():
+                    self.crawler.signals.send_catch_log(outcome_ready, outcome=outcome)
+            # A shared run has no job folder to write the feed from again, so another worker must do the page.
+            if frontier and backlog.outcomes and not self.crawl.has_broken_feed:
+                for gap in backlog.gaps:
+                    await frontier.add_gap(gap)
+                await frontier.finish([outcome.key for outcome in backlog.outcomes])
+                self.crawler.signals.send_catch_log(pages_recorded)
+        except FrontierError as error:
+            self.crawl.fail(str(error), stop=True)
 
     async def close(self, reason: str) -> None:
-        self.closing.set()
+        if not self.writing:
+            return
+        self.is_closing = True
+        self.is_due.set()
         await self.writing
-        failure = self.spider.failure or (
-            "An error in CaES; see the log." if reason == "start_error" else None
-        )
-        status = "failed" if failure else "cancelled" if reason == "shutdown" else "finished"
-        # A shared run goes on when one of its workers leaves.
-        if reason == "finished" or not self.spider.arguments.run:
-            with suppress(DatabaseError), self.database.write() as connection:
-                end_run(connection, self.run_id, status, failure)
-        self.database.close()
+        if self.crawl.frontier:
+            with suppress(FrontierError):
+                await self.crawl.frontier.close()
+        if reason == "start_error":
+            self.crawl.fail("An error in CaES; see the log.")
+        elif reason not in ("finished", "failed", "shutdown"):
+            self.crawl.incomplete.append(f"The crawl was closed early ({reason}).")
+        await self.crawler.signals.send_catch_log_async(outcomes_ended)
+        # A shared run goes on when one of its workers leaves it.
+        is_leaving = self.crawl.plan.is_shared and reason not in ("finished", "failed")
+        if self.run and self.crawl.is_first_worker and not is_leaving:
+            self.run.end(
+                "failed" if self.crawl.failure else "cancelled" if reason == "shutdown" else "finished"
+            )
+        if self.crawl.database:
+            self.crawl.database.close()

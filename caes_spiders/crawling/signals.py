@@ -1,8 +1,12 @@
-"""CaES's own signals. A page's `ticket` is the key of the address that it was first asked under."""
+"""CaES's own signals."""
 
-page_found = object()
-"""An address joined the crawl. It will end as an item or as a drop."""
+page_analysed = object()
+"""With `item`, before it is stored. A handler may be async, and may raise `Drop` to leave the page out."""
 page_dropped = object()
-"""With `url`, `drop` and `ticket`."""
-pages_done = object()
-"""With `tickets`: these pages, or their drops, are safely recorded."""
+"""With `target` and `drop`, in the worker that dropped it."""
+pages_recorded = object()
+"""The frontier has been told of more pages that are safely recorded."""
+outcome_ready = object()
+"""With `outcome`, once for each page. In a job these are all its pages, earlier ones and other workers'."""
+outcomes_ended = object()
+"""No more outcomes will come. A handler may be async."""

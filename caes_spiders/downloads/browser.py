@@ -9,17 +9,19 @@ from importlib.resources import files
 from typing import Any
 
 from scrapy import Request, signals
-from scrapy.crawler import Crawler
 from scrapy.http import Response
 
+from caes_spiders.crawling.component import Component
+from caes_spiders.crawling.context import Crawl
 from caes_spiders.crawling.drops import Drop
-from caes_spiders.downloads.gate import Gate
+from caes_spiders.crawling.requests import info_of
+from caes_spiders.downloads.gate import gate_of
 from caes_spiders.downloads.tunnel import Tunnel
 
 logger = logging.getLogger(__name__)
 
 PROGRAMS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
-MAX_RENDERS, CLOSE_PATIENCE = 4, 10
+MAX_RENDERS, CLOSE_TIMEOUT = 4, 10
 SKIPPED = ("image", "media", "font")
 # The browser looks up no name and sends no packet by itself: all goes through each render's tunnel.
 FLAGS = [
@@ -41,13 +43,14 @@ def find_browser(chosen: str | None) -> str | None:
     return next(filter(None, map(shutil.which, [chosen] if chosen else PROGRAMS)), None)
 
 
-class Browser:
-    def __init__(self, crawler: Crawler, gate: Gate, notes: set[str]) -> None:
-        self.crawler, self.gate, self.notes = crawler, gate, notes
+class Browser(Component):
+    def __init__(self, crawl: Crawl) -> None:
+        super().__init__(crawl)
+        self.gate = crawl.part(gate_of)
         self.handler: Any = None
         self.is_missing = False
         self.starting, self.places = asyncio.Lock(), asyncio.Semaphore(MAX_RENDERS)
-        crawler.signals.connect(self.close, signals.spider_closed)
+        self.crawler.signals.connect(self.close, signals.spider_closed)
 
     async def is_ready(self) -> bool:
         """Start the browser if it is not running, and tell whether there is one."""
@@ -58,28 +61,25 @@ class Browser:
 
     async def start(self) -> None:
         from playwright.async_api import Error
-        from scrapy_playwright.handler import ScrapyPlaywrightDownloadHandler
 
-        self.handler = ScrapyPlaywrightDownloadHandler(self.crawler)
-        self.handler.abort_request = lambda request: request.resource_type in SKIPPED
-        self.handler.process_request_headers = None
-        path = find_browser(self.crawler.settings["CAES_BROWSER_PATH"])
-        self.handler.config.launch_options |= {"executable_path": path, "args": FLAGS, "handle_sigint": False}
+        from caes_spiders.downloads.playwright_adapter import LateHandler
+
+        path = find_browser(self.crawl.configuration.browser_path)
+        options = {"executable_path": path, "args": FLAGS, "handle_sigint": False}
+        self.handler = LateHandler(self.crawler, options, lambda request: request.resource_type in SKIPPED)
         try:
-            # scrapy-playwright would do this at the start of every crawl.
-            await self.handler._launch()
-            await self.handler._maybe_launch_browser()
+            await self.handler.launch()
         except Error as error:
             logger.debug("The browser did not start: %s", error.message)
-            self.notes.add(ADVICE)
+            self.crawl.notes.add(ADVICE)
             self.is_missing = True
 
     async def render(self, request: Request) -> Response:
         """Return the page as drawn, with its boxes. Each page has a context of its own, closed after it."""
         from playwright.async_api import Error
 
-        deadline, name = self.crawler.settings.getfloat("CAES_RENDER_TIMEOUT"), uuid.uuid4().hex
-        async with self.places, Tunnel(self.gate, request.meta.get("trusted")) as tunnel:
+        deadline, name = self.crawl.configuration.render_timeout, uuid.uuid4().hex
+        async with self.places, Tunnel(self.gate, info_of(request).trusted) as tunnel:
             drawn = request.replace(meta=self.instructions(name, tunnel, deadline))
             try:
                 response: Response = await asyncio.wait_for(self.handler.download_request(drawn), deadline)
@@ -88,9 +88,8 @@ class Browser:
             except Error as error:
                 raise Drop("render_failed", error.message.splitlines()[0][:200]) from error
             finally:
-                if wrapper := self.handler.context_wrappers.get(name):
-                    with suppress(Error, TimeoutError):
-                        await asyncio.wait_for(wrapper.context.close(), CLOSE_PATIENCE)
+                with suppress(Error, TimeoutError):
+                    await asyncio.wait_for(self.handler.close_context(name), CLOSE_TIMEOUT)
         if not response.url.startswith("http"):
             raise tunnel.refusal or Drop("render_failed", "the page moved to an address that did not load")
         return response.replace(request=request)
@@ -113,7 +112,7 @@ class Browser:
         if self.handler:
             # After Ctrl-C the driver is gone already, and Playwright says so with a bare Exception.
             with suppress(Exception):
-                await asyncio.wait_for(self.handler.close(), CLOSE_PATIENCE)
+                await asyncio.wait_for(self.handler.close(), CLOSE_TIMEOUT)
 
 
 async def watch(page: Any, request: Request) -> None:

@@ -1,38 +1,58 @@
-"""Where a crawl may connect ("Whom to trust" in docs/architecture.md)."""
+"""Where a crawl may connect, and by which way ("Whom to trust" in docs/architecture.md)."""
 
-import asyncio
-import socket
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from ipaddress import IPv6Address, ip_address, ip_network
+from typing import NamedTuple
 from urllib.parse import urlsplit
+from urllib.request import getproxies, proxy_bypass
 
-from scrapy.resolver import dnscache
-
+from caes_spiders.crawling.context import Crawl
 from caes_spiders.crawling.drops import Drop
-from caes_spiders.demo import is_sample
+from caes_spiders.downloads.names import look_up
 from caes_spiders.page.urls import site_of_host
 
-DNS_PATIENCE = 15
 # IPv6 addresses that stand for the IPv4 address in their last four bytes.
 WRAPPERS = (ip_network("::ffff:0:0/96"), ip_network("64:ff9b::/96"), ip_network("::/96"))
+
+
+class Route(NamedTuple):
+    addresses: list[str]
+    proxy: str | None = None
 
 
 @dataclass(frozen=True)
 class Gate:
     allow_private: bool = False
     black_list: frozenset[str] = frozenset()
-    demo_port: int | None = None
+    domain_proxies: Mapping[str, str] = field(default_factory=dict)
+    scheme_proxies: Mapping[str, str] = field(default_factory=dict, repr=False)
+    """Those of `http_proxy` and `https_proxy`."""
 
-    async def address_for(self, host: str, port: int, trusted: str | None) -> tuple[str, int]:
-        """Return the address to connect to, or raise `Drop`. `trusted` is the origin the operator gave."""
+    async def route_to(self, scheme: str, host: str, port: int | None, trusted: str | None) -> Route:
+        """Return the way to a host, or raise `Drop`. `trusted` is the origin that the operator gave."""
         if site_of_host(host) in self.black_list:
             raise Drop("black_list", host)
-        if self.demo_port and is_sample(host):
-            return "127.0.0.1", self.demo_port
-        address = await resolve(host)
-        if not (self.allow_private or origin(host, port) == trusted or is_public(address)):
+        for domain, serving in self.domain_proxies.items():
+            if host.endswith(f".{domain}"):
+                return Route([], serving)
+        proxy = self.scheme_proxies.get(scheme)
+        if proxy and proxy_bypass(host):
+            proxy = None
+        try:
+            addresses = await look_up(host)
+        except Drop:
+            if proxy:  # It may know names that this machine does not.
+                return Route([], proxy)
+            raise
+        if not (self.allow_private or origin(host, port) == trusted or all(map(is_public, addresses))):
             raise Drop("private_address", f"{host} is not public; see CAES_ALLOW_PRIVATE_HOSTS")
-        return address, port
+        return Route(addresses, proxy)
+
+
+def gate_of(crawl: Crawl) -> Gate:
+    proxies = getproxies() if crawl.crawler.settings.getbool("HTTPPROXY_ENABLED") else {}
+    return Gate(crawl.configuration.allow_private_hosts, crawl.profile.black_list, crawl.proxies, proxies)
 
 
 def origin(host: str, port: int | None) -> str:
@@ -43,21 +63,6 @@ def origin(host: str, port: int | None) -> str:
 def origin_of(url: str) -> str:
     parts = urlsplit(url)
     return origin(parts.hostname or "", parts.port)
-
-
-async def resolve(host: str) -> str:
-    """Return a host's address. The first answer stays in Scrapy's cache: what is checked is used."""
-    if ":" in host:
-        return host
-    if host not in dnscache:
-        lookup = asyncio.get_running_loop().getaddrinfo(host, None, family=socket.AF_INET)
-        try:
-            answers = await asyncio.wait_for(lookup, DNS_PATIENCE)
-        except (OSError, UnicodeError) as error:
-            raise Drop("dns", f"{host[:100]} has no address") from error
-        dnscache.setdefault(host, answers[0][4][0])
-    dnscache.move_to_end(host)
-    return str(dnscache[host])
 
 
 def is_public(text: str) -> bool:

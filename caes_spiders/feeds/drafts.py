@@ -9,10 +9,14 @@ from typing import BinaryIO, TextIO
 from caes_spiders.errors import CaesError
 
 
+def draft_of(path: Path) -> Path:
+    return path.with_name(f".{path.name}.part")
+
+
 @contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
     """Yield a file that takes the path's place only once it is whole."""
-    draft = path.with_name(f".{path.name}.part")
+    draft = draft_of(path)
     try:
         with draft.open("wb") as file:
             yield file

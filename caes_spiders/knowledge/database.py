@@ -1,7 +1,6 @@
 """Opening the knowledge base, on SQLite or PostgreSQL."""
 
 import json
-import os
 import sqlite3
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -26,6 +25,7 @@ from sqlalchemy import (
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import ArgumentError, SQLAlchemyError
 
+from caes_spiders.configuration import read_configuration
 from caes_spiders.errors import CaesError
 from caes_spiders.folders import data_folder
 from caes_spiders.knowledge.migrations import is_current, upgrade
@@ -44,7 +44,7 @@ class Database:
     """A knowledge base whose tables are up to date."""
 
     def __init__(self, address: str | None = None) -> None:
-        self.url = database_url(address or os.environ.get("CAES_DATABASE_URL"))
+        self.url = database_url(address or read_configuration().database_url)
         self.engine = new_engine(self.url)
         with self.read() as connection:
             current = is_current(connection, str(self))

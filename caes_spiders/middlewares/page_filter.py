@@ -6,8 +6,10 @@ from scrapy import Request
 from scrapy.http import HtmlResponse, Response
 from w3lib.encoding import html_to_unicode
 
-from caes_spiders.crawling.component import Component
-from caes_spiders.crawling.drops import Drop, drop_for_status
+from caes_spiders.crawling.component import FrontierComponent
+from caes_spiders.crawling.drops import Drop, Postponed, drop_for_status
+from caes_spiders.crawling.requests import RequestInfo, info_of
+from caes_spiders.downloads.browser import Browser
 from caes_spiders.page import Page
 from caes_spiders.page.problems import find_problem
 
@@ -26,11 +28,11 @@ class PageResponse(HtmlResponse):
     rendered: bool
 
 
-class PageFilterMiddleware(Component):
+class PageFilterMiddleware(FrontierComponent):
     async def process_response(self, request: Request, response: Response) -> Response:
-        if not request.meta.get("page"):
+        if info_of(request).kind != "page":
             return response
-        page, mode = page_of(response), self.spider.arguments.render
+        page, mode = page_of(response), self.crawl.plan.render
         problem, drawn = find_problem(page), None
         wanted = (
             problem != "too_large" if mode == "always" else mode == "auto" and problem == "needs_javascript"
@@ -41,19 +43,20 @@ class PageFilterMiddleware(Component):
             raise Drop(problem)
         # The body stays for Scrapy, which holds downloads back by the size of the responses in work.
         passed = PageResponse(page.url or response.url, body=response.body, encoding="utf-8", request=request)
+        passed.headers = response.headers
         passed.page, passed.rendered = page, drawn is not None
         return passed
 
     async def render(self, request: Request, *, needed: bool) -> Page | None:
         """Return the page as a browser draws it, or None where the plain one has to do."""
-        if not await self.spider.browser.is_ready():
+        if not await self.crawl.part(Browser).is_ready():
             return None
-        again = Request(request.url, meta={"render": True, "dont_retry": True, "dont_redirect": True})
-        again.meta["trusted"] = request.meta.get("trusted")
+        info = RequestInfo("render", info_of(request).trusted)
+        again = Request(request.url, meta=info.meta(dont_retry=True, dont_redirect=True))
         try:
             return page_of(await self.crawler.engine.download_async(again))
-        except Drop:
-            if needed:
+        except Drop as drop:
+            if needed or isinstance(drop, Postponed):
                 raise
             return None
 

@@ -1,12 +1,11 @@
-from caes_spiders.crawling.component import Component
 from caes_spiders.items import PageItem
+from caes_spiders.pipelines.base import PagePipeline
 from caes_spiders.stages import categorize
 
 
-class CategoryPipeline(Component):
+class CategoryPipeline(PagePipeline):
     """Give each page its type and topic probabilities."""
 
-    def process_item(self, item: PageItem) -> PageItem:
+    async def process_page(self, item: PageItem) -> None:
         item.categories = categorize(item.reading)
         item.categories.write_to(item)
-        return item

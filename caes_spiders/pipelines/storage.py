@@ -1,30 +1,26 @@
-from scrapy import signals
-from scrapy.crawler import Crawler
+from scrapy.exceptions import DropItem
 
-from caes_spiders.crawling.component import Component
+from caes_spiders.crawling.context import Crawl
+from caes_spiders.crawling.drops import Drop
 from caes_spiders.crawling.recorder import Recorder
-from caes_spiders.crawling.signals import page_dropped, pages_done
+from caes_spiders.crawling.signals import page_analysed
+from caes_spiders.frontier import FrontierError
 from caes_spiders.items import PageItem
+from caes_spiders.pipelines.base import PagePipeline
 
 
-class StoragePipeline(Component):
-    """Hand each page to the knowledge base's writer. With storage off, a page is done at once."""
+class StoragePipeline(PagePipeline):
+    """Hand each page to the recorder, once the spider has queued the links that it wants of it."""
 
-    def __init__(self, crawler: Crawler) -> None:
-        super().__init__(crawler)
-        database = self.spider.database if crawler.settings.getbool("CAES_RECORD") else None
-        self.recorder = Recorder(self.spider, database) if database else None
-        if not self.recorder:
-            crawler.signals.connect(self.dropped, page_dropped)
-            crawler.signals.connect(self.kept, signals.item_scraped)
+    def __init__(self, crawl: Crawl) -> None:
+        super().__init__(crawl)
+        self.recorder = crawl.part(Recorder)
 
-    async def process_item(self, item: PageItem) -> PageItem:
-        if self.recorder:
-            await self.recorder.add_page(item)
-        return item
-
-    def kept(self, item: PageItem) -> None:
-        self.dropped(item.ticket)
-
-    def dropped(self, ticket: str | None) -> None:
-        self.crawler.signals.send_catch_log(pages_done, tickets=[ticket] if ticket else [])
+    async def process_page(self, item: PageItem) -> None:
+        send = self.crawler.signals.send_catch_log_async
+        for _, answer in await send(page_analysed, item=item, dont_log=(Drop, FrontierError)):
+            if isinstance(answer, Drop):
+                raise DropItem(answer.reason) from answer
+            if isinstance(answer, Exception):
+                raise answer
+        await self.recorder.add_visit(item)

@@ -1,11 +1,10 @@
-from caes_spiders.crawling.component import Component
 from caes_spiders.items import PageItem
+from caes_spiders.pipelines.base import PagePipeline
 from caes_spiders.stages import measure
 
 
-class StructurePipeline(Component):
+class StructurePipeline(PagePipeline):
     """Give each page its counts and its layout."""
 
-    def process_item(self, item: PageItem) -> PageItem:
-        measure(item.page, self.spider.profile).write_to(item)
-        return item
+    async def process_page(self, item: PageItem) -> None:
+        measure(item.page, self.crawl.profile).write_to(item)

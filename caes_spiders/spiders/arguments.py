@@ -6,10 +6,9 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass, fields
 from typing import Any, TypeVar
 
-from caes_spiders.demo import is_sample
 from caes_spiders.engines import choose_engine
 from caes_spiders.errors import CaesError, about
-from caes_spiders.page.urls import absolute_url, site_named, site_of
+from caes_spiders.page.urls import absolute_url, site_named
 from caes_spiders.profile import Profile
 from caes_spiders.schema.plain import plain_value
 from caes_spiders.spiders.url_lists import read_urls
@@ -49,13 +48,6 @@ class Arguments:
         site = self.site if self.engine == "site" else None
         return site and (site if "//" in site else f"https://{site}")
 
-    @property
-    def is_sample(self) -> bool:
-        """The crawl is about the sample web."""
-        return self.engine == "demo" or any(
-            is_sample(site_of(url)) for url in (*self.urls, self.site_address)
-        )
-
     def described(self) -> dict[str, Any]:
         """Return the arguments that are set, with a long list of addresses cut short."""
         values = asdict(self) | {"urls": self.urls[:20]}
@@ -76,7 +68,7 @@ def read_arguments(
         with about(name):
             return reader(texts[name], *options)
 
-    urls = read("urls", read_urls, allow_files) if texts["urls"] else []
+    urls = read("urls", urls_in, given["urls"], allow_files) if texts["urls"] else []
     query = read("q", query_in, bool(urls))
     engine = read("engine", engine_in, services, bool(urls))
     max_results, follow = read("max_results", count_in, "max_results") or 20, read("follow", follows_in)
@@ -101,6 +93,11 @@ def as_text(value: object) -> str:
     if isinstance(value, list | tuple):
         return " ".join(map(str, value))
     return "" if value is None else str(value).strip()
+
+
+def urls_in(text: str, given: object, allow_files: bool) -> list[str]:
+    """Return the addresses of a list as they are, and otherwise those that the text or its file holds."""
+    return read_urls(list(map(str, given)) if isinstance(given, list | tuple) else text, allow_files)
 
 
 def query_in(text: str, has_urls: bool) -> str | None:

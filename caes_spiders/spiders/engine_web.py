@@ -1,25 +1,24 @@
 """The engines' way to the network: the crawl's own downloader."""
 
 from typing import Any
-from urllib.parse import urlsplit
 
 from scrapy import Request
-from scrapy.crawler import Crawler
 from scrapy.http import Response
 
+from caes_spiders.crawling.context import Crawl
 from caes_spiders.crawling.drops import NO_ANSWER, drop_for, drop_for_status
-from caes_spiders.demo import is_sample
+from caes_spiders.crawling.requests import RequestInfo, fetch
 from caes_spiders.engines.search import Call, Reply, SearchError, UnreachableError
 from caes_spiders.middlewares.page_filter import PageResponse
 from caes_spiders.page import Page
 
 # A key must not follow a redirect, and a search API is not what robots.txt is about.
-SERVICE = {"service": True, "dont_redirect": True, "dont_obey_robotstxt": True, "dont_retry": True}
+SERVICE = RequestInfo("service").meta(dont_redirect=True, dont_obey_robotstxt=True, dont_retry=True)
 
 
 class EngineWeb:
-    def __init__(self, crawler: Crawler, trusted: str | None) -> None:
-        self.crawler, self.trusted = crawler, trusted
+    def __init__(self, crawl: Crawl, trusted: str | None) -> None:
+        self.crawl, self.trusted = crawl, trusted
 
     async def call(self, call: Call) -> Reply:
         response = await self.download(call, SERVICE | {"download_slot": "search service"})
@@ -27,15 +26,13 @@ class EngineWeb:
         return Reply(response.status, headers, response.body)
 
     async def file(self, url: str) -> bytes:
-        response = await self.download(Call(url), {"trusted": self.trusted})
+        response = await self.download(Call(url), RequestInfo("file", self.trusted).meta())
         if response.status != 200:
             raise SearchError(f"{url} did not load: {drop_for_status(response.status)}.")
         return response.body
 
     async def page(self, call: Call) -> Page:
-        if call.url.startswith("https:") and is_sample(urlsplit(call.url).hostname):
-            raise UnreachableError("The sample web speaks plain HTTP.")
-        response = await self.download(call, {"trusted": self.trusted, "page": True})
+        response = await self.download(call, RequestInfo("page", self.trusted).meta())
         assert isinstance(response, PageResponse)
         return response.page
 
@@ -48,7 +45,7 @@ class EngineWeb:
                 body=call.body,
                 meta=meta,
             )
-            return await self.crawler.engine.download_async(request)
+            return await fetch(self.crawl, request)
         except Exception as error:
             drop, place = drop_for(error), call.url.partition("?")[0]
             if drop.reason in NO_ANSWER:

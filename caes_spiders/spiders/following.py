@@ -1,27 +1,29 @@
 """Where a list leads: to its records' pages, and to its next page."""
 
 import hashlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from caes_spiders.analysis.choice import choose_extractors
-from caes_spiders.crawling.ledger import Ledger
 from caes_spiders.extractors.records import find_records
+from caes_spiders.frontier import Frontier
 from caes_spiders.items import PageItem
 from caes_spiders.page.urls import site_of
 from caes_spiders.profile import Profile
 
 
-def links_to_follow(
-    item: PageItem, follow: Sequence[str], profile: Profile, ledger: Ledger
-) -> Iterator[tuple[str, bool]]:
-    """Yield addresses on the page's own site, each with whether it is a list to follow in turn."""
+async def links_to_follow(
+    item: PageItem, follow: Sequence[str], profile: Profile, frontier: Frontier
+) -> list[tuple[str, bool]]:
+    """Return addresses on the page's own site, each with whether it is a list to follow in turn."""
     records = item.records
     if "records" not in item.extractors and choose_extractors(["records"], item.page_types, profile):
         records = find_records(item.reading)
     # Some lists answer any page number with their last page.
     contents = hashlib.sha1(repr([record["url"] or record["text"] for record in records]).encode())
-    if not records or not ledger.is_first(f"list {item.site} {contents.hexdigest()}", item.ticket):
-        return
+    if not records or not await frontier.is_first(
+        f"list {item.site} {contents.hexdigest()}", item.target.key
+    ):
+        return []
     links = [(record["url"], False) for record in records] if "records" in follow else []
     links += [(item.next_page, True)] if "next" in follow else []
-    yield from ((url, is_list) for url, is_list in links if url and site_of(url) == item.site)
+    return [(url, is_list) for url, is_list in links if url and site_of(url) == item.site]

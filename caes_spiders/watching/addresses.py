@@ -7,6 +7,7 @@ from contextlib import suppress
 from typing import Any
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
+from caes_spiders.configuration import read_configuration
 from caes_spiders.downloads.gate import is_public
 from caes_spiders.errors import CaesError
 
@@ -52,9 +53,7 @@ def as_webhook(address: str) -> str:
 
 
 def allows_private_hosts() -> bool:
-    from caes_spiders.crawling.configuration import project_settings
-
-    return project_settings().getbool("CAES_ALLOW_PRIVATE_HOSTS")
+    return read_configuration().allow_private_hosts
 
 
 def check_reach(address: str, scheme: str, host: str) -> None:

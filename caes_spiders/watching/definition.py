@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from decimal import Decimal
 
-from caes_spiders.crawling.configuration import profile_for, project_settings, search_settings
+from caes_spiders.configuration import read_configuration
 from caes_spiders.errors import CaesError, about
 from caes_spiders.knowledge.watches import Definition
 from caes_spiders.schema.watch import CrawlOptions, Rules
 from caes_spiders.spiders.arguments import Arguments, read_arguments
+from caes_spiders.user_profile import profile_for
 from caes_spiders.watching.addresses import checked_address
 from caes_spiders.watching.periods import seconds_in
 
@@ -62,10 +63,9 @@ def check_crawl(crawl: CrawlOptions, *, is_trusted: bool) -> None:
         raise CaesError(
             f"A watch takes no `{refused[0]}`: each of its runs is a new one in this knowledge base."
         )
-    settings = project_settings()
-    settings.setdict(given, "cmdline")
+    settings = read_configuration(given)
     arguments = {one.name: crawl.get("query" if one.name == "q" else one.name) for one in fields(Arguments)}
-    read_arguments(arguments, search_settings(settings), profile_for(settings, None), allow_files=is_trusted)
+    read_arguments(arguments, settings.services, profile_for(settings, None), allow_files=is_trusted)
 
 
 def number_in(text: str, rule: str) -> Decimal:

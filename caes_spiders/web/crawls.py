@@ -1,6 +1,5 @@
 """The crawls that the server has started."""
 
-import os
 import threading
 import uuid
 from collections.abc import Mapping
@@ -9,11 +8,12 @@ from typing import Any
 from fastapi import HTTPException
 from sqlalchemy import Connection
 
-from caes_spiders.crawling.configuration import profile_for, project_settings, search_settings
+from caes_spiders.configuration import read_configuration
 from caes_spiders.knowledge.database import Database
 from caes_spiders.knowledge.runs import ACTIVE, end_run, read_run, start_run
 from caes_spiders.schema.run import Run
 from caes_spiders.spiders.arguments import as_text, read_arguments
+from caes_spiders.user_profile import profile_for
 from caes_spiders.web.runners import LocalRunner, Runner, ScrapydError, ScrapydRunner, read_log
 
 MAX_CRAWLS = 3
@@ -21,9 +21,9 @@ MAX_CRAWLS = 3
 
 class Crawls:
     def __init__(self, database: Database) -> None:
-        self.database, self.settings = database, project_settings()
-        self.services = search_settings(self.settings)
-        self.scrapyd = os.environ.get("CAES_SCRAPYD_URL")
+        self.database, self.settings = database, read_configuration()
+        self.services = self.settings.services
+        self.scrapyd = self.settings.scrapyd_url
         self.runners: dict[int, Runner] = {}
         self.cancelled: set[int] = set()
         self.starting = threading.Lock()

@@ -6,9 +6,9 @@ from typing import Annotated
 from fastapi import Depends, Path, Request
 from sqlalchemy import Connection
 
-from caes_spiders.crawling.configuration import profile_for
 from caes_spiders.knowledge.database import Database
 from caes_spiders.profile import Profile
+from caes_spiders.user_profile import profile_for
 from caes_spiders.watching.scheduler import Scheduler
 from caes_spiders.web.crawls import Crawls
 

@@ -79,7 +79,6 @@ def bad_pages(private):
         "/to-file": (redirect("file:///nowhere/page.html"), "bad_url"),
         "/to-nonsense": (redirect("http://[broken"), "bad_response"),
         "/429": ((429, {"Retry-After": 0}, ""), "rate_limited"),
-        "/429-for-a-day": ((429, {"Retry-After": 86_400}, ""), "rate_limited"),
         "/503": ((503, {}, ""), "http_error"),
         "/gone": ((410, {}, ""), "not_found"),
         "/deep": ("<html><body>" + "<div>" * 100_000 + "text", "too_large"),

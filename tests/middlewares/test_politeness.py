@@ -34,7 +34,7 @@ def test_a_site_that_only_refuses_is_given_up(serve):
     site = serve({f"/{n}": (429, {"Retry-After": 3600}, "") for n in range(30)})
     done = crawl(urls=site.urls(), CONCURRENT_REQUESTS_PER_DOMAIN=1)
     assert list(done.drops.values()) == ["rate_limited"] * 30
-    assert len(site.paths) == 4
+    assert len(site.paths) == 1
 
 
 def test_crawl_delay_spaces_a_site_s_requests(serve):

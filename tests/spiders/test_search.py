@@ -35,7 +35,12 @@ def test_a_crawl_gives_what_the_library_gives_and_logs_no_page_text(serve):
     shop = serve({"/kettle": html})
     done = crawl(urls=shop.urls(), q="kettle", LOG_LEVEL="DEBUG")
     (item,) = done.items
-    assert [item.pop(name) for name in ("query", "rank", "rendered")] == ["kettle", 1, False]
+    assert [item.pop(name) for name in ("query", "rank", "rendered", "redirected_from")] == [
+        "kettle",
+        1,
+        False,
+        [],
+    ]
     assert item.pop("fetched_at").endswith("+00:00")
     assert item == asdict(extract(html, shop.urls(), "kettle"))
     assert "Boils quietly" not in done.log

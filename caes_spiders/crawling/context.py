@@ -1,0 +1,107 @@
+"""A crawl's state. The spider and the components are handed it, so that neither needs the other."""
+
+import asyncio
+import logging
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, TypeVar, cast
+
+from scrapy.crawler import Crawler
+
+from caes_spiders.analysis.templates import Templates
+from caes_spiders.configuration import read_configuration
+from caes_spiders.crawling.drops import Drop
+from caes_spiders.crawling.signals import page_dropped
+from caes_spiders.frontier import Frontier
+from caes_spiders.frontier.job_folder import JobFolder
+from caes_spiders.frontier.journal import Journal
+from caes_spiders.frontier.target import Target
+from caes_spiders.knowledge.database import Database
+from caes_spiders.profile import Profile
+from caes_spiders.user_profile import open_database, profile_for
+
+logger = logging.getLogger(__name__)
+Part = TypeVar("Part")
+
+
+@dataclass(frozen=True)
+class Plan:
+    """What the components need to know of a crawl's arguments. The defaults suit a user's own spider."""
+
+    title: str
+    """What the run is listed under."""
+    arguments: Mapping[str, Any] = field(default_factory=dict)
+    """As they are stored with the run."""
+    name: str | None = None
+    """Crawls of one name are one run."""
+    extractors: list[str] | None = None
+    render: str = "never"
+    max_pages: int | None = None
+    is_shared: bool = False
+    """Workers that this one knows nothing of may be at the same run."""
+    rows: str = "pages"
+    asked: tuple[str, ...] = ()
+    """The fields that were asked for by name, which flat feeds give a column each."""
+
+
+class Crawl:
+    def __init__(self, crawler: Crawler) -> None:
+        self.crawler = crawler
+        self.configuration = read_configuration(crawler.settings)
+        self.plan = Plan(title=crawler.spidercls.name)
+        self.templates = Templates()
+        self.frontier: Frontier | None = None
+        """None under a user's own spider, which Scrapy schedules."""
+        self.folder: JobFolder | None = None
+        self.journal: Journal | None = None
+        self.is_first_worker = True
+        """Of the processes that one command starts, this one writes the feeds and ends the run."""
+        self.proxies: dict[str, str] = {}
+        """By domain, a proxy that serves its hosts. Their names are not looked up."""
+        self.found = 0
+        self.notes: set[str] = set()
+        """Remarks for the closing account."""
+        self.incomplete: list[str] = []
+        """Why the crawl has missed pages, in whole sentences."""
+        self.failure: str | None = None
+        """Why the crawl failed, in words for its user."""
+        self.has_broken_feed = False
+        self.stopping: asyncio.Future[None] | None = None
+        self.parts: dict[object, object] = {}
+
+    @staticmethod
+    def of(crawler: Crawler) -> "Crawl":
+        """Return a crawler's state, which is made when it is first asked for."""
+        if "caes_crawl" not in vars(crawler):
+            vars(crawler)["caes_crawl"] = Crawl(crawler)
+        return cast(Crawl, vars(crawler)["caes_crawl"])
+
+    def part(self, kind: Callable[["Crawl"], Part]) -> Part:
+        """Return the crawl's one object of a kind that several components share, such as its gate."""
+        if kind not in self.parts:
+            self.parts[kind] = kind(self)
+        return cast(Part, self.parts[kind])
+
+    @cached_property
+    def database(self) -> Database | None:
+        return open_database(self.configuration)
+
+    @cached_property
+    def profile(self) -> Profile:
+        return profile_for(self.configuration, self.database)
+
+    def drop(self, target: Target, drop: Drop) -> None:
+        self.crawler.signals.send_catch_log(page_dropped, target=target, drop=drop)
+
+    def fail(self, message: str, *, stop: bool = False) -> None:
+        """Mark the crawl as failed. Unless told to stop, it still finishes the pages that it has."""
+        if not self.failure:
+            self.failure = self.configuration.without_keys(message)
+            logger.info("The crawl fails: %s", self.failure)
+        if stop and not self.stopping:
+            self.stopping = asyncio.ensure_future(self.stop())
+
+    async def stop(self) -> None:
+        if self.crawler.engine.spider:
+            await self.crawler.engine.close_spider_async(reason="failed")

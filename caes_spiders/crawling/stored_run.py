@@ -1,0 +1,83 @@
+"""A crawl's run in the knowledge base. It is written from a thread, so that downloads do not wait."""
+
+import asyncio
+import logging
+import time
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from typing import TypeVar
+
+from sqlalchemy import Connection, case, update
+from sqlalchemy.exc import InterfaceError, OperationalError
+
+from caes_spiders.crawling.context import Crawl
+from caes_spiders.knowledge import tables as t
+from caes_spiders.knowledge.database import Database, DatabaseError
+from caes_spiders.knowledge.runs import end_run, start_run, store_drops
+from caes_spiders.knowledge.storage import Visit, store_pages
+from caes_spiders.schema.run import DroppedPage
+
+logger = logging.getLogger(__name__)
+Value = TypeVar("Value")
+
+RETRY_INTERVAL = 0.5
+
+
+class StoredRun:
+    def __init__(self, crawl: Crawl, database: Database) -> None:
+        self.crawl, self.database, plan = crawl, database, crawl.plan
+        arguments = {**plan.arguments, "shared": plan.is_shared}
+        if watch := crawl.configuration.watch:
+            arguments["watch"] = watch
+        with database.write() as connection:
+            self.id = start_run(connection, plan.name, plan.title, arguments)
+        crawl.crawler.stats.set_value("caes/run", self.id)
+
+    async def store(self, visits: Sequence[Visit], drops: Sequence[DroppedPage]) -> None:
+        """Store pages and drops in one transaction. Doing so twice does no harm."""
+
+        def write(connection: Connection) -> None:
+            if visits:
+                store_pages(connection, visits, self.id)
+            store_drops(connection, self.id, [(one["url"], one["reason"], one["detail"]) for one in drops])
+            report_found(connection, self.id, self.crawl.found)
+
+        await despite_outage(self.crawl, self.database, write, writes=True)
+
+    def end(self, status: str) -> None:
+        with suppress(DatabaseError), self.database.write() as connection:
+            end_run(connection, self.id, status, self.crawl.failure, self.crawl.incomplete)
+
+
+def report_found(connection: Connection, run_id: int, found: int) -> None:
+    most = case((t.runs.c.found > found, t.runs.c.found), else_=found)
+    connection.execute(update(t.runs).where(t.runs.c.id == run_id).values(found=most, seen_at=t.now()))
+
+
+async def despite_outage(
+    crawl: Crawl, database: Database, work: Callable[[Connection], Value], *, writes: bool = False
+) -> Value:
+    """Do work on the database in a thread. A server that has gone away is waited for, for CAES_OUTAGE."""
+
+    def attempt() -> Value:
+        with database.write() if writes else database.read() as connection:
+            return work(connection)
+
+    deadline = None
+    while True:
+        try:
+            return await asyncio.to_thread(attempt)
+        except DatabaseError as error:
+            if not may_pass(database, error) or crawl.stopping or not crawl.crawler.engine.running:
+                raise
+            if deadline is None:
+                logger.warning("Waiting for the database: %s", error)
+                deadline = time.monotonic() + crawl.configuration.outage
+            elif time.monotonic() > deadline:
+                raise
+        await asyncio.sleep(RETRY_INTERVAL)
+
+
+def may_pass(database: Database, error: DatabaseError) -> bool:
+    """Tell a lost connection or a deadlock from a lasting fault. SQLite has waited for its lock already."""
+    return database.engine.name != "sqlite" and isinstance(error.__cause__, OperationalError | InterfaceError)
