@@ -20,6 +20,8 @@ SILENCE = timedelta(seconds=90)
 ACTIVE = ("queued", "running")
 # Only these drops say that a page is gone.
 GONE = ("not_found", "soft_404")
+# The address answered, with a page that the run has under another.
+LED_ELSEWHERE = "duplicate"
 
 
 def start_run(
@@ -67,13 +69,16 @@ def end_run(
     connection.execute(
         active.values(status=status, failure=failure, incomplete=list(incomplete), seen_at=t.now())
     )
+    # A list that was stored after a drop may have shown the product again.
+    gone = select(t.drops.c.url).where(t.drops.c.run_id == run_id, t.drops.c.reason.in_(GONE))
+    retire_products(connection, connection.scalars(gone).all(), run_id)
 
 
 def store_drops(connection: Connection, run_id: int, drops: Sequence[tuple[str, str, str]]) -> None:
     """Record each (address, reason, detail)."""
     rows = {page_key(url): {"url": url, "reason": reason, "detail": detail} for url, reason, detail in drops}
     upsert(connection, t.drops, [row | {"run_id": run_id, "key": key} for key, row in sorted(rows.items())])
-    retire_pages(connection, [url for url, reason, _ in drops if reason in GONE])
+    retire_pages(connection, [url for url, reason, _ in drops if reason in (*GONE, LED_ELSEWHERE)], run_id)
     retire_products(connection, [url for url, reason, _ in drops if reason in GONE], run_id)
 
 

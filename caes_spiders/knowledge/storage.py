@@ -12,6 +12,7 @@ from caes_spiders.knowledge.contents import Row, category_rows, data_rows, media
 from caes_spiders.knowledge.database import add, amend, insert_for, rows_among, upsert
 from caes_spiders.knowledge.history import history_rows
 from caes_spiders.knowledge.index import index_pages
+from caes_spiders.knowledge.packing import result_digest
 from caes_spiders.knowledge.pages import NO_VALIDATORS, Validators, read_pages
 from caes_spiders.knowledge.visits import retire_pages, revise_visits, write_visits
 from caes_spiders.page.urls import page_key
@@ -44,17 +45,22 @@ def store_pages(connection: Connection, visits: Sequence[Visit], run_id: int | N
     by_id = dict(zip(write_page_rows(connection, by_key), by_key.values(), strict=True))
     pages = {page_id: visit.page for page_id, visit in by_id.items()}
     write_properties(connection, pages)
-    write_contents(connection, pages)
+    unchanged = {i for i, old in earlier.items() if run_id and is_unchanged(old, pages[i])}
+    write_contents(connection, {i: page for i, page in pages.items() if i not in unchanged})
     if run_id is None:
         revise_visits(connection, pages)
     else:
         write_visits(connection, pages, run_id)
-        write_responses(connection, by_id)
+        write_responses(connection, by_id, run_id)
         add(connection, t.history, [row for i, old in earlier.items() for row in history_rows(old, pages[i])])
     apply_labels(connection, list(earlier))
 
 
-def write_responses(connection: Connection, visits: Mapping[int, Visit]) -> None:
+def is_unchanged(old: CrawledPage, new: CrawledPage) -> bool:
+    return result_digest(values_of(old, CrawledPage)) == result_digest(values_of(new, CrawledPage))
+
+
+def write_responses(connection: Connection, visits: Mapping[int, Visit], run_id: int) -> None:
     """Store what the servers answered: the HTML, its validators, and which addresses led elsewhere."""
     fetched = {page_id: visit for page_id, visit in visits.items() if visit.packed_html}
     upsert(
@@ -62,9 +68,7 @@ def write_responses(connection: Connection, visits: Mapping[int, Visit]) -> None
     )
     amend(connection, t.pages, {i: visit.validators._asdict() for i, visit in fetched.items()})
     connection.execute(update(t.pages).where(t.pages.c.id.in_(visits)).values(gone=False))
-    here = {page_key(visit.page.url) for visit in visits.values()}
-    redirected = (url for visit in visits.values() for url in visit.page.redirected_from)
-    retire_pages(connection, [url for url in redirected if page_key(url) not in here])
+    retire_pages(connection, [url for visit in visits.values() for url in visit.page.redirected_from], run_id)
 
 
 def write_sites(connection: Connection, visits: Sequence[Visit]) -> None:
@@ -85,7 +89,8 @@ def write_page_rows(connection: Connection, by_key: Mapping[str, Visit]) -> list
     if new:
         connection.execute(insert_for(connection, t.pages).on_conflict_do_nothing(), new)
     ids = {row.key: row.id for row in rows_among(connection, t.pages.c.key, rows)}
-    amend(connection, t.pages, {ids[key]: row for key, row in rows.items() if key in known})
+    # This also locks the pages, so that two crawls that have the same one write it in turn.
+    amend(connection, t.pages, {ids[key]: row for key, row in rows.items()})
     return [ids[key] for key in by_key]
 
 

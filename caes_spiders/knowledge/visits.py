@@ -109,10 +109,11 @@ def write_offers(connection: Connection, pages: Mapping[int, CrawledPage]) -> di
     return digests
 
 
-def retire_pages(connection: Connection, urls: Sequence[str]) -> None:
-    """Note that these addresses have no page of their own any more, so their offers are not current."""
+def retire_pages(connection: Connection, urls: Sequence[str], run_id: int) -> None:
+    """Note that these addresses have no page of their own any more, unless the run has seen one there."""
+    unseen = ~exists().where(t.visits.c.run_id == run_id, t.visits.c.page_id == t.pages.c.id)
     keys = {page_key(url) for url in urls}
-    if ids := [row.id for row in rows_among(connection, t.pages.c.key, keys)]:
+    if ids := [row.id for row in rows_among(connection, t.pages.c.key, keys, unseen)]:
         connection.execute(update(t.pages).where(t.pages.c.id.in_(ids)).values(gone=True))
         connection.execute(update(t.offers).where(t.offers.c.page_id.in_(ids)).values(current=False))
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from functools import cache
+from functools import cache, lru_cache
 from urllib.parse import unquote, urlsplit
 
 from caes_spiders.data import load_data
@@ -10,6 +10,7 @@ from caes_spiders.page.urls import page_key, without_tracking
 
 # A shorter value of an unknown parameter may be a product's number; a longer one is taken for a token.
 TOKEN_LENGTH = 8
+CACHED_KEYS = 20_000
 
 
 @cache
@@ -33,9 +34,10 @@ def keeping(url: str, is_kept: Callable[[str, str], object]) -> str:
 
 def clean_address(url: str) -> str:
     """Return the address without its tracking parameters. It still leads to the page."""
-    return keeping(without_tracking(url), lambda name, _: not pattern("tracking").fullmatch(name))
+    return without_tracking(url)
 
 
+@lru_cache(maxsize=CACHED_KEYS)
 def address_key(url: str) -> str:
     """Return what the links to one product share, whichever list they stand in."""
     path, mark, query = clean_address(url).partition("?")

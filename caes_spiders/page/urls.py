@@ -9,14 +9,12 @@ from urllib.parse import urljoin, urlsplit
 from tldextract import TLDExtract
 from w3lib.url import canonicalize_url
 
+from caes_spiders.data import load_data
 from caes_spiders.errors import CaesError
 
 # The bundled suffix list only: nothing is fetched or written.
 split_host = TLDExtract(suffix_list_urls=(), cache_dir=None, include_psl_private_domains=True)
-TRACKING = re.compile(
-    r"(?:utm_\w+|gclid|gbraid|wbraid|gad_\w+|dclid|fbclid|msclkid|yclid|srsltid|igshid|mc_[ce]id|_ga|_gl)(?:=|$)",
-    re.IGNORECASE,
-)
+TRACKING = re.compile(f"(?:{'|'.join(load_data('addresses')['any']['tracking'])})(?:=|$)", re.IGNORECASE)
 PLAIN_PATH = re.compile(r"(?:/[\w%~+,=-][\w%~+,=.-]*+)*+/?(?<=.)(?:\?[!-\"$-~]++)?(?:#[!-~]++)?", re.ASCII)
 PLAIN_URL = re.compile(rf"(https?://[a-z0-9.-]++(?::[1-9][0-9]{{0,3}})?){PLAIN_PATH.pattern}", re.ASCII)
 

@@ -82,8 +82,15 @@ CASES = {
         [("new", "Kettle", None, "9.00"), ("vanished", "Kettle", "39.90", None)],
     ),
     "unread stock hides no change": (
-        run(KETTLE), run(product("/k", availability=None)), run(product("/k", availability="OutOfStock")),
+        run(KETTLE), *[run(product("/k", availability=None))] * 2, run(product("/k", availability="OutOfStock")),
         [("stock", "Kettle", "InStock", "OutOfStock")],
+    ),
+    "an offer is remembered through failures": (
+        run(KETTLE, TOASTER), *[run(TOASTER, drops={"/k": "timeout"})] * 3, run(CHEAPER, TOASTER), [FELL],
+    ),
+    "one that was gone comes back as new": (
+        run(KETTLE, TOASTER), *[run(TOASTER, drops={"/k": "not_found"})] * 2, run(KETTLE, TOASTER),
+        [("new", "Kettle", None, "39.90")],
     ),
     "an outage is no first run": (run(drops={"/k": "connection"}), run(KETTLE), []),
     "an added address renames nothing": (

@@ -92,6 +92,15 @@ def test_a_product_whose_page_is_gone_is_not_on_offer_until_it_returns(database)
     assert len(caes_json("compare", "kettle")) == 1
 
 
+def test_a_product_whose_address_leads_to_another_page_is_not_on_offer(database):
+    store_results(database, [product("/k"), product("/t", "Toaster"), product("/m", "Mixer")])
+    home = replace(listing({}, "/"), redirected_from=[f"{SHOP}/k"])
+    drops = [(f"{SHOP}/t", "duplicate"), (f"{SHOP}/m?utm_source=a", "duplicate")]
+    store_results(database, [home, product("/m", "Mixer")], day=2, drops=drops)
+    assert list(histories(database)) == ["Mixer"]
+    assert [one["name"] for one in caes_json("changes")] == ["Kettle", "Toaster"]
+
+
 def test_a_page_that_the_server_calls_unchanged_counts_as_seen(database):
     validators = Validators('"v1"', "Sun, 01 Mar 2026 07:00:00 GMT")
     page = replace(product("/k"), fetched_at=TIME)

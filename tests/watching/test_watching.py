@@ -102,7 +102,6 @@ def test_a_wild_price_is_fetched_again_and_a_failure_is_told_once(serve):
 
 def test_two_servers_run_a_due_watch_once_and_a_restart_keeps_its_schedule(serve, monkeypatch):
     monkeypatch.setenv("CAES_ALLOW_PRIVATE_HOSTS", "1")
-    monkeypatch.setattr("caes_spiders.settings.CAES_ALLOW_PRIVATE_HOSTS", True, raising=False)
     shop, hook = serve({"/k": pages.product()}), serve({"/": "ok"})
     body = {
         "name": "kettle",

@@ -33,11 +33,16 @@ def run_changes(connection: Connection, run_id: int) -> list[Change]:
 
 
 def last_changes(connection: Connection, runs: Sequence[FinishedRun]) -> list[Change]:
-    known: dict[str, SeenProduct] = {}
-    changes: list[Change] = []
     # A run that reached no page, as in an outage, is no first run and takes no place in memory.
     remembered = [run for run in runs[:-1] if run.has_pages][-MEMORY:]
-    for run in (*remembered, runs[-1]) if remembered else ():
-        known, changes = advance(known, read_sightings(connection, run))
+    if not remembered:
+        return []
+    *older, previous = remembered
+    before, known = read_sightings(connection, previous), dict[str, SeenProduct]()
+    # Older runs matter only where they differ from the previous one, which is seldom.
+    for run in older:
+        still_there = {product: last for product, last in known.items() if product in before.products}
+        known = still_there | advance(known, read_sightings(connection, run, unlike=previous.id))[0]
+    changes = advance(advance(known, before)[0], read_sightings(connection, runs[-1]))[1]
     changes = [change | {"query": runs[-1].title.lower()} for change in changes]
     return sorted(changes, key=lambda one: (one["change"], one["name"], one["url"]))

@@ -2,20 +2,17 @@
 
 from dataclasses import dataclass, field
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, exists, select
 
 from caes_spiders.knowledge import tables as t
 from caes_spiders.knowledge.catalogue import products_at
 from caes_spiders.knowledge.changes.series import FinishedRun
 from caes_spiders.knowledge.offers import identity_of, offer_in, sightings
-from caes_spiders.knowledge.runs import GONE
+from caes_spiders.knowledge.runs import GONE, LED_ELSEWHERE
 from caes_spiders.offers.addresses import address_key
 from caes_spiders.offers.identity import Identity
 from caes_spiders.schema.change import Kind
 from caes_spiders.schema.offer import StoredOffer
-
-# The address answered, with a page that the run has under another.
-LED_ELSEWHERE = "duplicate"
 
 
 @dataclass
@@ -57,7 +54,8 @@ class Sightings:
         return "unlisted" if last.scope == self.run.scope else None
 
 
-def read_sightings(connection: Connection, run: FinishedRun) -> Sightings:
+def read_sightings(connection: Connection, run: FinishedRun, unlike: int | None = None) -> Sightings:
+    """Return what a run saw. With `unlike`, leave out the products that this other run saw just the same."""
     drops = connection.execute(select(t.drops).where(t.drops.c.run_id == run.id)).all()
     failed = [drop.url for drop in drops if drop.reason not in (*GONE, LED_ELSEWHERE)]
     gone = products_at(connection, [drop.url for drop in drops if drop.reason in GONE])
@@ -65,7 +63,9 @@ def read_sightings(connection: Connection, run: FinishedRun) -> Sightings:
     answered = {*loaded, *(drop.url for drop in drops)} - set(failed)
     # A list may go on showing a product whose page is gone.
     products = {
-        key: one for key, one in seen_products(connection, run).items() if one.offers or key not in gone
+        key: one
+        for key, one in seen_products(connection, run, unlike).items()
+        if one.offers or key not in gone
     }
     return Sightings(
         run,
@@ -77,15 +77,17 @@ def read_sightings(connection: Connection, run: FinishedRun) -> Sightings:
     )
 
 
-def seen_products(connection: Connection, run: FinishedRun) -> dict[str, SeenProduct]:
+def seen_products(connection: Connection, run: FinishedRun, unlike: int | None) -> dict[str, SeenProduct]:
     products: dict[str, SeenProduct] = {}
     seen = sightings(t.visits.c.run_id == run.id).order_by(t.offers.c.page_id, t.offers.c.id)
-    page_keys: dict[int, str] = {}
+    if unlike:
+        other = t.visits.alias()
+        same = (other.c.page_id == t.visits.c.page_id) & (other.c.offers_digest == t.visits.c.offers_digest)
+        differing = sightings(t.visits.c.run_id == run.id, ~exists().where(other.c.run_id == unlike, same))
+        seen = seen.where(t.offers.c.product.in_(select(differing.subquery().c.product)))
     for row in connection.execute(seen):
         product, offer = products.setdefault(row.product, SeenProduct(run.scope)), offer_in(row)
-        if row.page_id not in page_keys:
-            page_keys[row.page_id] = address_key(offer["page_url"])
-        product.pages.add(page_keys[row.page_id])
+        product.pages.add(address_key(offer["page_url"]))
         if row.listed:
             product.record = product.record or offer
         else:
