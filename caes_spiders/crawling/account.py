@@ -12,6 +12,7 @@ from caes_spiders.crawling.component import Component
 from caes_spiders.crawling.context import Crawl
 from caes_spiders.crawling.drops import Drop
 from caes_spiders.crawling.signals import outcome_ready, outcomes_ended, page_dropped
+from caes_spiders.frontier import FrontierError
 from caes_spiders.frontier.journal import Outcome
 from caes_spiders.frontier.target import Target
 from caes_spiders.schema.pages import CrawledPage
@@ -101,4 +102,12 @@ class BriefLog(LogFormatter):
     def item_error(
         self, item: Any, exception: BaseException, response: Any, spider: Spider
     ) -> LogFormatterResult:
-        return {"level": logging.ERROR, "msg": "Could not analyse %(url)r", "args": {"url": item.url}}
+        return {"level": level_of(exception), "msg": "Could not analyse %(url)r", "args": {"url": item.url}}
+
+    def spider_error(self, failure: Any, request: Any, response: Any, spider: Spider) -> LogFormatterResult:
+        return super().spider_error(failure, request, response, spider) | {"level": level_of(failure.value)}
+
+
+def level_of(error: BaseException) -> int:
+    """A frontier's failure ends the crawl with a message of its own, and needs no traceback for each page."""
+    return logging.DEBUG if isinstance(error, FrontierError) else logging.ERROR

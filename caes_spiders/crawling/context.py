@@ -13,7 +13,7 @@ from caes_spiders.analysis.templates import Templates
 from caes_spiders.configuration import read_configuration
 from caes_spiders.crawling.drops import Drop
 from caes_spiders.crawling.signals import page_dropped
-from caes_spiders.frontier import Frontier
+from caes_spiders.frontier import Frontier, FrontierError
 from caes_spiders.frontier.job_folder import JobFolder
 from caes_spiders.frontier.journal import Journal
 from caes_spiders.frontier.target import Target
@@ -90,6 +90,13 @@ class Crawl:
     @cached_property
     def profile(self) -> Profile:
         return profile_for(self.configuration, self.database)
+
+    async def consult(self, signal: object, **values: object) -> None:
+        """Await a signal's handlers, and raise what any of them has raised."""
+        send = self.crawler.signals.send_catch_log_async
+        for _, answer in await send(signal, dont_log=(Drop, FrontierError), **values):
+            if isinstance(answer, Exception):
+                raise answer
 
     def drop(self, target: Target, drop: Drop) -> None:
         self.crawler.signals.send_catch_log(page_dropped, target=target, drop=drop)

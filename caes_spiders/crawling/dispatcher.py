@@ -20,7 +20,7 @@ from caes_spiders.crawling.drops import Drop, Postponed, drop_for
 from caes_spiders.crawling.gaps import Gaps
 from caes_spiders.crawling.recorder import Recorder
 from caes_spiders.crawling.requests import RequestInfo, target_of
-from caes_spiders.crawling.signals import page_dropped, pages_recorded
+from caes_spiders.crawling.signals import frontier_empty, page_dropped, pages_recorded
 from caes_spiders.frontier import FrontierError, Progress
 from caes_spiders.frontier.target import Target
 from caes_spiders.items import PageItem
@@ -70,7 +70,7 @@ class Dispatcher(FrontierComponent):
                 if seeding.done():
                     seeding.result()
                 if may_be_done and not (self.working or self.progress.waiting):
-                    if not self.progress.lent:
+                    if not self.progress.lent and await self.stays_empty():
                         await self.gaps.conclude(self.progress)
                         return
                     self.recorder.hurry()
@@ -81,6 +81,14 @@ class Dispatcher(FrontierComponent):
             self.crawl.fail(str(error), stop=True)
         finally:
             seeding.cancel()
+
+    async def stays_empty(self) -> bool:
+        await self.crawl.consult(frontier_empty)
+        _, self.progress = await self.frontier.take(0, {})
+        self.crawl.found = self.progress.found
+        if self.progress.waiting:
+            self.wake()
+        return not (self.progress.waiting or self.progress.lent)
 
     async def add_seeds(self, seeds: Seeds) -> None:
         while (claim := await self.frontier.claim_seeds()) == "wait":

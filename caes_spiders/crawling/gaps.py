@@ -1,9 +1,14 @@
 """What makes a crawl incomplete: its cap, a list that did not load, or a site that could not be asked."""
 
+from collections.abc import Sequence
+
 from caes_spiders.crawling.component import FrontierComponent
+from caes_spiders.crawling.context import Crawl
 from caes_spiders.crawling.drops import Drop
+from caes_spiders.crawling.signals import pages_ending
 from caes_spiders.frontier import Progress
 from caes_spiders.frontier.target import Target
+from caes_spiders.schema.plain import plain_value
 
 # A page that is dropped for one of these hides no others.
 HARMLESS = ("duplicate", "unwanted", "not_html", "black_list", "bad_url", "max_pages")
@@ -20,6 +25,15 @@ def gap_for(target: Target, drop: Drop) -> str | None:
 
 
 class Gaps(FrontierComponent):
+    def __init__(self, crawl: Crawl) -> None:
+        super().__init__(crawl)
+        self.crawler.signals.connect(self.note, pages_ending)
+
+    async def note(self, ended: Sequence[tuple[Target, Drop | None]]) -> None:
+        for gap in {gap_for(target, drop) for target, drop in ended if drop}:
+            if gap:
+                await self.frontier.add_gap(plain_value(gap))
+
     async def conclude(self, progress: Progress) -> None:
         """Count the pages that the cap left out, and say why the run is incomplete if it is."""
         gaps = await self.frontier.gaps()

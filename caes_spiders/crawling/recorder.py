@@ -17,8 +17,13 @@ from caes_spiders.analysis.models import ModelError
 from caes_spiders.crawling.component import Component
 from caes_spiders.crawling.context import Crawl
 from caes_spiders.crawling.drops import Drop
-from caes_spiders.crawling.gaps import gap_for
-from caes_spiders.crawling.signals import outcome_ready, outcomes_ended, page_dropped, pages_recorded
+from caes_spiders.crawling.signals import (
+    outcome_ready,
+    outcomes_ended,
+    page_dropped,
+    pages_ending,
+    pages_recorded,
+)
 from caes_spiders.crawling.stored_run import StoredRun
 from caes_spiders.errors import CaesError
 from caes_spiders.frontier import FrontierError
@@ -44,7 +49,7 @@ class Backlog:
 
     visits: list[Visit] = field(default_factory=list)
     outcomes: list[Outcome] = field(default_factory=list)
-    gaps: set[str] = field(default_factory=set)
+    ended: list[tuple[Target, Drop | None]] = field(default_factory=list)
     size: int = 0
     taken: asyncio.Event = field(default_factory=asyncio.Event)
 
@@ -87,13 +92,13 @@ class Recorder(Component):
 
     def add_item(self, item: object) -> None:
         if isinstance(item, PageItem):
+            self.backlog.ended.append((item.target, None))
             self.add_outcome(Outcome(item.target.key, CrawledPage(**values_of(item))))
 
     def add_drop(self, target: Target, drop: Drop) -> None:
         url, detail = plain_value(target.url[:2000]), plain_value(drop.detail)
         self.add_outcome(Outcome(target.key, DroppedPage(url=url, reason=drop.reason, detail=detail)))
-        if gap := gap_for(target, drop):
-            self.backlog.gaps.add(plain_value(gap))
+        self.backlog.ended.append((target, drop))
 
     def add_outcome(self, outcome: Outcome) -> None:
         self.begin()
@@ -154,11 +159,10 @@ class Recorder(Component):
                     self.crawler.signals.send_catch_log(outcome_ready, outcome=outcome)
             # A shared run has no job folder to write the feed from again, so another worker must do the page.
             if frontier and backlog.outcomes and not self.crawl.has_broken_feed:
-                for gap in backlog.gaps:
-                    await frontier.add_gap(gap)
+                await self.crawl.consult(pages_ending, ended=backlog.ended)
                 await frontier.finish([outcome.key for outcome in backlog.outcomes])
                 self.crawler.signals.send_catch_log(pages_recorded)
-        except FrontierError as error:
+        except Exception as error:  # noqa: BLE001 - the crawl would wait for these pages for ever
             self.crawl.fail(str(error), stop=True)
 
     async def close(self, reason: str) -> None:

@@ -10,3 +10,7 @@ outcome_ready = object()
 """With `outcome`, once for each page. In a job these are all its pages, earlier ones and other workers'."""
 outcomes_ended = object()
 """No more outcomes will come. A handler may be async."""
+pages_ending = object()
+"""With `ended`, a list of (target, its drop or None), before the frontier finishes them. May be async."""
+frontier_empty = object()
+"""Nothing waits or is lent. A handler, which may be async, can add pages; otherwise the crawl ends."""
