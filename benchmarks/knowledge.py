@@ -8,9 +8,7 @@ import tracemalloc
 from itertools import islice
 from pathlib import Path
 
-from benchmarks.speed import cpu_time
 from caes_spiders import Result
-from caes_spiders.knowledge.comparison.matching import match_offers
 from caes_spiders.knowledge.database import Database
 from caes_spiders.knowledge.export import export
 from caes_spiders.knowledge.runs import start_run
@@ -19,7 +17,7 @@ from caes_spiders.knowledge.storage import Visit, store_pages
 from caes_spiders.schema.pages import CrawledPage
 from caes_spiders.training.corpus import Corpus
 
-PAGES, BATCH, TEXT_LENGTH, OFFERS = 100_000, 1000, 1500, 50_000
+PAGES, BATCH, TEXT_LENGTH = 100_000, 1000, 1500
 QUERIES = ("laptop", "usb-c charger", '"machine learning"', "best price", "how to choose a chair", "the")
 
 
@@ -63,14 +61,6 @@ def show_searches(database: Database) -> None:
             print(f"find {query:<24}{times[1]:6.0f} ms; with a filter {times[2]:6.0f} ms")
 
 
-def show_matching() -> None:
-    def offers(count: int) -> list[dict[str, str]]:
-        return [{"name": f"Maker{'abcdefg'[n % 7]} Line K{n // 20} {64 << n % 3} GB"} for n in range(count)]
-
-    few, many = (cpu_time(match_offers, offers(count)) for count in (OFFERS // 10, OFFERS))
-    print(f"matching {OFFERS:,} offers takes {many:.1f} s, {many / few:.1f} x the time for a tenth of them")
-
-
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(prog="python -m benchmarks.knowledge", description=__doc__)
     parser.add_argument("corpus", type=Path)
@@ -82,4 +72,3 @@ if __name__ == "__main__":
             fill(base, Corpus(options.corpus), part)
             show_export(base, Path(scratch), part.stop)
         show_searches(base)
-    show_matching()

@@ -1,5 +1,6 @@
 """CaES: keywords in, clean structured data out."""
 
+from importlib import import_module
 from typing import TYPE_CHECKING
 
 from caes_spiders.profile import Profile
@@ -7,14 +8,15 @@ from caes_spiders.schema.result import Result
 
 if TYPE_CHECKING:
     from caes_spiders.library import extract, extract_site
+    from caes_spiders.matching import match_offers
 
-__all__ = ["Profile", "Result", "extract", "extract_site"]
+__all__ = ["Profile", "Result", "extract", "extract_site", "match_offers"]
+
+HOMES = {"extract": "library", "extract_site": "library", "match_offers": "matching"}
 
 
 def __getattr__(name: str) -> object:
     # On first use only, so that `caes --help` does not wait for numpy and lxml.
-    if name not in __all__:
+    if name not in HOMES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    from caes_spiders import library
-
-    return getattr(library, name)
+    return getattr(import_module(f"{__name__}.{HOMES[name]}"), name)

@@ -16,6 +16,10 @@ FOLDS = 5
 UNREAD_FOLD, UNREAD_SETS = 4, ("shops", "shop_lists", "news", "offers")
 
 
+def fold_of(group: str) -> int:
+    return zlib.crc32(group.encode()) % FOLDS
+
+
 @dataclass(frozen=True)
 class Example:
     """One labelled page: `labels` is its line of the set's index."""
@@ -35,7 +39,7 @@ class Example:
 
     @property
     def fold(self) -> int:
-        return zlib.crc32(self.group.encode()) % FOLDS
+        return fold_of(self.group)
 
     @property
     def unread(self) -> bool:
@@ -55,12 +59,16 @@ class Corpus:
     folder: Path
     held_out: int | None = None
 
-    def examples(self, set_name: str) -> list[Example]:
+    def rows(self, set_name: str) -> list[dict[str, Any]]:
+        """Return every line of a set's index, of the fold that is held out too."""
         index = self.folder / set_name / "index.jsonl"
         if not index.is_file():
             raise CaesError(f"{self.folder} is not a whole corpus: {set_name}/index.jsonl is missing.")
-        rows = [
+        return [
             json.loads(line) for line in index.read_text(encoding="utf-8-sig").split("\n") if line.strip()
         ]
-        examples = (Example(set_name, index.parent / row["file"], row) for row in rows)
+
+    def examples(self, set_name: str) -> list[Example]:
+        folder = self.folder / set_name
+        examples = (Example(set_name, folder / row["file"], row) for row in self.rows(set_name))
         return [example for example in examples if example.fold != self.held_out]

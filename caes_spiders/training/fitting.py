@@ -26,10 +26,12 @@ def widespread(matrix: sparse.csr_array, sites: NDArray[Any]) -> NDArray[np.intp
     return np.flatnonzero(np.bincount(by_site.indices, minlength=matrix.shape[1]) >= LEAST_SITES)
 
 
-def fit_trees(rows: NDArray[Any], labels: NDArray[Any], **options: Any) -> Arrays:
+def fit_trees(
+    rows: NDArray[Any], labels: NDArray[Any], weights: NDArray[Any] | None = None, /, **options: Any
+) -> Arrays:
     """Return boosted trees for two classes, each filled out to the full depth. Options are scikit-learn's."""
     options = {"max_depth": TREE_DEPTH, "early_stopping": False, "random_state": SEED, **options}
-    fitted = HistGradientBoostingClassifier(**options).fit(rows.astype(np.float32), labels)
+    fitted = HistGradientBoostingClassifier(**options).fit(rows.astype(np.float32), labels, weights)
     numbers: dict[tuple[int, float], int] = {}
     splits, values = [], []
     trees, bias = private_parts(fitted)

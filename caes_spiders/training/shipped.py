@@ -7,7 +7,17 @@ from pathlib import Path
 from caes_spiders.training.corpus import Corpus
 
 # Each is a module here with `train(corpus, folder)`. Later ones read the earlier ones' models.
-TRAINERS = ("blocks", "layout", "page_type", "topic", "product", "records", "next_page", "breadcrumbs")
+TRAINERS = (
+    "blocks",
+    "layout",
+    "page_type",
+    "topic",
+    "product",
+    "records",
+    "next_page",
+    "breadcrumbs",
+    "matching",
+)
 
 
 def train_models(corpus: Corpus, folder: Path, names: Sequence[str] = TRAINERS) -> None:

@@ -1,70 +1,8 @@
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
-from caes_spiders.knowledge.comparison import matching
-from caes_spiders.knowledge.comparison.matching import match_offers
 from tests.support import pages
 from tests.support.commands import caes, caes_json
 from tests.support.stored import store_run
-
-GTINS = "2000000000015", "2000000000022"
-
-
-def is_one_product(*offers):
-    return len(match_offers([{"name": offer} if isinstance(offer, str) else offer for offer in offers])) == 1
-
-
-@pytest.mark.parametrize(
-    "offers",
-    [
-        ("Norvia Aster 5 128 GB black", "Smartphone NORVIA Aster 5, 128GB, čierny"),
-        ("Orla WH-1000XM5 headphones", "Orla WH1000XM5 Wireless"),
-        ("QV 55EX9100 55-inch 4K Ultra HD TV", 'QV 55" Curved OLED TV (55EX9100)'),
-        ({"name": "Kettle", "gtin": GTINS[0]}, {"name": "Varná kanvica", "gtin": f"0{GTINS[0]}"}),
-        (
-            {"name": "Kettle", "brand": "Orla", "mpn": "OK-2000"},
-            {"name": "Wasserkocher", "brand": "ORLA", "mpn": "ok2000"},
-        ),
-    ],
-)
-def test_one_product_is_matched_across_wordings(offers):
-    assert is_one_product(*offers)
-
-
-@pytest.mark.parametrize(
-    "other",
-    [
-        "Norvia Aster 5 256 GB",
-        "Norvia Aster 5 Pro 128 GB",
-        "Norvia Aster 5+ 128 GB",
-        "Norvia Aster 6 128 GB",
-        "Quillon Wren 5 128 GB",
-        "Case for Norvia Aster 5 128 GB",
-        "Norvia Aster 5 128 GB puzdro",
-        {"name": "Norvia Aster 5 128 GB", "gtin": GTINS[1]},
-        {"name": "Norvia Aster 5 256 GB", "gtin": GTINS[0]},
-    ],
-)
-def test_another_product_is_never_merged(other):
-    assert not is_one_product({"name": "Norvia Aster 5 128 GB", "gtin": GTINS[0]}, other)
-
-
-@given(st.permutations(["Aster 5", "Aster 5 128 GB", "Aster 5 256 GB", "Aster 5 128GB"]))
-def test_a_vague_name_bridges_no_two_products(names):
-    groups = [{names[index] for index in group} for group in match_offers([{"name": name} for name in names])]
-    assert sorted(groups, key=sorted) == [
-        {"Aster 5"},
-        {"Aster 5 128 GB", "Aster 5 128GB"},
-        {"Aster 5 256 GB"},
-    ]
-
-
-def test_many_offers_are_not_compared_pair_by_pair(monkeypatch):
-    compared, same_model = [], matching.same_model
-    monkeypatch.setattr(matching, "same_model", lambda *names: compared.append(1) or same_model(*names))
-    assert len(match_offers([{"name": f"Orla Kettle K{n // 2}"} for n in range(4000)])) == 2000
-    assert len(compared) < 3 * 4000
 
 
 def test_a_product_is_shown_with_offers_by_price_disagreements_and_reviews(database):

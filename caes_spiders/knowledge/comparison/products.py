@@ -7,20 +7,17 @@ from decimal import Decimal
 from sqlalchemy import ColumnElement, Connection, and_, false, func, or_, select
 
 from caes_spiders.knowledge import tables as t
-from caes_spiders.knowledge.comparison.matching import match_offers
-from caes_spiders.knowledge.comparison.names import Name, read_name, same_model
+from caes_spiders.knowledge.comparison.reviews import reviews_of
 from caes_spiders.knowledge.comparison.specifications import merged_specifications
 from caes_spiders.knowledge.dictionary import related_terms
 from caes_spiders.knowledge.index import index_words, matching_pages
 from caes_spiders.knowledge.offers import price_history, read_offers, run_offers
 from caes_spiders.knowledge.pages import read_pages
 from caes_spiders.knowledge.search import query_clauses
-from caes_spiders.schema.blank import blank
-from caes_spiders.schema.comparison import ComparedOffer, ComparedProduct, ProductReview
+from caes_spiders.matching import match_offers
+from caes_spiders.schema.comparison import ComparedOffer, ComparedProduct
 from caes_spiders.schema.offer import StoredOffer
-from caes_spiders.schema.result import Attribute, Review
-
-MAX_REVIEWS = 200
+from caes_spiders.schema.result import Attribute
 
 
 def compare(
@@ -99,42 +96,9 @@ def described(
         "image": first(offer["image"] for offer in offers),
         "offers": [ComparedOffer(**offer, history=price_history(connection, offer)) for offer in offers],
         "specifications": merged_specifications(offers, attributes),
-        "reviews": reviews_of(connection, read_name(name, brand)),
+        "reviews": reviews_of(connection, name),
     }
 
 
 def first(values: Iterable[str | None]) -> str | None:
     return next(filter(None, values), None)
-
-
-def reviews_of(connection: Connection, name: Name) -> list[ProductReview]:
-    word = max([*name.family, ""], key=len)
-    if not (words := index_words(word or name.model)):
-        return []
-    mentions = select(matching_pages(connection, [[words]]).c.page_id)
-    ids = connection.scalars(
-        select(t.pages.c.id)
-        .where(t.pages.c.page_type == "review", t.pages.c.id.in_(mentions))
-        .order_by(t.pages.c.id.desc())
-        .limit(MAX_REVIEWS)
-    )
-    reviews = []
-    for page in read_pages(connection, t.pages.c.id.in_(list(ids))):
-        review = page.review or blank(Review)
-        if same_model(name, read_name(review["subject"] or page.title or "")):
-            reviews.append(
-                ProductReview(
-                    url=page.url,
-                    site=page.site,
-                    title=page.title,
-                    summary=page.summary,
-                    rating=review["rating"],
-                    best_rating=review["best_rating"],
-                    pros=review["pros"],
-                    cons=review["cons"],
-                    verdict=review["verdict"],
-                    page_id=page.id,
-                    seen_at=page.fetched_at,
-                )
-            )
-    return reviews

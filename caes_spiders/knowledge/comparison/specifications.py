@@ -5,7 +5,7 @@ import re
 from collections.abc import Mapping, Sequence
 
 from caes_spiders.data import phrases
-from caes_spiders.knowledge.comparison.names import colours
+from caes_spiders.matching.names import colours, fold
 from caes_spiders.schema.comparison import ComparedProduct, Origin, Specification, SpecifiedValue
 from caes_spiders.schema.offer import StoredOffer
 from caes_spiders.schema.result import Attribute
@@ -58,7 +58,7 @@ def agree(first: SpecifiedValue, second: SpecifiedValue) -> bool:
 
 
 def plain(value: str) -> str:
-    return colours().get(value.lower()) or re.sub(r"\W", "", value.lower().replace("×", "x"))
+    return colours().get(fold(value.lower())) or re.sub(r"\W", "", value.lower().replace("×", "x"))
 
 
 def differences(products: Sequence[ComparedProduct]) -> dict[str, list[str | None]]:

@@ -1,0 +1,78 @@
+"""Shop titles composed from families of products: the groceries, clothes and tools that the corpus lacks."""
+
+from collections.abc import Iterator
+from random import Random
+from typing import NamedTuple
+
+from caes_spiders.data import load_data
+
+SHOPS = 6
+COPYING, RELISTED, WITH_ACCESSORY = 0.45, 0.4, 0.15
+
+
+class Title(NamedTuple):
+    name: str
+    site: str | None
+    product: object
+    """Equal for the offers of one product."""
+
+
+class Family(NamedTuple):
+    department: str
+    brands: list[str]
+    siblings: list[str]
+    kinds: list[str]
+    additions: list[str]
+    quantities: list[str]
+
+
+def families() -> list[Family]:
+    return [
+        Family(department, *([choice.strip() for choice in part.split(", ")] for part in line.split("|")))
+        for department, lines in load_data("composed_offers").items()
+        if department != "shops"
+        for line in lines
+    ]
+
+
+def composed_titles(chosen: list[Family], products: int, random: Random) -> Iterator[Title]:
+    """Yield the titles of up to this many products of each family, in one to four shops each."""
+    for family in chosen:
+        brands = random.sample(family.brands, random.choice((1, 1, 2)))
+        quantities = random.sample(family.quantities, min(len(family.quantities), random.choice((1, 1, 2))))
+        choices = [(b, s, q) for b in brands for s in family.siblings for q in quantities if b or s]
+        # Shops copy the maker's wording, so siblings often have titles that differ in one word.
+        makers_wording = random.random()
+        for product in random.sample(choices, min(products, len(choices))):
+            shops = random.sample(range(SHOPS), random.choice((1, 1, 2, 2, 3, 4)))
+            # A marketplace lists one model many times.
+            is_relisted = family.department == "electronics" and random.random() < RELISTED
+            for shop in shops + shops[:1] * 2 * is_relisted:
+                wording = Random(makers_wording) if random.random() < COPYING else random
+                yield Title(
+                    title_of(family, *product, wording), f"shop{shop}", (family.siblings[-1], product)
+                )
+            if family.department in ("electronics", "home") and random.random() < WITH_ACCESSORY:
+                name = random.choice(load_data("composed_offers")["shops"]["accessories"])
+                name = name.format(" ".join(product[:2]))
+                yield Title(name, f"shop{random.randrange(SHOPS)}", name)
+
+
+def title_of(family: Family, brand: str, sibling: str, quantity: str, random: Random) -> str:
+    words = load_data("composed_offers")["shops"]
+
+    def maybe(share: float, choices: list[str]) -> str:
+        return random.choice(choices) if random.random() < share else ""
+
+    respelling = random.random(), random.choice(("", " ")), random.choice(("", " ", "-"))
+    if any(map(str.isdigit, sibling)) and len(sibling) < 11 and respelling[0] < 0.2:
+        sibling = sibling.replace("-", respelling[1]).replace(" ", respelling[2], 1)
+    # A shop leaves the brand out only where the model's name is enough.
+    head = [brand if len(family.quantities) > 1 or random.random() < 0.95 else "", sibling]
+    kind = maybe(0.7 if len(family.kinds) > 1 else 0.1, family.kinds)
+    head.insert(random.choice((0, 1, 2, 2, 2, 2, 2)), kind)
+    tail = [maybe(0.3, family.additions), maybe(0.1, family.additions), maybe(0.93, quantity.split("="))]
+    if family.department != "groceries":
+        tail.append(maybe(0.4, words["colours"]) or maybe(0.04, words["rare_colours"]))
+    random.shuffle(tail)
+    return " ".join(filter(None, [*head, *tail, maybe(0.08, words["noise"])]))
