@@ -8,6 +8,7 @@ from caes_spiders.crawling.drops import Drop
 from caes_spiders.crawling.signals import pages_ending
 from caes_spiders.frontier import Progress
 from caes_spiders.frontier.target import Target
+from caes_spiders.knowledge.runs import GONE
 from caes_spiders.schema.plain import plain_value
 
 # A page that is dropped for one of these hides no others.
@@ -17,11 +18,13 @@ NAMED_GAPS = 5
 
 def gap_for(target: Target, drop: Drop) -> str | None:
     """Return what the crawl misses by a drop, beyond the one page."""
+    # An address that was asked for and is gone has been answered, and need not have been a list.
+    is_gone = target.rank is not None and drop.reason in GONE
+    if not target.follow or drop.reason in HARMLESS or is_gone:
+        return None
     if drop.is_site_wide:
         return f"The site {target.site} could not be crawled: {drop}."
-    if target.follow and drop.reason not in HARMLESS:
-        return f"The list page {target.url[:200]} was lost ({drop.reason})."
-    return None
+    return f"The list page {target.url[:200]} was lost ({drop.reason})."
 
 
 class Gaps(FrontierComponent):

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 from functools import cache, lru_cache
-from urllib.parse import unquote, urlsplit
+from urllib.parse import parse_qsl, unquote, urlsplit
 
 from caes_spiders.data import load_data
 from caes_spiders.page.urls import page_key, without_tracking
@@ -60,6 +60,14 @@ def choices_in(url: str) -> set[str]:
     return {
         part for part in urlsplit(url).query.split("&") if pattern("choosing").fullmatch(part.split("=")[0])
     }
+
+
+def is_passed_along(url: str, code: str) -> bool:
+    """Tell whether a code is only the value of a parameter that chooses nothing, such as a visit's token."""
+    values = (
+        value for name, value in parse_qsl(urlsplit(url).query) if not pattern("choosing").fullmatch(name)
+    )
+    return code.casefold() in map(str.casefold, values)
 
 
 def words_in(text: str) -> frozenset[str]:

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
-from caes_spiders.offers.addresses import address_key, choices_in, loose_key, words_in
+from caes_spiders.offers.addresses import address_key, choices_in, is_passed_along, loose_key, words_in
 from caes_spiders.offers.page import page_offers
 from caes_spiders.schema.offer import Offer
 from caes_spiders.schema.result import Product, Result
@@ -88,15 +88,17 @@ def own_mention(page: Result, product: Product, offers: list[Offer]) -> Mention:
     # A page that lists its variants may be named and coded after whichever is selected.
     labels = words_in(" ".join(offer["variant"] or "" for offer in offers)) if offers[1:] else frozenset()
     words = " ".join(sorted(words_in(name) - labels or words_in(name)))
-    code = None if offers[1:] else offers[0]["sku"]
+    skus = sorted(filter(None, (offer["sku"] for offer in offers))) or [product["sku"] or ""]
+    # Version 0.1.0 stored such tokens as codes.
+    sku = None if not skus[0] or is_passed_along(url, skus[0]) else skus[0]
+    code = None if offers[1:] else sku
     is_unnamed_variant = canonical and choices_in(url) - choices_in(canonical) and not (offers[1:] or code)
     addresses = [url, *([canonical] if canonical and not is_unnamed_variant else [])]
     aliases = [alias("page", address_key(url))]
     aliases += map(link_alias, (*addresses, *getattr(page, "redirected_from", ())))
     # With the name, since some shops give all their products one code.
     shop = urlsplit(url).netloc.removeprefix("www."), product["currency"]
-    codes = sorted({offer["sku"] for offer in offers if offer["sku"]})
-    aliases += [alias("code", shop, words, one) for one in codes[:1] or filter(None, [product["sku"]])]
+    aliases += [alias("code", shop, words, sku)] if sku else []
     aliases += [named_alias(address, name) for address in addresses]
     return Mention(offers, list(dict.fromkeys(aliases)), Description(code, words))
 

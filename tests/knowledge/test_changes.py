@@ -92,10 +92,18 @@ CASES = {
         run(KETTLE, TOASTER), *[run(TOASTER, drops={"/k": "not_found"})] * 2, run(KETTLE, TOASTER),
         [("new", "Kettle", None, "39.90")],
     ),
+    "a price that is hidden while it is sold out is no change": (
+        run(KETTLE), run(product("/k", price=None, availability="OutOfStock")), run(KETTLE),
+        [("stock", "Kettle", "OutOfStock", "InStock")],
+    ),
     "an outage is no first run": (run(drops={"/k": "connection"}), run(KETTLE), []),
     "an added address renames nothing": (
         of_urls(product("/k", price="44.90")), of_urls(KETTLE), of_urls(TOASTER, CHEAPER),
         [("new", "Toaster", None, "39.90"), FELL],
+    ),
+    "even if the list's links change": (
+        run(BOTH, *(product(f"/k{n}?t=a") for n in range(3)), urls=[BOTH.url]),
+        run(ONLY_KETTLE, *(product(f"/k{n}?t=b") for n in range(3)), urls=[BOTH.url, KETTLE.url]), [VANISHED],
     ),
     "a removed address is no change": (of_urls(KETTLE, TOASTER), of_urls(CHEAPER), [FELL]),
 }  # fmt: skip

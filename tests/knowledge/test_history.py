@@ -146,10 +146,17 @@ def test_offers_of_the_first_release_keep_their_history(either_database, data_fo
         assert first[f"{SHOP}/k2"].fetched_at < second[f"{SHOP}/k2"].fetched_at
         today = second[f"{SHOP}/k2"]
         cheaper = replace(
-            today, product=today.product | {"price": "29.90", "seller": "Orla", "condition": "new"}
+            today,
+            product=today.product
+            | {
+                "price": "29.90",
+                "seller": "Orla",
+                "variants": [variant("S", "19.90"), variant("M", "29.90")],
+                "condition": "new",
+            },
         )
         store_results(database, [*second.values(), cheaper], day=28)
-        assert histories(database)["Orla Kettle K2"] == ["39.90", "34.90", "29.90"]
+        assert histories(database)["Orla Kettle K2 (M)"] == ["39.90", "34.90", "29.90"]
     assert [(one["change"], one["old"], one["new"]) for one in caes_json("changes", "kettle")] == [
         ("price", "34.90", "29.90")
     ]

@@ -10,6 +10,8 @@ from caes_spiders.offers.identity import Identity
 from caes_spiders.schema.change import Change, Kind
 from caes_spiders.schema.offer import StoredOffer
 
+Offers = dict[Identity, StoredOffer]
+
 # A price that is multiplied or divided by this much may have been misread, or mistyped by the shop.
 SUSPECT_RATIO = 10
 
@@ -42,7 +44,8 @@ def product_changes(
         return now, [change("new", offer, None, offer["price"]) for offer in offers_of(now)]
     if last.offers and now.offers:
         offers, changes = variant_changes(last.offers, now.offers, may_vanish=may_vanish)
-        return replace(now, offers=offers), changes
+        told = [one for one in changes if last.run.kept_variants or one["change"] != "new"]
+        return replace(now, offers=offers), told
     if last.offers and now.record:
         offers, changes = listed_changes(last, now.record)
         return replace(now, offers=offers, pages=last.pages | now.pages), changes
@@ -50,41 +53,42 @@ def product_changes(
     # A record may stand for any of several variants.
     same = now.record or (None if new[1:] else new[0])
     changes = list(movements(old, same)) if same else []
-    return now, [one | {"key": new[0]["key"]} for one in changes]
+    record = completed(now.record, old) if now.record else None
+    return replace(now, record=record), [one | {"key": new[0]["key"]} for one in changes]
 
 
-def listed_changes(
-    last: SeenProduct, record: StoredOffer
-) -> tuple[dict[Identity, StoredOffer], list[Change]]:
+def listed_changes(last: SeenProduct, record: StoredOffer) -> tuple[Offers, list[Change]]:
     """Return a product page's offers and their changes, when only a list has shown the product again."""
     (identity, offer), *others = last.offers.items()
     if others or (last.record and not any(movements(last.record, record))):
         return last.offers, []
-    listed = with_stock(as_listed(offer, record), offer)
+    listed = completed(as_listed(offer, record), offer)
     return {identity: listed}, [one | {"key": record["key"]} for one in movements(offer, listed)]
 
 
-def variant_changes(
-    old: Mapping[Identity, StoredOffer], new: Mapping[Identity, StoredOffer], *, may_vanish: bool
-) -> tuple[dict[Identity, StoredOffer], list[Change]]:
-    missing = {identity: offer for identity, offer in old.items() if identity not in new}
-    earlier = {identity: old[identity] for identity in new if identity in old}
-    # An unchanged price is the best sign of which offer went by a vaguer identity before.
-    prices = {offer["price"] for offer in missing.values()}
-    for identity in sorted(
-        (one for one in new if one not in old), key=lambda one: new[one]["price"] not in prices
-    ):
-        alike = [one for one in missing if may_be_same(one, missing[one], identity, new[identity])]
-        if alike:
-            earlier[identity] = missing.pop(
-                min(alike, key=lambda one: old[one]["price"] != new[identity]["price"])
-            )
+def variant_changes(old: Offers, new: Offers, *, may_vanish: bool) -> tuple[Offers, list[Change]]:
+    earlier, missing = paired(old, new)
     changes = [change("new", new[one], None, new[one]["price"]) for one in new if one not in earlier]
     changes += [moved for one, offer in earlier.items() for moved in movements(offer, new[one])]
-    offers = {one: with_stock(offer, earlier.get(one, offer)) for one, offer in new.items()}
+    offers = {one: completed(offer, earlier.get(one, offer)) for one, offer in new.items()}
     if not may_vanish:
         return offers | missing, changes
     return offers, changes + [change("vanished", offer, offer["price"], None) for offer in missing.values()]
+
+
+def paired(old: Offers, new: Offers) -> tuple[Offers, Offers]:
+    """Return each new identity's earlier offer, and the old offers that have no successor."""
+    earlier = {identity: old[identity] for identity in new if identity in old}
+    missing = {identity: offer for identity, offer in old.items() if identity not in new}
+    # Which offer went by a vaguer identity before? One whose price is unchanged, or else the selected one.
+    prices = {offer["price"] for offer in missing.values()}
+    unpaired = [identity for identity in new if identity not in old]
+    for identity in sorted(unpaired, key=lambda one: new[one]["price"] not in prices):
+        offer = new[identity]
+        if alike := [one for one in missing if may_be_same(one, missing[one], identity, offer)]:
+            best = next((one for one in alike if missing[one]["price"] == offer["price"]), alike[0])
+            earlier[identity] = missing.pop(best)
+    return earlier, missing
 
 
 def may_be_same(old: Identity, old_offer: StoredOffer, new: Identity, new_offer: StoredOffer) -> bool:
@@ -94,15 +98,22 @@ def may_be_same(old: Identity, old_offer: StoredOffer, new: Identity, new_offer:
     return same_variant and same_seller and old.condition == new.condition
 
 
-def with_stock(offer: StoredOffer, earlier: StoredOffer) -> StoredOffer:
-    """Return the offer with its last known availability, so that a run that read none hides no change."""
-    return offer | {"availability": offer["availability"] or earlier["availability"]}
+def completed(offer: StoredOffer, earlier: StoredOffer) -> StoredOffer:
+    """Return the offer with what was last known where it says nothing, so that a gap hides no change."""
+    priced = earlier if hides_price(offer) else offer
+    availability = offer["availability"] or earlier["availability"]
+    return offer | {"price": priced["price"], "currency": priced["currency"], "availability": availability}
+
+
+def hides_price(offer: StoredOffer) -> bool:
+    """Many shops show no price for what is sold out."""
+    return not offer["price"] and offer["availability"] == "OutOfStock"
 
 
 def movements(old: StoredOffer, new: StoredOffer) -> Iterator[Change]:
     before, after = (Decimal(offer["price"]) if offer["price"] else None for offer in (old, new))
     other_currency = bool(old["currency"] and new["currency"] and old["currency"] != new["currency"])
-    if before != after or other_currency:
+    if (before != after or other_currency) and not hides_price(new):
         jumps = (
             before is not None
             and after is not None

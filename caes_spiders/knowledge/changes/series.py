@@ -21,7 +21,7 @@ SCOPE = (
     "exclude",
     "only",
 )
-# A run of other addresses continues an earlier one if it has this share of that one's pages.
+# A run of other addresses continues an earlier one if it has this share of that one's addresses or pages.
 SHARED_PAGES = 0.5
 
 
@@ -31,6 +31,8 @@ class FinishedRun(NamedTuple):
     arguments: dict[str, Any]
     is_incomplete: bool
     has_pages: bool
+    kept_variants: bool
+    """Version 0.1.0, which did not note whether a run was complete, did not keep its variants either."""
 
     @property
     def scope(self) -> str:
@@ -68,7 +70,9 @@ def all_series(connection: Connection) -> list[list[FinishedRun]]:
     series: list[list[FinishedRun]] = []
     by_subject: dict[Hashable, list[FinishedRun]] = {}
     for row in connection.execute(finished).all():
-        run = FinishedRun(row.id, row.query, row.arguments, bool(row.incomplete), row.has_pages)
+        run = FinishedRun(
+            row.id, row.query, row.arguments, bool(row.incomplete), row.has_pages, row.incomplete is not None
+        )
         runs = by_subject.get(run.subject) or (run.is_of_addresses and continued(connection, run, series))
         if not runs:
             series.append(runs := [])
@@ -82,6 +86,12 @@ def continued(
 ) -> list[FinishedRun] | None:
     """Return the series whose list of addresses this run's is an edit of."""
     lasts = {runs[-1].id: runs for runs in series if runs[-1].is_of_addresses}
+    urls = set(run.arguments["urls"])
+    shared = {last: len(urls.intersection(runs[-1].arguments["urls"])) for last, runs in lasts.items()}
+    for last in sorted(lasts, key=lambda last: (shared[last], last), reverse=True):
+        if shared[last] >= SHARED_PAGES * len(lasts[last][-1].arguments["urls"]):
+            return lasts[last]
+    # Only a list's first addresses are among its run's arguments.
     own_pages = select(t.visits.c.page_id).where(t.visits.c.run_id == run.id).scalar_subquery()
     overlaps = select(t.visits.c.run_id, func.count().label("pages")).where(t.visits.c.page_id.in_(own_pages))
     overlaps = overlaps.group_by(t.visits.c.run_id).order_by(func.count().desc(), t.visits.c.run_id.desc())

@@ -17,10 +17,10 @@ from caes_spiders.schema.offer import StoredOffer
 
 @dataclass
 class SeenProduct:
-    scope: str
-    """Of the run that saw it."""
+    run: FinishedRun
+    """The last that saw it."""
     offers: dict[Identity, StoredOffer] = field(default_factory=dict)
-    """Those of its own page."""
+    """Those of its own page, the selected variant first."""
     record: StoredOffer | None = None
     pages: set[str] = field(default_factory=set)
     """The keys of the addresses of the pages that showed it, lists among them."""
@@ -51,7 +51,7 @@ class Sightings:
         if last.pages & self.answered:
             return "unlisted" if last.offers else "vanished"
         # A run that was asked for other pages says nothing of these.
-        return "unlisted" if last.scope == self.run.scope else None
+        return "unlisted" if last.run.scope == self.run.scope else None
 
 
 def read_sightings(connection: Connection, run: FinishedRun, unlike: int | None = None) -> Sightings:
@@ -79,14 +79,15 @@ def read_sightings(connection: Connection, run: FinishedRun, unlike: int | None 
 
 def seen_products(connection: Connection, run: FinishedRun, unlike: int | None) -> dict[str, SeenProduct]:
     products: dict[str, SeenProduct] = {}
-    seen = sightings(t.visits.c.run_id == run.id).order_by(t.offers.c.page_id, t.offers.c.id)
+    seen = sightings(t.visits.c.run_id == run.id)
+    seen = seen.order_by(t.offers.c.page_id, t.offers.c.selected.desc(), t.offers.c.id)
     if unlike:
         other = t.visits.alias()
         same = (other.c.page_id == t.visits.c.page_id) & (other.c.offers_digest == t.visits.c.offers_digest)
         differing = sightings(t.visits.c.run_id == run.id, ~exists().where(other.c.run_id == unlike, same))
         seen = seen.where(t.offers.c.product.in_(select(differing.subquery().c.product)))
     for row in connection.execute(seen):
-        product, offer = products.setdefault(row.product, SeenProduct(run.scope)), offer_in(row)
+        product, offer = products.setdefault(row.product, SeenProduct(run)), offer_in(row)
         product.pages.add(address_key(offer["page_url"]))
         if row.listed:
             product.record = product.record or offer
