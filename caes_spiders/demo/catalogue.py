@@ -19,8 +19,12 @@ BROKEN = (
 
 
 @cache
+def demo_data(name: str) -> dict[str, Any]:
+    return tomllib.loads(files(__package__).joinpath(f"{name}.toml").read_text(encoding="utf-8"))
+
+
 def catalogue() -> dict[str, Any]:
-    return tomllib.loads(files(__package__).joinpath("catalogue.toml").read_text(encoding="utf-8"))
+    return demo_data("catalogue")
 
 
 def slug(name: str) -> str:

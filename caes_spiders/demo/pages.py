@@ -1,27 +1,26 @@
 """Each address of the sample web, as a status, a content type and a body."""
 
-from typing import Any
 from urllib.parse import urlencode
 
-from jinja2 import Environment, PackageLoader
-
-from caes_spiders.demo import DOMAIN
+from caes_spiders.demo import DOMAIN, fernhill, handbook
+from caes_spiders.demo.answers import Answer, missing, page, templates
 from caes_spiders.demo.catalogue import catalogue, matches, offers_of, slug
-
-Answer = tuple[int, str, str]
 
 LIST_SIZE = 3
 SEARCH_FIELDS = {"kestrel": "q", "marlow": "term", "sykorka": "slovo", "flicker": "q"}
-templates = Environment(loader=PackageLoader(__package__), autoescape=True, trim_blocks=True)
 
 
 def answer(host: str, path: str, fields: dict[str, str]) -> Answer:
     site = host.removesuffix(f".{DOMAIN}")
     number = int(fields["page"]) if fields.get("page", "").isdecimal() else 1
+    if site == "fernhill":
+        return fernhill.answer(path, fields)
     if path == "/robots.txt":
         return 200, "text/plain", "User-agent: *\nDisallow: /basket\n"
     if site in catalogue()["shops"]:
         return shop_page(site, path, fields.get(SEARCH_FIELDS[site], ""), number)
+    if site == "handbook":
+        return handbook.answer(path)
     if site == "vault":
         return page("notice", title="Just a moment...", text="Checking your browser before you go on.")
     for review in catalogue()["reviews"] if site == "benchnotes" else ():
@@ -47,11 +46,3 @@ def shop_page(site: str, path: str, query: str, number: int) -> Answer:
     if path == "/opensearch.xml":
         return 200, "application/xml", templates.get_template("opensearch.xml").render(facts)
     return missing(200 if path == "/old-offer" else 404)
-
-
-def missing(status: int) -> Answer:
-    return status, *page("notice", title="Page not found", text="Sorry, this page does not exist.")[1:]
-
-
-def page(name: str, **facts: Any) -> Answer:
-    return 200, "text/html; charset=utf-8", templates.get_template(f"{name}.html").render(catalogue() | facts)

@@ -1,0 +1,67 @@
+"""A sample shop as hosted ones are built: sitemaps, variants, facets, and links that track their visitors."""
+
+import secrets
+from typing import Any
+
+from caes_spiders.demo import DOMAIN
+from caes_spiders.demo.answers import Answer, missing, page, sitemap
+from caes_spiders.demo.catalogue import demo_data, slug
+
+ORIGIN = f"http://fernhill.{DOMAIN}"
+LIST_SIZE = 4
+
+
+def stock() -> dict[str, Any]:
+    return demo_data("fernhill")
+
+
+def products() -> list[dict[str, Any]]:
+    listed = []
+    for number, row in enumerate(stock()["products"], 1):
+        product = dict(zip(("name", "collection", "price", "material", "weight"), row, strict=True))
+        sizes = stock()["sizes"] if product["collection"] != "accessories" else []
+        variants = [
+            {"size": size, "price": product["price"] + stock()["surcharge"] * (size == sizes[-1])}
+            for size in sizes
+        ]
+        listed.append(
+            product | {"path": f"/products/{slug(row[0])}", "sku": f"FH-{200 + number}", "variants": variants}
+        )
+    return listed
+
+
+def answer(path: str, fields: dict[str, str]) -> Answer:
+    paths = {
+        "products": [product["path"] for product in products()],
+        "collections": [f"/collections/{name}" for name in stock()["collections"]],
+        "pages": [f"/pages/{name}" for name in stock()["pages"]],
+    }
+    sitemaps = {f"/sitemap_{kind}_1.xml": listed for kind, listed in paths.items()}
+    if path == "/robots.txt":
+        return 200, "text/plain", f"User-agent: *\nDisallow: /checkout\nSitemap: {ORIGIN}/sitemap.xml\n"
+    if path == "/sitemap.xml":
+        return sitemap(ORIGIN, sitemaps, is_index=True)
+    if path in sitemaps:
+        return sitemap(ORIGIN, sitemaps[path])
+    if path in paths["pages"]:
+        return page("fernhill", heading=path.rpartition("/")[2].title(), **stock() | {"products": []})
+    if path == "/" or path in paths["collections"]:
+        return list_page(path, fields)
+    for product in products():
+        if path in (product["path"], f"/collections/{product['collection']}{product['path']}"):
+            return page("fernhill", heading=product["name"], product=product, origin=ORIGIN, **stock())
+    return missing(404)
+
+
+def list_page(path: str, fields: dict[str, str]) -> Answer:
+    collection = path.rpartition("/")[2]
+    listed = [product for product in products() if product["collection"] == collection] or products()[::6]
+    number = int(fields["page"]) if fields.get("page", "").isdecimal() else 1
+    return page(
+        "fernhill",
+        heading=stock()["collections"].get(collection, "New this season"),
+        cards=listed[(number - 1) * LIST_SIZE :][:LIST_SIZE],
+        following=len(listed) > number * LIST_SIZE and f"{path}?page={number + 1}",
+        visit=secrets.token_hex(5),
+        **stock(),
+    )
