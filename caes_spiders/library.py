@@ -7,22 +7,23 @@ from caes_spiders.analysis.templates import Match, Templates
 from caes_spiders.analysis.templates.sketch import Sketch, sketch_of
 from caes_spiders.analysis.view import View
 from caes_spiders.page import Page
+from caes_spiders.page.sources import Source, page_from
 from caes_spiders.profile import Profile
 from caes_spiders.schema.result import Result
 from caes_spiders.stages import categorize, check_extractors, locate, measure, run_extractors
 
 
 def extract(
-    html: str | bytes,
+    html: Source,
     url: str | None = None,
     query: str | None = None,
     extractors: Sequence[str] | None = None,
     *,
     profile: Profile | None = None,
 ) -> Result:
-    """Analyse one page. With `extractors=None`, the page's category chooses them."""
+    """Analyse one page: text, bytes or a Scrapy response. With `extractors=None`, its type chooses them."""
     profile = profile or Profile()
-    return analyse(Page(html, url), query, check_extractors(extractors, profile), profile)
+    return analyse(page_from(html, url), query, check_extractors(extractors, profile), profile)
 
 
 def extract_site(

@@ -35,6 +35,7 @@ DOWNLOADER_MIDDLEWARES = {
     "scrapy.downloadermiddlewares.robotstxt.RobotsTxtMiddleware": None,
     "caes_spiders.middlewares.robots.RobotsMiddleware": 100,
     "caes_spiders.middlewares.page_filter.PageFilterMiddleware": 520,
+    "caes_spiders.middlewares.conditional.ConditionalMiddleware": 530,
 }
 ITEM_PIPELINES = {
     "caes_spiders.pipelines.structure.StructurePipeline": 100,

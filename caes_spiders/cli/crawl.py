@@ -15,33 +15,60 @@ app = typer.Typer()
 
 SHOWN_PAGES = 50
 
+Include = Annotated[
+    list[str] | None, Option(metavar="PATTERN", help="Keep only addresses like this; may be repeated.")
+]
+Exclude = Annotated[
+    list[str] | None, Option(metavar="PATTERN", help="Fetch no address like this; may be repeated.")
+]
+Only = Annotated[
+    list[str] | None, Option(metavar="TYPE", help="Keep only pages of this type, such as product.")
+]
+Settings = Annotated[list[str] | None, Option("--set", "-s", metavar="NAME=VALUE", help="A setting.")]
+
 
 @app.command()
 def crawl(
     query: Annotated[str, Argument(help="Keywords.", show_default=False)] = "",
     engine: Annotated[str | None, Option(help="searxng, brave, serper, ddgs, site or demo.")] = None,
     output: Output = None,
-    urls: Annotated[str | None, Option(help="Instead of a search: addresses, or a file of them.")] = None,
+    urls: Annotated[
+        str | None, Option(help="Instead of a search: addresses, a file of them, or a sitemap.")
+    ] = None,
     site: Annotated[str | None, Option(help="Search only this site.")] = None,
     lang: Annotated[str | None, Option(help="The results' language, such as de.")] = None,
     country: Annotated[str | None, Option(help="The results' country, such as at.")] = None,
     max_results: Annotated[int, Option(help="Search results to take.")] = 20,
     render: Annotated[str, Option(help="Use the browser: auto, always or never.")] = "auto",
-    follow: Annotated[str | None, Option(help="From lists, follow: next, records or both.")] = None,
+    follow: Annotated[
+        str | None,
+        Option(
+            help="Go on to a list's next pages, its records, both, or the whole site.",
+            metavar="next|records|both|site",
+        ),
+    ] = None,
+    include: Include = None,
+    exclude: Exclude = None,
+    only: Only = None,
+    rows: Annotated[str | None, Option(help="With offers, a table has one row for each offer.")] = None,
     max_pages: Annotated[int | None, Option(help="The most pages to fetch.")] = None,
     extractors: Annotated[str | None, Option(help="Run these, with commas between.")] = None,
     run: Annotated[str | None, Option(help="Join the run of this name, through CAES_REDIS_URL.")] = None,
-    setting: Annotated[
-        list[str] | None, Option("--set", "-s", metavar="NAME=VALUE", help="A setting.")
-    ] = None,
+    setting: Settings = None,
     as_json: AsJson = False,
 ) -> None:
     """Search the web, and analyse and store the pages that are found."""
-    arguments = {"q": query, "engine": engine, "urls": urls, "site": site, "lang": lang, "country": country}
+    arguments: dict[str, object] = {
+        "q": query,
+        "engine": engine,
+        "urls": urls,
+        "site": site,
+        "lang": lang,
+        "country": country,
+    }
     arguments |= {"render": render, "follow": follow, "extractors": extractors, "run": run}
-    if any("=" not in entry for entry in setting or ()):
-        raise CaesError("A setting is given as NAME=VALUE.")
-    settings: dict[str, Any] = dict(entry.split("=", 1) for entry in setting or ())
+    arguments |= {"include": include, "exclude": exclude, "only": only, "rows": rows}
+    settings = settings_in(setting)
     if output:
         settings["FEEDS"] = feed_for(output, appends="JOBDIR" in settings)
     kept: list[CrawledPage] = []
@@ -61,6 +88,12 @@ def crawl(
     crawl_here(arguments | {"max_results": max_results, "max_pages": max_pages}, settings, keep, show)
     if output:
         typer.echo(f"The feed is in {output}.", err=True)
+
+
+def settings_in(entries: list[str] | None) -> dict[str, Any]:
+    if any("=" not in entry for entry in entries or ()):
+        raise CaesError("A setting is given as NAME=VALUE.")
+    return dict(entry.split("=", 1) for entry in entries or ())
 
 
 def feed_for(name: str, *, appends: bool) -> dict[Path, dict[str, Any]]:

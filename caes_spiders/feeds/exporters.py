@@ -9,6 +9,7 @@ from caes_spiders.feeds.columns import Layout
 from caes_spiders.feeds.feed import Feed
 from caes_spiders.feeds.formats import FORMATS
 from caes_spiders.feeds.nested import chosen_values
+from caes_spiders.schema.result import Result
 
 # Scrapy hands these to every exporter. Any other option is the format's own, such as CSV's `delimiter`.
 SCRAPY_OPTIONS = ("fields_to_export", "encoding", "indent", "export_empty_fields")
@@ -40,7 +41,9 @@ class FeedExporter(BaseItemExporter):
         self.feed = FORMATS[self.format](self.file, self.layout, **self.options)
 
     def export_item(self, item: Any) -> None:
-        self.feed.add(item)
+        # In a user's own project, their other items come here too.
+        if isinstance(item, Result):
+            self.feed.add(item)
 
     def finish_exporting(self) -> None:
         self.feed.close()

@@ -25,6 +25,8 @@ class Target:
     redirects: list[str] = field(default_factory=list)
     """The addresses that it has been sent on to."""
     retries: int = 0
+    within: str = ""
+    """In a crawl of whole sites, the host whose pages it is one of."""
     key: str = ""
     """What all spellings of its address share. It is filled in from `url`."""
 

@@ -26,6 +26,11 @@ class Validators(NamedTuple):
 NO_VALIDATORS = Validators()
 
 
+class StoredCopy(NamedTuple):
+    validators: Validators
+    html: str
+
+
 def read_pages(connection: Connection, *conditions: ColumnElement[bool]) -> Iterator[StoredPage]:
     """Yield the pages that meet the conditions, holding only a few in memory."""
     statement = (
@@ -88,10 +93,14 @@ def visited_pages(connection: Connection, visits: Select[Any]) -> Iterator[Store
             yield from_stored(StoredPage, unpack_result(packed) | (visit.differences or {}) | own)
 
 
-def read_validators(connection: Connection, url: str) -> Validators:
-    """Return the validators of a stored page. They are empty where there is no such page."""
-    stored = select(t.pages.c.etag, t.pages.c.last_modified).where(t.pages.c.key == page_key(url))
-    return Validators(*connection.execute(stored).first() or ())
+def read_copy(connection: Connection, url: str) -> StoredCopy | None:
+    """Return a stored page that its server can be asked about."""
+    stored = select(t.pages.c.id, t.pages.c.etag, t.pages.c.last_modified).where(
+        t.pages.c.key == page_key(url)
+    )
+    page_id, *validators = connection.execute(stored).first() or (0,)
+    html = any(validators) and read_html(connection, page_id)
+    return StoredCopy(Validators(*validators), html) if html else None
 
 
 def read_html(connection: Connection, page_id: int) -> str:

@@ -8,18 +8,25 @@ from typing import Any, TypeVar
 
 from caes_spiders.engines import choose_engine
 from caes_spiders.errors import CaesError, about
+from caes_spiders.feeds.columns import ROWS
 from caes_spiders.page.urls import absolute_url, site_named
 from caes_spiders.profile import Profile
 from caes_spiders.schema.plain import plain_value
+from caes_spiders.schema.result import PAGE_TYPES
+from caes_spiders.sites.patterns import Patterns
+from caes_spiders.sites.scope import Scope
+from caes_spiders.sites.sitemaps import may_be_sitemap
 from caes_spiders.spiders.url_lists import read_urls
 from caes_spiders.stages import check_extractors
 
 Value = TypeVar("Value")
 
-RENDER_MODES, FOLLOWS = ("auto", "always", "never"), ("next", "records")
+RENDER_MODES, FOLLOWS = ("auto", "always", "never"), ("next", "records", "site")
 MAX_QUERY_LENGTH = 500
 # Pages that following may add where `max_pages` is not given.
-FOLLOWED_PAGES = 1000
+FOLLOWED_PAGES, SITE_PAGES = 1000, 100_000
+# A comma parts patterns, unless it stands in a count such as {1,3}.
+BETWEEN_PATTERNS = re.compile(r"\s+|,(?![^{}]*\})")
 
 
 @dataclass(frozen=True)
@@ -36,6 +43,16 @@ class Arguments:
     max_pages: int | None
     extractors: list[str] | None
     run: str | None
+    include: list[str]
+    exclude: list[str]
+    only: list[str]
+    rows: str | None
+
+    @property
+    def scope(self) -> Scope:
+        include = Patterns(self.include)
+        is_confined = bool(include and self.urls) and all(map(include.match, self.urls))
+        return Scope(include, Patterns(self.exclude), self.only, is_confined)
 
     @property
     def title(self) -> str:
@@ -83,15 +100,25 @@ def read_arguments(
         max_results=max_results,
         render=read("render", choice_in, "render", RENDER_MODES) if texts["render"] else "auto",
         follow=follow,
-        max_pages=max_pages or ((len(urls) or max_results) + FOLLOWED_PAGES if follow else None),
+        max_pages=max_pages or usual_max_pages(follow, urls, max_results),
         extractors=read("extractors", check_extractors, profile) or None,
         run=plain_value(texts["run"]) or None,
+        include=read("include", patterns_in),
+        exclude=read("exclude", patterns_in),
+        only=read("only", choices_in, "only", PAGE_TYPES),
+        rows=read("rows", choice_in, "rows", ROWS) if texts["rows"] else None,
     )
+
+
+def usual_max_pages(follow: list[str], urls: list[str], max_results: int) -> int | None:
+    if "site" in follow or (follow and any(map(may_be_sitemap, urls))):
+        return len(urls) + SITE_PAGES
+    return (len(urls) or max_results) + FOLLOWED_PAGES if follow else None
 
 
 def as_text(value: object) -> str:
     if isinstance(value, list | tuple):
-        return " ".join(map(str, value))
+        return "\n".join(map(str, value))
     return "" if value is None else str(value).strip()
 
 
@@ -141,6 +168,18 @@ def choice_in(text: str, name: str, known: Sequence[str]) -> str:
     return text.lower()
 
 
+def choices_in(text: str, name: str, known: Sequence[str]) -> list[str]:
+    return list(dict.fromkeys(choice_in(word, name, known) for word in re.findall(r"[^\s,+]+", text)))
+
+
 def follows_in(text: str) -> list[str]:
-    chosen = {choice_in(word, "follow", (*FOLLOWS, "both")) for word in re.findall(r"[^\s,+]+", text)}
-    return [name for name in FOLLOWS if name in chosen or "both" in chosen]
+    chosen = choices_in(text, "follow", (*FOLLOWS, "both"))
+    return (
+        ["site"] if "site" in chosen else [name for name in FOLLOWS[:2] if name in chosen or "both" in chosen]
+    )
+
+
+def patterns_in(text: str) -> list[str]:
+    patterns = [plain_value(pattern) for pattern in BETWEEN_PATTERNS.split(text) if pattern]
+    Patterns(patterns)
+    return patterns

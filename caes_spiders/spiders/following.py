@@ -1,6 +1,5 @@
 """Where a list leads: to its records' pages, and to its next page."""
 
-import hashlib
 from collections.abc import Sequence
 
 from caes_spiders.analysis.choice import choose_extractors
@@ -8,20 +7,26 @@ from caes_spiders.extractors.records import find_records
 from caes_spiders.frontier import Frontier
 from caes_spiders.items import PageItem
 from caes_spiders.page.urls import site_of
-from caes_spiders.profile import Profile
+from caes_spiders.schema.result import Record
+from caes_spiders.sites.marks import list_mark
+
+
+def records_of(item: PageItem) -> list[Record]:
+    """Return the page's records, also where the user's choice of extractors left them out."""
+    if "records" not in item.extractors and choose_extractors(
+        ["records"], item.page_types, item.reading.profile
+    ):
+        return find_records(item.reading)
+    return item.records
 
 
 async def links_to_follow(
-    item: PageItem, follow: Sequence[str], profile: Profile, frontier: Frontier
+    item: PageItem, follow: Sequence[str], frontier: Frontier
 ) -> list[tuple[str, bool]]:
     """Return addresses on the page's own site, each with whether it is a list to follow in turn."""
-    records = item.records
-    if "records" not in item.extractors and choose_extractors(["records"], item.page_types, profile):
-        records = find_records(item.reading)
-    # Some lists answer any page number with their last page.
-    contents = hashlib.sha1(repr([record["url"] or record["text"] for record in records]).encode())
+    records = records_of(item)
     if not records or not await frontier.is_first(
-        f"list {item.site} {contents.hexdigest()}", item.target.key
+        f"list {item.site} {list_mark(records, None)}", item.target.key
     ):
         return []
     links = [(record["url"], False) for record in records] if "records" in follow else []

@@ -15,13 +15,17 @@ from caes_spiders.crawling.requests import target_of
 from caes_spiders.crawling.signals import page_analysed
 from caes_spiders.frontier.target import Target
 from caes_spiders.items import PageItem, validators_of
+from caes_spiders.middlewares.conditional import is_conditional
 from caes_spiders.middlewares.page_filter import PageResponse
+from caes_spiders.offers.addresses import address_key
 from caes_spiders.page.urls import page_key
 from caes_spiders.spiders.arguments import read_arguments
+from caes_spiders.spiders.exploring import Explorer
 from caes_spiders.spiders.following import links_to_follow
 from caes_spiders.spiders.order import Order
 from caes_spiders.spiders.sample_web import serve_sample_web
 from caes_spiders.spiders.seeds import Seeds
+from caes_spiders.spiders.steered import SteeredExplorer
 
 
 class SearchSpider(Spider):
@@ -41,7 +45,7 @@ class SearchSpider(Spider):
         arguments = read_arguments(
             given, configuration.services, crawl.profile, allow_files=configuration.trust_arguments
         )
-        self.crawl, self.arguments = crawl, arguments
+        self.crawl, self.arguments, self.scope = crawl, arguments, arguments.scope
         self.order = Order(crawl.database, arguments.q, crawl.profile)
         serve_sample_web(crawl, arguments)
         self.frontier = open_frontier(crawl, arguments.described(), arguments.max_pages, arguments.run)
@@ -53,12 +57,19 @@ class SearchSpider(Spider):
             render=arguments.render,
             max_pages=arguments.max_pages,
             is_shared=bool(arguments.run),
+            rows=arguments.rows or "pages",
         )
+        self.explorer = self.new_explorer() if "site" in arguments.follow else None
         if arguments.lang:
             self.settings["DEFAULT_REQUEST_HEADERS"]["Accept-Language"] = arguments.lang
 
+    def new_explorer(self) -> Explorer:
+        # Workers on other machines could not share what steering learns.
+        kind = SteeredExplorer if self.scope.is_narrow and not self.arguments.run else Explorer
+        return kind(self.crawl, self.frontier, self.scope)
+
     async def start(self) -> AsyncIterator[Request]:
-        seeds = Seeds(self.crawl, self.arguments, self.order)
+        seeds = Seeds(self.crawl, self.arguments, self.order, self.explorer)
         async for request in self.crawl.part(Dispatcher).requests(seeds):
             yield request
 
@@ -69,15 +80,29 @@ class SearchSpider(Spider):
             self.crawl.drop(target, Drop("duplicate", f"leads to {response.url[:200]}"))
             return None
         item = PageItem.of(response.page, target, query=self.arguments.q, rank=target.rank)
-        item.rendered, item.validators = response.rendered, validators_of(response)
+        item.rendered = response.rendered
+        if is_conditional(self.crawl.plan) and not item.rendered:
+            item.validators = validators_of(response)
         if target.redirects or response.rendered:
             item.redirected_from = [url for url in (target.url, *target.redirects) if url != item.url]
         return item
 
     async def follow(self, item: PageItem) -> None:
-        if item.target.follow:
-            links = await links_to_follow(item, self.arguments.follow, self.crawl.profile, self.frontier)
+        """Queue what a page leads to, and then leave it out unless the user wants it."""
+        if self.explorer:
+            await self.explorer.follow(item)
+        elif item.target.follow:
+            links = await links_to_follow(item, self.arguments.follow, self.frontier)
             trusted, priority = item.target.trusted, self.order.priority(item.url)
             await self.frontier.add(
-                [Target(url, follow=is_list, trusted=trusted, priority=priority) for url, is_list in links]
+                [
+                    Target(url, follow=is_list, trusted=trusted, priority=priority, key=address_key(url))
+                    for url, is_list in links
+                    if (self.scope.may_fetch(url) if is_list else self.scope.includes(url))
+                ]
+            )
+        if not self.scope.wants(item):
+            raise Drop(
+                "unwanted",
+                f"a page of type {item.page_type}" if self.scope.includes(item.url) else "not included",
             )

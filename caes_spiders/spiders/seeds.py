@@ -1,28 +1,64 @@
 """Where a crawl starts: the user's addresses or a search's results, a few at a time."""
 
 from collections.abc import AsyncIterator
+from itertools import islice
 
 from caes_spiders.crawling.context import Crawl
 from caes_spiders.downloads.gate import origin_of
 from caes_spiders.engines import gather_results
 from caes_spiders.engines.search import Search, SearchError
 from caes_spiders.frontier.target import Target
+from caes_spiders.sites.leads import listed_lead
+from caes_spiders.sites.scope import Prospect
+from caes_spiders.sites.sitemap_walk import SitemapWalk
+from caes_spiders.sites.sitemaps import may_be_sitemap
 from caes_spiders.spiders.arguments import Arguments
 from caes_spiders.spiders.engine_web import EngineWeb
+from caes_spiders.spiders.exploring import Explorer
 from caes_spiders.spiders.order import Order
+from caes_spiders.spiders.site_files import SiteFiles
 
 SEEDS_AT_ONCE = 1000
 
 
 class Seeds:
-    def __init__(self, crawl: Crawl, arguments: Arguments, order: Order) -> None:
-        self.crawl, self.arguments, self.order = crawl, arguments, order
+    def __init__(self, crawl: Crawl, arguments: Arguments, order: Order, explorer: Explorer | None) -> None:
+        self.crawl, self.arguments, self.order, self.explorer = crawl, arguments, order, explorer
+        self.scope = arguments.scope
 
     async def __aiter__(self) -> AsyncIterator[list[Target]]:
         addresses = self.arguments.urls or await self.search()
-        for start in range(0, len(addresses), SEEDS_AT_ONCE):
-            some = addresses[start : start + SEEDS_AT_ONCE]
-            yield [self.target_for(url, rank) for rank, url in enumerate(some, start + 1)]
+        targets = (self.target_for(url, rank) for rank, url in enumerate(addresses, 1))
+        if self.explorer:
+            async for some in self.explorer.seeds(list(targets)):
+                yield some
+            return
+        sitemaps: dict[str, Target] = {}
+        while some := list(islice(targets, SEEDS_AT_ONCE)):
+            sitemaps |= {one.url: one for one in some if self.arguments.urls and may_be_sitemap(one.url)}
+            yield [one for one in some if one.url not in sitemaps and not self.scope.exclude.match(one.url)]
+        for sitemap in sitemaps.values():
+            async for some in self.listed_in(sitemap):
+                yield some
+
+    async def listed_in(self, sitemap: Target) -> AsyncIterator[list[Target]]:
+        """Yield the pages of a sitemap that the user named or, if it is none, the address itself."""
+        walk = SitemapWalk(SiteFiles(self.crawl, sitemap.trusted), self.scope.hints)
+        async for listed in walk.through([sitemap.url]):
+            leads = filter(None, (listed_lead(url, listed.hint) for url in listed.urls))
+            urls = [
+                lead.url
+                for lead in leads
+                if self.scope.prospect(lead) != Prospect.UNLIKELY and self.scope.includes(lead.url)
+            ]
+            yield [
+                Target(url, None, sitemap.follow, sitemap.trusted, priority=sitemap.priority) for url in urls
+            ]
+        if not walk.found:
+            yield [sitemap]
+        elif self.crawl.frontier:
+            for failure in walk.failures:
+                await self.crawl.frontier.add_gap(failure)
 
     def target_for(self, url: str, rank: int) -> Target:
         trusted = self.trusted(url if self.arguments.urls else None)

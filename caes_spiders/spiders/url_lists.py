@@ -6,6 +6,7 @@ from pathlib import Path
 
 from caes_spiders.errors import CaesError
 from caes_spiders.page.urls import absolute_url
+from caes_spiders.sites.sitemaps import MAX_SITEMAP_BYTES, SitemapError, sitemap_entries, sitemap_in
 from caes_spiders.spiders.url_tables import SCHEME, as_address, is_heading, page_columns, read_rows
 from caes_spiders.user_files import read_text
 
@@ -30,7 +31,22 @@ def read_urls(value: str | Sequence[str], allow_files: bool = True) -> list[str]
     path = Path(value).expanduser()
     if len(value) > MAX_PATH_LENGTH or not path.exists():
         raise CaesError(f"{value[:100]!r} is neither a file nor an address that begins with http(s)://.")
-    return addresses_in(read_text(path), path)
+    return sitemap_addresses(path) or addresses_in(read_text(path), path)
+
+
+def sitemap_addresses(path: Path) -> list[str]:
+    """Return what a saved XML sitemap or feed lists, or nothing for another kind of file."""
+    try:
+        with path.open("rb") as file:
+            body = file.read(MAX_SITEMAP_BYTES + 1)
+        content = sitemap_in(body)
+        if not content or not (content.startswith(b"<") or path.suffix.lower() == ".gz"):
+            return []
+        if addresses := [entry.url for entry in sitemap_entries(content, None)]:
+            return addresses
+        raise SitemapError("it lists no address")
+    except (OSError, SitemapError) as error:
+        raise CaesError(f"Cannot read {path}: {getattr(error, 'strerror', None) or error}.") from error
 
 
 def checked(addresses: list[str]) -> list[str]:

@@ -11,7 +11,7 @@ from caes_spiders.knowledge import tables as t
 from caes_spiders.knowledge.database import Database, database_url, new_engine
 from caes_spiders.knowledge.migrations import upgrade
 from caes_spiders.knowledge.offers import OfferView, count_run_offers, price_history, read_offers, run_offers
-from caes_spiders.knowledge.pages import Validators, read_html, read_page, read_validators, run_pages
+from caes_spiders.knowledge.pages import Validators, read_copy, read_page, run_pages
 from caes_spiders.knowledge.runs import start_run
 from caes_spiders.knowledge.storage import Visit, pack_html, store_pages
 from tests.support.commands import PROJECT, caes, caes_json
@@ -109,8 +109,8 @@ def test_a_page_that_the_server_calls_unchanged_counts_as_seen(database):
         stored = read_page(connection, page.url)
     store_results(database, [stored], day=2)
     with database.read() as connection:
-        assert (read_validators(connection, page.url), read_html(connection, 1)) == (validators, "<p>")
-        assert read_validators(connection, f"{SHOP}/other") == (None, None)
+        assert read_copy(connection, page.url) == (validators, "<p>")
+        assert read_copy(connection, f"{SHOP}/other") is None
     assert (histories(database), rows_in(database, t.results)) == ({"Kettle": ["39.90", "39.90"]}, [1])
 
 

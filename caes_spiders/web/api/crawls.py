@@ -30,6 +30,9 @@ class CrawlRequest(Body):
     follow: list[Text] | Text | None = None
     max_pages: Count | None = None
     extractors: list[Text] | None = None
+    include: list[Text] | Text | None = None
+    exclude: list[Text] | Text | None = None
+    only: list[Text] | Text | None = None
 
 
 @router.post("/crawls", status_code=202)

@@ -1,0 +1,78 @@
+"""`caes map`: a site's addresses, for few requests. Sitemaps are believed while links add nothing."""
+
+import math
+from collections.abc import AsyncIterator, Iterable, Iterator, Sequence
+
+from caes_spiders.crawling.context import Crawl
+from caes_spiders.crawling.drops import Drop
+from caes_spiders.frontier import Frontier
+from caes_spiders.frontier.sqlite_file import SqliteFile
+from caes_spiders.frontier.target import Target
+from caes_spiders.items import PageItem
+from caes_spiders.sites.leads import Lead, Role
+from caes_spiders.sites.scope import Prospect, Scope
+from caes_spiders.sites.steering import MAX_CHECKS
+from caes_spiders.spiders.exploring import GONE, Explorer
+from caes_spiders.spiders.search import SearchSpider
+
+SCHEMA = "CREATE TABLE addresses (key TEXT UNIQUE, url TEXT, is_shown INTEGER)"
+NOTE_FETCHED = "INSERT INTO addresses VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET is_shown = excluded.is_shown"
+
+
+class Mapper(Explorer):
+    """Notes every address, and fetches only the pages that may lead to more."""
+
+    def __init__(self, crawl: Crawl, frontier: Frontier, scope: Scope) -> None:
+        super().__init__(crawl, frontier, scope)
+        self.file = SqliteFile(None, SCHEMA)
+        self.has_sitemap = self.has_page = False
+        self.most_listed = math.inf
+
+    async def seeds(self, named: Sequence[Target]) -> AsyncIterator[list[Target]]:
+        """The start page comes last, so that its links can be held against the sitemaps."""
+        yield [start async for starts in super().seeds(named) for start in starts]
+
+    async def follow(self, item: PageItem) -> int:
+        self.has_page = True
+        new = await super().follow(item)
+        with self.file.transaction() as db:
+            db.execute(NOTE_FETCHED, (item.target.key, item.url, self.scope.wants(item)))
+        return new
+
+    def note_drop(self, target: Target, drop: Drop) -> None:
+        if drop.reason in (*GONE, "duplicate", "not_html"):
+            with self.file.transaction() as db:
+                db.execute("UPDATE addresses SET is_shown = 0 WHERE key = ?", (target.key,))
+
+    async def offer(self, source: Target, leads: Iterable[Lead]) -> int:
+        allowed = [lead for lead in leads if self.scope.may_fetch(lead.url)]
+        with self.file.transaction() as db:
+            noted = "INSERT OR IGNORE INTO addresses VALUES (?, ?, ?)"
+            new = [
+                lead
+                for lead in allowed
+                if db.execute(
+                    noted, (lead.key, lead.url, self.scope.prospect(lead) >= Prospect.UNKNOWN)
+                ).rowcount
+            ]
+        self.has_sitemap |= any(lead.role == Role.SITEMAP for lead in allowed)
+        onward = [lead for lead in allowed if lead.role != Role.SITEMAP and lead.hint != "product"]
+        if self.has_sitemap and not any(lead.role in (Role.LINK, Role.RECORD) for lead in new):
+            # The sitemaps have all that this page shows. Only from the start page are some menus checked.
+            onward = sorted(onward, key=lambda lead: lead.hint != "list")[: MAX_CHECKS * bool(source.rank)]
+        if self.has_sitemap:
+            onward = [lead for lead in onward if lead.leads_on or lead in new]
+        return await self.frontier.add([lead.target(source.within, source.trusted, 0) for lead in onward])
+
+    def addresses(self) -> Iterator[str]:
+        with self.file.transaction() as db:
+            yield from (
+                url for (url,) in db.execute("SELECT url FROM addresses WHERE is_shown ORDER BY rowid")
+            )
+
+
+class MapSpider(SearchSpider):
+    name = "map"
+
+    def new_explorer(self) -> Mapper:
+        return Mapper(self.crawl, self.frontier, self.scope)

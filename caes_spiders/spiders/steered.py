@@ -1,0 +1,59 @@
+"""`follow=site` with `only` or `include`: few requests for the pages that the user wants."""
+
+import asyncio
+from collections.abc import Iterable
+
+from caes_spiders.crawling.context import Crawl
+from caes_spiders.crawling.drops import Drop
+from caes_spiders.crawling.signals import frontier_empty
+from caes_spiders.frontier import Frontier
+from caes_spiders.frontier.target import Target
+from caes_spiders.items import PageItem
+from caes_spiders.sites.leads import Lead
+from caes_spiders.sites.pool import Outcome, Pool
+from caes_spiders.sites.scope import Scope
+from caes_spiders.spiders.exploring import GONE, Explorer
+
+
+class SteeredExplorer(Explorer):
+    """Holds leads back, and queues only those of the kinds that give what the user wants."""
+
+    def __init__(self, crawl: Crawl, frontier: Frontier, scope: Scope) -> None:
+        super().__init__(crawl, frontier, scope)
+        self.pool = Pool(scope, crawl.folder.path / "leads.db" if crawl.folder else None)
+        self.releasing = asyncio.Lock()
+        crawl.crawler.signals.connect(self.refill, frontier_empty)
+
+    def begin(self, start: Target) -> None:
+        self.pool.begin(start)
+
+    def count_requests(self, start: Target, count: int) -> None:
+        self.pool.count_requests(start.within, count)
+
+    async def follow(self, item: PageItem) -> int:
+        new = await super().follow(item)
+        outcome: Outcome = "wanted" if self.scope.wants(item) else "useful" if new else "missed"
+        self.pool.observe(item.target.key, outcome)
+        await self.release(item.target.within)
+        return new
+
+    def note_drop(self, target: Target, drop: Drop) -> None:
+        self.pool.observe(target.key, "gone" if drop.reason in GONE else "void")
+
+    async def offer(self, source: Target, leads: Iterable[Lead]) -> int:
+        new = self.pool.add(source.within, (lead for lead in leads if self.scope.may_fetch(lead.url)))
+        await self.release(source.within)
+        return new
+
+    async def refill(self) -> None:
+        if not await self.release(None) and (count := self.pool.passed_over()):
+            self.crawl.notes.add(f"{count:,} addresses were passed over, as unlikely to give wanted pages.")
+
+    async def release(self, host: str | None) -> bool:
+        """Queue what a site has earned or, with no site, what is due now that the crawl is idle."""
+        async with self.releasing:
+            due = self.pool.due(host) if host else self.pool.due_when_idle()
+            if due:
+                await self.frontier.add(due)
+                self.pool.release(due)
+        return bool(due)
