@@ -12,7 +12,7 @@ from caes_spiders import Result
 from caes_spiders.knowledge.database import Database
 from caes_spiders.knowledge.export import export
 from caes_spiders.knowledge.runs import start_run
-from caes_spiders.knowledge.search import Filters, find_pages
+from caes_spiders.knowledge.search import Filters, Search
 from caes_spiders.knowledge.storage import Visit, store_pages
 from caes_spiders.schema.pages import CrawledPage
 from caes_spiders.training.corpus import Corpus
@@ -56,7 +56,7 @@ def show_searches(database: Database) -> None:
             times = []
             for filters in (None, None, Filters(page_type="product")):
                 start = time.perf_counter()
-                find_pages(connection, query, filters)
+                Search(connection, query, filters).hits()
                 times.append(1000 * (time.perf_counter() - start))
             print(f"find {query:<24}{times[1]:6.0f} ms; with a filter {times[2]:6.0f} ms")
 

@@ -13,6 +13,7 @@ from caes_spiders.cli import (
     crawl,
     extract,
     knowledge,
+    search,
     serve,
     sources,
     teach,
@@ -45,7 +46,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
-for commands in (crawl, extract, compare, changes, knowledge, teach, serve, sources, terms):
+for commands in (crawl, extract, compare, changes, search, knowledge, teach, serve, sources, terms):
     app.add_typer(commands.app)
 app.add_typer(watch.watch)
 app.add_typer(topics.topics)

@@ -1,6 +1,7 @@
-"""Commands that search the knowledge base, export it and tidy it."""
+"""Commands that show the knowledge base, export it, add to it and tidy it."""
 
 from contextlib import closing
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -14,34 +15,6 @@ from caes_spiders.schema.pages import values_of
 from caes_spiders.schema.run import outcome
 
 app = typer.Typer()
-
-
-@app.command()
-def find(
-    query: Annotated[str, Argument(help="Any text. Double quotes keep a phrase together.")],
-    page_type: Annotated[str | None, Option("--type", help="Only pages of this type.")] = None,
-    topic: Annotated[str | None, Option(help="Only pages on this topic.")] = None,
-    site: Annotated[str | None, Option(help="Only this site's pages.")] = None,
-    since: Date = None,
-    until: Date = None,
-    limit: Limit = 20,
-    as_json: AsJson = False,
-) -> None:
-    """Search the stored pages."""
-    from caes_spiders.knowledge.search import Filters, find_pages
-
-    with reading() as connection:
-        pages = find_pages(connection, query, Filters(page_type, topic, site, since, until), limit)
-    if as_json:
-        print_json(pages)
-        return
-    for page in pages:
-        typer.secho(page["title"] or page["url"], bold=True)
-        say(f"{page['url']} (page {page['id']}, {page['page_type']}, {page['fetched_at'][:10]})")
-        say(page["snippet"])
-        typer.echo()
-    if not pages:
-        say("No stored page matches.")
 
 
 @app.command()
@@ -109,6 +82,16 @@ def export(
     with reading() as connection:
         export(connection, file)
     say(f"Wrote {file}.")
+
+
+@app.command("import")
+def import_(file: Annotated[Path, Argument(help="A .jsonl or .json export, or a crawl's feed.")]) -> None:
+    """Store the pages of another knowledge base, as one run."""
+    from caes_spiders.knowledge.importing import PAGES_IMPORTED, import_pages
+
+    with writing() as connection:
+        counts = import_pages(connection, file)
+    say(PAGES_IMPORTED.format(**counts))
 
 
 @app.command()

@@ -12,7 +12,7 @@ from caes_spiders.cli.stored import reading, writing
 
 app = typer.Typer(name="sources")
 
-Sites = Annotated[list[str], Argument(help="Sites, such as shop.example.")]
+Sites = Annotated[list[str], Argument(help="Hosts, such as shop.example. Each covers the hosts under it.")]
 RdfFile = Annotated[Path, Argument(help="A .ttl, .rdf or .jsonld file.")]
 
 
@@ -71,7 +71,7 @@ def put(names: list[str], listing: str | None) -> None:
 
 @app.command()
 def export(file: RdfFile) -> None:
-    """Write both lists as RDF, for another user."""
+    """Write the lists and your removals as RDF, for another user."""
     from caes_spiders.knowledge.ontology.exchange import export_sources
 
     with reading() as connection:
@@ -81,8 +81,8 @@ def export(file: RdfFile) -> None:
 @app.command("import")
 def import_(file: RdfFile) -> None:
     """Add another user's lists. Your own entries win."""
-    from caes_spiders.knowledge.ontology.exchange import import_sources
+    from caes_spiders.knowledge.ontology.exchange import SOURCES_IMPORTED, import_sources
 
     with writing() as connection:
-        listed, kept = import_sources(connection, file)
-    say(f"Sites listed: {listed}. Your own entries kept: {kept}.")
+        counts = import_sources(connection, file)
+    say(SOURCES_IMPORTED.format(**counts))

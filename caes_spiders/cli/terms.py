@@ -44,10 +44,10 @@ def set_(
 @app.command()
 def export(file: RdfFile) -> None:
     """Write the dictionary as SKOS."""
-    from caes_spiders.knowledge.ontology.exchange import dictionary_triples, write_triples
+    from caes_spiders.knowledge.ontology.exchange import export_dictionary
 
     with reading() as connection:
-        write_triples(dictionary_triples(connection), file)
+        export_dictionary(connection, file)
     say(f"Wrote {file}.")
 
 

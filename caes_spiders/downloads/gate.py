@@ -7,10 +7,10 @@ from typing import NamedTuple
 from urllib.parse import urlsplit
 from urllib.request import getproxies, proxy_bypass
 
+from caes_spiders.crawling.black_list import BlackList
 from caes_spiders.crawling.context import Crawl
 from caes_spiders.crawling.drops import Drop
 from caes_spiders.downloads.names import look_up
-from caes_spiders.page.urls import site_of_host
 
 # IPv6 addresses that stand for the IPv4 address in their last four bytes.
 WRAPPERS = (ip_network("::ffff:0:0/96"), ip_network("64:ff9b::/96"), ip_network("::/96"))
@@ -24,14 +24,14 @@ class Route(NamedTuple):
 @dataclass(frozen=True)
 class Gate:
     allow_private: bool = False
-    black_list: frozenset[str] = frozenset()
+    black_list: BlackList = field(default_factory=BlackList)
     domain_proxies: Mapping[str, str] = field(default_factory=dict)
     scheme_proxies: Mapping[str, str] = field(default_factory=dict, repr=False)
     """Those of `http_proxy` and `https_proxy`."""
 
     async def route_to(self, scheme: str, host: str, port: int | None, trusted: str | None) -> Route:
         """Return the way to a host, or raise `Drop`. `trusted` is the origin that the operator gave."""
-        if site_of_host(host) in self.black_list:
+        if await self.black_list.has(host):
             raise Drop("black_list", host)
         for domain, serving in self.domain_proxies.items():
             if host.endswith(f".{domain}"):
@@ -52,7 +52,8 @@ class Gate:
 
 def gate_of(crawl: Crawl) -> Gate:
     proxies = getproxies() if crawl.crawler.settings.getbool("HTTPPROXY_ENABLED") else {}
-    return Gate(crawl.configuration.allow_private_hosts, crawl.profile.black_list, crawl.proxies, proxies)
+    black_list = BlackList(crawl.profile.black_list, crawl.database)
+    return Gate(crawl.configuration.allow_private_hosts, black_list, crawl.proxies, proxies)
 
 
 def origin(host: str, port: int | None) -> str:

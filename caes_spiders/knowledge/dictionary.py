@@ -7,16 +7,21 @@ from sqlalchemy import Connection, select
 from caes_spiders.data import load_data
 from caes_spiders.errors import CaesError
 from caes_spiders.knowledge.database import upsert
-from caes_spiders.knowledge.index import index_words
 from caes_spiders.knowledge.tables import concepts
+from caes_spiders.knowledge.words import index_words
 from caes_spiders.schema.plain import plain_value
 
 MAX_TERM_LENGTH = 100
 
 
 def read_dictionary(connection: Connection) -> dict[str, list[str]]:
+    return {name: terms for name, terms in all_concepts(connection).items() if terms}
+
+
+def all_concepts(connection: Connection) -> dict[str, list[str]]:
+    """Return the dictionary, and with no terms the concepts that the user removed from it."""
     entries = load_data("terms") | {row.name: row.terms for row in connection.execute(select(concepts))}
-    return {name: terms for name, terms in sorted(entries.items()) if terms}
+    return dict(sorted(entries.items()))
 
 
 def set_concept(connection: Connection, name: str, terms: Iterable[str]) -> None:

@@ -1,84 +1,151 @@
-"""The full-text index. Words are prepared here, so that SQLite and PostgreSQL find the same pages."""
+"""The full-text index. Words are prepared by `words`, so that SQLite and PostgreSQL find the same pages."""
 
 import re
-import threading
-import unicodedata
-from collections.abc import Sequence
-from typing import Any
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
 
-import Stemmer
 from sqlalchemy import Connection, Float, Integer, Subquery, text
 
-from caes_spiders.analysis.words import words_of
+from caes_spiders.knowledge.words import joined_words, plain_words, stems
+from caes_spiders.schema.result import Result
 
-INDEXED_LENGTH, MAX_WORD_LENGTH = 100_000, 60
-ACCENTS = re.compile("[\u0300-\u036f]")
-SIGNED_NAME = re.compile(r"\b([cCfFgG])(\+\+|#)")
-stemmers = threading.local()
+INDEXED_LENGTH = 100_000
+CODE_FIELDS = {"brand": "Brand", "gtin": "GTIN", "sku": "SKU", "mpn": "MPN"}
+GTIN_LENGTHS = (12, 13, 14)
+# PostgreSQL's rank hardly counts a word's later places.
+RANKED_PLACES = 8
+# Each word that a page has as it was typed outweighs any score. Only a query's first words are checked.
+EXACT_BONUS, MAX_EXACT_WORDS = 1000, 8
 
-# Each clause must hold. It is a choice of phrases, and a phrase is a list of words.
-Clauses = Sequence[Sequence[Sequence[str]]]
+Phrase = tuple[str, ...]
 
 
-def index_words(content: str) -> list[str]:
-    """Return a text's words without case, accents, or English and Russian endings."""
-    if not hasattr(stemmers, "all"):
-        stemmers.all = Stemmer.Stemmer("english"), Stemmer.Stemmer("russian")
-    if "++" in content or "#" in content:
-        content = SIGNED_NAME.sub(lambda name: name[1] + ("sharp" if name[2] == "#" else "plusplus"), content)
-    english, russian = stemmers.all
-    words = words_of(content.replace("_", " "))
-    distinct = list(set(words))
-    stems = dict(
-        zip(
-            distinct,
-            english.stemWords([w if w.isascii() else unaccented(russian.stemWord(w)) for w in distinct]),
-            strict=True,
-        )
+class Query(NamedTuple):
+    clauses: Sequence[Sequence[Phrase]]
+    """Each must hold, and is a choice of phrases of stems."""
+    excluded: Sequence[Phrase] = ()
+    typed: Sequence[str] = ()
+    """The words with their endings."""
+
+
+class Entry(NamedTuple):
+    """What is indexed of a page."""
+
+    title: list[str]
+    body: list[str]
+    extra: list[str]
+    """Its product's codes, and its compounds as one word."""
+    exact: list[str]
+
+
+def stated_codes(page: Result) -> list[tuple[str, str]]:
+    """Return the brand and the codes that are shown for a page's product and its variants, with labels."""
+    owners: list[Mapping[str, Any]] = [page.product, *page.product["variants"]] if page.product else []
+    stated = ((label, owner.get(field)) for owner in owners for field, label in CODE_FIELDS.items())
+    return list(dict.fromkeys((label, value) for label, value in stated if value))
+
+
+def code_spellings(page: Result) -> Iterator[str]:
+    for label, value in stated_codes(page):
+        yield from {value, re.sub(r"\W", "", value)}
+        if label == "GTIN":
+            yield from (value.lstrip("0").zfill(length) for length in GTIN_LENGTHS)
+
+
+def entry_of(page: Result) -> Entry:
+    title, body = page.title or "", (page.text or "")[:INDEXED_LENGTH]
+    name = page.product["name"] if page.product and page.product["name"] != title else None
+    codes = "\n".join([name or "", *sorted(set(code_spellings(page)))])
+    parts = (
+        plain_words(title),
+        plain_words(body),
+        plain_words(codes) + joined_words(f"{title} {body} {codes}"),
     )
-    return [stem for word in words if 0 < len(stem := stems[word]) <= MAX_WORD_LENGTH]
+    exact = dict.fromkeys(word for part in parts for word in part)
+    return Entry(stems(parts[0]), stems(parts[1]), stems(parts[2]), list(exact))
 
 
-def unaccented(word: str) -> str:
-    return unicodedata.normalize("NFC", ACCENTS.sub("", unicodedata.normalize("NFKD", word)))
-
-
-def index_pages(connection: Connection, pages: Sequence[tuple[int, str | None, str | None]]) -> None:
-    """Index each (page id, title, text), in place of what was indexed for it."""
-    rows = [
-        {
-            "id": page_id,
-            "title": " ".join(index_words(title or "")),
-            "body": " ".join(index_words((body or "")[:INDEXED_LENGTH])),
-        }
-        for page_id, title, body in pages
-    ]
-    if connection.dialect.name == "sqlite":
-        statement = "INSERT OR REPLACE INTO page_index (rowid, title, body) VALUES (:id, :title, :body)"
-    else:
-        statement = """
-            INSERT INTO page_index
-            VALUES (:id, setweight(to_tsvector('simple', :title), 'A') || to_tsvector('simple', :body))
-            ON CONFLICT (page_id) DO UPDATE SET words = excluded.words"""
-    if rows:
+def index_pages(connection: Connection, pages: Mapping[int, Result]) -> None:
+    """Index the pages by their ids, in place of what was indexed for them."""
+    is_sqlite = connection.dialect.name == "sqlite"
+    row_of, statement = (sqlite_row, SQLITE_INSERT) if is_sqlite else (postgres_row, POSTGRES_INSERT)
+    if rows := [row_of(entry_of(page)) | {"id": page_id} for page_id, page in pages.items()]:
         connection.execute(text(statement), rows)
 
 
-def matching_pages(connection: Connection, clauses: Clauses) -> Subquery:
+def matching_pages(connection: Connection, query: Query) -> Subquery:
     """Return a table of `page_id` and `score`, higher for a better match."""
-    sqlite = connection.dialect.name == "sqlite"
-    both, either = (" AND ", " OR ") if sqlite else (" & ", " | ")
-
-    def phrase(words: Sequence[str]) -> str:
-        bare = [re.sub(r"[\"'\\]", "", word) for word in words]
-        return f'"{" ".join(bare)}"' if sqlite else " <-> ".join(f"'{word}'" for word in bare)
-
-    query = both.join(f"({either.join(map(phrase, clause))})" for clause in clauses)
-    if sqlite:
-        statement = """SELECT rowid AS page_id, -bm25(page_index, 5.0, 1.0) AS score
-            FROM page_index WHERE page_index MATCH :query"""
-    else:
-        statement = """SELECT page_id, ts_rank(words, query, 1) AS score
-            FROM page_index, to_tsquery('simple', :query) query WHERE words @@ query"""
+    search = sqlite_search if connection.dialect.name == "sqlite" else postgres_search
+    statement, values = search(query._replace(typed=query.typed[:MAX_EXACT_WORDS]))
     columns: dict[str, Any] = {"page_id": Integer, "score": Float}
-    return text(statement).bindparams(query=query).columns(**columns).subquery()
+    return text(statement).bindparams(**values).columns(**columns).subquery()
+
+
+SQLITE_INSERT = """INSERT OR REPLACE INTO page_index (rowid, title, body, extra, exact)
+    VALUES (:id, :title, :body, :extra, :exact)"""
+
+
+def sqlite_row(entry: Entry) -> dict[str, object]:
+    return {column: " ".join(words) for column, words in entry._asdict().items()}
+
+
+def sqlite_search(query: Query) -> tuple[str, dict[str, str]]:
+    def any_of(phrases: Iterable[Phrase]) -> str:
+        return "(" + " OR ".join(f'"{" ".join(phrase)}"' for phrase in phrases) + ")"
+
+    wanted = " AND ".join(map(any_of, query.clauses))
+    unwanted = f" NOT {any_of(query.excluded)}" if query.excluded else ""
+    values = {f"exact{place}": f'exact : "{word}"' for place, word in enumerate(query.typed)}
+    bonus = "".join(
+        f" + {EXACT_BONUS} * (rowid IN (SELECT rowid FROM page_index WHERE page_index MATCH :{name}))"
+        for name in values
+    )
+    statement = f"""SELECT rowid AS page_id, -bm25(page_index, 5.0, 1.0, 2.0, 0.0){bonus} AS score
+        FROM page_index WHERE page_index MATCH :query"""
+    return statement, values | {"query": f"{{title body extra}} : (({wanted}){unwanted})"}
+
+
+POSTGRES_INSERT = """INSERT INTO page_index VALUES (:id, CAST(:words AS tsvector), :stems)
+    ON CONFLICT (page_id) DO UPDATE SET words = excluded.words, stems = excluded.stems"""
+
+
+def postgres_row(entry: Entry) -> dict[str, object]:
+    """A tsvector forgets a long page's later places, so phrases are looked for in `stems`."""
+    places: dict[str, list[str]] = defaultdict(list)
+    weighted = ((word, weight) for words, weight in zip(entry[:3], "ADC", strict=True) for word in words)
+    for place, (word, weight) in enumerate(weighted, 1):
+        if len(places[word]) < RANKED_PLACES:
+            places[word].append(f"{place}{weight}")
+    lexemes = [f"'{word}':{','.join(found)}" for word, found in places.items()]
+    return {
+        "words": " ".join([*lexemes, *(f"'={word}'" for word in entry.exact)]),
+        "stems": "|".join(f" {' '.join(words)} " for words in entry[:3]),
+    }
+
+
+def postgres_search(query: Query) -> tuple[str, dict[str, str]]:
+    values: dict[str, str] = {}
+
+    def bound(value: str) -> str:
+        values[name := f"value{len(values)}"] = value
+        return f":{name}"
+
+    def words_query(words: Iterable[str], operator: str) -> str:
+        quoted = operator.join(f"'{word}'" for word in words)
+        return f"CAST({bound(quoted)} AS tsquery)"
+
+    def has(phrase: Phrase) -> str:
+        in_order = f" AND strpos(stems, {bound(' '.join(['', *phrase, '']))}) > 0" if len(phrase) > 1 else ""
+        return f"(words @@ {words_query(phrase, ' & ')}{in_order})"
+
+    conditions = [f"({' OR '.join(map(has, clause))})" for clause in query.clauses]
+    conditions += [f"NOT {has(phrase)}" for phrase in query.excluded]
+    wanted = words_query((word for clause in query.clauses for phrase in clause for word in phrase), " | ")
+    bonus = "".join(
+        f" + {EXACT_BONUS} * CAST(words @@ {words_query([f'={word}'], '')} AS integer)"
+        for word in query.typed
+    )
+    statement = f"""SELECT page_id, CAST(ts_rank(words, {wanted}, 1) AS float8){bonus} AS score
+        FROM page_index WHERE {" AND ".join(conditions)}"""
+    return statement, values

@@ -7,8 +7,8 @@ from typing import Any, Literal, NamedTuple
 from sqlalchemy import ColumnElement, Connection, Row, Select, func, select
 
 from caes_spiders.knowledge import tables as t
-from caes_spiders.knowledge.index import index_words
 from caes_spiders.knowledge.visits import SAW_OFFER
+from caes_spiders.knowledge.words import index_words
 from caes_spiders.offers.identity import Identity
 from caes_spiders.schema.offer import PricePoint, StoredOffer
 from caes_spiders.schema.stored import from_stored

@@ -8,7 +8,7 @@ from typing import Any
 import zstandard
 
 from caes_spiders.knowledge.contents import Row
-from caes_spiders.knowledge.index import index_words
+from caes_spiders.knowledge.words import offer_words
 from caes_spiders.offers.identity import Mention, identities
 from caes_spiders.schema.offer import Offer
 from caes_spiders.schema.stored import to_stored
@@ -50,12 +50,15 @@ def offer_rows(mention: Mention, product: str, shown_price: str | None) -> list[
     ]
 
 
-def offer_columns(offer: Offer) -> Row:
+def words_of_offer(offer: Offer) -> str:
     names = (offer["brand"], offer["name"], offer["gtin"], offer["mpn"], offer["sku"])
-    words = index_words(" ".join(name[:INDEXED_LENGTH] for name in names if name))
+    return offer_words(*(name[:INDEXED_LENGTH] for name in names if name))
+
+
+def offer_columns(offer: Offer) -> Row:
     return {
         "name": offer["name"][:INDEXED_LENGTH].casefold(),
-        "words": f" {' '.join(words)} ",
+        "words": words_of_offer(offer),
         "price": float(offer["price"]) if offer["price"] else None,
         "currency": offer["currency"],
         "availability": offer["availability"],

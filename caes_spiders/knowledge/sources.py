@@ -1,13 +1,14 @@
 """Sites ranked by the quality of their pages, and the white and black lists (Pochansky, section 5)."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
-from sqlalchemy import Connection, delete, func, select
+from sqlalchemy import Connection, func, select
 
 from caes_spiders.errors import CaesError
 from caes_spiders.knowledge import tables as t
 from caes_spiders.knowledge.database import upsert
-from caes_spiders.page.urls import site_named
+from caes_spiders.page.urls import host_named
 
 # A neutral entry keeps a site off both lists, whatever its record.
 LISTS = ("white", "black", "neutral")
@@ -26,6 +27,17 @@ class Source:
     """The user put it on its list."""
 
 
+class Entry(NamedTuple):
+    list: str | None
+    """`None` where the entry was removed, which is remembered so that an export can pass it on."""
+    reason: str
+
+
+def own_entries(connection: Connection) -> dict[str, Entry]:
+    """Return the entries that the user made or imported, by host."""
+    return {row.site: Entry(row.list, row.reason or "") for row in connection.execute(select(t.source_lists))}
+
+
 def rank_sources(connection: Connection, topic: str | None = None) -> list[Source]:
     """Return sites by mean quality, within a topic if one is given. Lists follow the whole record."""
     statement = select(t.pages.c.site, func.count(), func.avg(t.pages.c.quality)).group_by(t.pages.c.site)
@@ -38,7 +50,7 @@ def rank_sources(connection: Connection, topic: str | None = None) -> list[Sourc
         if topic
         else whole
     )
-    own = {row.site: (row.list, row.reason) for row in connection.execute(select(t.source_lists))}
+    own = {site: entry for site, entry in own_entries(connection).items() if entry.list}
     sources = []
     for site in shown.keys() | (() if topic else own.keys()):
         count, mean = shown.get(site, (0, None))
@@ -56,12 +68,10 @@ def earned_list(count: int, mean: float) -> tuple[str | None, str | None]:
 
 
 def list_site(connection: Connection, name: str, listing: str | None, reason: str = "your entry") -> str:
-    """Put a site on a list or, with None, leave it to its record. Return the site."""
-    site = site_named(name)
-    if listing is None:
-        connection.execute(delete(t.source_lists).where(t.source_lists.c.site == site))
-    elif listing in LISTS:
-        upsert(connection, t.source_lists, [{"site": site, "list": listing, "reason": reason}])
-    else:
+    """Put a host, with those under it, on a list or, with None, leave it to its record. Return the host."""
+    if listing is not None and listing not in LISTS:
         raise CaesError(f"Unknown list {listing!r}: choose from {', '.join(LISTS)}.")
+    # An entry from an earlier release may be no host, and must still be removable.
+    site = name if listing is None and name in own_entries(connection) else host_named(name)
+    upsert(connection, t.source_lists, [{"site": site, "list": listing, "reason": reason}])
     return site

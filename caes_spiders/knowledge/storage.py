@@ -126,7 +126,7 @@ def write_contents(connection: Connection, pages: Mapping[int, CrawledPage]) -> 
     for table, rows_of in ((t.media, media_rows), (t.categories, category_rows)):
         add(connection, table, [row | {"page_id": i} for i, page in pages.items() for row in rows_of(page)])
     add(connection, t.data, data)
-    index_pages(connection, [(i, page.title, page.text) for i, page in pages.items()])
+    index_pages(connection, pages)
 
 
 def apply_labels(connection: Connection, page_ids: Sequence[int]) -> None:

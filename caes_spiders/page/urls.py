@@ -2,8 +2,10 @@
 
 import hashlib
 import re
+from collections.abc import Set
 from contextlib import suppress
 from functools import lru_cache
+from ipaddress import ip_address
 from urllib.parse import urljoin, urlsplit
 
 from tldextract import TLDExtract
@@ -15,6 +17,7 @@ from caes_spiders.errors import CaesError
 # The bundled suffix list only: nothing is fetched or written.
 split_host = TLDExtract(suffix_list_urls=(), cache_dir=None, include_psl_private_domains=True)
 TRACKING = re.compile(f"(?:{'|'.join(load_data('addresses')['any']['tracking'])})(?:=|$)", re.IGNORECASE)
+HOST = re.compile(r"(?=.{,253}$)(?:(?!-)[\w-]{1,63}(?<!-)\.)+(?!\d+$)[a-z\d-]{1,63}")
 PLAIN_PATH = re.compile(r"(?:/[\w%~+,=-][\w%~+,=.-]*+)*+/?(?<=.)(?:\?[!-\"$-~]++)?(?:#[!-~]++)?", re.ASCII)
 PLAIN_URL = re.compile(rf"(https?://[a-z0-9.-]++(?::[1-9][0-9]{{0,3}})?){PLAIN_PATH.pattern}", re.ASCII)
 
@@ -71,7 +74,43 @@ def without_tracking(url: str) -> str:
 
 def site_named(text: str) -> str:
     """Return the site that a user means by a name or an address."""
-    site = site_of(text.strip() if "//" in text else f"//{text.strip()}") or ""
-    if not re.fullmatch(r"[\w.:-]{1,253}", site) or not ("." in site or ":" in site or site == "localhost"):
+    return site_of_host(host_named(text))
+
+
+def host_named(text: str) -> str:
+    """Return the host that a user means by a name or an address, less any "www." or "*." before it."""
+    typed = text.strip().removeprefix("*.")
+    try:
+        host = urlsplit(typed if "//" in typed else f"//{typed}").hostname or ""
+        host = host.encode("idna").decode().removesuffix(".")
+    except ValueError:
+        host = ""
+    with suppress(ValueError):
+        return str(ip_address(host))
+    if not (HOST.fullmatch(host) or host == "localhost"):
         raise CaesError(f"{text[:100]!r} is not a site. Give a name such as shop.example.")
-    return site
+    if is_public_ending(host):
+        raise CaesError(f"{host!r} is an ending that many sites share. Give a name such as shop.{host}.")
+    bare = host.removeprefix("www.")
+    return bare if "." in bare and not is_public_ending(bare) else host
+
+
+def is_public_ending(host: str) -> bool:
+    parts = split_host(host)
+    return parts.suffix == host and not parts.is_private
+
+
+def host_and_parents(host: str) -> list[str]:
+    """Return the names under which a host may be listed, its own first."""
+    with suppress(UnicodeError):
+        host = host.encode("idna").decode()
+    labels = host.lower().rstrip(".").split(".")
+    return [".".join(labels[start:]) for start in range(len(labels))]
+
+
+def is_listed(url: str, hosts: Set[str]) -> bool:
+    """Tell whether an address is on one of these hosts, or under one."""
+    try:
+        return bool(hosts) and not hosts.isdisjoint(host_and_parents(urlsplit(url).hostname or ""))
+    except ValueError:
+        return False

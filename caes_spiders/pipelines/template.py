@@ -11,6 +11,7 @@ from caes_spiders.crawling.stored_run import despite_outage
 from caes_spiders.items import PageItem
 from caes_spiders.knowledge.database import Database, DatabaseError
 from caes_spiders.knowledge.pages import read_templates
+from caes_spiders.page.urls import is_listed
 from caes_spiders.pipelines.base import PagePipeline
 from caes_spiders.stages import locate
 
@@ -35,7 +36,7 @@ class TemplatePipeline(PagePipeline):
         item.reading = locate(item.page, profile, templates.match(item.page, sketch))
         item.reading.write_to(item)
         if (item.quality or 0) < self.crawl.configuration.min_quality and (
-            item.site not in profile.white_list
+            not is_listed(item.url, profile.white_list)
         ):
             raise DropItem("too much noise") from Drop("noise", f"quality {item.quality}")
 

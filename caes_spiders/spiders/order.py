@@ -3,7 +3,7 @@
 from caes_spiders.analysis.topic import NO_TOPIC, keyword_shares, topic_scores
 from caes_spiders.knowledge.database import Database
 from caes_spiders.knowledge.sources import rank_sources
-from caes_spiders.page.urls import site_of
+from caes_spiders.page.urls import is_listed, site_of
 from caes_spiders.profile import Profile
 
 UNKNOWN_QUALITY, WHITE_LIST = 40, 10_000
@@ -17,7 +17,9 @@ class Order:
     def priority(self, url: str) -> int:
         """Return the priority of a site's pages."""
         site = site_of(url)
-        return WHITE_LIST * (site in self.white_list) + round(self.qualities.get(site or "", UNKNOWN_QUALITY))
+        return WHITE_LIST * is_listed(url, self.white_list) + round(
+            self.qualities.get(site or "", UNKNOWN_QUALITY)
+        )
 
 
 def source_qualities(database: Database, query: str, profile: Profile) -> dict[str, float]:

@@ -1,7 +1,11 @@
+import asyncio
 import json
+from contextlib import closing
 
 import pytest
 
+from caes_spiders.crawling.black_list import BlackList
+from caes_spiders.knowledge.database import Database
 from tests.support import pages
 from tests.support.commands import caes, caes_json
 from tests.support.stored import store_run
@@ -57,3 +61,43 @@ def test_importing_fetches_nothing_and_a_bad_file_changes_nothing(tmp_path, serv
         (tmp_path / name).write_text(content)
         assert caes("sources", "import", tmp_path / name).exit_code == 1
     assert (lists(), site.hits) == ({}, [])
+
+
+def test_a_host_is_listed_as_it_was_typed_and_what_is_none_is_refused():
+    caes("sources", "black", "ADS.portal.example.com", "*.žltý.example", "http://[::1]:80/")
+    assert lists() == dict.fromkeys(["ads.portal.example.com", "xn--lt-1ka72c.example", "::1"], "black")
+    for typed in ("co.uk", "com", "spam..example", "-a.example", "a b.example", "1.2.3", "."):
+        assert "Give a name such as" in caes("sources", "black", "--", typed).output, typed
+
+
+def test_the_nearest_entry_decides_for_a_host():
+    caes("sources", "black", "ads.example.com", "example.org")
+    caes("sources", "neutral", "shop.example.org")
+    hosts = ("ads.example.com", "x.ads.example.com", "www.example.org", "example.com", "shop.example.org")
+
+    async def verdicts(database):
+        black_list = BlackList(database=database)
+        return [await black_list.has(host) for host in hosts]
+
+    with closing(Database()) as database:
+        assert asyncio.run(verdicts(database)) == [True, True, True, False, False]
+
+
+def test_neutral_entries_removals_and_an_empty_list_are_exchanged(tmp_path, monkeypatch):
+    def as_user(name, *command):
+        monkeypatch.setenv("CAES_DATA_DIR", str(tmp_path / name))
+        result = caes("sources", *command)
+        assert result.exit_code == 0, result.output
+
+    def pass_on():
+        as_user("me", "export", tmp_path / "lists.ttl")
+        as_user("friend", "import", tmp_path / "lists.ttl")
+        return lists()
+
+    assert pass_on() == {}
+    as_user("me", "neutral", "a.example")
+    as_user("me", "black", "b.example", "c.example")
+    as_user("friend", "black", "c.example")
+    assert pass_on() == {"a.example": "neutral", "b.example": "black", "c.example": "black"}
+    as_user("me", "clear", "b.example", "c.example")
+    assert pass_on() == {"a.example": "neutral", "c.example": "black"}

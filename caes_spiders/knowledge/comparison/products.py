@@ -10,10 +10,11 @@ from caes_spiders.knowledge import tables as t
 from caes_spiders.knowledge.comparison.reviews import reviews_of
 from caes_spiders.knowledge.comparison.specifications import merged_specifications
 from caes_spiders.knowledge.dictionary import related_terms
-from caes_spiders.knowledge.index import index_words, matching_pages
+from caes_spiders.knowledge.index import matching_pages
 from caes_spiders.knowledge.offers import price_history, read_offers, run_offers
 from caes_spiders.knowledge.pages import read_pages
-from caes_spiders.knowledge.search import query_clauses
+from caes_spiders.knowledge.search.query import read_query
+from caes_spiders.knowledge.words import index_words
 from caes_spiders.matching import match_offers
 from caes_spiders.schema.comparison import ComparedOffer, ComparedProduct
 from caes_spiders.schema.offer import StoredOffer
@@ -51,7 +52,7 @@ def compare(
 def relevant_to(connection: Connection, query: str) -> ColumnElement[bool]:
     """Return the condition that an offer is named by the query or, where it names a kind, is of that kind."""
     related = related_terms(connection)
-    if not (clauses := query_clauses(query, related)):
+    if not (clauses := (asked_for := read_query(query, related)).clauses):
         return false()
     named = and_(
         *(
@@ -67,7 +68,7 @@ def relevant_to(connection: Connection, query: str) -> ColumnElement[bool]:
     )
     return (
         named
-        | t.offers.c.page_id.in_(select(matching_pages(connection, clauses).c.page_id))
+        | t.offers.c.page_id.in_(select(matching_pages(connection, asked_for).c.page_id))
         | t.offers.c.page_id.in_(asked)
     )
 

@@ -3,8 +3,9 @@
 from sqlalchemy import Connection, select
 
 from caes_spiders.knowledge import tables as t
-from caes_spiders.knowledge.index import index_words, matching_pages
+from caes_spiders.knowledge.index import Query, matching_pages
 from caes_spiders.knowledge.pages import read_pages
+from caes_spiders.knowledge.words import index_words
 from caes_spiders.matching.names import Name, Role, read_name
 from caes_spiders.schema.blank import blank
 from caes_spiders.schema.comparison import ProductReview
@@ -19,7 +20,9 @@ def reviews_of(connection: Connection, product_name: str) -> list[ProductReview]
     name = read_name(product_name)
     if not (words := model_words(name)):
         return []
-    mentions = select(matching_pages(connection, [[index_words(max(words, key=len))]]).c.page_id)
+    mentions = select(
+        matching_pages(connection, Query([[tuple(index_words(max(words, key=len)))]])).c.page_id
+    )
     ids = connection.scalars(
         select(t.pages.c.id)
         .where(t.pages.c.page_type == "review", t.pages.c.id.in_(mentions))

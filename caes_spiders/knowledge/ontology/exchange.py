@@ -3,18 +3,29 @@
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from rdflib import RDF, SKOS, Literal
+from rdflib import OWL, RDF, SKOS, Graph, Literal
+from rdflib.term import Node
 from sqlalchemy import Connection
 
 from caes_spiders.errors import CaesError
 from caes_spiders.feeds.drafts import replacing_text
-from caes_spiders.knowledge.dictionary import read_dictionary, set_concept
+from caes_spiders.knowledge.dictionary import all_concepts, set_concept
 from caes_spiders.knowledge.ontology.model import source_triples
 from caes_spiders.knowledge.ontology.syntax import CAES, RDF_WRITERS, Triple, named, read_graph
-from caes_spiders.knowledge.sources import list_site, rank_sources
-from caes_spiders.page.urls import site_named
+from caes_spiders.knowledge.sources import list_site, own_entries, rank_sources
+from caes_spiders.page.urls import host_named
 
 IMPORTED = "imported from "
+SOURCES_IMPORTED = "Sites listed: {listed}. Entries removed: {removed}. Your own entries kept: {kept}."
+# What each flag of a site says. `None` is an entry that was removed.
+FLAGS = {
+    CAES.hasWhiteList: "white",
+    CAES.hasBlackList: "black",
+    CAES.isNeutral: "neutral",
+    OWL.deprecated: None,
+}
+SOURCE_LIST = (named("list", "sources"), RDF.type, CAES.SourceList)
+TRUE = Literal(True)
 
 
 def write_triples(triples: Iterable[Triple], path: Path) -> None:
@@ -25,42 +36,62 @@ def write_triples(triples: Iterable[Triple], path: Path) -> None:
 
 
 def export_sources(connection: Connection, path: Path) -> int:
-    """Write the sites on the white and black lists. Return their number."""
-    listed = [source for source in rank_sources(connection) if source.list in ("white", "black")]
-    write_triples((triple for source in listed for triple in source_triples(source)), path)
+    """Write the sites on the lists, and those whose entry was removed. Return the number on the lists."""
+    listed = {source.site: source for source in rank_sources(connection) if source.list}
+    triples: list[Triple] = [SOURCE_LIST]
+    for site, source in listed.items():
+        triples += source_triples(source)
+        if source.list == "neutral":
+            triples.append((named("site", site), CAES.isNeutral, TRUE))
+    for site in sorted(own_entries(connection).keys() - listed.keys()):
+        facts = (RDF.type, CAES.Resource), (CAES.hasName, Literal(site)), (OWL.deprecated, TRUE)
+        triples += [(named("site", site), link, value) for link, value in facts]
+    write_triples(triples, path)
     return len(listed)
 
 
-def import_sources(connection: Connection, path: Path) -> tuple[int, int]:
-    """Return how many of a file's sites were listed, and how many kept the user's own entry."""
-    graph, entries = read_graph(path), dict[str, str]()
+def import_sources(connection: Connection, path: Path) -> dict[str, int]:
+    """Return how many sites were `listed`, how many `removed`, and how many `kept` the user's own entry."""
+    entries, counts = own_entries(connection), {"listed": 0, "removed": 0, "kept": 0}
+    for site, listing in listings_in(path).items():
+        known, reason = entries.get(site, (None, ""))
+        if known and not reason.startswith(IMPORTED):
+            counts["kept"] += 1
+        elif listing or known:
+            list_site(connection, site, listing, IMPORTED + path.name)
+            counts["listed" if listing else "removed"] += 1
+    return counts
+
+
+def listings_in(path: Path) -> dict[str, str | None]:
+    graph, listings = read_graph(path), dict[str, str | None]()
     for subject in graph.subjects(RDF.type, CAES.Resource):
-        lists = [
-            name
-            for name, link in (("white", CAES.hasWhiteList), ("black", CAES.hasBlackList))
-            if str(graph.value(subject, link)).lower() == "true"
-        ]
-        site = site_named(str(graph.value(subject, CAES.hasName) or subject))
-        if len(lists) > 1:
-            raise CaesError(f"{path} has {site} on both lists.")
-        entries |= dict.fromkeys([site] * len(lists), "".join(lists))
-    if not entries:
+        for listing in (listing for flag, listing in FLAGS.items() if is_set(graph, subject, flag)):
+            name = str(graph.value(subject, CAES.hasName) or subject)
+            site = host_named(name) if listing else name
+            if listings.setdefault(site, listing) != listing:
+                raise CaesError(f"{path} has {site} on two lists.")
+    if not (listings or SOURCE_LIST in graph or (None, RDF.type, CAES.Resource) in graph):
         raise CaesError(f"{path} lists no sources. It should be a file from `caes sources export`.")
-    own = {
-        source.site
-        for source in rank_sources(connection)
-        if source.own and not (source.reason or "").startswith(IMPORTED)
-    }
-    for site in entries.keys() - own:
-        list_site(connection, site, entries[site], IMPORTED + path.name)
-    return len(entries.keys() - own), len(entries.keys() & own)
+    return listings
+
+
+def is_set(graph: Graph, subject: Node, flag: Node) -> bool:
+    return str(graph.value(subject, flag)).lower() == "true"
+
+
+def export_dictionary(connection: Connection, path: Path) -> None:
+    write_triples(dictionary_triples(connection), path)
 
 
 def dictionary_triples(connection: Connection) -> Iterator[Triple]:
-    for name, terms in read_dictionary(connection).items():
+    """A concept that the user removed is deprecated, and has no other terms."""
+    for name, terms in all_concepts(connection).items():
         concept = named("concept", name)
         yield from ((concept, RDF.type, SKOS.Concept), (concept, SKOS.prefLabel, Literal(name)))
-        yield from ((concept, SKOS.altLabel, Literal(term)) for term in terms)
+        yield from [(concept, SKOS.altLabel, Literal(term)) for term in terms] or [
+            (concept, OWL.deprecated, TRUE)
+        ]
 
 
 def import_dictionary(connection: Connection, path: Path) -> int:
@@ -77,5 +108,6 @@ def import_dictionary(connection: Connection, path: Path) -> int:
         others = sorted(
             str(label) for link in (SKOS.altLabel, SKOS.hiddenLabel) for label in graph.objects(subject, link)
         )
-        set_concept(connection, str(preferred[0]), [*map(str, preferred[1:]), *others])
+        terms = [] if is_set(graph, subject, OWL.deprecated) else [*map(str, preferred[1:]), *others]
+        set_concept(connection, str(preferred[0]), terms)
     return len(subjects)

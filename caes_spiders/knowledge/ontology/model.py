@@ -9,11 +9,11 @@ from sqlalchemy import Connection, select
 from caes_spiders.knowledge import tables as t
 from caes_spiders.knowledge.catalogue import products_at
 from caes_spiders.knowledge.dictionary import preferred_names
-from caes_spiders.knowledge.index import index_words
 from caes_spiders.knowledge.ontology.menus import MenuItem, find_menu
 from caes_spiders.knowledge.ontology.syntax import CAES, Triple, named
 from caes_spiders.knowledge.pages import read_html, read_pages
 from caes_spiders.knowledge.sources import Source, rank_sources
+from caes_spiders.knowledge.words import index_words
 from caes_spiders.offers.page import page_offers
 from caes_spiders.page import Page
 from caes_spiders.page.urls import page_key
@@ -22,6 +22,7 @@ from caes_spiders.schema.pages import StoredPage
 DATATYPES = {
     "hasAddress": XSD.anyURI, "hasName": XSD.string, "hasPictures": XSD.anyURI, "hasWhiteList": XSD.boolean,
     "hasBlackList": XSD.boolean, "hasQuality": XSD.double, "hasPageType": XSD.string, "hasTopic": XSD.string,
+    "isNeutral": XSD.boolean,
 }  # fmt: skip
 
 

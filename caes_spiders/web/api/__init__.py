@@ -1,12 +1,14 @@
 """The HTTP API: a router for each subject."""
 
-from caes_spiders.web.api import crawls, extract, lessons, products, search, watches
+from caes_spiders.web.api import crawls, exchange, extract, lessons, products, search, sources, watches
 
 PREFIX = "/api"
 ROUTERS = (
     extract.router,
     crawls.router,
     search.router,
+    sources.router,
+    exchange.router,
     products.router,
     lessons.router,
     watches.router,

@@ -1,30 +1,40 @@
 """Searching the stored pages."""
 
-from datetime import datetime
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Query
+from fastapi import APIRouter, Depends, Query
+from pydantic import Field
 
 from caes_spiders.errors import about
-from caes_spiders.knowledge.search import Filters, Hit, find_pages
+from caes_spiders.knowledge.search import Filters, Hit, Search
 from caes_spiders.web.schemas import Paged, Paging, Text
 from caes_spiders.web.state import Reader
 
 router = APIRouter()
 
 
-@router.get("/search", response_model=Paged[Hit])
-def search(
-    q: Text,
-    connection: Reader,
-    window: Paging,
+class Hits(Paged[Hit]):
+    total: int = Field(description="How many pages match in all.")
+
+
+def filters_of(
     page_type: Annotated[Text | None, Query(alias="type")] = None,
     topic: Text | None = None,
     site: Text | None = None,
-    since: datetime | None = None,
-    until: datetime | None = None,
-) -> Any:
-    """Search the stored pages."""
+    since: Annotated[Text | None, Query(description="A year, month, day or time in ISO 8601.")] = None,
+    until: Annotated[
+        Text | None, Query(description="A year, month or day is included; a time is not.")
+    ] = None,
+) -> Filters:
+    return Filters(page_type, topic, site, since, until)
+
+
+Filtering = Annotated[Filters, Depends(filters_of)]
+
+
+@router.get("/search", response_model=Hits)
+def search(connection: Reader, window: Paging, filters: Filtering, q: Text = "") -> Any:
+    """Search the stored pages. With no words, list those that the filters leave, the latest first."""
     with about("q"):
-        filters = Filters(page_type, topic, site, since, until)
-        return window.page(find_pages(connection, q, filters, window.limit, window.offset))
+        found = Search(connection, q, filters)
+    return window.page(found.hits(window.limit, window.offset)) | {"total": found.count()}

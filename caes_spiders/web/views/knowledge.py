@@ -1,16 +1,13 @@
-"""The knowledge base's pages: search, products, sources, topics and patterns."""
+"""The knowledge base's pages: products, topics and patterns."""
 
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Form, Query, Response
+from fastapi import APIRouter, Form, Response
 
 from caes_spiders.errors import CaesError
 from caes_spiders.knowledge import lessons
 from caes_spiders.knowledge.comparison.products import compare
 from caes_spiders.knowledge.comparison.specifications import differences
-from caes_spiders.knowledge.search import Filters, find_pages
-from caes_spiders.knowledge.sources import list_site, rank_sources
-from caes_spiders.schema.result import PAGE_TYPES
 from caes_spiders.web.rendering import render, see
 from caes_spiders.web.schemas import Text
 from caes_spiders.web.state import Id, Reader, Stored
@@ -19,22 +16,7 @@ from caes_spiders.web.views.run import PAGE_SIZE, Offset
 router = APIRouter()
 
 Field = Annotated[Text, Form()]
-SIDE_BY_SIDE, SHOWN_SOURCES = 4, 300
-
-
-@router.get("/search")
-def search(
-    connection: Reader,
-    q: Text = "",
-    page_type: Annotated[Text, Query(alias="type")] = "",
-    topic: Text = "",
-    site: Text = "",
-    offset: Offset = 0,
-) -> Response:
-    hits = find_pages(connection, q, Filters(page_type, topic, site), PAGE_SIZE, offset)
-    asked = {"q": q, "type": page_type, "topic": topic, "site": site}
-    choices = {"types": PAGE_TYPES, "topics": lessons.all_topics(connection)}
-    return render("search", hits=hits, asked=asked, offset=offset, size=PAGE_SIZE, **choices)
+SIDE_BY_SIDE = 4
 
 
 @router.get("/products")
@@ -50,22 +32,6 @@ def products(connection: Reader, q: Text = "", offset: Offset = 0) -> Response:
         offset=offset,
         size=PAGE_SIZE,
     )
-
-
-@router.get("/sources")
-def sources(connection: Reader, topic: Text = "", offset: Offset = 0) -> Response:
-    ranked = rank_sources(connection, lessons.check_topic(connection, topic))[offset : offset + SHOWN_SOURCES]
-    topics = lessons.all_topics(connection)
-    return render(
-        "sources", sources=ranked, topics=topics, asked={"topic": topic}, offset=offset, size=SHOWN_SOURCES
-    )
-
-
-@router.post("/sources")
-def list_source(database: Stored, site: Field, listing: Field = "") -> Response:
-    with database.write() as connection:
-        list_site(connection, site, listing or None)
-    return see("/sources")
 
 
 @router.get("/topics")

@@ -1,0 +1,53 @@
+"""`caes find`: the stored pages that have some words."""
+
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+from caes_spiders.cli.output import AsJson, Limit, print_json, say, shown
+from caes_spiders.cli.stored import MAX_NUMBER, reading
+from caes_spiders.errors import CaesError
+
+app = typer.Typer()
+
+DATES = "a year, month, day or time, in UTC: 2026, 2026-03-05."
+
+
+@app.command()
+def find(
+    query: Annotated[
+        str, Argument(help="Double quotes keep a phrase together, and -word excludes.", show_default=False)
+    ] = "",
+    page_type: Annotated[str | None, Option("--type", help="Only pages of this type.")] = None,
+    topic: Annotated[str | None, Option(help="Only pages on this topic.")] = None,
+    site: Annotated[str | None, Option(help="Only this site's pages.")] = None,
+    since: Annotated[str | None, Option(metavar="DATE", help=f"Fetched from {DATES}")] = None,
+    until: Annotated[str | None, Option(metavar="DATE", help=f"Fetched up to the end of {DATES}")] = None,
+    limit: Limit = 20,
+    offset: Annotated[int, Option(min=0, max=MAX_NUMBER, help="How many to skip.")] = 0,
+    as_json: AsJson = False,
+) -> None:
+    """Search the stored pages."""
+    from caes_spiders.knowledge.search import Filters, Search
+    from caes_spiders.knowledge.search.snippets import marked_parts
+
+    filters = Filters(page_type, topic, site, since, until)
+    with reading() as connection:
+        search = Search(connection, query, filters)
+        hits, total = search.hits(limit, offset), search.count()
+    if as_json:
+        print_json(hits)
+        return
+    if not search.query.clauses and filters == Filters():
+        raise CaesError("Give a word to find, or a filter such as --site.")
+    for hit in hits:
+        typer.secho(shown(hit["title"] or hit["url"]), bold=True)
+        say(f"{hit['url']} (page {hit['id']}, {hit['page_type']}, {hit['fetched_at'][:10]})")
+        parts = marked_parts(hit["snippet"], hit["highlights"])
+        typer.echo("".join(typer.style(part, reverse=True) if marked else part for part, marked in parts))
+        typer.echo()
+    if len(hits) < total:
+        say(f"Shown: {len(hits)} of {total}. See others with --limit or --offset.")
+    elif not hits:
+        say("No stored page matches.")
