@@ -26,6 +26,7 @@ GROUPS = (
     "breadcrumbs",
     "next_page",
     "fields",
+    "taught",
     "matching",
     "peers",
 )

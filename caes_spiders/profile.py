@@ -1,7 +1,7 @@
 """What a user has set or taught, handed to the analysis as plain values."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -53,3 +53,7 @@ class Profile:
         asked = [self.fields] if isinstance(self.fields, str) else self.fields
         checked = tuple(one if isinstance(one, TaughtField) else checked_name(one) for one in asked)
         object.__setattr__(self, "fields", checked)
+
+    def asking_for(self, names: Sequence[str]) -> "Profile":
+        """Return the profile with these fields too, which come first."""
+        return replace(self, fields=[*names, *self.fields])

@@ -19,6 +19,7 @@ from caes_spiders.analysis.templates import Match
 from caes_spiders.analysis.view import Categories, Reading, Structure, View
 from caes_spiders.analysis.writing.text import as_text
 from caes_spiders.errors import CaesError
+from caes_spiders.extractors.asked import is_taught_as_product
 from caes_spiders.extractors.table import EXTRACTORS, ON_EVERY_PAGE, Step
 from caes_spiders.page import Page
 from caes_spiders.page.problems import find_problem
@@ -73,7 +74,7 @@ def categorize(reading: Reading) -> Categories:
     """Return the page's type and topic probabilities."""
     if not reading.page.blocks and not reading.page.markup.items:
         return Categories()
-    labels = labels_of(reading)
+    labels = labels_of(reading, is_product=is_taught_as_product(reading))
     types = page_types(reading, labels.get("page_type"))
     topic, topics = page_topics(reading, types, labels.get("topic"))
     return Categories(

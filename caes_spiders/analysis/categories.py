@@ -24,12 +24,16 @@ class Label(NamedTuple):
     trust: float
 
 
-def labels_of(reading: Reading) -> dict[str, Label]:
-    """Return the corrections of the page itself or else of its template, by kind."""
+def labels_of(reading: Reading, *, is_product: bool) -> dict[str, Label]:
+    """Return the corrections of the page itself or else of its template, by kind.
+
+    `is_product` says that the user has pointed at a price on a page of this template.
+    """
     profile, template, url = reading.profile, reading.template, reading.page.url
     shared = profile.template_labels.get(template.id, {}) if template else {}
     own = profile.page_labels.get(page_key(url), {}) if url and profile.page_labels else {}
-    labels = {kind: Label(name, TEMPLATE_TRUST) for kind, name in shared.items()}
+    implied = {"page_type": "product"} if is_product else {}
+    labels = {kind: Label(name, TEMPLATE_TRUST) for kind, name in {**implied, **shared}.items()}
     return labels | {kind: Label(name, 1.0) for kind, name in own.items()}
 
 

@@ -11,8 +11,12 @@ from caes_spiders.cli import (
     changes,
     compare,
     crawl,
+    entities,
     extract,
+    fields,
     knowledge,
+    lessons,
+    patterns,
     search,
     serve,
     sources,
@@ -48,6 +52,6 @@ app = typer.Typer(
 )
 for commands in (crawl, extract, compare, changes, search, knowledge, teach, serve, sources, terms):
     app.add_typer(commands.app)
+for commands in (fields, patterns, topics, entities, lessons):
+    app.add_typer(commands.app)
 app.add_typer(watch.watch)
-app.add_typer(topics.topics)
-app.add_typer(topics.patterns)

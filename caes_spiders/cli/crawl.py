@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import typer
 from typer import Argument, Option
 
-from caes_spiders.cli.output import AsJson, Output, gist, print_json, print_table
+from caes_spiders.cli.output import AsJson, Fields, Output, gist, print_json, print_table
 from caes_spiders.errors import CaesError
 from caes_spiders.schema.pages import CrawledPage
 
@@ -53,6 +53,7 @@ def crawl(
     rows: Annotated[str | None, Option(help="With offers, a table has one row for each offer.")] = None,
     max_pages: Annotated[int | None, Option(help="The most pages to fetch.")] = None,
     extractors: Annotated[str | None, Option(help="Run these, with commas between.")] = None,
+    field: Fields = None,
     run: Annotated[str | None, Option(help="Join the run of this name, through CAES_REDIS_URL.")] = None,
     setting: Settings = None,
     as_json: AsJson = False,
@@ -85,7 +86,9 @@ def crawl(
             rows = ([i.site, i.page_type, (i.title or "")[:60], gist(i)] for i in kept)
             print_table(["Site", "Type", "Title", "Found"], rows)
 
-    crawl_here(arguments | {"max_results": max_results, "max_pages": max_pages}, settings, keep, show)
+    crawl_here(
+        arguments | {"max_results": max_results, "max_pages": max_pages, "field": field}, settings, keep, show
+    )
     if output:
         typer.echo(f"The feed is in {output}.", err=True)
 

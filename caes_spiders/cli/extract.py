@@ -10,9 +10,10 @@ import typer
 from typer import Argument, Option
 
 from caes_spiders.cli.crawl import crawl_here
-from caes_spiders.cli.output import AsJson, Output, gist, money, print_json, print_table, shown
+from caes_spiders.cli.output import AsJson, Fields, Output, gist, money, print_json, print_table, shown
 from caes_spiders.errors import CaesError
 from caes_spiders.schema.result import Result
+from caes_spiders.schema.taught import field_names, names_in
 
 app = typer.Typer()
 
@@ -36,6 +37,7 @@ def extract(
     url: Annotated[str | None, Option(help="The address that a single file was saved from.")] = None,
     query: Annotated[str | None, Option(help="Keywords that the summary should bear on.")] = None,
     extractors: Annotated[str | None, Option(help="Run these, with commas between.")] = None,
+    field: Fields = None,
     jobs: Annotated[
         int, Option(min=0, max=256, help="Processes for many pages; 0 for one on each core.")
     ] = 0,
@@ -43,25 +45,28 @@ def extract(
     as_json: AsJson = False,
 ) -> None:
     """Analyse saved pages, or fetch and analyse one address. Nothing is stored."""
-    from caes_spiders.cli.saved_pages import SavedPages, is_archive
+    from caes_spiders.cli.saved_pages import SavedPages, is_archive, saved_profile
 
+    names = names_in(",".join(field or ()))
+    profile = saved_profile().asking_for(names)
     failures: list[str] = []
     if source.lower().startswith(("http://", "https://")):
-        results: Iterable[Result] = fetch(source, query, extractors)
+        results: Iterable[Result] = fetch(source, query, extractors, names)
         is_single = True
     else:
         is_single = not Path(source).is_dir() and not is_archive(Path(source))
         if url and not is_single:
             raise CaesError("--url is the address of a single file.")
-        saved = SavedPages(Path(source), url, query, extractors)
+        saved = SavedPages(Path(source), url, query, extractors, profile)
         results, failures = saved.results(1 if is_single else jobs or os.cpu_count() or 1), saved.failures
         results = list(results) if is_single else with_progress(results, saved.total)
     if is_single and failures:
         raise CaesError(failures[0])
     if output:
+        from caes_spiders.feeds.columns import Layout
         from caes_spiders.feeds.files import write_feed
 
-        write_feed(results, output)
+        write_feed(results, output, Layout(asked=field_names(profile.fields)))
     elif is_single:
         (print_json if as_json else print_page)(next(iter(results)))
     elif as_json:
@@ -75,9 +80,9 @@ def extract(
         typer.echo(f"caes: skipped: {shown(failure)}", err=True)
 
 
-def fetch(url: str, query: str | None, extractors: str | None) -> list[Result]:
+def fetch(url: str, query: str | None, extractors: str | None, names: list[str]) -> list[Result]:
     items: list[Result] = []
-    arguments = {"urls": url, "q": query, "extractors": extractors, "max_pages": 1}
+    arguments = {"urls": url, "q": query, "extractors": extractors, "field": names, "max_pages": 1}
     drops = crawl_here(arguments, {"CAES_RECORD": False}, items.append, None)
     if not items:
         raise CaesError(f"The page was dropped: {shown(drops[0] if drops else 'cancelled')}.")

@@ -1,6 +1,5 @@
 """Commands that show the knowledge base, export it, add to it and tidy it."""
 
-from contextlib import closing
 from pathlib import Path
 from typing import Annotated
 
@@ -114,19 +113,3 @@ def delete(
         else:
             count = delete_run(connection, run) if run else delete_site(connection, site_named(site or ""))
     say(f"Pages deleted: {count}.")
-
-
-@app.command()
-def reanalyse(site: Annotated[str | None, Option(help="Only this site's pages.")] = None) -> None:
-    """Analyse the stored pages again with today's models, ratings and patterns. Nothing is fetched."""
-    from caes_spiders.configuration import read_configuration
-    from caes_spiders.knowledge.database import Database
-    from caes_spiders.knowledge.upkeep import analyse_again
-    from caes_spiders.page.urls import site_named
-    from caes_spiders.user_profile import profile_for
-
-    with closing(Database()) as database:
-        count = sum(
-            analyse_again(database, profile_for(read_configuration(), database), site and site_named(site))
-        )
-    say(f"Pages analysed again: {count}.")

@@ -20,6 +20,10 @@ Output = Annotated[
         help="A .csv, .xlsx, .parquet, .jsonl, .json or .xml file, or FOLDER/ for a Markdown file a page.",
     ),
 ]
+Fields = Annotated[
+    list[str] | None,
+    typer.Option("--field", metavar="NAME", help="A field to find by name. May be repeated."),
+]
 Limit = Annotated[int, typer.Option(min=1, max=100_000, help="How many to show.")]
 # Where the output is no terminal, nothing needs to be folded.
 UNFOLDED_WIDTH = 1000

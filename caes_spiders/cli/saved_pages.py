@@ -41,8 +41,9 @@ def is_archive(path: Path) -> bool:
 
 
 class SavedPages:
-    def __init__(self, source: Path, url: str | None, query: str | None, extractors: str | None) -> None:
-        profile = saved_profile()
+    def __init__(
+        self, source: Path, url: str | None, query: str | None, extractors: str | None, profile: Profile
+    ) -> None:
         self.url, self.options = url, (query, check_extractors(extractors, profile), profile)
         self.failures: list[str] = []
         found = (path for path in source.rglob("*") if path.suffix.lower() in ENDINGS and not path.is_dir())

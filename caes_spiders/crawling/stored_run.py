@@ -13,6 +13,7 @@ from sqlalchemy.exc import InterfaceError, OperationalError
 from caes_spiders.crawling.context import Crawl
 from caes_spiders.knowledge import tables as t
 from caes_spiders.knowledge.database import Database, DatabaseError
+from caes_spiders.knowledge.lessons.field_status import field_statuses, loss_notices
 from caes_spiders.knowledge.runs import end_run, start_run, store_drops
 from caes_spiders.knowledge.storage import Visit, store_pages
 from caes_spiders.schema.run import DroppedPage
@@ -47,6 +48,8 @@ class StoredRun:
     def end(self, status: str) -> None:
         with suppress(DatabaseError), self.database.write() as connection:
             end_run(connection, self.id, status, self.crawl.failure, self.crawl.incomplete)
+        with suppress(DatabaseError), self.database.read() as connection:
+            self.crawl.notes.update(loss_notices(field_statuses(connection, self.id)))
 
 
 def report_found(connection: Connection, run_id: int, found: int) -> None:

@@ -9,10 +9,12 @@ from dataclasses import replace
 from typing import TypeAlias
 
 from caes_spiders.analysis.view import View
-from caes_spiders.extractors.attributes import find_attributes
+from caes_spiders.extractors.asked import corrected_product, find_asked
+from caes_spiders.extractors.attributes import find_attributes, find_pattern_attributes
 from caes_spiders.extractors.breadcrumbs import find_breadcrumbs
 from caes_spiders.extractors.contacts import find_contacts
 from caes_spiders.extractors.differential import find_fields
+from caes_spiders.extractors.entities import find_entities
 from caes_spiders.extractors.markdown import write_markdown
 from caes_spiders.extractors.media import find_images, find_videos
 from caes_spiders.extractors.next_page import find_next_page
@@ -27,7 +29,7 @@ Step: TypeAlias = Callable[[View, Result], Result]
 
 # A page's type and the user's ratings choose among these (analysis/choice.py), or the user names them.
 EXTRACTORS: dict[str, Step] = {
-    "product": lambda view, result: replace(result, product=find_product(view)),
+    "product": lambda view, result: replace(result, product=corrected_product(view, find_product(view))),
     "records": lambda view, result: replace(result, records=find_records(view, view.categories.page_type)),
     "attributes": lambda view, result: replace(result, attributes=find_attributes(view)),
     "differential": lambda view, result: replace(result, fields=find_fields(view)),
@@ -43,4 +45,9 @@ ON_EVERY_PAGE: dict[str, Step] = {
     "next_page": lambda view, result: replace(result, next_page=find_next_page(view.page, view.profile)),
     "canonical_url": lambda view, result: replace(result, canonical_url=find_canonical_url(view.page)),
     "breadcrumbs": lambda view, result: replace(result, breadcrumbs=find_breadcrumbs(view)),
+    "patterns": lambda view, result: replace(
+        result, attributes=result.attributes or find_pattern_attributes(view)
+    ),
+    "entities": lambda view, result: replace(result, entities=find_entities(view, result)),
+    "fields": lambda view, result: replace(result, extras=find_asked(view, result)),
 }

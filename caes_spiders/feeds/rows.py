@@ -48,8 +48,9 @@ def row_of(result: Result, own: Mapping[str, Any], names: Iterable[str]) -> Row:
 
 def row_value(result: Result, own: Mapping[str, Any], name: str, of_page: bool) -> Any:
     value = own[name] if name in own else page_value(result, name, of_page)
-    # A field that the user asked for may have a built-in column's name, and then fills that.
-    return result.extras.get(name) if value is None and of_page else value
+    # A field that the user asked for may have a built-in column's name, such as a book's `language`.
+    is_asked = name not in own and name not in result.extractors and result.extras.get(name)
+    return result.extras.get(name) if of_page and (value is None or is_asked) else value
 
 
 def page_value(result: Result, name: str, with_contents: bool = True) -> Any:

@@ -4,9 +4,11 @@ from pathlib import Path
 
 from sqlalchemy import Connection
 
+from caes_spiders.feeds.columns import Layout
 from caes_spiders.feeds.drafts import replacing_text
 from caes_spiders.feeds.files import format_of, write_feed
 from caes_spiders.feeds.formats import FORMATS
+from caes_spiders.knowledge.lessons.fields import stored_field_names
 from caes_spiders.knowledge.ontology.model import ontology_triples
 from caes_spiders.knowledge.ontology.syntax import RDF_WRITERS
 from caes_spiders.knowledge.pages import read_pages
@@ -19,4 +21,4 @@ def export(connection: Connection, target: str | Path) -> None:
         with replacing_text(Path(target)) as file:
             writer(ontology_triples(connection), file)
     else:
-        write_feed(read_pages(connection), target)
+        write_feed(read_pages(connection), target, Layout(asked=stored_field_names(connection)))

@@ -10,6 +10,7 @@ from sqlalchemy import Connection, delete, select, update
 from caes_spiders.knowledge import tables as t
 from caes_spiders.knowledge.contents import Row, category_rows, data_rows, media_rows
 from caes_spiders.knowledge.database import add, amend, insert_for, rows_among, upsert
+from caes_spiders.knowledge.entities import write_mentions
 from caes_spiders.knowledge.history import history_rows
 from caes_spiders.knowledge.index import index_pages
 from caes_spiders.knowledge.packing import result_digest
@@ -53,7 +54,7 @@ def store_pages(connection: Connection, visits: Sequence[Visit], run_id: int | N
         write_visits(connection, pages, run_id)
         write_responses(connection, by_id, run_id)
         add(connection, t.history, [row for i, old in earlier.items() for row in history_rows(old, pages[i])])
-    apply_labels(connection, list(earlier))
+    apply_labels(connection, list(by_key))
 
 
 def is_unchanged(old: CrawledPage, new: CrawledPage) -> bool:
@@ -126,11 +127,12 @@ def write_contents(connection: Connection, pages: Mapping[int, CrawledPage]) -> 
     for table, rows_of in ((t.media, media_rows), (t.categories, category_rows)):
         add(connection, table, [row | {"page_id": i} for i, page in pages.items() for row in rows_of(page)])
     add(connection, t.data, data)
+    write_mentions(connection, pages)
     index_pages(connection, pages)
 
 
-def apply_labels(connection: Connection, page_ids: Sequence[int]) -> None:
-    """Let the user's corrections stand over the models' verdicts, in searches and rankings."""
-    for label in connection.execute(select(t.labels).where(t.labels.c.page_id.in_(page_ids))).all():
+def apply_labels(connection: Connection, keys: Sequence[str]) -> None:
+    """Let a correction that was made while the crawl was running stand in searches and rankings."""
+    for label in connection.execute(select(t.labels).where(t.labels.c.key.in_(keys))).all():
         value = None if label.value == "none" else label.value
-        connection.execute(update(t.pages).where(t.pages.c.id == label.page_id).values({label.kind: value}))
+        connection.execute(update(t.pages).where(t.pages.c.key == label.key).values({label.kind: value}))

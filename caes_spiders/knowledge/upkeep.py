@@ -1,27 +1,13 @@
-"""Deleting what is stored, and analysing it again with newer models."""
+"""Deleting what is stored."""
 
-from collections.abc import Iterator
-from dataclasses import replace
 from datetime import datetime
-from itertools import islice
 
 from sqlalchemy import Connection, delete, exists
 
-from caes_spiders.analysis.templates import Templates
-from caes_spiders.analysis.templates.sketch import sketch_of
 from caes_spiders.errors import CaesError
 from caes_spiders.knowledge import tables as t
-from caes_spiders.knowledge.database import Database
-from caes_spiders.knowledge.pages import read_html, read_pages, read_templates
 from caes_spiders.knowledge.runs import ACTIVE, read_run
-from caes_spiders.knowledge.storage import Visit, store_pages
 from caes_spiders.knowledge.visits import forget_unvisited
-from caes_spiders.library import analyse
-from caes_spiders.page import Page
-from caes_spiders.profile import Profile
-from caes_spiders.schema.pages import values_of
-
-PAGES_PER_WRITE = 20
 
 
 def delete_run(connection: Connection, run_id: int) -> int:
@@ -53,25 +39,3 @@ def delete_before(connection: Connection, time: datetime) -> int:
     connection.execute(delete(t.sites).where(~exists().where(t.pages.c.site == t.sites.c.name)))
     forget_unvisited(connection)
     return count
-
-
-def analyse_again(database: Database, profile: Profile, site: str | None = None) -> Iterator[int]:
-    """Replace stored results with new ones from the stored HTML. Yield each finished batch's size."""
-    templates = Templates()
-    with database.read() as reader:
-        items = read_pages(reader, *([t.pages.c.site == site] if site else []))
-        while batch := list(islice(items, PAGES_PER_WRITE)):
-            stored = []
-            for item in batch:
-                page = Page(read_html(reader, item.id), item.url)
-                if item.site not in templates.sites:
-                    templates.load(item.site, read_templates(reader, item.site))
-                sketch = sketch_of(page)
-                template = templates.learn(sketch)
-                result = analyse(page, item.query, None, profile, templates.match(page, sketch))
-                # What was asked for, or came from the user's own extractors, is not found again by default.
-                kept = replace(result, contacts=item.contacts, extras=item.extras | result.extras)
-                stored.append(Visit(replace(item, **values_of(kept)), template=template.id))
-            with database.write() as connection:
-                store_pages(connection, stored, None)
-            yield len(stored)

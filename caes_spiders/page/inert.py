@@ -17,15 +17,19 @@ KEPT_ATTRIBUTES = frozenset({
 
 
 def inert_html(page: Page, marks: Mapping[int, str]) -> str:
-    """Return the page's HTML, in which each marked node has its mark as `data-caes`."""
+    """Return the page's HTML, with each node's number as `data-node`, and its mark as `data-caes`."""
     copies = lxml_copy(page.root)
     root = copies[page.root.mem_id]
-    marked = {copies[page.outline.elements[node].mem_id]: mark for node, mark in marks.items()}
     for element in root.iter():
         kept = {
             name: value for name, value in element.items() if name in KEPT_ATTRIBUTES and value.isprintable()
         }
         element.attrib.clear()
-        element.attrib.update(kept | ({"data-caes": marked[element]} if element in marked else {}))
+        element.attrib.update(kept)
+    for node, original in enumerate(page.outline.elements):
+        if (copy := copies.get(original.mem_id)) is not None:
+            copy.attrib.update(
+                {"data-node": str(node)} | ({"data-caes": marks[node]} if node in marks else {})
+            )
     etree.strip_elements(root, *REMOVED, with_tail=False)
     return etree.tostring(root, method="html", encoding="unicode")

@@ -61,6 +61,8 @@ class Place:
     """The value as it stands there."""
     surroundings: Surroundings = Surroundings()
     cut: Cut = Cut()
+    in_title: bool = False
+    in_address: bool = False
     attribute: str | None = None
     keys: tuple[str, ...] = ()
     """The path to it in embedded data."""
@@ -106,3 +108,9 @@ def checked_name(name: str) -> str:
             f"A field's name needs a word, in at most {MAX_NAME_LENGTH} characters: {name!r:.80}."
         )
     return folded
+
+
+def names_in(text: str) -> list[str]:
+    """Return the names of fields that are given with commas between, or one a line."""
+    names = filter(str.strip, text.replace("\n", ",").split(","))
+    return list(dict.fromkeys(map(checked_name, names)))

@@ -13,6 +13,7 @@ from caes_spiders.page.urls import absolute_url, site_named
 from caes_spiders.profile import Profile
 from caes_spiders.schema.plain import plain_value
 from caes_spiders.schema.result import PAGE_TYPES
+from caes_spiders.schema.taught import names_in
 from caes_spiders.sites.patterns import Patterns
 from caes_spiders.sites.scope import Scope
 from caes_spiders.sites.sitemaps import may_be_sitemap
@@ -42,6 +43,7 @@ class Arguments:
     follow: list[str]
     max_pages: int | None
     extractors: list[str] | None
+    field: list[str]
     run: str | None
     include: list[str]
     exclude: list[str]
@@ -102,6 +104,7 @@ def read_arguments(
         follow=follow,
         max_pages=max_pages or usual_max_pages(follow, urls, max_results),
         extractors=read("extractors", check_extractors, profile) or None,
+        field=read("field", names_in),
         run=plain_value(texts["run"]) or None,
         include=read("include", patterns_in),
         exclude=read("exclude", patterns_in),

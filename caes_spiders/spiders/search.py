@@ -19,6 +19,7 @@ from caes_spiders.middlewares.conditional import is_conditional
 from caes_spiders.middlewares.page_filter import PageResponse
 from caes_spiders.offers.addresses import address_key
 from caes_spiders.page.urls import page_key
+from caes_spiders.schema.taught import field_names
 from caes_spiders.spiders.arguments import read_arguments
 from caes_spiders.spiders.exploring import Explorer
 from caes_spiders.spiders.following import links_to_follow
@@ -45,6 +46,7 @@ class SearchSpider(Spider):
         arguments = read_arguments(
             given, configuration.services, crawl.profile, allow_files=configuration.trust_arguments
         )
+        crawl.profile = crawl.profile.asking_for(arguments.field)
         self.crawl, self.arguments, self.scope = crawl, arguments, arguments.scope
         self.order = Order(crawl.database, arguments.q, crawl.profile)
         serve_sample_web(crawl, arguments)
@@ -58,6 +60,7 @@ class SearchSpider(Spider):
             max_pages=arguments.max_pages,
             is_shared=bool(arguments.run),
             rows=arguments.rows or "pages",
+            asked=tuple(field_names(crawl.profile.fields)),
         )
         self.explorer = self.new_explorer() if "site" in arguments.follow else None
         if arguments.lang:

@@ -1,9 +1,6 @@
 """Learn a user's corrections on top of the shipped models: kernel logistic regression on their scores."""
 
-import shutil
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,20 +9,27 @@ from scipy.optimize import minimize
 from scipy.special import log_softmax
 
 from caes_spiders.analysis.categories import probabilities
-from caes_spiders.analysis.corrections import KINDS, MODEL, Likeness, resemblance, topic_profile, type_profile
-from caes_spiders.analysis.models import save_model
+from caes_spiders.analysis.corrections import (
+    KINDS,
+    Likeness,
+    resemblance,
+    topic_profile,
+    training_of,
+    type_profile,
+)
+from caes_spiders.analysis.models import packed_model
 from caes_spiders.analysis.page_type.features import gather
 from caes_spiders.analysis.page_type.model import type_scores
 from caes_spiders.analysis.topic import page_terms, topic_scores
 from caes_spiders.errors import CaesError
 from caes_spiders.page import Page
 from caes_spiders.profile import Profile
+from caes_spiders.schema.training import Report
 from caes_spiders.stages import locate
 
 FOLDS = 5
 # One label can move a score by at most 1 / PENALTY, and only for a page just like its own.
 PENALTY = 0.06
-KEPT_VERSIONS = 10
 
 
 class Correction(NamedTuple):
@@ -34,19 +38,10 @@ class Correction(NamedTuple):
     label: str
 
 
-@dataclass(frozen=True)
-class Report:
-    """For one kind of label: the accuracy on labels that were held out, without and with the others."""
-
-    kind: str
-    labels: int
-    before: float
-    after: float
-    adopted: bool
-
-
-def learn(pages: Iterable[tuple[Page, Mapping[str, str]]], profile: Profile) -> list[Report]:
-    """Fit the labels, and put the result in use unless it does worse on those held out."""
+def learn(
+    pages: Iterable[tuple[Page, Mapping[str, str]]], profile: Profile
+) -> tuple[list[Report], bytes | None]:
+    """Fit the labels. Return how each kind did and, unless all did worse when held out, the model."""
     corrections: dict[str, list[Correction]] = {kind: [] for kind in KINDS}
     for page, labels in pages:
         for kind, (likeness, scores) in read(page, profile).items():
@@ -56,11 +51,15 @@ def learn(pages: Iterable[tuple[Page, Mapping[str, str]]], profile: Profile) -> 
         raise CaesError(
             "There is nothing to learn from. Correct some pages first, with `caes label` or in Train mode."
         )
-    fitted = [fit_kind(kind, taught) for kind, taught in corrections.items() if taught]
-    if arrays := {name: array for report, part in fitted if report.adopted for name, array in part.items()}:
-        keep_version(profile.models)
-        save_model(MODEL, KINDS, profile.models, arrays)
-    return [report for report, _ in fitted]
+    reports = []
+    arrays: dict[str, NDArray[Any]] = {}
+    for kind in filter(corrections.get, KINDS):
+        report, fitted = fit_kind(kind, corrections[kind])
+        reports.append(report)
+        # A kind that is refused keeps what an earlier training learned of it.
+        kept = fitted if report.adopted else training_of(profile)
+        arrays |= {name: array for name, array in kept.items() if name.startswith(f"{kind} ")}
+    return reports, packed_model(KINDS, arrays) if any(report.adopted for report in reports) else None
 
 
 def read(page: Page, profile: Profile) -> dict[str, tuple[Likeness, dict[str, float]]]:
@@ -110,25 +109,3 @@ def fit_pulls(kernel: NDArray[Any], scores: NDArray[Any], labels: NDArray[Any]) 
 
     best = minimize(loss, np.zeros(scores.size), jac=True, method="L-BFGS-B", options={"maxiter": 100})
     return np.asarray(best.x.reshape(scores.shape), dtype=np.float32)
-
-
-def versions(folder: Path) -> list[Path]:
-    return sorted((folder / "earlier").glob("[0-9]*.npz"))
-
-
-def keep_version(folder: Path) -> None:
-    """Copy the corrections in use, for `undo`. Where there are none, an empty model stands for that."""
-    kept = versions(folder)
-    name = f"{int(kept[-1].stem) + 1 if kept else 1:06}"
-    save_model(name, KINDS, folder / "earlier", {})
-    if (current := folder / f"{MODEL}.npz").is_file():
-        shutil.copyfile(current, folder / "earlier" / f"{name}.npz")
-    for old in kept[:-KEPT_VERSIONS]:
-        old.unlink()
-
-
-def undo(folder: Path) -> None:
-    """Put back the corrections that were in use before the last training."""
-    if not (kept := versions(folder)):
-        raise CaesError("There is no training to undo.")
-    kept[-1].replace(folder / f"{MODEL}.npz")

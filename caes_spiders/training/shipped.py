@@ -16,6 +16,7 @@ TRAINERS = (
     "records",
     "next_page",
     "breadcrumbs",
+    "taught",
     "matching",
 )
 

@@ -38,9 +38,15 @@ def profile_of(request: Request) -> Profile:
     return profile_for(crawls_of(request).settings, database_of(request))
 
 
+def base_profile_of(request: Request) -> Profile:
+    """Return the options that the settings alone give."""
+    return profile_for(crawls_of(request).settings, None)
+
+
 Running = Annotated[Crawls, Depends(crawls_of)]
 Scheduling = Annotated[Scheduler, Depends(scheduler_of)]
 Stored = Annotated[Database, Depends(database_of)]
 Reader = Annotated[Connection, Depends(reader_of)]
 Learned = Annotated[Profile, Depends(profile_of)]
+Configured = Annotated[Profile, Depends(base_profile_of)]
 Id = Annotated[int, Path(ge=1, le=MAX_ID)]

@@ -42,6 +42,13 @@ def test_a_pattern_finds_what_python_s_would(text, expression):
     assert compile_pattern(expression).first_value(text) == (found and found[0].strip())
 
 
+def test_a_user_s_pattern_runs_on_a_page_of_any_type():
+    profile = Profile(patterns=[(None, "Colour", r"painted (\w+)"), ("pets", "Day", r"on (\w+day)")])
+    result = extract(pages.article("The bridge", "It will be painted grün."), profile=profile)
+    assert (result.page_type, "attributes" in result.extractors) == ("article", False)
+    assert [(one["name"], one["value"]) for one in result.attributes] == [("Colour", "grün")]
+
+
 def test_numbers_can_be_a_topic_s_keywords():
     profile = Profile(topics={"cards": ["4090", "4080"]})
     card = pages.article("The 4090 against the 4080", "The 4090 is faster than the 4080.")

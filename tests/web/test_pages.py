@@ -93,8 +93,7 @@ def test_hostile_pages_stay_text_through_run_test_and_train(tab, serve):
 
     tab.goto("/train")
     tab.get_by_label("True topic").select_option("pets")
-    with tab.expect_navigation():
-        tab.keyboard.press("6")
+    tab.keyboard.press("6")
     tab.get_by_role("button", name="Retrain").click()
     expect(tab.locator("#accuracy tbody th")).to_have_text(["page type", "topic"])
     assert len(caes_json("find", "kettle", "--type", "forum", "--topic", "pets")) == 1
@@ -104,7 +103,7 @@ def test_hostile_pages_stay_text_through_run_test_and_train(tab, serve):
     for expression, outcome in (("(a", "missing )"), (r"warranty of (\w+)", "two")):
         tab.get_by_label("Expression").fill(expression)
         tab.get_by_role("button", name="Try").click()
-        expect(tab.locator(".notice.bad:visible, #trial")).to_contain_text(outcome)
+        expect(tab.locator("#failure:visible, #trial")).to_contain_text(outcome)
     tab.get_by_role("button", name="Save").click()
     expect(tab.locator("code")).to_have_text(r"warranty of (\w+)")
     tab.goto("/search?q=kettle&type=product")

@@ -1,20 +1,19 @@
 """The knowledge base as an OWL ontology: Pochansky's terms for pages, and schema.org's for products."""
 
 from collections.abc import Iterator, Mapping
-from typing import Any
 
-from rdflib import OWL, RDF, RDFS, SDO, XSD, Literal, URIRef
+from rdflib import OWL, RDF, RDFS, XSD, Literal, URIRef
 from sqlalchemy import Connection, select
 
 from caes_spiders.knowledge import tables as t
 from caes_spiders.knowledge.catalogue import products_at
 from caes_spiders.knowledge.dictionary import preferred_names
 from caes_spiders.knowledge.ontology.menus import MenuItem, find_menu
-from caes_spiders.knowledge.ontology.syntax import CAES, Triple, named
+from caes_spiders.knowledge.ontology.syntax import CAES, Triple, named, stated
+from caes_spiders.knowledge.ontology.things import entity_triples, offer_triples
 from caes_spiders.knowledge.pages import read_html, read_pages
 from caes_spiders.knowledge.sources import Source, rank_sources
 from caes_spiders.knowledge.words import index_words
-from caes_spiders.offers.page import page_offers
 from caes_spiders.page import Page
 from caes_spiders.page.urls import page_key
 from caes_spiders.schema.pages import StoredPage
@@ -49,14 +48,6 @@ def source_triples(source: Source) -> Iterator[Triple]:
 def list_triples(subject: URIRef, source: Source) -> Iterator[Triple]:
     return stated(
         subject, {CAES.hasWhiteList: source.list == "white", CAES.hasBlackList: source.list == "black"}
-    )
-
-
-def stated(subject: URIRef, values: Mapping[URIRef, Any]) -> Iterator[Triple]:
-    return (
-        (subject, name, value if isinstance(value, URIRef | Literal) else Literal(value))
-        for name, value in values.items()
-        if value is not None
     )
 
 
@@ -114,29 +105,5 @@ def page_triples(page: URIRef, item: StoredPage, source: Source) -> Iterator[Tri
     })  # fmt: skip
     yield from list_triples(page, source)
     yield from ((page, CAES.hasPictures, Literal(url, datatype=XSD.anyURI)) for url in item.images)
-    for row in page_offers(item):
-        key = page_key(row["url"]) + (row["variant"] or "")
-        product, offer = named("product", key), named("offer", page_key(item.url), key)
-        yield from stated(product, {
-            RDF.type: SDO.Product, SDO.name: row["name"], SDO.gtin: row["gtin"], SDO.mpn: row["mpn"],
-            SDO.url: row["url"], SDO.subjectOf: page, SDO.offers: offer,
-        })  # fmt: skip
-        yield from stated(offer, {
-            RDF.type: SDO.Offer, SDO.price: row["price"] and Literal(row["price"], datatype=XSD.decimal),
-            SDO.priceCurrency: row["currency"],
-            SDO.availability: row["availability"] and SDO[row["availability"]],
-        })  # fmt: skip
-        if row["brand"]:
-            yield product, SDO.brand, (brand := named("brand", row["brand"].lower()))
-            yield from stated(brand, {RDF.type: SDO.Brand, SDO.name: row["brand"]})
-        for index, attribute in enumerate(() if row["listed"] else item.attributes):
-            yield product, SDO.additionalProperty, (value := named("attribute", key, str(index)))
-            yield from stated(
-                value,
-                {
-                    RDF.type: SDO.PropertyValue,
-                    SDO.name: attribute["name"],
-                    SDO.value: attribute["value"],
-                    SDO.propertyID: attribute.get("key"),
-                },
-            )
+    yield from offer_triples(page, item)
+    yield from entity_triples(page, item)

@@ -1,7 +1,7 @@
 """RDF files. Triples are written as they come, since rdflib's own writers need the whole graph in memory."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, TextIO, TypeAlias
 from urllib.parse import quote
@@ -79,3 +79,11 @@ def refuse_remote_context(node: dict[str, Any]) -> dict[str, Any]:
     ):
         raise ValueError("its @context would have to be fetched; write it into the file")
     return node
+
+
+def stated(subject: URIRef, values: Mapping[URIRef, Any]) -> Iterator[Triple]:
+    return (
+        (subject, name, value if isinstance(value, URIRef | Literal) else Literal(value))
+        for name, value in values.items()
+        if value is not None
+    )

@@ -23,10 +23,14 @@ from caes_spiders.knowledge.tables.run_tables import runs as runs
 from caes_spiders.knowledge.tables.run_tables import visits as visits
 from caes_spiders.knowledge.tables.source_tables import concepts as concepts
 from caes_spiders.knowledge.tables.source_tables import source_lists as source_lists
+from caes_spiders.knowledge.tables.taught_tables import entities as entities
+from caes_spiders.knowledge.tables.taught_tables import field_examples as field_examples
 from caes_spiders.knowledge.tables.taught_tables import labels as labels
+from caes_spiders.knowledge.tables.taught_tables import mentions as mentions
 from caes_spiders.knowledge.tables.taught_tables import patterns as patterns
 from caes_spiders.knowledge.tables.taught_tables import ratings as ratings
 from caes_spiders.knowledge.tables.taught_tables import topics as topics
+from caes_spiders.knowledge.tables.taught_tables import trainings as trainings
 from caes_spiders.knowledge.tables.watch_tables import alerts as alerts
 from caes_spiders.knowledge.tables.watch_tables import deliveries as deliveries
 from caes_spiders.knowledge.tables.watch_tables import watches as watches

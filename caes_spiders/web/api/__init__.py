@@ -1,6 +1,17 @@
 """The HTTP API: a router for each subject."""
 
-from caes_spiders.web.api import crawls, exchange, extract, lessons, products, search, sources, watches
+from caes_spiders.web.api import (
+    crawls,
+    exchange,
+    extract,
+    fields,
+    lessons,
+    products,
+    search,
+    sources,
+    topics,
+    watches,
+)
 
 PREFIX = "/api"
 ROUTERS = (
@@ -12,4 +23,6 @@ ROUTERS = (
     products.router,
     lessons.router,
     watches.router,
+    fields.router,
+    topics.router,
 )

@@ -33,6 +33,7 @@ class CrawlRequest(Body):
     include: list[Text] | Text | None = None
     exclude: list[Text] | Text | None = None
     only: list[Text] | Text | None = None
+    field: list[Text] | Text | None = Field(None, description="Fields to find by name.")
 
 
 @router.post("/crawls", status_code=202)

@@ -15,6 +15,8 @@ from caes_spiders.errors import CaesError, about
 from caes_spiders.library import extract
 from caes_spiders.page.urls import absolute_url
 from caes_spiders.schema.result import Result
+from caes_spiders.schema.taught import names_in
+from caes_spiders.spiders.arguments import as_text
 from caes_spiders.stages import check_extractors
 from caes_spiders.web.runners import UNTRUSTED
 from caes_spiders.web.schemas import Body, Text
@@ -32,6 +34,7 @@ class ExtractRequest(Body):
     html: str | None = None
     query: Text | None = None
     extractors: list[Text] | None = None
+    field: list[Text] | Text = Field("", description="Fields to find by name.")
 
 
 @asynccontextmanager
@@ -54,6 +57,8 @@ async def extract_page(body: ExtractRequest, request: Request, profile: Learned)
     """Analyse the given HTML or, with only `url`, fetch that page. Nothing is stored."""
     with about("extractors"):
         names = check_extractors(body.extractors, profile)
+    with about("field"):
+        profile = profile.asking_for(names_in(as_text(body.field)))
     with about("url"):
         if (body.url or body.html is None) and not (
             absolute_url(None, body.url) and "://" in (body.url or "")
@@ -75,6 +80,7 @@ async def fetch_result(body: ExtractRequest) -> Result:
         "caes_spiders",
         "extract",
         *options,
+        f"--field={as_text(body.field)}",
         "--",
         (body.url or "").strip(),
     ]

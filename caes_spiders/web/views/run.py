@@ -12,6 +12,7 @@ from caes_spiders.feeds.columns import Layout
 from caes_spiders.feeds.formats import open_feed
 from caes_spiders.knowledge.changes import run_changes
 from caes_spiders.knowledge.comparison.products import compare
+from caes_spiders.knowledge.lessons.fields import stored_field_names
 from caes_spiders.knowledge.pages import run_pages
 from caes_spiders.knowledge.runs import ACTIVE, list_runs, read_drops, read_run
 from caes_spiders.spiders.url_tables import as_address
@@ -92,7 +93,7 @@ def cancel(id: Id, crawls: Running) -> Response:
 @router.get("/runs/{id}/download.{ending}")
 def download(id: Id, ending: Literal["csv", "json"], connection: Reader) -> Response:
     read_run(connection, id)
-    feed = open_feed(ending, file := io.BytesIO(), Layout())
+    feed = open_feed(ending, file := io.BytesIO(), Layout(asked=stored_field_names(connection, id)))
     for page in run_pages(connection, id, by_rank=True):
         feed.add(page)
     feed.close()

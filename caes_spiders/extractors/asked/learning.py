@@ -1,0 +1,131 @@
+"""Fields from examples: a page, a name, and the value that the page has for it."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+
+from caes_spiders.analysis.candidates import load_scorer
+from caes_spiders.errors import CaesError, about
+from caes_spiders.extractors.asked.built_in import (
+    NOTICES,
+    PRICES,
+    corrected_field,
+    notice_value,
+    product_value,
+)
+from caes_spiders.extractors.asked.taught.places import (
+    MAX_PLACES,
+    best_places,
+    find_places,
+    is_same,
+    place_at,
+)
+from caes_spiders.extractors.asked.taught.reading import MODEL, read_field, template_of
+from caes_spiders.extractors.asked.taught.spans import Spans
+from caes_spiders.page import Page
+from caes_spiders.page.stock import NOTICE_LENGTH
+from caes_spiders.schema.plain import plain_value
+from caes_spiders.schema.taught import Place, TaughtField, checked_name
+
+MAX_VALUE_LENGTH = 5000
+# A place is tried on this many of the other examples.
+MAX_CHECKS = 8
+
+
+def learn_fields(
+    examples: Iterable[tuple[str | bytes, str | None, Mapping[str, str | None]]],
+) -> list[TaughtField]:
+    """Learn where fields stand, for `Profile(fields=...)`, from (html, url, {name: value}).
+
+    One example is enough. A value of None says that the page has none.
+    """
+    pages = [(Spans(Page(html, url)), values) for html, url, values in examples]
+    learned = []
+    for spans, values in pages:
+        for name, value in values.items():
+            others = [(other, its[name]) for other, its in pages if other is not spans and name in its]
+            if value is not None and value != "":
+                field = learn_field(spans, name, str(value))
+                learned.append(checked_on(field, [one for one in others if one[0].page.site == field.site]))
+    return learned
+
+
+def learn_field(spans: Spans, name: str, value: str, node: int | None = None) -> TaughtField:
+    """Return what one example teaches, or refuse it with the cause. `node` is what the user pointed at."""
+    page, value = spans.page, " ".join(plain_value(value).split())
+    with about("name"):
+        name = checked_name(name)
+    with about("value"):
+        if not 0 < len(value) <= MAX_VALUE_LENGTH:
+            raise CaesError(f"A value has 1 to {MAX_VALUE_LENGTH} characters; this has {len(value)}.")
+        built_in = corrected_field(name)
+        places = (
+            notice_places(spans, name, value)
+            if built_in == "availability" and value in NOTICES.values()
+            else []
+        )
+        places = places or find_places(spans, name, value, is_price=built_in in PRICES, node=node)
+        if not places:
+            raise CaesError(
+                f"{page.url or 'The example page'} does not have {value[:60]!r}, "
+                f"the value given for {name!r}. Copy it as the page shows it."
+            )
+        field = TaughtField(
+            name=name,
+            site=page.site,
+            url=page.url,
+            value=value,
+            places=tuple(places),
+            template=template_of(page),
+        )
+        if built_in:
+            check_correction(field, spans)
+    return field
+
+
+def notice_places(spans: Spans, name: str, availability: str) -> list[Place]:
+    """Return the places of the notices that say "InStock", or "OutOfStock", in the page's own words."""
+    own = (
+        span
+        for span in spans.every
+        if span.stop - span.start == 1 and spans.outline.run_nodes[span.start] == span.node
+    )
+    texts = ((span, spans.text_of(span)) for span in own)
+    notices = [
+        (span, text)
+        for span, text in texts
+        if len(text) <= NOTICE_LENGTH and notice_value(text) == availability
+    ]
+    return best_places(
+        name, [place for span, text in notices for place in place_at(spans, span, 0, len(text))]
+    )[: MAX_PLACES // 2]
+
+
+def check_correction(field: TaughtField, spans: Spans) -> None:
+    found = read_field([field], spans, load_scorer(MODEL))
+    if found and product_value([field], found, spans) is None:
+        is_stock = corrected_field(field.name) == "availability"
+        advice = ' Teach it under the name "in stock" or "out of stock".' if is_stock else ""
+        raise CaesError(f"CaES cannot read {field.value[:60]!r} as a product's {field.name}.{advice}")
+
+
+def checked_on(field: TaughtField, others: Sequence[tuple[Spans, object]]) -> TaughtField:
+    """Return the field with those of its places that give the fewest wrong values on other examples."""
+    if len(field.places) == 1 or not others:
+        return field
+    scorer = load_scorer(MODEL)
+
+    def mistakes(place: Place) -> int:
+        alone = [replace(field, places=(place,))]
+        readings = ((read_field(alone, spans, scorer), value) for spans, value in others[:MAX_CHECKS])
+        return sum(
+            found is not None and not is_same(found.candidate.value, str(value or ""))
+            for found, value in readings
+        )
+
+    counts = [mistakes(place) for place in field.places]
+    return replace(
+        field,
+        places=tuple(
+            place for place, count in zip(field.places, counts, strict=True) if count == min(counts)
+        ),
+    )

@@ -1,0 +1,60 @@
+"""The examples by which the user has taught fields."""
+
+from dataclasses import asdict
+from functools import cache
+
+from pydantic import TypeAdapter
+from sqlalchemy import Connection, delete, insert, select
+
+from caes_spiders.errors import NotStoredError
+from caes_spiders.knowledge import tables as t
+from caes_spiders.knowledge.lessons.ratings import ASKED_FIELDS
+from caes_spiders.schema.plain import plain_value
+from caes_spiders.schema.taught import TaughtField
+
+
+@cache
+def example_reader() -> TypeAdapter[TaughtField]:
+    return TypeAdapter(TaughtField)
+
+
+def read_examples(connection: Connection) -> list[TaughtField]:
+    """Return the examples, the latest last."""
+    examples = connection.scalars(select(t.field_examples.c.example).order_by(t.field_examples.c.id))
+    return list(map(example_reader().validate_python, examples))
+
+
+def add_example(connection: Connection, example: TaughtField) -> None:
+    """Save an example, in place of an earlier one of that field on that page."""
+    about = plain_value({"name": example.name, "site": example.site, "url": example.url})
+    # Saved files may have no address to tell them apart by.
+    replaced = about if example.url else about | {"value": plain_value(example.value)}
+    connection.execute(delete(t.field_examples).filter_by(**replaced))
+    row = plain_value({"value": example.value, "example": asdict(example)})
+    connection.execute(insert(t.field_examples), about | row)
+
+
+def remove_examples(
+    connection: Connection, name: str, site: str | None = None, url: str | None = None
+) -> set[str | None]:
+    """Remove a field's examples: all, a site's, or one page's. Return the sites that they were of."""
+    given = {
+        column: value for column, value in (("name", name), ("site", site), ("url", url)) if value is not None
+    }
+    sites = set(connection.scalars(select(t.field_examples.c.site).filter_by(**given)))
+    if not sites:
+        raise NotStoredError(
+            f"You have taught no field {name!r}{f' on {url or site}' if url or site else ''}."
+        )
+    connection.execute(delete(t.field_examples).filter_by(**given))
+    return sites
+
+
+def stored_field_names(connection: Connection, run_id: int | None = None) -> list[str]:
+    """Return the fields, asked for or taught, that stored pages have: the extra columns of a flat export."""
+    names = select(t.data.c.label).filter_by(extractor=ASKED_FIELDS).distinct().order_by(t.data.c.label)
+    if run_id is None:
+        return list(connection.scalars(names))
+    asked = (connection.scalar(select(t.runs.c.arguments).filter_by(id=run_id)) or {}).get("field", [])
+    of_run = t.data.c.page_id.in_(select(t.visits.c.page_id).filter_by(run_id=run_id))
+    return list(dict.fromkeys([*asked, *connection.scalars(names.where(of_run))]))

@@ -1,0 +1,82 @@
+// What the teaching screens share: calling the API, and saying what came of it.
+export const one = (selector) => document.querySelector(selector);
+export const all = (selector, within = document) => [...within.querySelectorAll(selector)];
+export const listed = (text, separator) => text.split(separator).map((part) => part.trim()).filter(Boolean);
+
+const SHOWN_FOR = 8000;
+const KEPT_OUTCOME = "caes-outcome";
+let hiding;
+
+function show(selector, message) {
+  Object.assign(one(selector), { textContent: message, hidden: !message });
+}
+
+export function say(message) {
+  show("#outcome", message);
+  clearTimeout(hiding);
+  hiding = setTimeout(show, SHOWN_FOR, "#outcome", "");
+}
+
+// Returns the answer or, having shown the cause, null.
+export async function call(method, path, body) {
+  const json = typeof body === "string" ? body : JSON.stringify(body);
+  const request = { method, headers: { "Content-Type": "application/json" }, body: json };
+  const response = await fetch(new URL(path, location.origin), request).catch(() => null);
+  const answer = await response?.json().catch(() => ({}));
+  if (response?.ok) {
+    show("#failure", "");
+    return answer;
+  }
+  show("#outcome", "");
+  show("#failure", answer?.detail?.[0]?.msg ?? answer?.detail ?? "The server does not answer. Is `caes serve` still running?");
+  return null;
+}
+
+// The screen is drawn again by a plain request, so reloading it never repeats the action.
+export function redraw(message) {
+  sessionStorage.setItem(KEPT_OUTCOME, message);
+  location.reload();
+}
+
+// Runs an action for each press of a button, or each submission of a form, and for none while one is running.
+export function on(control, action) {
+  let running = false;
+  control?.addEventListener(control.matches("form") ? "submit" : "click", async (event) => {
+    event.preventDefault();
+    if (running) return;
+    running = control.ariaBusy = true;
+    await action(control).finally(() => (running = control.ariaBusy = false));
+  });
+}
+
+export function tableRow(...texts) {
+  const row = document.createElement("tr");
+  texts.forEach((text) => (row.insertCell().textContent = text ?? ""));
+  return row;
+}
+
+export const pagesLeft = ({ pages_left }) => (pages_left ? ` “Apply to stored pages” reaches the ${pages_left} older pages too.` : "");
+
+on(one("#apply"), async () => {
+  say("Analysing the stored pages…");
+  const answer = await call("POST", "/api/reanalysis", {});
+  if (answer) redraw(`Pages analysed again: ${answer.pages}.`);
+});
+
+for (const button of all("[data-remove]")) {
+  on(button, async () => {
+    const answer = await call("DELETE", button.dataset.remove);
+    const others = answer?.patterns || answer?.corrections ? ` Its patterns (${answer.patterns}) and corrections (${answer.corrections}) went with it.` : "";
+    if (answer) redraw(`Removed.${others}${pagesLeft(answer)}`);
+  });
+}
+
+one("[data-import]")?.addEventListener("change", async ({ target }) => {
+  const counts = await call("POST", "/api/lessons", await target.files[0].text());
+  target.value = "";
+  const parts = Object.entries(counts ?? {}).filter(([, count]) => count);
+  if (counts) redraw(`Imported: ${parts.map((part) => part.join(" ")).join(", ") || "nothing"}.`);
+});
+
+say(sessionStorage.getItem(KEPT_OUTCOME) ?? "");
+sessionStorage.removeItem(KEPT_OUTCOME);

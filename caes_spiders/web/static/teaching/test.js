@@ -1,0 +1,58 @@
+// Test mode: rate extractors, and teach a field by a click in the preview.
+import { all, call, on, one, pagesLeft, redraw, tableRow } from "./actions.js";
+import { whenShown } from "./preview.js";
+
+const page_id = Number(one("[data-page-id]").dataset.pageId);
+const form = one("#teach form");
+const save = one("#save");
+let node = null;
+
+async function rate(button) {
+  const card = button.closest("[data-extractor]");
+  const undone = button.ariaPressed === "true";
+  const good = undone ? null : button.dataset.good === "true";
+  const answer = await call("POST", "/api/ratings", { page_id, extractor: card.dataset.extractor, good });
+  if (!answer) return;
+  for (const cell of all("#rates td")) {
+    const value = answer.rates[cell.dataset.type][cell.dataset.extractor];
+    cell.textContent = value.toFixed(2);
+    cell.classList.toggle("runs", value >= one("#rates").dataset.suited && !("onRequest" in cell.dataset));
+  }
+  all(".rate", card).forEach((other) => (other.ariaPressed = other === button && !undone));
+}
+
+const example = () => ({ page_id, name: form.elements.name.value, value: form.elements.value.value, node });
+
+function forgetTrial() {
+  save.hidden = one("#trial").parentElement.hidden = true;
+}
+
+// A click takes an element's text, less a label that opens it. A selection is taken as it is.
+function choose(event, shown) {
+  event.preventDefault();
+  const selection = shown.getSelection();
+  const holder = selection.isCollapsed ? event.target : selection.getRangeAt(0).commonAncestorContainer;
+  const element = (holder.closest ? holder : holder.parentElement).closest("[data-node]");
+  const text = selection.toString().trim() || element?.innerText.trim().replace(/^\p{L}[^:：\n]{0,40}(?::\s|：)\s*(?=\S)/u, "");
+  if (!text) return;
+  all("[data-chosen]", shown).forEach((other) => other.removeAttribute("data-chosen"));
+  element.setAttribute("data-chosen", "");
+  node = Number(element.dataset.node);
+  form.elements.value.value = text.replace(/\s+/g, " ");
+  forgetTrial();
+  form.elements.name.focus();
+}
+
+on(form, async () => {
+  const trial = await call("POST", "/api/fields/try", example());
+  if (!trial) return;
+  one("#trial tbody").replaceChildren(...trial.pages.map((page) => tableRow(page.value ?? "nothing", page.was, page.title ?? page.url)));
+  save.hidden = one("#trial").parentElement.hidden = false;
+});
+on(save, async () => {
+  const answer = await call("POST", "/api/fields", example());
+  if (answer) redraw(`Saved. Crawls of this site now read ${example().name}.${pagesLeft(answer)}`);
+});
+form.addEventListener("input", forgetTrial);
+all(".rate").forEach((button) => on(button, rate));
+whenShown((shown) => shown.addEventListener("click", (event) => choose(event, shown)));
