@@ -72,7 +72,7 @@ def locate(page: Page, profile: Profile, template: Match | None = None) -> Readi
 
 def categorize(reading: Reading) -> Categories:
     """Return the page's type and topic probabilities."""
-    if not reading.page.blocks and not reading.page.markup.items:
+    if not (reading.page.blocks or reading.page.declared.items or reading.page.declared.holds_offer):
         return Categories()
     labels = labels_of(reading, is_product=is_taught_as_product(reading))
     types = page_types(reading, labels.get("page_type"))

@@ -9,7 +9,7 @@ from dataclasses import replace
 from typing import TypeAlias
 
 from caes_spiders.analysis.view import View
-from caes_spiders.extractors.asked import corrected_product, find_asked
+from caes_spiders.extractors.asked import find_asked, taught_candidates
 from caes_spiders.extractors.attributes import find_attributes, find_pattern_attributes
 from caes_spiders.extractors.breadcrumbs import find_breadcrumbs
 from caes_spiders.extractors.contacts import find_contacts
@@ -29,7 +29,7 @@ Step: TypeAlias = Callable[[View, Result], Result]
 
 # A page's type and the user's ratings choose among these (analysis/choice.py), or the user names them.
 EXTRACTORS: dict[str, Step] = {
-    "product": lambda view, result: replace(result, product=corrected_product(view, find_product(view))),
+    "product": lambda view, result: replace(result, product=find_product(view, taught_candidates(view))),
     "records": lambda view, result: replace(result, records=find_records(view, view.categories.page_type)),
     "attributes": lambda view, result: replace(result, attributes=find_attributes(view)),
     "differential": lambda view, result: replace(result, fields=find_fields(view)),

@@ -36,11 +36,11 @@ def find_problem(page: Page) -> str | None:
             return "blocked"
         if is_missing(page, texts):
             return "soft_404"
-        if needs_javascript(page, texts):
+        if needs_javascript(page, texts) and not page.declared.holds_offer:
             return "needs_javascript"
     if is_consent_wall(page, texts):
         return "consent_wall"
-    return None if page.blocks else "empty"
+    return None if page.blocks or page.declared.holds_offer else "empty"
 
 
 def says(kind: str, text: str) -> bool:

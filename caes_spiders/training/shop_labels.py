@@ -4,15 +4,18 @@ import re
 from decimal import Decimal
 from typing import Any
 
-from selectolax.lexbor import LexborHTMLParser
-
 from caes_spiders.training.scores import words, words_f1
 
 LEAST_NAME_F1 = 0.8
-MARKUP_ATTRIBUTES = ("itemscope", "itemtype", "itemprop", "itemid", "itemref", "typeof", "property", "vocab")
-MARKUP_ELEMENTS = (
-    'script[type*="ld+json" i], meta[property], meta[itemprop], link[itemprop], '
-    'meta[name^="og:"], meta[name^="product:"], meta[name^="twitter:"]'
+MARKUP_ELEMENT = re.compile(
+    r"<(?:script[^<>]*ld\+json.*?</script"
+    r"|(?:meta|link)\s[^<>]*?(?:itemprop=|property=|name=.?(?:og|product|twitter):))"
+    r"[^>]*>",
+    re.IGNORECASE | re.DOTALL,
+)
+MARKUP_ATTRIBUTE = re.compile(
+    r"\s(?:item[sS]cope\b(?!=)|(?:item(?i:scope|type|prop|ref)|typeof|property)="
+    r"""(?:"[^"]*"|'[^']*'|[^\s>]*))"""
 )
 
 
@@ -32,10 +35,4 @@ def agrees(field: str, given: str, right: str) -> bool:
 
 def without_markup(html: str) -> str:
     """Return a page with its JSON-LD, microdata, RDFa and Open Graph taken out."""
-    tree = LexborHTMLParser(html)
-    for element in tree.css(MARKUP_ELEMENTS):
-        element.decompose(recursive=False)
-    for name in MARKUP_ATTRIBUTES:
-        for element in tree.css(f"[{name}]"):
-            del element.attrs[name]
-    return tree.html or ""
+    return MARKUP_ATTRIBUTE.sub("", MARKUP_ELEMENT.sub("", html))

@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from dataclasses import field as default
+from functools import lru_cache
 from math import log
 from typing import TypeAlias
 
@@ -35,6 +36,7 @@ def flags(tests: Mapping[str, object]) -> Features:
     return {name: 1.0 for name, holds in tests.items() if holds}
 
 
+@lru_cache(maxsize=512)
 def identity(value: str) -> str:
     """Return what two spellings of one value share: "19.90" is "19.9", and "AB-12" is "ab 12"."""
     if AMOUNT.fullmatch(value):

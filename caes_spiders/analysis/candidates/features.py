@@ -1,8 +1,9 @@
 """Features that any field's candidates share: where a node stands, and what it or a key path is called."""
 
 import re
-from functools import cache, lru_cache
-from itertools import pairwise
+from collections import defaultdict
+from functools import cache, cached_property, lru_cache
+from itertools import chain, compress, groupby
 from math import log1p
 
 from caes_spiders.analysis.candidates.candidate import Features
@@ -26,36 +27,47 @@ PLACES = {
     "in table": Inside.TABLE,
 }
 PLACE_BITS = sum(PLACES.values())
-NAMING_ATTRIBUTES = ("id", "data-testid", "data-test", "data-test-id", "data-qa", "data-price-type")
+NAMING_ATTRIBUTES = ("id", "itemprop", "data-testid")
 WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
-MAX_NAME_LENGTH = 160
+MAX_NAME_LENGTH, CACHED_NAMES = 160, 16_384
 # A node is called what it and this many of its ancestors are called. Those above them are around it.
 OWN_LEVELS, OUTER_LEVELS = 2, 6
 
 
-@lru_cache(maxsize=8192)
 def name_words(name: str) -> str:
     """Return the lower-cased words of a class name or a key: "old price" for "oldPrice" or "old-price"."""
     return " ".join(WORD.findall(name[:MAX_NAME_LENGTH])).lower()
 
 
 @cache
-def meaning_patterns() -> list[tuple[str, re.Pattern[str]]]:
-    meanings = load_data("name_meanings").items()
-    return [(meaning, re.compile("|".join(patterns))) for meaning, patterns in meanings]
+def meaning_patterns() -> dict[str, list[tuple[str, re.Pattern[str]]]]:
+    """Return the patterns by their first two letters. Most words then need no test at all."""
+    found = defaultdict(list)
+    for meaning, patterns in load_data("name_meanings").items():
+        for opening, alike in groupby(sorted(patterns), lambda pattern: pattern[:2]):
+            found[opening].append((meaning, re.compile("|".join(alike))))
+    return dict(found)
 
 
-@lru_cache(maxsize=8192)
-def word_meanings(word: str) -> tuple[str, ...]:
-    return tuple(meaning for meaning, pattern in meaning_patterns() if pattern.match(word))
+@lru_cache(maxsize=CACHED_NAMES)
+def word_meanings(word: str) -> list[str]:
+    found = [meaning for meaning, pattern in meaning_patterns().get(word[:2], ()) if pattern.match(word)]
+    return [*found, "price"] if "price" in word else found
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=CACHED_NAMES)
 def meanings(name: str) -> frozenset[str]:
     """Return what programmers mean by a class name or a key, such as "old" and "price" for "wasPrice"."""
+    if len(parts := name[:MAX_NAME_LENGTH].split()) > 1:
+        return frozenset().union(*map(meanings, parts))
     words = name_words(name).split()
-    pairs = [f"{first}{second}" for first, second in pairwise(words)]
-    return frozenset(meaning for word in (*words, *pairs) for meaning in word_meanings(word))
+    pairs = map(str.__add__, words, words[1:])
+    return frozenset(chain.from_iterable(map(word_meanings, chain(words, pairs))))
+
+
+@lru_cache(maxsize=CACHED_NAMES)
+def name_features(place: str, name: str) -> Features:
+    return {f"{place} {meaning}": 1.0 for meaning in sorted(meanings(name))}
 
 
 @lru_cache(maxsize=1024)
@@ -66,8 +78,9 @@ def place_features(bits: int) -> Features:
 def path_features(path: tuple[str | int, ...]) -> Features:
     """Describe a key path by what its last key means, and what the keys before it do."""
     keys = [key for key in path if isinstance(key, str)]
-    features = {f"key {meaning}": 1.0 for key in keys[-1:] for meaning in meanings(key)}
-    features |= {f"under {meaning}": 1.0 for key in keys[-OUTER_LEVELS:-1] for meaning in meanings(key)}
+    features: Features = {}
+    for level, key in enumerate(reversed(keys[-OUTER_LEVELS:])):
+        features |= name_features("under" if level else "key", key)
     if any(isinstance(key, int) and key > 0 for key in path[-OWN_LEVELS - 1 :]):
         features["later in list"] = 1.0
     return features
@@ -78,18 +91,25 @@ class NodeFeatures:
 
     def __init__(self, page: Page) -> None:
         self.page = page
-        self.known: dict[int, frozenset[str]] = {}
 
-    def name(self, node: int) -> str:
-        """Return a node's classes, with its id and the names that tests know it by."""
-        element = self.page.element(node)
-        names = filter(None, map(element.get, NAMING_ATTRIBUTES))
-        return " ".join((self.page.outline.classes[node][:MAX_NAME_LENGTH], *names))
+    @cached_property
+    def names(self) -> list[str]:
+        """For each node, its classes with its id and the other attributes that name it."""
+        names = self.page.outline.classes.copy()
+        for node in self.page.outline.named:
+            if found := list(filter(None, map(self.page.outline.attributes[node].get, NAMING_ATTRIBUTES))):
+                names[node] = " ".join((*found, names[node]))
+        return names
 
-    def meanings(self, node: int) -> frozenset[str]:
-        if node not in self.known:
-            self.known[node] = meanings(self.name(node))
-        return self.known[node]
+    def by_meaning(self, nodes: range, stems: re.Pattern[str]) -> dict[str, list[int]]:
+        """Return some nodes by meaning, in page order. Only names that hold one of the stems are read."""
+        names = self.names[nodes.start : nodes.stop]
+        wanted = {name: meanings(name) for name in set(names) if stems.search(name[:MAX_NAME_LENGTH].lower())}
+        found = defaultdict(list)
+        for node in compress(nodes, map(wanted.__contains__, names)):
+            for meaning in wanted[self.names[node]]:
+                found[meaning].append(node)
+        return found
 
     def of(self, node: int) -> Features:
         """Describe what a node stands inside, what it is called, and what the nodes around it are called."""
@@ -99,9 +119,8 @@ class NodeFeatures:
             # The body's classes describe the whole page.
             if outline.depths[node] < 2:
                 break
-            place = "named" if level < OWN_LEVELS else "around"
-            for meaning in self.meanings(node):
-                features[f"{place} {meaning}"] = 1.0
+            if name := self.names[node]:
+                features |= name_features("named" if level < OWN_LEVELS else "around", name)
             node = outline.parents[node]
         return features
 

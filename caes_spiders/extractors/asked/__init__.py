@@ -1,7 +1,6 @@
 """The fields that a user asked for by name, or taught by example."""
 
 from collections import defaultdict
-from typing import cast
 
 from caes_spiders.analysis.candidates import TAUGHT, Candidate, load_scorer
 from caes_spiders.analysis.view import Reading, View
@@ -10,7 +9,7 @@ from caes_spiders.extractors.asked.named import find_named
 from caes_spiders.extractors.asked.taught.reading import MODEL, read_field, template_likeness, template_of
 from caes_spiders.extractors.asked.taught.spans import Spans
 from caes_spiders.page.urls import site_of
-from caes_spiders.schema.result import Product, Result
+from caes_spiders.schema.result import Result
 from caes_spiders.schema.taught import TaughtField, field_names
 
 # A page this like one on which the user pointed at a price or the stock is a product page too.
@@ -44,11 +43,6 @@ def taught_candidates(view: View) -> list[Candidate]:
         if found and (value := product_value(examples, found, spans)):
             candidates.append(Candidate(field, value, TAUGHT, node=found.candidate.node))
     return candidates
-
-
-def corrected_product(view: View, product: Product | None) -> Product | None:
-    corrections = {candidate.field: candidate.value for candidate in taught_candidates(view)}
-    return cast(Product, {**product, **corrections}) if product else None
 
 
 def is_taught_as_product(reading: Reading) -> bool:

@@ -1,43 +1,75 @@
-"""The product that a page sells, from its markup, its scripts, its address and what it shows."""
+"""The product that a page sells. Each field is chosen among what the page shows and what it states."""
 
+from collections.abc import Sequence
+
+from caes_spiders.analysis.candidates import Candidate, Scorer, load_scorer
 from caes_spiders.analysis.view import View
-from caes_spiders.extractors.product.codes import find_gtin, find_sku, labelled_values
-from caes_spiders.extractors.product.declared import declared_product
-from caes_spiders.extractors.product.focus import Focus
-from caes_spiders.extractors.product.price import find_price
-from caes_spiders.extractors.product.shown import shown_image, shown_rating
-from caes_spiders.extractors.product.state import script_state
-from caes_spiders.extractors.product.stock import find_availability
+from caes_spiders.extractors.product.brand import Brands
+from caes_spiders.extractors.product.buttons import find_buttons
+from caes_spiders.extractors.product.codes import Codes
+from caes_spiders.extractors.product.currency import currency_candidates
+from caes_spiders.extractors.product.description import description_candidates
+from caes_spiders.extractors.product.former_price import former_candidates, other_prices
+from caes_spiders.extractors.product.labels import labelled_values
+from caes_spiders.extractors.product.name import find_focus
+from caes_spiders.extractors.product.pictures import find_pictures
+from caes_spiders.extractors.product.price import price_candidates
+from caes_spiders.extractors.product.rating import find_rating
+from caes_spiders.extractors.product.shown_prices import ShownPrices
+from caes_spiders.extractors.product.stated import Stated
+from caes_spiders.extractors.product.stock import Stock
+from caes_spiders.extractors.product.terms import condition_candidates, seller_candidates
+from caes_spiders.extractors.product.variants import find_variants
+from caes_spiders.page import Page
 from caes_spiders.schema.blank import blank
 from caes_spiders.schema.result import Product
 
 
-def find_product(view: View) -> Product | None:
-    """Return the page's main product."""
-    page, title, profile = view.page, view.title, view.profile
-    declared = declared_product(page, title)
-    name = declared["name"] or title
-    if not name:
+def find_product(view: View, taught: Sequence[Candidate] = ()) -> Product | None:
+    """Return the page's main product. A taught candidate wins its field, and the other fields follow it."""
+    return read_product(view.page, load_scorer("product", view.profile.models).with_taught(taught))
+
+
+def read_product(page: Page, scorer: Scorer) -> Product | None:
+    """The name says where to look, the price which variant is on show, and that variant gives the rest."""
+    stated = Stated(page)
+    if not (focus := find_focus(page, stated, scorer)):
         return None
-    focus, state = Focus(view, name), script_state(page)
+    prices, buttons = ShownPrices(focus), find_buttons(focus)
+    price = scorer.value("price", price_candidates(prices, stated, [button.block for button in buttons]))
+    places = [shown.block for shown in prices.of_value(price)] if price else []
+    chosen = stated.at_price(price)
+    regular_price = currency = None
+    if price:
+        regular_price = scorer.value("regular_price", former_candidates(price, prices, stated, chosen))
+        currency = scorer.value("currency", currency_candidates(price, prices, stated, chosen))
+    availability, stock_status = Stock(focus, buttons, price, places).find(stated, chosen, scorer)
     labelled = labelled_values(focus)
-    price, regular_price, currency = find_price(focus, declared, state, profile)
-    rating, review_count = (
-        (declared["rating"], declared["review_count"]) if declared["rating"] else shown_rating(focus)
-    )
+    codes = Codes(focus, stated, chosen, labelled)
+    rating, best_rating, review_count = find_rating(focus, stated, scorer)
+    images = find_pictures(focus, stated, chosen, scorer)
     return {
         **blank(Product),
-        "name": name,
-        "brand": declared["brand"] or next(iter(labelled["brand"] + state["brand"]), None),
+        "name": focus.name,
+        "brand": scorer.value("brand", Brands(focus, stated).candidates(labelled["brand"])),
         "price": price,
         "regular_price": regular_price,
         "currency": currency,
-        "availability": find_availability(focus, declared["availability"]),
-        "sku": find_sku(focus, declared, labelled, state, profile),
-        "mpn": declared["mpn"] or next(iter(labelled["mpn"]), None),
-        "gtin": declared["gtin"] or find_gtin(labelled, state),
+        "availability": availability,
+        "sku": codes.find("sku", scorer),
+        "mpn": codes.find("mpn", scorer),
+        "gtin": codes.find("gtin", scorer),
         "rating": rating,
         "review_count": review_count,
-        "image": declared["image"] or shown_image(focus),
-        "variants": declared["variants"],
+        "image": next(iter(images), None),
+        "variants": find_variants(page, stated, focus.name, currency),
+        "description": scorer.value("description", description_candidates(focus, stated)),
+        "images": images,
+        "condition": scorer.value(
+            "condition", condition_candidates(focus, stated, chosen, labelled["condition"])
+        ),
+        "seller": scorer.value("seller", seller_candidates(focus, stated, chosen, labelled["seller"])),
+        "stock_status": stock_status,
+        "other_prices": other_prices(price, prices, chosen, stated),
+        "best_rating": best_rating,
     }

@@ -1,144 +1,161 @@
-"""A product's codes and brand, from their labels on the page and wherever else shops keep them."""
+"""The product's codes: the shop's own, the maker's and the global one."""
 
-import math
 import re
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from functools import cache
-from urllib.parse import urlsplit
+from collections.abc import Iterator
+from dataclasses import replace
+from math import log1p
+from urllib.parse import parse_qsl, unquote, urlsplit
 
-from caes_spiders.analysis.ranking import Features, chances
-from caes_spiders.data import branching, phrases
+from caes_spiders.analysis.candidates import Candidate, Scorer, flags
+from caes_spiders.analysis.candidates.candidate import identity
 from caes_spiders.extractors.product.focus import Focus
-from caes_spiders.extractors.product.state import State
-from caes_spiders.page import FURNITURE
+from caes_spiders.extractors.product.labels import CODE
+from caes_spiders.extractors.product.stated import Chosen, Stated, offer_candidates
 from caes_spiders.page.gtin import valid_gtin
-from caes_spiders.profile import Profile
-from caes_spiders.schema.result import Product
 
-KINDS = ("mpn", "gtin", "sku", "brand")
-CODE = re.compile(r"(?=[^\s]*\d)[A-Za-z0-9][A-Za-z0-9./_-]{1,38}[A-Za-z0-9](?: \d{3,4}\b)*")
 ADDRESS_CODE = re.compile(r"(?<![A-Za-z0-9])(?=[A-Za-z]{0,8}\d)[A-Za-z0-9]{4,20}(?![A-Za-z0-9])")
-LONG_NUMBER = re.compile(r"\d{6,20}")
-SKU_NAME = re.compile(
-    r"sku|(?:product|item|article|art)[-_]{0,2}(?:id|code|number|nr|no|ref|identifier)\b", re.IGNORECASE
+LONG_NUMBER = re.compile(r"\d{5,20}")
+ORDER_FIELD = re.compile(
+    r"sku|(?:product|item|article|art|goods)[-_]{0,2}(?:id|code|number|nr|no|ref)\b"
+    r"|^(?:product|pid|id_product|products_id|add-to-cart|sadd)$",
+    re.IGNORECASE,
 )
-SOURCES = ("declared", "mpn", "label", "named", "script", "script id", "field", "address")
-LEAST_CHANCE = 0.25
-MAX_LINE_LENGTH, MAX_BRAND_LENGTH, PER_SOURCE = 160, 40, 3
+# Other parameters hold sessions and campaigns, which change from one visit to the next.
+CODE_PARAMETER = re.compile(r"^(?:id|pid|p|code|number)$|sku|pro?d|item|art|goods", re.IGNORECASE)
+CODE_ATTRIBUTES = ("data-sku", "data-product-sku", "data-product-id", "data-productid", "data-product-code")
+LEAST_LENGTH, PER_SOURCE, MAX_INPUTS, MAX_MENTIONS = 2, 3, 300, 30
 
 
-@cache
-def label_kinds() -> dict[str, str]:
-    return {label: kind for kind in reversed(KINDS) for label in phrases("shop", kind)}
+class Codes:
+    def __init__(
+        self, focus: Focus, stated: Stated, chosen: list[Chosen], labelled: dict[str, list[Candidate]]
+    ) -> None:
+        self.focus, self.stated, self.chosen, self.labelled = focus, stated, chosen, labelled
+        self.page = focus.page
+        address = urlsplit(self.page.absolute(self.page.address) or "")
+        named = (value for name, value in parse_qsl(address.query[:2000]) if CODE_PARAMETER.search(name))
+        self.tail = f"{unquote(address.path)} {' '.join(named)}"[:500]
+        self.of_others = other_variants_codes(chosen)
 
+    def find(self, field: str, scorer: Scorer) -> str | None:
+        candidates = self.sku_candidates() if field == "sku" else self.candidates(field)
+        if field == "gtin":
+            valid = ((one, valid_gtin(one.value)) for one in candidates)
+            candidates = [replace(one, value=gtin) for one, gtin in valid if gtin]
+        for candidate in candidates:
+            candidate.features |= flags({"another variant's": identity(candidate.value) in self.of_others})
+        chosen = scorer.choose(field, candidates)
+        if chosen is None or chosen not in candidates or field == "gtin":
+            return chosen.value if chosen else None
+        # The spelling on show is the one that people know.
+        shown = (one for one in self.labelled[field] if identity(one.value) == identity(chosen.value))
+        return next(shown, chosen).value
 
-@cache
-def label_pattern() -> re.Pattern[str]:
-    labels = branching(sorted(label_kinds()))
-    return re.compile(rf"(?:^|[|(,;•] ?|(?<=\d) )({labels})(?![a-zà-žа-я])([ .:：#№°]*)")
+    def candidates(self, field: str) -> list[Candidate]:
+        return [
+            *offer_candidates(self.chosen, field),
+            *self.labelled[field],
+            *self.stated.in_data(field)[: 2 * PER_SOURCE],
+            *self.named(field),
+        ]
 
-
-def labelled_values(focus: Focus) -> dict[str, list[str]]:
-    """Return the values that follow a known label, by kind, those after the headline first."""
-    page = focus.page
-    found: dict[str, list[str]] = {kind: [] for kind in KINDS}
-    texts = [block.text for block in page.blocks] + [""]
-    for index in (*range(max(focus.headline - 5, 0), len(page.blocks)), *range(max(focus.headline - 5, 0))):
-        block = page.blocks[index]
-        if len(block.text) > 4 * MAX_LINE_LENGTH or page.outline.flags[block.node] & FURNITURE:
-            continue
-        for _, line in page.lines_of(block):
-            for label in label_pattern().finditer(line[:MAX_LINE_LENGTH].lower()):
-                kind, rest = label_kinds()[label[1]], line[label.end() :]
-                value = as_value(
-                    kind, rest or texts[index + 1], not rest or ":" in label[2] or "：" in label[2]
-                )
-                if value and not focus.is_teaser(block.node):
-                    found[kind].append(value)
-    return found
-
-
-def as_value(kind: str, text: str, announced: bool) -> str | None:
-    if kind == "brand":
-        return text if announced and 0 < len(text) <= MAX_BRAND_LENGTH and ":" not in text else None
-    code = CODE.match(text[:60])
-    return code[0] if code else None
-
-
-def find_gtin(labelled: dict[str, list[str]], state: State) -> str | None:
-    return next(filter(None, map(valid_gtin, labelled["gtin"] + state["gtin"])), None)
-
-
-def find_sku(
-    focus: Focus, declared: Product, labelled: dict[str, list[str]], state: State, profile: Profile
-) -> str | None:
-    """Return the shop's own code for the product."""
-    candidates = sku_features(focus, declared, labelled, state)
-    odds = dict(zip(candidates, chances("sku", list(candidates.values()), profile.models), strict=True))
-    best = max(odds, key=odds.__getitem__, default=None)
-    return best if best and odds[best] >= LEAST_CHANCE else declared["sku"]
-
-
-def sku_features(
-    focus: Focus, declared: Product, labelled: dict[str, list[str]], state: State
-) -> dict[str, Features]:
-    page = focus.page
-    address = urlsplit(page.absolute(page.address) or "")
-    tail = f"{address.path}?{address.query}"[:500]
-    by_source: dict[str, Iterable[str | None]] = {
-        "declared": [declared["sku"]],
-        "mpn": [declared["mpn"], *labelled["mpn"]],
-        "label": labelled["sku"],
-        "named": named_codes(focus),
-        "script": state["sku"],
-        "script id": state["id"],
-        "field": field_codes(focus),
-        "address": LONG_NUMBER.findall(tail)[::-1] + ADDRESS_CODE.findall(tail)[::-1],
-    }
-    ranks: dict[str, dict[str, int]] = defaultdict(dict)
-    for source, codes in by_source.items():
-        for rank, code in enumerate(
-            [code for code in dict.fromkeys(codes) if code and len(code) > 2][:PER_SOURCE]
-        ):
-            ranks[code][source] = rank
-    shown, squeezed_tail = " ".join(page.outline.runs), re.sub(r"[\W_]", "", tail.lower())
-    return {
-        code: {
-            "any": 1.0,
-            **{source: 1 / (1 + sources[source]) if source in sources else 0.0 for source in SOURCES},
-            "in address": re.sub(r"[\W_]", "", code.lower()) in squeezed_tail,
-            "shown": code in shown,
-            "in name": code.lower() in focus.name.lower(),
-            "digits": code.isdigit(),
-            "no digit": not any(map(str.isdigit, code)),
-            "short": len(code) < 5,
-            "long": len(code) > 14,
-            "gtin": len(code) > 8 and valid_gtin(code) is not None,
-            "extends another": any(other != code and len(other) > 4 and other in code for other in ranks),
-            "mentions": math.log1p(min(page.html.count(code), 30)) / 2,
+    def sku_candidates(self) -> list[Candidate]:
+        products = ((one.statement.source, one.statement.whole.id) for one in self.chosen)
+        in_address = LONG_NUMBER.findall(self.tail)[::-1] + ADDRESS_CODE.findall(self.tail)[::-1]
+        others = {
+            "id": self.stated.in_data("id"),
+            "mpn": [*offer_candidates(self.chosen, "mpn"), *self.labelled["mpn"]],
+            "gtin": [*offer_candidates(self.chosen, "gtin"), *self.labelled["gtin"]],
         }
-        for code, sources in ranks.items()
+        candidates = [
+            *self.candidates("sku"),
+            *(Candidate("sku", code, f"{source} id") for source, code in products if code),
+            *(
+                replace(one, field="sku", source=f"{one.source} {kind}", features=one.features.copy())
+                for kind, found in others.items()
+                for one in found[:PER_SOURCE]
+            ),
+            *self.in_order_form(),
+            *self.in_attributes(),
+            *(
+                Candidate("sku", code, "address", flags({"later in address": rank}))
+                for rank, code in enumerate(list(dict.fromkeys(in_address))[:PER_SOURCE])
+            ),
+        ]
+        candidates = [one for one in candidates if len(one.value) >= LEAST_LENGTH]
+        codes = {one.value for one in candidates}
+        text = " ".join(self.page.outline.runs)
+        shapes = {code: self.shape(code, codes, text) for code in codes}
+        for candidate in candidates:
+            candidate.features |= shapes[candidate.value]
+        return candidates
+
+    def shape(self, code: str, codes: set[str], text: str) -> dict[str, float]:
+        return {
+            "in text": log1p(min(text.count(code), 3)),
+            **flags(
+                {
+                    "in address": identity(code) in identity(self.tail),
+                    "in name": code.lower() in self.focus.name.lower(),
+                    "digits": code.isdigit(),
+                    "no digit": not any(map(str.isdigit, code)),
+                    "short": len(code) < 4,
+                    "long": len(code) > 12,
+                    "very long": len(code) > 24,
+                    "spaced": " " in code,
+                    "like gtin": len(code) > 10 and valid_gtin(code),
+                    "extends another": any(
+                        other != code and len(other) > 4 and other in code for other in codes
+                    ),
+                }
+            ),
+        }
+
+    def named(self, field: str) -> Iterator[Candidate]:
+        """Yield codes in elements whose class calls them one."""
+        outline = self.page.outline
+        short = [
+            node for node in self.focus.named(field) if 0 < outline.stops[node] - outline.starts[node] < 4
+        ]
+        for node in short[:PER_SOURCE]:
+            text = self.page.text_of(node)[:80].rpartition(":")[2]
+            if codes := CODE.findall(text):
+                code = next((code for code in codes if any(map(str.isdigit, code))), codes[-1])
+                yield Candidate(field, code, "named", self.focus.features(node), node)
+
+    def in_order_form(self) -> Iterator[Candidate]:
+        page = self.page
+        inputs = (
+            node
+            for node in page.nodes("input")[:MAX_INPUTS]
+            if ORDER_FIELD.search(page.attribute(node, "name")[:60])
+        )
+        for node in sorted(inputs, key=lambda node: abs(node - self.focus.anchor))[:PER_SOURCE]:
+            if CODE.fullmatch(code := page.attribute(node, "value")[:60]):
+                yield Candidate("sku", code, "form", flags({"teaser": self.focus.is_teaser(node)}), node)
+
+    def in_attributes(self) -> Iterator[Candidate]:
+        """Yield the first code under each of the attributes in which themes keep one."""
+        for name in CODE_ATTRIBUTES:
+            start = self.page.html.find(f' {name}="')
+            code = CODE.match(self.page.html, start + len(name) + 3) if start >= 0 else None
+            if code:
+                yield Candidate("sku", code[0], "attribute", flags({"attribute sku": "sku" in name}))
+
+
+def other_variants_codes(chosen: list[Chosen]) -> set[str]:
+    """Return the codes of the variants that are plainly not on show."""
+    own = {
+        code
+        for one in chosen
+        for offer in one.offers
+        if one.statement.offers[1:]
+        for code in (offer.sku, offer.gtin, offer.mpn)
     }
-
-
-def named_codes(focus: Focus) -> Iterator[str]:
-    """Yield codes in elements whose class calls them one."""
-    page = focus.page
-    named = {name for name in set(page.outline.classes) if SKU_NAME.search(name[:200])}
-    for node in (
-        [node for node, name in enumerate(page.outline.classes) if name in named][:20] if named else ()
-    ):
-        is_short = page.outline.stops[node] - page.outline.starts[node] < 4
-        if is_short and (code := CODE.search(page.text_of(node)[:80])) and not focus.is_teaser(node):
-            yield code[0]
-
-
-def field_codes(focus: Focus) -> Iterator[str]:
-    """Yield codes in the fields that an order form sends."""
-    for element in (focus.page.element(node) for node in focus.page.nodes("input")[:300]):
-        name = element.get("name", "")[:60]
-        if (
-            SKU_NAME.search(name) or name in ("product", "pid", "id_product", "products_id")
-        ) and CODE.fullmatch(element.get("value", "")[:60]):
-            yield element.get("value", "")
+    others = set()
+    for statement, offers, features in chosen:
+        is_certain = "addressed" in features or "preset" in features
+        for other in statement.offers:
+            if offers and (is_certain or other.price != offers[0].price):
+                others |= {other.sku, other.gtin, other.mpn}
+    return {identity(code) for code in others - own if code}

@@ -1,171 +1,130 @@
-"""What a buyer pays now: every amount on the page is a candidate, and a learned score ranks them."""
+"""What anyone pays now for one new item: each amount that the page shows or states is a candidate."""
 
-import math
-import re
-from collections import Counter, defaultdict
+from collections.abc import Iterator
 from decimal import Decimal
+from math import log1p
 
-from caes_spiders.analysis.ranking import Features, chances
-from caes_spiders.data import phrase_pattern, word_pattern
-from caes_spiders.extractors.product.focus import LABEL_LENGTH, Focus
-from caes_spiders.extractors.product.state import State
-from caes_spiders.page import FURNITURE, Inside
-from caes_spiders.page.money import (
-    NEIGHBOUR_RUNS,
-    PRICE_NAME,
-    Price,
-    find_prices,
-    page_currency,
-    stated_amount,
-)
-from caes_spiders.profile import Profile
-from caes_spiders.schema.result import Product
+from caes_spiders.analysis.candidates import Candidate, Features, flags
+from caes_spiders.extractors.product.shown_prices import Shown, ShownPrices
+from caes_spiders.extractors.product.stated import Offer, Stated
+from caes_spiders.page.money import NUMBER, shown_amount
 
-CURRENT_NAME = re.compile(r"sale|special|final|current|now|new|actual|main|offer|promo|our", re.IGNORECASE)
-OTHER_NAME = re.compile(
-    r"ship|deliver|sav(?:e|ing)|month|instal|cart|basket|total|unit|tax|related|recom", re.IGNORECASE
-)
-# No price is better than a wrong one.
-LEAST_CHANCE = 0.3
-MAX_CANDIDATES = 60
+# A price stands at most this many blocks above its button.
+BUTTON_REACH = 12
+MAX_STATED, MAX_DATA = 8, 12
+HEAD_TAGS = ("description", "og:description", "og:title", "twitter:data1")
 
 
-def find_price(
-    focus: Focus, declared: Product, state: State, profile: Profile
-) -> tuple[str | None, str | None, str | None]:
-    """Return the price, the regular price and the currency."""
-    prices = candidate_prices(focus)
-    stated = Decimal(declared["price"]) if declared["price"] else None
-    odds = chances("price", price_features(focus, prices, stated, state), profile.models)
-    shown = best_price(focus, prices, odds)
-    if bid := running_bid(focus, prices):
-        shown = bid
-    elif stated is not None and not (shown and overrules(shown, stated, prices)):
-        same = [(chance, price) for chance, price in zip(odds, prices, strict=True) if price.value == stated]
-        shown = max(same, key=lambda pair: pair[0])[1] if same else None
-    amount = shown.amount if shown else declared["price"]
-    if (
-        amount is None
-        and not prices
-        and len(scripted := set(map(stated_amount, state["price"])) - {None}) == 1
-    ):
-        amount = scripted.pop()
-    if amount is None:
-        return None, None, None
-    former = [price.amount for price in neighbours(shown, prices) if price.old] if shown else []
-    regular = next(
-        (one for one in (*former, declared["regular_price"]) if one and Decimal(one) > Decimal(amount)), None
-    )
-    sign = (shown and shown.sign) or next((price.sign for price in prices if price.sign), None)
-    sign = sign or next(iter(state["currency"]), None)
-    return amount, regular, declared["currency"] or page_currency(focus.page, sign)
-
-
-def candidate_prices(focus: Focus) -> list[Price]:
-    """Return the prices that are nearest to the headline, in page order."""
-    page = focus.page
-    prices = find_prices(page)
-    if page.outline.boxes:
-        prices = [p for p in prices if not page.outline.flags[page.outline.run_nodes[p.run]] & Inside.HIDDEN]
-    nearest = sorted(prices, key=lambda price: abs(page.run_blocks[price.run] - focus.headline - 10))
-    return sorted(nearest[:MAX_CANDIDATES], key=lambda price: price.run)
-
-
-def best_price(focus: Focus, prices: list[Price], odds: list[float]) -> Price | None:
-    totals: dict[Decimal, float] = defaultdict(float)
-    for price, chance in zip(prices, odds, strict=True):
-        if not focus.is_suggested(focus.page.outline.run_nodes[price.run]):
-            totals[price.value] += chance
-    ranked = sorted(zip(prices, odds, strict=True), key=lambda pair: (totals[pair[0].value], pair[1]))
-    return ranked[-1][0] if ranked and totals[ranked[-1][0].value] >= LEAST_CHANCE else None
-
-
-def running_bid(focus: Focus, prices: list[Price]) -> Price | None:
-    """Return the sum that an auction has reached. Its markup often keeps the opening price."""
-    page, words = focus.page, word_pattern("shop", "bid")
-    for price in prices:
-        block = page.blocks[index := page.run_blocks[price.run]]
-        is_own = index in focus.near and not price.aside and len(block.text) <= LABEL_LENGTH
-        if is_own and words.search(block.text.lower()) and not focus.is_teaser(block.node):
-            return price
-    return None
-
-
-def overrules(shown: Price, stated: Decimal, prices: list[Price]) -> bool:
-    """Tell whether the markup's price is the former one, lacks tax, or has its point misplaced."""
-    beside = any(
-        price.value == stated and (price.old if stated > shown.value else price.net)
-        for price in neighbours(shown, prices)
-    )
-    return (beside and not shown.old) or shown.value in (stated * 1000, stated / 100)
-
-
-def neighbours(price: Price, prices: list[Price]) -> list[Price]:
-    near = (
-        other
-        for other in prices
-        if other.value != price.value and abs(other.run - price.run) <= NEIGHBOUR_RUNS
-    )
-    return sorted(near, key=lambda other: abs(other.run - price.run))
-
-
-def price_features(focus: Focus, prices: list[Price], stated: Decimal | None, state: State) -> list[Features]:
-    page, outline = focus.page, focus.page.outline
-    if not prices:
-        return []
-    headline_node = page.blocks[focus.headline].node
-    buy = phrase_pattern("page_types", "buy")
-    buttons = [
-        index
-        for index in focus.near
-        if len(text := page.blocks[index].text) < 40 and buy.search(text.lower())
+def price_candidates(prices: ShownPrices, stated: Stated, buttons: list[int]) -> list[Candidate]:
+    candidates = [
+        *shown_candidates(prices, buttons),
+        *stated_candidates(stated),
+        *stated.in_data("price")[:MAX_DATA],
     ]
-    scripted = [Decimal(amount) for amount in map(stated_amount, state["price"]) if amount]
-    meta = page.markup.meta
-    heads = f"{page.markup.title} {meta.get('description', '')} {meta.get('twitter:data1', '')}"
-    repeats = Counter(price.value for price in prices)
-    teasers = [focus.is_teaser(outline.run_nodes[price.run]) for price in prices]
-    clean = [
-        price for price, teaser in zip(prices, teasers, strict=True)
-        if not (price.old or price.aside or price.net or teaser)
-        and page.run_blocks[price.run] <= focus.related
-    ]  # fmt: skip
-    # Prices mostly follow the name, so a step back counts as several forward.
-    clean.sort(key=lambda price: max(steps := page.run_blocks[price.run] - focus.headline, -4 * steps))
-    rows = []
-    for price, teaser in zip(prices, teasers, strict=True):
-        node, block = outline.run_nodes[price.run], page.run_blocks[price.run]
-        flags, steps = outline.flags[node], block - focus.headline
-        shared = len(page.blocks_of(page.common_ancestor(node, headline_node)))
-        beside = [other for other in neighbours(price, prices) if not other.aside and not other.net]
-        rows.append({
-            "any": 1.0,
-            "stated": price.value == stated,
-            "scripted": price.value in scripted or price.value * 100 in scripted,
-            "scripted first": price.value in scripted[:1],
-            "in head": price.amount in heads,
-            "old": price.old,
-            "aside": price.aside,
-            "net": price.net,
-            "no sign": price.sign is None,
-            "named price": PRICE_NAME.search(price.names) is not None,
-            "named current": CURRENT_NAME.search(price.names) is not None,
-            "named other": OTHER_NAME.search(price.names) is not None,
-            "in link": bool(flags & Inside.LINK),
-            "hidden": bool(flags & Inside.HIDDEN),
-            "furniture": bool(flags & FURNITURE),
-            "stressed": bool(flags & (Inside.EMPHASIS | Inside.HEADING)),
-            "teaser": teaser,
-            "among related": block > focus.related,
-            "before headline": steps < 0,
-            "distance": math.log1p(abs(steps)) / 2,
-            "shared blocks": math.log1p(shared) / 2,
-            "text around": math.log1p(len(page.blocks[block].text) / 30),
-            "first clean": price in clean[:1],
-            "near button": any(0 <= button - block <= 12 for button in buttons),
-            "under old": any(other.old and other.value > price.value for other in beside),
-            "over neighbour": any(price.value / 4 < o.value < price.value and not o.old for o in beside[:1]),
-            "repeats": math.log(repeats[price.value]),
-            "content": float(focus.content.scores[block]),
-        })  # fmt: skip
-    return list(rows)
+    exact = {Decimal(one.value): one.value for one in candidates if "." in one.value}
+    for candidate in (one for one in candidates if one.node is None):
+        if candidate.value.isdecimal() and Decimal(candidate.value) not in prices.values:
+            candidate.value = exact.get(Decimal(candidate.value) / 100, candidate.value)
+        candidate.value = prices.rescaled(candidate.value)
+    facts = ValueFacts(prices, stated)
+    for candidate in candidates:
+        candidate.features |= facts.of(candidate.value)
+    return candidates
+
+
+def shown_candidates(prices: ShownPrices, buttons: list[int]) -> Iterator[Candidate]:
+    visible = [one for one in prices.plain if "hidden" not in one.features and "in prose" not in one.features]
+    in_order = sorted(visible, key=lambda one: prices.distance(one.price))
+    values = list(dict.fromkeys(one.value for one in in_order))
+    for shown in prices.all:
+        beside = [one for one in prices.neighbours(shown) if not one.price.kind]
+        features = flags(
+            {
+                "first plain": shown in in_order[:1],
+                "only plain": values == [shown.value],
+                "near button": any(0 <= button - shown.block <= BUTTON_REACH for button in buttons),
+                "under former": any(one.is_former and one.value > shown.value for one in beside[:2]),
+                "over neighbour": any(is_reduction(shown, one) for one in beside[:1]),
+                "under neighbour": any(is_reduction(one, shown) for one in beside[:1]),
+                f"lone {shown.price.kind}": shown.price.kind and not prices.is_rivalled(shown),
+            }
+        )
+        features["later value"] = log1p(values.index(shown.value)) if shown.value in values else 0.0
+        yield shown.candidate("price", features)
+
+
+def is_reduction(higher: Shown, lower: Shown) -> bool:
+    return higher.value / 4 < lower.value < higher.value and not lower.is_former
+
+
+def stated_candidates(stated: Stated) -> Iterator[Candidate]:
+    for statement, offers, features in stated.selected:
+        priced = [offer for offer in (*offers, statement.whole) if offer.price]
+        # Of offers at one price, one that is new and in stock speaks for all.
+        best: dict[float, Offer] = {}
+        for offer in sorted(priced, key=lambda one: (one.is_used, one.availability == "OutOfStock")):
+            best.setdefault(float(offer.price or 0), offer)
+        cheapest = min((value for value in best if not best[value].is_used), default=None)
+        can_buy_new = any(not offer.is_used and offer.availability != "OutOfStock" for offer in priced)
+        for value in sorted(best, key=lambda value: (best[value] is not priced[0], value))[:MAX_STATED]:
+            offer = best[value]
+            about = {
+                "first offer": len(best) > 1 and offer is priced[0],
+                "cheapest offer": len(best) > 1 and value == cheapest,
+                "used beside new": offer.is_used and cheapest is not None,
+                "sold out beside others": offer.availability == "OutOfStock" and can_buy_new,
+                "lowest of range": offer.is_lowest,
+            }
+            own = features | flags(about)
+            if len(best) == 1:
+                own.pop("one of several", None)
+            yield Candidate("price", offer.price or "", statement.source, own, path=offer.path)
+
+
+class ValueFacts:
+    """What the whole page says of an amount, whichever source proposes it."""
+
+    def __init__(self, prices: ShownPrices, stated: Stated) -> None:
+        self.prices = prices
+        declared = prices.page.declared
+        head = " ".join((declared.title, *(declared.meta.get(name, "")[:300] for name in HEAD_TAGS)))
+        self.in_head = {Decimal(shown_amount(number) or 0) for number in NUMBER.findall(head)[:30]}
+        offers = [one for chosen in stated.selected for one in (*chosen.offers, chosen.statement.whole)]
+        self.stated_former = {
+            Decimal(one.regular_price)
+            for one in offers
+            if one.regular_price and one.price and float(one.regular_price) > float(one.price)
+        } - {Decimal(one.price) for one in offers if one.price and one.regular_price == one.price}
+        self.stated_other = {
+            Decimal(other["price"])
+            for one in offers
+            for other in one.other_prices
+            if Decimal(other["price"]) != Decimal(one.price or 0)
+        }
+        addressed = [
+            one for chosen in stated.selected if "addressed" in chosen.features for one in chosen.offers
+        ]
+        self.addressed = {Decimal(one.price) for one in addressed if one.price}
+        self.known: dict[str, Features] = {}
+
+    def of(self, amount: str) -> Features:
+        if amount not in self.known:
+            value, places = Decimal(amount), self.prices.of_value(amount)
+            kinds = {one.price.kind if self.prices.is_rivalled(one) else None for one in places}
+            is_replaced = any(
+                one.is_former and any(is_reduction(one, other) for other in self.prices.neighbours(one))
+                for one in places
+            )
+            self.known[amount] = flags(
+                {
+                    "in head": value in self.in_head,
+                    "stated as former": value in self.stated_former,
+                    "stated on other terms": value in self.stated_other,
+                    "not the addressed variant's": self.addressed and value not in self.addressed,
+                    "shown as replaced": is_replaced,
+                    "shown only on other terms": kinds and kinds <= {"member", "net", "bulk", "used"},
+                    "shown only as a rate": kinds and kinds <= {"instalment", "unit"},
+                    "shown nowhere": not places and self.prices.all,
+                }
+            )
+        return self.known[amount]

@@ -44,7 +44,7 @@ def merged_specifications(
 
 def is_about_the_offer(name: str) -> bool:
     """Tell a shop's own code or price, on which shops differ with no disagreement, from a specification."""
-    return any(name.lower() in phrases("shop", kind) for kind in ("sku", "old"))
+    return name.lower() in (*phrases("product", "sku"), *phrases("prices", "former"))
 
 
 def name_of(attribute: Attribute) -> str:

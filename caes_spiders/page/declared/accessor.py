@@ -7,7 +7,7 @@ from caes_spiders.page.declared.data import EmbeddedData
 from caes_spiders.page.declared.inline import inline_things
 from caes_spiders.page.declared.literals import read_json
 from caes_spiders.page.declared.own_product import OwnObject, own_objects, title_words
-from caes_spiders.page.declared.things import Thing, as_list, typed_things, types_of
+from caes_spiders.page.declared.things import Thing, as_list, text_at, typed_things, types_of
 from caes_spiders.page.element import Element
 
 HEAD_TAGS = ("title", "meta", "link", "script", "base")
@@ -110,6 +110,19 @@ class Declared:
     def own_product(self) -> OwnObject | None:
         """The first of those objects that has a name and a price. This reads the page's scripts."""
         return next((own for own in self.own_objects if own.name and own.is_priced), None)
+
+    @property
+    def holds_offer(self) -> bool:
+        """Whether the markup or the data gives the page's own product with a price, whatever is shown."""
+        products = self.of_type("Product", "ProductGroup")
+        offers = self.of_type("Offer", "AggregateOffer") or [
+            offer for product in products for offer in self.parts(product, "offers")
+        ]
+        is_priced = any(
+            text_at(offer, "price", "lowPrice") or "priceSpecification" in offer for offer in offers
+        )
+        is_own = bool(products) and not self.of_type("ItemList")
+        return (is_own and is_priced) or self.own_product is not None
 
 
 def fragment_of(reference: str) -> str:

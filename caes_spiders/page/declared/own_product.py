@@ -95,6 +95,8 @@ def own_objects(data: EmbeddedData, titles: list[frozenset[str]], address: str) 
         ids = (members[key] for key in id_keys.intersection(members))
         codes = {str(one).lower() for one in ids if isinstance(one, str | int)} & address_parts
         addressed = any(len(code) >= LEAST_ID_LENGTH for code in codes)
+        if branch.steps == ("translated",) and branch.parent:
+            branch = branch.parent
         step = branch.steps[-1] if branch.steps else 0
         called = isinstance(step, str) and bool(name) and PRODUCT_KEY.search(step[-60:]) is not None
         if like >= LEAST_LIKENESS or addressed or (called and not is_listed(branch)):

@@ -12,6 +12,10 @@ from caes_spiders.page.document import Page
 from caes_spiders.page.urls import split_host
 
 USUAL_DECIMALS = 2
+# A country's section of an international shop: "/en-ca/", "/ca/" or "ca.".
+COUNTRY_SECTION = re.compile(
+    r"https?://(?:([a-z]{2})\.[^/.]+\.|[^/]+/(?:[a-z]{2}[-_])?([a-z]{2})/)", re.IGNORECASE
+)
 LOCALE = re.compile(r"\s*([a-z]{2,3})(?:[-_][a-z]{4})?(?:[-_]([a-z]{2}))?\b", re.IGNORECASE)
 
 
@@ -65,14 +69,18 @@ def has_decimal_comma(currency: str | None) -> bool:
 def local_currencies(page: Page) -> Sequence[str]:
     """Return the currencies of the page's country: by its address, then by the locale that it declares."""
     ending = split_host(page.site).suffix if page.site else ""
-    return currencies_at(ending, (page.attribute(0, "lang") or page.markup.meta.get("og:locale", ""))[:16])
+    locale = page.attribute(0, "lang") or page.declared.meta.get("og:locale", "")
+    section = COUNTRY_SECTION.match(page.address or "")
+    return currencies_at(ending, section[1] or section[2] if section else "", locale[:16])
 
 
 @lru_cache(maxsize=1024)
-def currencies_at(ending: str, locale: str) -> Sequence[str]:
+def currencies_at(ending: str, section: str, locale: str) -> Sequence[str]:
     countries = []
     if ending not in load_data("currencies")["generic_endings"].split():
         countries.append(ending.rpartition(".")[2].replace("uk", "gb"))
+    if section and not locale.lower().startswith(section.lower()):  # "/ar/" may be Arabic or Argentina.
+        countries.append(section.lower().replace("uk", "gb"))
     if parts := LOCALE.match(locale):
         likeliest = str(get_global("likely_subtags").get(parts[1].lower(), ""))  # "da" gives "da_Latn_DK"
         countries.append(parts[2] or ("TW" if "hant" in locale.lower() else likeliest[-2:]))

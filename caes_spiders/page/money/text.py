@@ -13,11 +13,16 @@ class JoinedRuns:
     def __init__(self, page: Page, start: int, stop: int | None) -> None:
         self.page, self.start = page, start
         runs = page.outline.runs[start:stop]
+        runs = [self.as_shown(index, run[:MAX_RUN_LENGTH]) for index, run in enumerate(runs, start)]
         self.text = "".join(runs)
-        if len(self.text) > MAX_RUN_LENGTH and max(map(len, runs)) > MAX_RUN_LENGTH:
-            runs = [run[:MAX_RUN_LENGTH] for run in runs]
-            self.text = "".join(runs)
         self.offsets = list(accumulate(map(len, runs), initial=0))
+
+    def as_shown(self, index: int, run: str) -> str:
+        """Return a run without the source's indentation. Only a new block or a `br` then breaks a line."""
+        blocks = self.page.run_blocks
+        opens_line = index == 0 or blocks[index] != blocks[index - 1] or index in self.page.broken_runs
+        gap = "\n" if opens_line else " " * run[0].isspace()
+        return gap + " ".join(run.split()) + " " * run[-1].isspace()
 
     def run_at(self, place: int) -> int:
         """Return the page's run that holds a character of the text."""

@@ -1,0 +1,61 @@
+"""The controls that order the product, or promise news of it."""
+
+from typing import NamedTuple
+
+from caes_spiders.extractors.product.focus import Focus
+from caes_spiders.page import Inside, Page
+from caes_spiders.page.stock import stock_status
+from caes_spiders.page.wording import Wording, plain_form
+
+WORDS = Wording("product", ("buy", "notify"))
+CONTROL_TAGS = ("button", "a", "input")
+LABEL_LENGTH, MAX_BUTTONS, MAX_INPUTS, MAX_NAMED = 45, 4, 40, 12
+# A control's own attributes are on one of this many nodes around its text.
+CONTROL_LEVELS = 3
+
+
+class Button(NamedTuple):
+    node: int
+    block: int
+    kind: str
+    """`buy`, `notify`, or `named` where only its class says that it buys."""
+    is_disabled: bool
+
+    @property
+    def is_open(self) -> bool:
+        return self.kind != "notify" and not self.is_disabled
+
+
+def find_buttons(focus: Focus) -> list[Button]:
+    """Return the buttons by the headline, those that words announce first."""
+    page, nodes = focus.page, focus.nodes
+    labels = {focus.node_of(index): page.blocks[index].text for index in focus.near}
+    for node in page.within("input", focus.anchor, len(page.outline.tags))[:MAX_INPUTS]:
+        if page.attribute(node, "type").lower() in ("submit", "button", "image"):
+            labels[node] = page.attribute(node, "value") or page.attribute(node, "alt")
+    found = {
+        node: kinds[0]
+        for node, label in labels.items()
+        if len(label) <= LABEL_LENGTH and (kinds := WORDS.lists_in(plain_form(label)))
+    }
+    blocks = {nodes.block_at(node) for node in found}
+    for node in focus.named("buy")[:MAX_NAMED]:
+        is_control = page.outline.tags[node] in CONTROL_TAGS
+        if is_control and nodes.block_at(node) not in blocks and not stock_status(page.text_of(node)):
+            found[node] = "named"
+    own = [node for node in found if not focus.is_teaser(node)]
+    own.sort(key=lambda node: page.outline.flags[node] & Inside.HIDDEN)
+    return [
+        Button(node, nodes.block_at(node), found[node], is_disabled(page, node)) for node in own[:MAX_BUTTONS]
+    ]
+
+
+def is_disabled(page: Page, node: int) -> bool:
+    for _ in range(CONTROL_LEVELS):
+        attributes = page.attributes(node)
+        if "disabled" in attributes or "disabled" in attributes.get("class", "").split():
+            return True
+        if page.outline.tags[node] in CONTROL_TAGS or node == 0:
+            return attributes.get("aria-disabled") == "true"
+        node = page.outline.parents[node]
+    return False
