@@ -212,6 +212,13 @@ class Page:
             node = self.outline.parents[node]
         return node
 
+    def child_holding(self, parent: int, node: int) -> int:
+        """Return the child of `parent` whose subtree holds a node, or `parent` where that is the node."""
+        parents = self.outline.parents
+        while node != parent and parents[node] != parent:
+            node = parents[node]
+        return node
+
     def xpath_of(self, node: int) -> str:
         """Return an XPath that selects just this node."""
         steps = []

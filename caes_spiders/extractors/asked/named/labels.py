@@ -129,7 +129,7 @@ def value_beside(page: Page, run: int, *, has_colon: bool) -> str:
     if page.run_blocks[following] == page.run_blocks[run]:
         return folded("".join(outline.runs[following : line_end(page, following)]))
     row = page.common_ancestor(outline.run_nodes[run], outline.run_nodes[following])
-    label, value = (child_holding(page, row, outline.run_nodes[one]) for one in (run, following))
+    label, value = (page.child_holding(row, outline.run_nodes[one]) for one in (run, following))
     # Any element between them is the value, and is empty.
     if outline.starts[label] < run - 1 or (value != row and label != row and is_parted(page, label, value)):
         return ""
@@ -154,11 +154,6 @@ def value_beside(page: Page, run: int, *, has_colon: bool) -> str:
         if len(blocks) > MAX_VALUE_BLOCKS or is_heading
         else " ".join(page.blocks[block].text for block in blocks)
     )
-
-
-def child_holding(page: Page, parent: int, node: int) -> int:
-    """Return the child of a node that holds another, or the node itself where the two are one."""
-    return next((one for one in (node, *page.ancestors(node)) if page.outline.parents[one] == parent), parent)
 
 
 def is_parted(page: Page, label: int, value: int) -> bool:

@@ -11,6 +11,7 @@ from caes_spiders.extractors.asked.taught.cuts import SEPARATORS, cut_between, r
 from caes_spiders.extractors.asked.taught.likeness import example_features
 from caes_spiders.extractors.asked.taught.reading import attribute_text
 from caes_spiders.extractors.asked.taught.spans import Span, Spans, key_of
+from caes_spiders.extractors.asked.taught.surroundings import surroundings_of
 from caes_spiders.page import Page
 from caes_spiders.page.money import NUMBER, find_prices, shown_amount
 from caes_spiders.schema.taught import Place
@@ -114,7 +115,7 @@ def amount_at(spans: Spans, span: Span, position: int, value: str) -> Place | No
     taken = take(spans, span, place)
     if taken is None or Decimal(taken.value) != Decimal(value):
         return None
-    return replace(place, surroundings=spans.surroundings(span, taken.opening))
+    return replace(place, surroundings=surroundings_of(spans, span, taken.opening))
 
 
 def place_at(spans: Spans, span: Span, start: int, end: int) -> Iterator[Place]:
@@ -123,7 +124,7 @@ def place_at(spans: Spans, span: Span, start: int, end: int) -> Iterator[Place]:
     place = Place(text=text[start:end], cut=cut_between(text, start, end, run_ends_of(spans, span)))
     taken = take(spans, span, place)
     if taken and key_of(taken.value) == key_of(place.text):
-        yield replace(place, surroundings=spans.surroundings(span, taken.opening))
+        yield replace(place, surroundings=surroundings_of(spans, span, taken.opening))
 
 
 def holder_of(spans: Spans, start: int, stop: int) -> Span | None:
@@ -146,7 +147,7 @@ def attribute_places(spans: Spans, value: str) -> Iterator[Place]:
             )
             if is_near and outline.depths[node] > 1 and attribute_text(page, node, name) == value:
                 span = Span(node, outline.starts[node], outline.stops[node])
-                yield Place(text=value, surroundings=spans.surroundings(span, ""), attribute=name)
+                yield Place(text=value, surroundings=surroundings_of(spans, span, ""), attribute=name)
 
 
 def script_values_near(page: Page, value: str) -> Iterator[Stated]:

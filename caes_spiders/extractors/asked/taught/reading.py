@@ -18,6 +18,7 @@ from caes_spiders.extractors.asked.taught.likeness import (
     value_features,
 )
 from caes_spiders.extractors.asked.taught.spans import Span, Spans
+from caes_spiders.extractors.asked.taught.surroundings import surroundings_of
 from caes_spiders.page import Page
 from caes_spiders.schema.taught import Place, TaughtField
 
@@ -83,7 +84,7 @@ def shown_like(place: Place, spans: Spans) -> Iterator[Found]:
         else:
             taken = take(spans, span, place)
         if taken:
-            features = likeness(place, spans.surroundings(span, taken.opening), taken, spans)
+            features = likeness(place, surroundings_of(spans, span, taken.opening), taken, spans)
             yield Found(Candidate(SCORED_AS, taken.value, SHOWN, features, span.node), place, span)
 
 

@@ -1,4 +1,4 @@
-"""The stretches of a page's text that may hold a value, and where each one stands."""
+"""The stretches of a page's text that may hold a value, and indexes to find them by."""
 
 import re
 from bisect import bisect_right
@@ -7,24 +7,16 @@ from functools import cached_property
 from itertools import accumulate, chain, islice
 from typing import NamedTuple
 
-from caes_spiders.analysis.candidates.features import PLACE_BITS
 from caes_spiders.page import Page
 from caes_spiders.page.outline import folded
-from caes_spiders.schema.taught import Surroundings
 
 MAX_RUNS = 80
-# How many elements of a path keep their tags, their names and their positions.
-TAG_LEVELS, NAME_LEVELS, POSITION_LEVELS = 12, 6, 5
 NEIGHBOURS = 4
 MAX_MENTIONS, MAX_ECHO_LENGTH = 20, 30
-MAX_KEY_LENGTH, MAX_NAME_LENGTH, MAX_LABEL_LENGTH = 60, 120, 50
+MAX_KEY_LENGTH, MAX_NAME_LENGTH = 60, 120
 NAMING_ATTRIBUTES = ("id", "itemprop", "data-testid", "data-test", "data-field", "data-label", "data-th")
 NOT_WORD = re.compile(r"[\W_]+")
 DIGITS = re.compile(r"\d{3,}")
-# A label may end in a number, as "ISBN-13:" does.
-LAST_WORDS = re.compile(r"(?:[^\W\d]+[ .'’/-]{1,2}){0,3}[^\W\d]+(?:[ -]?\d{1,2}(?= ?[:：]))?\W*$")
-SENTENCE_END = re.compile(r"(?<=\w{4})\. (?=\w)")
-COLONS = (":", "：")
 
 
 class Span(NamedTuple):
@@ -196,62 +188,7 @@ class Spans:
             self.known_names[node] = DIGITS.sub("0", names[:MAX_NAME_LENGTH])
         return self.known_names[node]
 
-    def look_of(self, run: int) -> str:
-        node = self.outline.run_nodes[run]
-        return f"{self.outline.tags[node]} {self.name_of(node)}".strip()
-
     def neighbours(self, first: int, step: int) -> list[int]:
         """Return the nearest runs that have words, from one run on, in one direction."""
         runs = range(first, len(self.keys) if step > 0 else -1, step)
         return list(islice((run for run in runs[: 4 * NEIGHBOURS] if self.keys[run]), NEIGHBOURS))
-
-    def surroundings(self, span: Span, opening: str) -> Surroundings:
-        """Describe a span, in which `opening` is the text before the value."""
-        page, outline = self.page, self.outline
-        path = [span.node, *islice(page.ancestors(span.node), TAG_LEVELS - 1)]
-        before, after = self.neighbours(span.start - 1, -1), self.neighbours(span.stop, 1)
-        label, is_labelled = self.label_of(span, opening, before)
-        twins = self.twins.get(self.kind_of(span), {})
-        inner = outline.run_nodes[span.start] if span.stop > span.start else span.node
-        return Surroundings(
-            tags=tuple(outline.tags[node] for node in path),
-            names=tuple(self.name_of(node) * (outline.depths[node] > 1) for node in path[:NAME_LEVELS]),
-            positions=tuple(self.positions[node] for node in path[:POSITION_LEVELS]),
-            label=label,
-            is_labelled=is_labelled,
-            before=tuple(self.keys[run] for run in before),
-            after=tuple(self.keys[run] for run in after),
-            looks_before=tuple(map(self.look_of, before)),
-            looks_after=tuple(map(self.look_of, after)),
-            twins=len(twins) or 1,
-            order=twins.get(span, 0),
-            from_headline=self.from_headline(span),
-            flags=outline.flags[inner] & PLACE_BITS,
-            is_line=self.is_line(span),
-        )
-
-    def label_of(self, span: Span, opening: str, before: list[int]) -> tuple[str, bool]:
-        """Return the key of the words before a value, and whether the page marks them as its label."""
-        outline = self.outline
-        if any(map(str.isalpha, opening)):
-            return key_of(last_phrase(opening)), opening.rstrip(" $€£").endswith(COLONS)
-        if not before:
-            return "", False
-        run = before[0]
-        between = (folded("".join(outline.runs[run : span.start])) + opening).rstrip(" $€£")
-        if len(between) > MAX_LABEL_LENGTH or not any(map(str.isalpha, between)):
-            return self.keys[run], False
-        row = self.page.common_ancestor(outline.run_nodes[run], span.node)
-        opens_row = outline.starts[row] == run
-        tag = outline.tags[self.page.blocks[self.page.run_blocks[run]].node]
-        is_own_block = self.page.run_blocks[run] != self.page.run_blocks[min(span.start, len(self.keys) - 1)]
-        is_cell = is_own_block and (
-            tag == "dt" or (tag in ("th", "td") and outline.tags[row] == "tr" and opens_row)
-        )
-        return self.keys[run], between.endswith(COLONS) or is_cell
-
-
-def last_phrase(opening: str) -> str:
-    """Return the words that lead up to a value, back to the last number or the end of a sentence or pair."""
-    words = LAST_WORDS.search(opening[-MAX_LABEL_LENGTH:])
-    return SENTENCE_END.split(words[0])[-1] if words else ""
