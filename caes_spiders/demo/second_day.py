@@ -10,6 +10,7 @@ CHANGES: dict[tuple[str, str], dict[str, Any]] = {
     ("sykorka", "Norvia Aster 5 128 GB"): {"in_stock": False},
     ("marlow", "Norvia Aster 5 256 GB"): {"in_stock": True},
     ("marlow", "Norvia Folio 13 256 GB"): {"price": 649.00, "regular": 689.00},
+    ("sykorka", "Norvia Folio 13 256 GB"): {"in_stock": False},
 }
 
 

@@ -20,7 +20,7 @@ from caes_spiders.web.views.run import form_choices
 
 router = APIRouter()
 
-SAMPLE = "Sample phones"
+SAMPLE = "Sample laptops"
 
 
 class WatchForm(BaseModel):
@@ -76,11 +76,11 @@ def create(
 
 @router.post("/watches/sample")
 def try_sample(database: Stored, scheduler: Scheduling) -> Response:
-    """Watch the demo's phones over its two days."""
+    """Watch the demo's laptops over its two days."""
     with database.write() as connection:
         if any(watch["name"] == SAMPLE for watch in watches.list_watches(connection)):
             watches.remove_watch(connection, SAMPLE)
-        request = WatchForm(name=SAMPLE, subject="aster 5", engine="demo").as_request()
+        request = WatchForm(name=SAMPLE, subject="folio", engine="demo").as_request()
         watches.add_watch(connection, request.definition())
         watches.pause_watch(connection, SAMPLE, paused=True)
     scheduler.run_now(SAMPLE, [{DAY_VARIABLE: "1"}, {DAY_VARIABLE: "2"}])
