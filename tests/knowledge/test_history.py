@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import sqlite3
 from contextlib import closing
 from dataclasses import replace
 
@@ -114,11 +115,11 @@ def test_a_page_that_the_server_calls_unchanged_counts_as_seen(database):
     assert (histories(database), rows_in(database, t.results)) == ({"Kettle": ["39.90", "39.90"]}, [1])
 
 
-def copy_released_database(data_folder):
+def copy_released_database(data_folder, sample="0.1.0"):
     """Put the first release's sample into the database that the test is given, at its own revision."""
 
-    sample, address = PROJECT / "tests/stored/0.1.0", os.environ.get("CAES_DATABASE_URL")
-    shutil.copytree(sample, data_folder)
+    address = os.environ.get("CAES_DATABASE_URL")
+    shutil.copytree(PROJECT / "tests/stored" / sample, data_folder)
     if not address:
         return
     source, target, tables = (
@@ -160,3 +161,16 @@ def test_offers_of_the_first_release_keep_their_history(either_database, data_fo
     assert [(one["change"], one["old"], one["new"]) for one in caes_json("changes", "kettle")] == [
         ("price", "34.90", "29.90")
     ]
+
+
+def test_every_run_of_the_first_release_keeps_its_pages_and_offers(either_database, data_folder):
+    copy_released_database(data_folder, "54646eb")
+    with closing(sqlite3.connect(data_folder / "caes.db")) as old:
+        visits = old.execute("SELECT run_id, url FROM visits JOIN pages ON pages.id = page_id").fetchall()
+        prices = old.execute("SELECT DISTINCT run_id, url, price FROM offers WHERE NOT listed").fetchall()
+    with closing(Database()) as database, database.read() as connection:
+        runs = {run for run, _ in visits}
+        pages = [(run, page.url) for run in runs for page in run_pages(connection, run)]
+        offers = {(run, one["url"], one["price"]) for run in runs for one in run_offers(connection, run)}
+    assert sorted(pages) == sorted(visits)
+    assert prices and set(prices) <= offers
