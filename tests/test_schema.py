@@ -32,8 +32,8 @@ from fastapi.testclient import TestClient
 from caes_spiders.web.app import create_app
 from tests.support import pages, stored
 
-def extract_site(*given, usual=stored.extract_site):
-    (result,) = usual(*given)
+def extract_site(*given, usual=stored.extract_site, **options):
+    (result,) = usual(*given, **options)
     result.product["warranty"] = "two years"
     return [result]
 
