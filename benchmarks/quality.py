@@ -15,6 +15,8 @@ from caes_spiders.training.shipped import TRAINERS, train_models
 
 GROUPS = (
     "text",
+    "articles",
+    "posts",
     "markdown",
     "categories",
     "thesis",

@@ -175,8 +175,8 @@ def test_a_crash_in_a_step_for_every_page_loses_nothing_else(monkeypatch, caplog
 
 
 def test_a_user_s_model_file_is_still_read_under_its_former_name(tmp_path):
-    (tmp_path / "block_first_look.npz").write_text("not a model")
-    with pytest.raises(CaesError, match=r"block_first_look\.npz is damaged"):
+    (tmp_path / "content_first_pass.npz").write_text("not a model")
+    with pytest.raises(CaesError, match=r"content_first_pass\.npz is damaged"):
         extract(pages.product(), profile=Profile(models=tmp_path))
 
 

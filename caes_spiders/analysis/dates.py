@@ -23,7 +23,7 @@ HAS_YEAR = re.compile(YEAR)
 
 @cache
 def month_stems() -> dict[str, int]:
-    lists = [section["months"] for section in load_data("metadata").values()]
+    lists = [section["months"] for section in load_data("metadata").values() if "months" in section]
     return {
         stem: number
         for months in lists
@@ -35,6 +35,15 @@ def month_stems() -> dict[str, int]:
 def month_number(name: str) -> int:
     stems = (name[:length].lower() for length in range(len(name), 2, -1))
     return int(name) if name.isdecimal() else next((month_stems()[s] for s in stems if s in month_stems()), 0)
+
+
+def date_start(text: str) -> int:
+    """Return where the first date in a text starts, or else the text's length."""
+    if not HAS_YEAR.search(text):
+        return len(text)
+    return min(
+        (found.start() for form in (*FORMS, SLASHED) if (found := form.search(text))), default=len(text)
+    )
 
 
 def find_date(text: str, language: str | None = None) -> str | None:

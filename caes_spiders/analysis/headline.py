@@ -7,7 +7,9 @@ from dataclasses import dataclass
 from rapidfuzz.fuzz import partial_ratio, ratio
 
 from caes_spiders.analysis.content.selection import Content
+from caes_spiders.analysis.works import declares_article, written_works
 from caes_spiders.page import FURNITURE, Inside, Page
+from caes_spiders.page.declared import text_at
 
 TITLE_SEPARATOR = re.compile(r" (?:[-|–—·•»/]|::) ")
 MAX_TITLE_LENGTH, COMPARED_LENGTH, MAX_HEADINGS = 300, 200, 8
@@ -23,6 +25,9 @@ PLACE_MERITS = {
     Inside.HIDDEN | Inside.LIST: -0.2,
 }
 BLOCK_CONTENT_MERIT = 0.3
+# A title shorter than this share of another is a fragment of it.
+LEAST_PART = 0.4
+NO_LETTERS = re.compile(r"\W+")
 
 
 @dataclass(frozen=True)
@@ -38,9 +43,52 @@ class Headline:
 def find_headline(page: Page, content: Content) -> Headline:
     node = best_heading(page, content)
     if node is not None:
-        return Headline(page.text_of(node)[:MAX_TITLE_LENGTH], node, page.blocks_of(node).start)
-    title = bare_title(page)
+        shown = (
+            " ".join(map(content.notation.text_of, page.blocks_of(node)))
+            if is_changed(page, content, node)
+            else page.text_of(node)
+        )
+        return Headline(declared_title(page, shown[:MAX_TITLE_LENGTH]), node, page.blocks_of(node).start)
+    title = declared_title(page, None) or bare_title(page)
     return Headline(title, None, block_most_like(page, content, title or ""))
+
+
+def is_changed(page: Page, content: Content, heading: int) -> bool:
+    """Tell whether a heading holds a permalink, a formula or the like."""
+    return not content.notation.changed_blocks.isdisjoint(page.blocks_of(heading))
+
+
+def declared_title(page: Page, shown: str | None) -> str | None:
+    """Return an article's declared title where that is better than the shown one, and else the shown one.
+
+    It is better where two declarations agree, where it is the heading without a kicker, or where the heading
+    is only its opening words.
+    """
+    if not declares_article(page):
+        return shown
+    headlines = (text_at(work, "headline") for work in written_works(page))
+    stated = without_site(page, next(filter(None, headlines), ""))
+    shared = without_site(page, page.declared.meta.get("og:title", ""))
+    if shown is None:
+        return (stated if stated and (shared.startswith(stated) or not shared) else shared) or None
+    own, other = letters_of(shown), letters_of(shared)
+    if not other or own == other:
+        return shown
+    is_agreed = other == letters_of(stated)
+    lacks_kicker = own.endswith(other) and len(other) > LEAST_PART * len(own)
+    is_fuller = own in other and len(own) < LEAST_PART * len(other) and own != letters_of(stated)
+    return shared if is_agreed or lacks_kicker or is_fuller else shown
+
+
+def without_site(page: Page, title: str) -> str:
+    title = " ".join(html.unescape(title[: 2 * MAX_TITLE_LENGTH]).split())[:MAX_TITLE_LENGTH]
+    *_, last = [None, *TITLE_SEPARATOR.finditer(title)]
+    is_site = last and (names_site(page, title[last.end() :]) or "|" in last[0])
+    return title[: last.start()] if last and is_site else "" if names_site(page, title) else title
+
+
+def letters_of(text: str) -> str:
+    return NO_LETTERS.sub("", text.lower())
 
 
 def best_heading(page: Page, content: Content) -> int | None:
@@ -84,4 +132,4 @@ def block_most_like(page: Page, content: Content, title: str) -> int:
 
 def names_site(page: Page, text: str) -> bool:
     names = (page.markup.meta.get("og:site_name", ""), page.site or "", (page.site or "").split(".")[0])
-    return re.sub(r"\W", "", text.lower()) in {re.sub(r"\W", "", name.lower()) for name in names}
+    return letters_of(text) in set(map(letters_of, names))

@@ -16,8 +16,6 @@ from numpy.typing import NDArray
 from caes_spiders.errors import CaesError
 
 FORMAT = 1
-# Release 0.1.0 wrote these files under other names, which a user's folder may still have.
-FORMER_NAMES = {"block_first_pass": "block_first_look", "block_second_pass": "block_second_look"}
 
 Arrays: TypeAlias = Mapping[str, NDArray[Any]]
 
@@ -35,9 +33,8 @@ class Model(dict[str, NDArray[Any]]):
 
 def load_model(name: str, features: tuple[str, ...], folder: Path | None = None) -> Model:
     """Return the model of this name from the folder or, where the folder has none, the shipped one."""
-    for stem in (name, FORMER_NAMES[name]) if name in FORMER_NAMES else (name,):
-        if folder is not None and (path := folder / f"{stem}.npz").is_file():
-            return read_model(name, features, path, path.stat().st_mtime_ns)
+    if folder is not None and (path := folder / f"{name}.npz").is_file():
+        return read_model(name, features, path, path.stat().st_mtime_ns)
     return read_model(name, features, None, 0)
 
 

@@ -9,6 +9,9 @@ from caes_spiders.page import Page
 from caes_spiders.profile import Profile
 from caes_spiders.schema.result import Result, TemplateInfo
 
+# A page gets the fields of a type that is this likely, though another is likelier.
+LIKELY = 0.3
+
 
 @dataclass(frozen=True, kw_only=True)
 class Structure:
@@ -37,12 +40,16 @@ class Reading:
     text: str | None
     quality: float
     language: str | None
-    author: str | None
+    authors: tuple[str, ...]
     published: str | None
 
     @property
     def title(self) -> str | None:
         return self.headline.text
+
+    @property
+    def author(self) -> str | None:
+        return ", ".join(self.authors) or None
 
     def write_to(self, result: Result) -> None:
         if match := self.template:
@@ -61,6 +68,13 @@ class Categories:
     page_types: dict[str, float] = field(default_factory=dict)
     topic: str | None = None
     topics: dict[str, float] = field(default_factory=dict)
+
+    @property
+    def is_article(self) -> bool:
+        return self.is_likely("article", "review")
+
+    def is_likely(self, *types: str) -> bool:
+        return self.page_type in types or sum(self.page_types.get(name, 0) for name in types) >= LIKELY
 
     def write_to(self, result: Result) -> None:
         result.page_type, result.page_types = self.page_type, self.page_types

@@ -9,6 +9,7 @@ from dataclasses import replace
 from typing import TypeAlias
 
 from caes_spiders.analysis.view import View
+from caes_spiders.extractors.article import find_article
 from caes_spiders.extractors.asked import find_asked, taught_candidates
 from caes_spiders.extractors.attributes import find_attributes, find_pattern_attributes
 from caes_spiders.extractors.breadcrumbs import find_breadcrumbs
@@ -18,6 +19,7 @@ from caes_spiders.extractors.entities import find_entities
 from caes_spiders.extractors.markdown import write_markdown
 from caes_spiders.extractors.media import find_images, find_videos
 from caes_spiders.extractors.next_page import find_next_page
+from caes_spiders.extractors.posts import find_posts
 from caes_spiders.extractors.product import find_product
 from caes_spiders.extractors.records import find_records
 from caes_spiders.extractors.review import find_review
@@ -41,7 +43,9 @@ EXTRACTORS: dict[str, Step] = {
 
 # These run next, on a page of any type. They are not chosen, rated or named in the result.
 ON_EVERY_PAGE: dict[str, Step] = {
-    "markdown": lambda view, result: replace(result, markdown=write_markdown(view)),
+    "posts": lambda view, result: replace(result, posts=find_posts(view)),
+    "article": lambda view, result: replace(result, article=find_article(view, result.posts)),
+    "markdown": lambda view, result: replace(result, markdown=write_markdown(view, result.posts)),
     "next_page": lambda view, result: replace(result, next_page=find_next_page(view.page, view.profile)),
     "canonical_url": lambda view, result: replace(result, canonical_url=find_canonical_url(view.page)),
     "breadcrumbs": lambda view, result: replace(result, breadcrumbs=find_breadcrumbs(view)),

@@ -8,7 +8,8 @@ import numpy as np
 from caes_spiders.analysis.predictors import Floats
 from caes_spiders.page import Page
 
-WORD = re.compile(r"\w+")
+# A Chinese or Japanese character counts as a word.
+WORD = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]|[^\W\u3040-\u30ff\u3400-\u9fff]+")
 SHINGLE = 4
 # A shorter block that stands on the page more often than in the answer is probably also in a menu.
 DISTINCTIVE_WORDS = 10

@@ -10,36 +10,33 @@ from numpy.typing import NDArray
 from scipy import sparse
 from sklearn.linear_model import SGDClassifier
 
+from caes_spiders.analysis.content import model
 from caes_spiders.analysis.content.features import Description, describe, second_pass_columns, token_columns
-from caes_spiders.analysis.content.model import TOKEN_KINDS, as_rows, token_scores
+from caes_spiders.analysis.content.model import HOPELESS, TOKEN_KINDS, as_table, first_scores, token_scores
+from caes_spiders.analysis.content.surroundings import Columns
 from caes_spiders.analysis.content.tokens import Tokens
 from caes_spiders.analysis.models import Arrays, save_model
-from caes_spiders.analysis.predictors import Floats, Ints, sigmoid, tree_scores
+from caes_spiders.analysis.predictors import Floats, Ints
 from caes_spiders.page.tokens import BUCKETS
 from caes_spiders.training.block_labels import label_by_snippets, label_by_text
+from caes_spiders.training.boosting import boost, exported
 from caes_spiders.training.composed import composed_examples
+from caes_spiders.training.composed_stories import composed_stories
 from caes_spiders.training.corpus import Corpus, Example
-from caes_spiders.training.fitting import SEED, fit_trees, widespread
+from caes_spiders.training.fitting import SEED, widespread
 
-INNER_FOLDS = 3
-# Blocks drawn for a page's worth of content. Drawing by weight spares the fit most of the menus.
-DRAWS, MOST_DRAWS = 60, 7
+SETS = ("content", "multilingual", "news", "longform")
+INNER_FOLDS = 4
+# The weight of a page's worth of content, by its set. Composed pages are easy and alike; news is scarce.
+PAGE_WEIGHTS = {"content": 60, "longform": 60, "news": 120, "composed": 20, "composed story": 25}
+SNIPPET_WEIGHT, MOST_WEIGHT = 3, 10
 # A block matters by its length, and somewhat however short it is.
 LEAST_LENGTH = 15
-SNIPPET_DRAWS = 3
-# Composed pages are easy and alike, so a few blocks of each say all that they can.
-COMPOSED_SHARE = 0.35
 ALPHA = 1e-4
 # The share of pages shown without their words, or their class names, so that the trees lean on neither.
 WORDLESS, NAMELESS = 0.15, 0.05
-FIRST_PASS = {
-    "max_iter": 70,
-    "learning_rate": 0.15,
-    "max_features": 0.2,
-    "min_samples_leaf": 150,
-    "max_bins": 63,
-}
-SECOND_PASS = FIRST_PASS | {"max_iter": 160, "learning_rate": 0.05, "max_features": 0.15}
+# The number of trees, and their learning rate.
+FIRST_TREES, SECOND_TREES = (32, 0.3), (128, 0.1)
 
 
 @dataclass(frozen=True)
@@ -50,6 +47,9 @@ class Sample:
     description: Description
     drawn: Ints
     labels: NDArray[np.bool_]
+    weights: Floats
+    matrices: dict[str, sparse.csr_array]
+    """The drawn blocks' tokens, by kind."""
 
     @property
     def inner_fold(self) -> int:
@@ -62,99 +62,107 @@ class Sample:
 
 @cache
 def sample_of(example: Example) -> Sample | None:
+    """Read a page once, for every fold. A block of weight under one is drawn with that chance."""
     page, labels = example.page(), example.labels
     if not page.blocks:
         return None
+    description = describe(page)
     if "text" in labels:
-        return draw(example, describe(page), label_by_text(page, labels["text"]))
-    return draw(example, describe(page), label_by_snippets(page, labels["with"], labels["without"]))
-
-
-def draw(example: Example, description: Description, shares: Floats) -> Sample:
-    random = np.random.default_rng(zlib.crc32(example.path.name.encode()))
-    if "text" in example.labels:
-        sizes = description.surroundings.lengths + LEAST_LENGTH
-        expected = DRAWS * sizes / (0.9 * sizes @ shares + 0.1 * sizes.sum())
-        expected *= COMPOSED_SHARE if example.set_name == "composed" else 1
+        shares, sizes = label_by_text(page, labels["text"]), description.surroundings.lengths + LEAST_LENGTH
+        weights = PAGE_WEIGHTS[example.set_name] * sizes / (0.9 * sizes @ shares + 0.1 * sizes.sum())
     else:
-        expected = SNIPPET_DRAWS * np.isfinite(shares)
-    times = np.minimum(expected + random.random(len(shares)), MOST_DRAWS).astype(int)
-    drawn = np.repeat(np.arange(len(shares)), times)
-    return Sample(example, description, drawn, shares[drawn] > 0.5)
+        shares = label_by_snippets(page, labels["with"], labels["without"])
+        weights = SNIPPET_WEIGHT * np.isfinite(shares)
+    random = np.random.default_rng(zlib.crc32(example.path.name.encode()))
+    drawn = np.flatnonzero(random.random(len(weights)) < weights)
+    matrices = {kind: token_matrix(description.tokens[kind], drawn) for kind in TOKEN_KINDS}
+    weights = weights[drawn].clip(1, MOST_WEIGHT).astype(np.float32)
+    return Sample(example, description, drawn, shares[drawn] > 0.5, weights, matrices)
+
+
+class Rows:
+    """The drawn blocks of all pages, one after another."""
+
+    def __init__(self, samples: list[Sample]) -> None:
+        self.samples = samples
+        sizes = [len(sample.drawn) for sample in samples]
+        self.labels = np.concatenate([sample.labels for sample in samples])
+        self.weights = np.concatenate([sample.weights for sample in samples])
+        self.sites = np.unique([sample.example.group for sample in samples], return_inverse=True)[1].repeat(
+            sizes
+        )
+        folds = np.repeat([sample.inner_fold for sample in samples], sizes)
+        self.parts = [*(np.flatnonzero(folds != fold) for fold in range(INNER_FOLDS)), np.arange(len(folds))]
+        """The rows outside each inner fold, and last all of them."""
+
+    def drawn_from(self, tables: list[Floats]) -> Floats:
+        pairs = zip(tables, self.samples, strict=True)
+        return np.concatenate([table.T[sample.drawn] for table, sample in pairs])
+
+    def fit_trees(self, rows: Floats, part: Ints, trees: tuple[int, float]) -> Arrays:
+        return exported(boost(rows[part], self.labels[part], self.weights[part], *trees))
 
 
 def train(corpus: Corpus, folder: Path) -> None:
-    examples = [*corpus.examples("content"), *corpus.examples("multilingual"), *composed_examples(corpus)]
-    fit([sample for sample in map(sample_of, examples) if sample], folder)
+    examples = [example for name in SETS for example in corpus.examples(name)]
+    examples += [*composed_examples(corpus), *composed_stories(corpus)]
+    samples = [sample for sample in map(sample_of, examples) if sample]
+    rows = Rows(samples)
+
+    weights = fit_tokens(rows)
+    save_model(model.TOKENS, TOKEN_KINDS, folder, weights[-1])
+    names = tuple(first_columns(samples[0], weights[-1]))
+    tables = [as_table(first_columns(sample, weights[sample.inner_fold])) for sample in samples]
+
+    first_rows = rows.drawn_from(tables)
+    *unseen, final = (rows.fit_trees(first_rows, part, FIRST_TREES) for part in rows.parts)
+    save_model(model.FIRST_PASS, names, folder, final)
+    for number, sample in enumerate(samples):
+        first = first_scores(sample.description, unseen[sample.inner_fold], tables[number])
+        more = second_pass_columns(sample.description, first)
+        tables[number] = as_table(more)
+
+    more_rows = rows.drawn_from(tables)
+    open_rows = np.flatnonzero(more_rows[:, list(more).index("first")] > HOPELESS)
+    final = rows.fit_trees(np.hstack((first_rows, more_rows)), open_rows, SECOND_TREES)
+    save_model(model.SECOND_PASS, (*names, *more), folder, final)
 
 
-def fit(samples: list[Sample], folder: Path) -> None:
-    labels = np.concatenate([sample.labels for sample in samples])
-    folds = np.concatenate([np.full(len(sample.drawn), sample.inner_fold) for sample in samples])
-    sites = np.concatenate([np.full(len(sample.drawn), sample.example.group) for sample in samples])
-
-    matrices = {
-        kind: sparse.vstack(
-            [token_matrix(sample.description.tokens[kind], sample.drawn) for sample in samples], "csr"
-        )
-        for kind in TOKEN_KINDS
-    }
-
-    def fit_tokens(rows: Ints) -> Arrays:
-        parts = {kind: matrix[rows] for kind, matrix in matrices.items()}
-        (own, around), (words,) = (
-            fit_linear([parts[kind] for kind in kinds], labels[rows], sites[rows])
-            for kinds in (("own", "around"), ("words",))
-        )
-        return {"own": own, "around": around, "words": words}
-
-    save_model("block_tokens", TOKEN_KINDS, folder, fit_tokens(np.arange(len(labels))))
-    unseen = [fit_tokens(np.flatnonzero(folds != fold)) for fold in range(INNER_FOLDS)]
-    pages = [
-        sample.description.columns | blurred_token_columns(sample, unseen[sample.inner_fold])
-        for sample in samples
-    ]
-
-    rows = np.concatenate([as_rows(page)[sample.drawn] for page, sample in zip(pages, samples, strict=True)])
-    save_model("block_first_pass", tuple(pages[0]), folder, fit_trees(rows, labels, **FIRST_PASS))
-    others = [folds != fold for fold in range(INNER_FOLDS)]
-    unseen = [fit_trees(rows[other], labels[other], **FIRST_PASS) for other in others]
-    for page, sample in zip(pages, samples, strict=True):
-        page |= second_pass_columns(
-            sample.description, sigmoid(tree_scores(unseen[sample.inner_fold], as_rows(page)))
-        )
-
-    rows = np.concatenate([as_rows(page)[sample.drawn] for page, sample in zip(pages, samples, strict=True)])
-    save_model("block_second_pass", tuple(pages[0]), folder, fit_trees(rows, labels, **SECOND_PASS))
-
-
-def blurred_token_columns(sample: Sample, weights: Arrays) -> dict[str, Floats]:
+def first_columns(sample: Sample, weights: Arrays) -> Columns:
     scores = token_scores(sample.description, weights)
     blanked = ("words",) if sample.lot < WORDLESS else ("around",) if sample.lot > 1 - NAMELESS else ()
     scores |= {kind: np.zeros_like(scores[kind]) for kind in blanked}
-    return {
-        name: column.astype(np.float32) for name, column in token_columns(sample.description, scores).items()
-    }
+    return sample.description.columns | token_columns(sample.description, scores)
 
 
 def token_matrix(tokens: Tokens, blocks: Ints) -> sparse.csr_array:
     """Return the matrix whose product with the weights is `tokens.scores` at these blocks."""
-    values = np.repeat(1 / np.sqrt(np.maximum(tokens.sizes, 1)), tokens.sizes).astype(np.float32)
-    limits = np.concatenate(([0], np.cumsum(tokens.sizes)))
-    groups = sparse.csr_array((values, tokens.buckets, limits), shape=(len(tokens.sizes), BUCKETS))
+    used, columns = np.unique(tokens.buckets, return_inverse=True)
+    values = tokens.scales()[tokens.groups].astype(np.float32)
+    groups = sparse.csr_array((values, (tokens.groups, columns)), shape=(len(tokens.low), len(used)))
     applies = (tokens.low <= blocks[:, None]) & (blocks[:, None] < tokens.high)
-    used = np.unique(tokens.buckets)
-    narrow = sparse.csr_array(applies, dtype=np.float32) @ groups[:, used]
+    narrow = sparse.csr_array(applies, dtype=np.float32) @ groups
     return sparse.csr_array((narrow.data, used[narrow.indices], narrow.indptr), shape=(len(blocks), BUCKETS))
 
 
-def fit_linear(matrices: list[sparse.csr_array], labels: NDArray[np.bool_], sites: Ints) -> list[Floats]:
-    """Return a weight for each bucket of each matrix, fitted together."""
-    matrix = sparse.hstack(matrices, "csr")
-    kept = widespread(matrix, sites)
-    matrix = matrix[:, kept]
-    matrix.indices, matrix.indptr = matrix.indices.astype(np.int32), matrix.indptr.astype(np.int32)
-    model = SGDClassifier(
+def fit_tokens(rows: Rows) -> list[dict[str, Floats]]:
+    """Return a weight for each bucket of each kind, for each part of the rows. Markup's kinds share a fit."""
+    fitted: list[dict[str, Floats]] = [{} for _ in rows.parts]
+    for kinds in (("own", "around"), ("words",)):
+        stacks = [sparse.vstack([sample.matrices[kind] for sample in rows.samples], "csr") for kind in kinds]
+        matrix = sparse.hstack(stacks, "csr")
+        kept = widespread(matrix, rows.sites)
+        matrix = matrix[:, kept]
+        matrix.indices, matrix.indptr = matrix.indices.astype(np.int32), matrix.indptr.astype(np.int32)
+        for weights, part in zip(fitted, rows.parts, strict=True):
+            coefficients = np.zeros(len(kinds) * BUCKETS, dtype=np.float16)
+            coefficients[kept] = fit_linear(matrix[part], rows.labels[part], rows.weights[part])
+            weights.update(zip(kinds, np.split(coefficients, len(kinds)), strict=True))
+    return fitted
+
+
+def fit_linear(matrix: sparse.csr_array, labels: NDArray[np.bool_], weights: Floats) -> Floats:
+    classifier = SGDClassifier(
         loss="log_loss",
         alpha=ALPHA,
         learning_rate="constant",
@@ -163,7 +171,5 @@ def fit_linear(matrices: list[sparse.csr_array], labels: NDArray[np.bool_], site
         tol=None,
         average=True,
         random_state=SEED,
-    ).fit(matrix, labels)
-    coefficients = np.zeros(len(matrices) * BUCKETS, dtype=np.float16)
-    coefficients[kept] = model.coef_[0]
-    return np.split(coefficients, len(matrices))
+    )
+    return np.asarray(classifier.fit(matrix, labels, sample_weight=weights).coef_[0])

@@ -80,6 +80,8 @@ MATHML = "<math><msup><mi>x</mi><mn>2</mn></msup></math>"
 FORMULAS = {
     "MathML": MATHML,
     "KaTeX": '<span class="katex"><span class="katex-mathml"><math><semantics><mi>x</mi><annotation encoding="application/x-tex">x^{2}</annotation></semantics></math></span><span class="katex-html">x2</span></span>',
+    "MathJax 2": f'<span class="MathJax_Preview">x2</span><span class="MathJax"><nobr>x2</nobr><span>{MATHML}</span></span><script type="math/tex">x^{{2}}</script>',
+    "MathJax 2, not drawn": '<script type="math/tex">x^{2}</script>',
     "MathJax 3": f'<mjx-container class="MathJax"><svg></svg><mjx-assistive-mml>{MATHML}</mjx-assistive-mml></mjx-container>',
     "MediaWiki": '<span class="mwe-math-element"><span style="display: none"><math alttext="{\\displaystyle x^{2}}"><mi>x</mi></math></span><img class="mwe-math-fallback-image-inline" src="/m" alt="x2"></span>',
     "Sphinx": '<span class="math notranslate">\\(x^{2}\\)</span>',
@@ -97,6 +99,7 @@ def test_a_formula_comes_out_once_as_latex(name):
 @pytest.mark.parametrize(
     "source",
     [
+        '<script type="math/tex; mode=display">a_1 + b_1</script>',
         '<div class="math">\\[a_1 + b_1\\]</div>',
         '<math display="block" alttext="a_1 + b_1"><mi>a</mi></math>',
     ],

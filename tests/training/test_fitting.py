@@ -5,6 +5,7 @@ from sklearn.ensemble import HistGradientBoostingClassifier
 from caes_spiders.analysis.predictors import tree_scores
 from caes_spiders.analysis.structure import class_scores
 from caes_spiders.errors import CaesError
+from caes_spiders.training.boosting import boost, exported
 from caes_spiders.training.corpus import Corpus, Example
 from caes_spiders.training.fitting import SEED, fit_trees
 from caes_spiders.training.layout import search_weights
@@ -43,3 +44,11 @@ def test_one_owner_s_sites_fall_in_one_fold(tmp_path):
 def test_a_folder_that_is_no_corpus_is_named(tmp_path):
     with pytest.raises(CaesError, match=r"index\.jsonl is missing"):
         Corpus(tmp_path).examples("content")
+
+
+def test_exported_trees_score_as_lightgbm_does():
+    rows = np.random.default_rng(1).integers(0, 50, (2000, 5)).astype(np.float32)
+    booster = boost(rows, rows[:, 0] * rows[:, 1] > 500, np.ones(len(rows)), trees=10, rate=0.3)
+    assert tree_scores(exported(booster), rows) == pytest.approx(
+        booster.predict(rows, raw_score=True), abs=1e-4
+    )

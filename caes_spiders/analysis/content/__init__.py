@@ -5,6 +5,7 @@ import numpy as np
 from caes_spiders.analysis.content.features import describe
 from caes_spiders.analysis.content.links import links_outward, links_to
 from caes_spiders.analysis.content.model import score_blocks
+from caes_spiders.analysis.content.noise import without_teasers
 from caes_spiders.analysis.content.selection import (
     Content,
     best_blocks,
@@ -43,7 +44,8 @@ def find_content(page: Page, profile: Profile, navigation: frozenset[int] = froz
     best = best_blocks(scores, page.measures.lengths)
     # A block that the other evidence speaks against is left out on purpose, and is no gap.
     allowed = np.where(odds < 1, 0, scores)
-    kept = with_listings(notation, allowed, without_repeats(page, without_gaps(page, allowed, best)))
+    kept = without_repeats(page, without_gaps(page, allowed, best))
+    kept = with_listings(notation, allowed, without_teasers(page, kept) if profile.noise == "model" else kept)
     return Content(scores, kept, find_pagelet(page, kept), notation)
 
 

@@ -1,7 +1,6 @@
 """Where each block stands among the others, so that any value can be averaged over its surroundings."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -14,21 +13,39 @@ Columns: TypeAlias = dict[str, NDArray[Any]]
 
 # How many widening ancestors up to look. Wrappers that add no text do not count.
 LEVELS = (1, 2, 3, 4, 6)
+# How many blocks before and after to look.
+REACHES = (1, 4, 15)
 
 
-@dataclass(frozen=True)
 class Surroundings:
-    """Stretches of blocks around each block, and the blocks that look like it."""
+    """Stretches of blocks around each block, and the blocks that look like it. Each kind has a name."""
 
-    lengths: NDArray[Any]
-    stretches: dict[str, tuple[Ints, Ints]]
-    """By name, the first block of each block's stretch and the one after its last."""
-    kin: dict[str, Ints]
-    """By name, a number that blocks with the same markup share."""
-    spans: tuple[Ints, Ints]
-    """The stretch of every node that holds several blocks."""
-    peers: Columns
-    """For each block's ancestors, how many nodes share their tag path, and which of those they are."""
+    def __init__(self, page: Page, lengths: NDArray[Any]) -> None:
+        measures = page.measures
+        low, high = measures.node_low, measures.node_high
+        parents = np.maximum(np.fromiter(page.outline.parents, np.intp), 0)
+        paths = np.fromiter(page.tag_paths, np.intp)
+        self.lengths = lengths
+        self.stretches = nearby_stretches(page)
+        """By kind, the first block of each block's stretch and the one after its last."""
+        wider, nodes = widening_ancestors(high - low, parents), measures.nodes
+        self.peers = np.bincount(paths, high > low).take(paths.take(wider.take(nodes)))
+        """How many nodes with text have the tag path of each block's nearest wider node."""
+        for level in range(1, max(LEVELS) + 1):
+            nodes = wider.take(nodes)
+            if level in LEVELS:
+                self.stretches[f"up {level}"] = low.take(nodes), high.take(nodes)
+        self.kin = {"same path": paths.take(measures.nodes), "same look": number_looks(page)}
+        """By kind, a number that blocks with the same markup share."""
+        is_span = (high - low > 1) & ((high - low).take(parents) > high - low)
+        is_span[0] = True
+        self.spans = low[is_span], high[is_span]
+        """The stretch of every node that holds several blocks."""
+        kinds = [*self.stretches, *self.kin]
+        self.sizes = {
+            kind: np.maximum(size, 1) for kind, size in self.sums(np.ones(len(lengths)), kinds).items()
+        }
+        self.masses = {kind: np.maximum(mass, 1) for kind, mass in self.sums(lengths, kinds).items()}
 
     def sums(self, values: NDArray[Any], kinds: Iterable[str]) -> Columns:
         """Return a value's sum over some kinds of surroundings."""
@@ -41,70 +58,62 @@ class Surroundings:
                 sums[kind] = running.take(high) - running.take(low)
         return sums
 
-    def means(self, name: str, values: NDArray[Any], weights: NDArray[Any]) -> Columns:
-        """Return a value's weighted mean over each kind of surroundings."""
-        kinds = [*self.stretches, *self.kin]
-        totals, sums = self.sums(weights, kinds), self.sums(values * weights, kinds)
-        return {f"{name} {where}": sums[where] / (totals[where] + 1e-3) for where in sums}
+    def shares(self, name: str, values: NDArray[Any], *kinds: str) -> Columns:
+        """Return how much of a value's sum over the page lies in each block's surroundings."""
+        sums = self.sums(values / (values.sum() + 1), kinds)
+        return {f"{name} {kind}": sums[kind] for kind in kinds}
 
-    def best_span(self, gains: NDArray[Any]) -> tuple[int, int]:
-        """Return the stretch of the node whose blocks gain the most together."""
-        running, (low, high) = np.concatenate(([0.0], np.cumsum(gains))), self.spans
-        best = np.argmax(running[high] - running[low])
-        return int(low[best]), int(high[best])
+    def per_block(self, name: str, values: NDArray[Any], *kinds: str) -> Columns:
+        """Return a value's mean over the blocks of each block's surroundings."""
+        sums = self.sums(values, kinds)
+        return {f"{name} {kind}": sums[kind] / self.sizes[kind] for kind in kinds}
+
+    def per_letter(self, name: str, values: NDArray[Any], *kinds: str) -> Columns:
+        """Return that mean with each block weighed by its length."""
+        sums = self.sums(values * self.lengths, kinds)
+        return {f"{name} {kind}": sums[kind] / self.masses[kind] for kind in kinds}
+
+    def steps_up(self, block: int) -> NDArray[Any]:
+        """Return, for each block, how many of one block's ancestors do not hold it."""
+        low, high = self.spans
+        holds, size = (low <= block) & (block < high), len(self.lengths) + 1
+        shared = (np.bincount(low[holds], minlength=size) - np.bincount(high[holds], minlength=size)).cumsum()
+        return np.asarray(shared[block] - shared[:-1])
+
+    def around_best(self, name: str, gains: NDArray[Any]) -> Columns:
+        """Return where each block stands to the node whose blocks gain the most together."""
+        running, (lows, highs) = np.concatenate(([0.0], gains.cumsum())), self.spans
+        best = np.argmax(running.take(highs) - running.take(lows))
+        index, low, high = np.arange(len(gains)), lows[best], highs[best]
+        return {
+            f"into {name}": (index - low) / (high - low),
+            f"past {name}": np.maximum(low - index, index + 1 - high),
+        }
 
 
-def find_surroundings(page: Page) -> Surroundings:
-    measures = page.measures
-    count, index = measures.count, np.arange(measures.count)
-    low, high = measures.node_low, measures.node_high
-    wider = widening_ancestors(page)
-    stretches, peers, nodes, paths = {}, Columns(), measures.nodes, np.array(page.tag_paths)
-    counts, places = ranks_by_path(paths, high > low)
-    for level in range(1, max(LEVELS) + 1):
-        nodes = wider[nodes]
-        if level in LEVELS:
-            stretches[f"up {level}"] = low[nodes], high[nodes]
-            peers |= {f"peers up {level}": counts[nodes], f"peer number up {level}": places[nodes]}
-    for reach in (1, 4, 15):
+def nearby_stretches(page: Page) -> dict[str, tuple[Ints, Ints]]:
+    count, index = page.measures.count, np.arange(page.measures.count)
+    edges = np.concatenate(([0], np.flatnonzero(page.measures.share(Inside.HEADING) > 0.5), [count]))
+    section = edges.searchsorted(index, "right")
+    start = edges.take(section - 1)
+    stretches = {"section": (start, edges.take(section)), "heading": (start, start + 1)}
+    for reach in REACHES:
         stretches[f"before {reach}"] = np.maximum(index - reach, 0), index
         stretches[f"after {reach}"] = index + 1, np.minimum(index + 1 + reach, count)
-    edges = np.concatenate(([0], np.flatnonzero(measures.share(Inside.HEADING) > 0.5), [count]))
-    section = np.searchsorted(edges, index, "right")
-    stretches["section"] = edges[section - 1], edges[section]
-    stretches["heading"] = edges[section - 1], edges[section - 1] + 1
-    several = high - low > 1
-    several[0] = True
-    return Surroundings(
-        measures.lengths, stretches, find_kin(page, paths), (low[several], high[several]), peers
-    )
+    return stretches
 
 
-def ranks_by_path(paths: Ints, has_text: NDArray[Any]) -> tuple[Ints, Ints]:
-    """Return, for each node, how many with text share its tag path, and how many of those come before it."""
-    groups = np.where(has_text, paths + 1, 0)
-    counts, order, places = np.bincount(groups), np.argsort(groups, kind="stable"), np.empty_like(groups)
-    places[order] = np.arange(len(groups)) - (np.cumsum(counts) - counts)[groups[order]]
-    return counts[groups], places
-
-
-def widening_ancestors(page: Page) -> Ints:
+def widening_ancestors(sizes: Ints, parents: Ints) -> Ints:
     """Return, for each node, its nearest ancestor that holds more blocks than it does."""
-    sizes = page.measures.node_high - page.measures.node_low
-    parents = np.maximum(np.array(page.outline.parents), 0)
-    outermost = np.where(sizes[parents] == sizes, parents, np.arange(len(parents)))
-    while not np.array_equal(further := outermost[outermost], outermost):
+    outermost = np.where(sizes.take(parents) == sizes, parents, np.arange(len(parents)))
+    while not np.array_equal(further := outermost.take(outermost), outermost):
         outermost = further
-    return np.asarray(parents[outermost])
+    return parents.take(outermost)
 
 
-def find_kin(page: Page, paths: Ints) -> dict[str, Ints]:
-    outline = page.outline
-    styles: dict[tuple[str, str, str], int] = {}
-    looks = [
-        styles.setdefault(
-            (outline.tags[node], outline.classes[node], outline.classes[outline.parents[node]]), len(styles)
-        )
-        for node in page.measures.nodes.tolist()
-    ]
-    return {"same path": paths[page.measures.nodes], "same look": np.array(looks)}
+def number_looks(page: Page) -> Ints:
+    """Return a number for each block's tag and classes, with its parent's classes."""
+    tags, classes, parents = page.outline.tags, page.outline.classes, page.outline.parents
+    numbers: dict[tuple[str, str, str], int] = {}
+    looks = [(tags[node], classes[node], classes[parents[node]]) for node in page.measures.nodes.tolist()]
+    return np.array([numbers.setdefault(look, len(numbers)) for look in looks])

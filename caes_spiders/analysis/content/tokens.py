@@ -1,6 +1,8 @@
 """The hashed words that bear on each block: those of the markup on and around it, and of its text."""
 
-import re
+import unicodedata
+from collections.abc import Sequence
+from functools import cache
 from itertools import chain
 from typing import Any, NamedTuple
 
@@ -9,52 +11,82 @@ from numpy.typing import NDArray
 
 from caes_spiders.analysis.predictors import Floats, Ints
 from caes_spiders.page import Page
-from caes_spiders.page.tokens import buckets_of
+from caes_spiders.page.tokens import BUCKETS
 
 # Boilerplate shows in how a block begins; reading on costs time and learns only subjects.
 OPENING = 70
-WORD = re.compile(r"[^\W\d]+|\S")
-# The same words, found a third quicker where the text is ASCII.
-ASCII_WORD = re.compile(r" ?+([a-z_]+|[^ ])")
 # A node with more of the page's text than this is the page itself, and tells no block from another.
 WHOLE_PAGE = 0.9
+# Scripts from this code point on are written without spaces, so each of their characters is a token.
+FIRST_SIGN = 0x2000
+# A word's hash is the sum of its characters, each times the factor for its place. The model depends on them.
+FACTORS = np.array([pow(0x9E3779B1, place + 1, 1 << 32) for place in range(OPENING)], dtype=np.uint32)
+PAIR_FACTOR = np.uint32(0x85EBCA6B)
 
 
 class Tokens(NamedTuple):
-    """Groups of tokens. Each group has a size and applies to a stretch of blocks."""
+    """Groups of tokens. Each group applies to the blocks from its `low` up to its `high`."""
 
     buckets: Ints
-    sizes: Ints
+    groups: Ints
+    """The group of each token."""
     low: Ints
     high: Ints
 
     def scores(self, weights: NDArray[Any], count: int) -> Floats:
         """Return each block's sum of weights, where a group of any size has unit length."""
-        groups = np.repeat(np.arange(len(self.sizes)), self.sizes)
-        sums = np.bincount(groups, weights[self.buckets], len(self.sizes)) / np.sqrt(
-            np.maximum(self.sizes, 1)
-        )
+        sums = np.bincount(self.groups, weights.take(self.buckets), len(self.low)) * self.scales()
         edges = np.bincount(self.low, sums, count + 1) - np.bincount(self.high, sums, count + 1)
-        return np.cumsum(edges[:-1]).astype(np.float32)
+        return edges[:-1].cumsum().astype(np.float32)
 
-
-def grouped(groups: list[Any], low: Ints, high: Ints) -> Tokens:
-    sizes = np.fromiter(map(len, groups), dtype=np.intp, count=len(groups))
-    return Tokens(np.fromiter(chain.from_iterable(groups), dtype=np.intp), sizes, low, high)
+    def scales(self) -> NDArray[Any]:
+        return np.maximum(np.bincount(self.groups, minlength=len(self.low)), 1) ** -0.5
 
 
 def find_tokens(page: Page) -> dict[str, Tokens]:
     """Return the tokens of nodes within one block, of nodes around several, and of each block's text."""
-    measures, names = page.measures, page.name_tokens
-    low, high = measures.node_low, measures.node_high
-    part = measures.node_sums(measures.lengths) < WHOLE_PAGE * measures.lengths.sum()
-    own, around = np.flatnonzero(high - low == 1), np.flatnonzero((high - low > 1) & part)
+    measures = page.measures
+    sizes = measures.node_high - measures.node_low
+    is_part = measures.node_sums(measures.lengths) < WHOLE_PAGE * measures.lengths.sum()
+    buckets, blocks = hashed_words([block.text[:OPENING] for block in page.blocks])
     index = np.arange(measures.count)
-    texts = (block.text[:OPENING].lower() for block in page.blocks)
-    openings = [(ASCII_WORD if text.isascii() else WORD).findall(text) for text in texts]
-    sizes = np.fromiter(map(len, openings), dtype=np.intp, count=len(openings))
     return {
-        "own": grouped([names[node] for node in own.tolist()], low[own], high[own]),
-        "around": grouped([names[node] for node in around.tolist()], low[around], high[around]),
-        "words": Tokens(buckets_of(chain.from_iterable(openings)), sizes, index, index + 1),
+        "own": name_tokens(page, np.flatnonzero(sizes == 1)),
+        "around": name_tokens(page, np.flatnonzero((sizes > 1) & is_part)),
+        "words": Tokens(buckets, blocks, index, index + 1),
     }
+
+
+def name_tokens(page: Page, nodes: Ints) -> Tokens:
+    names = list(map(page.name_tokens.__getitem__, nodes.tolist()))
+    sizes = np.fromiter(map(len, names), np.intp, len(names))
+    buckets = np.fromiter(chain.from_iterable(names), np.intp, sizes.sum())
+    groups = np.arange(len(names)).repeat(sizes)
+    return Tokens(buckets, groups, page.measures.node_low[nodes], page.measures.node_high[nodes])
+
+
+@cache
+def letter_table() -> NDArray[np.bool_]:
+    """For each code point up to `FIRST_SIGN`, whether it is a letter or a letter's mark."""
+    return np.array([unicodedata.category(chr(code))[0] in "LM" for code in range(FIRST_SIGN + 1)])
+
+
+def hashed_words(texts: Sequence[str]) -> tuple[Ints, Ints]:
+    """Return the buckets of the words, signs and neighbouring pairs in some texts, and the text of each.
+
+    No Python object is made for a word. A line break leads each text, so the first word makes a pair too.
+    """
+    codes = np.frombuffer("\n".join(["", *texts]).lower().encode("utf-32-le", "replace"), dtype=np.uint32)
+    is_letter = letter_table().take(codes, mode="clip")
+    opens = np.ones(len(codes), dtype=bool)
+    opens[1:] = ~(is_letter[1:] & is_letter[:-1])
+    starts = np.flatnonzero(opens)
+    places = np.arange(len(codes)) - starts.take(opens.cumsum() - 1)
+    hashes = np.add.reduceat(codes * FACTORS.take(places, mode="clip"), starts, dtype=np.uint32)
+    initials = codes.take(starts)
+    hashes, is_break = hashes[initials != ord(" ")], initials[initials != ord(" ")] == ord("\n")
+    is_word = ~is_break[1:]
+    words, pairs = hashes[1:][is_word], (hashes[:-1] * PAIR_FACTOR + hashes[1:])[is_word]
+    owners = (is_break.cumsum() - 1)[1:][is_word]
+    buckets = np.concatenate((words, pairs)) * PAIR_FACTOR // np.uint32((1 << 32) // BUCKETS)
+    return buckets.astype(np.intp), np.concatenate((owners, owners))

@@ -33,10 +33,10 @@ class Part(NamedTuple):
     markdown: str = ""
 
 
-def as_markdown(notation: Notation, blocks: Sequence[int], root: int | None = None) -> str:
+def as_markdown(notation: Notation, blocks: Sequence[int], root: int = 0) -> str:
     """Return the blocks as Markdown. Page text is escaped, so it never becomes markup.
 
-    Lists and quotes count below `root`, which by default is the element that holds all the blocks.
+    Only the lists, quotes and tables below `root` count.
     """
     if not blocks:
         return ""
@@ -56,13 +56,11 @@ def is_among(block: int, blocks: Sequence[int]) -> bool:
     return place < len(blocks) and blocks[place] == block
 
 
-def written(notation: Notation, blocks: Sequence[int], root: int | None) -> str:
+def written(notation: Notation, blocks: Sequence[int], root: int) -> str:
     page = notation.page
     if not blocks:
         return ""
-    if root is None:
-        root = page.common_ancestor(page.blocks[blocks[0]].node, page.blocks[blocks[-1]].node) - 1
-    nesting, tables = Nesting(page, root), Tables(notation)
+    nesting, tables = Nesting(page, root), Tables(notation, root)
 
     def group_of(part: Part) -> tuple[str, int]:
         if place := tables.cell_of(part.node):

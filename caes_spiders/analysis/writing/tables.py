@@ -12,10 +12,10 @@ MAX_COLUMN_SPAN, MAX_ROW_SPAN = 12, 100
 
 
 class Tables:
-    """Tells which table of data a node stands in. Each table is judged once."""
+    """Tells which table of data a node stands in. Only tables below `root` count, and each is judged once."""
 
-    def __init__(self, notation: Notation) -> None:
-        self.notation, self.page = notation, notation.page
+    def __init__(self, notation: Notation, root: int) -> None:
+        self.notation, self.page, self.root = notation, notation.page, root
         self.holds_data: dict[int, bool] = {}
 
     def cell_of(self, node: int) -> tuple[int, int] | None:
@@ -24,7 +24,7 @@ class Tables:
             return None
         cell = nearest(self.page, node, "td", "th")
         table = None if cell is None else nearest(self.page, cell, "table")
-        if cell is None or table is None:
+        if cell is None or table is None or table <= self.root:
             return None
         if table not in self.holds_data:
             self.holds_data[table] = self.is_data(table)

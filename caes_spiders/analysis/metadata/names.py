@@ -1,0 +1,61 @@
+"""People's names, out of a byline as a page words it."""
+
+import html
+import re
+from functools import cache
+
+from caes_spiders.analysis.dates import date_start
+from caes_spiders.data import phrases
+
+MAX_TEXT_LENGTH, MAX_NAME_LENGTH, MAX_NAME_WORDS, MAX_NAMES = 500, 70, 6, 20
+AFTER_NAMES = re.compile(r" (?:[-–—/]) |[|•·⋅»(]|\s\d")
+# Degrees and the like, which follow a comma but are no further name.
+SUFFIX = re.compile(r"(?:Jr|Sr|Esq|Ph\.? ?D|[A-Z]\.[A-Z.]*|[A-Z]{2,5}|[A-Z]Sc|Inc|Ltd)\.?(?: [A-Z.]{2,6})*")
+
+
+def either(key: str) -> str:
+    return "|".join(map(re.escape, phrases("metadata", key)))
+
+
+@cache
+def lead_pattern() -> re.Pattern[str]:
+    """Return the pattern of "By", where a name follows it or nothing does."""
+    return re.compile(rf"(?<!\w)(?i:{either('by')})(?:\s*[:：]\s*|\s+(?![a-z])|$)")
+
+
+@cache
+def ending_pattern() -> re.Pattern[str]:
+    return re.compile(
+        rf"{AFTER_NAMES.pattern}| (?:{either('after_name')}) |\b(?i:{either('updated')}|{either('posted')})\b"
+    )
+
+
+@cache
+def joint_pattern() -> re.Pattern[str]:
+    return re.compile(rf"\s*[,;、，]\s*(?:(?:{either('and')}) )?| (?:{either('and')}) ")
+
+
+def names_in(text: str, is_shown: bool = False) -> list[str]:
+    """Return the names in a declared value, or in a shown line, where a day or a role may follow them."""
+    text = " ".join(html.unescape(text[:MAX_TEXT_LENGTH]).split())
+    lead = lead_pattern().search(text) if is_shown else lead_pattern().match(text)
+    if lead or is_shown:
+        text = text[lead.end() if lead else 0 :]
+        text = ending_pattern().split(text[: date_start(text)], 1)[0]
+    names: list[str] = []
+    for part in joint_pattern().split(text):
+        name = part.strip(" ,:|-–")
+        if names and SUFFIX.fullmatch(name) and " " in names[-1]:
+            names[-1] += f", {name}"
+        elif is_name(name) and not (names and is_role(name)):
+            names.append(name)
+    return names[:MAX_NAMES]
+
+
+def is_name(text: str) -> bool:
+    is_short = 1 < len(text) <= MAX_NAME_LENGTH and text.count(" ") < MAX_NAME_WORDS
+    return is_short and "//" not in text and date_start(text) == len(text) and any(map(str.isalpha, text))
+
+
+def is_role(text: str) -> bool:
+    return text.lower().rpartition(" ")[2] in phrases("metadata", "roles")

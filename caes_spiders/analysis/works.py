@@ -1,0 +1,25 @@
+"""The written works that a page declares, in JSON-LD, microdata or RDFa alike."""
+
+import re
+
+from caes_spiders.page import Page
+from caes_spiders.page.declared import Thing
+
+ARTICLE = re.compile(r"Article|BlogPosting|Report")
+WRITTEN_WORK = re.compile(r"Article|Posting|Report|Question|Recipe|^Review$|^WebPage$")
+MAX_WORKS = 5
+
+
+def written_works(page: Page) -> list[Thing]:
+    """Return the things that describe the page itself. On a product's page, reviews are other people's."""
+    declared = page.declared
+    types = [name for name in declared.items_by_type if WRITTEN_WORK.search(name)]
+    if len(declared.of_type("Review")) > 1 or declared.of_type("Offer"):
+        types = [name for name in types if name != "Review"]
+    return declared.of_type(*sorted(types, key=lambda name: name == "WebPage"))[:MAX_WORKS]
+
+
+def declares_article(page: Page) -> bool:
+    return "article" in page.declared.meta.get("og:type", "") or any(
+        map(ARTICLE.search, page.declared.items_by_type)
+    )

@@ -1,0 +1,134 @@
+"""An article: its own words, its authors, and when it was last changed."""
+
+from collections.abc import Sequence
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from caes_spiders.analysis.comments import comment_blocks
+from caes_spiders.analysis.content.noise import markup_pattern
+from caes_spiders.analysis.content.surroundings import number_looks
+from caes_spiders.analysis.dates import find_date
+from caes_spiders.analysis.metadata.byline import MAX_BYLINE_LENGTH, byline_blocks
+from caes_spiders.analysis.metadata.days import find_modified
+from caes_spiders.analysis.view import View
+from caes_spiders.analysis.writing.classes import nearest
+from caes_spiders.analysis.writing.text import as_text
+from caes_spiders.data import phrase_pattern
+from caes_spiders.page import Inside, Page
+from caes_spiders.schema.result import Article, Post
+
+Mask: TypeAlias = NDArray[np.bool_]
+
+BESIDE_TAGS = frozenset({"aside", "nav", "footer", "form", "button", "figcaption"})
+# An element with more of the content than this holds the article, whatever it is called.
+MOST_OF_CONTENT = 0.4
+# A block with more of its text in links than this leads to another story.
+LINK_SHARE = 0.8
+# A line with a date is no longer than this, or else it is a sentence.
+STAMP_LENGTH = 60
+# After the last paragraph that the model is this sure of, a block needs this score.
+SURE_SCORE, ENDING_SCORE = 0.9, 0.75
+
+
+def find_article(view: View, comments: Sequence[Post]) -> Article | None:
+    if not view.categories.is_article or not view.content.kept:
+        return None
+    byline = byline_blocks(view.page, view.content, view.headline)
+    if not (body := as_text(view.content.notation, body_blocks(view, byline, bool(comments)))):
+        return None
+    modified = find_modified(view.page, byline, view.language)
+    return Article(body=body, authors=list(view.authors), modified=modified)
+
+
+def body_blocks(view: View, byline: list[int], has_comments: bool) -> list[int]:
+    """Return the content less its headline, byline, captions, teasers and comments."""
+    page = view.page
+    is_body = np.zeros(len(page.blocks), dtype=bool)
+    is_body[view.content.kept] = True
+    if has_comments:
+        is_body &= ~comment_blocks(page, view.headline.block)
+    is_body &= under_headline(view) & ~teaser_blocks(page)
+    is_body &= usual_blocks(page, is_body) | ~(boxed_blocks(page, is_body) | doubtful_ending(view, is_body))
+    is_body[[index for index in byline if is_body[index] and is_byline(view, index)]] = False
+    return [index for index in np.flatnonzero(is_body).tolist() if not is_label(view, index)]
+
+
+def under_headline(view: View) -> Mask:
+    """Return the blocks that are not the headline, a kicker above it, or a further story below."""
+    page, is_under = view.page, np.ones(len(view.page.blocks), dtype=bool)
+    if view.headline.node is None:
+        return is_under
+    own = page.blocks_of(view.headline.node)
+    is_under[: own.start] = view.content.scores[: own.start] > SURE_SCORE
+    is_under[own.start : own.stop] = False
+    look = page.looks[view.headline.node]
+    for node in page.within("h1", view.headline.node + 1, len(page.outline.tags)):
+        is_alike = look and look == page.looks[node]
+        if is_alike and (article := nearest(page, node, "article")) and article > view.headline.node:
+            is_under[page.measures.node_low[article] :] = False
+    return is_under
+
+
+def boxed_blocks(page: Page, is_body: Mask) -> Mask:
+    """Return the blocks of the figures, boxes and forms that stand within the content."""
+    outline, measures = page.outline, page.measures
+    lengths = measures.node_sums(measures.lengths * is_body)
+    parts = np.flatnonzero((lengths > 0) & (lengths < MOST_OF_CONTENT * lengths[0])).tolist()
+    classes = {outline.classes[node] for node in parts}
+    named = {name for name in classes if markup_pattern("beside_body").search(name.lower())}
+    boxes = [node for node in parts if outline.classes[node] in named or outline.tags[node] in BESIDE_TAGS]
+    is_boxed = measures.covering([node for node in boxes if holds_whole_blocks(page, node)]) > 0
+    is_caption = measures.share(Inside.FIGURE) > measures.share(Inside.TABLE | Inside.CODE | Inside.QUOTE)
+    return np.asarray(is_boxed | is_caption)
+
+
+def usual_blocks(page: Page, is_body: Mask) -> Mask:
+    """Return the blocks that have the markup of most of the body."""
+    depths = np.fromiter(page.outline.depths, np.intp).take(page.measures.nodes)
+    looks = np.unique(number_looks(page) * (depths.max() + 1) + depths, return_inverse=True)[1]
+    lengths = page.measures.lengths * is_body
+    return np.asarray(np.bincount(looks, lengths).take(looks) > MOST_OF_CONTENT * lengths.sum())
+
+
+def holds_whole_blocks(page: Page, node: int) -> bool:
+    blocks, outline = page.blocks_of(node), page.outline
+    return (
+        page.blocks[blocks[0]].start == outline.starts[node]
+        and page.blocks[blocks[-1]].stop == outline.stops[node]
+    )
+
+
+def teaser_blocks(page: Page) -> Mask:
+    share = page.measures.share
+    is_own = share(Inside.HEADING | Inside.TABLE | Inside.CODE) > 0
+    return np.asarray((share(Inside.LINK) > LINK_SHARE) & ~is_own)
+
+
+def doubtful_ending(view: View, is_body: Mask) -> Mask:
+    """Return the notices and offers that trail an article."""
+    scores = view.content.scores
+    sure = np.flatnonzero(is_body & (scores > SURE_SCORE))
+    return np.asarray(
+        (np.arange(len(scores)) > (sure[-1] if len(sure) else len(scores))) & (scores < ENDING_SCORE)
+    )
+
+
+def is_byline(view: View, index: int) -> bool:
+    text = view.page.blocks[index].text
+    if text.endswith((".", "?", "!", ":")) and len(text) > STAMP_LENGTH:
+        return False
+    is_stamp = len(text) <= STAMP_LENGTH and find_date(text, view.language) is not None
+    return is_stamp or any(author in text for author in view.authors)
+
+
+def is_label(view: View, index: int) -> bool:
+    """Tell whether a block repeats the title, or is a credit, or marks an advertisement."""
+    text = view.page.blocks[index].text
+    if len(text) > MAX_BYLINE_LENGTH:
+        return False
+    lead = phrase_pattern("noise", "not_body").match(text.lower())
+    return text == view.title or (
+        lead is not None and not (lead[0][-1].isalpha() and text[lead.end() :][:1].isalpha())
+    )
