@@ -1,18 +1,25 @@
-"""`caes compare`: products across shops."""
+"""`caes compare`: products across shops, and the commands that split and join them."""
 
+import shutil
+from collections import Counter
+from pathlib import Path
 from typing import Annotated
 
 import typer
 from typer import Argument, Option
 
-from caes_spiders.cli.output import AsJson, Limit, money, print_json, print_table, say, stock
-from caes_spiders.cli.stored import reading
-from caes_spiders.schema.comparison import ComparedProduct, Specification
-from caes_spiders.schema.offer import Offer
+from caes_spiders.cli.output import AsJson, money, print_json, print_table, say, shown, stock
+from caes_spiders.cli.stored import reading, writing
+from caes_spiders.schema.comparison import ComparedOffer, ComparedProduct, Specification
+from caes_spiders.schema.offer import Offer, StoredOffer
 
 app = typer.Typer()
 
-SHOWN_SPECIFICATIONS = 15
+SHOWN_PRODUCTS, SHOWN_SPECIFICATIONS = 10, 15
+# The characters that a column needs, side by side.
+COLUMN_WIDTH = 20
+
+Offers = Annotated[list[str], Argument(help="Offers' addresses or keys, as `caes compare` gives them.")]
 
 
 @app.command()
@@ -21,50 +28,122 @@ def compare(
     brand: Annotated[str | None, Option(help="Only this brand's products.")] = None,
     side_by_side: Annotated[bool, Option(help="Show only the attributes that differ, in one table.")] = False,
     against: Annotated[list[str] | None, Option("--with", help="Set this product beside the first.")] = None,
-    limit: Limit = 10,
+    output: Annotated[
+        Path | None, Option("--output", "-o", help="A .csv or .xlsx file: products down, shops across.")
+    ] = None,
+    limit: Annotated[
+        int | None,
+        Option(min=1, max=100_000, help=f"How many. By default {SHOWN_PRODUCTS}, and all in a file."),
+    ] = None,
     as_json: AsJson = False,
 ) -> None:
     """Show each stored product with its offers, specifications and reviews."""
-    from caes_spiders.knowledge.comparison.products import compare
-    from caes_spiders.knowledge.comparison.specifications import differences
+    from caes_spiders.knowledge.comparison.products import described, find_products
+    from caes_spiders.knowledge.comparison.sheet import write_sheet
 
+    count = 1 if against else limit or (None if output else SHOWN_PRODUCTS)
     with reading() as connection:
-        products = [
-            product
+        answers = [
+            find_products(connection, asked, brand=brand, max_offers=None)
             for asked in (query, *(against or ()))
-            for product in compare(connection, asked, brand=brand, limit=1 if against else limit)
         ]
+        found = [members for answer in answers for members in answer[:count]]
+        products = [described(connection, members) for members in found if as_json or not output]
+    if output:
+        write_sheet(output, found)
     if as_json:
         print_json(products)
+    elif output:
+        say(f"Products written to {output}: {len(found)}.")
     elif not products:
         say("No stored product matches. Crawl for it first, with `caes crawl`.")
     elif side_by_side or against:
-        prices = ["price from", *(price_of(product["offers"][0]) for product in products)]
-        rows = ([name, *values] for name, values in differences(products).items())
-        print_table(["", *(product["name"] for product in products)], [prices, *rows])
+        print_side_by_side(products)
     else:
         for product in products:
             print_product(product)
+        if len(answers[0]) > len(found):
+            say(f"Shown: {len(found)} of {len(answers[0])} products. See others with --limit.")
+
+
+@app.command()
+def split(offers: Offers) -> None:
+    """Take offers out of the product that they were matched to, in later runs too."""
+    from caes_spiders.knowledge.comparison import pins
+
+    with writing() as connection:
+        changed = pins.split(connection, offers)
+    print_offers("Now a product of their own:", changed)
+
+
+@app.command()
+def join(offers: Offers) -> None:
+    """Make one product of the products that these offers are in, in later runs too."""
+    from caes_spiders.knowledge.comparison import pins
+
+    with writing() as connection:
+        changed = pins.join(connection, offers)
+    print_offers("Now one product:", changed)
+
+
+@app.command()
+def rematch(offers: Offers) -> None:
+    """Forget how you split or joined the products of these offers."""
+    from caes_spiders.knowledge.comparison import pins
+
+    with writing() as connection:
+        changed = pins.rematch(connection, offers)
+    print_offers("Left to the matching again:", changed)
+
+
+def print_offers(heading: str, offers: list[StoredOffer]) -> None:
+    say(heading)
+    print_table(["", ""], ([offer["name"], offer["url"]] for offer in offers))
+
+
+def print_side_by_side(products: list[ComparedProduct]) -> None:
+    """Print as many products in each table as the terminal has room for."""
+    from caes_spiders.knowledge.comparison.products import cheapest_of
+    from caes_spiders.knowledge.comparison.specifications import differences
+
+    width = shutil.get_terminal_size().columns
+    cheapest = (cheapest_of(product["offers"]) for product in products)
+    rows = {"price from": [offer and price_of(offer) for offer in cheapest], **differences(products)}
+    beside = max(width // COLUMN_WIDTH - 1, 1)
+    for start in range(0, len(products), beside):
+        some = slice(start, start + beside)
+        stated = (
+            [name, *values[some]]
+            for name, values in rows.items()
+            if any(values[some]) or name == "price from"
+        )
+        print_table(["", *(product["name"] for product in products[some])], stated, width=width)
+        typer.echo()
 
 
 def print_product(product: ComparedProduct) -> None:
-    typer.secho(product["name"], bold=True)
+    typer.secho(shown(product["name"]) + " (sample)" * product["sample"], bold=True)
+    addresses = Counter(offer["url"] for offer in product["offers"])
     offers = (
-        [price_of(o), stock(o["availability"]), o["url"], o["seen_at"][:16].replace("T", " ")]
-        for o in product["offers"]
+        [
+            price_of(offer),
+            remarks_on(offer),
+            offer["name"],
+            # Variants may share an address, and then only a key can name one.
+            offer["url"] + f" (key {offer['key']})" * (addresses[offer["url"]] > 1),
+            offer["seen_at"][:16].replace("T", " "),
+        ]
+        for offer in product["offers"]
     )
-    print_table(["Price", "Stock", "Page", "Seen (UTC)"], offers)
+    print_table(["Price", "Offer", "Name", "Page", "Seen (UTC)"], offers)
     disputed_first = sorted(product["specifications"], key=lambda entry: not entry["disputed"])
     print_table(
         ["", ""], ([entry["name"], values_of(entry)] for entry in disputed_first[:SHOWN_SPECIFICATIONS])
     )
     for review in product["reviews"]:
-        score = (
-            f" {review['rating']:g}/{review['best_rating'] or 0:g}".removesuffix("/0")
-            if review["rating"]
-            else ""
-        )
-        say(f"Review{score}: {review['verdict'] or review['summary'] or ''} {review['url']}")
+        score = f" {review['rating']:g}/{review['best_rating'] or 0:g}" if review["rating"] else ""
+        verdict = review["verdict"] or review["summary"] or ""
+        say(f"Review{score.removesuffix('/0')}: {verdict} {review['url']}")
     typer.echo()
 
 
@@ -72,10 +151,15 @@ def price_of(offer: Offer) -> str:
     return money(offer["price"], offer["currency"])
 
 
+def remarks_on(offer: ComparedOffer) -> str:
+    traits = offer["colour"], offer["carrier"], offer["condition"], offer["seller"]
+    return ", ".join(filter(None, ("cheapest" * offer["cheapest"], stock(offer["availability"]), *traits)))
+
+
 def values_of(entry: Specification) -> str:
     if not entry["disputed"]:
-        return str(entry["values"][0]["value"])
+        return ", ".join(value["value"] for value in entry["values"])
     return " or ".join(
-        f"{value['value']} ({', '.join(source['site'] for source in value['sources'])})"
+        f"{value['value']} ({', '.join(dict.fromkeys(source['site'] for source in value['sources']))})"
         for value in entry["values"]
     )

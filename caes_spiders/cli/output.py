@@ -46,7 +46,9 @@ def say(text: str) -> None:
     typer.echo(shown(text))
 
 
-def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]], empty: str = "") -> None:
+def print_table(
+    headings: Sequence[str], rows: Iterable[Sequence[object]], empty: str = "", *, width: int | None = None
+) -> None:
     from rich import box
     from rich.console import Console
     from rich.table import Table
@@ -56,7 +58,7 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]], empty
         table.add_column(shown(heading), overflow="fold")
     for row in rows:
         table.add_row(*map(shown, row))
-    width = None if sys.stdout.isatty() else UNFOLDED_WIDTH
+    width = width or (None if sys.stdout.isatty() else UNFOLDED_WIDTH)
     if table.rows or empty:
         Console(markup=False, emoji=False, highlight=False, width=width).print(table if table.rows else empty)
 

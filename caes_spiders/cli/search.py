@@ -24,6 +24,7 @@ def find(
     site: Annotated[str | None, Option(help="Only this site's pages.")] = None,
     since: Annotated[str | None, Option(metavar="DATE", help=f"Fetched from {DATES}")] = None,
     until: Annotated[str | None, Option(metavar="DATE", help=f"Fetched up to the end of {DATES}")] = None,
+    entity: Annotated[str | None, Option(help="Only pages that mention this name.")] = None,
     limit: Limit = 20,
     offset: Annotated[int, Option(min=0, max=MAX_NUMBER, help="How many to skip.")] = 0,
     as_json: AsJson = False,
@@ -32,7 +33,7 @@ def find(
     from caes_spiders.knowledge.search import Filters, Search
     from caes_spiders.knowledge.search.snippets import marked_parts
 
-    filters = Filters(page_type, topic, site, since, until)
+    filters = Filters(page_type, topic, site, since, until, entity)
     with reading() as connection:
         search = Search(connection, query, filters)
         hits, total = search.hits(limit, offset), search.count()

@@ -36,8 +36,8 @@ def identify(connection: Connection, mentions: Sequence[Mention]) -> list[str]:
 
 
 def merge(connection: Connection, old: str, new: str) -> None:
-    """Give one product's aliases, offers and history to another."""
-    for table in (t.aliases, t.offers):
+    """Give one product's aliases, offers, pins and history to another."""
+    for table in (t.aliases, t.offers, t.pins):
         connection.execute(update(table).where(table.c.product == old).values(product=new))
     connection.execute(delete(t.descriptions).where(t.descriptions.c.product == old))
 

@@ -1,5 +1,6 @@
 """Groups of offers that grow by joining, and the facts that forbid a join whatever the model says."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -10,10 +11,12 @@ from caes_spiders.matching.offers import Offer
 from caes_spiders.matching.quantities import Amounts, amounts_differ
 
 # Offers that differ in one of these are apart even with one GTIN, which some shops give to all their sizes.
-FIRM_DIMENSIONS = frozenset({"storage", "count", "size", "mass", "volume"})
+FIRM_DIMENSIONS = frozenset({"storage", "count", "size", "mass", "volume", "inches"})
 # For one model of fridge, shops give its width or its height, and its gross or its net volume.
 APPLIANCE_AMOUNTS = {"length": 400, "volume": 30_000}
 LEAST_MODEL_LENGTH = 5
+# Such as "1080p" and "1400rpm", which many models share.
+MEASURE = re.compile(r"\d+[a-z]{1,4}")
 # Groups that an offer is tried against for one code, which keeps a placeholder code from costing much.
 MAX_TRIES = 20
 
@@ -109,7 +112,11 @@ def group_of(index: int, offer: Offer, pin: Hashable) -> Group:
     if "count" not in quantities and ("mass" in quantities or "volume" in quantities):
         quantities["count"] = {(1.0,)}
     shops = {offer.shop} if offer.shop else set()
-    words = (word.meaning for word in offer.name.words if word.role == Role.CODE)
+    words = (
+        word.meaning
+        for word in offer.name.words
+        if word.role == Role.CODE and not MEASURE.fullmatch(word.meaning)
+    )
     codes = {code for code in (*words, offer.gtin, offer.mpn) if code and len(code) >= LEAST_MODEL_LENGTH}
     editions = {(offer.name.editions, offer.name.is_accessory)}
     return Group([index], shops, codes, editions, quantities, {} if pin is None else {"pin": pin})

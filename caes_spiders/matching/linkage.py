@@ -10,7 +10,7 @@ import numpy as np
 from caes_spiders.analysis.predictors import Floats, Ints
 from caes_spiders.matching.groups import FIRM_DIMENSIONS, Group, Groups
 
-LEAST_SCORE = 0.5
+LEAST_SCORE = 0.55
 # A pair that was not worth comparing counts as this much of an unlikely one, up to a limit: a large product
 # has many more pairs than are compared.
 UNCOMPARED_WEIGHT, MAX_UNCOMPARED_AN_OFFER, MAX_UNCOMPARED = 0.4, 8, 20

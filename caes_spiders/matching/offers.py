@@ -8,12 +8,13 @@ from decimal import Decimal
 from typing import Any
 
 from caes_spiders.errors import CaesError
-from caes_spiders.matching.names import CONDITIONS, Name, Role, Traits, fold, read_name
+from caes_spiders.matching.names import CONDITIONS, Name, Role, Traits, fold, listed, read_name
 
 TEXT_FIELDS = ("name", "site", "seller", "brand", "currency", "condition")
 CODE_FIELDS = ("gtin", "mpn", "sku")
 # A shorter part number is a placeholder, such as "N/A".
 LEAST_MPN_LENGTH = 4
+LISTING_WORDS = 12
 GTIN = re.compile(r"\d{8,14}")
 
 
@@ -49,9 +50,11 @@ def read_offer(fields: Mapping[str, Any]) -> Offer:
     check(fields)
     gtin, mpn, sku = (squeezed(fields.get(field)) for field in CODE_FIELDS)
     site, seller = (fields.get("site") or "").strip().lower().removeprefix("www."), fields.get("seller")
+    name = name_of(fields)
+    is_shop_known = site and (seller or not is_sellers_listing(name))
     return Offer(
-        name=name_of(fields),
-        shop=f"{site} {squeezed(seller)}" if site else None,
+        name=name,
+        shop=f"{site} {squeezed(seller)}" if is_shop_known else None,
         brand=squeezed(fields.get("brand")),
         gtin=gtin.lstrip("0") or None if GTIN.fullmatch(gtin) else None,
         mpn=mpn if len(mpn) >= LEAST_MPN_LENGTH and mpn != "doesnotapply" else None,
@@ -59,6 +62,11 @@ def read_offer(fields: Mapping[str, Any]) -> Offer:
         price=price_of(fields.get("price")),
         currency=fields.get("currency"),
     )
+
+
+def is_sellers_listing(name: Name) -> bool:
+    """A marketplace's sellers open a title with a boast and fill it with keywords. Their site is no shop."""
+    return len(name.words) >= LISTING_WORDS and name.words[0].text in listed("boasts")
 
 
 def check(fields: object) -> None:

@@ -6,6 +6,10 @@ from caes_spiders.schema.offer import PricePoint, StoredOffer
 
 
 class ComparedOffer(StoredOffer):
+    colour: str | None
+    carrier: str | None
+    cheapest: bool
+    """Of its product's new offers in stock, in their commonest currency."""
     history: list[PricePoint]
 
 
@@ -26,6 +30,7 @@ class Specification(TypedDict):
     name: str
     values: list[SpecifiedValue]
     disputed: bool
+    """Two shops have no value in common."""
 
 
 class ProductReview(Origin):
@@ -48,3 +53,7 @@ class ComparedProduct(TypedDict):
     offers: list[ComparedOffer]
     specifications: list[Specification]
     reviews: list[ProductReview]
+    sample: bool
+    """Its shops are the demo's."""
+    pinned: bool
+    """The user has split or joined it."""

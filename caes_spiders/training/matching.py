@@ -27,7 +27,7 @@ NO_SHOPS = 0.2
 LARGE_SET, UNLIKE, SAMPLING = 100, 0.15, 3
 # The weights of a match and of any other pair. The corpus lists many a product twice, which makes true
 # matches look doubtful. Composed labels are exact, and there a wrong merge is the worse fault.
-CORPUS_WEIGHTS, COMPOSED_WEIGHTS = (2.0, 1.0), (3.0, 5.0)
+CORPUS_WEIGHTS, COMPOSED_WEIGHTS = (1.8, 1.0), (3.0, 5.0)
 OPTIONS = {
     "max_iter": 220,
     "learning_rate": 0.09,

@@ -22,7 +22,7 @@ from caes_spiders.web.api.extract import MAX_EXTRACTIONS
 from caes_spiders.web.crawls import Crawls
 from caes_spiders.web.guard import Guard, is_loopback
 from caes_spiders.web.rendering import render
-from caes_spiders.web.views import knowledge, lessons, run, search, sources, test, train, watches
+from caes_spiders.web.views import lessons, products, run, search, sources, test, train, watches
 
 
 def create_app(host: str = "127.0.0.1") -> FastAPI:
@@ -39,7 +39,7 @@ def create_app(host: str = "127.0.0.1") -> FastAPI:
     app.state.extracting, app.state.extraction_places = 0, asyncio.Semaphore(MAX_EXTRACTIONS)
     for router in api.ROUTERS:
         app.include_router(router, prefix=api.PREFIX)
-    for view in (run, test, train, lessons, knowledge, search, sources, watches):
+    for view in (run, test, train, lessons, products, search, sources, watches):
         app.include_router(view.router, include_in_schema=False)
     app.mount("/static", StaticFiles(packages=[("caes_spiders.web", "static")]))
     for kind in (CaesError, HTTPException, RequestValidationError):

@@ -1,13 +1,16 @@
 import asyncio
 import json
+import time
 from contextlib import closing
 
 import pytest
 
-from caes_spiders.crawling.black_list import BlackList
+from caes_spiders.crawling.black_list import REFRESH_SECONDS, BlackList
 from caes_spiders.knowledge.database import Database
+from caes_spiders.knowledge.sources import list_site
 from tests.support import pages
-from tests.support.commands import caes, caes_json
+from tests.support.commands import caes, caes_json, crawl
+from tests.support.loopback import redirect
 from tests.support.stored import store_run
 
 
@@ -101,3 +104,15 @@ def test_neutral_entries_removals_and_an_empty_list_are_exchanged(tmp_path, monk
     assert pass_on() == {"a.example": "neutral", "b.example": "black", "c.example": "black"}
     as_user("me", "clear", "b.example", "c.example")
     assert pass_on() == {"a.example": "neutral", "c.example": "black"}
+
+
+def test_a_site_that_is_black_listed_during_a_crawl_is_left(serve):
+    def black_list_and_answer(_):
+        with closing(Database()) as database, database.write() as connection:
+            list_site(connection, "127.0.0.1", "black")
+        time.sleep(2 * REFRESH_SECONDS)
+        return redirect("/next")
+
+    site = serve({"/": black_list_and_answer, "/next": pages.article()})
+    done = crawl(urls=site.url + "/")
+    assert (site.paths, list(done.drops.values())) == (["/"], ["black_list"])

@@ -107,6 +107,17 @@ def test_two_skus_of_one_shop_are_one_product_only_as_variants(first, second, is
 def test_a_marketplaces_sellers_are_shops_of_their_own():
     offers = [{"sku": "1", "seller": "Ana"}, {"sku": "2", "seller": "Ben"}]
     assert is_one_product(*offers, name="Orla Kettle K2", site="market.example")
+    listings = [
+        {
+            "name": 'Original Norvia Aster M9 Octa Core WCDMA Smart Cell Phone 3GB RAM 32GB ROM 20MP 5.0"',
+            "sku": "1",
+        },
+        {
+            "name": "Factory Unlocked NORVIA ASTER M9 Octa Core Mobile Phone Android OS 3GB+32GB 20MP Camera",
+            "sku": "2",
+        },
+    ]
+    assert is_one_product(*listings, site="market.example")
 
 
 @settings(max_examples=24, derandomize=True, deadline=None)

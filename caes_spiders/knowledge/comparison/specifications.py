@@ -2,9 +2,12 @@
 
 import math
 import re
-from collections.abc import Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import combinations
 
 from caes_spiders.data import phrases
+from caes_spiders.knowledge.comparison.grouping import Member
 from caes_spiders.matching.names import colours, fold
 from caes_spiders.schema.comparison import ComparedProduct, Origin, Specification, SpecifiedValue
 from caes_spiders.schema.offer import StoredOffer
@@ -12,16 +15,16 @@ from caes_spiders.schema.result import Attribute
 
 # Shops round, and convert between units.
 TOLERANCE = 0.02
+# In these, the offers of one product differ with no disagreement.
+OF_VARIANTS = frozenset({"colour", "condition", "carrier", "gtin", "ean", "upc", "mpn"})
 
 
-def merged_specifications(
-    offers: Sequence[StoredOffer], by_page: Mapping[int, list[Attribute]]
-) -> list[Specification]:
+def merged_specifications(members: Sequence[Member]) -> list[Specification]:
     """Return each attribute with its distinct values, the best attested first, and where each was seen."""
     merged: dict[str, list[SpecifiedValue]] = {}
-    for offer in offers:
+    for offer, stated_on_page, _, _ in members:
         source = Origin(site=offer["site"], url=offer["url"], seen_at=offer["seen_at"])
-        attributes = [one for one in by_page.get(offer["page_id"], []) if not is_about_the_offer(one["name"])]
+        attributes = [one for one in stated_on_page if not is_about_the_offer(one, offer)]
         named = {name_of(attribute): attribute for attribute in reversed(attributes)}
         for name in dict.fromkeys(map(name_of, attributes)):
             stated = named[name]
@@ -31,20 +34,31 @@ def merged_specifications(
             values = merged.setdefault(name, [])
             if (known := next((known for known in values if agree(known, value)), None)) is None:
                 values.append(known := value)
-            known["sources"].append(source)
+            if source not in known["sources"]:
+                known["sources"].append(source)
     return [
         {
             "name": name,
             "values": sorted(values, key=lambda value: -len(value["sources"])),
-            "disputed": len(values) > 1,
+            "disputed": name not in OF_VARIANTS and do_shops_disagree(values),
         }
         for name, values in merged.items()
     ]
 
 
-def is_about_the_offer(name: str) -> bool:
+def do_shops_disagree(values: Sequence[SpecifiedValue]) -> bool:
+    """One shop's pages may differ among themselves. Only two shops with no value in common disagree."""
+    by_site = defaultdict(set)
+    for place, value in enumerate(values):
+        for source in value["sources"]:
+            by_site[source["site"]].add(place)
+    return any(first.isdisjoint(second) for first, second in combinations(by_site.values(), 2))
+
+
+def is_about_the_offer(attribute: Attribute, offer: StoredOffer) -> bool:
     """Tell a shop's own code or price, on which shops differ with no disagreement, from a specification."""
-    return name.lower() in (*phrases("product", "sku"), *phrases("prices", "former"))
+    labels = (*phrases("product", "sku"), *phrases("prices", "former"))
+    return attribute["name"].lower() in labels or attribute["value"] == offer["sku"]
 
 
 def name_of(attribute: Attribute) -> str:

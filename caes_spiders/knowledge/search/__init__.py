@@ -8,6 +8,7 @@ from typing_extensions import TypedDict
 
 from caes_spiders.errors import CaesError, about
 from caes_spiders.knowledge.dictionary import related_terms
+from caes_spiders.knowledge.entities import mentioning
 from caes_spiders.knowledge.index import Query, matching_pages
 from caes_spiders.knowledge.lessons import check_topic
 from caes_spiders.knowledge.pages import read_pages
@@ -26,6 +27,7 @@ class Filters:
     since: str | None = None
     until: str | None = None
     """A year, a month or a day is included. A time is not."""
+    entity: str | None = None
 
 
 class Hit(TypedDict):
@@ -105,6 +107,8 @@ def conditions_of(connection: Connection, filters: Filters) -> list[ColumnElemen
     if filters.site:
         with about("site"):
             conditions.append(pages.c.site == site_named(filters.site))
+    if filters.entity:
+        conditions.append(mentioning(connection, filters.entity))
     if filters.since:
         with about("since"):
             conditions.append(pages.c.fetched_at >= read_period(filters.since)[0])

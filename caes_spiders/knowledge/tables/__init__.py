@@ -14,6 +14,7 @@ from caes_spiders.knowledge.tables.page_tables import page_texts as page_texts
 from caes_spiders.knowledge.tables.page_tables import pages as pages
 from caes_spiders.knowledge.tables.page_tables import properties as properties
 from caes_spiders.knowledge.tables.page_tables import sites as sites
+from caes_spiders.knowledge.tables.product_tables import pins as pins
 from caes_spiders.knowledge.tables.run_tables import aliases as aliases
 from caes_spiders.knowledge.tables.run_tables import descriptions as descriptions
 from caes_spiders.knowledge.tables.run_tables import drops as drops

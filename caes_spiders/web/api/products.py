@@ -1,16 +1,30 @@
-"""Products across shops."""
+"""Products across shops, and the user's splits and joins."""
 
-from typing import Any
+from collections.abc import Callable, Sequence
+from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter
+from fastapi.responses import FileResponse
+from pydantic import Field
+from sqlalchemy import Connection
 
 from caes_spiders.errors import about
-from caes_spiders.knowledge.comparison.products import compare
+from caes_spiders.knowledge.comparison import pins
+from caes_spiders.knowledge.comparison.products import compare, find_products
+from caes_spiders.knowledge.comparison.sheet import write_sheet
 from caes_spiders.schema.comparison import ComparedProduct
-from caes_spiders.web.schemas import Paged, Paging, Text
-from caes_spiders.web.state import Reader
+from caes_spiders.schema.offer import StoredOffer
+from caes_spiders.web.files import download
+from caes_spiders.web.schemas import Body, Paged, Paging, Text
+from caes_spiders.web.state import Reader, Stored
 
 router = APIRouter()
+
+MAX_NAMED = 200
+
+
+class Named(Body):
+    offers: Annotated[list[Text], Field(max_length=MAX_NAMED, description="Each offer's `key` or `url`.")]
 
 
 @router.get("/products", response_model=Paged[ComparedProduct])
@@ -18,3 +32,38 @@ def products(connection: Reader, window: Paging, q: Text = "", brand: Text | Non
     """Stored products with their offers, specifications and reviews."""
     with about("q"):
         return window.page(compare(connection, q, brand=brand, limit=window.limit, offset=window.offset))
+
+
+@router.get("/products/export", response_class=FileResponse)
+def export_products(
+    connection: Reader, q: Text = "", brand: Text | None = None, format: Literal["csv", "xlsx"] = "csv"
+) -> FileResponse:
+    """A spreadsheet with products down and shops across."""
+    with about("q"):
+        found = find_products(connection, q, brand=brand, max_offers=None)
+    return download(f"products.{format}", lambda path: write_sheet(path, found))
+
+
+@router.post("/products/split")
+def split(named: Named, database: Stored) -> list[StoredOffer]:
+    """Take offers out of their products, into one of their own. This holds in later runs."""
+    return apply(pins.split, named, database)
+
+
+@router.post("/products/join")
+def join(named: Named, database: Stored) -> list[StoredOffer]:
+    """Make one product of the products that these offers are in. This holds in later runs."""
+    return apply(pins.join, named, database)
+
+
+@router.post("/products/rematch")
+def rematch(named: Named, database: Stored) -> list[StoredOffer]:
+    """Forget the splits and joins of these offers' products."""
+    return apply(pins.rematch, named, database)
+
+
+def apply(
+    change: Callable[[Connection, Sequence[str]], list[StoredOffer]], named: Named, database: Stored
+) -> list[StoredOffer]:
+    with about("offers"), database.write() as connection:
+        return change(connection, named.offers)

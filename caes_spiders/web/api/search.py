@@ -25,8 +25,9 @@ def filters_of(
     until: Annotated[
         Text | None, Query(description="A year, month or day is included; a time is not.")
     ] = None,
+    entity: Text | None = None,
 ) -> Filters:
-    return Filters(page_type, topic, site, since, until)
+    return Filters(page_type, topic, site, since, until, entity)
 
 
 Filtering = Annotated[Filters, Depends(filters_of)]

@@ -6,6 +6,7 @@ from typing import Any
 from fastapi import APIRouter, Response
 
 from caes_spiders.errors import CaesError
+from caes_spiders.knowledge.entities import commonest_entities
 from caes_spiders.knowledge.lessons import all_topics
 from caes_spiders.knowledge.search import Search
 from caes_spiders.knowledge.search.snippets import marked_parts
@@ -18,6 +19,8 @@ from caes_spiders.web.state import Reader
 
 router = APIRouter()
 
+SHOWN_ENTITIES = 12
+
 
 @router.get("/search")
 def search(connection: Reader, filters: Filtering, q: Text = "", offset: Offset = 0) -> Response:
@@ -29,6 +32,7 @@ def search(connection: Reader, filters: Filtering, q: Text = "", offset: Offset 
         found = Search(connection, q, filters)
     except CaesError as error:
         return render("search", 422, error=str(error), **shown)
+    shown["entities"] = commonest_entities(connection, found.page_ids(), SHOWN_ENTITIES)
     page = PageOf.at(offset, found.count())
     return render(
         "search", hits=found.hits(page.size, page.offset), page=page, marked_parts=marked_parts, **shown

@@ -1,0 +1,61 @@
+"""The Products screen."""
+
+from typing import Annotated, Literal
+from urllib.parse import urlencode
+
+from fastapi import APIRouter, Form, Response
+
+from caes_spiders.errors import CaesError
+from caes_spiders.knowledge.comparison import pins
+from caes_spiders.knowledge.comparison.products import MAX_OFFERS, described, find_products, is_capped
+from caes_spiders.knowledge.comparison.specifications import differences
+from caes_spiders.web.paging import Offset, PageOf
+from caes_spiders.web.rendering import render, see
+from caes_spiders.web.schemas import Text
+from caes_spiders.web.state import Stored
+
+router = APIRouter()
+
+SIDE_BY_SIDE = 4
+CHANGES = {"split": pins.split, "join": pins.join, "rematch": pins.rematch}
+NOTICES = {
+    "split": "Split. Those offers stay a product of their own, in later runs too.",
+    "join": "Joined. They stay one product, in later runs too.",
+    "rematch": "Undone. Those offers are matched by their codes and names again.",
+}
+
+
+@router.get("/products")
+def products(database: Stored, q: Text = "", offset: Offset = 0, done: Text = "") -> Response:
+    return products_screen(database, q, offset, notice=NOTICES.get(done))
+
+
+def products_screen(
+    database: Stored, query: str, offset: int, status: int = 200, **shown: object
+) -> Response:
+    with database.read() as connection:
+        found = find_products(connection, query)
+        page = PageOf.at(offset, len(found))
+        listed = [described(connection, members) for members in found[page.offset :][: page.size]]
+        shown["max_offers"] = MAX_OFFERS if is_capped(connection, query) else None
+    beside = [one for one in listed if one["sample"] == listed[0]["sample"]][: SIDE_BY_SIDE if query else 0]
+    shown |= {"beside": beside, "differences": differences(beside), "asked": {"q": query}}
+    return render("products", status, products=listed, page=page, **shown)
+
+
+@router.post("/products")
+def change_products(
+    database: Stored,
+    change: Annotated[Literal["split", "join", "rematch"], Form()],
+    offer: Annotated[list[Text], Form(default_factory=list)],
+    q: Text = "",
+    offset: Offset = 0,
+) -> Response:
+    try:
+        with database.write() as connection:
+            CHANGES[change](connection, offer)
+    except CaesError as error:
+        return products_screen(
+            database, q, offset, 422, error=str(error) if offer else "Tick some offers first."
+        )
+    return see(f"/products?{urlencode({'q': q, 'offset': offset, 'done': change})}")
