@@ -19,7 +19,7 @@ from caes_spiders.extractors.entities import find_entities
 from caes_spiders.extractors.markdown import write_markdown
 from caes_spiders.extractors.media import find_images, find_videos
 from caes_spiders.extractors.next_page import find_next_page
-from caes_spiders.extractors.posts import find_posts
+from caes_spiders.extractors.posts import find_posts, thread_author
 from caes_spiders.extractors.product import find_product
 from caes_spiders.extractors.records import find_records
 from caes_spiders.extractors.review import find_review
@@ -44,6 +44,7 @@ EXTRACTORS: dict[str, Step] = {
 # These run next, on a page of any type. They are not chosen, rated or named in the result.
 ON_EVERY_PAGE: dict[str, Step] = {
     "posts": lambda view, result: replace(result, posts=find_posts(view)),
+    "author": lambda view, result: replace(result, author=thread_author(view, result.posts)),
     "article": lambda view, result: replace(result, article=find_article(view, result.posts)),
     "markdown": lambda view, result: replace(result, markdown=write_markdown(view, result.posts)),
     "next_page": lambda view, result: replace(result, next_page=find_next_page(view.page, view.profile)),

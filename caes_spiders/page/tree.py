@@ -5,6 +5,8 @@ from typing import TypeAlias
 
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
 
+from caes_spiders.page.streaming import STREAMED, place_streamed_parts
+
 RawElement: TypeAlias = LexborNode
 
 SHADOW_ROOTS = "template[shadowrootmode], template[shadowroot]"
@@ -28,6 +30,8 @@ def parse(source: bytes) -> RawElement:
             break
         for host, template in by_host.values():
             attach_shadow_root(host, template)
+    if STREAMED in source:
+        place_streamed_parts(root)
     for noscript in tree.tags("noscript"):
         read_noscript(noscript)
     # Users write their selectors from the source: `table > tr` must match where it has no `tbody`.

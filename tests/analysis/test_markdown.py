@@ -190,3 +190,9 @@ def test_any_styled_text_renders_as_the_same_text(parts):
 def test_emphasis_beside_punctuation_is_read():
     tree = rendered(whole("<p><b>Note:</b>it is <i>very </i><b><i>hot</i></b>，<b>「注意」</b>です</p>"))
     assert [element.text_content() for element in tree.iter("strong")] == ["Note", "hot", "注意"]
+
+
+def test_code_that_is_streamed_late_stands_in_its_place():
+    place = '<!--$?--><template id="B:0"></template><p>Loading the example</p><!--/$-->'
+    late = f'<div hidden id="S:0"><pre>{escape(CODE)}</pre></div><div hidden id="S:1"><template id="B:1"></template></div>'
+    assert f"{pages.PARAGRAPHS[1]}\n\n```\n{CODE}\n```\n\n{pages.PARAGRAPHS[2]}" in read(place, late).markdown

@@ -38,7 +38,7 @@ def triples(result):
 def test_a_thread_gives_each_post_with_its_author_and_day(software):
     result = thread(THREADS[software])
     assert triples(result) == POSTS
-    assert result.article is None
+    assert (result.author, result.article) == ("marta_k", None)
     assert f"\n\n---\n\n## Old Tom, 2025-03-05\n\n{POSTS[1][2]}\n\n---\n\n" in result.markdown
 
 

@@ -9,6 +9,8 @@ from caes_spiders.page import Inside, Page
 # A table with more blocks than this in one cell lays out the page. With a row of headers, it takes more.
 CELL_BLOCKS, HEADED_CELL_BLOCKS = 4, 12
 MAX_COLUMN_SPAN, MAX_ROW_SPAN = 12, 100
+# Cells further right span no rows, or each row could push the next one further out.
+MAX_COLUMNS = 50
 
 
 class Tables:
@@ -62,7 +64,7 @@ def table_lines(page: Page, texts: Mapping[int, str]) -> list[str]:
                 span_of(page, cell, "colspan", MAX_COLUMN_SPAN),
             )
             for text in [texts.get(cell, "")] + [""] * (width - 1):
-                if height > 1:
+                if height > 1 and len(cells) < MAX_COLUMNS:
                     hanging[len(cells)] = (text, height - 1)
                 cells.append(text)
         cells += [above.get(column, ("", 0))[0] for column in range(len(cells), max(above, default=-1) + 1)]

@@ -1,5 +1,7 @@
 """A thread's posts, or an article's comments."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from caes_spiders.analysis.comments import comment_blocks
@@ -12,7 +14,6 @@ from caes_spiders.extractors.posts.quotations import own_blocks
 from caes_spiders.extractors.posts.thread import Thread
 from caes_spiders.schema.result import Post
 
-MAX_POSTS = 2000
 # The content model takes many a reply for a comment, so no block counts as surer noise than this.
 LEAST_SCORE = 0.15
 # An opening post has a block this long, and its byline within this many blocks of it or of the headline.
@@ -23,7 +24,7 @@ QUOTED_REACH = 50_000
 
 def find_posts(view: View) -> list[Post]:
     notation, earlier, posts = view.content.notation, "", []
-    for body in find_bodies(view)[:MAX_POSTS]:
+    for body in find_bodies(view):
         text = as_text(notation, own_blocks(view.page, body, earlier))
         markdown = as_markdown(notation, body.blocks, body.node)
         posts.append(
@@ -31,6 +32,11 @@ def find_posts(view: View) -> list[Post]:
         )
         earlier = f"{earlier[-QUOTED_REACH:]} {text}"
     return posts
+
+
+def thread_author(view: View, posts: Sequence[Post]) -> str | None:
+    """Return who wrote a page: in a thread, whoever opened it."""
+    return (posts[0]["author"] if posts and view.categories.page_type == "forum" else None) or view.author
 
 
 def find_bodies(view: View) -> list[Body]:
