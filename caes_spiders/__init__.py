@@ -7,17 +7,29 @@ from caes_spiders.profile import Profile
 from caes_spiders.schema.result import Result
 
 if TYPE_CHECKING:
+    from caes_spiders.addon import Addon, page_item
     from caes_spiders.extractors.asked.learning import learn_fields
     from caes_spiders.library import extract, extract_site
     from caes_spiders.matching import match_offers
 
-__all__ = ["Profile", "Result", "extract", "extract_site", "learn_fields", "match_offers"]
+__all__ = [
+    "Addon",
+    "Profile",
+    "Result",
+    "extract",
+    "extract_site",
+    "learn_fields",
+    "match_offers",
+    "page_item",
+]
 
 HOMES = {
+    "Addon": "addon",
     "extract": "library",
     "extract_site": "library",
     "learn_fields": "extractors.asked.learning",
     "match_offers": "matching",
+    "page_item": "addon",
 }
 
 
