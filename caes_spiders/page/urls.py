@@ -20,6 +20,9 @@ TRACKING = re.compile(f"(?:{'|'.join(load_data('addresses')['any']['tracking'])}
 HOST = re.compile(r"(?=.{,253}$)(?:(?!-)[\w-]{1,63}(?<!-)\.)+(?!\d+$)[a-z\d-]{1,63}")
 PLAIN_PATH = re.compile(r"(?:/[\w%~+,=-][\w%~+,=.-]*+)*+/?(?<=.)(?:\?[!-\"$-~]++)?(?:#[!-~]++)?", re.ASCII)
 PLAIN_URL = re.compile(rf"(https?://[a-z0-9.-]++(?::[1-9][0-9]{{0,3}})?){PLAIN_PATH.pattern}", re.ASCII)
+CANONICAL_URL = re.compile(
+    r"https?://(?:www\.)?+((?:[a-z0-9-]++\.)++[a-z]++(?::[1-9]\d{3})?(?:/[\w-][\w.-]*+)++/?)", re.ASCII
+)
 
 
 def site_of(url: str | None) -> str | None:
@@ -58,6 +61,9 @@ def absolute_url(base: str | None, reference: str | None) -> str | None:
 
 def page_key(url: str) -> str:
     """Return what all addresses of one page share, whatever their scheme, tracking or anchor."""
+    # Most addresses are canonical as they stand, and canonicalize_url is slow.
+    if plain := CANONICAL_URL.fullmatch(url):
+        return hashlib.sha1(f"//{plain[1]}".encode()).hexdigest()
     with suppress(ValueError):
         # A fragment such as "#/phones" or "#!phones" is a page of its own in a site drawn by scripts.
         parts = urlsplit(canonicalize_url(without_tracking(url), keep_fragments="#/" in url or "#!" in url))

@@ -54,3 +54,13 @@ def test_a_gtin_with_one_wrong_digit_is_refused(place, shift):
 def test_a_list_of_phrases_finds_the_longest_one(phrases, text):
     plainly = "|".join(map(re.escape, sorted(phrases, key=len, reverse=True)))
     assert re.findall(branching(sorted(phrases)), text) == re.findall(plainly, text)
+
+
+@given(
+    st.from_regex(
+        r"https?://(www\.){0,2}[a-c]{1,3}([.-][a-c0-9]{1,2}){0,2}\.com(:(80|443|8080))?(/[aB_.-]{0,3}){0,3}",
+        fullmatch=True,
+    )
+)
+def test_an_address_has_one_key_with_and_without_tracking(url):
+    assert page_key(url) == page_key(f"{url}?utm_source=a")
