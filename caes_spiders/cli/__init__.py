@@ -19,6 +19,7 @@ from caes_spiders.cli import (
     patterns,
     search,
     serve,
+    site_map,
     sources,
     teach,
     terms,
@@ -50,7 +51,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
-for commands in (crawl, extract, compare, changes, search, knowledge, teach, serve, sources, terms):
+for commands in (crawl, site_map, extract, compare, changes, search, knowledge, teach, serve, sources, terms):
     app.add_typer(commands.app)
 for commands in (fields, patterns, topics, entities, lessons):
     app.add_typer(commands.app)

@@ -56,7 +56,8 @@ class Explorer:
             self.count_requests(start, len(walk.asked) + 1)  # and robots.txt
             for failure in walk.failures if walk.found else ():
                 await self.frontier.add_gap(failure)
-            await self.offer(start, [Lead(urljoin(start.url, "/"), Role.MENU, "")])
+            if (home := Lead(urljoin(start.url, "/"), Role.MENU, "")).key != start.key:
+                await self.offer(start, [home])
 
     async def read(self, start: Target, sitemaps: AsyncIterator[Listed]) -> None:
         count = 0

@@ -26,7 +26,7 @@ class Mapper(Explorer):
         super().__init__(crawl, frontier, scope)
         self.file = SqliteFile(None, SCHEMA)
         self.has_sitemap = self.has_page = False
-        self.most_listed = math.inf
+        self.most_listed, self.checks_left = math.inf, MAX_CHECKS
 
     async def seeds(self, named: Sequence[Target]) -> AsyncIterator[list[Target]]:
         """The start page comes last, so that its links can be held against the sitemaps."""
@@ -57,12 +57,18 @@ class Mapper(Explorer):
             ]
         self.has_sitemap |= any(lead.role == Role.SITEMAP for lead in allowed)
         onward = [lead for lead in allowed if lead.role != Role.SITEMAP and lead.hint != "product"]
-        if self.has_sitemap and not any(lead.role in (Role.LINK, Role.RECORD) for lead in new):
-            # The sitemaps have all that this page shows. Only from the start page are some menus checked.
-            onward = sorted(onward, key=lambda lead: lead.hint != "list")[: MAX_CHECKS * bool(source.rank)]
-        if self.has_sitemap:
-            onward = [lead for lead in onward if lead.leads_on or lead in new]
-        return await self.frontier.add([lead.target(source.within, source.trusted, 0) for lead in onward])
+        if not self.has_sitemap:
+            return await self.fetch(source, onward)
+        if any(lead.role in (Role.LINK, Role.RECORD) for lead in new):
+            return await self.fetch(source, [lead for lead in onward if lead.leads_on or lead in new])
+        # The sitemaps have all that this page shows, so only a few of its menus and lists are checked.
+        checked = sorted((lead for lead in onward if lead.leads_on), key=lambda lead: lead.hint != "list")
+        added = await self.fetch(source, checked[: self.checks_left])
+        self.checks_left = max(self.checks_left - added, 0)
+        return added
+
+    async def fetch(self, source: Target, leads: list[Lead]) -> int:
+        return await self.frontier.add([lead.target(source.within, source.trusted, 0) for lead in leads])
 
     def addresses(self) -> Iterator[str]:
         with self.file.transaction() as db:
