@@ -73,6 +73,12 @@ class Reply(NamedTuple):
         return {}
 
 
+class Fetched(NamedTuple):
+    page: Page
+    encoding: str
+    """The one that its server or its markup declared, in which its forms are sent. May be empty."""
+
+
 class Web(Protocol):
     """How an engine reaches the network. Each method raises `SearchError` where it gets nothing."""
 
@@ -82,7 +88,7 @@ class Web(Protocol):
     async def file(self, url: str) -> bytes:
         """Fetch a site's file, by the rules for pages."""
 
-    async def page(self, call: Call) -> Page:
+    async def page(self, call: Call) -> Fetched:
         """Fetch a site's page, rendered if it needs that."""
 
 

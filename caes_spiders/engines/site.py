@@ -3,10 +3,8 @@
 import re
 from collections.abc import AsyncIterator
 
-from w3lib.encoding import html_body_declared_encoding
-
 from caes_spiders.data import phrase_pattern
-from caes_spiders.engines.search import Call, Search, SearchError, UnreachableError, Web
+from caes_spiders.engines.search import Call, Fetched, Search, SearchError, UnreachableError, Web
 from caes_spiders.engines.site_search import action_call, form_call, opensearch_address, opensearch_call
 from caes_spiders.extractors.next_page import find_next_page
 from caes_spiders.extractors.records import find_records
@@ -16,16 +14,16 @@ from caes_spiders.stages import locate
 
 
 async def pages(search: Search, web: Web) -> AsyncIterator[list[str]]:
-    home = await home_page(search.site or "", web)
-    call: Call | None = await search_call(home, search, web)
+    home, encoding = await home_page(search.site or "", web)
+    call: Call | None = await search_call(home, encoding, search, web)
     while call:
-        page = await web.page(call)
+        page, _ = await web.page(call)
         yield result_addresses(page, search)
         following = find_next_page(page, search.profile)
         call = Call(following) if following and site_of(following) == page.site else None
 
 
-async def home_page(site: str, web: Web) -> Page:
+async def home_page(site: str, web: Web) -> Fetched:
     if "//" in site:
         return await web.page(Call(site))
     try:
@@ -34,7 +32,7 @@ async def home_page(site: str, web: Web) -> Page:
         return await web.page(Call(f"http://{site}"))
 
 
-async def search_call(home: Page, search: Search, web: Web) -> Call:
+async def search_call(home: Page, encoding: str, search: Search, web: Web) -> Call:
     if call := action_call(home, search.query):
         return call
     if address := opensearch_address(home):
@@ -42,7 +40,7 @@ async def search_call(home: Page, search: Search, web: Web) -> Call:
             call = opensearch_call(address, await web.file(address), search)
         except SearchError:
             call = None
-    if call := call or form_call(home, search.query, html_body_declared_encoding(home.html) or ""):
+    if call := call or form_call(home, search.query, encoding):
         return call
     raise SearchError(f"{home.url} offers no search. Give one of its lists as `urls`, with `follow`.")
 

@@ -4,13 +4,13 @@ from typing import Any
 
 from scrapy import Request
 from scrapy.http import Response
+from w3lib.encoding import html_body_declared_encoding, http_content_type_encoding
 
 from caes_spiders.crawling.context import Crawl
 from caes_spiders.crawling.drops import NO_ANSWER, drop_for, drop_for_status
 from caes_spiders.crawling.requests import RequestInfo, fetch
-from caes_spiders.engines.search import Call, Reply, SearchError, UnreachableError
+from caes_spiders.engines.search import Call, Fetched, Reply, SearchError, UnreachableError
 from caes_spiders.middlewares.page_filter import PageResponse
-from caes_spiders.page import Page
 
 # A key must not follow a redirect, and a search API is not what robots.txt is about.
 SERVICE = RequestInfo("service").meta(dont_redirect=True, dont_obey_robotstxt=True, dont_retry=True)
@@ -31,10 +31,13 @@ class EngineWeb:
             raise SearchError(f"{url} did not load: {drop_for_status(response.status)}.")
         return response.body
 
-    async def page(self, call: Call) -> Page:
+    async def page(self, call: Call) -> Fetched:
         response = await self.download(call, RequestInfo("page", self.trusted).meta())
         assert isinstance(response, PageResponse)
-        return response.page
+        in_header = http_content_type_encoding(
+            (response.headers.get("Content-Type") or b"").decode("latin-1")
+        )
+        return Fetched(response.page, in_header or html_body_declared_encoding(response.page.html) or "")
 
     async def download(self, call: Call, meta: dict[str, Any]) -> Response:
         try:

@@ -115,3 +115,16 @@ def test_a_form_is_sent_in_the_encoding_that_a_browser_would_use(accepted, page_
         f'<form action="/s" accept-charset="{accepted}"><input name="q"></form>', "https://a.example/"
     )
     assert form_call(page, "čaj", page_encoding).url == f"https://a.example/s?q={query}"
+
+
+def test_a_site_that_names_its_encoding_only_in_a_header_is_asked_in_that(serve):
+    home = (
+        pages.article()
+        .replace('<meta charset="utf-8">', "")
+        .replace("</main>", '<form action="/s"><input name="q"></form></main>')
+    )
+    site = serve(
+        {"/": (200, {"Content-Type": "text/html; charset=windows-1250"}, home), "/p/1": pages.product()}
+    )
+    site.routes["/s?q=%E8aj"] = pages.product_list([1, 2, 3])
+    assert crawl(engine="site", site=site.url, q="čaj", max_results=1).titles == ["Orla Kettle K2"]
