@@ -60,4 +60,14 @@ class OfferRows:
     def __iter__(self) -> Iterator[Row]:
         for offer, details in self.offers.with_details():
             stated = {name: value for name, value in offer.items() if value is not None}
-            yield details | stated | self.by_column(offer["options"])
+            row = details | stated | self.by_column(options := offer["options"])
+            if options and "attributes" in row:
+                row["attributes"] = with_options(row["attributes"], options)
+            yield row
+
+
+def with_options(attributes: list[str], options: Mapping[str, str]) -> list[str]:
+    """Return a page's attributes with a variant's own options, in place of those of the variant shown."""
+    names = {name.casefold() for name in options}
+    shared = [one for one in attributes if one.partition(": ")[0].casefold() not in names]
+    return [*shared, *(f"{name}: {value}" for name, value in options.items())]

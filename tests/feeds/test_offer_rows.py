@@ -43,6 +43,7 @@ def test_each_variant_is_a_row_and_a_record_only_where_no_page_gave_it(tmp_path,
         ("product", "Orla Kettle K2 (L)", "34.90", "L", "hinged"),
         ("product", "Orla Kettle K1", "19.90", "", "hinged"),
     ]
+    assert ("varies" in rows[2]["attributes"], rows[2]["attributes"].endswith("size: L")) == (False, True)
 
 
 def test_only_common_attributes_get_columns_and_none_repeats_one_or_runs_as_a_formula(tmp_path):
