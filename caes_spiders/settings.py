@@ -36,6 +36,7 @@ DOWNLOADER_MIDDLEWARES = {
     "caes_spiders.middlewares.robots.RobotsMiddleware": 100,
     "caes_spiders.middlewares.page_filter.PageFilterMiddleware": 520,
     "caes_spiders.middlewares.conditional.ConditionalMiddleware": 530,
+    "caes_spiders.middlewares.cookies.UserCookiesMiddleware": 710,
 }
 ITEM_PIPELINES = {
     "caes_spiders.pipelines.structure.StructurePipeline": 100,

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import typer
 from typer import Argument, Option
 
-from caes_spiders.cli.output import AsJson, Fields, Output, gist, print_json, print_table
+from caes_spiders.cli.output import AsJson, Fields, gist, print_json, print_table
 from caes_spiders.errors import CaesError
 from caes_spiders.schema.pages import CrawledPage
 
@@ -24,6 +24,15 @@ Exclude = Annotated[
 Only = Annotated[
     list[str] | None, Option(metavar="TYPE", help="Keep only pages of this type, such as product.")
 ]
+Outputs = Annotated[
+    list[str] | None,
+    Option(
+        "--output",
+        "-o",
+        metavar="FILE",
+        help="A .csv, .xlsx, .parquet, .jsonl, .json or .xml file, or FOLDER/ for Markdown; may be repeated.",
+    ),
+]
 Settings = Annotated[list[str] | None, Option("--set", "-s", metavar="NAME=VALUE", help="A setting.")]
 
 
@@ -31,7 +40,7 @@ Settings = Annotated[list[str] | None, Option("--set", "-s", metavar="NAME=VALUE
 def crawl(
     query: Annotated[str, Argument(help="Keywords.", show_default=False)] = "",
     engine: Annotated[str | None, Option(help="searxng, brave, serper, ddgs, site or demo.")] = None,
-    output: Output = None,
+    output: Outputs = None,
     urls: Annotated[
         str | None, Option(help="Instead of a search: addresses, a file of them, or a sitemap.")
     ] = None,
@@ -55,6 +64,10 @@ def crawl(
     extractors: Annotated[str | None, Option(help="Run these, with commas between.")] = None,
     field: Fields = None,
     run: Annotated[str | None, Option(help="Join the run of this name, through CAES_REDIS_URL.")] = None,
+    cookies: Annotated[
+        str | None, Option(metavar="FILE", help="Your own cookies.txt, to send along.")
+    ] = None,
+    jobs: Annotated[int, Option(min=1, max=64, help="Processes that share the crawl.")] = 1,
     setting: Settings = None,
     as_json: AsJson = False,
 ) -> None:
@@ -67,11 +80,17 @@ def crawl(
         "lang": lang,
         "country": country,
     }
-    arguments |= {"render": render, "follow": follow, "extractors": extractors, "run": run}
+    arguments |= {
+        "render": render,
+        "follow": follow,
+        "extractors": extractors,
+        "run": run,
+        "cookies": cookies,
+    }
     arguments |= {"include": include, "exclude": exclude, "only": only, "rows": rows}
     settings = settings_in(setting)
     if output:
-        settings["FEEDS"] = feed_for(output, appends="JOBDIR" in settings)
+        settings["FEEDS"] = feeds_for(output, appends="JOBDIR" in settings)
     kept: list[CrawledPage] = []
 
     def keep(page: CrawledPage) -> None:
@@ -87,10 +106,14 @@ def crawl(
             print_table(["Site", "Type", "Title", "Found"], rows)
 
     crawl_here(
-        arguments | {"max_results": max_results, "max_pages": max_pages, "field": field}, settings, keep, show
+        arguments | {"max_results": max_results, "max_pages": max_pages, "field": field},
+        settings,
+        keep,
+        show,
+        jobs,
     )
-    if output:
-        typer.echo(f"The feed is in {output}.", err=True)
+    for name in output or ():
+        typer.echo(f"The feed is in {name}.", err=True)
 
 
 def settings_in(entries: list[str] | None) -> dict[str, Any]:
@@ -99,10 +122,10 @@ def settings_in(entries: list[str] | None) -> dict[str, Any]:
     return dict(entry.split("=", 1) for entry in entries or ())
 
 
-def feed_for(name: str, *, appends: bool) -> dict[Path, dict[str, Any]]:
+def feeds_for(names: list[str], *, appends: bool) -> dict[Path, dict[str, Any]]:
     from caes_spiders.feeds.files import format_of
 
-    return {Path(name).absolute(): {"format": format_of(name), "overwrite": not appends}}
+    return {Path(name).absolute(): {"format": format_of(name), "overwrite": not appends} for name in names}
 
 
 def crawl_here(
@@ -110,6 +133,7 @@ def crawl_here(
     settings: Mapping[str, Any],
     keep: Callable[[CrawledPage], None],
     show: Callable[[], None] | None,
+    jobs: int = 1,
 ) -> list[str]:
     """Run the spider in this process, handing each item to `keep`. Return the first drop's cause."""
     from scrapy.crawler import AsyncCrawlerProcess
@@ -129,5 +153,5 @@ def crawl_here(
     process = AsyncCrawlerProcess(project)
     crawler = process.create_crawler("search")
     crawler.signals.connect(note, outcome_ready)
-    run_crawl(process, crawler, arguments, show)
+    run_crawl(process, crawler, arguments, show, jobs)
     return drops

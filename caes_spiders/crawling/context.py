@@ -40,6 +40,8 @@ class Plan:
     max_pages: int | None = None
     is_shared: bool = False
     """Workers that this one knows nothing of may be at the same run."""
+    cookies: str | None = None
+    """The path of the user's cookies.txt."""
     rows: str = "pages"
     asked: tuple[str, ...] = ()
     """The fields that were asked for by name, which flat feeds give a column each."""
@@ -57,6 +59,8 @@ class Crawl:
         self.journal: Journal | None = None
         self.is_first_worker = True
         """Of the processes that one command starts, this one writes the feeds and ends the run."""
+        self.has_other_workers = False
+        self.run_id: int | None = None
         self.proxies: dict[str, str] = {}
         """By domain, a proxy that serves its hosts. Their names are not looked up."""
         self.found = 0

@@ -29,7 +29,7 @@ from caes_spiders.page.urls import absolute_url
 Seeds = AsyncIterable[Sequence[Target]]
 
 # Seconds between looks at a frontier that other workers change.
-POLL_INTERVAL = 0.1
+POLL_INTERVAL = 0.05
 # For CONCURRENT_REQUESTS=0, which sets no limit.
 MAX_DOWNLOADS = 1000
 
@@ -110,7 +110,13 @@ class Dispatcher(FrontierComponent):
         for target in returned:
             await self.frontier.put_back(target)
             self.working.discard(target.key)
-        free = 0 if self.crawler.engine.needs_backout() else self.most_downloads - len(self.downloading)
+        # While this worker analyses what it has just fetched, the site's turn is open to the others.
+        gives_way = self.crawl.has_other_workers and any(key in self.working for key in ended)
+        free = (
+            0
+            if gives_way or self.crawler.engine.needs_backout()
+            else self.most_downloads - len(self.downloading)
+        )
         targets, self.progress = await self.frontier.take(free, ended)
         self.crawl.found = self.progress.found
         for target in targets:

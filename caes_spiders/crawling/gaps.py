@@ -13,6 +13,8 @@ from caes_spiders.schema.plain import plain_value
 
 # A page that is dropped for one of these hides no others.
 HARMLESS = ("duplicate", "unwanted", "not_html", "black_list", "bad_url", "max_pages")
+# A link to such a page, in a crawl of a whole site, leads nowhere on any day.
+DEAD_ENDS = (*GONE, "robots", "empty", "blocked")
 NAMED_GAPS = 5
 
 
@@ -24,6 +26,8 @@ def gap_for(target: Target, drop: Drop) -> str | None:
         return None
     if drop.is_site_wide:
         return f"The site {target.site} could not be crawled: {drop}."
+    if target.within and target.rank is None and drop.reason in DEAD_ENDS:
+        return None
     return f"The list page {target.url[:200]} was lost ({drop.reason})."
 
 

@@ -30,6 +30,7 @@ def open_frontier(
         )
     frontier.join(arguments)
     crawl.frontier = frontier
+    crawl.has_other_workers |= bool(run)
     if folder or run:
         crawl.journal = Journal(folder.journal if folder else None)
     return frontier

@@ -18,6 +18,7 @@ from caes_spiders.crawling.component import Component
 from caes_spiders.crawling.context import Crawl
 from caes_spiders.crawling.drops import Drop
 from caes_spiders.crawling.signals import (
+    crawl_closing,
     outcome_ready,
     outcomes_ended,
     page_dropped,
@@ -146,7 +147,7 @@ class Recorder(Component):
             logger.error("Storing failed: %s", error, exc_info=not isinstance(error, CaesError))
             self.is_broken = True
             if self.crawl.journal:
-                self.crawl.fail(f"{error} The pages that were not stored are still queued.", stop=True)
+                self.crawl.fail(f"{error} With JOBDIR or `run`, the rest is still queued.", stop=True)
             else:
                 self.crawl.fail(f"{error} The feed is complete, but later pages were not stored.")
 
@@ -168,6 +169,7 @@ class Recorder(Component):
     async def close(self, reason: str) -> None:
         if not self.writing:
             return
+        await self.crawler.signals.send_catch_log_async(crawl_closing)
         self.is_closing = True
         self.is_due.set()
         await self.writing

@@ -3,6 +3,9 @@
 import gc
 import sys
 from collections.abc import Callable, Mapping
+from contextlib import ExitStack
+from functools import partial
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from scrapy.crawler import AsyncCrawlerProcess, Crawler
@@ -10,6 +13,7 @@ from scrapy.settings import Settings
 
 from caes_spiders.crawling.account import closing_account
 from caes_spiders.crawling.context import Crawl
+from caes_spiders.crawling.workers import Workers
 from caes_spiders.errors import CaesError
 
 # New objects between two runs of the cycle collector. At Python's default it takes an eighth of a crawl.
@@ -28,11 +32,18 @@ def run_crawl(
     crawler: Crawler,
     arguments: Mapping[str, Any],
     show: Callable[[], None] | None,
+    jobs: int = 1,
 ) -> None:
     """Crawl, and raise `CaesError` if that failed. With `show`, call it and then print the account."""
     gc.set_threshold(COLLECT_AFTER)
-    task = process.crawl(crawler, **arguments)
-    process.start()
+    with ExitStack() as stack:
+        if jobs > 1 and not crawler.settings["JOBDIR"]:
+            folder = stack.enter_context(TemporaryDirectory(prefix="caes-", ignore_cleanup_errors=True))
+            crawler.settings.set("JOBDIR", folder, "cmdline")
+        if jobs > 1:
+            Crawl.of(crawler).part(partial(Workers, arguments=arguments, count=jobs - 1))
+        task = process.crawl(crawler, **arguments)
+        process.start()
     if task.done():
         task.result()
     crawl, stats = Crawl.of(crawler), crawler.stats

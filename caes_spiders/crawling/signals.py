@@ -14,3 +14,5 @@ pages_ending = object()
 """With `ended`, a list of (target, its drop or None), before the frontier finishes them. May be async."""
 frontier_empty = object()
 """Nothing waits or is lent. A handler, which may be async, can add pages; otherwise the crawl ends."""
+crawl_closing = object()
+"""The last write is about to be made. A handler may be async."""

@@ -7,14 +7,13 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import TypeVar
 
-from sqlalchemy import Connection, case, update
+from sqlalchemy import Connection
 from sqlalchemy.exc import InterfaceError, OperationalError
 
 from caes_spiders.crawling.context import Crawl
-from caes_spiders.knowledge import tables as t
 from caes_spiders.knowledge.database import Database, DatabaseError
 from caes_spiders.knowledge.lessons.field_status import field_statuses, loss_notices
-from caes_spiders.knowledge.runs import end_run, start_run, store_drops
+from caes_spiders.knowledge.runs import end_run, report_progress, start_run, store_drops
 from caes_spiders.knowledge.storage import Visit, store_pages
 from caes_spiders.schema.run import DroppedPage
 
@@ -30,8 +29,10 @@ class StoredRun:
         arguments = {**plan.arguments, "shared": plan.is_shared}
         if watch := crawl.configuration.watch:
             arguments["watch"] = watch
-        with database.write() as connection:
-            self.id = start_run(connection, plan.name, plan.title, arguments)
+        if crawl.run_id is None:
+            with database.write() as connection:
+                crawl.run_id = start_run(connection, plan.name, plan.title, arguments)
+        self.id = crawl.run_id
         crawl.crawler.stats.set_value("caes/run", self.id)
 
     async def store(self, visits: Sequence[Visit], drops: Sequence[DroppedPage]) -> None:
@@ -41,7 +42,7 @@ class StoredRun:
             if visits:
                 store_pages(connection, visits, self.id)
             store_drops(connection, self.id, [(one["url"], one["reason"], one["detail"]) for one in drops])
-            report_found(connection, self.id, self.crawl.found)
+            report_progress(connection, self.id, self.crawl.found)
 
         await despite_outage(self.crawl, self.database, write, writes=True)
 
@@ -50,11 +51,6 @@ class StoredRun:
             end_run(connection, self.id, status, self.crawl.failure, self.crawl.incomplete)
         with suppress(DatabaseError), self.database.read() as connection:
             self.crawl.notes.update(loss_notices(field_statuses(connection, self.id)))
-
-
-def report_found(connection: Connection, run_id: int, found: int) -> None:
-    most = case((t.runs.c.found > found, t.runs.c.found), else_=found)
-    connection.execute(update(t.runs).where(t.runs.c.id == run_id).values(found=most, seen_at=t.now()))
 
 
 async def despite_outage(

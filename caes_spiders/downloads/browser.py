@@ -15,7 +15,9 @@ from caes_spiders.crawling.component import Component
 from caes_spiders.crawling.context import Crawl
 from caes_spiders.crawling.drops import Drop
 from caes_spiders.crawling.requests import info_of
+from caes_spiders.downloads.cookies import cookies_of
 from caes_spiders.downloads.gate import gate_of
+from caes_spiders.downloads.identity import identity_for
 from caes_spiders.downloads.tunnel import Tunnel
 
 logger = logging.getLogger(__name__)
@@ -80,7 +82,7 @@ class Browser(Component):
 
         deadline, name = self.crawl.configuration.render_timeout, uuid.uuid4().hex
         async with self.places, Tunnel(self.gate, info_of(request).trusted) as tunnel:
-            drawn = request.replace(meta=self.instructions(name, tunnel, deadline))
+            drawn = request.replace(meta=self.instructions(request, name, tunnel, deadline))
             try:
                 response: Response = await asyncio.wait_for(self.handler.download_request(drawn), deadline)
             except TimeoutError:
@@ -94,10 +96,10 @@ class Browser(Component):
             raise tunnel.refusal or Drop("render_failed", "the page moved to an address that did not load")
         return response.replace(request=request)
 
-    def instructions(self, name: str, tunnel: Tunnel, deadline: float) -> dict[str, Any]:
+    def instructions(self, request: Request, name: str, tunnel: Tunnel, deadline: float) -> dict[str, Any]:
         from scrapy_playwright.page import PageMethod
 
-        identity = {"proxy": {"server": tunnel.address}, "user_agent": self.crawler.settings["USER_AGENT"]}
+        identity = identity_for(request, self.crawl.part(cookies_of)) | {"proxy": {"server": tunnel.address}}
         return {
             "playwright": True,
             "playwright_include_page": True,

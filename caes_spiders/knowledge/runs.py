@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from datetime import datetime, timedelta
 from typing import Any
 
-from sqlalchemy import Connection, RowMapping, func, select, update
+from sqlalchemy import Connection, RowMapping, case, func, select, update
 
 from caes_spiders.errors import NotStoredError
 from caes_spiders.knowledge import tables as t
@@ -49,12 +49,10 @@ def start_run(
     return int(connection.execute(insert.returning(t.runs.c.id)).scalar_one())
 
 
-def report_progress(connection: Connection, run_id: int, newly_found: int) -> None:
-    connection.execute(
-        update(t.runs)
-        .where(t.runs.c.id == run_id)
-        .values(found=t.runs.c.found + newly_found, seen_at=t.now())
-    )
+def report_progress(connection: Connection, run_id: int, found: int) -> None:
+    """Give a sign of life, with the pages that the whole run has found. Another worker may know of more."""
+    most = case((t.runs.c.found > found, t.runs.c.found), else_=found)
+    connection.execute(update(t.runs).where(t.runs.c.id == run_id).values(found=most, seen_at=t.now()))
 
 
 def end_run(

@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass, fields
 from typing import Any, TypeVar
 
+from caes_spiders.downloads.cookies import read_cookies
 from caes_spiders.engines import choose_engine
 from caes_spiders.errors import CaesError, about
 from caes_spiders.feeds.columns import ROWS
@@ -45,6 +46,7 @@ class Arguments:
     extractors: list[str] | None
     field: list[str]
     run: str | None
+    cookies: str | None
     include: list[str]
     exclude: list[str]
     only: list[str]
@@ -106,6 +108,7 @@ def read_arguments(
         extractors=read("extractors", check_extractors, profile) or None,
         field=read("field", names_in),
         run=plain_value(texts["run"]) or None,
+        cookies=read("cookies", cookie_file_in, allow_files),
         include=read("include", patterns_in),
         exclude=read("exclude", patterns_in),
         only=read("only", choices_in, "only", PAGE_TYPES),
@@ -128,6 +131,14 @@ def as_text(value: object) -> str:
 def urls_in(text: str, given: object, allow_files: bool) -> list[str]:
     """Return the addresses of a list as they are, and otherwise those that the text or its file holds."""
     return read_urls(list(map(str, given)) if isinstance(given, list | tuple) else text, allow_files)
+
+
+def cookie_file_in(text: str, allow_files: bool) -> str | None:
+    if text and not allow_files:
+        raise CaesError("`cookies` names a file, which only the operator may do.")
+    if text:
+        read_cookies(text)
+    return text or None
 
 
 def query_in(text: str, has_urls: bool) -> str | None:

@@ -58,6 +58,7 @@ class SearchSpider(Spider):
             extractors=arguments.extractors,
             render=arguments.render,
             max_pages=arguments.max_pages,
+            cookies=arguments.cookies,
             is_shared=bool(arguments.run),
             rows=arguments.rows or "pages",
             asked=tuple(field_names(crawl.profile.fields)),

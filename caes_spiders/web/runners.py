@@ -11,8 +11,10 @@ from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, Protocol
-from urllib.parse import urlencode
-from urllib.request import urlopen
+from urllib.parse import unquote, urlencode, urlsplit
+from urllib.request import Request, urlopen
+
+from w3lib.http import basic_auth_header
 
 from caes_spiders.errors import CaesError
 from caes_spiders.folders import data_folder
@@ -78,16 +80,26 @@ class LocalRunner:
 
 class ScrapydRunner:
     def __init__(self, server: str, name: str, arguments: Mapping[str, str]) -> None:
-        self.server, self.name = server.rstrip("/"), name
+        url, self.name = urlsplit(server), name
+        self.server = url._replace(netloc=url.netloc.rpartition("@")[2]).geturl().rstrip("/")
+        self.login = url.username and basic_auth_header(
+            unquote(url.username), unquote(url.password or ""), "utf-8"
+        )
         fields = [("spider", "search"), ("jobid", name), *arguments.items()]
         self.call(
             "schedule.json", fields + [("setting", f"{key}={value}") for key, value in UNTRUSTED.items()]
         )
 
+    def open(self, route: str, body: bytes | None = None) -> Any:
+        request = Request(f"{self.server}/{route}", body)
+        if self.login:
+            request.add_unredirected_header("Authorization", self.login.decode())
+        return urlopen(request, timeout=SCRAPYD_TIMEOUT)
+
     def call(self, route: str, fields: list[tuple[str, str]] | None = None) -> dict[str, Any]:
         body = None if fields is None else urlencode([("project", "caes"), *fields]).encode()
         try:
-            with urlopen(f"{self.server}/{route}", body, SCRAPYD_TIMEOUT) as response:
+            with self.open(route, body) as response:
                 answer: dict[str, Any] = json.load(response)
         except (OSError, ValueError) as error:
             raise ScrapydError(f"scrapyd cannot be reached: {error}. Check CAES_SCRAPYD_URL.") from error
@@ -104,7 +116,6 @@ class ScrapydRunner:
         self.call("cancel.json", [("job", self.name)])
 
     def log(self) -> str:
-        address = f"{self.server}/logs/caes/search/{self.name}.log"
-        with suppress(OSError), urlopen(address, timeout=SCRAPYD_TIMEOUT) as response:
+        with suppress(OSError), self.open(f"logs/caes/search/{self.name}.log") as response:
             return str(response.read()[-LOG_TAIL_BYTES:].decode("utf-8", "replace"))
         return ""

@@ -87,11 +87,59 @@ def test_the_pages_of_a_killed_worker_are_done_by_another(serve):
     assert len(caes_json("find", "kettle")) == 10
 
 
-def test_a_worker_that_loses_redis_says_so_and_ends(serve, redis_server):
-    def stop_redis(_):
-        redis_server.kill()
+class PausingShop:
+    """A shop that answers only as many requests as it has been allowed to."""
+
+    def __init__(self, serve, count):
+        self.allowance = threading.Semaphore(0)
+        self.site = serve({f"/p/{n}": self.page for n in range(count)})
+
+    def page(self, handler):
+        self.allowance.acquire(timeout=90)
+        return pages.product(f"Kettle {handler.path}")
+
+
+def kept():
+    return sum(run["kept"] for run in caes_json("runs"))
+
+
+def test_outages_are_waited_out_and_a_long_one_leaves_the_rest_queued(
+    serve, tmp_path, postgres_process, redis_server
+):
+    shop, feed = PausingShop(serve, 24), tmp_path / "feed.jsonl"
+    given = {"urls": shop.site.urls(), "run": "one", "DOWNLOAD_TIMEOUT": 90, "CONCURRENT_REQUESTS": 2}
+    job = start_crawl("-o", feed, CAES_OUTAGE=2, **given)
+    shop.allowance.release(6)
+    wait_until(lambda: len(read_feed(feed)) == 6)
+    with postgres_process.stopped():
+        shop.allowance.release(4)
+        wait_until(lambda: shop.allowance.release() or job.poll() is not None)
+    assert (job.wait(), kept(), len(read_feed(feed))) == (1, 6, 6)
+    assert caes_json("runs")[0]["status"] != "finished"
+
+    shop.allowance, asked = threading.Semaphore(4), len(shop.site.paths)
+    job = start_crawl("-o", feed, **given)
+    wait_until(lambda: kept() == 10)
+    with postgres_process.stopped():
+        shop.allowance.release(4)
+        wait_until(lambda: len(shop.site.paths) == asked + 10)
+        time.sleep(1.5)
+    wait_until(lambda: kept() == 14)
+    redis_server.stop(save=True)
+    shop.allowance.release(100)
+    time.sleep(1)
+    redis_server.start()
+    assert job.wait() == 0
+    assert sorted(item["url"] for item in read_feed(feed)) == sorted(shop.site.urls().split(","))
+    assert [(run["status"], run["found"], run["kept"]) for run in caes_json("runs")] == [("finished", 24, 24)]
+
+
+def test_a_worker_whose_redis_has_forgotten_the_run_says_so(serve, redis_server):
+    def restart_redis(_):
+        redis_server.stop()
+        redis_server.start()
         return pages.product()
 
-    shop = serve({"/": stop_redis})
-    assert "Redis failed" in crawl(urls=shop.url, run="one", CAES_OUTAGE=1).last_line
-    assert "Redis cannot be reached" in crawl(urls=shop.url, run="one").last_line
+    done = crawl(urls=serve({"/": restart_redis}).url, run="one")
+    assert (done.status, "has lost part of this run" in done.last_line) == (1, True)
+    assert caes_json("runs")[0]["status"] == "failed"

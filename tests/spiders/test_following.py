@@ -1,7 +1,7 @@
 import pytest
 
 from tests.support import pages
-from tests.support.commands import crawl
+from tests.support.commands import caes_json, crawl
 
 
 @pytest.fixture
@@ -42,7 +42,18 @@ def test_a_site_s_first_pages_get_their_fields_and_a_later_crawl_recalls_the_tem
 def test_following_keeps_within_max_pages(shop):
     done = crawl(urls=shop.urls("/list"), follow="both", max_pages=3)
     assert len(done.items) == len(shop.paths) == 3
-    assert "stopped at max_pages (3)" in done.last_line
+    assert "incomplete. The crawl stopped at max_pages (3), with 2 more found." in done.last_line
+    assert caes_json("runs")[0]["incomplete"] == ["The crawl stopped at max_pages (3), with 2 more found."]
+
+
+def test_a_crawl_that_loses_a_list_page_is_incomplete_and_one_that_loses_a_product_is_not(shop):
+    shop.routes |= {"/list?page=2": (500, {}, ""), "/p/1": (404, {}, "")}
+    done = crawl(urls=shop.urls("/list"), follow="both")
+    lost = f"The list page {shop.url}/list?page=2 was lost (http_error)."
+    assert (done.last_line, caes_json("runs")[0]["incomplete"]) == (
+        f"This crawl is incomplete. {lost}",
+        [lost],
+    )
 
 
 def test_following_stops_on_loops_and_empty_lists_and_stays_on_the_site(serve):

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import socket
 import subprocess
 import tempfile
 import uuid
@@ -54,28 +55,45 @@ def chromium():
     return find_browser(os.environ.get("CAES_BROWSER_PATH")) or pytest.skip("Chromium is not installed")
 
 
+class Postgres:
+    def __init__(self, folder):
+        self.control, self.folder, self.port = program("pg_ctl", "postgresql"), folder, free_port()
+        # PostgreSQL refuses to run as root.
+        self.user = "postgres" if os.geteuid() == 0 else None
+        if self.user:
+            shutil.chown(folder, self.user)
+        self.run("init", "-o", "--username=caes --auth=trust --encoding=UTF8 --locale=C.UTF-8 --no-sync")
+
+    def run(self, *options):
+        command = [self.control, "-D", f"{self.folder}/data", *options]
+        subprocess.run(command, user=self.user, cwd=self.folder, check=True, stdout=subprocess.DEVNULL)
+
+    def start(self):
+        self.run(
+            "start", "-l", f"{self.folder}/log", "-o", f"-p {self.port} -h 127.0.0.1 -k {self.folder} -F"
+        )
+
+    @contextmanager
+    def stopped(self):
+        self.run("stop", "-m", "fast")
+        try:
+            yield
+        finally:
+            self.start()
+
+
 @pytest.fixture(scope="session")
-def postgres_server():
-    control, port = program("pg_ctl", "postgresql"), free_port()
-    # PostgreSQL refuses to run as root.
-    user = "postgres" if os.geteuid() == 0 else None
+def postgres_process():
     with tempfile.TemporaryDirectory() as folder:
-        if user:
-            shutil.chown(folder, user)
+        server = Postgres(folder)
+        server.start()
+        yield server
+        server.run("stop", "-m", "immediate")
 
-        def run(*options):
-            subprocess.run(
-                [control, "-D", f"{folder}/data", *options],
-                user=user,
-                cwd=folder,
-                check=True,
-                stdout=subprocess.DEVNULL,
-            )
 
-        run("init", "-o", "--username=caes --auth=trust --encoding=UTF8 --locale=C.UTF-8 --no-sync")
-        run("start", "-l", f"{folder}/log", "-o", f"-p {port} -h 127.0.0.1 -k {folder} -F")
-        yield f"postgresql://caes@127.0.0.1:{port}"
-        run("stop", "-m", "immediate")
+@pytest.fixture(scope="session")
+def postgres_server(postgres_process):
+    return f"postgresql://caes@127.0.0.1:{postgres_process.port}"
 
 
 @pytest.fixture
@@ -100,18 +118,31 @@ def database(either_database):
         yield opened
 
 
+class Redis:
+    def __init__(self, folder):
+        self.folder, self.port = folder, free_port()
+        self.url = f"redis://127.0.0.1:{self.port}"
+
+    def start(self):
+        options = ["--bind", "127.0.0.1", "--port", str(self.port), "--save", ""]
+        command = [program("redis-server", "redis-server"), *options]
+        self.process = subprocess.Popen(command, cwd=self.folder, stdout=subprocess.DEVNULL)
+        wait_until(lambda: is_listening(self.port))
+
+    def stop(self, *, save=False):
+        if save:
+            with socket.create_connection(("127.0.0.1", self.port)) as connection:
+                connection.sendall(b"SHUTDOWN SAVE\r\n")
+                connection.recv(1)
+        else:
+            self.process.kill()
+        self.process.wait()
+
+
 @pytest.fixture
 def redis_server(tmp_path, monkeypatch):
-    port = free_port()
-    command = [
-        program("redis-server", "redis-server"),
-        "--bind",
-        "127.0.0.1",
-        "--port",
-        str(port),
-        "--save",
-        "",
-    ]
-    monkeypatch.setenv("CAES_REDIS_URL", f"redis://127.0.0.1:{port}")
-    with running(command, port, cwd=tmp_path) as process:
-        yield process
+    server = Redis(tmp_path)
+    server.start()
+    monkeypatch.setenv("CAES_REDIS_URL", server.url)
+    yield server
+    server.stop()

@@ -1,0 +1,31 @@
+"""Adds the user's cookies as a request leaves, after Scrapy's own jar and out of sight of COOKIES_DEBUG."""
+
+from scrapy import Request
+from scrapy.exceptions import NotConfigured
+
+from caes_spiders.crawling.component import FrontierComponent
+from caes_spiders.crawling.context import Crawl
+from caes_spiders.crawling.requests import info_of
+from caes_spiders.downloads.cookies import cookies_of, pairs_in
+from caes_spiders.errors import CaesError
+
+
+class UserCookiesMiddleware(FrontierComponent):
+    def __init__(self, crawl: Crawl) -> None:
+        super().__init__(crawl)
+        self.cookies = crawl.part(cookies_of)
+        if not self.cookies:
+            raise NotConfigured
+        if self.crawler.settings.getbool("HTTPCACHE_ENABLED"):
+            raise CaesError("HTTPCACHE_ENABLED would write your cookies to disk. Leave it or `cookies` out.")
+
+    def process_request(self, request: Request) -> None:
+        if info_of(request).kind == "service":
+            return
+        # As in a browser, a cookie that the site has set since takes the place of the saved one.
+        pairs = pairs_in(request.headers.get("Cookie"))
+        for cookie in self.cookies:
+            if cookie.is_for(request.url):
+                pairs.setdefault(cookie.name, cookie.value)
+        if pairs:
+            request.headers["Cookie"] = "; ".join(f"{name}={value}" for name, value in pairs.items())
