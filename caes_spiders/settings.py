@@ -36,6 +36,8 @@ DOWNLOADER_MIDDLEWARES = {
     "caes_spiders.middlewares.robots.RobotsMiddleware": 100,
     "caes_spiders.middlewares.page_filter.PageFilterMiddleware": 520,
     "caes_spiders.middlewares.conditional.ConditionalMiddleware": 530,
+    "scrapy.downloadermiddlewares.cookies.CookiesMiddleware": None,
+    "caes_spiders.middlewares.cookies.SiteCookiesMiddleware": 700,
     "caes_spiders.middlewares.cookies.UserCookiesMiddleware": 710,
 }
 ITEM_PIPELINES = {

@@ -1,6 +1,7 @@
-"""Adds the user's cookies as a request leaves, after Scrapy's own jar and out of sight of COOKIES_DEBUG."""
+"""The cookies that sites set, and the user's own."""
 
 from scrapy import Request
+from scrapy.downloadermiddlewares import cookies as scrapy_cookies
 from scrapy.exceptions import NotConfigured
 
 from caes_spiders.crawling.component import FrontierComponent
@@ -8,9 +9,24 @@ from caes_spiders.crawling.context import Crawl
 from caes_spiders.crawling.requests import info_of
 from caes_spiders.downloads.cookies import cookies_of, pairs_in
 from caes_spiders.errors import CaesError
+from caes_spiders.page.urls import split_host
+
+
+class SiteCookiesMiddleware(scrapy_cookies.CookiesMiddleware):
+    """Scrapy's jar, with the bundled list of public suffixes.
+
+    At the first cookie, Scrapy would download that list on the event loop, past the gate. It has no setting
+    for this, so a private name is replaced, and tests/downloads/test_cookies.py fails if that name moves.
+    """
+
+    def __init__(self, debug: bool = False) -> None:
+        super().__init__(debug)
+        scrapy_cookies._split_domain = split_host
 
 
 class UserCookiesMiddleware(FrontierComponent):
+    """Adds them as a request leaves, after Scrapy's jar and so out of sight of COOKIES_DEBUG."""
+
     def __init__(self, crawl: Crawl) -> None:
         super().__init__(crawl)
         self.cookies = crawl.part(cookies_of)

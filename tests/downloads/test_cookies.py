@@ -1,9 +1,11 @@
 import subprocess
 
 import pytest
+from scrapy.downloadermiddlewares import cookies as scrapy_cookies
 
 from caes_spiders.downloads.cookies import read_cookies
 from caes_spiders.errors import CaesError
+from caes_spiders.middlewares.cookies import SiteCookiesMiddleware
 from tests.support import pages
 from tests.support.commands import PROJECT, crawl
 from tests.support.loopback import redirect
@@ -61,6 +63,12 @@ def test_another_format_is_refused_without_repeating_it(tmp_path, text):
     with pytest.raises(CaesError, match="no cookie") as refusal:
         read(tmp_path, text)
     assert SECRET not in str(refusal.value)
+
+
+def test_scrapy_s_jar_asks_the_bundled_list_of_suffixes():
+    assert "_split_domain" in scrapy_cookies._is_public_domain.__code__.co_names
+    SiteCookiesMiddleware()
+    assert not scrapy_cookies._split_domain.suffix_list_urls
 
 
 def test_cookies_reach_only_their_own_host_and_are_written_nowhere(serve, tmp_path, redis_server):

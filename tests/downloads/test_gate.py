@@ -33,7 +33,7 @@ def getaddrinfo(host, *rest, **options):
     if name == "rebinding.test":
         asked.append(name)
         host = "127.0.0.2" if len(asked) == 1 else "127.0.0.3"
-    elif name.endswith(".test"):
+    elif not name.startswith(("127.", "::1")):
         host = {"six.test": "::1", "inside.test": "127.0.0.3"}.get(name)
         if not host:
             raise socket.gaierror(socket.EAI_NONAME, "no such name")
