@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import os
 import shutil
 import uuid
 from contextlib import suppress
@@ -67,7 +68,11 @@ class Browser(Component):
         from caes_spiders.downloads.playwright_adapter import LateHandler
 
         path = find_browser(self.crawl.configuration.browser_path)
-        options = {"executable_path": path, "args": FLAGS, "handle_sigint": False}
+        # With a proxy of its own, the browser could call its maker past the tunnels.
+        environment = {
+            name: value for name, value in os.environ.items() if not name.lower().endswith("_proxy")
+        }
+        options = {"executable_path": path, "args": FLAGS, "handle_sigint": False, "env": environment}
         self.handler = LateHandler(self.crawler, options, lambda request: request.resource_type in SKIPPED)
         try:
             await self.handler.launch()

@@ -117,13 +117,12 @@ def test_outages_are_waited_out_and_a_long_one_leaves_the_rest_queued(
     assert (job.wait(), kept(), len(read_feed(feed))) == (1, 6, 6)
     assert caes_json("runs")[0]["status"] != "finished"
 
-    shop.allowance, asked = threading.Semaphore(4), len(shop.site.paths)
-    job = start_crawl("-o", feed, **given)
+    shop.allowance, log = threading.Semaphore(4), tmp_path / "log"
+    job = start_crawl("-o", feed, LOG_FILE=log, **given)
     wait_until(lambda: kept() == 10)
     with postgres_process.stopped():
         shop.allowance.release(4)
-        wait_until(lambda: len(shop.site.paths) == asked + 10)
-        time.sleep(1.5)
+        wait_until(lambda: "Waiting for the database" in log.read_text())
     wait_until(lambda: kept() == 14)
     redis_server.stop(save=True)
     shop.allowance.release(100)
