@@ -19,6 +19,7 @@ GROUPS = (
     "posts",
     "markdown",
     "categories",
+    "families",
     "thesis",
     "product",
     "shops",

@@ -25,6 +25,7 @@ from caes_spiders.errors import CaesError
 from caes_spiders.extractors.asked import is_taught_as_product
 from caes_spiders.extractors.table import EXTRACTORS, ON_EVERY_PAGE, Step
 from caes_spiders.page import Page
+from caes_spiders.page.declared.own_list import listed_products
 from caes_spiders.page.problems import find_problem
 from caes_spiders.profile import Profile
 from caes_spiders.schema.plain import plain_value
@@ -75,7 +76,8 @@ def locate(page: Page, profile: Profile, template: Match | None = None) -> Readi
 
 def categorize(reading: Reading) -> Categories:
     """Return the page's type and topic probabilities."""
-    if not (reading.page.blocks or reading.page.declared.items or reading.page.declared.holds_offer):
+    declared = reading.page.declared
+    if not (reading.page.blocks or declared.items or declared.holds_offer or listed_products(declared)):
         return Categories()
     labels = labels_of(reading, is_product=is_taught_as_product(reading))
     types = page_types(reading, labels.get("page_type"))

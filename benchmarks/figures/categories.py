@@ -1,11 +1,14 @@
 """Page type and topic."""
 
+import tomllib
 from collections.abc import Iterator
+from pathlib import Path
 
 from benchmarks.figures import Figure, Run, answer_figure, mean_figure
 from caes_spiders import extract
 from caes_spiders.training.corpus import Example
 
+SHOP_TOPICS = Path(__file__).parents[1] / "shop_topics.toml"
 THREE_TYPES = ("product", "product_list", "review")
 
 
@@ -39,14 +42,27 @@ def figures(run: Run) -> Iterator[Figure]:
         "review", [(e, r.page_type == "review" or None, [True] * e.labels["review"]) for e, r in judged]
     )
     for name in ("content", "specs"):
-        pages = [
-            (r.topic in e.labels["topics"], e, f"{r.topic} for {e.labels['topics']}: {r.title}")
-            for e, r in run.results(name)
-            if e.labels.get("topics")
-        ]
-        yield mean_figure(f"topic on {name}", pages)
+        yield from topic_figures(name, [(e, r, e.labels.get("topics")) for e, r in run.results(name)])
+    listed = tomllib.loads(SHOP_TOPICS.read_text(encoding="utf-8"))
+    shops = [
+        (e, extract(e.html(), url=e.url, extractors=[], profile=run.profile(e)), topics)
+        for e in run.examples("shops")
+        if (topics := [topic for topic, pages in listed.items() if e.path.name.partition(".")[0] in pages])
+    ]
+    yield from topic_figures("shops", shops)
     sure = [max(r.page_types.values(), default=0) for _, r in content]
     yield Figure("type: mean confidence", sum(sure) / len(sure))
+
+
+def topic_figures(name: str, results: list) -> Iterator[Figure]:
+    """Yield the share of pages with an accepted topic, and the share with that or an empty one."""
+    judged = [(e, r.topic or "none", topics, r.title) for e, r, topics in results if topics]
+    for figure, allowed in ((f"topic on {name}", []), (f"topic on {name}: right or empty", ["none"])):
+        pages = [
+            (given in topics + allowed, e, f"{given} for {topics}: {title}")
+            for e, given, topics, title in judged
+        ]
+        yield mean_figure(figure, pages)
 
 
 def type_figure(name: str, results: list) -> Figure:

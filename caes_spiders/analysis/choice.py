@@ -23,6 +23,8 @@ PRIOR_RATINGS = 6
 SUITED = 0.4
 # A type at least this likely gets its extractors: running one in vain costs less than missing it.
 PLAUSIBLE = 0.12
+# Offers are what a wrong type would lose, so their extractors run where a shop's type is this likely.
+POSSIBLE, OFFER_TYPES = 0.04, {"product": "product", "records": "product_list"}
 ON_REQUEST = frozenset({"contacts"})
 
 
@@ -48,9 +50,9 @@ def rank_extractors(names: Sequence[str], page_types: Mapping[str, float], profi
 def choose_extractors(names: Sequence[str], page_types: Mapping[str, float], profile: Profile) -> list[str]:
     """Return the extractors whose suited types are together plausible for the page."""
     rates = rate_table(names, profile.extractors, profile.ratings)
-    return [
-        name
-        for name in names
-        if name not in ON_REQUEST
-        and sum(p for kind, p in page_types.items() if rates[kind][name] >= SUITED) >= PLAUSIBLE
-    ]
+
+    def is_chosen(name: str) -> bool:
+        suited = {kind: p for kind, p in page_types.items() if rates[kind][name] >= SUITED}
+        return sum(suited.values()) >= PLAUSIBLE or suited.get(OFFER_TYPES.get(name, ""), 0) >= POSSIBLE
+
+    return [name for name in names if name not in ON_REQUEST and is_chosen(name)]

@@ -1,6 +1,7 @@
 """Model files: plain arrays in `.npz`, with the format and the feature names that they were fitted for."""
 
 import io
+import logging
 import os
 import zlib
 from collections.abc import Callable, Mapping, Sequence
@@ -15,13 +16,21 @@ from numpy.typing import NDArray
 
 from caes_spiders.errors import CaesError
 
+logger = logging.getLogger(__name__)
+
 FORMAT = 1
+# These read other features than in release 0.1.0, whose files may still be in a user's folder.
+REFITTED = frozenset({"page_type", "records", "next_page"})
 
 Arrays: TypeAlias = Mapping[str, NDArray[Any]]
 
 
 class ModelError(CaesError):
     """A model file is damaged, or was fitted for another version."""
+
+
+class OtherFeaturesError(ModelError):
+    """A sound model file was fitted for other features."""
 
 
 class Model(dict[str, NDArray[Any]]):
@@ -43,7 +52,13 @@ def read_model(name: str, features: tuple[str, ...], path: Path | None, modified
     """`modified` is only part of the cache key: a file that was replaced is read again."""
     source = path or files("caes_spiders.models").joinpath(f"{name}.npz")
     remedy = "Delete it or train it again." if path else "Reinstall CaES."
-    return parse_model(source.read_bytes, name, features, str(source), remedy)
+    try:
+        return parse_model(source.read_bytes, name, features, str(source), remedy)
+    except OtherFeaturesError as error:
+        if path is None or name not in REFITTED:
+            raise
+        logger.warning("%s Until then the shipped model is used.", error)
+        return read_model(name, features, None, 0)
 
 
 def parse_model(
@@ -58,7 +73,8 @@ def parse_model(
     if version != FORMAT:
         raise ModelError(f"The model file {source} has format {version}; this CaES reads {FORMAT}. {remedy}")
     if fitted_for != features:
-        raise ModelError(f"The model file {source} was fitted for other features than {name} has. {remedy}")
+        message = f"The model file {source} was fitted for other features than {name} has. {remedy}"
+        raise OtherFeaturesError(message)
     return model
 
 

@@ -36,6 +36,7 @@ EVIDENCE = 30
 # The mean weight that a page's words need for it to be about a topic at all. A page that sells
 # something is nearly always on one, so it needs less.
 LEAST_FIT, LEAST_FIT_IN_SHOP = 0.19, 0.06
+LEAST_LEAD = 0.033
 OWN_VOCABULARY = 0.2
 # A user gives few keywords, so fewer of a page's words can meet them.
 KEYWORD_TRUST = 2.5
@@ -125,6 +126,8 @@ def topic_scores(
     rows = np.minimum(np.searchsorted(model["terms"], buckets), len(model["terms"]) - 1)
     shares = np.array(list(terms.values())) * (model["terms"][rows] == buckets)
     fits: dict[str, float] = dict(zip(CLASSES, (shares @ model["weights"][rows]).tolist(), strict=True))
+    # Where three topics fit about as well, none of them is the page's.
+    fits[NO_TOPIC] = max(fits[NO_TOPIC], sorted(fits[name] for name in TOPICS)[-3] + LEAST_LEAD)
     for name, texts in profile.topics.items():
         fits[name] = max(fits.get(name, 0), own_fit(terms, texts, model))
     sells = sum(page_types.get(name, 0) for name in ("product", "product_list", "review"))

@@ -13,21 +13,45 @@ from scipy.special import log_softmax
 from sklearn.linear_model import LogisticRegression
 
 from caes_spiders.analysis.models import save_model
-from caes_spiders.analysis.page_type.features import FIELDS, Evidence
+from caes_spiders.analysis.page_type.features import Evidence
 from caes_spiders.analysis.page_type.model import DAMPING, MAIN_TYPES, number_row
+from caes_spiders.analysis.page_type.tokens import FIELDS
 from caes_spiders.page.tokens import BUCKETS
 from caes_spiders.training.composed import composed_examples
-from caes_spiders.training.corpus import Corpus
+from caes_spiders.training.composed_lists import composed_lists
+from caes_spiders.training.composed_types import composed_types
+from caes_spiders.training.corpus import Corpus, Example
 from caes_spiders.training.fitting import widespread
 from caes_spiders.training.readings import Described, read
 
-# What a page of each set counts. The lists are old and the articles' type is presumed, so those count less.
-WORTH = {"content": 1, "products": 1, "records": 0.3, "multilingual": 0.2, "composed": 0.15}
-# Each page also teaches as it would look with no address and no markup.
-BARE_FIELDS, BARE_WORTH = ("address", "declared"), 0.25
-PENALTY, BALANCE, INNER_FOLDS = 1.5, 0.6, 5
-# These hold in any language and on any size of page, so they are held back less than words are.
-SURE_CUES, SURE_CUE = ("own price", "cards first", "cards after own price", "declares one product"), 3
+# What a page of each set counts. Where a whole set is of one kind, or its type is presumed, it counts less.
+WORTH = {
+    "content": 1, "shop_lists": 1, "products": 0.3, "shops": 0.25, "news": 0.15, "longform": 0.1,
+    "records": 0.1, "multilingual": 0.05,
+}  # fmt: skip
+COMPOSED_WORTH = {"composed": 0.1, "composed lists": 0.05, "composed types": 0.1}
+PRESUMED_TYPES = {
+    "products": "product", "shops": "product", "shop_lists": "product_list", "news": "article",
+    "longform": "article", "multilingual": "article",
+}  # fmt: skip
+# A page of the `records` set with this many prices in its content lists products.
+LEAST_PRICES = 3
+# The pages of these sets also teach as they would look with no address and no markup.
+BARE_SETS, BARE_WORTH = ("content", "shops", "shop_lists"), 0.25
+BARE_FIELDS, BARE_NUMBERS = ("address", "declared"), ("address ", "declares ")
+PENALTY, BALANCE, INNER_FOLDS = 2.0, 0.8, 4
+COMMON_SHARE = 0.04
+# Half of all pages are articles, and ridge regression leans their way in doubt.
+ARTICLE_HANDICAP = 0.07
+# How freely each field and number may weigh. The rest have 1. Those that hold in any language and on any
+# site software get more, and class names less.
+FIELD_FREEDOM = {"address": 1.2, "names": 0.7, "headings": 0.7, "labels": 0.85}
+NUMBER_FREEDOM = {
+    "own price": 3, "cards first": 3, "cards after own price": 3, "declares one product": 3,
+    "declares product in data": 2, "declares a list in data": 2,
+    "address ": 1.6, "prose ": 1.7,
+}  # fmt: skip
+ALL_NUMBERS_FREEDOM = 1.15
 # A review shows in its words and in a few cues, not in the site's class names.
 REVIEW_FIELDS = {"address": 1, "title": 1, "headings": 1, "labels": 0.5, "prose": 1.5, "declared": 0.3}
 REVIEW_CUES = {"title review": 0.35, "title best": 0.2, "verdict content": 0.2}
@@ -42,21 +66,31 @@ class TypedPage(NamedTuple):
 
 
 def train(corpus: Corpus, folder: Path) -> None:
-    examples = [example for name in WORTH if name != "composed" for example in corpus.examples(name)]
-    fit([read(example, folder) for example in (*examples, *composed_examples(corpus))], folder)
+    fit([read(example, folder) for example in training_examples(corpus)], folder)
+
+
+def training_examples(corpus: Corpus) -> list[Example]:
+    real = [example for name in WORTH for example in corpus.examples(name)]
+    return [*real, *composed_examples(corpus), *composed_lists(corpus), *composed_types(corpus)]
 
 
 def typed_pages(reading: Described) -> list[TypedPage]:
-    example, evidence = reading.example, reading.evidence
-    listed = "product_list" if evidence.numbers["price content"] >= 3 else "listing"
-    presumed = {"products": "product", "records": listed, "multilingual": "article"}.get(example.set_name)
-    kind = presumed or example.labels["page_type"]
+    example, evidence, set_name = reading.example, reading.evidence, reading.example.set_name
+    listed = "product_list" if evidence.numbers["price content"] >= LEAST_PRICES else "listing"
+    kind = PRESUMED_TYPES.get(set_name) or example.labels.get("page_type", listed)
     review = example.labels.get("review") if kind == "article" else None
-    whole = TypedPage(evidence, example.group, kind, review, WORTH[example.set_name])
+    whole = TypedPage(evidence, example.group, kind, review, (WORTH | COMPOSED_WORTH)[set_name])
+    if set_name not in BARE_SETS:
+        return [whole]
     bare = Evidence(
-        evidence.tokens | dict.fromkeys(BARE_FIELDS, np.zeros(0, dtype=np.intp)), evidence.numbers
+        evidence.tokens | dict.fromkeys(BARE_FIELDS, np.zeros(0, dtype=np.intp)),
+        {name: 0 if name.startswith(BARE_NUMBERS) else value for name, value in evidence.numbers.items()},
     )
-    return [whole, whole._replace(evidence=bare, worth=whole.worth * BARE_WORTH)][: 2 if example.url else 1]
+    return [whole, whole._replace(evidence=bare, worth=whole.worth * BARE_WORTH)]
+
+
+def freedom_of(name: str) -> float:
+    return next((freedom for start, freedom in NUMBER_FREEDOM.items() if name.startswith(start)), 1)
 
 
 def fit(readings: Sequence[Described], folder: Path) -> None:
@@ -66,22 +100,24 @@ def fit(readings: Sequence[Described], folder: Path) -> None:
         arrays[f"{field} buckets"], arrays[f"{field} rarities"], part = token_matrix(pages, field)
         parts.append(part)
     numbers = np.array([number_row(page.evidence) for page in pages])
-    means = numbers.mean(axis=0)
-    spreads = (
-        (numbers.std(axis=0) + 0.05)
-        * len(names) ** 0.5
-        / [SURE_CUE if name in SURE_CUES else 1 for name in names]
-    )
+    means, spreads = numbers.mean(axis=0), (numbers.std(axis=0) + 0.05) * len(names) ** 0.5
     rows = sparse.hstack([*parts, (numbers - means) / spreads, np.ones((len(pages), 1))], "csr")
 
-    emphasis = np.concatenate(
-        [
-            np.full(part.shape[1], REVIEW_FIELDS.get(field, 0))
-            for field, part in zip(FIELDS, parts, strict=True)
-        ]
-        + [[REVIEW_CUES.get(name, 0.05) * len(names) ** 0.5 for name in names], [1]]
+    def by_column(of_field: Sequence[float], of_number: Sequence[float]) -> NDArray[Any]:
+        return np.concatenate([np.repeat(of_field, [part.shape[1] for part in parts]), of_number, [1]])
+
+    freedom = by_column(
+        [FIELD_FREEDOM.get(field, 1) for field in FIELDS],
+        [ALL_NUMBERS_FREEDOM * freedom_of(name) for name in names],
     )
-    weights = np.column_stack([type_weights(rows, pages), review_weights(rows * emphasis, pages) * emphasis])
+    emphasis = by_column(
+        [REVIEW_FIELDS.get(field, 0) for field in FIELDS],
+        [REVIEW_CUES.get(name, 0.05) * len(names) ** 0.5 for name in names],
+    )
+    weights = np.column_stack([
+        type_weights(sparse.csr_array(rows * freedom), pages) * freedom[:, None],
+        review_weights(rows * emphasis, pages) * emphasis,
+    ])  # fmt: skip
     *by_field, by_number, (bias,) = np.split(
         weights, np.cumsum([part.shape[1] for part in parts] + [len(names)])
     )
@@ -110,6 +146,8 @@ def token_matrix(
 def type_weights(rows: sparse.csr_array, pages: Sequence[TypedPage]) -> NDArray[Any]:
     labels = np.array([MAIN_TYPES.index(page.page_type) for page in pages])
     weights, unseen = ridge(rows, pages, labels, len(MAIN_TYPES))
+    for scores in (weights[-1:], unseen):  # The last column of the rows is constant.
+        scores[:, MAIN_TYPES.index("article")] -= ARTICLE_HANDICAP
     worth = np.array([page.worth for page in pages])
 
     def surprise(scale: float) -> float:
@@ -135,15 +173,22 @@ def ridge(
     """Return each column's weight for each class, and each page's scores from a fit without its site."""
     worth = np.array([page.worth for page in pages])
     worth *= (np.bincount(labels, worth).mean() / np.bincount(labels, worth)[labels]) ** BALANCE
-    kernel, wanted = (rows @ rows.T).toarray(), np.eye(classes)[labels]
+    kernel, wanted = inner_products(rows), np.eye(classes, dtype=np.float32)[labels]
+    penalized = kernel + np.diag((PENALTY / worth).astype(np.float32))
 
     def solve(seen: NDArray[Any]) -> Any:
-        return linalg.solve(
-            kernel[seen][:, seen] + np.diag(PENALTY / worth[seen]), wanted[seen], assume_a="pos"
-        )
+        return linalg.cho_solve(linalg.cho_factor(penalized[np.ix_(seen, seen)]), wanted[seen])
 
     folds = np.array([zlib.adler32(page.site.encode()) % INNER_FOLDS for page in pages])
     unseen = np.zeros(wanted.shape)
     for fold in range(INNER_FOLDS):
         unseen[folds == fold] = kernel[folds == fold][:, folds != fold] @ solve(folds != fold)
     return rows.T @ solve(folds >= 0), unseen
+
+
+def inner_products(rows: sparse.csr_array) -> NDArray[Any]:
+    """Return `rows @ rows.T`. Columns that many rows use are far quicker to multiply as a dense array."""
+    columns = sparse.csc_array(rows, dtype=np.float32)
+    is_common = np.diff(columns.indptr) > COMMON_SHARE * rows.shape[0]
+    common, rare = columns[:, is_common].toarray(), columns[:, ~is_common]
+    return np.asarray(common @ common.T + (rare @ rare.T).toarray())

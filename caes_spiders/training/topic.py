@@ -22,21 +22,26 @@ Shares = Mapping[int, float]
 
 # Each source's part in a topic's vocabulary. Pages earn theirs in full only where there are many.
 KEYWORDS, OTHER_KEYWORDS, TAXONOMY, PAGES, MANY_PAGES = 0.5, 0.08, 0.15, 0.4, 15
+# The sets whose words stand for the web's. With shops among them, a shop's usual words mark no topic.
+SETS = ("content", "multilingual", "shops", "shop_lists", "news")
 # The share on the web of a term that the corpus never shows.
 RAREST = 2e-5
+SHARED_WORDS = 0.3
 # Terms that weigh less than this for every topic are left out of the file.
 LEAST_WEIGHT = 0.05
 
 
 def train(corpus: Corpus, folder: Path) -> None:
-    readings = [
-        read(example, folder) for name in ("content", "multilingual") for example in corpus.examples(name)
-    ]
+    readings = [read(example, folder) for name in SETS for example in corpus.examples(name)]
     fit(readings, corpus.folder / "taxonomy", folder)
 
 
 def fit(readings: list[Described], taxonomy: Path, folder: Path) -> None:
     background = as_vector(mean_shares(reading.terms for reading in readings)) + RAREST
+    # A word of many branches of the taxonomy, such as "accessories", is common in shops of that language.
+    for names in taxonomy_shares(taxonomy):
+        branches = np.sort([as_vector(shares) for shares in names.values()], axis=0)
+        background += SHARED_WORDS * branches[:-2].mean(axis=0)
     pages = defaultdict(list)
     for reading in readings:
         labels = reading.example.labels

@@ -1,3 +1,4 @@
+import json
 from importlib.resources import files
 
 import numpy as np
@@ -51,6 +52,92 @@ def test_a_product_has_its_topic(title, topic):
     assert extract(pages.product(title)).topic == topic
 
 
+@pytest.mark.parametrize(
+    ("title", "about", "topics"),
+    [
+        ("Lit double Orme", "Un lit en chêne massif avec son sommier à lattes.", ["home_garden"]),
+        ("Orla Çamaşır Makinesi", "Sessiz motor ve hızlı program.", ["washers_dryers"]),
+        ("Orla felt pens, set of 24", "Washable pens in bright colours with a fine tip.", [None]),
+        ("Filzstifte Orla, 24 Stück", "Auswaschbare Stifte mit feiner Spitze.", [None]),
+    ],
+)
+def test_a_topic_is_left_empty_rather_than_wrong(title, about, topics):
+    assert extract(pages.product(title, about=about, specs={})).topic in topics
+
+
+@pytest.mark.parametrize("gone", [range(0), range(1, 4), range(1, 12)])
+@pytest.mark.parametrize(
+    ("buy", "badge", "money"),
+    [
+        ("Add to basket", "Sold out", "€{}"),
+        ("In den Warenkorb", "Ausverkauft", "{} €"),
+        ("Sepete ekle", "Tükendi", "{} TL"),
+    ],
+)
+def test_a_list_with_sold_out_cards_is_a_list(gone, buy, badge, money):
+    cards = "".join(
+        f'<li><a href="/p/{n}"><img src="/{n}.jpg"></a><h3><a href="/p/{n}">Vento Lamp L{n}</a></h3>'
+        f"<span>{money.format(20 + n)}</span>{f'<span>{badge}</span>' if n in gone else f'<button>{buy}</button>'}</li>"
+        for n in range(12)
+    )
+    result = extract(pages.framed("Lamps", f"<h1>Lamps</h1><ul>{cards}</ul>"), "https://shop.example/lamps")
+    assert result.page_type == "product_list"
+    assert [one["availability"] == "OutOfStock" for one in result.records] == [n in gone for n in range(12)]
+
+
+def shell(title, data, kind="application/json"):
+    script = f'<script id="__NEXT_DATA__" type="{kind}">{json.dumps(data)}</script>'
+    return extract(f'<title>{title}</title><div id="root"></div>{script}', "https://shop.example/x")
+
+
+def marked(name, price):
+    offer = {
+        "@type": "Offer",
+        "price": price,
+        "priceCurrency": "EUR",
+        "availability": "https://schema.org/SoldOut",
+    }
+    return {"@type": "Product", "name": name, "url": f"/p/{price}", "offers": offer}
+
+
+def test_a_product_that_is_only_in_data_makes_a_product_page():
+    scripted = shell(
+        "Oat Granola", {"props": {"pageProps": {"product": {"name": "Oat Granola", "price": 4.5}}}}
+    )
+    linked = shell("Oat Granola", marked("Oat Granola", "4.50"), "application/ld+json")
+    assert [(one.page_type, one.product["price"]) for one in (scripted, linked)] == [("product", "4.50")] * 2
+
+
+def test_a_list_that_is_only_in_data_gives_its_records():
+    products = [
+        {
+            "title": f"Muesli {n}",
+            "url": f"/p/{n}",
+            "price": {"amount": n, "currencyCode": "EUR"},
+            "inStock": False,
+        }
+        for n in range(1, 6)
+    ]
+    entries = [{"@type": "ListItem", "item": marked(f"Muesli {n}", n)} for n in range(1, 6)]
+    for result in (
+        shell("Breakfast", {"props": {"pageProps": {"products": products}}}),
+        shell("Breakfast", {"@type": "ItemList", "itemListElement": entries}, "application/ld+json"),
+    ):
+        assert result.page_type == "product_list"
+        fields = ("title", "url", "price", "currency", "availability")
+        assert [[record[name] for name in fields] for record in result.records] == [
+            [f"Muesli {n}", f"https://shop.example/p/{n}", str(n), "EUR", "OutOfStock"] for n in range(1, 6)
+        ]
+
+
+def test_offers_are_sought_where_a_shop_s_type_is_merely_possible():
+    chosen = choose_extractors(
+        list(EXTRACTORS), {"product": 0.9, "product_list": 0.05, "article": 0.05}, Profile()
+    )
+    assert {"product", "records"} <= set(chosen)
+    assert "summary" not in chosen
+
+
 def test_a_page_on_no_topic_has_none_until_the_user_adds_one():
     html = pages.article(
         "Keeping bees", "A beehive needs a queen, and the beekeeper must watch each hive for mites."
@@ -81,3 +168,11 @@ def test_a_damaged_or_mismatched_model_gets_a_clear_error(tmp_path):
     save_model("layout", COUNTS, tmp_path, {"format": 2})
     with pytest.raises(ModelError, match="format 2"):
         extract(pages.article(), profile=Profile(models=tmp_path))
+
+
+def test_the_first_release_s_own_models_give_way_to_the_shipped_ones(tmp_path, caplog):
+    for name in ("page_type", "records", "next_page"):
+        save_model(name, ("any", "count"), tmp_path, {"weights": np.zeros(2)})
+    html, url = pages.product_list(range(1, 7)), "https://shop.example/kettles"
+    assert extract(html, url, profile=Profile(models=tmp_path)) == extract(html, url)
+    assert "page_type.npz was fitted for other features" in caplog.text

@@ -5,7 +5,8 @@ from pathlib import Path
 import numpy as np
 
 from caes_spiders.analysis.models import load_model
-from caes_spiders.analysis.page_type.features import FIELDS, Evidence
+from caes_spiders.analysis.page_type.features import Evidence
+from caes_spiders.analysis.page_type.tokens import FIELDS
 from caes_spiders.analysis.predictors import Floats
 from caes_spiders.schema.result import PAGE_TYPES
 

@@ -39,6 +39,8 @@ def read_trail(page: Page, place: int) -> list[Breadcrumb]:
         elif not (said == "back" and is_back_link(page, link, name)):
             href = "" if link is None else page.attribute(link, "href")
             crumb = Breadcrumb(name=name, url=None if href == "#" else page.absolute(href))
+            if said == "home" and crumb["url"] and not any(earlier["url"] for earlier in trail):
+                trail.clear()  # What stands before the link home is a heading or a label.
             if not trail or trail[-1]["name"] != name or (crumb["url"] and crumb != trail[-1]):
                 trail.append(crumb)
     return trail

@@ -7,17 +7,17 @@ from caes_spiders.extractors.breadcrumbs.crumbs import ARROWS, WORDS
 from caes_spiders.page import Inside, Page
 from caes_spiders.page.wording import plain_form
 
+# Each branch opens with a plain letter, which lets the search skip ahead.
 TRAIL_NAME = re.compile(
-    r"crumb|(?<![a-z])bread|br[oö]e?[td]kr[uü]m|ariane|migas|bricio|kruimel|drobe[cč]|okruszk|pankuzu"
-    r"|topic.?path|pathway|(?<![a-z])(?:trail|path)(?![a-z])|you.?are.?here",
-    re.IGNORECASE,
+    r"crumb|bread|br[oö]e?[td]kr[uü]m|ariane|migas|bricio|kruimel|drobe[cč]|okruszk|pankuzu|topic.?path"
+    r"|pathway|trail(?![a-z])|path(?<![a-z]path)(?![a-z])|you.?are.?here"
 )
 NAMING_ATTRIBUTES = ("id", "aria-label", "itemtype", "itemprop", "data-testid")
 HOLDER_TAGS = frozenset({"nav", "div", "ol", "ul", "li", "p", "span", "section", "td", "table"})
 SEPARATOR_STARTS = (*ARROWS, "/", "\\", "::")
 # An element with more text runs than this is a page's section, though a trail's menus may hold many.
 MAX_RUNS = 400
-MAX_PLACES = 12
+MAX_PLACES, MAX_NAME_LENGTH = 12, 100
 
 
 def named_places(page: Page) -> Iterator[int]:
@@ -36,14 +36,19 @@ def named_places(page: Page) -> Iterator[int]:
             last = node
 
 
+def is_trail_name(name: str) -> bool:
+    lowered = name[:MAX_NAME_LENGTH].lower()
+    return TRAIL_NAME.search(lowered) is not None
+
+
 def named_nodes(page: Page) -> list[int]:
     outline = page.outline
-    names = {name for name in set(outline.classes) if TRAIL_NAME.search(name, 0, 200)}
+    names = {name for name in set(outline.classes) if is_trail_name(name)}
     nodes = {node for node, name in enumerate(outline.classes) if name in names} if names else set()
     for node in outline.named:
         if outline.tags[node] in HOLDER_TAGS:
-            attributes = page.attributes(node)
-            if TRAIL_NAME.search(" ".join(attributes.get(name, "")[-60:] for name in NAMING_ATTRIBUTES)):
+            attributes = outline.attributes[node]
+            if any(map(is_trail_name, filter(None, map(attributes.get, NAMING_ATTRIBUTES)))):
                 nodes.add(node)
     return sorted(node for node in nodes if outline.depths[node] > 1 and is_small(page, node))
 

@@ -3,17 +3,17 @@
 from caes_spiders.analysis.candidates import load_scorer
 from caes_spiders.analysis.view import Reading
 from caes_spiders.extractors.records.cards import read_cards
+from caes_spiders.extractors.records.declared import declared_records
 from caes_spiders.extractors.records.ranking import main_region
 from caes_spiders.schema.result import Record
 
 
 def find_records(reading: Reading, page_type: str | None = None) -> list[Record]:
-    """Return the page's main list of repeated items."""
-    region = main_region(reading)
-    if region is None:
-        return []
+    """Return the page's main list of repeated items: the one that it shows, or else the one in its data."""
+    page, region = reading.page, main_region(reading)
+    scorer = load_scorer("records", reading.profile.models)
     # A post may name a sum or say "sold out", but it offers nothing.
-    may_sell = page_type != "forum"
-    return read_cards(
-        reading.page, region.spans, load_scorer("records", reading.profile.models), may_sell=may_sell
-    )
+    records = read_cards(page, region.spans, scorer, may_sell=page_type != "forum") if region else []
+    if page_type in ("forum", "listing") or any(record["price"] for record in records):
+        return records
+    return declared_records(page) or records

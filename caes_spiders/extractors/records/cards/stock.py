@@ -6,12 +6,13 @@ from functools import lru_cache
 
 from caes_spiders.analysis.candidates import Candidate, Scorer, flags
 from caes_spiders.analysis.candidates.features import meanings
-from caes_spiders.data import phrase_pattern
 from caes_spiders.extractors.records.cards.card import Card
 from caes_spiders.extractors.records.cards.titles import Title
 from caes_spiders.page import Inside, Page
 from caes_spiders.page.stock import NOTICE_LENGTH, availability_of, stock_status
+from caes_spiders.page.wording import Wording, plain_form
 
+BUY = Wording("product", ("buy",))
 # Shop software marks the card itself, as WooCommerce does with the classes "instock" and "outofstock".
 STATE_NAME = re.compile(r"(?<![a-z])(?:(?P<gone>out.?of.?stock|sold.?out)|in.?stock)(?![\w-])", re.IGNORECASE)
 BUTTON_LENGTH = 40
@@ -67,7 +68,7 @@ def said_by(text: str) -> tuple[str, str] | None:
     """Return whether a text is a notice or a buy button, and the availability that it speaks for."""
     if availability := availability_of(stock_status(text)):
         return "notice", availability
-    is_button = len(text) <= BUTTON_LENGTH and phrase_pattern("page_types", "buy").search(text.lower())
+    is_button = len(text) <= BUTTON_LENGTH and BUY.pattern.search(plain_form(text))
     return ("button", "InStock") if is_button else None
 
 

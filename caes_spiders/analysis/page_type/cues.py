@@ -1,0 +1,47 @@
+"""The blocks that tell of a page's type: prices, dates, and the wording in `data/page_types.toml`."""
+
+import re
+
+import numpy as np
+
+from caes_spiders.analysis.predictors import Ints
+from caes_spiders.analysis.view import Reading
+from caes_spiders.data import phrase_pattern
+from caes_spiders.page import Page
+from caes_spiders.page.money import priced_blocks
+
+BLOCK_CUES = ("buy", "stock", "code", "details", "sort", "reply", "verdict", "pitch", "manual", "teaser")
+YEAR_OR_AGO = re.compile(r"2(?<!\w2)0[012]\d\b| ago\b|:(?<=\d:)\d\d")
+LABEL_LENGTH = 40
+# The blocks before and after the headline in which a product's own price and button stand.
+BEFORE_HEADLINE, AFTER_HEADLINE = 3, 25
+
+
+def find_cues(page: Page, labels: dict[int, str]) -> dict[str, Ints]:
+    """Return the blocks in which each kind of telling word stands, once for each time."""
+    cues = match_blocks(labels, {"date": YEAR_OR_AGO, "any": phrase_pattern("page_types", *BLOCK_CUES)})
+    cues["price"] = np.flatnonzero(priced_blocks(page))
+    telling = {index: labels[index] for index in cues.pop("any").tolist()}
+    return match_blocks(telling, {cue: phrase_pattern("page_types", cue) for cue in BLOCK_CUES}) | cues
+
+
+def match_blocks(labels: dict[int, str], patterns: dict[str, re.Pattern[str]]) -> dict[str, Ints]:
+    indexes = np.array(list(labels), dtype=np.intp)
+    joined, ends = "\n".join(labels.values()) + "\n", np.cumsum([len(label) + 1 for label in labels.values()])
+    return {
+        name: indexes[ends.searchsorted([match.start() for match in pattern.finditer(joined)], "right")]
+        for name, pattern in patterns.items()
+    }
+
+
+def cue_numbers(reading: Reading, cues: dict[str, Ints]) -> dict[str, float]:
+    """How often prices, dates and telling words occur: in all, in the content, and under the headline."""
+    page, content, headline = reading.page, reading.content, reading.headline.block
+    numbers: dict[str, float] = {"headlines": len(page.nodes("h1"))}
+    for cue, found in cues.items():
+        numbers[f"{cue} all"] = len(found)
+        numbers[f"{cue} content"] = content.scores[found].sum()
+        numbers[f"{cue} near"] = (
+            (found >= headline - BEFORE_HEADLINE) & (found < headline + AFTER_HEADLINE)
+        ).sum()
+    return numbers

@@ -1,0 +1,97 @@
+"""Kinds of page that the labelled sets all but lack: indexes of threads and posts, and shells around data."""
+
+import json
+from collections.abc import Iterator
+from html import escape
+
+from caes_spiders.training.composed import LEAST_SENTENCES, ComposedExample, Composer, sentences_of
+from caes_spiders.training.corpus import Corpus, Example
+
+PAGES = 160
+# Each kind's page type, and addresses that it may have.
+KINDS = {
+    "thread_index": (
+        "listing",
+        ("/forum/", "/viewforum.php?f=4", "/forums/general.4/", "/c/help/5", "/latest"),
+    ),
+    "post_index": ("listing", ("/blog/", "/news", "/", "/category/notes/", "/tag/ideas/", "/blog/page/2/")),
+    "product_in_data": ("product", ()),
+    "list_in_data": ("product_list", ()),
+}
+THREAD_PATHS = ("/threads/{}/", "/t/{}", "/viewtopic.php?t={}")
+
+
+def composed_types(corpus: Corpus) -> Iterator[Example]:
+    """Yield one page for each of some articles, on that article's site and so in its fold."""
+    articles = [e for e in corpus.examples("content") if e.labels["page_type"] == "article"]
+    usable = (e for e in articles[len(articles) // 3 :] if len(sentences_of(e)) >= LEAST_SENTENCES)
+    for number, article in zip(range(PAGES), usable, strict=False):
+        composer, kind = TypeComposer(article), list(KINDS)[number % len(KINDS)]
+        page_type, paths = KINDS[kind]
+        url = f"https://{article.labels['site']}{composer.random.choice(paths)}" if paths else None
+        labels = {"site": article.labels["site"], "page_type": page_type, "url": url}
+        yield ComposedExample("composed types", article.path, labels, composer.whole(kind))
+
+
+class TypeComposer(Composer):
+    def whole(self, kind: str) -> str:
+        """Return a page of this kind. One that a script draws may show nothing at all."""
+        html = self.page(kind)
+        if kind.endswith("_in_data") and self.maybe():
+            script = html[html.index("<script") : html.index("</script>")]
+            return f'<title>{escape(self.content[0])}</title><div id="root"></div>{script}</script>'
+        return html
+
+    def thread_index(self) -> str:
+        path, is_table = self.random.choice(THREAD_PATHS), self.maybe()
+        cell, rows = "td" if is_table else "div", []
+        for number in range(self.random.randint(6, 25)):
+            cells = (
+                f'<a href="{path.format(4100 + number)}">{escape(self.words(3, 9))}</a>',
+                f"by {self.link(self.words(1, 1))}",
+                f"{self.random.randint(0, 90)} replies",
+                f"{self.random.randint(20, 9000)} views",
+                f"<time>2025-03-{number + 1:02} 14:{number + 20}</time>",
+            )
+            row = "".join(f"<{cell}>{text}</{cell}>" for text in cells)
+            rows.append(
+                f'<tr class="topic-row">{row}</tr>' if is_table else self.box("div", "thread-item", row)
+            )
+        head = "<tr><th>Topic<th>Started by<th>Replies<th>Views<th>Last post</tr>"
+        listed = f"<table>{head}{''.join(rows)}</table>" if is_table else "".join(rows)
+        return self.link("New topic") + listed + self.box("nav", "pager", self.links(1, 2))
+
+    def post_index(self) -> str:
+        more, sentences = self.link("Read more") * self.maybe(0.7), self.random.randint(1, 3)
+        teasers = (
+            f"{self.picture()}<h2>{self.link(self.words(4, 9))}</h2><time>March {day + 1}, 2025</time>"
+            f"<p>{escape(' '.join(self.sentence() for _ in range(sentences)))}</p>{more}"
+            for day in range(self.random.randint(4, 12))
+        )
+        return "".join(self.box("article", "post", teaser) for teaser in teasers) + self.link("Older posts")
+
+    def product_in_data(self) -> str:
+        if self.maybe():
+            return self.with_data(self.marked_product(self.content[0]))
+        return self.with_data({"props": {"product": {"name": self.content[0], "price": self.amount()}}})
+
+    def list_in_data(self) -> str:
+        names = [f"{self.words(3, 6)} {number}" for number in range(self.random.randint(4, 24))]
+        if self.maybe():
+            return self.with_data(
+                {"@type": "ItemList", "itemListElement": list(map(self.marked_product, names))}
+            )
+        return self.with_data(
+            {"props": {"products": [{"name": name, "price": self.amount()} for name in names]}}
+        )
+
+    def marked_product(self, name: str) -> dict[str, object]:
+        return {"@type": "Product", "name": name, "offers": {"@type": "Offer", "price": self.amount()}}
+
+    def amount(self) -> int:
+        return self.random.randint(2, 900)
+
+    def with_data(self, data: dict[str, object]) -> str:
+        kind = "application/ld+json" if "@type" in data else "application/json"
+        paragraphs = "".join(self.paragraph() for _ in range(self.random.randint(0, 2)))
+        return f'{paragraphs}<script type="{kind}">{json.dumps(data)}</script>'
