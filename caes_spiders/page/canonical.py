@@ -41,7 +41,8 @@ def find_canonical_url(page: Page) -> str | None:
 
 def claimed_url(page: Page) -> str | None:
     """Return the canonical link's address or, with none, Open Graph's. Links that disagree claim nothing."""
-    links = {page.absolute(link.get("href")) for link in page.select('link[rel~="canonical" i]')} - {None}
+    tags = (link for link in page.declared.heads["link"] if "canonical" in link.get("rel").lower().split())
+    links = {page.absolute(link.get("href")) for link in tags} - {None}
     if len(links) > 1:
         return None
     url = links.pop() if links else page.absolute(page.declared.meta.get("og:url"))

@@ -7,17 +7,18 @@ from caes_spiders.extractors.breadcrumbs.crumbs import ARROWS, WORDS
 from caes_spiders.page import Inside, Page
 from caes_spiders.page.wording import plain_form
 
-# Each branch opens with a plain letter, which lets the search skip ahead.
-TRAIL_NAME = re.compile(
-    r"crumb|bread|br[oö]e?[td]kr[uü]m|ariane|migas|bricio|kruimel|drobe[cč]|okruszk|pankuzu|topic.?path"
-    r"|pathway|trail(?![a-z])|path(?<![a-z]path)(?![a-z])|you.?are.?here"
-)
+# What programmers call a trail. The last two must be whole words.
+TRAIL_NAMES = (
+    "crumb", "bread", "brotkr", "broetkr", "ariane", "migas", "bricio", "kruimel", "drobec", "okruszk", "pankuzu",
+    "topicpath", "pathway", "youarehere", "you-are-here", "trail", "path",
+)  # fmt: skip
+TRAIL_NAME = re.compile("|".join(TRAIL_NAMES[:-2]) + r"|(?<![a-z])(?:trail|path)(?![a-z])")
 NAMING_ATTRIBUTES = ("id", "aria-label", "itemtype", "itemprop", "data-testid")
 HOLDER_TAGS = frozenset({"nav", "div", "ol", "ul", "li", "p", "span", "section", "td", "table"})
 SEPARATOR_STARTS = (*ARROWS, "/", "\\", "::")
 # An element with more text runs than this is a page's section, though a trail's menus may hold many.
 MAX_RUNS = 400
-MAX_PLACES, MAX_NAME_LENGTH = 12, 100
+MAX_PLACES = 12
 
 
 def named_places(page: Page) -> Iterator[int]:
@@ -36,20 +37,25 @@ def named_places(page: Page) -> Iterator[int]:
             last = node
 
 
-def is_trail_name(name: str) -> bool:
-    lowered = name[:MAX_NAME_LENGTH].lower()
-    return TRAIL_NAME.search(lowered) is not None
+def trail_names(names: set[str]) -> set[str]:
+    """Return the names that are a trail's. A page has hundreds, so all are first searched as one text."""
+    joined = " ".join(names).lower()
+    present = [word for word in TRAIL_NAMES if word in joined]
+    return {
+        name for word in present for name in names if word in name.lower() and TRAIL_NAME.search(name.lower())
+    }
 
 
 def named_nodes(page: Page) -> list[int]:
-    outline = page.outline
-    names = {name for name in set(outline.classes) if is_trail_name(name)}
-    nodes = {node for node, name in enumerate(outline.classes) if name in names} if names else set()
-    for node in outline.named:
-        if outline.tags[node] in HOLDER_TAGS:
-            attributes = outline.attributes[node]
-            if any(map(is_trail_name, filter(None, map(attributes.get, NAMING_ATTRIBUTES)))):
-                nodes.add(node)
+    outline, classes = page.outline, trail_names(set(page.outline.classes))
+    nodes = {node for node, name in enumerate(outline.classes) if name in classes} if classes else set()
+    others = {
+        node: " ".join(filter(None, map(outline.attributes[node].get, NAMING_ATTRIBUTES)))
+        for node in outline.named
+        if outline.tags[node] in HOLDER_TAGS
+    }
+    if found := trail_names(set(others.values())):
+        nodes.update(node for node, name in others.items() if name in found)
     return sorted(node for node in nodes if outline.depths[node] > 1 and is_small(page, node))
 
 

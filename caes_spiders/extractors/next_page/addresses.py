@@ -28,7 +28,7 @@ def address_features(url: str, here: str) -> Features:
     lost, new = own_words - words, words - own_words
     return {
         "like this address": len(commonpath([url, here])) / (len(here) + 1),
-        "lost words": len(lost) / len(own_words) if lost else 0.0,
+        "lost words": len(lost) / len(own_words) if lost and not is_numbered else 0.0,
         **flags({
             "numbered": is_numbered,
             "number follows": number == current + 1,

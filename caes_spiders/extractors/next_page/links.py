@@ -37,13 +37,28 @@ def likely_links(page: Page) -> Iterator[int]:
     """Yield the links that may have a cue. Most links have none, and this is quick to see."""
     outline, forward = page.outline, phrase_pattern("paging", "next")
     classes, last = outline.classes, len(outline.classes) - 1
-    named = {name for name in set(classes) if "next" in name.lower()}
+    named = {name for name in set(classes) if "ext" in name and "next" in name.lower()}
     for node in page.nodes("a"):
-        start, stop = outline.starts[node], outline.stops[node]
-        text = "".join(outline.runs[start:stop]).strip().lower() if stop - start <= MAX_RUNS else ""
-        kin = (classes[node], classes[outline.parents[node]], classes[min(node + 1, last)]) if named else ()
-        is_short = len(text) <= MAX_NUMBER_LENGTH and not text.isalpha()
-        if is_short or node in outline.named or not named.isdisjoint(kin) or forward.search(text):
+        start, stop, attributes = outline.starts[node], outline.stops[node], outline.attributes[node]
+        text = "".join(outline.runs[start:stop]).strip() if stop - start <= MAX_RUNS else ""
+        if not text:
+            alternative = outline.attributes[min(node + 1, last)].get("alt")
+            label = attributes.get("aria-label") or attributes.get("title") or alternative or ""
+        elif len(text) <= MAX_NUMBER_LENGTH and not text.isalpha():
+            label = None
+        else:
+            label = text
+        if (
+            label is None
+            or (len(label) <= MAX_LABEL_LENGTH and forward.search(label.lower()))
+            or (node in outline.named and "next" in f"{attributes.get('id')} {attributes.get('rel')}".lower())
+            or (
+                named
+                and not named.isdisjoint(
+                    (classes[node], classes[outline.parents[node]], classes[min(node + 1, last)])
+                )
+            )
+        ):
             yield node
 
 
