@@ -36,9 +36,14 @@ PRESUMED_TYPES = {
 }  # fmt: skip
 # A page of the `records` set with this many prices in its content lists products.
 LEAST_PRICES = 3
-# The pages of these sets also teach as they would look with no address and no markup.
-BARE_SETS, BARE_WORTH = ("content", "shops", "shop_lists"), 0.25
-BARE_FIELDS, BARE_NUMBERS = ("address", "declared"), ("address ", "declares ")
+# The pages of these sets also teach as they would look without some of their evidence, with this share of
+# their worth. The names are those of token fields, and the openings of numbers' names.
+NO_MARKUP, NO_ADDRESS = ("declared", "declares "), ("address",)
+BARE_COPIES = {
+    "content": (NO_MARKUP + NO_ADDRESS, 0.06),
+    "shops": (NO_MARKUP, 0.5),
+    "shop_lists": (NO_MARKUP, 0.5),
+}
 PENALTY, BALANCE, INNER_FOLDS = 2.0, 0.8, 4
 COMMON_SHARE = 0.04
 # Half of all pages are articles, and ridge regression leans their way in doubt.
@@ -80,13 +85,14 @@ def typed_pages(reading: Described) -> list[TypedPage]:
     kind = PRESUMED_TYPES.get(set_name) or example.labels.get("page_type", listed)
     review = example.labels.get("review") if kind == "article" else None
     whole = TypedPage(evidence, example.group, kind, review, (WORTH | COMPOSED_WORTH)[set_name])
-    if set_name not in BARE_SETS:
+    if set_name not in BARE_COPIES:
         return [whole]
+    hidden, share = BARE_COPIES[set_name]
     bare = Evidence(
-        evidence.tokens | dict.fromkeys(BARE_FIELDS, np.zeros(0, dtype=np.intp)),
-        {name: 0 if name.startswith(BARE_NUMBERS) else value for name, value in evidence.numbers.items()},
+        {field: tokens[:0] if field in hidden else tokens for field, tokens in evidence.tokens.items()},
+        {name: 0 if name.startswith(hidden) else value for name, value in evidence.numbers.items()},
     )
-    return [whole, whole._replace(evidence=bare, worth=whole.worth * BARE_WORTH)]
+    return [whole, whole._replace(evidence=bare, worth=whole.worth * share)]
 
 
 def freedom_of(name: str) -> float:

@@ -9,8 +9,8 @@ from caes_spiders.page.wording import plain_form
 
 # What programmers call a trail. The last two must be whole words.
 TRAIL_NAMES = (
-    "crumb", "bread", "brotkr", "broetkr", "ariane", "migas", "bricio", "kruimel", "drobec", "okruszk", "pankuzu",
-    "topicpath", "pathway", "youarehere", "you-are-here", "trail", "path",
+    "crumb", "bread", "brotkr", "broetkr", "ariane", "migas", "bricio", "kruimel", "drobec", "okruszk",
+    "pankuzu", "topicpath", "pathway", "youarehere", "you-are-here", "trail", "path",
 )  # fmt: skip
 TRAIL_NAME = re.compile("|".join(TRAIL_NAMES[:-2]) + r"|(?<![a-z])(?:trail|path)(?![a-z])")
 NAMING_ATTRIBUTES = ("id", "aria-label", "itemtype", "itemprop", "data-testid")
