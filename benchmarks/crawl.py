@@ -1,4 +1,4 @@
-"""What a crawl costs: `python -m benchmarks.crawl CORPUS [cost] [memory] [renders] [workers]`.
+"""What a crawl costs: `python -m benchmarks.crawl CORPUS [cost] [memory] [renders] [jobs] [workers]`.
 
 `workers` needs CAES_REDIS_URL, and a PostgreSQL database that it may fill in CAES_DATABASE_URL.
 """
@@ -12,6 +12,7 @@ import time
 import uuid
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import psutil
@@ -21,7 +22,7 @@ from benchmarks.speed import cpu_time
 from caes_spiders import extract
 from caes_spiders.training.corpus import Corpus, Example
 
-MANY_PAGES, RENDERS, TURNS = 10_000, 300, 3
+MANY_PAGES, RENDERS = 10_000, 300
 
 
 @dataclass
@@ -47,27 +48,24 @@ def is_alive(process: psutil.Process) -> bool:
     return False
 
 
-def crawl(urls: list[str], workers: int = 1, **given: object) -> Cost:
+def crawl(urls: list[str], workers: int = 1, jobs: int = 1, **given: object) -> Cost:
     with tempfile.TemporaryDirectory() as scratch:
         (listed := Path(scratch, "urls.txt")).write_text("\n".join(urls), encoding="utf-8")
         given = {"urls": listed, "render": "never", "CAES_DATABASE_URL": f"sqlite:///{scratch}/a.db"} | given
-        command = [sys.executable, "-m", "scrapy", "crawl", "search", "-L", "ERROR", "-s", "DOWNLOAD_DELAY=0"]
-        command += [
-            part
-            for name, value in given.items()
-            for part in ("-s" if name.isupper() else "-a", f"{name}={value}")
-        ]
+        command = [sys.executable, "-m", "caes_spiders", "crawl", f"--jobs={jobs}", "-sDOWNLOAD_DELAY=0"]
+        command += [f"{'-s' if name.isupper() else '--'}{name}={value}" for name, value in given.items()]
         environment = os.environ | {"CAES_DATA_DIR": scratch}
         start, before, megabytes, seen = time.perf_counter(), os.times(), [], set()
-        jobs = [
-            psutil.Popen([*command, "-O", f"{scratch}/{n}.jsonl"], env=environment) for n in range(workers)
+        processes = [
+            psutil.Popen([*command, "-o", f"{scratch}/{n}.jsonl"], env=environment, stdout=subprocess.DEVNULL)
+            for n in range(workers)
         ]
-        while any(job.poll() is None for job in jobs):
+        while any(process.poll() is None for process in processes):
             with suppress(psutil.Error):
-                seen.update(family := [jobs[0], *jobs[0].children(recursive=True)])
+                seen.update(family := [processes[0], *processes[0].children(recursive=True)])
                 megabytes.append(sum(map(memory_of, family)) >> 20)
             time.sleep(0.5)
-        if any(job.returncode for job in jobs):
+        if any(process.returncode for process in processes):
             raise subprocess.CalledProcessError(1, command)
         cpu = sum(os.times()[2:4]) - sum(before[2:4])
         stored = sum(path.stat().st_size for path in Path(scratch).glob("a.db*"))
@@ -79,19 +77,23 @@ def by_quarter(cost: Cost) -> str:
     return ", ".join(str(max(cost.megabytes[n * size : (n + 1) * size])) for n in range(4))
 
 
-def cost(examples: list[Example], urls: list[str]) -> None:
-    """The three jobs take turns, and each one's best time counts, as a machine's pace drifts."""
+def cost(examples: list[Example], urls: list[str], turns: int) -> None:
+    """The measures take turns, and each one's best time counts, as a machine's pace drifts."""
     pages = list(zip(examples, urls, strict=True))
-    extractions, bare_crawls, whole_crawls = [], [], []
-    for _ in range(TURNS):
+    extract(examples[0].html(), urls[0])
+    extractions, starts, bare_crawls, whole_crawls = [], [], [], []
+    for _ in range(turns):
         extractions.append(sum(cpu_time(extract, example.html(), url) for example, url in pages))
+        starts.append(crawl(urls[:1]).cpu)
         bare_crawls.append(crawl(urls, CAES_DATABASE_URL="off").cpu)
         whole_crawls.append(crawl(urls))
-    alone, bare, whole = min(extractions), min(bare_crawls), min(whole_crawls, key=lambda one: one.cpu)
+    alone, start, bare = min(extractions), min(starts), min(bare_crawls)
+    whole = min(whole_crawls, key=lambda one: one.cpu)
     print(f"a crawl with storage takes {whole.cpu / alone:.2f} x the CPU time of extract() alone")
+    print(f"after its start, which takes {start:.1f} s, it takes {(whole.cpu - start) / alone:.2f} x")
     print(f"storage adds {whole.cpu / bare - 1:.0%} to a crawl's CPU time")
     print(
-        f"a page takes {1000 * whole.cpu / len(urls):.0f} ms of CPU and "
+        f"a page takes {1000 * (whole.cpu - start) / len(urls):.0f} ms of CPU and "
         f"{whole.stored / len(urls) / 1024:.0f} kB of disk"
     )
     print(f"peak memory: {max(whole.megabytes)} MB")
@@ -113,6 +115,14 @@ def renders(examples: list[Example], urls: list[str]) -> None:
     print(f"a render takes {drawn.seconds / RENDERS:.2f} s")
 
 
+def jobs(examples: list[Example], urls: list[str]) -> None:
+    one, two = (crawl(urls, jobs=count) for count in (1, 2))
+    print(
+        f"--jobs 1 does {len(urls) / one.seconds:.1f} pages a second and "
+        f"--jobs 2 {len(urls) / two.seconds:.1f}, with {two.cpu / one.cpu:.2f} x the CPU time"
+    )
+
+
 def workers(examples: list[Example], urls: list[str]) -> None:
     shared = {"CAES_DATABASE_URL": os.environ["CAES_DATABASE_URL"]}
     one, two = (
@@ -125,12 +135,16 @@ def workers(examples: list[Example], urls: list[str]) -> None:
 
 
 if __name__ == "__main__":
-    measures = {measure.__name__: measure for measure in (cost, memory, renders, workers)}
+    measures = {measure.__name__: measure for measure in (cost, memory, renders, jobs, workers)}
     parser = argparse.ArgumentParser(prog="python -m benchmarks.crawl", description=__doc__)
     parser.add_argument("corpus", type=Path)
     parser.add_argument("measures", nargs="+", choices=measures)
+    parser.add_argument("--every", type=int, default=1, help="with 4, take every fourth page")
+    parser.add_argument("--turns", type=int, default=3, help="of the measures of `cost`")
     options = parser.parse_args()
+    measures["cost"] = partial(cost, turns=options.turns)
     pages = [example for name in ("content", "products") for example in Corpus(options.corpus).examples(name)]
+    pages = pages[:: options.every]
     addresses = replay(pages)
     for name in options.measures:
         measures[name](pages, addresses)

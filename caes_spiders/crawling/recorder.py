@@ -7,7 +7,7 @@ or fetched again.
 import asyncio
 import logging
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from scrapy import signals
@@ -86,9 +86,8 @@ class Recorder(Component):
             return
         while self.backlog.size > MAX_BACKLOG:
             await self.backlog.taken.wait()
-        html, templates = pack_html(item.page.html), self.crawl.templates.dump(item.site or "")
-        visit = Visit(CrawledPage(**values_of(item)), html, item.template_id, templates, item.validators)
-        self.backlog.visits.append(visit)
+        html, page = pack_html(item.page.html), CrawledPage(**values_of(item))
+        self.backlog.visits.append(Visit(page, html, item.template_id, validators=item.validators))
         self.backlog.size += len(html)
 
     def add_item(self, item: object) -> None:
@@ -141,8 +140,12 @@ class Recorder(Component):
 
     async def store(self, run: StoredRun, backlog: Backlog) -> None:
         drops = [one.result for one in backlog.outcomes if not isinstance(one.result, CrawledPage)]
+        # A site's templates are written out once for all its pages.
+        templates, sites = self.crawl.templates, {visit.page.site or "" for visit in backlog.visits}
+        learned = {site: templates.dump(site) for site in sites if site in templates.sites}
+        visits = [replace(one, site_templates=learned.get(one.page.site or "")) for one in backlog.visits]
         try:
-            await run.store(backlog.visits, drops)
+            await run.store(visits, drops)
         except Exception as error:
             logger.error("Storing failed: %s", error, exc_info=not isinstance(error, CaesError))
             self.is_broken = True

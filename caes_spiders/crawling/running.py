@@ -36,6 +36,7 @@ def run_crawl(
 ) -> None:
     """Crawl, and raise `CaesError` if that failed. With `show`, call it and then print the account."""
     gc.set_threshold(COLLECT_AFTER)
+    gc.freeze()  # What has been imported stays, so the collector need not search it again.
     with ExitStack() as stack:
         if jobs > 1 and not crawler.settings["JOBDIR"]:
             folder = stack.enter_context(TemporaryDirectory(prefix="caes-", ignore_cleanup_errors=True))

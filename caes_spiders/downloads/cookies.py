@@ -12,12 +12,13 @@ from caes_spiders.page.urls import split_host
 from caes_spiders.user_files import read_text
 
 HTTP_ONLY = "#httponly_"
-# The fields are parted by tabs, which copying and editors turn into spaces. A value may be empty.
 LINE = re.compile(
-    r"(?P<domain>[\w.-]+|\[?[0-9a-f:]+\]?)(?::\d+)?\s+(?P<subdomains>true|false)\s+(?P<path>/[^\t]*?)\s+"
-    r"(?P<secure>true|false)(?:\s+(?P<expires>-?\d+(?:\.\d+)?)|\t)\s+(?P<name>[^\s=;]+)(?:\s+(?P<value>[^\t;]*))?",
+    r"(?P<domain>[\w.-]+|\[?[0-9a-f:]+\]?)(?::\d+)?\t(?P<subdomains>true|false)\t(?P<path>/[^\t]*)\t"
+    r"(?P<secure>true|false)\t(?P<expires>(?:-?\d+(?:\.\d+)?(?:e\+?\d+)?)?)\t"
+    r"(?P<name>[^\t]*)\t?(?P<value>[^\t]*)",
     re.IGNORECASE,
 )
+FIELDS = 7
 FORMAT = "domain, TRUE or FALSE, path, TRUE or FALSE, expiry, name and value, with tabs between"
 
 
@@ -69,10 +70,15 @@ def read_cookies(name: str) -> list[Cookie]:
             line = line[len(HTTP_ONLY) :]
         if not line or line.startswith("#"):
             continue
-        if not (match := LINE.fullmatch(line)) or not (match["value"] or "").isprintable():
+        # Copying, and some editors, turn the tabs into spaces.
+        fields = line.split("\t") if "\t" in line else line.split(maxsplit=FIELDS - 1)
+        if not (match := LINE.fullmatch("\t".join(one.strip() for one in fields))):
             raise CaesError(f"Line {number} of {path} is no cookie in the cookies.txt format: {FORMAT}.")
-        cookie = cookie_from(match, is_http_only)
-        cookies[cookie.domain, cookie.for_subdomains, cookie.path, cookie.name] = cookie
+        # A whole browser's cookies include a few with no name, or that no header can carry.
+        pair = match["name"] + match["value"]
+        if match["name"] and pair.isprintable() and ";" not in pair:
+            cookie = cookie_from(match, is_http_only)
+            cookies[cookie.domain, cookie.for_subdomains, cookie.path, cookie.name] = cookie
     if not cookies:
         raise CaesError(f"{path} holds no cookie.")
     return sorted(cookies.values(), key=lambda cookie: -len(cookie.path))
@@ -91,7 +97,7 @@ def cookie_from(match: re.Match[str], is_http_only: bool) -> Cookie:
         is_http_only=is_http_only,
         expires=expires if expires > 0 else None,
         name=match["name"],
-        value=match["value"] or "",
+        value=match["value"],
     )
 
 

@@ -4,6 +4,8 @@ import asyncio
 import socket
 from collections import OrderedDict
 from collections.abc import Sequence
+from contextlib import suppress
+from ipaddress import ip_address
 from typing import Any
 
 from twisted.internet.address import IPv4Address, IPv6Address
@@ -20,6 +22,8 @@ answers: OrderedDict[str, list[str]] = OrderedDict()
 
 async def look_up(host: str) -> list[str]:
     """Return a host's IPv4 and IPv6 addresses, which are the same each time."""
+    with suppress(ValueError):
+        answers[host] = [str(ip_address(host))]
     if host not in answers:
         lookup = asyncio.get_running_loop().getaddrinfo(host, None, type=socket.SOCK_STREAM)
         try:
@@ -27,9 +31,9 @@ async def look_up(host: str) -> list[str]:
         except (OSError, UnicodeError) as error:
             raise Drop("dns", f"{host[:100]} has no address") from error
         answers.setdefault(host, list(dict.fromkeys(str(entry[4][0]) for entry in found)))
-        if len(answers) > MAX_HOSTS:
-            answers.popitem(last=False)
     answers.move_to_end(host)
+    if len(answers) > MAX_HOSTS:
+        answers.popitem(last=False)
     return answers[host]
 
 

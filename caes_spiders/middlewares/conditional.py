@@ -11,6 +11,7 @@ from caes_spiders.crawling.component import FrontierComponent
 from caes_spiders.crawling.context import Crawl, Plan
 from caes_spiders.crawling.requests import target_of
 from caes_spiders.crawling.stored_run import despite_outage
+from caes_spiders.crawling.stored_sites import stored_sites
 from caes_spiders.knowledge.database import DatabaseError
 from caes_spiders.knowledge.pages import StoredCopy, read_copy
 
@@ -27,10 +28,11 @@ class ConditionalMiddleware(FrontierComponent):
         super().__init__(crawl)
         if not (crawl.database and is_conditional(crawl.plan)):
             raise NotConfigured
-        self.database = crawl.database
+        self.database, self.stored_sites = crawl.database, crawl.part(stored_sites)
 
     async def process_request(self, request: Request) -> None:
-        if not target_of(request) or self.crawl.failure:
+        target = target_of(request)
+        if not target or target.site not in self.stored_sites or self.crawl.failure:
             return
         # A database that stays away is for the recorder to report. The page is then fetched whole.
         with suppress(DatabaseError):

@@ -8,6 +8,7 @@ from caes_spiders.crawling.arrivals import Arrivals
 from caes_spiders.crawling.context import Crawl
 from caes_spiders.crawling.drops import Drop
 from caes_spiders.crawling.stored_run import despite_outage
+from caes_spiders.crawling.stored_sites import stored_sites
 from caes_spiders.items import PageItem
 from caes_spiders.knowledge.database import Database, DatabaseError
 from caes_spiders.knowledge.pages import read_templates
@@ -25,11 +26,14 @@ class TemplatePipeline(PagePipeline):
     def __init__(self, crawl: Crawl) -> None:
         super().__init__(crawl)
         self.arrivals = Arrivals(crawl)
+        self.known_sites = set(crawl.part(stored_sites))
 
     async def process_page(self, item: PageItem) -> None:
         sketch, templates, profile = sketch_of(item.page), self.crawl.templates, self.crawl.profile
-        if self.crawl.database and sketch.site not in templates.sites:
+        may_be_stored = sketch.site in self.known_sites or self.crawl.has_other_workers
+        if self.crawl.database and may_be_stored and sketch.site not in templates.sites:
             await self.recall(self.crawl.database, sketch.site)
+        self.known_sites.add(sketch.site)
         template = templates.learn(sketch)
         await self.arrivals.wait(item.target, sketch.site, lambda: template.pages >= ENOUGH_PAGES)
         item.template_id = template.id

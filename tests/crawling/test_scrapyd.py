@@ -12,9 +12,10 @@ import pytest
 from fastapi.testclient import TestClient
 
 from caes_spiders.web.app import create_app
+from caes_spiders.web.runners import ScrapydRunner
 from tests.support import pages
 from tests.support.commands import PROJECT, caes_json, read_feed
-from tests.support.loopback import free_port, wait_until
+from tests.support.loopback import as_json, free_port, wait_until
 from tests.support.servers import running
 
 
@@ -75,3 +76,10 @@ def test_jobs_run_from_the_egg_and_are_recorded(scrapyd, serve, monkeypatch):
         wait_until(lambda: len(scrapyd.get("/listjobs.json").json()["finished"]) == 7)
         run = web.get(f"/api/crawls/{run['id']}").json()
     assert (run["status"], run["dropped"]) == ("finished", {"private_address": 1})
+
+
+def test_a_login_in_scrapyd_s_address_is_sent_as_one(serve):
+    server = serve({"/schedule.json": as_json({"status": "ok"}), "/logs/caes/search/job.log": "The log"})
+    runner = ScrapydRunner(server.url.replace("//", "//ann:p%40ss@"), "job", {"q": "kettle"})
+    assert runner.log() == "The log"
+    assert [hit.headers["authorization"] for hit in server.hits] == ["Basic YW5uOnBAc3M="] * 2

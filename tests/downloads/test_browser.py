@@ -112,3 +112,13 @@ def test_the_layout_tells_what_the_tree_cannot(serve):
         3,
         0,
     )
+
+
+def test_scrapy_playwright_still_has_what_the_adapter_uses():
+    from scrapy_playwright.handler import ScrapyPlaywrightDownloadHandler as Handler
+
+    assert all(
+        hasattr(Handler, name) for name in ("_launch", "_maybe_launch_browser", "_maybe_future_from_coro")
+    )
+    assigned = set(Handler.__init__.__code__.co_names)
+    assert {"config", "context_wrappers", "abort_request", "process_request_headers"} <= assigned

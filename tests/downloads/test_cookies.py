@@ -47,6 +47,7 @@ def test_a_cookie_goes_where_a_browser_would_send_it(tmp_path, url, names):
     ("text", "encoding"),
     [
         (CLEAN.replace("\n", "\r\n"), "utf-8-sig"),
+        (CLEAN + "shop.example\tFALSE\t/\tFALSE\t0\t\tnameless\n", "utf-8"),
         (CLEAN.partition("\n")[2], "utf-16"),
         (CLEAN.replace("\t", "    "), "utf-8"),
         (CLEAN.replace("TRUE", "true").replace("FALSE", "False").replace("\t0\t", "\t\t"), "utf-8"),
