@@ -120,6 +120,18 @@ def count_run_offers(connection: Connection, run_id: int, words: str = "") -> in
     return connection.scalar(select(func.count()).select_from(distinct_in_run(run_id, words).subquery())) or 0
 
 
+class Pictured(NamedTuple):
+    name: str
+    page_url: str
+
+
+def pictured_offer(connection: Connection, page_id: int, url: str) -> Pictured | None:
+    """Return an offer that a page has shown with this picture."""
+    shown = (t.offers.c.page_id == page_id, t.offers.c.offer["image"].as_string() == url)
+    row = connection.execute(select(t.offers.c.name, t.pages.c.url).join(t.pages).where(*shown)).first()
+    return Pictured(*row) if row else None
+
+
 def price_history(connection: Connection, offer: StoredOffer) -> list[PricePoint]:
     """Return the offer's price in each run that saw it in its present currency, the oldest first."""
     seen = sightings(t.offers.c.product == offer["product_key"]).order_by(

@@ -85,6 +85,26 @@ def earlier_visits(connection: Connection, page_id: int, limit: int) -> list[Sto
     return list(visited_pages(connection, chosen.limit(limit)))
 
 
+def run_sites(connection: Connection, run_id: int) -> list[str]:
+    sites = select(t.pages.c.site).join(t.visits).where(t.visits.c.run_id == run_id).distinct()
+    return sorted(connection.scalars(sites))
+
+
+def page_in_run(connection: Connection, page_id: int, run_id: int) -> StoredPage:
+    """Return a page as one run saw it."""
+    chosen = select(t.visits).where(t.visits.c.page_id == page_id, t.visits.c.run_id == run_id)
+    if found := next(visited_pages(connection, chosen), None):
+        return found
+    raise NotStoredError(f"Run {run_id} has no page {page_id}.")
+
+
+def runs_of_page(connection: Connection, page_id: int, limit: int) -> dict[int, str]:
+    """Return when each of the last runs that have a page fetched it, the latest first."""
+    visits = select(t.visits.c.run_id, t.visits.c.fetched_at).where(t.visits.c.page_id == page_id)
+    rows = connection.execute(visits.order_by(t.visits.c.run_id.desc()).limit(limit))
+    return {row.run_id: t.stamp(row.fetched_at) for row in rows}
+
+
 def visited_pages(connection: Connection, visits: Select[Any]) -> Iterator[StoredPage]:
     for visit in connection.execute(visits).all():
         saw = (t.results.c.page_id == visit.page_id, t.results.c.digest == visit.result_digest)

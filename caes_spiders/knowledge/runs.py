@@ -90,6 +90,20 @@ def list_runs(connection: Connection, limit: int = 20, offset: int = 0) -> list[
     return [described(connection, row) for row in rows]
 
 
+def count_runs(connection: Connection) -> int:
+    return connection.scalar(select(func.count()).select_from(t.runs)) or 0
+
+
+def active_runs(connection: Connection) -> list[Run]:
+    rows = connection.execute(select(t.runs).where(t.runs.c.status.in_(ACTIVE))).mappings().all()
+    return [run for row in rows if (run := described(connection, row))["status"] in ACTIVE]
+
+
+def run_name(connection: Connection, run_id: int) -> str | None:
+    name: str | None = connection.scalar(select(t.runs.c.name).where(t.runs.c.id == run_id))
+    return name
+
+
 def read_run(connection: Connection, run_id: int) -> Run:
     row = connection.execute(select(t.runs).where(t.runs.c.id == run_id)).mappings().first()
     if row is None:
@@ -97,12 +111,16 @@ def read_run(connection: Connection, run_id: int) -> Run:
     return described(connection, row)
 
 
-def read_drops(connection: Connection, run_id: int, limit: int = 500) -> list[DroppedPage]:
+def read_drops(
+    connection: Connection, run_id: int, limit: int | None = 500, offset: int = 0, reason: str | None = None
+) -> list[DroppedPage]:
     statement = select(t.drops.c.url, t.drops.c.reason, t.drops.c.detail).where(t.drops.c.run_id == run_id)
+    if reason:
+        statement = statement.where(t.drops.c.reason == reason)
     return [
         DroppedPage(url=row["url"], reason=row["reason"], detail=row["detail"])
         for row in connection.execute(
-            statement.order_by(t.drops.c.reason, t.drops.c.url).limit(limit)
+            statement.order_by(t.drops.c.reason, t.drops.c.url).limit(limit).offset(offset)
         ).mappings()
     ]
 

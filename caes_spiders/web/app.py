@@ -17,12 +17,11 @@ from caes_spiders.knowledge.database import Database, DatabaseError
 from caes_spiders.schema.plain import plain_value
 from caes_spiders.watching.running import BusyError
 from caes_spiders.watching.scheduler import Scheduler
-from caes_spiders.web import api
-from caes_spiders.web.api.extract import MAX_EXTRACTIONS
+from caes_spiders.web import api, views
+from caes_spiders.web.commands import Commands
 from caes_spiders.web.crawls import Crawls
-from caes_spiders.web.guard import Guard, is_loopback
+from caes_spiders.web.guard import Guard, is_for_programs, is_loopback
 from caes_spiders.web.rendering import render
-from caes_spiders.web.views import lessons, products, run, search, sources, test, train, watches
 
 
 def create_app(host: str = "127.0.0.1") -> FastAPI:
@@ -36,11 +35,11 @@ def create_app(host: str = "127.0.0.1") -> FastAPI:
     app = FastAPI(title="CaES", docs_url=None, redoc_url=None, lifespan=lifespan)
     app.state.crawls = Crawls(Database())
     app.state.scheduler = Scheduler(app.state.crawls.database)
-    app.state.extracting, app.state.extraction_places = 0, asyncio.Semaphore(MAX_EXTRACTIONS)
+    app.state.commands = Commands()
     for router in api.ROUTERS:
         app.include_router(router, prefix=api.PREFIX)
-    for view in (run, test, train, lessons, products, search, sources, watches):
-        app.include_router(view.router, include_in_schema=False)
+    for router in views.ROUTERS:
+        app.include_router(router, include_in_schema=False)
     app.mount("/static", StaticFiles(packages=[("caes_spiders.web", "static")]))
     for kind in (CaesError, HTTPException, RequestValidationError):
         app.add_exception_handler(kind, explain)
@@ -70,9 +69,15 @@ def explain(request: Request, error: Exception) -> Response:
         status, detail = 503, str(error)
     else:
         field, status = getattr(error, "field", None), 404 if isinstance(error, NotStoredError) else 422
-        place = "path" if field in request.path_params else "query" if request.method == "GET" else "body"
+        place = (
+            "path"
+            if field in request.path_params
+            else "query"
+            if field in request.query_params or request.method == "GET"
+            else "body"
+        )
         detail = [{"loc": [place, field] if field else [place], "msg": str(error), "type": "value_error"}]
-    if request.url.path.startswith("/api/"):
+    if is_for_programs(request.scope["path"]):
         return JSONResponse({"detail": plain_value(detail)}, status, headers)
     if isinstance(error, RequestValidationError):
         detail = " ".join(f"{fault['loc'][-1]}: {fault['msg']}." for fault in detail)

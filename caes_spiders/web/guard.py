@@ -7,18 +7,21 @@ from ipaddress import ip_address
 from urllib.parse import urlsplit
 
 from starlette.datastructures import Headers, MutableHeaders
-from starlette.responses import JSONResponse
+from starlette.responses import JSONResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from caes_spiders.web.rendering import render
 
 MAX_BODY_BYTES = 16 * 1024 * 1024
 POLICY = "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+REFUSAL_POLICY = "default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'none'"
 SAFE_HEADERS = {
     "Content-Security-Policy": POLICY,
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "same-origin",
 }
 # A browser asks its user for the token, as the password for any name.
-CHALLENGE = {"WWW-Authenticate": 'Basic realm="CaES token"'}
+CHALLENGE = {"WWW-Authenticate": 'Basic realm="CaES: any name, and the token as the password"'}
 
 
 def is_loopback(host: str | None) -> bool:
@@ -36,11 +39,10 @@ class Guard:
             return await self.app(scope, receive, send)
         headers = Headers(scope=scope)
         if refusal := self.refusal(scope["method"], headers):
-            return await refusal(scope, receive, send)
+            return await refuse(scope, *refusal)(scope, receive, send)
         if (body := await read_body(headers, receive)) is None:
-            return await refuse(413, f"A request has at most {MAX_BODY_BYTES >> 20} MB.")(
-                scope, receive, send
-            )
+            too_large = refuse(scope, 413, f"A request has at most {MAX_BODY_BYTES >> 20} MB.")
+            return await too_large(scope, receive, send)
         unread: list[Message] = [{"type": "http.request", "body": body}]
 
         async def replay() -> Message:
@@ -53,21 +55,42 @@ class Guard:
 
         return await self.app(scope, replay, send_safely)
 
-    def refusal(self, method: str, headers: Headers) -> JSONResponse | None:
-        host, origin = headers.get("host", ""), headers.get("origin")
+    def refusal(self, method: str, headers: Headers) -> tuple[int, str] | None:
         if self.token and not secrets.compare_digest(offered_token(headers), self.token.encode()):
-            return refuse(401, "Send CAES_TOKEN as `Authorization: Bearer TOKEN`.", CHALLENGE)
+            return 401, "Send CAES_TOKEN as `Authorization: Bearer TOKEN`."
         # Another site's name that resolves to loopback would otherwise make its scripts our own.
-        if not self.token and not is_loopback(host_name(host)):
-            return refuse(403, "Without CAES_TOKEN, the Host must be localhost or a loopback address.")
-        is_foreign = headers.get("sec-fetch-site", "none") not in ("none", "same-origin") and method != "GET"
-        if is_foreign or (origin is not None and origin.partition("://")[2] != host):
-            return refuse(403, "The request's Origin is another site.")
+        if not self.token and not is_loopback(host_name(headers.get("host", ""))):
+            return 403, "Without CAES_TOKEN, the Host must be localhost or a loopback address."
+        if is_foreign(method, headers):
+            return 403, "The request's Origin is another site. A proxy must pass on X-Forwarded-Host."
         return None
 
 
-def refuse(status: int, reason: str, headers: dict[str, str] | None = None) -> JSONResponse:
-    return JSONResponse({"detail": reason}, status, headers)
+def is_foreign(method: str, headers: Headers) -> bool:
+    """Tell whether another site's page made the request. No page can set the headers that decide it."""
+    site, origin = headers.get("sec-fetch-site", "none"), headers.get("origin")
+    # The browser's own word holds whatever a proxy has made of Host.
+    if site == "same-origin":
+        return False
+    own_hosts = (headers.get("host"), headers.get("x-forwarded-host", "").partition(",")[0].strip() or None)
+    has_other_origin = origin is not None and origin.partition("://")[2] not in own_hosts
+    return has_other_origin or (site != "none" and method != "GET")
+
+
+def refuse(scope: Scope, status: int, reason: str) -> Response:
+    """Answer a program in JSON, and a person with a page that needs no other file."""
+    if is_for_programs(scope["path"]):
+        response: Response = JSONResponse({"detail": reason}, status)
+    else:
+        response = render("refusal", status, status_code=status, reason=reason)
+    response.headers.update(SAFE_HEADERS | {"Content-Security-Policy": REFUSAL_POLICY})
+    if status == 401:
+        response.headers.update(CHALLENGE)
+    return response
+
+
+def is_for_programs(path: str) -> bool:
+    return path.startswith("/api/") or path == "/openapi.json"
 
 
 def host_name(header: str) -> str | None:

@@ -1,10 +1,12 @@
-"""Where the web application's crawls run: in a process of their own, or on scrapyd."""
+"""Where the web application's crawls run: in a process of their own, or on scrapyd.
+
+A runner knows its crawl by name, so a server that was restarted can still find and stop it.
+"""
 
 import json
 import os
-import signal
-import subprocess
 import sys
+import tempfile
 import threading
 import time
 from collections.abc import Mapping
@@ -14,6 +16,7 @@ from typing import Any, Protocol
 from urllib.parse import unquote, urlencode, urlsplit
 from urllib.request import Request, urlopen
 
+import psutil  # type: ignore[import-untyped]
 from w3lib.http import basic_auth_header
 
 from caes_spiders.errors import CaesError
@@ -21,7 +24,8 @@ from caes_spiders.folders import data_folder
 
 # What comes over HTTP may name neither files nor private hosts.
 UNTRUSTED = {"CAES_TRUST_ARGUMENTS": "0"}
-STOP_TIMEOUT, SCRAPYD_TIMEOUT = 8, 10
+CRAWLER = "caes_spiders.web.crawler"
+POLL_INTERVAL, STOP_TIMEOUT, SCRAPYD_TIMEOUT = 0.2, 8, 10
 LOG_TAIL_BYTES, KEPT_LOGS = 20_000, 100
 
 
@@ -31,6 +35,11 @@ class ScrapydError(CaesError):
 
 class Runner(Protocol):
     """What runs one crawl."""
+
+    def start(self, arguments: Mapping[str, str]) -> None: ...
+
+    def find(self) -> bool:
+        """Take over a crawl that an earlier server started. Tell whether it is within reach."""
 
     def wait(self) -> None: ...
 
@@ -51,44 +60,69 @@ def read_log(run_id: int) -> str:
 
 
 class LocalRunner:
-    def __init__(self, run_id: int, name: str, arguments: Mapping[str, str]) -> None:
-        self.run_id = run_id
-        command = [sys.executable, "-P", "-m", "scrapy", "crawl", "search"]
-        command += [
-            part for key, value in {**arguments, "_job": name}.items() for part in ("-a", f"{key}={value}")
-        ]
+    process: psutil.Process
+
+    def __init__(self, run_id: int, name: str) -> None:
+        self.run_id, self.name = run_id, name
+
+    def start(self, arguments: Mapping[str, str]) -> None:
+        command = [sys.executable, "-P", "-m", CRAWLER, self.name]
         environment = {**os.environ, **UNTRUSTED, "SCRAPY_SETTINGS_MODULE": "caes_spiders.settings"}
-        log_path(run_id).parent.mkdir(parents=True, exist_ok=True)
-        log_path(run_id - KEPT_LOGS).unlink(missing_ok=True)
-        with log_path(run_id).open("wb") as log:
-            self.process = subprocess.Popen(
-                command, stdout=log, stderr=log, env=environment, start_new_session=True
+        log_path(self.run_id).parent.mkdir(parents=True, exist_ok=True)
+        log_path(self.run_id - KEPT_LOGS).unlink(missing_ok=True)
+        with tempfile.TemporaryFile() as given, log_path(self.run_id).open("wb") as log:
+            given.write(json.dumps(arguments).encode())
+            given.seek(0)
+            self.process = psutil.Popen(
+                command, stdin=given, stdout=log, stderr=log, env=environment, start_new_session=True
             )
 
+    def find(self) -> bool:
+        for process in psutil.process_iter(["cmdline"]):
+            if (process.info["cmdline"] or [])[-2:] == [CRAWLER, self.name]:
+                self.process = process
+                return True
+        return False
+
     def wait(self) -> None:
-        self.process.wait()
+        if isinstance(self.process, psutil.Popen):
+            self.process.wait()
+        # Another's child stays a zombie until it is collected, which in a container may be never.
+        with suppress(psutil.NoSuchProcess):
+            while self.process.is_running() and self.process.status() != psutil.STATUS_ZOMBIE:
+                time.sleep(POLL_INTERVAL)
 
     def stop(self) -> None:
-        self.process.send_signal(signal.SIGTERM)
-        backstop = threading.Timer(STOP_TIMEOUT, self.process.kill)
+        with suppress(psutil.NoSuchProcess):
+            self.process.terminate()
+        backstop = threading.Timer(STOP_TIMEOUT, self.kill)
         backstop.daemon = True
         backstop.start()
+
+    def kill(self) -> None:
+        with suppress(psutil.NoSuchProcess):
+            self.process.kill()
 
     def log(self) -> str:
         return read_log(self.run_id)
 
 
 class ScrapydRunner:
-    def __init__(self, server: str, name: str, arguments: Mapping[str, str]) -> None:
+    def __init__(self, server: str, name: str) -> None:
         url, self.name = urlsplit(server), name
         self.server = url._replace(netloc=url.netloc.rpartition("@")[2]).geturl().rstrip("/")
         self.login = url.username and basic_auth_header(
             unquote(url.username), unquote(url.password or ""), "utf-8"
         )
-        fields = [("spider", "search"), ("jobid", name), *arguments.items()]
+
+    def start(self, arguments: Mapping[str, str]) -> None:
+        settings = [("setting", f"{key}={value}") for key, value in UNTRUSTED.items()]
         self.call(
-            "schedule.json", fields + [("setting", f"{key}={value}") for key, value in UNTRUSTED.items()]
+            "schedule.json", [("spider", "search"), ("jobid", self.name), *arguments.items(), *settings]
         )
+
+    def find(self) -> bool:
+        return True
 
     def open(self, route: str, body: bytes | None = None) -> Any:
         request = Request(f"{self.server}/{route}", body)

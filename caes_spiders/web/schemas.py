@@ -6,12 +6,24 @@ from typing import Annotated, Any, Generic, TypeVar
 from fastapi import Depends, Query
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
+from caes_spiders.errors import CaesError
+from caes_spiders.page.urls import absolute_url
 from caes_spiders.schema.plain import plain_value
 from caes_spiders.web.state import MAX_ID
 
+MAX_COUNT = MAX_ADDRESSES = 10_000
+
 Text = Annotated[str, Field(max_length=8000), AfterValidator(plain_value)]
-Count = Annotated[int, Field(ge=1, le=10_000)]
+Names = Annotated[list[Text], Field(max_length=200)] | Text
+"""A list, or one text with commas between."""
+Count = Annotated[int, Field(ge=1, le=MAX_COUNT)]
 Member = TypeVar("Member")
+
+
+def checked_address(text: str) -> str:
+    if not (text.strip().lower().startswith(("http://", "https://")) and absolute_url(None, text)):
+        raise CaesError(f"{text[:100]!r} is not a web address. Give one that begins with http(s)://.")
+    return text.strip()
 
 
 class Body(BaseModel):

@@ -10,6 +10,7 @@ from caes_spiders.knowledge.database import Database
 from caes_spiders.profile import Profile
 from caes_spiders.user_profile import profile_for
 from caes_spiders.watching.scheduler import Scheduler
+from caes_spiders.web.commands import Commands
 from caes_spiders.web.crawls import Crawls
 
 MAX_ID = 2**31 - 1
@@ -23,6 +24,11 @@ def crawls_of(request: Request) -> Crawls:
 def scheduler_of(request: Request) -> Scheduler:
     scheduler: Scheduler = request.app.state.scheduler
     return scheduler
+
+
+def commands_of(request: Request) -> Commands:
+    commands: Commands = request.app.state.commands
+    return commands
 
 
 def database_of(request: Request) -> Database:
@@ -45,6 +51,7 @@ def base_profile_of(request: Request) -> Profile:
 
 Running = Annotated[Crawls, Depends(crawls_of)]
 Scheduling = Annotated[Scheduler, Depends(scheduler_of)]
+Waiting = Annotated[Commands, Depends(commands_of)]
 Stored = Annotated[Database, Depends(database_of)]
 Reader = Annotated[Connection, Depends(reader_of)]
 Learned = Annotated[Profile, Depends(profile_of)]

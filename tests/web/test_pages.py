@@ -49,7 +49,7 @@ def test_the_demo_runs_with_no_configuration_and_fits_a_phone(tab):
     run(tab, "slate 14")
     expect(tab.locator(".product .money")).to_have_text(["1049.00 EUR", "1079.00 EUR", "1099.00 EUR"])
     expect(tab.locator(".product")).to_contain_text("9/10")
-    expect(tab.locator("#drops summary")).to_contain_text("soft 404 1")
+    expect(tab.locator("#drops")).to_contain_text("soft 404 1")
     tab.get_by_text("Console").click()
     expect(tab.locator("#console pre")).to_contain_text("Spider closed")
     for path in (
@@ -78,7 +78,7 @@ def test_hostile_pages_stay_text_through_run_test_and_train(tab, serve):
     )
     shop.routes["/list"] = pages.product_list([1, 2, 3], link="javascript:alert({})") + prying
     run(tab, f"{shop.url}/p/1")
-    expect(tab.locator(".product h3")).to_have_text(HOSTILE)
+    expect(tab.locator("#offers tbody a").first).to_have_text(HOSTILE)
     run(tab, f"{shop.url}/list")
     expect(tab.locator('a[href^="javascript"]')).to_have_count(0)
 

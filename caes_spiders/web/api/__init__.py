@@ -6,8 +6,10 @@ from caes_spiders.web.api import (
     extract,
     fields,
     lessons,
+    pages,
     products,
     search,
+    site_map,
     sources,
     topics,
     watches,
@@ -16,7 +18,9 @@ from caes_spiders.web.api import (
 PREFIX = "/api"
 ROUTERS = (
     extract.router,
+    site_map.router,
     crawls.router,
+    pages.router,
     search.router,
     sources.router,
     exchange.router,

@@ -3,24 +3,31 @@
 from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter
+from fastapi.responses import FileResponse, PlainTextResponse
 from pydantic import AliasChoices, Field
 
 from caes_spiders.errors import about
-from caes_spiders.knowledge.offers import OfferView, Sorting, run_offers
+from caes_spiders.feeds.columns import Layout
+from caes_spiders.knowledge.lessons.fields import stored_field_names
+from caes_spiders.knowledge.offers import OfferView, Sorting, count_run_offers, run_offers
 from caes_spiders.knowledge.pages import run_pages
-from caes_spiders.knowledge.runs import list_runs, read_run
+from caes_spiders.knowledge.runs import list_runs, read_drops, read_run
+from caes_spiders.knowledge.upkeep import delete_run
 from caes_spiders.schema.offer import StoredOffer
 from caes_spiders.schema.pages import StoredPage
-from caes_spiders.schema.run import Run
-from caes_spiders.web.schemas import Body, Count, Paged, Paging, Text
-from caes_spiders.web.state import Id, Reader, Running
+from caes_spiders.schema.run import DroppedPage, Run
+from caes_spiders.web.api.pages import Deleted
+from caes_spiders.web.downloads import Format, download_feed
+from caes_spiders.web.schemas import MAX_ADDRESSES, Body, Count, Paged, Paging, Text
+from caes_spiders.web.state import Id, Reader, Running, Stored
+from caes_spiders.web.wording import explain_drop
 
 router = APIRouter()
 
 
 class CrawlRequest(Body):
     q: Text | None = Field(None, validation_alias=AliasChoices("q", "query"))
-    urls: Annotated[list[Text], Field(max_length=500)] | Text | None = None
+    urls: Annotated[list[Text], Field(max_length=MAX_ADDRESSES)] | Text | None = None
     engine: Text | None = None
     site: Text | None = None
     lang: Text | None = None
@@ -29,11 +36,16 @@ class CrawlRequest(Body):
     render: Literal["auto", "always", "never"] = "auto"
     follow: list[Text] | Text | None = None
     max_pages: Count | None = None
-    extractors: list[Text] | None = None
+    extractors: list[Text] | Text | None = None
     include: list[Text] | Text | None = None
     exclude: list[Text] | Text | None = None
     only: list[Text] | Text | None = None
     field: list[Text] | Text | None = Field(None, description="Fields to find by name.")
+
+
+class ExplainedDrop(DroppedPage):
+    cause: str
+    advice: str
 
 
 @router.post("/crawls", status_code=202)
@@ -77,5 +89,44 @@ def read_offers(
 
 @router.post("/crawls/{id}/cancel", status_code=202)
 def cancel_crawl(id: Id, crawls: Running, connection: Reader) -> Run:
-    crawls.cancel(id)
-    return crawls.read(connection, id)
+    """Ask a crawl to stop. It keeps the pages that it has."""
+    with about("id"):
+        crawls.cancel(id)
+        return crawls.read(connection, id)
+
+
+@router.get("/crawls/{id}/drops", response_model=Paged[ExplainedDrop])
+def list_drops(id: Id, connection: Reader, window: Paging, reason: Text | None = None) -> Any:
+    """The addresses that gave no item, each with the cause and what to do."""
+    with about("id"):
+        read_run(connection, id)
+    drops = read_drops(connection, id, window.limit, window.offset, reason)
+    return window.page([{**drop, **explain_drop(drop["reason"])._asdict()} for drop in drops])
+
+
+@router.get("/crawls/{id}/log", response_class=PlainTextResponse)
+def read_log(id: Id, crawls: Running, connection: Reader) -> str:
+    """The end of the crawler's log."""
+    with about("id"):
+        read_run(connection, id)
+    return crawls.log(id) or "This crawl has no log here."
+
+
+@router.get("/crawls/{id}/download", response_class=FileResponse)
+def download_crawl(
+    id: Id, connection: Reader, format: Format = "csv", rows: Literal["offers", "pages"] | None = None
+) -> FileResponse:
+    """The crawl as a feed. Unless `rows` says otherwise, a table has each offer once if there are any."""
+    with about("id"):
+        read_run(connection, id)
+    chosen = rows or ("offers" if count_run_offers(connection, id) else "pages")
+    layout = Layout(chosen, asked=stored_field_names(connection, id))
+    drops = [(one["url"], one["reason"], one["detail"]) for one in read_drops(connection, id, None)]
+    return download_feed(f"caes-run-{id}.{format}", run_pages(connection, id, by_rank=True), layout, drops)
+
+
+@router.delete("/crawls/{id}")
+def delete_crawl(id: Id, database: Stored) -> Deleted:
+    """Delete a run that has ended, and the pages that no other run has."""
+    with database.write() as connection, about("id"):
+        return Deleted(pages=delete_run(connection, id))

@@ -1,99 +1,106 @@
-"""Analysing one page."""
+"""Analysing pages without storing them: HTML, an address, or an uploaded file."""
 
 import asyncio
 import json
-import os
-import sys
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
-from dataclasses import fields
+from pathlib import Path
+from typing import Annotated, Any
 
-from fastapi import APIRouter, HTTPException, Request
-from pydantic import Field
+from fastapi import APIRouter, Query
+from pydantic import BaseModel, Field
 
 from caes_spiders.errors import CaesError, about
 from caes_spiders.library import extract
-from caes_spiders.page.urls import absolute_url
+from caes_spiders.profile import Profile
+from caes_spiders.schema.pages import FileResult
 from caes_spiders.schema.result import Result
+from caes_spiders.schema.stored import from_stored
 from caes_spiders.schema.taught import names_in
 from caes_spiders.spiders.arguments import as_text
 from caes_spiders.stages import check_extractors
-from caes_spiders.web.runners import UNTRUSTED
-from caes_spiders.web.schemas import Body, Text
-from caes_spiders.web.state import Learned
+from caes_spiders.web.commands import Commands
+from caes_spiders.web.files import FILE_BODY, RawBody, uploaded
+from caes_spiders.web.schemas import Body, Names, Text, checked_address
+from caes_spiders.web.state import Learned, Waiting
 
 router = APIRouter()
 
-# A few extractions run at once and a few more wait, so that threads stay free for other requests.
-MAX_EXTRACTIONS, MAX_WAITING = 4, 32
-FETCH_TIMEOUT = 120
 
-
-class ExtractRequest(Body):
-    url: Text | None = Field(None, description="Fetched unless `html` is given.")
-    html: str | None = None
+class ExtractOptions(Body):
+    url: Text | None = Field(None, description="The page's address. Given alone, it is fetched.")
     query: Text | None = None
-    extractors: list[Text] | None = None
-    field: list[Text] | Text = Field("", description="Fields to find by name.")
+    extractors: Names | None = None
+    field: Names = Field("", description="Fields to find by name.")
+
+    def checked(self, profile: Profile) -> tuple[list[str] | None, list[str]]:
+        """Return the names of the extractors and of the fields."""
+        if self.url:
+            with about("url"):
+                checked_address(self.url)
+        with about("extractors"):
+            extractors = check_extractors(None if self.extractors == "" else self.extractors, profile)
+        with about("field"):
+            return extractors, names_in(as_text(self.field))
+
+    def flags(self, profile: Profile) -> dict[str, Any]:
+        extractors, fields = self.checked(profile)
+        return {"query": self.query, "extractors": ",".join(extractors or ()), "field": ",".join(fields)}
 
 
-@asynccontextmanager
-async def extraction_place(request: Request) -> AsyncIterator[None]:
-    state = request.app.state
-    if state.extracting >= MAX_EXTRACTIONS + MAX_WAITING:
-        raise HTTPException(
-            429, "Too many extractions are under way. Try again shortly.", {"Retry-After": "2"}
-        )
-    state.extracting += 1
-    try:
-        async with state.extraction_places:
-            yield
-    finally:
-        state.extracting -= 1
+class ExtractRequest(ExtractOptions):
+    html: str | None = None
+
+
+class FileOptions(ExtractOptions):
+    name: Text = Field("page.html", description="Its ending tells the kind: .html, .warc, .gz or .zst.")
+    extractors: Text | None = None
+    field: Text = Field("", description="Fields to find by name, with commas between.")
+
+
+class Extracted(BaseModel):
+    results: list[FileResult]
+    skipped: list[str] = Field(description="What could not be read, and why.")
 
 
 @router.post("/extract")
-async def extract_page(body: ExtractRequest, request: Request, profile: Learned) -> Result:
+async def extract_page(body: ExtractRequest, commands: Waiting, profile: Learned) -> Result:
     """Analyse the given HTML or, with only `url`, fetch that page. Nothing is stored."""
-    with about("extractors"):
-        names = check_extractors(body.extractors, profile)
-    with about("field"):
-        profile = profile.asking_for(names_in(as_text(body.field)))
+    extractors, fields = body.checked(profile)
+    if body.html is None:
+        return await fetch_result(commands, body, profile)
+    async with commands.place():
+        asking = profile.asking_for(fields)
+        return await asyncio.to_thread(extract, body.html, body.url, body.query, extractors, profile=asking)
+
+
+@router.post("/extract/file", openapi_extra=FILE_BODY)
+async def extract_file(
+    content: RawBody, options: Annotated[FileOptions, Query()], commands: Waiting, profile: Learned
+) -> Extracted:
+    """Analyse a saved page or a WARC archive, which is the body. Nothing is stored."""
+    return await read_files(commands, [(options.name, content)], options, profile)
+
+
+async def fetch_result(commands: Commands, options: ExtractOptions, profile: Profile) -> Result:
+    flags = options.flags(profile)
     with about("url"):
-        if (body.url or body.html is None) and not (
-            absolute_url(None, body.url) and "://" in (body.url or "")
-        ):
+        if not options.url:
             raise CaesError("Give an http(s) address in `url`, or a page in `html`.")
-        async with extraction_place(request):
-            if body.html is None:
-                return await fetch_result(body)
-            return await asyncio.to_thread(extract, body.html, body.url, body.query, names, profile=profile)
+        answer = await commands.run("extract", options.url.strip(), flags)
+    return from_stored(Result, json.loads(answer.output))
 
 
-async def fetch_result(body: ExtractRequest) -> Result:
-    """Fetch with the real spider, so that all of its rules apply."""
-    options = ["--json", f"--query={body.query or ''}", f"--extractors={','.join(body.extractors or ())}"]
-    command = [
-        sys.executable,
-        "-P",
-        "-m",
-        "caes_spiders",
-        "extract",
-        *options,
-        f"--field={as_text(body.field)}",
-        "--",
-        (body.url or "").strip(),
+async def read_files(
+    commands: Commands, files: list[tuple[str, bytes]], options: ExtractOptions, profile: Profile
+) -> Extracted:
+    """Return the results of files, given by name and content."""
+    flags = options.flags(profile) | {"url": options.url, "jobs": 1}
+    with uploaded(files) as paths:
+        folder = paths[0].parent
+        answer = await commands.run("extract", str(folder if paths[1:] else paths[0]), flags)
+    found = json.loads(answer.output)
+    results = [
+        from_stored(FileResult, one | {"file": Path(one["file"]).name})
+        for one in (found if isinstance(found, list) else [found])
     ]
-    pipe = asyncio.subprocess.PIPE
-    process = await asyncio.create_subprocess_exec(
-        *command, stdout=pipe, stderr=pipe, env=os.environ | UNTRUSTED
-    )
-    try:
-        output, errors = await asyncio.wait_for(process.communicate(), FETCH_TIMEOUT)
-    except TimeoutError:
-        process.kill()
-        raise CaesError(f"The page did not load in {FETCH_TIMEOUT} seconds.") from None
-    if process.returncode:
-        raise CaesError(errors.decode(errors="replace").strip().rpartition("\n")[2].removeprefix("caes: "))
-    item = json.loads(output)
-    return Result(**{one.name: item[one.name] for one in fields(Result)})
+    skipped = [remark.removeprefix("skipped: ").replace(f"{folder}/", "") for remark in answer.remarks]
+    return Extracted.model_construct(results=results, skipped=skipped)

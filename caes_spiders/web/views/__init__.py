@@ -1,1 +1,26 @@
-"""The pages: one module for each mode of the thesis (section 6.3), and one for the rest."""
+"""The screens: a router for each."""
+
+from caes_spiders.web.views import (
+    extract,
+    lessons,
+    page,
+    products,
+    run,
+    search,
+    site_map,
+    sources,
+    start,
+    test,
+    train,
+    upkeep,
+    watches,
+)
+
+ROUTERS = tuple(
+    view.router
+    for view in (
+        *(start, run, page, extract, site_map, watches),
+        *(products, search, sources, upkeep),
+        *(test, train, lessons),
+    )
+)

@@ -1,87 +1,86 @@
-"""Run mode: start a crawl, and watch its answer arrive."""
+"""A run's screens, on which its answer arrives, and the list of past runs."""
 
-import io
-from typing import Annotated, Any, Literal
+from typing import Literal
 
-from fastapi import APIRouter, Form, Query, Response
-from fastapi.responses import PlainTextResponse
+from fastapi import APIRouter, Response
 
-from caes_spiders.engines import ENGINES, NEEDED_SETTINGS
 from caes_spiders.errors import CaesError
-from caes_spiders.feeds.columns import Layout
-from caes_spiders.feeds.formats import open_feed
-from caes_spiders.knowledge.changes import run_changes
-from caes_spiders.knowledge.comparison.products import compare
-from caes_spiders.knowledge.lessons.fields import stored_field_names
-from caes_spiders.knowledge.pages import run_pages
-from caes_spiders.knowledge.runs import ACTIVE, list_runs, read_drops, read_run
-from caes_spiders.spiders.url_tables import as_address
+from caes_spiders.knowledge.changes import find_changes, run_changes
+from caes_spiders.knowledge.comparison.products import described, find_products
+from caes_spiders.knowledge.offers import OfferView, Sorting, count_run_offers, run_offers
+from caes_spiders.knowledge.pages import run_pages, run_sites
+from caes_spiders.knowledge.runs import ACTIVE, count_runs, list_runs, read_drops, read_run
+from caes_spiders.web.api.crawls import delete_crawl, download_crawl
+from caes_spiders.web.crawls import is_from_server
+from caes_spiders.web.downloads import Format
+from caes_spiders.web.paging import Offset, PageOf
 from caes_spiders.web.rendering import render, see
-from caes_spiders.web.schemas import Count, Text
-from caes_spiders.web.state import MAX_ID, Id, Reader, Running
+from caes_spiders.web.schemas import Text
+from caes_spiders.web.state import Id, Reader, Running, Stored
 
 router = APIRouter()
 
-Offset = Annotated[int, Query(ge=0, le=MAX_ID)]
-PAGE_SIZE, SHOWN_PRODUCTS = 24, 12
-
-
-@router.get("/")
-def home(crawls: Running, connection: Reader) -> Response:
-    return render("home", **form_choices(crawls), runs=list_runs(connection, 5), asked={})
-
-
-def form_choices(crawls: Running) -> dict[str, Any]:
-    """Return the engines that can be used, the configured ones first and otherwise the demo."""
-    configured = [name for name, setting in NEEDED_SETTINGS.items() if setting in crawls.services]
-    return {"engines": [*configured, *(name for name in reversed(ENGINES) if name not in NEEDED_SETTINGS)]}
-
-
-@router.post("/runs")
-def start(
-    crawls: Running,
-    connection: Reader,
-    q: Annotated[Text, Form()] = "",
-    engine: Annotated[Text, Form()] = "",
-    site: Annotated[Text, Form()] = "",
-    follow: Annotated[Text, Form()] = "",
-    max_results: Annotated[Count, Form()] = 20,
-) -> Response:
-    address = as_address(q.strip())
-    asked = {"q": q, "engine": engine, "site": site, "follow": follow, "max_results": max_results}
-    try:
-        return see(f"/runs/{crawls.start({'urls': address, 'follow': follow} if address else asked)}")
-    except CaesError as error:
-        return render(
-            "home", 422, **form_choices(crawls), runs=list_runs(connection, 5), asked=asked, error=error
-        )
+SHOWN_OFFERS, SHOWN_PAGES, SHOWN_PRODUCTS, SHOWN_DROPS = 50, 12, 6, 5
+LISTED_ROWS = 100
 
 
 @router.get("/runs")
-def past_runs(connection: Reader, offset: Offset = 0) -> Response:
-    return render("runs", runs=list_runs(connection, PAGE_SIZE, offset), offset=offset, size=PAGE_SIZE)
+def past_runs(connection: Reader, offset: Offset = 0, deleted: Offset | None = None) -> Response:
+    page = PageOf.at(offset, count_runs(connection))
+    return render("runs", runs=list_runs(connection, page.size, page.offset), page=page, deleted=deleted)
 
 
 @router.get("/runs/{id}")
-def show_run(id: Id, crawls: Running, connection: Reader, offset: Offset = 0, part: bool = False) -> Response:
-    run = crawls.read(connection, id)
+def show_run(
+    id: Id,
+    crawls: Running,
+    connection: Reader,
+    q: Text = "",
+    sort: Sorting = "name",
+    descending: bool = False,
+    offset: Offset = 0,
+    pages: Offset = 0,
+) -> Response:
+    run, sites = crawls.read(connection, id), run_sites(connection, id)
+    is_active, offer_count = run["status"] in ACTIVE, count_run_offers(connection, id)
+    of_offers = PageOf.at(offset, count_run_offers(connection, id, q) if q else offer_count, SHOWN_OFFERS)
+    of_pages = PageOf.at(pages, run["kept"], SHOWN_PAGES)
+    # Matching is too much work to repeat each second.
+    products = find_products(connection, run_id=id) if sites[1:] and not is_active else []
     return render(
-        "run_results" if part else "run",
+        "run",
         run=run,
-        active=run["status"] in ACTIVE,
-        products=[] if offset else compare(connection, run_id=id, limit=SHOWN_PRODUCTS + 1),
-        pages=list(run_pages(connection, id, PAGE_SIZE, offset, by_rank=True)),
-        drops=read_drops(connection, id),
-        changes=[] if offset or run["status"] != "finished" else run_changes(connection, id),
-        offset=offset,
-        size=PAGE_SIZE,
-        shown=SHOWN_PRODUCTS,
+        sites=sites,
+        active=is_active,
+        can_cancel=is_from_server(run),
+        cancelling=id in crawls.cancelled,
+        asked={"q": q, "sort": sort, "descending": int(descending), "offset": offset, "pages": pages},
+        offer_count=offer_count,
+        offers=run_offers(connection, id, OfferView(q, sort, descending), of_offers.size, of_offers.offset),
+        of_offers=of_offers,
+        product_count=len(products),
+        products=[described(connection, members) for members in products[:SHOWN_PRODUCTS]],
+        pages=list(run_pages(connection, id, of_pages.size, of_pages.offset, by_rank=True)),
+        of_pages=of_pages,
+        drops={reason: read_drops(connection, id, SHOWN_DROPS, reason=reason) for reason in run["dropped"]},
+        changes=run_changes(connection, id) if run["status"] == "finished" else [],
     )
 
 
-@router.get("/runs/{id}/console")
-def console(id: Id, crawls: Running) -> Response:
-    return PlainTextResponse(crawls.log(id) or "This crawl has no log here.")
+@router.get("/runs/{id}/products")
+def show_products(id: Id, connection: Reader, offset: Offset = 0) -> Response:
+    run, found = read_run(connection, id), find_products(connection, run_id=id)
+    page = PageOf.at(offset, len(found))
+    products = [described(connection, members) for members in found[page.offset :][: page.size]]
+    return render("run_products", run=run, products=products, page=page, changes=run_changes(connection, id))
+
+
+@router.get("/runs/{id}/drops")
+def show_drops(id: Id, reason: Text, connection: Reader, offset: Offset = 0) -> Response:
+    run = read_run(connection, id)
+    page = PageOf.at(offset, run["dropped"].get(reason, 0), LISTED_ROWS)
+    drops = read_drops(connection, id, page.size, page.offset, reason)
+    return render("run_drops", run=run, reason=reason, drops=drops, page=page)
 
 
 @router.post("/runs/{id}/cancel")
@@ -90,14 +89,23 @@ def cancel(id: Id, crawls: Running) -> Response:
     return see(f"/runs/{id}")
 
 
+@router.post("/runs/{id}/delete")
+def delete(id: Id, database: Stored) -> Response:
+    return see(f"/runs?deleted={delete_crawl(id, database).pages}")
+
+
 @router.get("/runs/{id}/download.{ending}")
-def download(id: Id, ending: Literal["csv", "json"], connection: Reader) -> Response:
-    read_run(connection, id)
-    feed = open_feed(ending, file := io.BytesIO(), Layout(asked=stored_field_names(connection, id)))
-    for page in run_pages(connection, id, by_rank=True):
-        feed.add(page)
-    feed.close()
-    headers = {"Content-Disposition": f'attachment; filename="caes-run-{id}.{ending}"'}
-    return Response(
-        file.getvalue(), headers=headers, media_type="text/csv" if ending == "csv" else "application/json"
-    )
+def download(
+    id: Id, ending: Format, connection: Reader, rows: Literal["offers", "pages"] | None = None
+) -> Response:
+    return download_crawl(id, connection, ending, rows)
+
+
+@router.get("/changes")
+def show_changes(connection: Reader, q: Text = "", offset: Offset = 0) -> Response:
+    try:
+        changes = find_changes(connection, q.strip())
+    except CaesError as error:
+        return render("all_changes", 422, q=q, error=error)
+    page = PageOf.at(offset, len(changes), LISTED_ROWS)
+    return render("all_changes", q=q, changes=changes[page.offset :][: page.size], page=page)

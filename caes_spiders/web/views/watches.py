@@ -10,13 +10,12 @@ from caes_spiders.demo.second_day import DAY_VARIABLE
 from caes_spiders.errors import CaesError
 from caes_spiders.knowledge import watches
 from caes_spiders.knowledge.alerts import list_alerts
-from caes_spiders.spiders.url_tables import as_address
 from caes_spiders.watching.messages import watch_in_words
 from caes_spiders.web.api.watches import WatchRequest, add_watch, set_paused
+from caes_spiders.web.crawl_form import typed_addresses, usable_engines
 from caes_spiders.web.rendering import render, see
 from caes_spiders.web.schemas import Text
 from caes_spiders.web.state import Reader, Running, Scheduling, Stored
-from caes_spiders.web.views.run import form_choices
 
 router = APIRouter()
 
@@ -37,12 +36,8 @@ class WatchForm(BaseModel):
 
     def as_request(self) -> WatchRequest:
         values = self.model_dump(exclude={"subject", "engine"})
-        urls = [as_address(word) for word in self.subject.split()]
-        crawl = (
-            {"urls": " ".join(filter(None, urls))}
-            if urls and all(urls)
-            else {"q": self.subject, "engine": self.engine}
-        )
+        urls = " ".join(typed_addresses(self.subject))
+        crawl = {"urls": urls} if urls else {"q": self.subject, "engine": self.engine}
         return WatchRequest.model_construct(None, **values, **crawl)
 
 
@@ -55,12 +50,21 @@ def screen(
         "in_words": watch_in_words,
         "alerts": list_alerts(connection),
     }
-    return render("watches", 422 if error else 200, **values, **form_choices(crawls), form=form, error=error)
+    return render(
+        "watches",
+        422 if error else 200,
+        **values,
+        engines=usable_engines(crawls.services),
+        form=form,
+        error=error,
+    )
 
 
 @router.get("/watches")
-def show_watches(connection: Reader, crawls: Running, subject: Text = "") -> Response:
-    return screen(connection, crawls, WatchForm(subject=subject))
+def show_watches(
+    connection: Reader, crawls: Running, subject: Text = "", engine: Text = "", follow: Text = ""
+) -> Response:
+    return screen(connection, crawls, WatchForm(subject=subject, engine=engine, follow=follow))
 
 
 @router.post("/watches")

@@ -1,0 +1,13 @@
+"""A drawing to stand for an invented product, which has no photograph."""
+
+import zlib
+
+from caes_spiders.demo.answers import templates
+from caes_spiders.demo.catalogue import catalogue
+
+
+def draw(name: str) -> str:
+    """Return an SVG of a phone, a laptop or a parcel, in a colour that the name decides."""
+    kind = next((one["kind"] for one in catalogue()["products"] if one["model"] in name), None)
+    hue = zlib.crc32(" ".join(name.split()[:2]).encode()) % 360
+    return templates.get_template("picture.svg").render(kind=kind, hue=hue)

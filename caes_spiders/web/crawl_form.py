@@ -1,0 +1,108 @@
+"""The form that starts a crawl, and how its answers become the spider's arguments."""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from fastapi import UploadFile
+from pydantic import BaseModel
+
+from caes_spiders.demo import is_sample
+from caes_spiders.engines import ENGINES, NEEDED_SETTINGS
+from caes_spiders.errors import CaesError, about
+from caes_spiders.page.urls import site_of
+from caes_spiders.spiders.arguments import count_in
+from caes_spiders.spiders.url_lists import read_urls
+from caes_spiders.spiders.url_tables import SCHEME, as_address
+from caes_spiders.web.files import uploaded
+from caes_spiders.web.schemas import MAX_ADDRESSES, MAX_COUNT, Text
+
+# These go to the spider as they are typed.
+PASSED = ("follow", "field", "only", "include", "exclude", "render", "extractors", "lang", "country")
+# Where links are followed, the search leaves the rest of the limit to them.
+USUAL_RESULTS = 20
+BETWEEN_ADDRESSES = re.compile(r"[,;]?\s+")
+
+
+def usable_engines(services: Mapping[str, str]) -> list[str]:
+    """Return the engines that can be used, the configured ones first and otherwise the demo."""
+    configured = [name for name, setting in NEEDED_SETTINGS.items() if setting in services]
+    return [*configured, *(name for name in reversed(ENGINES) if name not in NEEDED_SETTINGS)]
+
+
+def typed_address(text: str) -> str | None:
+    """Return the address that a word stands for, with or without its scheme. The sample web has no TLS."""
+    if not SCHEME.match(text) and is_sample(site_of(f"http://{text}")):
+        return as_address(f"http://{text}")
+    return as_address(text)
+
+
+def typed_addresses(text: str) -> list[str]:
+    """Return the addresses in a text that holds nothing else. Any other text is keywords."""
+    found = [typed_address(word) for word in BETWEEN_ADDRESSES.split(text.strip())]
+    if not all(found) and SCHEME.match(text.strip()):
+        return read_urls(text, allow_files=False)
+    return list(filter(None, found)) if all(found) else []
+
+
+def chosen_files(uploads: list[UploadFile | str]) -> list[tuple[str, bytes]]:
+    """Return each file's name and content. A browser sends an empty part where none was chosen."""
+    return [(one.filename, one.file.read()) for one in uploads if not isinstance(one, str) and one.filename]
+
+
+class CrawlForm(BaseModel):
+    q: str = ""
+    """Keywords, or addresses."""
+    file: list[UploadFile | str] = []
+    engine: Text = ""
+    site: Text = ""
+    max_results: Text = ""
+    """The one limit of the form: on search results, or on all pages where there is more to fetch."""
+    follow: Text = ""
+    field: Text = ""
+    only: Text = ""
+    include: Text = ""
+    exclude: Text = ""
+    render: Text = ""
+    extractors: Text = ""
+    lang: Text = ""
+    country: Text = ""
+
+    @classmethod
+    def repeating(cls, arguments: Mapping[str, Any]) -> "CrawlForm":
+        """Return the form as it would start a stored run again. A run keeps no long list of addresses."""
+        texts = {
+            name: ", ".join(value) if isinstance(value, list) else str(value)
+            for name, value in arguments.items()
+            if name in (*PASSED, "q", "engine", "site")
+        }
+        if "urls" in arguments:
+            texts["q"] = "" if "checksum" in arguments else " ".join(arguments["urls"])
+        elif "follow" not in arguments:
+            texts["max_results"] = str(arguments.get("max_results", ""))
+        return cls.model_validate(
+            texts | {"follow": texts.get("follow", "").replace("next, records", "both")}
+        )
+
+    def arguments(self) -> dict[str, Any]:
+        with about("max_results"):
+            limit = count_in(self.max_results.strip(), "max_results")
+            if limit and limit > MAX_COUNT:
+                raise CaesError(f"`max_results` can be {MAX_COUNT:,} or less.")
+        given = self.model_dump(include=set(PASSED))
+        with about("q"):
+            typed = typed_addresses(self.q)
+        if urls := typed + self.listed_addresses():
+            if len(urls) > MAX_ADDRESSES:
+                raise CaesError(f"That is {len(urls):,} addresses. A crawl takes up to {MAX_ADDRESSES:,}.")
+            return given | {"urls": urls, "q": "" if typed else self.q, "max_pages": limit}
+        if not self.q.strip():
+            raise CaesError("Type keywords or an address, or choose a file of addresses.")
+        given |= {"q": self.q, "engine": self.engine, "site": self.site}
+        if limit and self.follow:
+            return given | {"max_results": min(limit, USUAL_RESULTS), "max_pages": limit}
+        return given | {"max_results": limit}
+
+    def listed_addresses(self) -> list[str]:
+        with about("file"), uploaded(chosen_files(self.file)) as paths:
+            return [address for path in paths for address in read_urls(str(path))]

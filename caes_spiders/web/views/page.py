@@ -1,0 +1,58 @@
+"""A stored page as CaES read it, and the pictures of its offers."""
+
+import asyncio
+from typing import Annotated
+
+from fastapi import APIRouter, Query, Response
+
+from caes_spiders.demo import is_sample
+from caes_spiders.demo.pictures import draw
+from caes_spiders.downloads.gate import origin_of
+from caes_spiders.knowledge.history import read_history
+from caes_spiders.knowledge.offers import Pictured, pictured_offer, price_history, read_offers
+from caes_spiders.knowledge.pages import page_in_run, read_page, runs_of_page
+from caes_spiders.knowledge.tables import offers
+from caes_spiders.page.urls import site_of
+from caes_spiders.web.pictures import fetch_picture
+from caes_spiders.web.rendering import render, see
+from caes_spiders.web.schemas import Text
+from caes_spiders.web.state import MAX_ID, Id, Reader, Running
+
+router = APIRouter()
+
+SHOWN_RUNS, CHARTED_OFFERS = 30, 12
+KEPT_FOR_A_DAY = {"Cache-Control": "private, max-age=86400"}
+
+
+@router.get("/pages/{id}")
+def show_page(
+    id: Id, connection: Reader, run: Annotated[int | None, Query(ge=1, le=MAX_ID)] = None
+) -> Response:
+    page = page_in_run(connection, id, run) if run else read_page(connection, id)
+    own = read_offers(connection, [offers.c.page_id == id, ~offers.c.listed], CHARTED_OFFERS)
+    return render(
+        "page",
+        page=page,
+        run_id=run,
+        offers=[{**offer, "history": price_history(connection, offer)} for offer in own],
+        history=read_history(connection, id),
+        runs=runs_of_page(connection, id, SHOWN_RUNS),
+    )
+
+
+@router.get("/pages/{id}/picture")
+async def show_picture(id: Id, url: Text, crawls: Running) -> Response:
+    """Only what a stored offer names is fetched, so that this is no open proxy."""
+
+    def stored() -> Pictured | None:
+        with crawls.database.read() as connection:
+            return pictured_offer(connection, id, url)
+
+    if offer := await asyncio.to_thread(stored):
+        if is_sample(site_of(url)):
+            return Response(draw(offer.name), media_type="image/svg+xml", headers=KEPT_FOR_A_DAY)
+        # A page chooses this address, so it may lead to no private host but the page's own.
+        trusted = origin_of(offer.page_url) if crawls.settings.allow_private_hosts else None
+        if picture := await fetch_picture(url, crawls.database, trusted):
+            return Response(picture.content, media_type=picture.media_type, headers=KEPT_FOR_A_DAY)
+    return see("/static/no-picture.svg")

@@ -1,0 +1,41 @@
+"""The Upkeep screen: analysing stored pages again, and deleting them."""
+
+from datetime import date
+from typing import Annotated, Literal
+
+from fastapi import APIRouter, Form, Response
+
+from caes_spiders.errors import CaesError
+from caes_spiders.web.api.lessons import Reanalysis, reanalyse
+from caes_spiders.web.api.pages import delete_pages
+from caes_spiders.web.paging import Offset
+from caes_spiders.web.rendering import render, see
+from caes_spiders.web.schemas import Text
+from caes_spiders.web.state import Configured, Stored
+
+router = APIRouter()
+
+
+@router.get("/upkeep")
+def show_upkeep(done: Literal["deleted", "analysed again"] | None = None, pages: Offset = 0) -> Response:
+    return render("upkeep", done=done, pages=pages)
+
+
+@router.post("/upkeep/reanalyse")
+def analyse_again(database: Stored, base: Configured, site: Annotated[Text, Form()] = "") -> Response:
+    try:
+        analysed = reanalyse(Reanalysis(site=site.strip() or None), database, base)
+    except CaesError as error:
+        return render("upkeep", 422, error=error)
+    return see(f"/upkeep?done=analysed+again&pages={analysed.pages}")
+
+
+@router.post("/upkeep/delete")
+def delete(
+    database: Stored, site: Annotated[Text, Form()] = "", before: Annotated[date | None, Form()] = None
+) -> Response:
+    try:
+        deleted = delete_pages(database, site.strip(), before)
+    except CaesError as error:
+        return render("upkeep", 422, error=error)
+    return see(f"/upkeep?done=deleted&pages={deleted.pages}")
