@@ -29,6 +29,7 @@ GROUPS = (
     "breadcrumbs",
     "next_page",
     "fields",
+    "named",
     "taught",
     "matching",
     "peers",

@@ -16,6 +16,8 @@ LETTER = regex.compile(r"\P{M}\p{M}*")
 # The same words, found quicker where nothing in the text can be a mark.
 UNMARKED_WORD = re.compile(r"\w+")
 MAYBE_MARKED = re.compile("[\u0300-\u036f\u0483-\u1dff\u200c\u200d\u20d0-\u20ff\u2cef-\U0010ffff]")
+# Thai, and the scripts after it in Unicode, are mostly written without spaces, so a word may begin anywhere.
+FIRST_UNSPACED = "\u0e00"
 UNSPACED_LETTER = "[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\u0e00-\u0e7f]"
 UNSPACED = re.compile(f"{UNSPACED_LETTER}{UNSPACED_LETTER}*")  # `re` scans for this faster than for `+`
 # Kana comes first, as Japanese is also written with Chinese characters.

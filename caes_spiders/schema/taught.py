@@ -18,6 +18,8 @@ class Cut:
 
     lead: str = ""
     """The words just before the value. Empty where it opens the text."""
+    earlier_signs: int = 0
+    """How often the signs that end the lead stand before it."""
     trail: str = ""
     """The word or sign just after it. Empty where it ends the text."""
     one_run: bool = False

@@ -37,11 +37,11 @@ def with_rows_before(page: Page, nodes: Iterable[int]) -> Page:
     return Page(copy.selector.get(), page.url)
 
 
-def without(page: Page, nodes: Iterable[int]) -> Page:
+def without(page: Page, nodes: Iterable[int], *, only_emptied: bool = False) -> Page:
     copy = Page(page.html, page.url)
     for row in [found.root for node in nodes for found in copy.selector.xpath(page.xpath_of(node))]:
         row.clear(keep_tail=True)
-        row.tag = "template"
+        row.tag = row.tag if only_emptied else "template"
     return Page(copy.selector.get(), page.url)
 
 

@@ -1,7 +1,7 @@
 """Fit the scorer of taught fields: teach a value on one page of a site, and look for it on another."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -79,20 +79,30 @@ def choices_of(first: Example, second: Example) -> list[Choice]:
     fields = [one for one in fields if not wanted[one.name] or is_like(one, read, wanted[one.name])]
     choices = [choice_on(read, field, wanted[field.name], first.group) for field in fields]
     rights = {field: right_nodes(field, read, wanted[field.name]) for field in fields}
-    rights = {field: nodes for field, nodes in rights.items() if nodes}
-    nodes = sorted({node for found in rights.values() for node in found})
-    rows = sorted({redesigns.row_of(read.page, node) for node in nodes})
-    around = [*nodes, *(read.outline.parents[node] for node in nodes[::2])]
-    for page in (
-        (redesigns.renamed(read.page, around), redesigns.with_rows_before(read.page, rows)) if nodes else ()
-    ):
+    for page, changed in redesigned(read.page, {field: nodes for field, nodes in rights.items() if nodes}):
         spans = Spans(page)
-        choices += [choice_on(spans, field, wanted[field.name], first.group) for field in rights]
-    for half in (list(rights)[::2], list(rights)[1::2]):
-        gone = {redesigns.row_of(read.page, node) for field in half for node in rights[field]}
-        spans = Spans(redesigns.without(read.page, gone)) if half else read
-        choices += [choice_on(spans, field, wanted[field.name], first.group) for field in half]
+        choices += [choice_on(spans, field, wanted[field.name], first.group) for field in changed]
     return choices
+
+
+def redesigned(
+    page: Page, rights: Mapping[TaughtField, list[int]]
+) -> Iterator[tuple[Page, list[TaughtField]]]:
+    """Yield the page after each kind of change, with the fields whose values that touches."""
+
+    def nodes_of(fields: list[TaughtField]) -> list[int]:
+        return sorted({node for field in fields for node in rights[field]})
+
+    def rows_of(fields: list[TaughtField]) -> list[int]:
+        return sorted({redesigns.row_of(page, node) for node in nodes_of(fields)})
+
+    if fields := list(rights):
+        parents = [page.outline.parents[node] for node in nodes_of(fields[::2])]
+        yield redesigns.renamed(page, nodes_of(fields) + parents), fields
+        yield redesigns.with_rows_before(page, rows_of(fields)), fields
+        yield redesigns.without(page, rows_of(fields[::2])), fields[::2]
+    if fields[1::2]:
+        yield redesigns.without(page, nodes_of(fields[1::2]), only_emptied=True), fields[1::2]
 
 
 def labelled_values(example: Example, page: Page) -> Values:

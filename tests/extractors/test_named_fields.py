@@ -44,6 +44,7 @@ def markup(**properties):
         ('<script>window.state = {"product": {"deliveryTime": "48 hours"}}</script>', "48 hours"),
         (markup(**{"@type": "OfferShippingDetails"}, **SHIPPING), "2-4 days"),
         ("", None),
+        ("<div><b>Free shipping</b><span>14 Day Returns</span></div>", None),
         ("<p>Delivery times may vary.</p><p>Please ask us about the delivery time before you order.</p>", None),
         ('<ul><li><a href="/d">Delivery time</a></li><li><a href="/r">Returns</a></li></ul>', None),
         ("<table><tr><th>Delivery time</th><td></td></tr><tr><th>Colour</th><td>red</td></tr></table>", None),

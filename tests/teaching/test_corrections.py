@@ -114,9 +114,10 @@ def test_a_training_reaches_other_machines_and_a_refused_kind_keeps_the_earlier_
     [
         "AB-1234,wanted\nCD-5678,wanted\nEF-9012,wanted\n2024-05,unwanted\n1999-12,unwanted\n",
         '\ufeffOrder codes\r\n\r\nValue;Wanted\r\n"AB-1234"; Yes\r\nCD-5678;YES;\r\n;\r\nEF-9012;yes\r\n2024-05;no\r\n1999-12;no',
+        "note,value,label\nold,AB-1234,1\n,CD-5678,1\n,EF-9012,1\nyes,2024-05,0\n,1999-12,0\n",
         "+\tAB-1234\n+\tCD-5678\n+\tEF-9012\n-\t2024-05\n-\t1999-12\n",
     ],
-    ids=["plain", "spreadsheet", "verdict first"],
+    ids=["plain", "spreadsheet", "more columns", "verdict first"],
 )
 def test_a_pattern_is_learned_from_a_file_as_people_save_it(tmp_path, text):
     (file := tmp_path / "codes.csv").write_bytes(text.encode())
@@ -132,7 +133,12 @@ def test_a_pattern_is_learned_from_a_file_as_people_save_it(tmp_path, text):
 
 
 @pytest.mark.parametrize(
-    ("text", "cause"), [("AB-1,wanted\nCD-2,perhaps\n", "line 2"), ("AB-1\nCD-2\n", "has no examples")]
+    ("text", "cause"),
+    [
+        ("AB-1,wanted\nCD-2,perhaps\n", "line 2"),
+        ("AB-1,wnated\nCD-2,wanted\n", "line 1"),
+        ("AB-1\nCD-2\n", "has no examples"),
+    ],
 )
 def test_a_file_of_examples_that_cannot_be_read_names_the_cause(tmp_path, text, cause):
     (file := tmp_path / "codes.csv").write_text(text)

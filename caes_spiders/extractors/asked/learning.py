@@ -1,6 +1,6 @@
 """Fields from examples: a page, a name, and the value that the page has for it."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from caes_spiders.analysis.candidates import load_scorer
@@ -12,17 +12,10 @@ from caes_spiders.extractors.asked.built_in import (
     notice_value,
     product_value,
 )
-from caes_spiders.extractors.asked.taught.places import (
-    MAX_PLACES,
-    best_places,
-    find_places,
-    is_same,
-    place_at,
-)
+from caes_spiders.extractors.asked.taught.places import best_places, find_places, is_same, place_at
 from caes_spiders.extractors.asked.taught.reading import MODEL, read_field, template_of
 from caes_spiders.extractors.asked.taught.spans import Spans
 from caes_spiders.page import Page
-from caes_spiders.page.stock import NOTICE_LENGTH
 from caes_spiders.schema.plain import plain_value
 from caes_spiders.schema.taught import Place, TaughtField, checked_name
 
@@ -57,47 +50,33 @@ def learn_field(spans: Spans, name: str, value: str, node: int | None = None) ->
     with about("value"):
         if not 0 < len(value) <= MAX_VALUE_LENGTH:
             raise CaesError(f"A value has 1 to {MAX_VALUE_LENGTH} characters; this has {len(value)}.")
-        built_in = corrected_field(name)
-        places = (
-            notice_places(spans, name, value)
-            if built_in == "availability" and value in NOTICES.values()
-            else []
-        )
-        places = places or find_places(spans, name, value, is_price=built_in in PRICES, node=node)
-        if not places:
+        if not (places := tuple(places_for(spans, name, value, node))):
             raise CaesError(
                 f"{page.url or 'The example page'} does not have {value[:60]!r}, "
                 f"the value given for {name!r}. Copy it as the page shows it."
             )
         field = TaughtField(
-            name=name,
-            site=page.site,
-            url=page.url,
-            value=value,
-            places=tuple(places),
-            template=template_of(page),
+            name=name, site=page.site, url=page.url, value=value, places=places, template=template_of(page)
         )
-        if built_in:
+        if corrected_field(name):
             check_correction(field, spans)
     return field
 
 
-def notice_places(spans: Spans, name: str, availability: str) -> list[Place]:
-    """Return the places of the notices that say "InStock", or "OutOfStock", in the page's own words."""
-    own = (
-        span
-        for span in spans.every
-        if span.stop - span.start == 1 and spans.outline.run_nodes[span.start] == span.node
-    )
-    texts = ((span, spans.text_of(span)) for span in own)
-    notices = [
-        (span, text)
-        for span, text in texts
-        if len(text) <= NOTICE_LENGTH and notice_value(text) == availability
-    ]
-    return best_places(
-        name, [place for span, text in notices for place in place_at(spans, span, 0, len(text))]
-    )[: MAX_PLACES // 2]
+def places_for(spans: Spans, name: str, value: str, node: int | None) -> list[Place]:
+    built_in = corrected_field(name)
+    is_meaning = built_in == "availability" and value in NOTICES.values()
+    if is_meaning and (notices := best_places(name, list(notice_places(spans, value)))):
+        return notices
+    return find_places(spans, name, value, is_price=built_in in PRICES, node=node)
+
+
+def notice_places(spans: Spans, availability: str) -> Iterator[Place]:
+    """Yield the places of the notices that say "InStock", or "OutOfStock", in the page's own words."""
+    for span in spans.every:
+        is_own_text = span.stop - span.start == 1 and spans.outline.run_nodes[span.start] == span.node
+        if is_own_text and notice_value(text := spans.text_of(span)) == availability:
+            yield from place_at(spans, span, 0, len(text))
 
 
 def check_correction(field: TaughtField, spans: Spans) -> None:
@@ -112,20 +91,10 @@ def checked_on(field: TaughtField, others: Sequence[tuple[Spans, object]]) -> Ta
     """Return the field with those of its places that give the fewest wrong values on other examples."""
     if len(field.places) == 1 or not others:
         return field
-    scorer = load_scorer(MODEL)
+    counts = {place: mistakes(replace(field, places=(place,)), others[:MAX_CHECKS]) for place in field.places}
+    return replace(field, places=tuple(place for place in counts if counts[place] == min(counts.values())))
 
-    def mistakes(place: Place) -> int:
-        alone = [replace(field, places=(place,))]
-        readings = ((read_field(alone, spans, scorer), value) for spans, value in others[:MAX_CHECKS])
-        return sum(
-            found is not None and not is_same(found.candidate.value, str(value or ""))
-            for found, value in readings
-        )
 
-    counts = [mistakes(place) for place in field.places]
-    return replace(
-        field,
-        places=tuple(
-            place for place, count in zip(field.places, counts, strict=True) if count == min(counts)
-        ),
-    )
+def mistakes(field: TaughtField, examples: Sequence[tuple[Spans, object]]) -> int:
+    readings = ((read_field([field], spans, load_scorer(MODEL)), value) for spans, value in examples)
+    return sum(not is_same(found.candidate.value, str(value or "")) for found, value in readings if found)

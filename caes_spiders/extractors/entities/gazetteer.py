@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from functools import lru_cache
 from itertools import pairwise
 
+from caes_spiders.analysis.words import FIRST_UNSPACED
 from caes_spiders.extractors.entities.names import spellings
 from caes_spiders.schema.taught import Gazetteer, KnownEntity
 
 WORD = re.compile(r"\w+")
-FIRST_UNSPACED = "\u0e00"
 
 
 @lru_cache(maxsize=1)  # the web application asks with each request
@@ -25,11 +25,7 @@ def gazetteer_of(entities: tuple[KnownEntity, ...]) -> Gazetteer:
 
 def opening_of(name: str) -> tuple[str, ...]:
     """Names in scripts without spaces have no words to look up, so they all share the empty opening."""
-    return (
-        ()
-        if max(name) >= FIRST_UNSPACED and name[0] >= FIRST_UNSPACED
-        else tuple(WORD.findall(name.lower())[:2])
-    )
+    return () if name >= FIRST_UNSPACED else tuple(WORD.findall(name.lower())[:2])
 
 
 def likely_entities(gazetteer: Gazetteer, lowered: str) -> Iterator[KnownEntity]:

@@ -5,9 +5,8 @@ from collections import Counter
 from collections.abc import Container, Iterator
 from typing import NamedTuple
 
-from caes_spiders.analysis.words import stop_words
+from caes_spiders.analysis.words import FIRST_UNSPACED, stop_words
 from caes_spiders.data import phrases
-from caes_spiders.extractors.entities.gazetteer import FIRST_UNSPACED
 from caes_spiders.extractors.entities.names import spellings
 from caes_spiders.schema.taught import KnownEntity
 
@@ -92,8 +91,9 @@ def is_believed(mentions: list[Mention], text: Text) -> bool:
         return True
     if words in stop_words(text.language) or is_in_lower_case(words, text.written):
         return False
-    names = spellings(entity)
-    exact = (one for one in mentions if text.written[one.start : one.end] in names or entity.name.isupper())
+    # Shops declare their brands in capitals, which prose does not. "WELT" is a paper, but "Welt" a word.
+    names, any_case = spellings(entity), entity.type == "brand" and entity.name.isupper()
+    exact = (one for one in mentions if text.written[one.start : one.end] in names or any_case)
     return any(stands_alone(mention, text) for mention in exact)
 
 

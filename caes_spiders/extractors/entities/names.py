@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache, lru_cache
 
+from caes_spiders.analysis.words import FIRST_UNSPACED
 from caes_spiders.data import load_data, phrase_pattern, phrases
 from caes_spiders.page import Page
 from caes_spiders.page.declared import as_list, text_at
@@ -86,7 +87,7 @@ def as_entity(name: str, kind: EntityType, aliases: tuple[str, ...] = ()) -> Kno
 def is_person(name: str) -> bool:
     words = name.split()
     is_capitalised = not words[0][0].islower() and not words[-1][0].islower()
-    is_unspaced = len(words) == 1 and name[0] >= "\u3000"
+    is_unspaced = len(words) == 1 and name[0] >= FIRST_UNSPACED
     return (
         (1 < len(words) <= MAX_PERSON_WORDS or is_unspaced)
         and is_capitalised

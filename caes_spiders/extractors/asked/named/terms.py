@@ -6,13 +6,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
 
+from caes_spiders.analysis.words import FIRST_UNSPACED
 from caes_spiders.data import load_data, phrase_pattern
 
 NAME, SYNONYM, HINT = "name", "synonym", "hint"
 SEPARATORS = re.compile(r"[\s_.:：/-]+")
+HINTED_LENGTH = 60
 CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z][a-z])")
-# Scripts from here on are written without spaces, so a word may begin anywhere.
-FIRST_UNSPACED = "\u0e00"
 
 
 def spaced(text: str) -> str:
@@ -40,6 +40,13 @@ class Terms:
 
     def kind_of(self, label: str) -> str | None:
         return self.kinds_by_key.get(joined(label))
+
+    def allows(self, kind: str, value: str) -> bool:
+        """After a hint, a value must soon give a span of time, and not another field's ("14 day returns")."""
+        if kind != HINT:
+            return True
+        others = {hint for hints in shipped_groups("hints").values() for hint in hints} - self.kinds.keys()
+        return bool(time_span().search(value[:HINTED_LENGTH])) and others.isdisjoint(spaced(value).split())
 
 
 def term_expression(term: str) -> str:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from decimal import Decimal
 from itertools import islice
 
+from caes_spiders.analysis.words import FIRST_UNSPACED
 from caes_spiders.extractors.asked.declared import META, Stated, marked_values, script_values
 from caes_spiders.extractors.asked.taught.cuts import SEPARATORS, cut_between, run_ends_of, take
 from caes_spiders.extractors.asked.taught.likeness import example_features
@@ -87,7 +88,7 @@ def matching_places(spans: Spans, expression: str, value: str, within: range) ->
 
 
 def is_spaced_letter(character: str) -> bool:
-    return character.isalpha() and character < "\u0e00"
+    return character.isalpha() and character < FIRST_UNSPACED
 
 
 def amount_places(spans: Spans, value: str, within: range) -> Iterator[Place]:

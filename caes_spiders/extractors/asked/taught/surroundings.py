@@ -51,14 +51,17 @@ def look_of(spans: Spans, run: int) -> str:
 
 def label_of(spans: Spans, span: Span, opening: str, before: list[int]) -> tuple[str, bool]:
     """Return the key of the words before a value, and whether the page marks them as its label."""
-    if any(map(str.isalpha, opening)):
-        return key_of(last_phrase(opening)), bool(ENDS_IN_COLON.search(opening))
+    inner = key_of(last_phrase(opening))
+    if inner and ENDS_IN_COLON.search(opening):
+        return inner, True
     if not before:
-        return "", False
+        return inner, False
     run = before[0]
-    words = folded("".join(spans.outline.runs[run : span.start])) + opening
+    words = folded("".join(spans.outline.runs[run : span.start])) + ("" if inner else opening)
     is_short = len(words) <= MAX_LABEL_LENGTH and any(map(str.isalpha, words))
-    return spans.keys[run], is_short and bool(ENDS_IN_COLON.search(words) or is_label_cell(spans, run, span))
+    if is_short and (ENDS_IN_COLON.search(words) or is_label_cell(spans, run, span)):
+        return spans.keys[run], True
+    return inner or spans.keys[run], False
 
 
 def is_label_cell(spans: Spans, run: int, span: Span) -> bool:
