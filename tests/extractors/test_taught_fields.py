@@ -131,18 +131,16 @@ def test_pointing_corrects_the_price_the_name_and_the_stock():
             "Tom de Waal",
             availability,
         ]
-    assert (
-        extract(pages.product(), address(5), profile=profile).product
-        == extract(pages.product(), address(5)).product
-    )
-    assert extract(pages.article(), address(6), profile=profile).product is None
+    for other in (pages.product(), pages.article()):
+        with_it, without = (extract(other, address(5), profile=one) for one in (profile, None))
+        assert (with_it.page_types, with_it.product) == (without.page_types, without.product)
 
 
 def test_pointing_at_a_price_makes_the_template_s_pages_product_pages():
     first, second = (
         pages.article("A print").replace("</h1>", f'</h1><span class="n">{n}</span>') for n in ("40", "55")
     )
-    assert extract(second, address(2)).product is None
+    assert extract(second, address(2)).page_type == "article"
     result = extract(second, address(2), profile=taught({"price": "40"}, first))
     assert (result.page_type, result.product["price"]) == ("product", "55")
 
