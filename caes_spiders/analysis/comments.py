@@ -1,27 +1,21 @@
 """Where a page's comment sections are, and what the markup calls the parts of a post."""
 
-import re
-from functools import cache, lru_cache
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
 
-from caes_spiders.data import load_data, phrase_pattern
+from caes_spiders.data import markup_pattern, phrase_pattern
 from caes_spiders.page import Inside, Page
 
 NAMING = ("id", "itemprop", "data-testid", "data-role", "component", "slot", "rel")
 MAX_NAME_LENGTH = 200
 
 
-@cache
-def pattern(key: str) -> re.Pattern[str]:
-    return re.compile(load_data("posts")["markup"][key])
-
-
 @lru_cache(maxsize=8192)
 def says(key: str, name: str) -> bool:
     """Tell whether a name or an address fits one of the patterns in posts.toml."""
-    return bool(name) and pattern(key).search(name[:MAX_NAME_LENGTH].lower()) is not None
+    return bool(name) and markup_pattern("posts", key).search(name[:MAX_NAME_LENGTH].lower()) is not None
 
 
 def name_of(page: Page, node: int) -> str:

@@ -43,19 +43,18 @@ class Headline:
 def find_headline(page: Page, content: Content) -> Headline:
     node = best_heading(page, content)
     if node is not None:
-        shown = (
-            " ".join(map(content.notation.text_of, page.blocks_of(node)))
-            if is_changed(page, content, node)
-            else page.text_of(node)
-        )
-        return Headline(declared_title(page, shown[:MAX_TITLE_LENGTH]), node, page.blocks_of(node).start)
+        title = declared_title(page, heading_text(page, content, node)[:MAX_TITLE_LENGTH])
+        return Headline(title, node, page.blocks_of(node).start)
     title = declared_title(page, None) or bare_title(page)
     return Headline(title, None, block_most_like(page, content, title or ""))
 
 
-def is_changed(page: Page, content: Content, heading: int) -> bool:
-    """Tell whether a heading holds a permalink, a formula or the like."""
-    return not content.notation.changed_blocks.isdisjoint(page.blocks_of(heading))
+def heading_text(page: Page, content: Content, heading: int) -> str:
+    """Return a heading's text without its permalink, and with its formulas as the content has them."""
+    blocks = page.blocks_of(heading)
+    if content.notation.changed_blocks.isdisjoint(blocks):
+        return page.text_of(heading)
+    return " ".join(map(content.notation.text_of, blocks)).strip()
 
 
 def declared_title(page: Page, shown: str | None) -> str | None:
@@ -70,21 +69,29 @@ def declared_title(page: Page, shown: str | None) -> str | None:
     stated = without_site(page, next(filter(None, headlines), ""))
     shared = without_site(page, page.declared.meta.get("og:title", ""))
     if shown is None:
-        return (stated if stated and (shared.startswith(stated) or not shared) else shared) or None
+        return stated or shared or None
     own, other = letters_of(shown), letters_of(shared)
-    if not other or own == other:
+    if own == other:
         return shown
-    is_agreed = other == letters_of(stated)
-    lacks_kicker = own.endswith(other) and len(other) > LEAST_PART * len(own)
-    is_fuller = own in other and len(own) < LEAST_PART * len(other) and own != letters_of(stated)
-    return shared if is_agreed or lacks_kicker or is_fuller else shown
+    if other and (other == letters_of(stated) or lacks_kicker(own, other)):
+        return shared
+    if letters_of(stated) in (own, ""):
+        return shown
+    if own in other and len(own) < LEAST_PART * len(other):
+        return shared
+    return stated if letters_of(stated) == letters_of(without_site(page, page.declared.title)) else shown
+
+
+def lacks_kicker(heading: str, title: str) -> bool:
+    return heading.endswith(title) and len(title) > LEAST_PART * len(heading)
 
 
 def without_site(page: Page, title: str) -> str:
     title = " ".join(html.unescape(title[: 2 * MAX_TITLE_LENGTH]).split())[:MAX_TITLE_LENGTH]
-    *_, last = [None, *TITLE_SEPARATOR.finditer(title)]
-    is_site = last and (names_site(page, title[last.end() :]) or "|" in last[0])
-    return title[: last.start()] if last and is_site else "" if names_site(page, title) else title
+    for last in list(TITLE_SEPARATOR.finditer(title))[-1:]:
+        if "|" in last[0] or names_site(page, title[last.end() :]):
+            return title[: last.start()]
+    return "" if names_site(page, title) else title
 
 
 def letters_of(text: str) -> str:

@@ -43,3 +43,9 @@ def branching(endings: list[str]) -> str:
 def word_pattern(name: str, key: str) -> re.Pattern[str]:
     """Return a pattern that finds any phrase of that list in lower-cased text, where a word begins."""
     return re.compile(f"(?:(?<![a-zà-žа-я])|(?![a-zà-žа-я]))(?:{phrase_pattern(name, key).pattern})")
+
+
+@cache
+def markup_pattern(name: str, key: str) -> re.Pattern[str]:
+    """Return a pattern for the names in a page's markup, from the `markup` section of a data file."""
+    return re.compile(load_data(name)["markup"][key])

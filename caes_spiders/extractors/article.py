@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from caes_spiders.analysis.comments import comment_blocks
-from caes_spiders.analysis.content.noise import markup_pattern
+from caes_spiders.analysis.content.features import TEASER_LENGTH
 from caes_spiders.analysis.content.surroundings import number_looks
 from caes_spiders.analysis.dates import find_date
 from caes_spiders.analysis.metadata.byline import MAX_BYLINE_LENGTH, byline_blocks
@@ -15,7 +15,7 @@ from caes_spiders.analysis.metadata.days import find_modified
 from caes_spiders.analysis.view import View
 from caes_spiders.analysis.writing.classes import nearest
 from caes_spiders.analysis.writing.text import as_text
-from caes_spiders.data import phrase_pattern
+from caes_spiders.data import markup_pattern, phrase_pattern
 from caes_spiders.page import Inside, Page
 from caes_spiders.schema.result import Article, Post
 
@@ -77,7 +77,7 @@ def boxed_blocks(page: Page, is_body: Mask) -> Mask:
     lengths = measures.node_sums(measures.lengths * is_body)
     parts = np.flatnonzero((lengths > 0) & (lengths < MOST_OF_CONTENT * lengths[0])).tolist()
     classes = {outline.classes[node] for node in parts}
-    named = {name for name in classes if markup_pattern("beside_body").search(name.lower())}
+    named = {name for name in classes if markup_pattern("noise", "beside_body").search(name.lower())}
     boxes = [node for node in parts if outline.classes[node] in named or outline.tags[node] in BESIDE_TAGS]
     is_boxed = measures.covering([node for node in boxes if holds_whole_blocks(page, node)]) > 0
     is_caption = measures.share(Inside.FIGURE) > measures.share(Inside.TABLE | Inside.CODE | Inside.QUOTE)
@@ -103,16 +103,16 @@ def holds_whole_blocks(page: Page, node: int) -> bool:
 def teaser_blocks(page: Page) -> Mask:
     share = page.measures.share
     is_own = share(Inside.HEADING | Inside.TABLE | Inside.CODE) > 0
-    return np.asarray((share(Inside.LINK) > LINK_SHARE) & ~is_own)
+    return np.asarray((share(Inside.LINK) > LINK_SHARE) & (page.measures.lengths > TEASER_LENGTH) & ~is_own)
 
 
 def doubtful_ending(view: View, is_body: Mask) -> Mask:
     """Return the notices and offers that trail an article."""
     scores = view.content.scores
+    is_doubtful = (scores < ENDING_SCORE) & (view.page.measures.share(Inside.CODE | Inside.TABLE) == 0)
     sure = np.flatnonzero(is_body & (scores > SURE_SCORE))
-    return np.asarray(
-        (np.arange(len(scores)) > (sure[-1] if len(sure) else len(scores))) & (scores < ENDING_SCORE)
-    )
+    is_doubtful[: sure[-1] if len(sure) else None] = False
+    return np.asarray(is_doubtful)
 
 
 def is_byline(view: View, index: int) -> bool:

@@ -3,31 +3,70 @@
 from collections.abc import Iterator
 from html import escape
 
-from caes_spiders.training.composed import LEAST_SENTENCES, ComposedExample, Composer, sentences_of
+from caes_spiders.training.composed import LEAST_SENTENCES, ComposedExample, Composer, listed, sentences_of
 from caes_spiders.training.corpus import Corpus, Example
 
-PAGES = 160
+PAGES, OTHER_SENTENCES = 300, 12
 
 
 def composed_stories(corpus: Corpus) -> Iterator[Example]:
     """Yield one page for each of some articles, on that article's site and so in its fold."""
     articles = [e for e in corpus.examples("content") if e.labels["page_type"] == "article"]
-    usable = [e for e in articles if len(sentences_of(e)) >= LEAST_SENTENCES]
+    usable = [e for e in articles if len(sentences_of(e)) >= LEAST_SENTENCES + OTHER_SENTENCES]
     for article in usable[-PAGES:]:
         composer = StoryComposer(article)
-        html = composer.page("story")
+        html = composer.story_page()
         labels = {"site": article.labels["site"], "page_type": "article", "text": "\n".join(composer.content)}
         yield ComposedExample("composed story", article.path, labels, html)
 
 
 class StoryComposer(Composer):
-    def story(self) -> str:
-        own = [self.paragraph] * 8 + [self.heading, self.heading, self.points, self.table, self.quotation]
-        makers = self.random.choices([*own, self.figure, self.inset], k=self.random.randint(1, 7))
-        text = self.paragraph() + "".join(maker() for maker in makers) + self.paragraph()
+    def __init__(self, article: Example) -> None:
+        super().__init__(article)
+        self.others = [self.sentences.pop() for _ in range(OTHER_SENTENCES)]
+        """The sentences of teasers and comments, which the story never has."""
+
+    def story_page(self) -> str:
+        title = self.words(2, 7)
         endings = [maker() for maker in (self.teasers, self.newsletter, self.comments) if self.maybe()]
-        opening = self.box("div", "byline", self.byline()) * self.maybe(0.8) + self.figure() * self.maybe(0.3)
-        return opening + (self.box("div", "body", text) if self.maybe() else text) + "".join(endings)
+        inside = self.random.choice((0, 0, len(endings)))
+        story = f"<h1>{self.kept(title)}</h1>{self.story()}{''.join(endings[:inside])}"
+        main = self.box("article", "story", story) + "".join(endings[inside:])
+        header = self.box("header", "header", self.links(1, 1) + self.box("nav", "menu", self.links(2, 7)))
+        footer = self.box("footer", "footer", f"{self.links(0, 4)}<p>© {self.words(2, 6)}</p>")
+        body = header + self.box("main", "content", main) + footer
+        return f"<html><head><title>{escape(title)}</title></head><body>{body}</body></html>"
+
+    def box(self, tag: str, name: str, inside: str) -> str:
+        is_bare = self.is_semantic and tag in ("main", "article", "header", "nav", "footer") and self.maybe()
+        return f"<{tag}>{inside}</{tag}>" if is_bare else super().box(tag, name, inside)
+
+    def story(self) -> str:
+        own = [self.paragraph] * 7 + [self.heading, self.heading, self.points, self.table, self.quotation]
+        own += [self.linked_points, self.linked_table, self.code]
+        makers = self.random.choices([*own, self.figure, self.inset], k=self.random.randint(1, 7))
+        opening = self.box("div", "byline", self.byline()) * self.maybe(0.6) + self.figure() * self.maybe(0.3)
+        text = self.paragraph() + "".join(maker() for maker in makers) + self.paragraph()
+        return opening + (self.box("div", "body", text) if self.maybe(0.4) else text)
+
+    def maybe_link(self, text: str) -> str:
+        self.kept(text)
+        return self.link(text) if self.maybe() else escape(text)
+
+    def linked_points(self) -> str:
+        heading = f"<h2>{self.kept(self.words(1, 3))}</h2>"
+        return heading + listed([self.maybe_link(self.words(1, 4)) for _ in range(self.random.randint(2, 5))])
+
+    def linked_table(self) -> str:
+        width = self.random.randint(2, 4)
+        head = "".join(f"<th>{self.kept(self.words(1, 1))}</th>" for _ in range(width))
+        rows = [
+            "".join(f"<td>{self.maybe_link(self.words(1, 2))}</td>" for _ in range(width))
+            for _ in range(self.random.randint(2, 5))
+        ]
+        return (
+            f"<table><thead><tr>{head}</tr></thead><tbody><tr>{'</tr><tr>'.join(rows)}</tr></tbody></table>"
+        )
 
     def byline(self) -> str:
         name = self.words(2, 2).title()
@@ -45,13 +84,16 @@ class StoryComposer(Composer):
 
     def teasers(self) -> str:
         tag, has_lead = self.random.choice(("article", "div", "li")), self.maybe(0.7)
+        look = self.random.choice(("teaser", "card", "item"))
         cards = "".join(
-            self.box(tag, "teaser", f"<h3>{self.link(self.words(4, 10))}</h3>{self.unkept() * has_lead}")
+            self.box(tag, look, f"<h3>{self.link(self.words(4, 10))}</h3>{self.unkept() * has_lead}")
             for _ in range(self.random.randint(2, 6))
         )
-        name = self.random.choice(("related", "more-stories", "recommended", "read-next"))
+        name = self.random.choice(("related", "more-stories", "recommended", "read-next", "more", "cards"))
         cards = f"<ul>{cards}</ul>" if tag == "li" else cards
-        return self.box(self.random.choice(("section", "aside")), name, f"<h2>{self.words(1, 3)}</h2>{cards}")
+        return self.box(
+            self.random.choice(("section", "aside", "div")), name, f"<h2>{self.words(1, 3)}</h2>{cards}"
+        )
 
     def newsletter(self) -> str:
         form = f"<form><input><button>{self.words(1, 2)}</button></form>"
@@ -66,7 +108,5 @@ class StoryComposer(Composer):
         return f'<section id="comments"><h2>{count} comments</h2>{posts}</section>'
 
     def unkept(self) -> str:
-        """Return a paragraph that is no part of the story, and that shares no phrase with it."""
-        words = self.sentence().removesuffix(".").split()
-        self.random.shuffle(words)
-        return f"<p>{escape(' '.join(words).capitalize())}.</p>"
+        self.others.append(sentence := self.others.pop(0))
+        return f"<p>{escape(sentence)}</p>"

@@ -108,6 +108,13 @@ def test_a_displayed_formula_stands_apart(source):
     assert "\n\n$$a_1 + b_1$$\n\n" in read(source).markdown
 
 
+def test_latex_in_running_text_is_a_formula_and_prices_are_not():
+    assert (
+        whole("<p>So \\(a_1\\) and $\\pi * r$ cost $5 * 2 or $6.</p>")
+        == "So $a_1$ and $\\pi * r$ cost $5 \\* 2 or $6."
+    )
+
+
 def test_a_formula_never_becomes_markup_and_broken_mathml_keeps_its_text():
     source = '<p>See <span class="math">\\(&lt;img src=x&gt; [a](b)\\)</span> and <math><mfrac><mn>3</mn></mfrac></math>.</p>'
     tree = rendered(whole(source))

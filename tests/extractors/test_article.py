@@ -59,6 +59,8 @@ def test_only_an_article_has_one():
         ("<div>By Ann Lee, PhD, Science Editor</div>", "", ["Ann Lee, PhD"]),
         ('<div>4 March 2026 <a rel="author" href="/ann">Ann Lee</a></div>', declared(author="News"), ["Ann Lee"]),
         ("<div>Photo by Bo Chan</div>", "", []),
+        ("<p>By Monday, the river had risen again.</p>", "", []),
+        ("", declared(author="Di Wang"), ["Di Wang"]),
     ],
 )  # fmt: skip
 def test_authors_are_read_one_by_one(opening, head, authors):
@@ -105,3 +107,10 @@ def test_a_recipe_for_cookies_is_no_declaration():
     assert (
         "Bake the cookies" in story(middle=f'<div class="cookies">{recipe}<button>Print</button></div>').text
     )
+
+
+def test_a_list_or_table_of_links_between_paragraphs_is_whole():
+    tools = '<h2>Tools</h2><ul><li><a href="https://a.example/">A net</a></li><li><a href="/b">A pail</a></li></ul>'
+    sites = '<table><tr><th>Site</th><th>Map</th></tr><tr><td><a href="/a">Weir</a></td><td><a href="/m">north</a></td></tr></table>'
+    assert "\nTools\nA net\nA pail\n" in story(middle=tools).article["body"]
+    assert "\nSite\tMap\nWeir\tnorth\n" in story(middle=sites).article["body"]

@@ -5,15 +5,16 @@ import numpy as np
 from caes_spiders.analysis.content.features import describe
 from caes_spiders.analysis.content.links import links_outward, links_to
 from caes_spiders.analysis.content.model import score_blocks
-from caes_spiders.analysis.content.noise import without_teasers
 from caes_spiders.analysis.content.selection import (
     Content,
     best_blocks,
     find_pagelet,
     with_listings,
+    with_lists_and_tables,
     without_gaps,
     without_repeats,
 )
+from caes_spiders.analysis.content.teasers import without_teasers
 from caes_spiders.analysis.content.visual import visual_pagelet
 from caes_spiders.analysis.predictors import Floats
 from caes_spiders.analysis.writing.notation import Notation
@@ -44,8 +45,10 @@ def find_content(page: Page, profile: Profile, navigation: frozenset[int] = froz
     best = best_blocks(scores, page.measures.lengths)
     # A block that the other evidence speaks against is left out on purpose, and is no gap.
     allowed = np.where(odds < 1, 0, scores)
-    kept = without_repeats(page, without_gaps(page, allowed, best))
-    kept = with_listings(notation, allowed, without_teasers(page, kept) if profile.noise == "model" else kept)
+    kept = without_gaps(page, allowed, best)
+    if profile.noise == "model":
+        kept = without_teasers(page, with_lists_and_tables(page, allowed, kept))
+    kept = with_listings(notation, allowed, without_repeats(page, kept))
     return Content(scores, kept, find_pagelet(page, kept), notation)
 
 

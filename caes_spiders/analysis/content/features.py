@@ -11,8 +11,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from caes_spiders.analysis.content.consent import consent_blocks
 from caes_spiders.analysis.content.links import links_outward
-from caes_spiders.analysis.content.noise import consent_blocks
 from caes_spiders.analysis.content.surroundings import Columns, Surroundings
 from caes_spiders.analysis.content.tokens import Tokens, find_tokens, hashed_words
 from caes_spiders.analysis.predictors import Floats

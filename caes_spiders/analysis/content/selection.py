@@ -56,6 +56,31 @@ def without_gaps(page: Page, scores: Floats, blocks: list[int]) -> list[int]:
     return np.flatnonzero(kept | gaps).tolist()
 
 
+def with_lists_and_tables(page: Page, scores: Floats, blocks: list[int]) -> list[int]:
+    """Return the blocks with each list or table whole that stands between their paragraphs.
+
+    A table needs headers for that, and a list needs one kept item or a kept line that introduces it.
+    """
+    measures, outline = page.measures, page.outline
+    is_kept = np.zeros(measures.count + 1, dtype=bool)
+    is_kept[blocks] = True
+    nodes = np.array(page.nodes("table") + page.nodes("ul") + page.nodes("ol"), dtype=np.intp)
+    lows, highs = measures.node_low[nodes], measures.node_high[nodes]
+    is_between = is_kept[lows - 1] & is_kept[highs] & (measures.node_sums(is_kept[:-1])[nodes] < highs - lows)
+    for node, low, high in np.stack((nodes, lows, highs), axis=1)[is_between].tolist():
+        before, after = page.blocks[low - 1], page.blocks[high]
+        if (
+            outline.parents[before.node] != outline.parents[node]
+            or outline.parents[after.node] != outline.parents[node]
+        ):
+            continue
+        is_introduced = before.text.endswith(":") or outline.flags[before.node] & Inside.HEADING
+        is_headed = outline.tags[node] == "table" and page.within("th", node, outline.ends[node])
+        if is_headed or is_introduced or is_kept[low:high].any():
+            is_kept[low:high] |= scores[low:high] > 0
+    return np.flatnonzero(is_kept).tolist()
+
+
 def with_listings(notation: Notation, scores: Floats, blocks: list[int]) -> list[int]:
     """Return the blocks with each listing or formula whole that they touch, or that follows them closely."""
     page, kept = notation.page, set(blocks)
@@ -79,7 +104,10 @@ def without_repeats(page: Page, blocks: list[int]) -> list[int]:
     seen, previous = set(), ""
     for index in blocks:
         text, node = page.blocks[index].text, page.blocks[index].node
-        is_data = page.outline.tags[node] in ("td", "th", "dd") or page.outline.flags[node] & Inside.PRE
+        is_step = page.outline.tags[node] == "li" and page.outline.tags[page.outline.parents[node]] == "ol"
+        is_data = (
+            is_step or page.outline.tags[node] in ("td", "th", "dd") or page.outline.flags[node] & Inside.PRE
+        )
         if is_data or not (text == previous or (len(text) >= REPEAT_LENGTH and text in seen)):
             kept.append(index)
         seen.add(previous := text)

@@ -52,7 +52,14 @@ def full_name(person: dict[str, object]) -> str:
     return " ".join(filter(None, (text_at(person, "givenName"), text_at(person, "familyName"))))
 
 
-def shown_authors(page: Page, byline: list[int]) -> Iterator[list[str]]:
+def is_sentence(text: str) -> bool:
+    """Tell "By Monday the river had risen." from a byline."""
+    words = text.split()
+    return text.endswith((".", "?", "!")) and 2 * sum(word.islower() for word in words) > len(words)
+
+
+def shown_authors(page: Page, near: list[int]) -> Iterator[list[str]]:
+    byline = [index for index in near if not is_sentence(page.blocks[index].text)]
     for index in byline:
         if (lead := lead_pattern().search(text := page.blocks[index].text)) and opens_byline(
             text[: lead.start()]

@@ -39,7 +39,8 @@ def names_in(text: str, is_shown: bool = False) -> list[str]:
     """Return the names in a declared value, or in a shown line, where a day or a role may follow them."""
     text = " ".join(html.unescape(text[:MAX_TEXT_LENGTH]).split())
     lead = lead_pattern().search(text) if is_shown else lead_pattern().match(text)
-    if lead or is_shown:
+    # One word after "Von" or "Di" is the rest of a name.
+    if is_shown or (lead and (" " in text[lead.end() :] or lead[0].lower().startswith("by"))):
         text = text[lead.end() if lead else 0 :]
         text = ending_pattern().split(text[: date_start(text)], 1)[0]
     names: list[str] = []

@@ -9,8 +9,12 @@ from caes_spiders.data import load_data
 from caes_spiders.page import Element, Inside, Page
 from caes_spiders.schema.plain import plain_value
 
-# LaTeX in running text, between the marks that MathJax and KaTeX look for.
-DELIMITED = re.compile(r"\\\((.{1,2000}?)\\\)|\\\[(.{1,2000}?)\\\]|\$\$([^$]{1,2000})\$\$", re.DOTALL)
+# LaTeX in running text, between the marks that MathJax and KaTeX look for. Single dollars must hug a command
+# or a power, so that prices stay prices.
+DELIMITED = re.compile(
+    r"\\\((?P<inline>.{1,2000}?)\\\)|\\\[(?P<display>.{1,2000}?)\\\]|\$\$(?P<double>[^$]{1,2000})\$\$"
+    r"|\$(?=[^$]{0,200}(?:\\[a-zA-Z]{2}|[_^]\{))(?P<single>[^\s$][^$]{0,500})(?<!\s)\$(?!\d)"
+)
 WHOLE = re.compile(r"\s*(?:\\[(\[]|\$\$?)(.*?)(?:\\[)\]]|\$\$?)\s*", re.DOTALL)
 STYLE_WRAPPER = re.compile(r"\{\\(?:display|text)style (.*)\}", re.DOTALL)
 # What Markdown would read as a tag or a link. A space after it changes nothing in LaTeX.

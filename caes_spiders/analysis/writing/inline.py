@@ -138,16 +138,20 @@ def as_code(text: str, in_table: bool) -> str:
 
 def escaped(text: str) -> str:
     """Return text that Markdown reads as text. LaTeX that waits for a script to draw it becomes a formula."""
-    if "\\" not in text and "$$" not in text:
-        return SPECIAL.sub(r"\\\g<0>", text)
+    if "\\" not in text and text.count("$") < 2:
+        return SPECIAL.sub(backslashed, text)
     pieces, done = [], 0
     for match in DELIMITED.finditer(text):
-        latex = match[1] or match[2] or match[3]
+        latex = match[match.lastindex or 0]
         if LATEX_SIGN.search(latex):
-            formula = Formula(latex.strip().replace("|", r"\vert "), not match[1])
-            pieces += [SPECIAL.sub(r"\\\g<0>", text[done : match.start()]), formula.markdown]
+            formula = Formula(latex.strip().replace("|", r"\vert "), match.lastgroup in ("display", "double"))
+            pieces += [SPECIAL.sub(backslashed, text[done : match.start()]), formula.markdown]
             done = match.end()
-    return "".join(pieces) + SPECIAL.sub(r"\\\g<0>", text[done:])
+    return "".join(pieces) + SPECIAL.sub(backslashed, text[done:])
+
+
+def backslashed(special: re.Match[str]) -> str:
+    return f"\\{special[0]}"
 
 
 def backticks(text: str, least: int) -> str:

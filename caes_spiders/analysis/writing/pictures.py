@@ -53,8 +53,12 @@ def find_pictures(page: Page, blocks: Sequence[int]) -> list[Picture]:
 
 def address_of(page: Page, node: int) -> str | None:
     """A drawing is mostly an icon, but not where it has a figure or a paragraph to itself."""
-    source, flags = page.attribute(node, "src"), page.outline.flags[node]
-    if source.endswith(".svg") and flags & Inside.FIGURE:
+    outline, source = page.outline, page.attribute(node, "src")
+    flags, is_alone = outline.flags[node], not page.blocks_of(outline.parents[node])
+    is_set_apart = flags & Inside.FIGURE or (
+        is_alone and flags & Inside.PARAGRAPH and not flags & Inside.LINK
+    )
+    if source.endswith(".svg") and is_set_apart:
         return page.absolute(source)
     return image_url(page, node)
 

@@ -17,9 +17,12 @@ from caes_spiders.page import Inside, Page
 MAX_BYLINE_LENGTH, MAX_NAME_LENGTH = 160, 50
 # How sure the markup makes it that a text is an author's name.
 NO_NAME, EMPHASISED, LIKELY, SURE = range(4)
-# An author's name stands at most this many elements below the one that names it.
-NAME_REACH = 4
-MAX_NODES = 20
+# An author's name stands at most this many elements below the one that names it, surely or weakly.
+NAME_REACH, WEAK_REACH = 4, 2
+# An element with more runs of text than this holds more than a name.
+NAME_RUNS = 2
+# A date is looked for in this many of a block's elements, and "2 days ago" in a block this short.
+MAX_NODES, RELATIVE_LENGTH = 20, 60
 # The element of a whole post stands at most this many above its body.
 POST_REACH = 8
 AUTHOR_ATTRIBUTES = ("data-author", "author")
@@ -75,26 +78,19 @@ class Bylines:
     def of(self, index: int) -> Byline:
         if index not in self.known:
             block = self.page.blocks[index]
-            is_byline = (
-                len(block.text) <= MAX_BYLINE_LENGTH and not self.page.outline.flags[block.node] & Inside.CODE
-            )
-            self.known[index] = (
-                Byline(*self.author_in(index), *self.date_in(index)) if is_byline else Byline()
-            )
+            if len(block.text) > MAX_BYLINE_LENGTH or self.page.outline.flags[block.node] & Inside.CODE:
+                return Byline()
+            self.known[index] = Byline(*self.author_in(index), *self.date_in(index))
         return self.known[index]
 
     def author_in(self, index: int) -> tuple[str | None, int]:
         outline, block = self.page.outline, self.page.blocks[index]
-        best: tuple[str | None, int] = None, NO_NAME
+        author, best = None, NO_NAME
         for run in range(block.start, block.stop):
-            name = around_name().sub("", " ".join(outline.runs[run].split()))
-            if (
-                1 < len(name) <= MAX_NAME_LENGTH
-                and (sureness := self.sureness(outline.run_nodes[run])) > best[1]
-                and is_name(name)
-            ):
-                best = name, sureness
-        return best
+            if (sureness := self.sureness(outline.run_nodes[run])) > best:
+                name = around_name().sub("", " ".join(outline.runs[run].split()))
+                author, best = (name, sureness) if is_name(name) else (author, best)
+        return author, best
 
     def sureness(self, node: int) -> int:
         page, outline = self.page, self.page.outline
@@ -103,14 +99,13 @@ class Bylines:
         for step in range(NAME_REACH):
             name = name_of(page, node)
             is_profile = outline.tags[node] == "a" and says("profile", page.attribute(node, "href"))
-            is_small = outline.stops[node] - outline.starts[node] <= 2
-            if outline.tags[node] == "time" or (
-                says("not_author", name) and not says("author", name) and is_small
-            ):
+            is_small = outline.stops[node] - outline.starts[node] <= NAME_RUNS
+            is_other = is_small and says("not_author", name) and not says("author", name)
+            if is_other or outline.tags[node] == "time":
                 return NO_NAME
             if is_profile or (says("author", name) and (is_small or is_marked)):
                 return SURE
-            if says("author", name) or (step < 2 and says("weak_author", name)):
+            if says("author", name) or (step < WEAK_REACH and says("weak_author", name)):
                 sureness = LIKELY
             is_marked = is_marked or outline.tags[node] == "a"
             node = max(outline.parents[node], 0)
@@ -121,11 +116,8 @@ class Bylines:
         text = block.text.lower()
         before = page.blocks[index - 1].text.lower() if index else ""
         joined = phrase_pattern("posts", "joined")
-        if (
-            joined.match(text)
-            or joined.fullmatch(before.rstrip(": "))
-            or says("not_posted", name_of(page, block.node))
-        ):
+        is_other_day = joined.match(text) or joined.fullmatch(before.rstrip(": "))
+        if is_other_day or says("not_posted", name_of(page, block.node)):
             return None, False
         holders = page.outline.run_nodes[block.start : block.stop]
         # A script may fill in an element that has only the attribute.
@@ -133,7 +125,9 @@ class Bylines:
         stated = (page.outline.attributes[node].get(key) for node in nodes for key in DATE_ATTRIBUTES)
         days = (find_date(one, self.language) for one in (*stated, block.text) if one)
         day = next(filter(None, days), None)
-        is_relative = CLOCK.search(text) or (len(text) < 60 and phrase_pattern("posts", "ago").search(text))
+        is_relative = CLOCK.search(text) or (
+            len(text) < RELATIVE_LENGTH and phrase_pattern("posts", "ago").search(text)
+        )
         return day, bool(day or is_relative or any(page.outline.tags[node] == "time" for node in nodes))
 
 
@@ -141,11 +135,7 @@ def stated_author(page: Page, node: int) -> str | None:
     """Return the author that an attribute of a post's body, or of an element around it, names."""
     for holder in (node, *islice(page.ancestors(node), POST_REACH)):
         for key in AUTHOR_ATTRIBUTES:
-            if (
-                (name := page.attribute(holder, key).strip())
-                and len(name) <= MAX_NAME_LENGTH
-                and is_name(name)
-            ):
+            if is_name(name := page.attribute(holder, key).strip()):
                 return name
     return None
 
@@ -153,13 +143,13 @@ def stated_author(page: Page, node: int) -> str | None:
 @cache
 def other_words() -> frozenset[str]:
     """Return the words that stand where a name might."""
-    keys = [("posts", key) for key in ("actions", "not_names", "says", "comments")]
-    return frozenset(
-        word for key in (*keys, ("metadata", "by"), ("metadata", "posted")) for word in phrases(*key)
-    )
+    own = (word for key in ("actions", "not_names", "says", "comments") for word in phrases("posts", key))
+    return frozenset((*own, *phrases("metadata", "by"), *phrases("metadata", "posted")))
 
 
 def is_name(text: str) -> bool:
+    if not 1 < len(text) <= MAX_NAME_LENGTH:
+        return False
     if text.lower().strip("0123456789() ") in other_words() or text.endswith(" ago"):
         return False
     return not (NUMBERED.fullmatch(text) or CLOCK.search(text) or find_date(text))

@@ -1,26 +1,15 @@
-"""What is never the text, whatever the model makes of it: requests for consent, and teasers."""
+"""Requests for consent and declarations of cookies, which are never the text."""
 
-import re
-from functools import cache
 from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
 
-from caes_spiders.data import load_data, phrase_pattern
-from caes_spiders.page import Inside, Page
+from caes_spiders.data import load_data, markup_pattern, phrase_pattern
+from caes_spiders.page import Page
 
-# A teaser's lead, such as "Read also", is no longer than this.
-LEAD_LENGTH = 45
-# A block with more of its text in links than this is a link to a story, rather than a sentence with a link.
-LINK_SHARE = 0.6
 # A dialog that names cookies this often asks about them.
 LEAST_MENTIONS = 2
-
-
-@cache
-def markup_pattern(key: str) -> re.Pattern[str]:
-    return re.compile(load_data("noise")["markup"][key])
 
 
 def consent_blocks(page: Page) -> NDArray[np.bool_]:
@@ -28,7 +17,7 @@ def consent_blocks(page: Page) -> NDArray[np.bool_]:
     dialogs = [node for node in page.outline.named if "dialog" in page.attribute(node, "role")]
     nodes = [node for node in dialogs + page.nodes("dialog") if names_cookies(page, node)]
     for node, name in hinting_names(page):
-        if markup_pattern("consent").search(name.lower()) or asks_for_consent(page, node):
+        if markup_pattern("noise", "consent").search(name.lower()) or asks_for_consent(page, node):
             nodes.append(node)
     return page.measures.covering([node for node in nodes if is_box(page, node)]) > 0
 
@@ -69,27 +58,3 @@ def is_box(page: Page, node: int) -> bool:
     own = [*page.nodes("main")[:1], *page.nodes("h1")]
     holds_page = bool(own) and all(node <= one < outline.ends[node] for one in own)
     return not holds_page or "dialog" in page.attribute(node, "role")
-
-
-def without_teasers(page: Page, blocks: list[int]) -> list[int]:
-    """Return the blocks less each lead such as "Read also", and the links to other stories that it leads."""
-    measures, pattern = page.measures, phrase_pattern("noise", "teasers")
-    links = measures.share(Inside.LINK)
-    is_link = links > LINK_SHARE
-    may_lead = (links > 0) | np.append(is_link[1:], False)
-    may_lead &= measures.lengths * (1 - links) <= LEAD_LENGTH
-    near = np.zeros(measures.count + 1, dtype=bool)
-    near[blocks] = True
-    teasers = set()
-    for index in np.flatnonzero(may_lead & (near[:-1] | near[1:])).tolist():
-        text = page.blocks[index].text[:LEAD_LENGTH].lower().lstrip("►▶>»→[【 ")
-        if not (lead := pattern.match(text)):
-            continue
-        rest = text[lead.end() :]
-        if not rest.strip(" :："):
-            teasers.add(index)
-            while (index := index + 1) < measures.count and is_link[index]:
-                teasers.add(index)
-        elif rest.lstrip()[0] in ":：|–—-»>】" or (rest[0] == " " and " " in lead[0] and is_link[index]):
-            teasers.add(index)
-    return [block for block in blocks if block not in teasers]
