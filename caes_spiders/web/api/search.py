@@ -5,7 +5,7 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Depends, Query
 from pydantic import Field
 
-from caes_spiders.errors import about
+from caes_spiders.errors import CaesError, about
 from caes_spiders.knowledge.search import Filters, Hit, Search
 from caes_spiders.web.schemas import Paged, Paging, Text
 from caes_spiders.web.state import Reader
@@ -34,8 +34,10 @@ Filtering = Annotated[Filters, Depends(filters_of)]
 
 
 @router.get("/search", response_model=Hits)
-def search(connection: Reader, window: Paging, filters: Filtering, q: Text = "") -> Any:
+def search(connection: Reader, window: Paging, filters: Filtering, q: Text | None = None) -> Any:
     """Search the stored pages. With no words, list those that the filters leave, the latest first."""
     with about("q"):
-        found = Search(connection, q, filters)
+        if q is None and filters == Filters():
+            raise CaesError("Give words to find in q, or a filter such as site.")
+        found = Search(connection, q or "", filters)
     return window.page(found.hits(window.limit, window.offset)) | {"total": found.count()}
