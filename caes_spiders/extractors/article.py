@@ -10,6 +10,7 @@ from caes_spiders.analysis.comments import comment_blocks
 from caes_spiders.analysis.content.features import TEASER_LENGTH
 from caes_spiders.analysis.content.surroundings import number_looks
 from caes_spiders.analysis.dates import find_date
+from caes_spiders.analysis.headline import letters_of
 from caes_spiders.analysis.metadata.byline import MAX_BYLINE_LENGTH, byline_blocks
 from caes_spiders.analysis.metadata.days import find_modified
 from caes_spiders.analysis.view import View
@@ -28,8 +29,10 @@ MOST_OF_CONTENT = 0.4
 LINK_SHARE = 0.8
 # A line with a date is no longer than this, or else it is a sentence.
 STAMP_LENGTH = 60
-# After the last paragraph that the model is this sure of, a block needs this score.
-SURE_SCORE, ENDING_SCORE = 0.9, 0.75
+# The model is sure of a block with the first score. One unlike most of the body needs the second.
+SURE_SCORE, UNUSUAL_SCORE = 0.9, 0.7
+# A lead stands within this many blocks of the headline, and opens with so many letters of the description.
+LEAD_REACH, LEAD_LETTERS = 10, 40
 
 
 def find_article(view: View, comments: Sequence[Post]) -> Article | None:
@@ -50,7 +53,8 @@ def body_blocks(view: View, byline: list[int], has_comments: bool) -> list[int]:
     if has_comments:
         is_body &= ~comment_blocks(page, view.headline.block)
     is_body &= under_headline(view) & ~teaser_blocks(page)
-    is_body &= usual_blocks(page, is_body) | ~(boxed_blocks(page, is_body) | doubtful_ending(view, is_body))
+    is_body &= usual_blocks(page, is_body) | ~(boxed_blocks(page, is_body) | doubtful_blocks(view, is_body))
+    is_body[lead_blocks(view)] = True
     is_body[[index for index in byline if is_body[index] and is_byline(view, index)]] = False
     return [index for index in np.flatnonzero(is_body).tolist() if not is_label(view, index)]
 
@@ -106,13 +110,30 @@ def teaser_blocks(page: Page) -> Mask:
     return np.asarray((share(Inside.LINK) > LINK_SHARE) & (page.measures.lengths > TEASER_LENGTH) & ~is_own)
 
 
-def doubtful_ending(view: View, is_body: Mask) -> Mask:
-    """Return the notices and offers that trail an article."""
-    scores = view.content.scores
-    is_doubtful = (scores < ENDING_SCORE) & (view.page.measures.share(Inside.CODE | Inside.TABLE) == 0)
+def doubtful_blocks(view: View, is_body: Mask) -> Mask:
+    """Return the notices and offers that interrupt or trail an article, which the model barely kept."""
+    scores, share = view.content.scores, view.page.measures.share
     sure = np.flatnonzero(is_body & (scores > SURE_SCORE))
-    is_doubtful[: sure[-1] if len(sure) else None] = False
+    if not len(sure):
+        return np.zeros(len(scores), dtype=bool)
+    is_doubtful = (scores < UNUSUAL_SCORE) & (share(Inside.CODE | Inside.TABLE) == 0)
+    is_doubtful[: sure[-1]] &= share(Inside.HEADING | Inside.LIST | Inside.QUOTE)[: sure[-1]] == 0
+    is_doubtful[: sure[0]] = False
+    is_doubtful[[block for node in view.content.notation.formulas for block in view.page.blocks_of(node)]] = (
+        False
+    )
     return np.asarray(is_doubtful)
+
+
+def lead_blocks(view: View) -> list[int]:
+    """Return the summary under the headline, which is known by repeating the page's description."""
+    meta, first = view.page.declared.meta, view.headline.block + 1
+    opening = letters_of(meta.get("og:description") or meta.get("description", ""))[:LEAD_LETTERS]
+    if len(opening) < LEAD_LETTERS:
+        return []
+    near = enumerate(view.page.blocks[first : first + LEAD_REACH], first)
+    leads = [index for index, block in near if letters_of(block.text[: 2 * LEAD_LETTERS]).startswith(opening)]
+    return ([index for index in leads if index in view.content.kept] or leads)[:1]
 
 
 def is_byline(view: View, index: int) -> bool:

@@ -114,3 +114,12 @@ def test_a_list_or_table_of_links_between_paragraphs_is_whole():
     sites = '<table><tr><th>Site</th><th>Map</th></tr><tr><td><a href="/a">Weir</a></td><td><a href="/m">north</a></td></tr></table>'
     assert "\nTools\nA net\nA pail\n" in story(middle=tools).article["body"]
     assert "\nSite\tMap\nWeir\tnorth\n" in story(middle=sites).article["body"]
+
+
+def test_the_summary_under_the_headline_opens_the_body():
+    lead = "Councillors put off their decision until the survey of the river is done"
+    result = story(
+        f'<header><div class="teaser">{lead}</div></header>',
+        head=f'<meta name="description" content="{lead}">',
+    )
+    assert result.article["body"] == "\n".join((lead, *pages.PARAGRAPHS))

@@ -5,27 +5,40 @@ from collections.abc import Sequence
 import numpy as np
 
 from caes_spiders.analysis.comments import comment_blocks
+from caes_spiders.analysis.headline import letters_of
 from caes_spiders.analysis.view import View
+from caes_spiders.analysis.works import written_works
 from caes_spiders.analysis.writing.markdown import as_markdown
 from caes_spiders.analysis.writing.text import as_text
 from caes_spiders.extractors.posts.bodies import Body
 from caes_spiders.extractors.posts.bylines import LIKELY, Bylines
 from caes_spiders.extractors.posts.quotations import own_blocks
 from caes_spiders.extractors.posts.thread import Thread
+from caes_spiders.page import Inside
+from caes_spiders.page.declared import text_at
 from caes_spiders.schema.result import Post
 
 # The content model takes many a reply for a comment, so no block counts as surer noise than this.
 LEAST_SCORE = 0.15
 # An opening post has a block this long, and its byline within this many blocks of it or of the headline.
 OPENING_LENGTH, OPENING_REACH = 60, 8
+# A post is the declared one where this many of their first letters agree.
+OPENING_LETTERS = 30
+# An author may well write a shorter post twice.
+REPEAT_LENGTH = 100
 # A quotation is looked for in this much of the text before it.
 QUOTED_REACH = 50_000
 
 
 def find_posts(view: View) -> list[Post]:
     notation, earlier, posts = view.content.notation, "", []
+    seen: set[tuple[str | None, str]] = set()
     for body in find_bodies(view):
         text = as_text(notation, own_blocks(view.page, body, earlier))
+        # Some software shows the opening post, or the best answer, a second time.
+        if len(text) > REPEAT_LENGTH and (body.byline.author, text) in seen:
+            continue
+        seen.add((body.byline.author, text))
         markdown = as_markdown(notation, body.blocks, body.node)
         posts.append(
             Post(author=body.byline.author, published=body.byline.published, text=text, markdown=markdown)
@@ -58,8 +71,28 @@ def thread_bodies(view: View) -> list[Body]:
     is_open[view.headline.block] = view.headline.node is None
     thread = Thread(Bylines(view.page, view.language, is_open), view.content.scores.clip(LEAST_SCORE))
     bodies = thread.bodies()
+    if bodies and is_opening(view, bodies[0]):
+        return bodies
     opening = opening_post(view, thread, bodies[0].blocks[0] if bodies else len(is_open))
     return [opening, *bodies] if opening and (bodies or opening.byline.author) else bodies
+
+
+def is_opening(view: View, first: Body) -> bool:
+    """Tell whether the first post is the one that the page declares or describes as its own."""
+    page = view.page
+    declared = [letters_of(text_at(work, "articleBody", "text") or "") for work in written_works(page)]
+    declared += [letters_of(page.declared.meta.get(tag, "")) for tag in ("og:description", "description")]
+    opening = letters_of(" ".join(page.blocks[block].text for block in first.blocks[:OPENING_REACH]))[
+        :OPENING_LETTERS
+    ]
+    is_quotation = (
+        page.outline.flags[page.blocks[first.blocks[0]].node] & ~page.outline.flags[first.node] & Inside.QUOTE
+    )
+    return (
+        not is_quotation
+        and len(opening) == OPENING_LETTERS
+        and any(text.startswith(opening) for text in declared)
+    )
 
 
 def opening_post(view: View, thread: Thread, end: int) -> Body | None:

@@ -20,14 +20,17 @@ def attribution() -> re.Pattern[str]:
 
 
 def own_blocks(page: Page, body: Body, earlier: str) -> list[int]:
-    """Return a post's blocks less its quotations of other posts, unless that leaves nothing."""
+    """Return a post's blocks less quoted posts and previews of links, unless that leaves nothing."""
     outline, quoted = page.outline, set[int]()
     for node in range(body.node + 1, outline.ends[body.node]):
-        if outline.tags[node] == "blockquote" or says("quote", outline.classes[node]):
+        if says("preview", outline.classes[node]):
+            quoted.update(page.blocks_of(node))
+        elif outline.tags[node] == "blockquote" or says("quote", outline.classes[node]):
             blocks = page.blocks_of(node)
             is_new = bool(blocks) and blocks[0] not in quoted and page.blocks[blocks[0]].node >= node
             # Some software sets the whole body in a blockquote.
-            if is_new and len(blocks) < len(body.blocks) and quotes_post(page, blocks, earlier):
+            is_part = body.blocks[0] not in blocks or body.blocks[-1] not in blocks
+            if is_new and is_part and quotes_post(page, blocks, earlier):
                 quoted.update(blocks)
     return [block for block in body.blocks if block not in quoted] or body.blocks
 

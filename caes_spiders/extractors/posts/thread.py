@@ -66,20 +66,21 @@ class Thread:
         nodes = self.best_look()
         bodies = [read_body(self.bylines, self.is_open, nodes, place) for place in range(len(nodes))]
         least = median([body.likeness for body in bodies] or [0]) / 2
-        paths = Counter(self.page.tag_paths[node] for node in nodes)
-        return [
-            body
-            for body in bodies
-            if (body.likeness > least or (body.likeness and body.byline.is_dated))
-            and (
-                paths[self.page.tag_paths[body.node]] > 1
-                or not self.is_noise(body)
-                or len(paths) > len(nodes) / 2
-            )
+        bodies = [
+            body for body in bodies if body.likeness > least or (body.likeness and body.byline.is_dated)
         ]
+        return [body for body in bodies if not self.is_stray(body, bodies)]
 
-    def is_noise(self, body: Body) -> bool:
-        return bool(self.gains[body.blocks].sum() < LEAST_STRAY_GAIN * self.prose[body.blocks].sum())
+    def is_stray(self, body: Body, bodies: list[Body]) -> bool:
+        """Tell whether the first or last element is no post, but a teaser or a sidebar of the same look."""
+        if len(bodies) < 3 or body.node not in (bodies[0].node, bodies[-1].node):
+            return False
+        others = [other.node for other in bodies if other is not body]
+        holder = self.page.common_ancestor(others[0], others[-1])
+        is_apart = not holder <= body.node < self.page.outline.ends[holder]
+        return is_apart and bool(
+            self.gains[body.blocks].sum() < LEAST_STRAY_GAIN * self.prose[body.blocks].sum()
+        )
 
     def best_look(self) -> list[int]:
         gains = self.page.measures.node_sums(self.gains)
