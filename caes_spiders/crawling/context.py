@@ -42,6 +42,8 @@ class Plan:
     """Workers that this one knows nothing of may be at the same run."""
     cookies: str | None = None
     """The path of the user's cookies.txt."""
+    uploaded_cookies: str | None = field(default=None, repr=False)
+    """The text of one that came over HTTP, which is written nowhere."""
     rows: str = "pages"
     asked: tuple[str, ...] = ()
     """The fields that were asked for by name, which flat feeds give a column each."""

@@ -50,10 +50,10 @@ class Cookie:
 
 
 def cookies_of(crawl: Crawl) -> list[Cookie]:
-    if not crawl.plan.cookies:
-        return []
-    cookies = read_cookies(crawl.plan.cookies)
-    if all(cookie.is_expired for cookie in cookies):
+    cookies = read_cookies(crawl.plan.cookies) if crawl.plan.cookies else []
+    if crawl.plan.uploaded_cookies:
+        cookies += cookies_in(crawl.plan.uploaded_cookies, "the upload")
+    if cookies and all(cookie.is_expired for cookie in cookies):
         crawl.notes.add("Every cookie in the file has expired, so none was sent. Save them again.")
     return cookies
 
@@ -63,8 +63,12 @@ def read_cookies(name: str) -> list[Cookie]:
     path = Path(name).expanduser()
     if "=" in name and not path.exists():  # Cookies typed in the file's place.
         raise CaesError("`cookies` names a cookies.txt file, not the cookies themselves.")
+    return cookies_in(read_text(path), path)
+
+
+def cookies_in(text: str, source: Path | str) -> list[Cookie]:
     cookies = {}
-    for number, line in enumerate(read_text(path).split("\n"), 1):
+    for number, line in enumerate(text.split("\n"), 1):
         line = line.strip().lstrip("\ufeff")
         if is_http_only := line.lower().startswith(HTTP_ONLY):
             line = line[len(HTTP_ONLY) :]
@@ -73,14 +77,14 @@ def read_cookies(name: str) -> list[Cookie]:
         # Copying, and some editors, turn the tabs into spaces.
         fields = line.split("\t") if "\t" in line else line.split(maxsplit=FIELDS - 1)
         if not (match := LINE.fullmatch("\t".join(one.strip() for one in fields))):
-            raise CaesError(f"Line {number} of {path} is no cookie in the cookies.txt format: {FORMAT}.")
+            raise CaesError(f"Line {number} of {source} is no cookie in the cookies.txt format: {FORMAT}.")
         # A whole browser's cookies include a few with no name, or that no header can carry.
         pair = match["name"] + match["value"]
         if match["name"] and pair.isprintable() and ";" not in pair:
             cookie = cookie_from(match, is_http_only)
             cookies[cookie.domain, cookie.for_subdomains, cookie.path, cookie.name] = cookie
     if not cookies:
-        raise CaesError(f"{path} holds no cookie.")
+        raise CaesError(f"{source} holds no cookie.")
     return sorted(cookies.values(), key=lambda cookie: -len(cookie.path))
 
 

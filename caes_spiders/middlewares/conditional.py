@@ -20,7 +20,7 @@ COPY_KEY = "caes_stored_copy"
 
 def is_conditional(plan: Plan) -> bool:
     """A page that scripts draw, or that cookies choose, can change while its validators do not."""
-    return plan.render != "always" and "cookies" not in plan.arguments
+    return plan.render != "always" and not (plan.cookies or plan.uploaded_cookies)
 
 
 class ConditionalMiddleware(FrontierComponent):

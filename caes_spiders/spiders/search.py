@@ -59,6 +59,7 @@ class SearchSpider(Spider):
             render=arguments.render,
             max_pages=arguments.max_pages,
             cookies=arguments.cookies,
+            uploaded_cookies=given.get("_cookies"),
             is_shared=bool(arguments.run),
             rows=arguments.rows or "pages",
             asked=tuple(field_names(crawl.profile.fields)),

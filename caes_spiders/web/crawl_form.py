@@ -6,6 +6,7 @@ from typing import Any
 
 from fastapi import UploadFile
 from pydantic import BaseModel
+from w3lib.encoding import html_to_unicode
 
 from caes_spiders.demo import is_sample
 from caes_spiders.engines import ENGINES, NEEDED_SETTINGS
@@ -54,6 +55,7 @@ class CrawlForm(BaseModel):
     q: str = ""
     """Keywords, or addresses."""
     file: list[UploadFile | str] = []
+    cookies: list[UploadFile | str] = []
     engine: Text = ""
     site: Text = ""
     max_results: Text = ""
@@ -102,6 +104,10 @@ class CrawlForm(BaseModel):
         if limit and self.follow:
             return given | {"max_results": min(limit, USUAL_RESULTS), "max_pages": limit}
         return given | {"max_results": limit}
+
+    def cookie_text(self) -> str:
+        """Return the uploaded cookies, which must not pass through the disk."""
+        return "\n".join(html_to_unicode(None, content)[1] for _, content in chosen_files(self.cookies))
 
     def listed_addresses(self) -> list[str]:
         with about("file"), uploaded(chosen_files(self.file)) as paths:

@@ -1,6 +1,7 @@
 """The process of a crawl that the server starts: `python -m caes_spiders.web.crawler NAME`.
 
-The spider's arguments come as JSON on standard input, as a long list of addresses fits no command line.
+The spider's arguments come as JSON on standard input, as a long list of addresses fits no command line,
+and cookies must be seen on none.
 """
 
 import json

@@ -10,7 +10,8 @@ from fastapi import HTTPException
 from sqlalchemy import Connection
 
 from caes_spiders.configuration import read_configuration
-from caes_spiders.errors import NotStoredError
+from caes_spiders.downloads.cookies import cookies_in
+from caes_spiders.errors import CaesError, NotStoredError, about
 from caes_spiders.knowledge.database import Database
 from caes_spiders.knowledge.runs import ACTIVE, active_runs, end_run, read_run, run_name, start_run
 from caes_spiders.schema.run import Run
@@ -35,10 +36,12 @@ class Crawls:
         self.cancelled: set[int] = set()
         self.lock = threading.Lock()
 
-    def start(self, given: Mapping[str, Any]) -> int:
-        """Check the arguments, start the crawl, and return its run's id."""
+    def start(self, given: Mapping[str, Any], cookies: str | None = None) -> int:
+        """Check the arguments, start the crawl, and return its run's id. `cookies` is a file's text."""
         texts = {name: as_text(value) for name, value in given.items() if value}
         arguments = read_arguments(texts, self.services, profile_for(self.settings, None), allow_files=False)
+        if cookies:
+            texts["_cookies"] = self.checked_cookies(cookies)
         name, described = uuid.uuid4().hex, arguments.described() | {"scrapyd": bool(self.scrapyd)}
         with self.lock:
             with self.database.write() as connection:
@@ -55,6 +58,13 @@ class Crawls:
                 raise HTTPException(503, str(error)) from error
             self.follow(run_id, runner)
         return run_id
+
+    def checked_cookies(self, text: str) -> str:
+        with about("cookies"):
+            if self.scrapyd:
+                raise CaesError("scrapyd would store your cookies, so this server takes none.")
+            cookies_in(text, "`cookies`")
+        return text
 
     def runner_for(self, run_id: int, name: str, on_scrapyd: bool) -> Runner:
         return ScrapydRunner(self.scrapyd, name) if self.scrapyd and on_scrapyd else LocalRunner(run_id, name)

@@ -43,15 +43,21 @@ class CrawlRequest(Body):
     field: list[Text] | Text | None = Field(None, description="Fields to find by name.")
 
 
+class StartRequest(CrawlRequest):
+    """A watch is stored, so only a single crawl takes cookies."""
+
+    cookies: str | None = Field(None, description="The text of a cookies.txt. It is never stored.")
+
+
 class ExplainedDrop(DroppedPage):
     cause: str
     advice: str
 
 
 @router.post("/crawls", status_code=202)
-def start_crawl(body: CrawlRequest, crawls: Running) -> Run:
+def start_crawl(body: StartRequest, crawls: Running) -> Run:
     """Start a crawl. Poll its `id` until `status` is neither queued nor running."""
-    run_id = crawls.start(body.model_dump())
+    run_id = crawls.start(body.model_dump(exclude={"cookies"}), body.cookies)
     with crawls.database.read() as connection:
         return crawls.read(connection, run_id)
 

@@ -45,7 +45,7 @@ def home(
 @router.post("/runs")
 def start(form: Annotated[CrawlForm, Form()], crawls: Running, connection: Reader) -> Response:
     try:
-        return see(f"/runs/{crawls.start(form.arguments())}")
+        return see(f"/runs/{crawls.start(form.arguments(), form.cookie_text())}")
     except CaesError as error:
         return screen(connection, crawls, form, 422, error=error, at_fault=error.field)
     except HTTPException as error:

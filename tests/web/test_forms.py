@@ -1,0 +1,128 @@
+"""What the forms make of what is typed and uploaded."""
+
+import gzip
+import threading
+from unittest.mock import Mock
+
+import lxml.html
+import pytest
+
+from caes_spiders.knowledge.runs import end_run
+from tests.support import pages
+from tests.support.loopback import wait_until
+
+KITCHEN = "https://shop.example/c/kitchen"
+
+
+@pytest.fixture
+def runner(client):
+    """Take the place of the crawler, which then seems to run until the test ends."""
+    ended = threading.Event()
+    runner = Mock(wait=lambda: ended.wait(60), log=lambda: "")
+    client.app.state.crawls.runner_for = lambda *_: runner
+    yield runner
+    ended.set()
+    wait_until(lambda: not client.app.state.crawls.runners)
+
+
+def alert(answer):
+    return lxml.html.fromstring(answer.text).get_element_by_id("error").text_content()
+
+
+@pytest.mark.parametrize(
+    ("typed", "arguments"),
+    [
+        ({"q": "shop.example/c/kitchen", "max_results": 5}, {"urls": KITCHEN, "max_pages": "5"}),
+        ({"q": f"{KITCHEN}, www.b.example"}, {"urls": f"{KITCHEN}\nhttps://www.b.example"}),
+        (
+            {"q": "fernhill.sample.test", "follow": "site"},
+            {"urls": "http://fernhill.sample.test", "follow": "site"},
+        ),
+        (
+            {"q": "node.js book", "max_results": 5},
+            {"q": "node.js book", "engine": "demo", "max_results": "5"},
+        ),
+        (
+            {"q": "kettle", "follow": "both", "max_results": 90, "field": "delivery time"},
+            {"q": "kettle", "engine": "demo", "follow": "both", "field": "delivery time"}
+            | {"max_results": "20", "max_pages": "90"},
+        ),
+    ],
+)
+def test_the_form_tells_addresses_from_keywords_and_limits_both(client, runner, typed, arguments):
+    assert client.post("/runs", data={"engine": "demo"} | typed).url.path == "/runs/1"
+    runner.start.assert_called_once_with(arguments)
+
+
+def test_an_uploaded_table_of_addresses_is_crawled(client, runner):
+    rows = "".join(f"Kettle {n};{KITCHEN}/{n}\r\n" for n in range(3000))
+    client.post("/runs", files={"file": ("my list.csv", f"Name;Link\r\n{rows}".encode("utf-16"))})
+    assert runner.start.call_args.args[0]["urls"].split() == [f"{KITCHEN}/{n}" for n in range(3000)]
+
+
+@pytest.mark.parametrize(
+    ("typed", "file", "message"),
+    [
+        ({}, None, "Type keywords or an address, or choose a file of addresses."),
+        ({"q": "a" * 600}, None, "“Keywords or a URL” has at most 500 characters; this has 600."),
+        (
+            {"q": "a", "engine": "site"},
+            None,
+            "The site engine needs “Search only this site”, such as shop.example.",
+        ),
+        ({"q": "a", "max_results": "0"}, None, "“Pages at most” is a whole number from 1 up, not '0'."),
+        ({}, f"{KITCHEN}\nkettle", "Line 2 of list.txt holds no http(s) address: 'kettle'."),
+    ],
+)
+def test_an_error_speaks_of_the_form_and_keeps_what_was_typed(client, runner, typed, file, message):
+    answer = client.post("/runs", data=typed | {"field": "lid"}, files=file and {"file": ("list.txt", file)})
+    assert (answer.status_code, alert(answer), 'value="lid"' in answer.text) == (422, message, True)
+
+
+def test_a_finished_crawl_frees_its_place_at_once_and_numbers_do_not_skip(client, runner):
+    def start():
+        return client.post("/api/crawls", json={"q": "a", "engine": "demo", "extractors": "product,records"})
+
+    assert [start().json().get("id") for _ in range(4)] == [1, 2, 3, None]
+    assert "which is the limit" in alert(client.post("/runs", data={"q": "a", "engine": "demo"}))
+    with client.database.write() as connection:
+        end_run(connection, 2, "finished")
+    assert start().json()["id"] == 4
+
+
+def test_cancelling_shows_at_once_and_asks_only_once(client, runner):
+    client.post("/runs", data={"q": "kettle", "engine": "demo"})
+    assert ["Cancelling…" in client.post("/runs/1/cancel").text for _ in range(2)] == [True, True]
+    runner.stop.assert_called_once()
+
+
+def test_a_run_can_be_repeated_from_its_screen(client, runner):
+    client.post("/runs", data={"q": KITCHEN, "follow": "both", "only": "product", "field": "lid, spout"})
+    fields = dict(lxml.html.fromstring(client.get("/?again=1").text).forms[0].form_values())
+    client.post("/runs", data=fields)
+    first, again = (client.get(f"/api/crawls/{number}").json()["arguments"] for number in (1, 2))
+    assert first == again
+
+
+def test_uploaded_pages_are_extracted_and_not_stored(client):
+    kettle = pages.product(specs={"Delivery time": "2 days", "Lid": "hinged"}).encode()
+    files = [("file", ("k.html", kettle)), ("file", ("k.html.gz", gzip.compress(kettle)))]
+    shown = client.post(
+        "/extract", data={"field": "delivery time"}, files=[*files, ("file", ("bad.gz", b"x"))]
+    )
+    page = lxml.html.fromstring(shown.text)
+    assert page.xpath("//dt[.='delivery time']/following-sibling::dd[1]/text()") == ["2 days"] * 2
+    assert "Cannot read bad.gz" in page.text_content()
+    (result,) = client.post(f"/api/extract/file?url={KITCHEN}", content=kettle).json()["results"]
+    assert (result["file"], result["url"], result["product"]["price"]) == ("page.html", KITCHEN, "39.90")
+    assert client.get("/api/search?q=kettle").json()["results"] == []
+    assert alert(client.post("/extract")) == "Type an address, or choose a file."
+
+
+def test_a_site_is_mapped_but_no_file_and_no_private_host(client, serve):
+    found = client.post("/api/map", json={"url": "http://fernhill.sample.test", "only": "product"}).json()
+    assert (len(found["urls"]), found["incomplete"]) == (24, [])
+    shop = serve({"/": pages.product()})
+    refusals = [client.post("/api/map", json={"url": url}) for url in (__file__, shop.url)]
+    assert [one.json()["detail"][0]["loc"] for one in refusals] == [["body", "url"]] * 2
+    assert shop.hits == []

@@ -1,0 +1,95 @@
+"""`caes serve` as a process: behind the manual's TLS proxy, and killed and started again."""
+
+import os
+import re
+import ssl
+import sys
+from pathlib import Path
+
+import httpx
+import pytest
+import trustme
+
+from tests.support import pages
+from tests.support.commands import PROJECT
+from tests.support.loopback import free_port, wait_until
+from tests.support.servers import program, running
+
+TOKEN = "a long secret"
+AROUND_THE_SITE = """daemon off; master_process off; pid nginx.pid; error_log stderr; events {{}}
+http {{
+    access_log off; client_body_temp_path body; proxy_temp_path proxy;
+    fastcgi_temp_path other; uwsgi_temp_path other; scgi_temp_path other;
+    {}
+}}"""
+
+
+def serving(port, **variables):
+    command = [sys.executable, "-m", "caes_spiders", "serve", "--port", str(port)]
+    return running(command, port, env=os.environ | variables)
+
+
+@pytest.fixture
+def proxy(tmp_path):
+    """Return a client of nginx, which has the manual's configuration with only ports and files changed."""
+    inner, outer, authority = free_port(), free_port(), trustme.CA()
+    authority.issue_cert("127.0.0.1").private_key_and_cert_chain_pem.write_to_path(tmp_path / "caes.pem")
+    (site,) = re.findall(
+        r"```nginx\n(.*?)```", (PROJECT / "docs/web.md").read_text(encoding="utf-8"), re.DOTALL
+    )
+    site = re.sub(r"/etc/ssl/\S+;", "caes.pem;", site.replace(":8000", f":{inner}"))
+    Path(tmp_path, "nginx.conf").write_text(AROUND_THE_SITE.format(site.replace("443", f"127.0.0.1:{outer}")))
+    authority.configure_trust(context := ssl.create_default_context())
+    with (
+        serving(inner, CAES_TOKEN=TOKEN),
+        running([program("nginx", "nginx-light"), "-p", tmp_path, "-c", "nginx.conf", "-e", "stderr"], outer),
+        httpx.Client(
+            base_url=f"https://127.0.0.1:{outer}", verify=context, timeout=90, trust_env=False
+        ) as client,
+    ):
+        yield client
+
+
+def test_forms_and_the_token_work_behind_the_manual_s_proxy(proxy):
+    screen, route = proxy.get("/runs"), proxy.get("/api/crawls")
+    assert (screen.status_code, route.status_code) == (401, 401)
+    assert "the token as the password" in screen.text
+    assert screen.headers["www-authenticate"].startswith("Basic")
+    assert "Bearer" in route.json()["detail"]
+
+    proxy.auth, own = ("me", TOKEN), str(proxy.base_url)
+    senders = [
+        {"Origin": own},
+        {"Origin": own, "Sec-Fetch-Site": "same-origin"},
+        {"Origin": "https://other.example"},
+        {"Origin": "https://other.example", "X-Forwarded-Host": "other.example"},
+        {"Origin": own, "Sec-Fetch-Site": "cross-site"},
+    ]
+    answers = [proxy.post("/upkeep/delete", data={"site": "a.example"}, headers=one) for one in senders]
+    assert [answer.status_code for answer in answers] == [303, 303, 403, 403, 403]
+    assert answers[0].headers["location"].startswith("/upkeep")
+    assert proxy.post("/api/extract", json={"html": " " * (2 << 20)}).status_code == 200
+
+
+def test_a_browser_s_word_holds_where_a_proxy_hides_the_host(client):
+    headers = {"Origin": "https://caes.example", "Sec-Fetch-Site": "same-origin"}
+    assert client.post("/upkeep/delete", data={"site": "a.example"}, headers=headers).status_code == 200
+
+
+def test_a_crawl_that_outlives_its_server_can_be_cancelled(serve, data_folder):
+    shop, port = serve({f"/{n}": pages.product() for n in range(2000)}), free_port()
+    crawl = {"urls": shop.urls().split(","), "cookies": "127.0.0.1\tFALSE\t/\tFALSE\t0\tstore\ts3cret"}
+    with httpx.Client(base_url=f"http://127.0.0.1:{port}", timeout=90, trust_env=False) as web:
+        with serving(port, CAES_ALLOW_PRIVATE_HOSTS="1") as server:
+            assert web.post("/api/crawls", json=crawl).status_code == 202
+            wait_until(lambda: shop.paths)
+            server.kill()
+        with serving(port):
+            assert web.get("/api/crawls/1").json()["status"] == "running"
+            assert web.post("/api/crawls/1/cancel").status_code == 202
+            wait_until(lambda: web.get("/api/crawls/1").json()["ended_at"])
+            assert web.get("/api/crawls/1").json()["status"] == "cancelled"
+    assert shop.hits[-1].headers["cookie"] == "store=s3cret"
+    assert [
+        path for path in data_folder.rglob("*") if path.is_file() and b"s3cret" in path.read_bytes()
+    ] == []
