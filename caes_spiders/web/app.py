@@ -1,7 +1,6 @@
 """The web application: the API, the pages, and the guard around both."""
 
 import asyncio
-import os
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from typing import Any
@@ -12,6 +11,7 @@ from fastapi.responses import JSONResponse
 from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
+from caes_spiders.configuration import read_configuration
 from caes_spiders.errors import CaesError, NotStoredError
 from caes_spiders.knowledge.database import Database, DatabaseError
 from caes_spiders.schema.plain import plain_value
@@ -26,7 +26,7 @@ from caes_spiders.web.rendering import render
 
 def create_app(host: str = "127.0.0.1") -> FastAPI:
     """Return the application, for a server that listens on this address."""
-    token = os.environ.get("CAES_TOKEN")
+    token = read_configuration().token
     if not token and not is_loopback(host):
         raise CaesError(
             f"To listen on {host}, set CAES_TOKEN to a long secret. Clients must send that token."
