@@ -14,7 +14,8 @@ from fastapi.testclient import TestClient
 from caes_spiders.web.app import create_app
 from caes_spiders.web.runners import ScrapydRunner
 from tests.support import pages
-from tests.support.commands import PROJECT, caes_json, read_feed
+from tests.support.books import book
+from tests.support.commands import PROJECT, caes, caes_json, read_feed
 from tests.support.loopback import as_json, free_port, wait_until
 from tests.support.servers import running
 
@@ -83,3 +84,15 @@ def test_a_login_in_scrapyd_s_address_is_sent_as_one(serve):
     runner = ScrapydRunner(server.url.replace("//", "//ann:p%40ss@"), "job", {"q": "kettle"})
     assert runner.log() == "The log"
     assert [hit.headers["authorization"] for hit in server.hits] == ["Basic YW5uOnBAc3M="] * 2
+
+
+def test_what_was_taught_reaches_a_job(scrapyd, serve, tmp_path):
+    shop = serve({"/b/3": book(3)})
+    (saved := tmp_path / "book.html").write_text(book(1), encoding="utf-8")
+    caes("fields", "teach", "wait", saved, "2-4 days", "--url", f"{shop.url}/b/1")
+    caes("patterns", "add", "Length", r"(\d+) pages")
+    job = schedule(scrapyd, urls=shop.urls(), field="publisher")
+    wait_until(lambda: scrapyd.get("/listjobs.json").json()["finished"], 180)
+    (item,) = read_feed(scrapyd.home / f"items/caes/search/{job}.jl")
+    assert item["extras"] == {"publisher": "Pine", "wait": "10-14 days"}
+    assert [one["value"] for one in item["attributes"] if one["source"] == "pattern"] == ["320"]
