@@ -29,7 +29,7 @@ AUTHOR_ATTRIBUTES = ("data-author", "author")
 DATE_ATTRIBUTES = ("datetime", "title", "content", "data-date", "ts", "aria-label")
 CLOCK = re.compile(r"\d:\d\d|^\d{1,2} ?(?:[smhdwy]|mo|yr)$")
 PLAIN_NAME = re.compile(r"\w\S{1,30}(?: \S{1,30}){0,2}(?<![.!?])")
-NUMBERED = re.compile(r"[#№]?[\d\W]*[kKmM]?|re: .*", re.IGNORECASE)
+NO_NAME_FORM = re.compile(r"[#№]?[\d\W]*[kKmM]?|re: .*|.*: [\d,.]+|https?://.*", re.IGNORECASE)
 
 
 class Byline(NamedTuple):
@@ -143,7 +143,11 @@ def stated_author(page: Page, node: int) -> str | None:
 @cache
 def other_words() -> frozenset[str]:
     """Return the words that stand where a name might."""
-    own = (word for key in ("actions", "not_names", "says", "comments") for word in phrases("posts", key))
+    own = (
+        word
+        for key in ("actions", "not_names", "says", "comments", "joined")
+        for word in phrases("posts", key)
+    )
     return frozenset((*own, *phrases("metadata", "by"), *phrases("metadata", "posted")))
 
 
@@ -152,4 +156,4 @@ def is_name(text: str) -> bool:
         return False
     if text.lower().strip("0123456789() ") in other_words() or text.endswith(" ago"):
         return False
-    return not (NUMBERED.fullmatch(text) or CLOCK.search(text) or find_date(text))
+    return not (NO_NAME_FORM.fullmatch(text) or CLOCK.search(text) or find_date(text))
