@@ -2,10 +2,12 @@
 
 import argparse
 import random
+import statistics
 import subprocess
 import sys
 import time
 from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 import trafilatura
@@ -17,7 +19,9 @@ from caes_spiders.page import Page
 from caes_spiders.stages import categorize, locate, measure
 from caes_spiders.training.corpus import Corpus
 
-SAMPLE = {"content": 250, "products": 50}
+SETS = ("content", "news", "shops")
+# These are not timed: they load the models, and the word lists of the commoner languages.
+WARMING_PAGES = 30
 FIRST_RESULT = "from caes_spiders import extract; extract('<h1>Kettle</h1><p>Only 19.90 EUR, in stock.</p>')"
 
 
@@ -27,8 +31,11 @@ def stages_alone(html: str, url: str | None) -> None:
     categorize(locate(page, profile))
 
 
+def by_trafilatura(html: str, url: str | None) -> None:
+    trafilatura.extract(html, url=url)
+
+
 TOOLS = {
-    "trafilatura": lambda html, url: trafilatura.extract(html, url=url),
     "CaES": extract,
     "CaES, text and categories only": stages_alone,
     "Resiliparse": lambda html, url: extract_plain_text(html, main_content=True),
@@ -42,24 +49,36 @@ def cpu_time(work: Callable[..., object], *arguments: object) -> float:
     return time.process_time() - start
 
 
-def sample(corpus: Corpus) -> list[tuple[str, str | None]]:
-    examples = [
-        e for name, count in SAMPLE.items() for e in random.Random(0).sample(corpus.examples(name), count)
-    ]
+def sample(corpus: Corpus, count: int) -> list[tuple[str, str | None]]:
+    """Return as many pages of each set, in a mixed order."""
+    chance = random.Random(0)
+    sets = [[example for example in corpus.examples(name) if not example.unread] for name in SETS]
+    examples = [example for examples in sets for example in chance.sample(examples, count)]
+    chance.shuffle(examples)
     return [(example.html(), example.url) for example in examples]
 
 
+def time_in_turns(name: str, pages: list[tuple[str, str | None]]) -> tuple[float, float]:
+    """Return a tool's time and trafilatura's. They take turns, so that a busy moment hits them both.
+
+    Each tool reads the pages in a process of its own, where no earlier pass has filled a cache for it.
+    """
+    tools = TOOLS[name], by_trafilatura
+    for page in pages[:WARMING_PAGES]:
+        for tool in tools:
+            tool(*page)
+    times = [[cpu_time(tool, *page) for tool in tools] for page in pages[WARMING_PAGES:]]
+    own, peer = map(statistics.fmean, zip(*times, strict=True))
+    return own, peer
+
+
 def compare_peers(pages: list[tuple[str, str | None]]) -> None:
-    """The tools take turns on each page, so that a busy moment of the machine hits them all."""
-    for tool in TOOLS.values():
-        tool(*pages[0])
-    times = [[cpu_time(tool, *page) for tool in TOOLS.values()] for page in pages]
-    totals = dict(zip(TOOLS, map(sum, zip(*times, strict=True)), strict=True))
-    for name, total in totals.items():
-        print(
-            f"{name:<34}{1000 * total / len(pages):6.1f} ms a page"
-            f"{totals['trafilatura'] / total:7.2f} x trafilatura's speed"
-        )
+    size = statistics.fmean(len(html.encode()) for html, _ in pages[WARMING_PAGES:])
+    print(f"{len(pages) - WARMING_PAGES} pages of {size / 1000:.0f} kB on average")
+    with ProcessPoolExecutor(1, max_tasks_per_child=1) as processes:
+        for name in TOOLS:
+            own, peer = processes.submit(time_in_turns, name, pages).result()
+            print(f"{name:<32}{1000 * own:6.1f} ms a page{peer / own:7.2f} x trafilatura's speed")
 
 
 def grown_pages(count: int) -> dict[str, str]:
@@ -102,6 +121,8 @@ def show_start() -> None:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(prog="python -m benchmarks.speed", description=__doc__)
     parser.add_argument("corpus", type=Path)
-    compare_peers(sample(Corpus(parser.parse_args().corpus)))
+    parser.add_argument("--pages", type=int, default=110, help="how many to take from each set")
+    arguments = parser.parse_args()
+    compare_peers(sample(Corpus(arguments.corpus), arguments.pages))
     show_growth()
     show_start()
