@@ -1,8 +1,9 @@
-"""Whole sentences that bear on the view.query or, with none, that are most central to the text."""
+"""Whole sentences that bear on the query or, with none, that are most central to the text."""
 
 import math
 import re
 from collections import Counter
+from itertools import chain
 
 from caes_spiders.analysis.content.selection import Content
 from caes_spiders.analysis.topic import stem
@@ -32,15 +33,16 @@ def summarize(view: View) -> str | None:
     sentences = page_sentences(view.page, view.content)
     language = view.language or "en"
     terms = [set(map(stem, content_words(sentence, language))) for sentence in sentences]
-    counts = Counter(term for own in terms for term in own)
+    counts = Counter(chain.from_iterable(terms))
     asked = set(map(stem, content_words(OPERATOR.sub(" ", view.query or ""), language))) & counts.keys()
     titled = set(map(stem, content_words(view.title or "", language)))
     rarity = {term: math.log(1 + len(terms) / counts[term]) for term in asked}
+    weights = {term: math.log(count) + (term in titled) for term, count in counts.items()}
 
     def merit(index: int) -> float:
         own = terms[index]
-        central = sum(math.log(counts[term]) + (term in titled) for term in own) / (len(own) + DAMPING)
-        bearing = sum(rarity[term] for term in own & asked) / (sum(rarity.values()) or 1)
+        central = sum(map(weights.__getitem__, own)) / (len(own) + DAMPING)
+        bearing = sum(rarity[term] for term in own & asked) / sum(rarity.values()) if asked else 0
         return central / math.log(len(terms) + 2) + OPENING_WEIGHT / (1 + index) + QUERY_WEIGHT * bearing
 
     chosen: list[int] = []

@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import accumulate
+from itertools import chain, takewhile
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -13,8 +13,9 @@ from caes_spiders.page.declared import Declared
 from caes_spiders.page.element import Element
 from caes_spiders.page.limits import MAX_BYTES, is_within_limits, sample_of
 from caes_spiders.page.measures import Measures
+from caes_spiders.page.numbering import Numbering
 from caes_spiders.page.outline import Block, Outline, folded
-from caes_spiders.page.tokens import Buckets, look_of, node_tokens
+from caes_spiders.page.tokens import NameTokens, look_of, node_tokens
 from caes_spiders.page.tree import encoded, parse
 from caes_spiders.page.urls import absolute_url, site_of
 from caes_spiders.page.walk import TooLargeError, walk
@@ -42,7 +43,8 @@ class Page:
         outline = whole_outline(source)
         self.too_large = outline is None
         self.outline = outline or walk(parse(sample_of(source)))
-        self.root = self.outline.elements[0]
+        self.root = self.outline.root
+        self.known_elements = {self.root.mem_id: self.root}
 
     @property
     def blocks(self) -> list[Block]:
@@ -50,7 +52,7 @@ class Page:
 
     @cached_property
     def declared(self) -> Declared:
-        return Declared(self.element(0), self.html, self.url)
+        return Declared(Element(self.root), self.html, self.url)
 
     @property
     def markup(self) -> Declared:
@@ -58,14 +60,12 @@ class Page:
 
     @cached_property
     def measures(self) -> Measures:
-        return Measures(self.outline, {self.site, site_of(self.claimed_address)})
+        return Measures(self.outline, self.nodes("a"), {self.site, site_of(self.claimed_address)})
 
     @cached_property
-    def name_tokens(self) -> list[Buckets]:
-        """For each node that has text, the hashed words of its tag, classes, id and role."""
-        return node_tokens(
-            self.outline, np.flatnonzero(self.measures.node_high > self.measures.node_low).tolist()
-        )
+    def name_tokens(self) -> NameTokens:
+        """The hashed words of the tag, classes, id and role of each node that has text."""
+        return node_tokens(self.outline, self.class_names, self.measures.node_high > self.measures.node_low)
 
     @cached_property
     def selector(self) -> "Selector":
@@ -95,38 +95,54 @@ class Page:
     @cached_property
     def run_blocks(self) -> list[int]:
         """For each text run, the index of its block."""
-        return [index for index, block in enumerate(self.blocks) for _ in range(block.start, block.stop)]
+        sizes = np.diff(self.measures.first_runs, append=len(self.outline.runs))
+        indexes: list[int] = np.arange(len(sizes)).repeat(sizes).tolist()
+        return indexes
 
     @cached_property
     def looks(self) -> list[str]:
         """For each node, its first telling class."""
-        known = {classes: look_of(classes) for classes in set(self.outline.classes)}
-        return list(map(known.__getitem__, self.outline.classes))
+        known = list(map(look_of, self.class_names.distinct))
+        return list(map(known.__getitem__, self.class_names.numbers.tolist()))
+
+    @cached_property
+    def class_names(self) -> Numbering[str]:
+        """The nodes' classes, so that each different value is read once."""
+        return Numbering(self.outline.classes)
 
     @cached_property
     def tag_paths(self) -> list[int]:
         """For each node, a number that nodes with the same tags from the root down share."""
-        numbers: dict[tuple[int, str], int] = {}
-        paths = [-1] * len(self.outline.tags)
-        for node, (parent, tag) in enumerate(zip(self.outline.parents, self.outline.tags, strict=True)):
-            paths[node] = numbers.setdefault((paths[parent], tag), len(numbers))
+        steps: list[dict[str, int]] = [{}]  # for each path, the longer ones by their last tag
+        paths = [0]
+        for parent, tag in zip(self.outline.parents[1:], self.outline.tags[1:], strict=True):
+            longer = steps[paths[parent]]
+            if tag not in longer:
+                longer[tag] = len(steps)
+                steps.append({})
+            paths.append(longer[tag])
         return paths
 
     @cached_property
     def nodes_by_tag(self) -> dict[str, list[int]]:
-        nodes: dict[str, list[int]] = {}
+        nodes: dict[str, list[int]] = {tag: [] for tag in dict.fromkeys(self.outline.tags)}
         for node, tag in enumerate(self.outline.tags):
-            nodes.setdefault(tag, []).append(node)
+            nodes[tag].append(node)
         return nodes
 
     def attribute(self, node: int, name: str, default: str = "") -> str:
         return self.outline.attributes[node].get(name, default) or ""
 
     def attributes(self, node: int) -> dict[str, str]:
-        return self.element(node).attributes
+        return {name: value or "" for name, value in self.outline.attributes[node].items()}
 
     def element(self, node: int) -> Element:
-        return Element(self.outline.elements[node])
+        """Return a node's element, which is looked for from the nearest ancestor that was found before."""
+        ids, known = self.outline.element_ids, self.known_elements
+        unknown = list(takewhile(lambda one: ids[one] not in known, chain([node], self.ancestors(node))))
+        for one in reversed(unknown):
+            known.update((raw.mem_id, raw) for raw in known[ids[self.outline.parents[one]]].iter())
+        return Element(known[ids[node]])
 
     def select(self, css: str) -> list[Element]:
         """Return the elements that a CSS selector matches, also those that have no node."""
@@ -138,7 +154,7 @@ class Page:
 
     @cached_property
     def nodes_by_element(self) -> dict[int, int]:
-        return {element.mem_id: node for node, element in enumerate(self.outline.elements)}
+        return {element_id: node for node, element_id in enumerate(self.outline.element_ids)}
 
     def nodes(self, tag: str) -> list[int]:
         """Return the nodes with this tag, in page order."""
@@ -146,7 +162,8 @@ class Page:
 
     def count_before(self, tag: str) -> list[int]:
         """Return, for each node and for the end of the page, how many nodes with this tag come before it."""
-        return list(accumulate(map(tag.__eq__, self.outline.tags), initial=0))
+        counts: list[int] = np.searchsorted(self.nodes(tag), np.arange(len(self.outline.tags) + 1)).tolist()
+        return counts
 
     def within(self, tag: str, first: int, end: int) -> list[int]:
         """Return the nodes with this tag from `first` up to, but not including, `end`."""
@@ -225,7 +242,7 @@ class Page:
         for step in (node, *self.ancestors(node)):
             tag, position = self.outline.tags[step], 1
             plain = tag.isascii() and tag.replace("-", "").isalnum()
-            other = self.outline.elements[step].prev
+            other = self.element(step).raw.prev
             while other is not None:
                 position += other.tag == tag if plain else other.is_element_node
                 other = other.prev

@@ -48,4 +48,5 @@ class Element:
 
     def select(self, css: str) -> list["Element"]:
         """Return the elements that a CSS selector matches, from this one down, in page order."""
-        return list({raw.mem_id: Element(raw) for raw in self.raw.css(css)}.values())
+        # The parser gives an element once for each selector of a list that matches it.
+        return list(map(Element, {raw.mem_id: raw for raw in self.raw.css(css)}.values()))

@@ -1,9 +1,11 @@
 """The address of a picture, wherever lazy loading has put it."""
 
 import re
+from collections.abc import Iterator
 
 from caes_spiders.data import phrase_pattern
 from caes_spiders.page.document import Page
+from caes_spiders.page.outline import Attributes
 from caes_spiders.page.tags import Inside
 
 LAZY_ATTRIBUTES = ("data-src", "data-original", "data-lazy-src", "data-lazy", "data-image", "data-url")
@@ -20,25 +22,28 @@ LEAST_SIZE = 48
 def image_url(page: Page, node: int) -> str | None:
     """Return the address of an `img` node's picture, or None for an icon, a tracker or a placeholder."""
     outline = page.outline
-    element = page.element(node)
-    sizes = [element.get(name, "").removesuffix("px")[:6] for name in ("width", "height")]
-    lazy = [source for source in map(element.get, LAZY_ATTRIBUTES) if source]
+    attributes = outline.attributes[node]
+    sizes = [(attributes.get(name) or "").removesuffix("px")[:6] for name in ("width", "height")]
+    lazy = [source for source in map(attributes.get, LAZY_ATTRIBUTES) if source]
     if any(size.isdecimal() and (1 if lazy else -1) < int(size) < LEAST_SIZE for size in sizes):
         return None
     if outline.flags[node] & Inside.CONTROL and not lazy and "icon" in outline.classes[node]:
         return None
-    members = (
-        member
-        for name in SET_ATTRIBUTES
-        for member in SET_MEMBER.findall(element.get(name, "")[:MAX_SET_LENGTH])
-    )
-    largest = max(members, key=lambda member: (len(member[1]), member[1]), default=("",))[0]
-    for source in (*lazy, element.get("src", ""), largest):
+    for source in sources_of(attributes, lazy):
         if (
-            source
-            and not source.startswith("data:")
+            not source.startswith("data:")
             and not DECORATION.search(source[-FILE_NAME_LENGTH:])
             and (url := page.absolute(source))
         ):
             return url
     return None
+
+
+def sources_of(attributes: Attributes, lazy: list[str]) -> Iterator[str]:
+    """Yield a picture's addresses, likeliest first. Most pictures' sets need never be read."""
+    yield from lazy
+    if source := attributes.get("src"):
+        yield source
+    sets = filter(None, map(attributes.get, SET_ATTRIBUTES))
+    if members := [member for one in sets for member in SET_MEMBER.findall(one[:MAX_SET_LENGTH])]:
+        yield max(members, key=lambda member: (len(member[1]), member[1]))[0]

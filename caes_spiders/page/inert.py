@@ -26,8 +26,8 @@ def inert_html(page: Page, marks: Mapping[int, str]) -> str:
         }
         element.attrib.clear()
         element.attrib.update(kept)
-    for node, original in enumerate(page.outline.elements):
-        if (copy := copies.get(original.mem_id)) is not None:
+    for node, element_id in enumerate(page.outline.element_ids):
+        if (copy := copies.get(element_id)) is not None:
             copy.attrib.update(
                 {"data-node": str(node)} | ({"data-caes": marks[node]} if node in marks else {})
             )

@@ -9,9 +9,10 @@ rest are first parsed in short pieces, each inside the elements that the last on
 import re
 from html import escape
 
+import numpy as np
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
 
-from caes_spiders.page.scan import ALL_TAGS, IS_COPIED, MERGED_TAGS, NAMES, OTHER_TAGS
+from caes_spiders.page.scan import ALL_TAGS, IS_COPIED, MAX_COMMON_TAG_BYTES, MERGED_TAGS, NAMES, OTHER_TAGS
 
 MAX_BYTES = 10 * 1024 * 1024
 MAX_ELEMENTS, MAX_DEPTH = 200_000, 2048
@@ -45,9 +46,9 @@ def is_within_limits(source: bytes) -> bool:
     merged = b">".join(tag for tag in tags if tag[:5].lower() in MERGED_TAGS)
     if any(has_too_many_attributes(tag) for tag in (merged, *tags) if len(tag) > 2 * MAX_ATTRIBUTES):
         return False
-    count = source.count(b"<")
+    count = int(np.count_nonzero(np.frombuffer(source, np.uint8) == ord("<")))
     sizes = {tag: len(tag) + ELEMENT_BYTES for tag in filter(IS_COPIED.match, tags)}
-    longest = max(sizes.values(), default=ELEMENT_BYTES)
+    longest = max([MAX_COMMON_TAG_BYTES, *sizes.values()])
     # Of links only the last is copied, so the longest tag stands for them.
     copied = longest + MAX_ALIKE * sum(size for tag, size in sizes.items() if tag[:2].lower() != b"<a")
     has_few_names = count <= SAFE_TAGS and sum(map(len, tags)) <= SAFE_OTHER_TAG_BYTES

@@ -37,20 +37,24 @@ def character_table() -> NDArray[np.uint8]:
     return table
 
 
+def as_array(numbers: list[int]) -> NDArray[np.intp]:
+    """Return a list as an array, without the pass that `np.array` makes to learn its type and shape."""
+    return np.fromiter(numbers, np.intp, len(numbers))
+
+
 class Measures:
     """Arrays with one value for each block, or for each node where the name says so."""
 
-    def __init__(self, outline: Outline, own_sites: set[str | None]) -> None:
-        self.outline, self.own_sites = outline, own_sites
+    def __init__(self, outline: Outline, link_nodes: list[int], own_sites: set[str | None]) -> None:
+        self.outline, self.link_nodes, self.own_sites = outline, link_nodes, own_sites
         self.count = len(outline.blocks)
-        self.nodes = np.array([block.node for block in outline.blocks], dtype=np.intp)
-        self.first_runs = np.array([block.start for block in outline.blocks], dtype=np.intp)
+        self.nodes = as_array([block.node for block in outline.blocks])
+        self.first_runs = as_array([block.start for block in outline.blocks])
         # A node's text lies in the blocks from its `low` up to, but not including, its `high`.
-        starts, stops = np.fromiter(outline.starts, np.intp), np.fromiter(outline.stops, np.intp)
-        self.node_high = np.searchsorted(self.first_runs, stops)
-        self.node_low = np.where(
-            stops > starts, np.searchsorted(self.first_runs, starts, "right") - 1, self.node_high
-        )
+        starts, stops = as_array(outline.starts), as_array(outline.stops)
+        blocks_before = np.bincount(self.first_runs + 1, minlength=len(outline.runs) + 2).cumsum()
+        self.node_high = blocks_before.take(stops)
+        self.node_low = np.where(stops > starts, blocks_before.take(starts + 1) - 1, self.node_high)
 
         texts = [block.text for block in outline.blocks]
         self.characters = np.fromiter(map(len, texts), dtype=np.intp)
@@ -70,12 +74,12 @@ class Measures:
         if not self.count:
             return np.zeros((0, Inside.COUNT), dtype=np.float32)
         lengths = np.fromiter(map(len, map(str.strip, outline.runs)), dtype=np.float32)[:, None]
-        flags = np.array(outline.flags, dtype="<u4")[outline.run_nodes]
+        flags = np.fromiter(map(outline.flags.__getitem__, outline.run_nodes), "<u4", len(lengths))
         bits = np.unpackbits(
             flags.view(np.uint8).reshape(-1, 4), axis=1, count=Inside.COUNT, bitorder="little"
         )
         shares = np.add.reduceat(bits * lengths, self.first_runs) / np.add.reduceat(lengths, self.first_runs)
-        return np.asarray(shares, dtype=np.float32)
+        return np.asfortranarray(shares, dtype=np.float32)
 
     def share(self, flags: int) -> NDArray[np.float32]:
         """Return the share of each block's text that has an `Inside` bit; of several bits, the largest."""
@@ -91,8 +95,8 @@ class Measures:
         outline = self.outline
         return [
             (node, outline.attributes[node].get("href") or "")
-            for node, tag in enumerate(outline.tags)
-            if tag == "a" and outline.stops[node] > outline.starts[node]
+            for node in self.link_nodes
+            if outline.stops[node] > outline.starts[node]
         ]
 
     @cached_property
@@ -108,6 +112,8 @@ class Measures:
     def covering(self, nodes: list[int]) -> NDArray[Any]:
         """Return, for each block, how many of these nodes hold some of its text."""
         size = self.count + 1
+        if not nodes:
+            return np.zeros(self.count, dtype=np.intp)
         edges = np.bincount(self.node_low[nodes], minlength=size) - np.bincount(
             self.node_high[nodes], minlength=size
         )
@@ -115,5 +121,5 @@ class Measures:
 
     def node_sums(self, values: NDArray[Any]) -> NDArray[Any]:
         """Return, for each node, the sum of a value over its blocks."""
-        running = np.concatenate(([0], np.cumsum(values)))
-        return np.asarray(running[self.node_high] - running[self.node_low])
+        running = np.concatenate(([0], values.cumsum()))
+        return np.asarray(running.take(self.node_high) - running.take(self.node_low))

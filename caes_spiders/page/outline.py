@@ -24,7 +24,9 @@ class Block:
 class Outline:
     """A tree as parallel lists. A node is an index, in document order; the root is 0."""
 
-    elements: list[RawElement] = field(default_factory=list)
+    root: RawElement
+    element_ids: list[int] = field(default_factory=list)
+    """The parser's numbers for its elements. Its objects would keep the garbage collector busy."""
     attributes: list[Attributes] = field(default_factory=list)
     tags: list[str] = field(default_factory=list)
     classes: list[str] = field(default_factory=list)

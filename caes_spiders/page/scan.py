@@ -30,6 +30,10 @@ def tag_pattern(skipped: bytes) -> re.Pattern[bytes]:
 WATCHED_TAGS = b"|".join((COPIED_TAGS, b"html", b"body", *RAW_TEXT_TAGS))
 # A tag as most are written, which needs no closer look.
 PLAIN_TAG = rb'(?!(?:%b)[\s/>])[a-z][a-z0-9-]*+(?:\s++[\w:-]++="[^"]*+"){0,8}+\s*+/?>' % WATCHED_TAGS
-OTHER_TAGS, ALL_TAGS = tag_pattern(rb"/[a-z0-9-]*+>|" + PLAIN_TAG), tag_pattern(rb"(?!)")
+# The commonest tags come first, and with them the links that are too short to matter when they are copied.
+COMMON_TAG = rb'(?:div|span|li|p|a)(?: [a-z-]{1,30}+="[^"]{0,300}+"){0,8}+>'
+MAX_COMMON_TAG_BYTES = 3000
+OTHER_TAGS = tag_pattern(rb"/[a-z0-9-]*+>|%b|%b" % (COMMON_TAG, PLAIN_TAG))
+ALL_TAGS = tag_pattern(rb"(?!)")
 NAMES = re.compile(rb"[\s/>]*+(%b)%b" % (ATTRIBUTE_NAME, VALUE))
 IS_COPIED = re.compile(rb"<(?:%b)(?:[\s/]|\Z)" % COPIED_TAGS, re.IGNORECASE)

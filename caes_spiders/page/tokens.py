@@ -3,26 +3,37 @@
 import re
 import zlib
 from collections.abc import Iterable
-from functools import lru_cache
-from itertools import pairwise
-from typing import TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from caes_spiders.page.name_words import MAX_NAME_LENGTH, Ints, hashed_names
+from caes_spiders.page.numbering import Numbering
 from caes_spiders.page.outline import Attributes, Outline
 from caes_spiders.page.tags import NAMING_ATTRIBUTES, TELLING_ATTRIBUTES
 
-BUCKETS = 1 << 19
-NAME_PART = re.compile(r"[A-Z]?[a-z]{2,}|[A-Z]{2,}(?![a-z])")
+BUCKET_BITS = 19
+BUCKETS = 1 << BUCKET_BITS
+BUCKET_MASK = BUCKETS - 1
+SPACE = re.compile(r"\s")
 DIGIT, STATE_WORD = re.compile(r"\d"), re.compile(r"\b(?:odd|even|first|last|active|alt)\b")
 # Utility-class frameworks write hundreds of characters that say nothing more.
-MAX_NAME_LENGTH, LOOK_LENGTH = 160, 100
+LOOK_LENGTH = 100
 # So much is read of the end of an id or a label, and of the start of a value such as "false".
 NAME_END_LENGTH, STATE_LENGTH = 40, 5
 
-# Not a set: pages have thousands, and the garbage collector would visit each again and again.
-Buckets: TypeAlias = tuple[int, ...]
+
+class NameTokens(NamedTuple):
+    """The buckets of what the markup calls the nodes, in page order. No node has a bucket twice."""
+
+    buckets: Ints
+    nodes: Ints
+
+    def among(self, is_wanted: NDArray[np.bool_]) -> "NameTokens":
+        """Return the tokens of some nodes, given a truth value for each node of the page."""
+        is_kept = is_wanted.take(self.nodes)
+        return NameTokens(self.buckets[is_kept], self.nodes[is_kept])
 
 
 def bucket(token: str) -> int:
@@ -35,22 +46,10 @@ def buckets_of(tokens: Iterable[str]) -> NDArray[np.intp]:
     return np.fromiter(map(zlib.crc32, map(str.encode, tokens)), dtype=np.intp) % BUCKETS
 
 
-@lru_cache(maxsize=8192)
-def class_buckets(tag: str, classes: str) -> Buckets:
-    return with_names((bucket(f"<{tag}"),), classes.split())
-
-
-def with_names(buckets: Buckets, names: list[str]) -> Buckets:
-    return tuple(set(buckets).union(*map(part_buckets, names))) if names else buckets
-
-
-@lru_cache(maxsize=1 << 14)
-def part_buckets(name: str) -> Buckets:
-    """Return the tokens of one name: each word, and each pair of neighbours."""
-    parts = " ".join(NAME_PART.findall(name)).lower().encode().split()
-    if len(parts) > 1:
-        parts += [*map(b"-".join, pairwise(parts))]
-    return tuple([zlib.crc32(part) % BUCKETS for part in parts])
+def distinct(numbers: Ints) -> Ints:
+    """Return the different numbers, sorted. This takes a fraction of `np.unique`'s time."""
+    ordered = np.sort(numbers)
+    return np.concatenate((ordered[:1], ordered[1:][ordered[1:] != ordered[:-1]]))
 
 
 def look_of(classes: str) -> str:
@@ -61,25 +60,41 @@ def look_of(classes: str) -> str:
     return ""
 
 
-def node_tokens(outline: Outline, nodes: list[int]) -> list[Buckets]:
-    """Return, for each node, the tokens of what the markup calls it. Only the given nodes are read."""
-    tokens: list[Buckets] = [()] * len(outline.tags)
-    tags, classes = outline.tags, outline.classes
-    for node in nodes:
-        tokens[node] = class_buckets(tags[node], classes[node][:MAX_NAME_LENGTH])
-    for node in outline.named.intersection(nodes):
-        tokens[node] = with_names(tokens[node], other_names(outline.attributes[node]))
-    return tokens
+def node_tokens(outline: Outline, classes: Numbering[str], is_read: NDArray[np.bool_]) -> NameTokens:
+    """Return the tokens of the tag, classes, id and role of each node that is to be read."""
+    nodes = np.flatnonzero(is_read)
+    named = np.fromiter(outline.named, np.intp, len(outline.named))
+    named = named[is_read.take(named)]
+    others = Numbering([other_names(outline.attributes[node]) for node in named.tolist()])
+    names = [name[:MAX_NAME_LENGTH] for name in classes.distinct] + others.distinct
+    numbers = np.concatenate((classes.numbers.take(nodes), others.numbers + len(classes.distinct)))
+    buckets, sizes = buckets_in(names, numbers)
+    tags = Numbering(outline.tags)
+    tag_buckets = buckets_of([f"<{tag}" for tag in tags.distinct]).take(tags.numbers.take(nodes))
+
+    # A node and a bucket share one number, so that one sort drops the repeats.
+    bearers = np.concatenate((nodes, np.concatenate((nodes, named)).repeat(sizes)))
+    tokens = distinct(bearers << BUCKET_BITS | np.concatenate((tag_buckets, buckets)))
+    return NameTokens(tokens & BUCKET_MASK, tokens >> BUCKET_BITS)
 
 
-def other_names(attributes: Attributes) -> list[str]:
+def buckets_in(names: list[str], numbers: Ints) -> tuple[Ints, Ints]:
+    """Return the buckets of the names with these numbers, one name after another, and how many each has."""
+    hashes, owners = hashed_names(names)
+    by_name = np.sort(owners << BUCKET_BITS | hashes & BUCKET_MASK) & BUCKET_MASK
+    counts = np.bincount(owners, minlength=len(names))
+    sizes = counts.take(numbers)
+    places = (counts.cumsum().take(numbers) - sizes.cumsum()).repeat(sizes) + np.arange(sizes.sum())
+    return by_name.take(places), sizes
+
+
+def other_names(attributes: Attributes) -> str:
     """Return what an element's attributes, other than its classes, call it."""
     names = []
     for key in TELLING_ATTRIBUTES.intersection(attributes):
         value = attributes[key] or ""
-        names += (
-            value[-NAME_END_LENGTH:].split()
-            if key in NAMING_ATTRIBUTES
-            else [key.replace("-", "") + value[:STATE_LENGTH]]
-        )
-    return names
+        if key in NAMING_ATTRIBUTES:
+            names.append(value[-NAME_END_LENGTH:])
+        else:
+            names.append(key.replace("-", "") + SPACE.sub("-", value[:STATE_LENGTH]))
+    return " ".join(names)

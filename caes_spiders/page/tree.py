@@ -16,7 +16,8 @@ TBODY = re.compile(rb"<tbody", re.IGNORECASE)
 
 
 def encoded(html: str) -> bytes:
-    return html.removeprefix("\ufeff").encode("utf-8", "replace").replace(b"\0", b"")
+    source = html.removeprefix("\ufeff").encode("utf-8", "replace")
+    return source.replace(b"\0", b"") if 0 in source else source
 
 
 def parse(source: bytes) -> RawElement:

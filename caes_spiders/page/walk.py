@@ -20,6 +20,8 @@ from caes_spiders.page.tree import RawElement, parse
 SAMPLE = parse(b"<body>text<!-- comment --><?instruction?>")
 NOT_ELEMENTS = frozenset(raw.tag_id for raw in SAMPLE.traverse(include_text=True) if not raw.is_element_node)
 KINDS_BY_NUMBER = {SAMPLE.parser.create_node(tag).tag_id: kind for tag, kind in TAG_KINDS.items()}
+NO_ATTRIBUTES: Attributes = {}
+PRE, CODE = Inside.PRE, Inside.CODE
 
 
 class TooLargeError(Exception):
@@ -28,8 +30,8 @@ class TooLargeError(Exception):
 
 def walk(root: RawElement) -> Outline:
     """Return the outline of a tree. This is the hottest loop in CaES, hence its one flat body."""
-    outline = Outline()
-    elements, tags, classes, parents = outline.elements, outline.tags, outline.classes, outline.parents
+    outline = Outline(root)
+    element_ids, tags, classes, parents = outline.element_ids, outline.tags, outline.classes, outline.parents
     depths, ends, flags, starts = outline.depths, outline.ends, outline.flags, outline.starts
     stops, runs, run_nodes, all_attributes = (
         outline.stops,
@@ -38,6 +40,7 @@ def walk(root: RawElement) -> Outline:
         outline.attributes,
     )
     rendered = BOX_ATTRIBUTE in root.attributes
+    opened: list[RawElement] = []
     holders = [0]  # the open block-level nodes
     openings: list[int] = []  # each block's first run
     block_nodes: list[int] = []
@@ -52,7 +55,7 @@ def walk(root: RawElement) -> Outline:
             text += raw.text_content or ""
             raw = raw.next
         if text and text.isspace():
-            gap = gap + text if inside & Inside.PRE else gap or " "
+            gap = gap + text if inside & PRE else gap or " "
         elif text:
             if new_block:
                 openings.append(len(runs))
@@ -74,7 +77,7 @@ def walk(root: RawElement) -> Outline:
                 holders.pop()
                 new_block = True
             just_closed = tags[node] != "wbr"
-            raw, node, depth = elements[node].next, parents[node], depth - 1
+            raw, node, depth = opened.pop().next, parents[node], depth - 1
             inside = flags[node]
             continue
 
@@ -88,8 +91,8 @@ def walk(root: RawElement) -> Outline:
         if depth > MAX_DEPTH or count >= MAX_ELEMENTS:
             raise TooLargeError
         inside |= own_flags
-        attributes = raw.attributes
-        if attributes and not WATCHED_ATTRIBUTES.isdisjoint(attributes):
+        attributes = raw.attributes or NO_ATTRIBUTES
+        if not WATCHED_ATTRIBUTES.isdisjoint(attributes):
             outline.named.add(count)
             if depth > 1 and not rendered and ("style" in attributes or "hidden" in attributes):
                 inside |= style_flags(attributes)
@@ -99,7 +102,8 @@ def walk(root: RawElement) -> Outline:
         all_attributes.append(attributes)
         classes.append(attributes.get("class") or "")
         parents.append(node)
-        elements.append(raw)
+        opened.append(raw)
+        element_ids.append(raw.mem_id)
         tags.append(tag)
         depths.append(depth)
         flags.append(inside)
@@ -111,9 +115,9 @@ def walk(root: RawElement) -> Outline:
             holders.append(node)
             new_block = True
         elif kind == INLINE:
-            seam = seam or (just_closed and not inside & Inside.CODE)
+            seam = seam or (just_closed and not inside & CODE)
         elif kind == BREAK:
-            new_block = new_block or (gap == "\n" and not inside & Inside.PRE)
+            new_block = new_block or (gap == "\n" and not inside & PRE)
             gap = "\n"
         elif kind == OPAQUE:
             gap, raw = gap or " ", None

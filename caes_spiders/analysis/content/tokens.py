@@ -3,7 +3,6 @@
 import unicodedata
 from collections.abc import Sequence
 from functools import cache
-from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -51,18 +50,16 @@ def find_tokens(page: Page) -> dict[str, Tokens]:
     buckets, blocks = hashed_words([block.text[:OPENING] for block in page.blocks])
     index = np.arange(measures.count)
     return {
-        "own": name_tokens(page, np.flatnonzero(sizes == 1)),
-        "around": name_tokens(page, np.flatnonzero((sizes > 1) & is_part)),
+        "own": name_tokens(page, sizes == 1),
+        "around": name_tokens(page, (sizes > 1) & is_part),
         "words": Tokens(buckets, blocks, index, index + 1),
     }
 
 
-def name_tokens(page: Page, nodes: Ints) -> Tokens:
-    names = list(map(page.name_tokens.__getitem__, nodes.tolist()))
-    sizes = np.fromiter(map(len, names), np.intp, len(names))
-    buckets = np.fromiter(chain.from_iterable(names), np.intp, sizes.sum())
-    groups = np.arange(len(names)).repeat(sizes)
-    return Tokens(buckets, groups, page.measures.node_low[nodes], page.measures.node_high[nodes])
+def name_tokens(page: Page, is_wanted: NDArray[np.bool_]) -> Tokens:
+    tokens, measures = page.name_tokens.among(is_wanted), page.measures
+    groups = (is_wanted.cumsum() - 1).take(tokens.nodes)
+    return Tokens(tokens.buckets, groups, measures.node_low[is_wanted], measures.node_high[is_wanted])
 
 
 @cache

@@ -15,7 +15,7 @@ from caes_spiders.analysis.view import Reading
 from caes_spiders.analysis.words import words_of
 from caes_spiders.page import Inside, Page
 from caes_spiders.page.declared import types_of
-from caes_spiders.page.tokens import buckets_of
+from caes_spiders.page.tokens import buckets_of, distinct
 from caes_spiders.schema.plain import plain_value
 
 FIELDS = (
@@ -33,7 +33,7 @@ NEAR_BEFORE, NEAR_AFTER = 4, 12
 def find_tokens(reading: Reading, heading: str, labels: dict[int, str]) -> dict[str, Ints]:
     page, content, text = reading.page, reading.content, reading.text or ""
     outline, measures = page.outline, page.measures
-    in_content = np.flatnonzero(measures.node_sums(content.scores > LIKELY_CONTENT) > 0).tolist()
+    in_content = measures.node_sums(content.scores > LIKELY_CONTENT) > 0
     headings = [
         page.blocks[i].text[:80] for i in content.kept if outline.flags[page.blocks[i].node] & Inside.HEADING
     ]
@@ -51,9 +51,9 @@ def find_tokens(reading: Reading, heading: str, labels: dict[int, str]) -> dict[
         "sequence": sequence_words(reading),
         "near headline": words_of(DIGITS.sub("0", " ".join(labels.get(index, "") for index in near))),
     }
-    names = {"names": page.name_tokens, "content names": [page.name_tokens[node] for node in in_content]}
+    names = {"names": page.name_tokens, "content names": page.name_tokens.among(in_content)}
     buckets = {field: buckets_of(set(found)) for field, found in words.items()}
-    buckets |= {field: np.fromiter(set().union(*set(found)), np.intp) for field, found in names.items()}
+    buckets |= {field: distinct(found.buckets) for field, found in names.items()}
     return {field: np.sort(buckets[field]) for field in FIELDS}
 
 
