@@ -12,7 +12,7 @@ from tests.support import pages
 from tests.support.commands import caes, caes_json
 from tests.support.stored import store_run
 
-PRINT = "https://news.example/print"
+PRINT = "https://news.example/news/2026/03/a-print-of-the-bridge"
 ABOUT_A_PRINT = pages.article("A print of the bridge", "It is framed in grün.").replace(
     "</h1>", '</h1><p class="price">€40.00</p>'
 )
