@@ -65,6 +65,8 @@ local function take_back(page_key) queue_again(cjson.decode(redis.call('HGET', k
 
 local function is_mine(page_key) return redis.call('HGET', key.lent_to, page_key) == worker end
 
+local function expired() return redis.call('ZRANGEBYSCORE', key.leases, 0, now) end
+
 local function is_full(max_pages) return max_pages > 0 and number('facts', 'begun') >= max_pages end
 
 local function lend(queue, site, delay)
@@ -147,7 +149,10 @@ function steps.take(most, ended, delay, per_site, max_pages)
   for page_key, was_asked in pairs(ended) do
     if is_mine(page_key) then end_turn(page_key, was_asked) end
   end
-  for _, page_key in ipairs(redis.call('ZRANGEBYSCORE', key.leases, 0, now)) do take_back(page_key) end
+  -- This worker is alive, even if it was too busy to renew its own leases in time.
+  for _, page_key in ipairs(expired()) do
+    if not is_mine(page_key) then take_back(page_key) end
+  end
   local taken, target, wait = {}, nil, nil
   while #taken < most do
     target, wait = take_best(delay, per_site, max_pages)
@@ -183,6 +188,8 @@ function steps.renew(page_keys)
   for _, page_key in ipairs(page_keys) do
     if is_mine(page_key) then redis.call('ZADD', key.leases, now + lease, page_key) end
   end
+  -- What is left includes pages that were lent to this worker in an answer which never reached it.
+  for _, page_key in ipairs(expired()) do take_back(page_key) end
   if redis.call('GET', seeder) == worker then redis.call('EXPIRE', seeder, math.ceil(lease)) end
   for _, name in pairs(key) do redis.call('EXPIRE', name, KEPT_SECONDS) end
 end

@@ -81,7 +81,8 @@ def test_jobs_run_from_the_egg_and_are_recorded(scrapyd, serve, monkeypatch):
 
 def test_a_login_in_scrapyd_s_address_is_sent_as_one(serve):
     server = serve({"/schedule.json": as_json({"status": "ok"}), "/logs/caes/search/job.log": "The log"})
-    runner = ScrapydRunner(server.url.replace("//", "//ann:p%40ss@"), "job", {"q": "kettle"})
+    runner = ScrapydRunner(server.url.replace("//", "//ann:p%40ss@"), "job")
+    runner.start({"q": "kettle"})
     assert runner.log() == "The log"
     assert [hit.headers["authorization"] for hit in server.hits] == ["Basic YW5uOnBAc3M="] * 2
 

@@ -135,6 +135,18 @@ async def test_redis_s_faults_are_errors_and_never_answers(redis_server):
         SharedFrontier(Limits(), f"redis://127.0.0.1:{free_port()}", "one", lease=1, outage=0).join({})
 
 
+@run
+async def test_a_lease_that_has_run_out_goes_to_another_worker_but_not_back_to_its_own(redis_server):
+    busy, other = (SharedFrontier(Limits(), redis_server.url, "one", lease=0.2, outage=0) for _ in range(2))
+    for frontier in (busy, other):
+        frontier.join({})
+    await busy.add(targets("a", [1]))
+    busy.renewals.cancel()
+    assert await take(busy) == ["a/1"]
+    await asyncio.sleep(0.3)
+    assert (await take(busy), await take(other)) == ([], ["a/1"])
+
+
 def test_one_command_at_a_time_has_a_job_folder(tmp_path):
     (held := JobFolder(tmp_path)).lock()
     with pytest.raises(CaesError, match="Another crawl is using"):
