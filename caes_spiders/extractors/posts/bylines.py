@@ -40,6 +40,8 @@ class Byline(NamedTuple):
     published: str | None = None
     is_dated: bool = False
     """Also where the date is relative, and so gives no day."""
+    is_marked: bool = False
+    """The date is in a `time` element."""
 
 
 @cache
@@ -56,14 +58,16 @@ class Bylines:
         self.known: dict[int, Byline] = {}
 
     def among(self, blocks: Sequence[int]) -> Byline:
-        """Return the surest name and the first date in these blocks."""
+        """Return the surest name and the surest date in these blocks."""
         blocks = [block for block in blocks if self.region[block]]
         found = [self.of(block) for block in blocks]
         dated = [block for block, byline in zip(blocks, found, strict=True) if byline.is_dated]
         if dated and (name := self.name_before_date(dated[0], blocks)):
             found.append(Byline(name, EMPHASISED))
         named = max(found, key=lambda byline: byline.sureness, default=Byline())
-        day = next((byline.published for byline in found if byline.published), None)
+        # The day on which the author joined often comes first, but seldom in a `time` element.
+        days = [byline for byline in found if byline.published]
+        day = max(days, key=lambda byline: byline.is_marked, default=Byline()).published
         return Byline(named.author, named.sureness, day, any(byline.is_dated for byline in found))
 
     def name_before_date(self, dated: int, blocks: Sequence[int]) -> str | None:
@@ -80,7 +84,8 @@ class Bylines:
             block = self.page.blocks[index]
             if len(block.text) > MAX_BYLINE_LENGTH or self.page.outline.flags[block.node] & Inside.CODE:
                 return Byline()
-            self.known[index] = Byline(*self.author_in(index), *self.date_in(index))
+            author, sureness = self.author_in(index)
+            self.known[index] = Byline(author, sureness, *self.date_in(index))
         return self.known[index]
 
     def author_in(self, index: int) -> tuple[str | None, int]:
@@ -111,14 +116,14 @@ class Bylines:
             node = max(outline.parents[node], 0)
         return sureness
 
-    def date_in(self, index: int) -> tuple[str | None, bool]:
+    def date_in(self, index: int) -> tuple[str | None, bool, bool]:
         page, block = self.page, self.page.blocks[index]
         text = block.text.lower()
         before = page.blocks[index - 1].text.lower() if index else ""
         joined = phrase_pattern("posts", "joined")
         is_other_day = joined.match(text) or joined.fullmatch(before.rstrip(": "))
         if is_other_day or says("not_posted", name_of(page, block.node)):
-            return None, False
+            return None, False, False
         holders = page.outline.run_nodes[block.start : block.stop]
         # A script may fill in an element that has only the attribute.
         nodes = range(min(holders), min(max(holders) + 2, min(holders) + MAX_NODES, len(page.outline.tags)))
@@ -128,7 +133,8 @@ class Bylines:
         is_relative = CLOCK.search(text) or (
             len(text) < RELATIVE_LENGTH and phrase_pattern("posts", "ago").search(text)
         )
-        return day, bool(day or is_relative or any(page.outline.tags[node] == "time" for node in nodes))
+        is_marked = any(page.outline.tags[node] == "time" for node in nodes)
+        return day, bool(day or is_relative or is_marked), is_marked
 
 
 def stated_author(page: Page, node: int) -> str | None:
