@@ -27,6 +27,8 @@ LAYOUTS = (
         "table",
         "<tr><td>{picture}<td>{link}<td>{price}</tr><tr><td colspan=3>{sentence}{stock}</tr>",
     ),
+    ("table", "<tr><td><b>{title}</b></td></tr><tr><td>{words}, {price}{stock}</td></tr>"),
+    ("table", '<tr><td>{link}</td></tr><tr><td>{price} <a href="/more">More</a>{stock}</td></tr>'),
     ("dl", "<dt>{link}</dt><dd>{words} {price}{stock}</dd>"),
     ("div", "<h3>{link}</h3><p>{sentence}</p><div>{price}{stock}</div>"),
 )

@@ -1,4 +1,4 @@
-"""Kinds of page that the labelled sets all but lack: indexes of threads and posts, and shells around data."""
+"""Kinds of page that the labelled sets all but lack, or that are easily taken for a list of products."""
 
 import json
 from collections.abc import Iterator
@@ -7,7 +7,7 @@ from html import escape
 from caes_spiders.training.composed import LEAST_SENTENCES, ComposedExample, Composer, sentences_of
 from caes_spiders.training.corpus import Corpus, Example
 
-PAGES = 160
+PAGES = 280
 # Each kind's page type, and addresses that it may have.
 KINDS = {
     "thread_index": (
@@ -15,6 +15,9 @@ KINDS = {
         ("/forum/", "/viewforum.php?f=4", "/forums/general.4/", "/c/help/5", "/latest"),
     ),
     "post_index": ("listing", ("/blog/", "/news", "/", "/category/notes/", "/tag/ideas/", "/blog/page/2/")),
+    "product_with_cards": ("product", ()),
+    "thread_on_prices": ("forum", ("/threads/which-one.12/", "/t/help/41", "/viewtopic.php?t=7", "/x")),
+    "search_results": ("listing", ("/search?q=old+bridge", "/?s=tea", "/find")),
     "product_in_data": ("product", ()),
     "list_in_data": ("product_list", ()),
 }
@@ -69,6 +72,32 @@ class TypeComposer(Composer):
             for day in range(self.random.randint(4, 12))
         )
         return "".join(self.box("article", "post", teaser) for teaser in teasers) + self.link("Older posts")
+
+    def product_with_cards(self) -> str:
+        button, is_sold_out = f"<button>{self.said('buy')}</button>", self.maybe(0.4)
+        own = (
+            self.picture()
+            + self.box("p", "price", self.price())
+            + ("<p>Sold out</p>" if is_sold_out else button)
+        )
+        entries = [[self.words(2, 5), self.price()] for _ in range(self.random.randint(3, 12))]
+        heading = self.random.choice(("You may also like", "Related products", self.words(2, 4)))
+        return f"{own}{self.paragraph()}<h2>{heading}</h2>{self.cards('product', entries, button * self.maybe(0.7))}"
+
+    def thread_on_prices(self) -> str:
+        reply = self.link(self.said("reply")) * self.maybe(0.7)
+        posts = (
+            f'<a href="/members/{day}/">{escape(self.words(1, 1))}</a> <time>{day + 10}.03.2025, 14:{day + 20}</time>'
+            f"<p>{escape(self.words(1, 6))} {self.price()} {escape(self.words(1, 9).lower())}.</p>{reply}"
+            for day in range(self.random.randint(3, 9))
+        )
+        return "".join(self.box("article", "message", post) for post in posts)
+
+    def search_results(self) -> str:
+        def snippet() -> str:
+            return f"{self.words(4, 12)} {self.price() * self.maybe(0.4)} {self.words(3, 9).lower()}."
+
+        return self.cards("result", self.entries(snippet), "")
 
     def product_in_data(self) -> str:
         if self.maybe():

@@ -12,7 +12,7 @@ PRIOR = {
     "any": -3, "head link": 4, "rel": 4, "word": 5, "arrow": 3, "double arrow": 2, "named": 2,
     "after current": 3, "number follows": 2, "counts on": 2, "backward": -3, "end": -3, "other": -5,
     "named neighbour": -3, "another name": -7, "another id": -7, "new words": -3, "lost words": -4,
-    "drops number": -2, "same but numbers": 1,
+    "drops number": -2, "same but numbers": 1, "label follows": 1,
     "named previous": -6, "unshown on a front page": -7,
 }  # fmt: skip
 

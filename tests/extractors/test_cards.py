@@ -77,13 +77,18 @@ def test_shop_software_marks_stock_in_a_card_s_class_or_microdata():
         ("table", "<tr><td>{link}</td></tr><tr><td>Two-year warranty, <b>{price}</b></td></tr>"),
         ("table", '<tr><td rowspan=2><img src="/a.jpg"></td><td>{link}</td></tr><tr><td>{price}</td></tr>'),
         ("table", "<tr><th>{link}</th></tr><tr><td>Zwei Jahre Garantie</td></tr><tr><td>{price}</td></tr>"),
+        ("table", "<tr><td><b>{name}</b></td></tr><tr><td>Two-year warranty, {price}</td></tr>"),
+        (
+            "table",
+            '<tr><td>{link}</td></tr><tr><td>{price} <a href="/b">Buy now</a></td></tr><tr><td><hr></tr>',
+        ),
         ("dl", "<dt>{link}</dt><dd>{price}</dd>"),
         ("div", '<div class="name">{link}</div><div class="more">In steel, {price}</div>'),
     ],
 )
 def test_a_record_may_span_rows(holder, layout):
     rows = (
-        layout.format(link=f'<a href="/p/{n}">{name}</a>', price=f"${n}1.00")
+        layout.format(name=name, link=f'<a href="/p/{n}">{name}</a>', price=f"${n}1.00")
         for n, name in enumerate(NAMES, 1)
     )
     records = read(f"<{holder}>{''.join(rows)}</{holder}>", extractors=["records"]).records
@@ -102,6 +107,28 @@ def test_a_title_is_no_brand_badge_or_rating_and_is_given_in_full():
     assert [(one["title"], one["url"]) for one in records] == [
         (f"{name} with a lid", f"https://shop.example/p/{n}") for n, name in enumerate(NAMES, 1)
     ]
+
+
+def test_a_card_with_only_a_picture_takes_its_title_from_that():
+    listed = (
+        f'<li><a href="/p"><img src="/a.jpg" alt="{name}"></a>£25.00<button>Add to bag</button>'
+        for name in NAMES
+    )
+    records = read(f"<ul>{''.join(listed)}</ul>", extractors=["records"]).records
+    assert tuple(record["title"] for record in records) == NAMES
+
+
+def test_a_sold_out_product_above_its_suggestions_is_a_product():
+    listed = (
+        f'<li><a href="/p/{n}">{name}</a> <b>€{n}9.00</b> <button>Add to cart</button>'
+        for n, name in enumerate(NAMES)
+    )
+    main = (
+        '<h1>Elm Kettle</h1><img src="/a.jpg"><p class="price">€24.00</p><p>Sold out</p>'
+        f"<p>It boils a litre in three minutes.</p><h2>You may also like</h2><ul>{''.join(listed)}</ul>"
+    )
+    result = extract(pages.framed("Elm Kettle", main), "https://shop.example/elm-kettle")
+    assert (result.page_type, result.product["price"]) == ("product", "24.00")
 
 
 def test_a_forum_s_posts_have_no_price_and_no_stock():

@@ -13,6 +13,7 @@ from caes_spiders.page.money import priced_blocks
 BLOCK_CUES = ("buy", "stock", "code", "details", "sort", "reply", "verdict", "pitch", "manual", "teaser")
 YEAR_OR_AGO = re.compile(r"2(?<!\w2)0[012]\d\b| ago\b|:(?<=\d:)\d\d")
 LABEL_LENGTH = 40
+SENTENCE_ENDS = (".", "!", "?", "…", "。")
 # The blocks before and after the headline in which a product's own price and button stand.
 BEFORE_HEADLINE, AFTER_HEADLINE = 3, 25
 
@@ -20,7 +21,12 @@ BEFORE_HEADLINE, AFTER_HEADLINE = 3, 25
 def find_cues(page: Page, labels: dict[int, str]) -> dict[str, Ints]:
     """Return the blocks in which each kind of telling word stands, once for each time."""
     cues = match_blocks(labels, {"date": YEAR_OR_AGO, "any": phrase_pattern("page_types", *BLOCK_CUES)})
-    cues["price"] = np.flatnonzero(priced_blocks(page))
+    # A sentence that mentions a sum is no price tag.
+    priced = np.flatnonzero(priced_blocks(page)).tolist()
+    tags = [
+        index for index in priced if index in labels or not page.blocks[index].text.endswith(SENTENCE_ENDS)
+    ]
+    cues["price"] = np.array(tags, dtype=np.intp)
     telling = {index: labels[index] for index in cues.pop("any").tolist()}
     return match_blocks(telling, {cue: phrase_pattern("page_types", cue) for cue in BLOCK_CUES}) | cues
 

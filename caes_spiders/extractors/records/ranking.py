@@ -1,6 +1,7 @@
 """Which region is the page's main list."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from caes_spiders.analysis.candidates import Candidate, Features, load_scorer
 from caes_spiders.analysis.view import Reading
@@ -9,6 +10,7 @@ from caes_spiders.extractors.records.features import region_features
 from caes_spiders.extractors.records.regions import Region, candidate_regions
 from caes_spiders.extractors.records.totals import Totals
 from caes_spiders.page import Inside
+from caes_spiders.page.money import priced_blocks
 
 MAX_CANDIDATES = 30
 # What a block's text is worth in choosing the candidates, beside its score as content.
@@ -35,15 +37,20 @@ def is_menu(row: Features) -> bool:
 
 
 def region_candidates(reading: Reading) -> dict[Candidate, Region]:
-    regions = largest_regions(reading)
-    rows = region_features(reading.page, Totals(reading.page, reading.content), regions) if regions else []
+    priced = priced_blocks(reading.page)
+    regions = largest_regions(reading, priced)
+    rows = (
+        region_features(reading.page, Totals(reading.page, reading.content, priced), regions)
+        if regions
+        else []
+    )
     return {
         Candidate("region", str(place), "tree", {name: float(value) for name, value in row.items()}): region
         for place, (region, row) in enumerate(zip(regions, rows, strict=True))
     }
 
 
-def largest_regions(reading: Reading) -> list[Region]:
+def largest_regions(reading: Reading, priced: NDArray[np.bool_]) -> list[Region]:
     """Return the regions with the most text beyond their longest record, menus aside."""
     page, measures = reading.page, reading.page.measures
     worth = measures.lengths * (BASE_WORTH + reading.content.scores) * (measures.share(Inside.NAV) < 0.5)
@@ -52,7 +59,10 @@ def largest_regions(reading: Reading) -> list[Region]:
     outline, sized = page.outline, []
     characters = [0, *np.cumsum([len(run) for run in outline.runs]).tolist()]
     starts = [*outline.starts, len(outline.runs)]
-    for region in (*candidate_regions(page, measures.node_sums(worth).tolist()), *box_regions(page)):
+    found = candidate_regions(
+        page, measures.node_sums(worth).tolist(), (measures.node_sums(priced) > 0).tolist()
+    )
+    for region in (*found, *box_regions(page)):
         length = sum(characters[starts[end]] - characters[starts[first]] for first, end in region.spans)
         sizes = [before[high[end]] - before[low[first]] for first, end in region.spans]
         if length >= LEAST_RECORD_LENGTH * len(sizes) and (size := sum(sizes) - max(sizes)):

@@ -60,8 +60,8 @@ def likeness(first: int, second: int) -> float:
     return (first & second).bit_count() / (first | second).bit_count()
 
 
-def candidate_regions(page: Page, worths: list[float]) -> list[Region]:
-    """Return the distinct regions of two records or more. `worths` is what each node's text counts."""
+def candidate_regions(page: Page, worths: list[float], priced: list[bool]) -> list[Region]:
+    """Return the regions of two records or more, given each node's worth and whether it shows a price."""
     outline, shapes = page.outline, Shapes(page)
     shown = Inside.HIDDEN if outline.boxes else 0
     families: dict[int, list[int]] = defaultdict(list)
@@ -80,7 +80,7 @@ def candidate_regions(page: Page, worths: list[float]) -> list[Region]:
         MAX_GROUPS, (family for family in families.values() if len(family) > 3), key=size
     )
     regions = [shapes.region(*groups[place]) for place in largest]
-    regions += [region for family in long_families for region in stretches(family, shapes)]
+    regions += [region for family in long_families for region in stretches(family, shapes, priced)]
     distinct = {tuple(region.spans): region for region in reversed(regions) if len(region.spans) > 1}
     return list(distinct.values())
 
@@ -111,13 +111,16 @@ def path_groups(families: dict[int, list[int]], shapes: Shapes) -> Iterator[list
             yield sorted(nodes)
 
 
-def stretches(family: list[int], shapes: Shapes) -> Iterator[Region]:
+def stretches(family: list[int], shapes: Shapes, priced: list[bool]) -> Iterator[Region]:
     """Yield regions whose records span several siblings, each opened by a sibling of the same shape."""
     ends = shapes.page.outline.ends
     heads: dict[object, list[int]] = defaultdict(list)
     for place, node in enumerate(family):
         look = shapes.look(node)
         heads[look].append(place)
+        # Rows of one shape still show where a record opens: after the row with the price.
+        if not priced[node] and (not place or priced[family[place - 1]]):
+            heads["after a price"].append(place)
         if look[0] in ("tr", "p", "div") and not look[1]:
             heads[shapes.bits[node]].append(place)
             # Optional parts, such as a former price, vary a row's shape. Its link and its cells remain.

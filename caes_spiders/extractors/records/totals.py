@@ -8,13 +8,12 @@ from numpy.typing import NDArray
 from caes_spiders.analysis.content.selection import Content
 from caes_spiders.extractors.records.regions import Region
 from caes_spiders.page import Inside, Page
-from caes_spiders.page.money import priced_blocks
 
 COUNTED_TAGS = ("a", "img", "input")
 
 
 class Totals:
-    def __init__(self, page: Page, content: Content) -> None:
+    def __init__(self, page: Page, content: Content, priced: NDArray[np.bool_]) -> None:
         measures, lengths = page.measures, page.measures.lengths
         by_block = {
             "blocks": np.ones(measures.count),
@@ -24,7 +23,7 @@ class Totals:
             "hidden": lengths * measures.share(Inside.HIDDEN),
             "furniture": lengths * measures.share(Inside.FOOTER | Inside.ASIDE | Inside.HEADER),
             "heading": measures.share(Inside.HEADING),
-            "money": priced_blocks(page),
+            "money": priced,
             "digit": measures.kinds["digit"],
         }
         self.names = (*by_block, *COUNTED_TAGS)

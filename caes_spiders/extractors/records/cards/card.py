@@ -7,6 +7,9 @@ from caes_spiders.extractors.records.columns import Column, Columns
 from caes_spiders.extractors.records.regions import Span
 from caes_spiders.page import Page
 from caes_spiders.page.money import Price, find_prices
+from caes_spiders.page.wording import Wording
+
+BUY = Wording("product", ("buy",))
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,13 +6,12 @@ from functools import lru_cache
 
 from caes_spiders.analysis.candidates import Candidate, Scorer, flags
 from caes_spiders.analysis.candidates.features import meanings
-from caes_spiders.extractors.records.cards.card import Card
+from caes_spiders.extractors.records.cards.card import BUY, Card
 from caes_spiders.extractors.records.cards.titles import Title
 from caes_spiders.page import Inside, Page
 from caes_spiders.page.stock import NOTICE_LENGTH, availability_of, stock_status
-from caes_spiders.page.wording import Wording, plain_form
+from caes_spiders.page.wording import plain_form
 
-BUY = Wording("product", ("buy",))
 # Shop software marks the card itself, as WooCommerce does with the classes "instock" and "outofstock".
 STATE_NAME = re.compile(r"(?<![a-z])(?:(?P<gone>out.?of.?stock|sold.?out)|in.?stock)(?![\w-])", re.IGNORECASE)
 BUTTON_LENGTH = 40

@@ -10,10 +10,11 @@ from typing import NamedTuple
 
 from caes_spiders.analysis.candidates import Candidate, Features, Scorer, flags
 from caes_spiders.analysis.candidates.features import PLACE_BITS, meanings, place_features
-from caes_spiders.extractors.records.cards.card import Card
+from caes_spiders.extractors.records.cards.card import BUY, Card
 from caes_spiders.extractors.records.columns import Column
 from caes_spiders.page import Inside, Page
 from caes_spiders.page.stock import stock_status
+from caes_spiders.page.wording import plain_form
 
 HAS_WORD = re.compile(r"[^\W\d]{2}|[\u3040-\ud7af]")
 WORD = re.compile(r"[^\W_]+")
@@ -119,7 +120,7 @@ def title_candidates(
     for column, places in members.items():
         sample = {nodes[place][column]: namings[place] for place in places[:SAMPLE]}
         texts = [text_in(page, own_runs(page, one.card, node)) or "" for node, one in sample.items()]
-        if any(map(HAS_WORD.search, texts)):
+        if any(map(may_name, texts)):
             node = nodes[places[0]][column]
             features = node_features(page, cards[places[0]], node) | text_features(
                 texts, list(sample.values())
@@ -129,6 +130,13 @@ def title_candidates(
                 Candidate("title", f"{column[0] + MAX_NODES} of {column[1]}", "column", features, node)
             ] = column
     return candidates
+
+
+def may_name(text: str) -> bool:
+    """Tell whether a text has words, and is more than a buy button's."""
+    return HAS_WORD.search(text) is not None and not (
+        len(text) < USUAL and BUY.pattern.fullmatch(plain_form(text))
+    )
 
 
 def node_features(page: Page, card: Card, node: int) -> Features:
