@@ -7,7 +7,7 @@ from html import escape
 from caes_spiders.training.composed import LEAST_SENTENCES, ComposedExample, Composer, sentences_of
 from caes_spiders.training.corpus import Corpus, Example
 
-PAGES = 280
+PAGES = 360
 # Each kind's page type, and addresses that it may have.
 KINDS = {
     "thread_index": (
@@ -15,6 +15,11 @@ KINDS = {
         ("/forum/", "/viewforum.php?f=4", "/forums/general.4/", "/c/help/5", "/latest"),
     ),
     "post_index": ("listing", ("/blog/", "/news", "/", "/category/notes/", "/tag/ideas/", "/blog/page/2/")),
+    "short_article": (
+        "article",
+        ("/a", "/news", "/post/1", "/old-bridge", "/page", "/story.html", "/blog/tea"),
+    ),
+    "short_note": ("article", ()),
     "product_with_cards": ("product", ()),
     "thread_on_prices": ("forum", ("/threads/which-one.12/", "/t/help/41", "/viewtopic.php?t=7", "/x")),
     "search_results": ("listing", ("/search?q=old+bridge", "/?s=tea", "/find")),
@@ -73,6 +78,11 @@ class TypeComposer(Composer):
         )
         return "".join(self.box("article", "post", teaser) for teaser in teasers) + self.link("Older posts")
 
+    def short_article(self) -> str:
+        return "".join(self.paragraph() for _ in range(self.random.randint(1, 5)))
+
+    short_note = short_article
+
     def product_with_cards(self) -> str:
         button, is_sold_out = f"<button>{self.said('buy')}</button>", self.maybe(0.4)
         own = (
@@ -82,12 +92,14 @@ class TypeComposer(Composer):
         )
         entries = [[self.words(2, 5), self.price()] for _ in range(self.random.randint(3, 12))]
         heading = self.random.choice(("You may also like", "Related products", self.words(2, 4)))
-        return f"{own}{self.paragraph()}<h2>{heading}</h2>{self.cards('product', entries, button * self.maybe(0.7))}"
+        cards = self.cards("product", entries, button * self.maybe(0.7))
+        return f"{own}{self.paragraph()}<h2>{heading}</h2>{cards}"
 
     def thread_on_prices(self) -> str:
         reply = self.link(self.said("reply")) * self.maybe(0.7)
         posts = (
-            f'<a href="/members/{day}/">{escape(self.words(1, 1))}</a> <time>{day + 10}.03.2025, 14:{day + 20}</time>'
+            f'<a href="/members/{day}/">{escape(self.words(1, 1))}</a> '
+            f"<time>{day + 10}.03.2025, 14:{day + 20}</time>"
             f"<p>{escape(self.words(1, 6))} {self.price()} {escape(self.words(1, 9).lower())}.</p>{reply}"
             for day in range(self.random.randint(3, 9))
         )

@@ -29,7 +29,7 @@ WORTH = {
     "content": 1, "shop_lists": 1, "products": 0.3, "shops": 0.25, "news": 0.15, "longform": 0.1,
     "records": 0.1, "multilingual": 0.05,
 }  # fmt: skip
-COMPOSED_WORTH = {"composed": 0.1, "composed lists": 0.05, "composed types": 0.1}
+COMPOSED_WORTH = {"composed": 0.25, "composed lists": 0.05, "composed types": 0.15}
 PRESUMED_TYPES = {
     "products": "product", "shops": "product", "shop_lists": "product_list", "news": "article",
     "longform": "article", "multilingual": "article",
@@ -47,14 +47,14 @@ BARE_COPIES = {
 PENALTY, BALANCE, INNER_FOLDS = 2.0, 0.8, 4
 COMMON_SHARE = 0.04
 # Half of all pages are articles, and ridge regression leans their way in doubt.
-ARTICLE_HANDICAP = 0.07
+ARTICLE_HANDICAP = 0.05
 # How freely each field and number may weigh. The rest have 1. Those that hold in any language and on any
 # site software get more, and class names less.
 FIELD_FREEDOM = {"address": 1.2, "names": 0.7, "headings": 0.7, "labels": 0.85}
 NUMBER_FREEDOM = {
     "own price": 3, "cards first": 3, "cards after own price": 3, "declares one product": 3,
     "declares product in data": 2, "declares a list in data": 2,
-    "address ": 1.6, "prose ": 1.7,
+    "run records": 2, "content link": 2, "address ": 1.6, "prose ": 1.7,
 }  # fmt: skip
 ALL_NUMBERS_FREEDOM = 1.15
 # A review shows in its words and in a few cues, not in the site's class names.

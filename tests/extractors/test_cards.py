@@ -56,6 +56,14 @@ def test_a_card_says_whether_it_is_in_stock(sold, gone):
     assert [record["availability"] for record in records] == ["InStock", "OutOfStock"] * 3
 
 
+def test_a_sold_out_card_with_no_price_is_a_record_of_its_own():
+    records = cards("<span>Épuisé</span>", "<b>9,90 €</b><button>Ajouter au panier</button>")
+    assert [(one["price"], one["availability"]) for one in records] == [
+        (None, "OutOfStock"),
+        ("9.90", "InStock"),
+    ] * 3
+
+
 def test_a_badge_that_every_card_has_beside_its_button_is_a_spare_one():
     assert {one["availability"] for one in cards("<b>€9</b><p>Sold out</p><button>Buy now</button>")} == {
         "InStock"

@@ -79,7 +79,7 @@ def paging_link(page: Page, node: int) -> PagingLink | None:
         "word": len(label) <= MAX_LABEL_LENGTH and phrase_pattern("paging", "next").search(label),
         "arrow": len(text) == 1 and text in FORWARD,
         "double arrow": text in DOUBLE_FORWARD,
-        "named": "next" in names,
+        "named": "next" in names and not (number and "prev" in names),
         "digit": number is not None,
     }
     if not any(cues.values()):

@@ -118,8 +118,8 @@ def stretches(family: list[int], shapes: Shapes, priced: list[bool]) -> Iterator
     for place, node in enumerate(family):
         look = shapes.look(node)
         heads[look].append(place)
-        # Rows of one shape still show where a record opens: after the row with the price.
-        if not priced[node] and (not place or priced[family[place - 1]]):
+        # Table rows of one shape still show where a record opens: after the row with the price.
+        if look[0] == "tr" and not priced[node] and (not place or priced[family[place - 1]]):
             heads["after a price"].append(place)
         if look[0] in ("tr", "p", "div") and not look[1]:
             heads[shapes.bits[node]].append(place)
