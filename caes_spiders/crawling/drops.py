@@ -52,7 +52,18 @@ def drop_for(error: BaseException) -> Drop:
     reason = next((reason for kind, reason in REASON_OF_ERROR.items() if isinstance(error, kind)), None)
     if reason in (None, "connection"):
         reason = next((reason for words, reason in REASON_OF_WORDING.items() if words in repr(error)), reason)
-    return Drop(reason or "bad_response", (str(error) or type(error).__name__)[:200])
+    return Drop(reason or "bad_response", cause_in_words(error)[:200])
+
+
+def cause_in_words(error: BaseException) -> str:
+    """Twisted gives a broken download a list of failures, which would print as Python's own notation."""
+    failures = getattr(error.__cause__ or error, "reasons", None)
+    cause = failures[0].value if failures else error
+    faults = cause.args[0] if cause.args else None
+    # OpenSSL's are a list of (library, function, reason).
+    if isinstance(faults, list):
+        return "; ".join(str(fault[-1] if isinstance(fault, tuple) else fault) for fault in faults)
+    return str(cause) or type(cause).__name__
 
 
 def drop_for_status(status: int) -> Drop:

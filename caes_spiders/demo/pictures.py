@@ -8,6 +8,8 @@ from caes_spiders.demo.catalogue import catalogue
 
 def draw(name: str) -> str:
     """Return an SVG of a phone, a laptop or a parcel, in a colour that the name decides."""
-    kind = next((one["kind"] for one in catalogue()["products"] if one["model"] in name), None)
+    kind = next(
+        (one["kind"] for one in catalogue()["products"] if one["model"].lower() in name.lower()), None
+    )
     hue = zlib.crc32(" ".join(name.split()[:2]).encode()) % 360
     return templates.get_template("picture.svg").render(kind=kind, hue=hue)

@@ -11,7 +11,7 @@ from caes_spiders.schema.run import Run, outcome
 from caes_spiders.watching.messages import in_words
 from caes_spiders.watching.rules import is_good_news
 from caes_spiders.web.charts import price_chart
-from caes_spiders.web.wording import detail_in_words, explain_drop, for_screen, label_of
+from caes_spiders.web.wording import explain_drop, for_screen, label_of
 
 
 def web_address(url: str | None) -> str | None:
@@ -34,7 +34,7 @@ templates = Environment(
 )
 templates.filters["words"] = lambda name: (name or "").replace("_", " ")
 templates.filters["moment"] = lambda time: f"{time[:10]} {time[11:16]}"
-templates.filters.update(count="{:,}".format, for_screen=for_screen, detail_in_words=detail_in_words)
+templates.filters.update(count="{:,}".format, for_screen=for_screen)
 templates.globals.update(explain_drop=explain_drop, label_of=label_of, is_sample_run=is_sample_run)
 templates.globals.update(web_address=web_address, is_sample=is_sample, outcome=outcome)
 templates.globals.update(price_chart=price_chart, change_in_words=in_words, is_good_news=is_good_news)

@@ -18,11 +18,6 @@ def explain_drop(reason: str) -> Explanation:
     return Explanation(*known.get(reason, known["other"]))
 
 
-def detail_in_words(detail: str) -> str:
-    """Return a drop's detail, unless it is a library's exception as Python prints it."""
-    return "" if detail.startswith(("[", "<", "(")) else detail
-
-
 def label_of(argument: str) -> str:
     return str(load_data("screens")["labels"][argument])
 

@@ -114,6 +114,9 @@ def test_good_pages_reach_every_feed_and_database_and_the_rest_are_counted(serve
     )
 
     assert done.drops == {site.url + path: reason for path, (_, reason) in bad.items()} | others
+    assert "twisted.python.failure" not in "".join(
+        line for line in done.log.splitlines() if "Dropped '" in line
+    )
     assert (done.status, done.titles, private.hits) == (0, sorted(good), [])
     assert sorted(item["title"] for item in json.loads((tmp_path / "feed.json").read_bytes())) == sorted(good)
     assert sorted(etree.parse(tmp_path / "feed.xml").xpath("/items/item/title/text()")) == sorted(good)

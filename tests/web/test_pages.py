@@ -55,6 +55,12 @@ def test_the_demo_runs_with_no_configuration_and_fits_a_phone(tab):
     for path in (
         "/",
         "/runs/1",
+        "/pages/1",
+        "/changes",
+        "/extract",
+        "/map",
+        "/upkeep",
+        "/watches",
         "/test/1",
         "/train",
         "/sources",
@@ -64,6 +70,69 @@ def test_the_demo_runs_with_no_configuration_and_fits_a_phone(tab):
     ):
         tab.goto(path)
         assert tab.evaluate("document.documentElement.scrollWidth") <= 375, path
+
+
+def tab_to(tab, control):
+    """Reach a control with the Tab key alone."""
+    for _ in range(80):
+        if control.evaluate("control => control === document.activeElement"):
+            return
+        tab.keyboard.press("Tab")
+    pytest.fail(f"The keyboard does not reach {control}.")
+
+
+def test_a_live_run_keeps_focus_typing_and_clicks_and_is_worked_by_keyboard(tab, serve, tmp_path):
+    shop = serve({f"/{n}": pages.product(f"Kettle K{900 - n}", f"{n + 10}.00") for n in range(900)})
+    (tmp_path / "list.txt").write_text(shop.urls().replace(",", "\n"))
+    tab.set_viewport_size({"width": 375, "height": 700})
+    tab.goto("/")
+    tab.get_by_label("Or a list of addresses").set_input_files(tmp_path / "list.txt")
+    tab.get_by_label("Keywords or a URL").press("Enter")
+    rows, words = tab.locator("#offers tbody tr"), tab.get_by_label("Filter the offers")
+
+    def more_arrive():
+        expect(rows.nth(rows.count())).to_be_attached()
+
+    more_arrive()
+    tab_to(tab, words)
+    tab.keyboard.type("ket")
+    more_arrive()
+    tab.keyboard.type("tle")
+    expect(words).to_have_value("kettle")
+    tab.wait_for_url("**q=kettle")
+
+    tab_to(tab, by_price := tab.get_by_role("link", name="Price"))
+    tab.keyboard.press("Enter")
+    expect(tab.locator("[aria-sort=ascending]")).to_have_text("Price")
+    more_arrive()
+    expect(by_price).to_be_focused()
+    prices = [float(text.split()[0]) for text in rows.locator(".money").all_inner_texts()]
+    assert prices == sorted(prices)
+
+    tab.get_by_role("button", name="Cancel").hover()
+    with tab.expect_response("**/runs/1?*"):
+        tab.mouse.down()
+    tab.mouse.up()
+    expect(tab.get_by_role("status")).to_contain_text("cancelled")
+    with tab.expect_download() as download:
+        tab.get_by_role("link", name="CSV", exact=True).press("Enter")
+    assert download.value.path().read_text(encoding="utf-8").count("\nproduct,Kettle") == rows.count()
+
+    tab.evaluate("window.confirm = () => true")
+    tab.get_by_text("More", exact=True).press("Enter")
+    tab_to(tab, tab.get_by_role("button", name="Delete this run"))
+    tab.keyboard.press("Enter")
+    expect(tab.get_by_role("status")).to_contain_text("The run is deleted.")
+
+
+def test_an_address_is_extracted_and_a_site_mapped_by_keyboard(tab):
+    for screen, address in (("/extract", "kestrel.sample.test/phones"), ("/map", "handbook.sample.test")):
+        tab.goto(screen)
+        tab_to(tab, tab.get_by_label("Address", exact=True))
+        tab.keyboard.type(f"{address}\n")
+        expect(tab.locator(".result, #addresses")).to_contain_text(address.partition("/")[0])
+    tab.get_by_role("link", name="Crawl this site").click()
+    expect(tab.get_by_label("Also fetch")).to_have_value("site")
 
 
 def test_hostile_pages_stay_text_through_run_test_and_train(tab, serve):

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, Literal
 
-from fastapi import APIRouter, Form, Response
+from fastapi import APIRouter, Form, Query, Response
 from pydantic import BaseModel
 from sqlalchemy import Connection
 
@@ -28,6 +28,7 @@ class WatchForm(BaseModel):
     """Keywords, or addresses."""
     engine: Text = ""
     follow: Text = ""
+    only: Text = ""
     every: Text = "1d"
     below: Text = ""
     drop: Text = ""
@@ -61,10 +62,8 @@ def screen(
 
 
 @router.get("/watches")
-def show_watches(
-    connection: Reader, crawls: Running, subject: Text = "", engine: Text = "", follow: Text = ""
-) -> Response:
-    return screen(connection, crawls, WatchForm(subject=subject, engine=engine, follow=follow))
+def show_watches(connection: Reader, crawls: Running, form: Annotated[WatchForm, Query()]) -> Response:
+    return screen(connection, crawls, form)
 
 
 @router.post("/watches")
