@@ -63,6 +63,10 @@ def test_a_spreadsheet_has_each_offer_once(client, shop_run):
     book = openpyxl.load_workbook(io.BytesIO(client.get("/api/crawls/1/download?format=xlsx").content))
     assert sorted(cell.value for cell in book.active["B"][1:]) == sorted(once)
     assert len(client.get("/runs/1/download.json").json()) == 61
+    store_results(
+        client.database, [shops.listing({"/k": ("Kettle", "9.00")}), shops.product("/k")], rows="pages"
+    )
+    assert names("/runs/2/download.csv") == ["Kettle", "Kettle"]
 
 
 def test_a_run_with_no_offers_downloads_its_pages(client):

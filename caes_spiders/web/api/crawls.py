@@ -24,6 +24,8 @@ from caes_spiders.web.wording import explain_drop
 
 router = APIRouter()
 
+Rows = Literal["offers", "pages"]
+
 
 class CrawlRequest(Body):
     q: Text | None = Field(None, validation_alias=AliasChoices("q", "query"))
@@ -44,8 +46,9 @@ class CrawlRequest(Body):
 
 
 class StartRequest(CrawlRequest):
-    """A watch is stored, so only a single crawl takes cookies."""
+    """What a single crawl takes and a watch does not: a watch is stored, and has no download."""
 
+    rows: Rows | None = Field(None, description="What its download has a row for.")
     cookies: str | None = Field(None, description="The text of a cookies.txt. It is never stored.")
 
 
@@ -120,12 +123,12 @@ def read_log(id: Id, crawls: Running, connection: Reader) -> str:
 
 @router.get("/crawls/{id}/download", response_class=FileResponse)
 def download_crawl(
-    id: Id, connection: Reader, format: Format = "csv", rows: Literal["offers", "pages"] | None = None
+    id: Id, connection: Reader, format: Format = "csv", rows: Rows | None = None
 ) -> FileResponse:
     """The crawl as a feed. Unless `rows` says otherwise, a table has each offer once if there are any."""
     with about("id"):
-        read_run(connection, id)
-    chosen = rows or ("offers" if count_run_offers(connection, id) else "pages")
+        asked = read_run(connection, id)["arguments"].get("rows")
+    chosen = rows or asked or ("offers" if count_run_offers(connection, id) else "pages")
     layout = Layout(chosen, asked=stored_field_names(connection, id))
     drops = [(one["url"], one["reason"], one["detail"]) for one in read_drops(connection, id, None)]
     return download_feed(f"caes-run-{id}.{format}", run_pages(connection, id, by_rank=True), layout, drops)

@@ -1,7 +1,5 @@
 """A run's screens, on which its answer arrives, and the list of past runs."""
 
-from typing import Literal
-
 from fastapi import APIRouter, Response
 
 from caes_spiders.errors import CaesError
@@ -10,7 +8,7 @@ from caes_spiders.knowledge.comparison.products import described, find_products
 from caes_spiders.knowledge.offers import OfferView, Sorting, count_run_offers, run_offers
 from caes_spiders.knowledge.pages import run_pages, run_sites
 from caes_spiders.knowledge.runs import ACTIVE, count_runs, list_runs, read_drops, read_run
-from caes_spiders.web.api.crawls import delete_crawl, download_crawl
+from caes_spiders.web.api.crawls import Rows, delete_crawl, download_crawl
 from caes_spiders.web.crawls import is_from_server
 from caes_spiders.web.downloads import Format
 from caes_spiders.web.paging import Offset, PageOf
@@ -95,9 +93,7 @@ def delete(id: Id, database: Stored) -> Response:
 
 
 @router.get("/runs/{id}/download.{ending}")
-def download(
-    id: Id, ending: Format, connection: Reader, rows: Literal["offers", "pages"] | None = None
-) -> Response:
+def download(id: Id, ending: Format, connection: Reader, rows: Rows | None = None) -> Response:
     return download_crawl(id, connection, ending, rows)
 
 
