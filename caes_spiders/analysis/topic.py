@@ -61,7 +61,9 @@ def numbers_of(text: str) -> list[int]:
 
 def breadcrumbs(page: Page) -> str:
     """Return the trail that leads to the page, with the words of its address."""
-    trails = (node for node, classes in enumerate(page.outline.classes) if "readcrumb" in classes)
+    trails = (
+        node for node in page.class_names.holding(["readcrumb"]) if "readcrumb" in page.outline.classes[node]
+    )
     shown = next((page.text_of(node) for node in trails if 0 < len(page.blocks_of(node)) < 12), "")
     named = (
         [item.get("name") for item in page.markup.of_type("ListItem")[:6]]

@@ -15,6 +15,8 @@ WORD = regex.compile(r"[\p{L}\p{N}_][\p{L}\p{N}\p{M}_]*(?:[\u200c\u200d][\p{L}\p
 LETTER = regex.compile(r"\P{M}\p{M}*")
 # The same words, found quicker where nothing in the text can be a mark.
 UNMARKED_WORD = re.compile(r"\w+")
+# Quicker still for ASCII: whatever is no part of a word becomes a space.
+ASCII_WORDS = re.sub(rb"\W", b" ", bytes(range(256)))
 MAYBE_MARKED = re.compile("[\u0300-\u036f\u0483-\u1dff\u200c\u200d\u20d0-\u20ff\u2cef-\U0010ffff]")
 # Thai, and the scripts after it in Unicode, are mostly written without spaces, so a word may begin anywhere.
 FIRST_UNSPACED = "\u0e00"
@@ -38,7 +40,9 @@ def stop_words(language: str | None) -> frozenset[str]:
 def words_of(text: str) -> list[str]:
     """Return a text's words in lower case. Scripts without spaces give overlapping pairs of characters."""
     text = lowered(text)
-    if text.isascii() or not MAYBE_MARKED.search(text):
+    if text.isascii():
+        return text.encode().translate(ASCII_WORDS).decode().split()
+    if not MAYBE_MARKED.search(text):
         return UNMARKED_WORD.findall(text)
     return list(WORD.findall(UNSPACED.sub(character_pairs, text)))
 

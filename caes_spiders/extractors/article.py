@@ -18,6 +18,7 @@ from caes_spiders.analysis.writing.classes import nearest
 from caes_spiders.analysis.writing.text import as_text
 from caes_spiders.data import markup_pattern, phrase_pattern
 from caes_spiders.page import Inside, Page
+from caes_spiders.page.tokens import look_of
 from caes_spiders.schema.result import Article, Post
 
 Mask: TypeAlias = NDArray[np.bool_]
@@ -67,9 +68,9 @@ def under_headline(view: View) -> Mask:
     own = page.blocks_of(view.headline.node)
     is_under[: own.start] = view.content.scores[: own.start] > SURE_SCORE
     is_under[own.start : own.stop] = False
-    look = page.looks[view.headline.node]
+    look = look_of(page.outline.classes[view.headline.node])
     for node in page.within("h1", view.headline.node + 1, len(page.outline.tags)):
-        is_alike = look and look == page.looks[node]
+        is_alike = look and look == look_of(page.outline.classes[node])
         if is_alike and (article := nearest(page, node, "article")) and article > view.headline.node:
             is_under[page.measures.node_low[article] :] = False
     return is_under

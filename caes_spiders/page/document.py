@@ -13,7 +13,7 @@ from caes_spiders.page.declared import Declared
 from caes_spiders.page.element import Element
 from caes_spiders.page.limits import MAX_BYTES, is_within_limits, sample_of
 from caes_spiders.page.measures import Measures
-from caes_spiders.page.numbering import Numbering
+from caes_spiders.page.numbering import Names
 from caes_spiders.page.outline import Block, Outline, folded
 from caes_spiders.page.tokens import NameTokens, look_of, node_tokens
 from caes_spiders.page.tree import encoded, parse
@@ -106,9 +106,9 @@ class Page:
         return list(map(known.__getitem__, self.class_names.numbers.tolist()))
 
     @cached_property
-    def class_names(self) -> Numbering[str]:
-        """The nodes' classes, so that each different value is read once."""
-        return Numbering(self.outline.classes)
+    def class_names(self) -> Names:
+        """The nodes' classes, so that each different value is read once, and all are searched together."""
+        return Names(self.outline.classes)
 
     @cached_property
     def tag_paths(self) -> list[int]:

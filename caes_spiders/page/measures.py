@@ -51,7 +51,8 @@ class Measures:
         self.nodes = as_array([block.node for block in outline.blocks])
         self.first_runs = as_array([block.start for block in outline.blocks])
         # A node's text lies in the blocks from its `low` up to, but not including, its `high`.
-        starts, stops = as_array(outline.starts), as_array(outline.stops)
+        self.node_starts = starts = as_array(outline.starts)
+        self.node_stops = stops = as_array(outline.stops)
         blocks_before = np.bincount(self.first_runs + 1, minlength=len(outline.runs) + 2).cumsum()
         self.node_high = blocks_before.take(stops)
         self.node_low = np.where(stops > starts, blocks_before.take(starts + 1) - 1, self.node_high)
@@ -68,13 +69,22 @@ class Measures:
         self.words = 1 + self.kinds["space"] + self.kinds["wide"] // 2
 
     @cached_property
+    def node_parents(self) -> NDArray[np.intp]:
+        """Each node's parent. The root is its own."""
+        return np.maximum(as_array(self.outline.parents), 0)
+
+    @cached_property
+    def node_flags(self) -> NDArray[np.intp]:
+        return as_array(self.outline.flags)
+
+    @cached_property
     def inside(self) -> NDArray[np.float32]:
         """For each block and each `Inside` bit, the share of the block's text that has the bit."""
         outline = self.outline
         if not self.count:
             return np.zeros((0, Inside.COUNT), dtype=np.float32)
         lengths = np.fromiter(map(len, map(str.strip, outline.runs)), dtype=np.float32)[:, None]
-        flags = np.fromiter(map(outline.flags.__getitem__, outline.run_nodes), "<u4", len(lengths))
+        flags = self.node_flags.take(as_array(outline.run_nodes)).astype("<u4")
         bits = np.unpackbits(
             flags.view(np.uint8).reshape(-1, 4), axis=1, count=Inside.COUNT, bitorder="little"
         )
@@ -102,11 +112,15 @@ class Measures:
     @cached_property
     def outward_links(self) -> list[tuple[int, str]]:
         """Each link to another site, as its node and that site."""
-        hosts = ((node, LINK_HOST.match(address)) for node, address in self.links)
-        links = [(node, site_of_host(host[1].lower())) for node, host in hosts if host]
+        links = [
+            (node, site_of_host(host[1].lower()))
+            for node, address in self.links
+            if "//" in address and (host := LINK_HOST.match(address))
+        ]
         # A page with no address is taken to belong to the site that most of its links name.
-        usual = Counter(site for _, site in links).most_common(1)
-        own = self.own_sites - {None} or {site for site, count in usual if 2 * count > len(self.links)}
+        if not (own := self.own_sites - {None}):
+            usual = Counter(site for _, site in links).most_common(1)
+            own = {site for site, count in usual if 2 * count > len(self.links)}
         return [(node, site) for node, site in links if site not in own]
 
     def covering(self, nodes: list[int]) -> NDArray[Any]:
@@ -117,7 +131,7 @@ class Measures:
         edges = np.bincount(self.node_low[nodes], minlength=size) - np.bincount(
             self.node_high[nodes], minlength=size
         )
-        return np.cumsum(edges[:-1])
+        return np.asarray(edges[:-1].cumsum())
 
     def node_sums(self, values: NDArray[Any]) -> NDArray[Any]:
         """Return, for each node, the sum of a value over its blocks."""

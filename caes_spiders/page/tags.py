@@ -49,7 +49,7 @@ TELLING_ATTRIBUTES = NAMING_ATTRIBUTES | {
     "data-nosnippet",
     "onclick",
 }
-HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
+HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden")
 WATCHED_ATTRIBUTES = TELLING_ATTRIBUTES | {"style", "hidden"}
 
 BLOCK, INLINE, STYLE, BREAK, OPAQUE, UNSEEN = range(6)

@@ -130,5 +130,7 @@ def walk(root: RawElement) -> Outline:
 
 def style_flags(attributes: Attributes) -> int:
     style = attributes.get("style") or ""
-    hidden = "hidden" in attributes or HIDING_STYLE.search(style) is not None
+    lowered = style.lower()
+    may_hide = "none" in lowered or "hidden" in lowered
+    hidden = "hidden" in attributes or (may_hide and HIDING_STYLE.search(lowered) is not None)
     return hidden * Inside.HIDDEN | ("line-through" in style) * Inside.STRUCK

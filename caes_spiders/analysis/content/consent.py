@@ -1,12 +1,11 @@
 """Requests for consent and declarations of cookies, which are never the text."""
 
-from itertools import chain
-
 import numpy as np
 from numpy.typing import NDArray
 
 from caes_spiders.data import load_data, markup_pattern, phrase_pattern
 from caes_spiders.page import Page
+from caes_spiders.page.numbering import Names
 
 # A dialog that names cookies this often asks about them.
 LEAST_MENTIONS = 2
@@ -14,7 +13,8 @@ LEAST_MENTIONS = 2
 
 def consent_blocks(page: Page) -> NDArray[np.bool_]:
     """Return, for each block, whether it is part of a request for consent or a declaration of cookies."""
-    dialogs = [node for node in page.outline.named if "dialog" in page.attribute(node, "role")]
+    attributes = page.outline.attributes
+    dialogs = [node for node in page.outline.named if "dialog" in (attributes[node].get("role") or "")]
     nodes = [node for node in dialogs + page.nodes("dialog") if names_cookies(page, node)]
     for node, name in hinting_names(page):
         if markup_pattern("noise", "consent").search(name.lower()) or asks_for_consent(page, node):
@@ -26,12 +26,9 @@ def hinting_names(page: Page) -> list[tuple[int, str]]:
     """Return the nodes whose class or id has a stem such as "cookie", each with that name."""
     outline = page.outline
     ids = {node: name for node in outline.named if (name := outline.attributes[node].get("id"))}
-    names = {*outline.classes, *ids.values()}
-    joined = " ".join(names).lower()
-    stems = [stem for stem in load_data("noise")["markup"]["consent_stems"] if stem in joined]
-    if not (hints := {name for stem in stems for name in names if stem in name.lower()}):
-        return []
-    return [(node, name) for node, name in chain(enumerate(outline.classes), ids.items()) if name in hints]
+    stems, listed = load_data("noise")["markup"]["consent_stems"], list(ids.items())
+    by_class = [(node, outline.classes[node]) for node in page.class_names.holding(stems)]
+    return by_class + [listed[place] for place in Names(list(ids.values())).holding(stems)]
 
 
 def names_cookies(page: Page, node: int) -> bool:

@@ -17,6 +17,7 @@ from caes_spiders.analysis.content.surroundings import Columns, Surroundings
 from caes_spiders.analysis.content.tokens import Tokens, find_tokens, hashed_words
 from caes_spiders.analysis.predictors import Floats
 from caes_spiders.page import Inside, Page
+from caes_spiders.page.tokens import BUCKETS
 
 FLAGS = (
     "link", "hidden", "emphasis", "heading", "h1", "nav", "header", "footer", "aside", "main", "article",
@@ -139,8 +140,9 @@ def standing_before(page: Page, nodes: list[int]) -> NDArray[Any]:
 def title_words(page: Page, openings: Tokens) -> NDArray[Any]:
     """Return how many words of the page's title each block opens with."""
     words = [word for word in page.declared.title[:TITLE_LENGTH].split() if len(word) > SHORT_WORD]
-    is_wanted = np.isin(openings.buckets, hashed_words([" ".join(words)])[0], kind="table")
-    return np.bincount(openings.groups[is_wanted], minlength=len(openings.low))
+    is_wanted = np.zeros(BUCKETS, dtype=bool)
+    is_wanted[hashed_words([" ".join(words)])[0]] = True
+    return np.bincount(openings.groups[is_wanted.take(openings.buckets)], minlength=len(openings.low))
 
 
 def middle_of(masses: NDArray[Any]) -> int:

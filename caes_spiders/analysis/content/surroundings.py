@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from caes_spiders.analysis.predictors import Ints
 from caes_spiders.page import Inside, Page
+from caes_spiders.page.numbering import Numbering
 
 Columns: TypeAlias = dict[str, NDArray[Any]]
 
@@ -23,7 +24,7 @@ class Surroundings:
     def __init__(self, page: Page, lengths: NDArray[Any]) -> None:
         measures = page.measures
         low, high = measures.node_low, measures.node_high
-        parents = np.maximum(np.fromiter(page.outline.parents, np.intp), 0)
+        parents = measures.node_parents
         paths = np.fromiter(page.tag_paths, np.intp)
         self.lengths = lengths
         self.stretches = nearby_stretches(page)
@@ -113,7 +114,8 @@ def widening_ancestors(sizes: Ints, parents: Ints) -> Ints:
 
 def number_looks(page: Page) -> Ints:
     """Return a number for each block's tag and classes, with its parent's classes."""
-    tags, classes, parents = page.outline.tags, page.outline.classes, page.outline.parents
-    numbers: dict[tuple[str, str, str], int] = {}
-    looks = [(tags[node], classes[node], classes[parents[node]]) for node in page.measures.nodes.tolist()]
-    return np.array([numbers.setdefault(look, len(numbers)) for look in looks])
+    nodes, classes = page.measures.nodes, page.class_names
+    tags = Numbering(list(map(page.outline.tags.__getitem__, nodes.tolist()))).numbers
+    own, above = classes.numbers.take(nodes), classes.numbers.take(page.measures.node_parents.take(nodes))
+    size = len(classes.distinct)
+    return Numbering(((tags * size + own) * size + above).tolist()).numbers

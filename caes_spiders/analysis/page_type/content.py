@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from statistics import median
 
 import numpy as np
 
@@ -20,7 +21,8 @@ ORIGIN = re.compile(r"(?:https?:)?//[^/]*")
 def content_numbers(reading: Reading) -> dict[str, float]:
     """The size and make-up of the main content and its pagelet."""
     page, content = reading.page, reading.content
-    measures, kept, pagelet = page.measures, content.kept, content.node
+    measures, pagelet = page.measures, content.node
+    kept = np.array(content.kept, dtype=np.intp)
     lengths = measures.lengths[kept]
     total = lengths.sum() + 1
     inside = Counter(page.outline.tags[pagelet : page.outline.ends[pagelet]])
@@ -34,7 +36,7 @@ def content_numbers(reading: Reading) -> dict[str, float]:
         "content labels": 100 * lengths[lengths < LABEL_LENGTH].sum() / total,
         "content density": 100 * len(kept) / (len(pagelet_blocks) + 1),
         "longest block": lengths.max(initial=0),
-        "median block": np.median(lengths) if kept else 0,
+        "median block": median(lengths.tolist()) if len(kept) else 0,
         **{
             f"content {name}": 100 * (measures.share(flag)[kept] @ lengths) / total
             for name, flag in CONTENT_FLAGS.items()

@@ -68,11 +68,9 @@ def card_numbers(
         & (measures.node_high - measures.node_low <= MAX_CARD_BLOCKS)
     )
     holds_headline = (measures.node_low <= headline) & (headline < measures.node_high)
-    links = np.searchsorted(page.nodes("a"), page.outline.ends) - np.searchsorted(
-        page.nodes("a"), np.arange(len(priced))
-    )
-    is_card = (is_small & ~holds_headline & (links > 0)).tolist()
-    lists = [cards for run in runs if len(cards := [node for node in run if is_card[node]]) > 2]
+    small = np.flatnonzero(is_small & ~holds_headline).tolist()
+    linked = {node for node in small if page.within("a", node, page.outline.ends[node])}
+    lists = [cards for run in runs if len(cards := [node for node in run if node in linked]) > 2]
     largest = max(lists, key=len, default=[])
     in_cards = measures.covering([node for cards in lists for node in cards]) > 0
     first = headline + int(np.argmax(np.append(in_cards[headline:], True)))

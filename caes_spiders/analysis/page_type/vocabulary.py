@@ -27,7 +27,7 @@ def vocabulary_numbers(reading: Reading) -> dict[str, float]:
     return {
         **{f"address {name}": not named.isdisjoint(words) for name, words in word_lists("address").items()},
         **{
-            f"prose {name}": scale * sum(map(used.__getitem__, words))
+            f"prose {name}": scale * sum(map(used.__getitem__, words.intersection(used)))
             for name, words in word_lists("prose").items()
         },
     }

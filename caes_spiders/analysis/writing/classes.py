@@ -1,25 +1,14 @@
 """Nodes by their class names."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from caes_spiders.page import Page
 
 
-class ClassIndex:
-    """Finds the nodes of rare classes. A page that has none costs one scan of a string for each name."""
-
-    def __init__(self, page: Page) -> None:
-        self.classes = page.outline.classes
-        self.distinct = set(self.classes)
-        self.joined = " ".join(self.distinct)
-
-    def nodes(self, names: Iterable[str]) -> list[int]:
-        """Return the nodes that have one of these classes, in page order."""
-        present = {name for name in names if name in self.joined}
-        if not present or present.isdisjoint(self.joined.split()):
-            return []
-        matching = {classes for classes in self.distinct if not present.isdisjoint(classes.split())}
-        return [node for node, classes in enumerate(self.classes) if classes in matching]
+def with_class(page: Page, names: Collection[str]) -> list[int]:
+    """Return the nodes that have one of these classes, in page order."""
+    classes, wanted = page.outline.classes, set(names)
+    return [node for node in page.class_names.holding(names) if not wanted.isdisjoint(classes[node].split())]
 
 
 def outermost(page: Page, nodes: Iterable[int]) -> list[int]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import cache
 from itertools import islice
 
-from caes_spiders.analysis.writing.classes import ClassIndex, nearest, outermost
+from caes_spiders.analysis.writing.classes import nearest, outermost, with_class
 from caes_spiders.data import load_data
 from caes_spiders.page import Inside, Page
 
@@ -21,13 +21,15 @@ def pattern(key: str) -> re.Pattern[str]:
     return re.compile(load_data("writing")["code"][key], re.IGNORECASE)
 
 
-def find_listings(page: Page, classes: ClassIndex) -> list[int]:
+def find_listings(page: Page) -> list[int]:
     """Return the nodes that each hold one whole listing."""
     outline = page.outline
-    nodes = [*page.nodes("pre"), *classes.nodes(load_data("writing")["code"]["listings"])]
+    nodes = [*page.nodes("pre"), *with_class(page, load_data("writing")["code"]["listings"])]
     nodes += [node for node in page.nodes("code") if is_block_of_code(page, node)]
-    if "white-space" in page.html:
-        nodes += [node for node in outline.named if is_styled_as_code(page, node)]
+    styled = [
+        node for node in outline.named if "white-space" in (outline.attributes[node].get("style") or "")
+    ]
+    nodes += [node for node in styled if is_styled_as_code(page, node)]
     tables = {nearest(page, node, "table") for node in nodes if outline.flags[node] & Inside.TABLE}
     nodes += [table for table in tables if table is not None and numbers_lines(page, table)]
     return [node for node in outermost(page, nodes) if outline.stops[node] > outline.starts[node]]

@@ -4,7 +4,7 @@ import re
 from html import escape
 from typing import NamedTuple
 
-from caes_spiders.analysis.writing.classes import ClassIndex, outermost
+from caes_spiders.analysis.writing.classes import outermost, with_class
 from caes_spiders.data import load_data
 from caes_spiders.page import Element, Inside, Page
 from caes_spiders.schema.plain import plain_value
@@ -38,13 +38,13 @@ class Formula(NamedTuple):
         return MARKUP_OPENING.sub(r"\g<0> ", plain_value(str(self))).replace("`", "'")
 
 
-def find_formulas(page: Page, classes: ClassIndex) -> dict[int, Formula]:
+def find_formulas(page: Page) -> dict[int, Formula]:
     """Return each formula by the node that holds all of its forms."""
     names, tags = load_data("writing")["formulas"], page.outline.tags
-    drawn = classes.nodes(names["drawn"])
+    drawn = with_class(page, names["drawn"])
     nodes = [*drawn, *page.nodes("math"), *page.nodes("mjx-container"), *page.nodes("script")]
-    nodes += [node for node in classes.nodes(names["pictures"]) if tags[node] == "img"]
-    written = [node for node in classes.nodes(names["written"]) if WHOLE.fullmatch(page.text_of(node))]
+    nodes += [node for node in with_class(page, names["pictures"]) if tags[node] == "img"]
+    written = [node for node in with_class(page, names["written"]) if WHOLE.fullmatch(page.text_of(node))]
     formulas, following = {}, (-1, False)
     for node in reversed(outermost(page, nodes + written)):
         if page.outline.flags[node] & Inside.CODE:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from caes_spiders.analysis.writing.classes import ClassIndex, nearest, outermost
+from caes_spiders.analysis.writing.classes import nearest, outermost, with_class
 from caes_spiders.analysis.writing.code import find_listings
 from caes_spiders.analysis.writing.code_lines import listing_text
 from caes_spiders.analysis.writing.footnotes import MARK, find_footnotes
@@ -50,15 +50,12 @@ class Notation:
         """Each footnote's label, by its node."""
         self.codes: dict[int, str] = {}
 
-        classes = ClassIndex(page)
-        self.listings = {
-            block: node for node in find_listings(page, classes) for block in page.blocks_of(node)
-        }
+        self.listings = {block: node for node in find_listings(page) for block in page.blocks_of(node)}
         """The node of a listing, by each of its blocks."""
-        self.formulas = find_formulas(page, classes)
+        self.formulas = find_formulas(page)
         anchors = [link for link, address in page.measures.links if "#" in address]
         self.spell_raised()
-        self.drop_unread(anchors, classes)
+        self.drop_unread(anchors)
         self.spell_footnotes(anchors)
         self.spell_formulas()
 
@@ -96,7 +93,7 @@ class Notation:
                 power = text if text.isalnum() else f"({text})"
                 self.spell(node, Spelling(f"^{power}", f"<sup>{as_html(text)}</sup>"))
 
-    def drop_unread(self, anchors: list[int], classes: ClassIndex) -> None:
+    def drop_unread(self, anchors: list[int]) -> None:
         """Leave out permalinks, and the words in a heading or a link that no reader sees."""
         page, flags = self.page, self.page.outline.flags
         for link in anchors:
@@ -104,7 +101,7 @@ class Notation:
             is_beside_name = flags[link] & Inside.HEADING or nearest(page, link, "dt", "caption", reach=3)
             if text in ("¶", "#", "🔗") or (is_beside_name and PERMALINK.fullmatch(text)):
                 self.spell(link, Spelling(""))
-        for node in classes.nodes(load_data("writing")["unread"]["classes"]):
+        for node in with_class(page, load_data("writing")["unread"]["classes"]):
             blocks = page.blocks_of(node)
             is_part = len(blocks) == 1 and len(page.text_of(node)) < len(page.blocks[blocks[0]].text)
             if is_part and flags[node] & (Inside.HEADING | Inside.LINK):

@@ -11,7 +11,8 @@ from caes_spiders.analysis.writing.classes import nearest
 from caes_spiders.page import FURNITURE, Inside, Page
 from caes_spiders.page.images import image_url
 
-CAPTIONED = re.compile(r"caption|figure|\bthumb\b", re.IGNORECASE)
+CAPTIONED = re.compile(r"caption|figure|\bthumb\b")
+CAPTION_WORDS = ("caption", "figure", "thumb")
 PICTURE_FILE = re.compile(r"\.(?:jpe?g|png|gif|webp|avif|svg)\b|/File:", re.IGNORECASE)
 NOT_IN_TEXT = FURNITURE | Inside.ASIDE | Inside.HIDDEN | Inside.CODE
 # A caption and its credit have no more blocks than this, and stand no more elements above their picture.
@@ -19,6 +20,8 @@ CAPTION_BLOCKS, CAPTION_REACH = 3, 6
 # A picture may stand this many blocks from the text, as behind a byline or a row of buttons.
 TEXT_REACH = 3
 MAX_PICTURES = 200
+# The classes of so many nodes of a figure are read.
+CAPTION_NODES = 30
 
 
 class Picture(NamedTuple):
@@ -70,11 +73,15 @@ def figure_of(page: Page, picture: int) -> int:
         blocks = page.blocks_of(node)
         if len(blocks) > CAPTION_BLOCKS:
             break
-        names = " ".join(outline.classes[node : min(outline.ends[node], node + 30)]) if blocks else ""
         is_figure = outline.tags[node] == "figure" or page.within("figcaption", node, outline.ends[node])
-        if is_figure or (figure == picture and CAPTIONED.search(names)):
+        if is_figure or (figure == picture and blocks and is_captioned(page, node)):
             figure = node
     return figure
+
+
+def is_captioned(page: Page, node: int) -> bool:
+    names = " ".join(page.outline.classes[node : min(page.outline.ends[node], node + CAPTION_NODES)]).lower()
+    return any(word in names for word in CAPTION_WORDS) and CAPTIONED.search(names) is not None
 
 
 def is_among(page: Page, figure: int, kept: set[int]) -> bool:

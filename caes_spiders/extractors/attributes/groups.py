@@ -5,9 +5,11 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
+import numpy as np
+
 from caes_spiders.page import FURNITURE, Inside, Page
 
-MAX_VALUE_RUNS, ROW_BLOCKS = 60, 8
+MAX_NAME_RUNS, MAX_VALUE_RUNS, ROW_BLOCKS = 2, 60, 8
 # A longer text after a heading, or in a paragraph, is prose rather than a value.
 MAX_HEADED_LENGTH, MAX_PARAGRAPH_LENGTH = 80, 120
 LINE_LENGTH, MAX_NAME_WORDS = 250, 5
@@ -96,29 +98,31 @@ def definition_groups(page: Page) -> Iterator[list[Pair]]:
     yield from groups.values()
 
 
+def row_families(page: Page) -> dict[int, list[int]]:
+    """Return the children with text of each node that opens with a short one and has more text after it."""
+    measures = page.measures
+    starts, stops = measures.node_starts, measures.node_stops
+    is_member = (stops > starts) & (measures.node_flags & (FURNITURE | Inside.CONTROL | Inside.LINK) == 0)
+    nodes = np.flatnonzero(is_member[1:]) + 1
+    parents = measures.node_parents.take(nodes)
+    starts, stops, outer_starts, outer_stops = starts[nodes], stops[nodes], starts[parents], stops[parents]
+    is_name = (starts == outer_starts) & (stops - starts <= MAX_NAME_RUNS) & (stops < outer_stops)
+    families: dict[int, list[int]] = {parent: [] for parent in parents[is_name].tolist()}
+    for node, parent in zip(nodes.tolist(), parents.tolist(), strict=True):
+        if parent in families:
+            families[parent].append(node)
+    return families
+
+
 def row_groups(page: Page) -> Iterator[list[Pair]]:
     """Yield like elements that each hold a name and a value, or that alternate between the two."""
     outline = page.outline
-    families: dict[int, list[int]] = defaultdict(list)
-    for node, (start, stop) in enumerate(zip(outline.starts, outline.stops, strict=True)):
-        if stop > start and node and not outline.flags[node] & (FURNITURE | Inside.CONTROL | Inside.LINK):
-            families[outline.parents[node]].append(node)
     groups: dict[object, list[Pair]] = defaultdict(list)
-    for parent, family in families.items():
+    for parent, family in row_families(page).items():
         name = family[0]
-        if (
-            outline.tags[name] in ("td", "th", "dt", "tr", "tbody")
-            or outline.starts[name] > outline.starts[parent]
-            or outline.stops[name] - outline.starts[name] > 2
-        ):
+        if outline.tags[name] in ("td", "th", "dt", "tr", "tbody"):
             continue
-        looks = [(outline.tags[node], outline.classes[node]) for node in family]
-        if (
-            len(family) > 3
-            and len(family) % 2 == 0
-            and len(set(looks[::2])) == len(set(looks[1::2])) == 1
-            and looks[0] != looks[1]
-        ):
+        if len(family) > 3 and len(family) % 2 == 0 and alternates(page, family):
             groups[parent] = [
                 Pair(short_text(page, n), short_text(page, v), "rows", n)
                 for n, v in zip(family[::2], family[1::2], strict=True)
@@ -135,6 +139,11 @@ def row_groups(page: Page) -> Iterator[list[Pair]]:
                 look = outline.classes[name][:NAME_CLASS_LENGTH], outline.classes[parent][:ROW_CLASS_LENGTH]
                 groups[page.tag_paths[name], look].append(Pair(page.text_of(name), value, "rows", name))
     yield from groups.values()
+
+
+def alternates(page: Page, family: list[int]) -> bool:
+    looks = [(page.outline.tags[node], page.outline.classes[node]) for node in family]
+    return looks[0] != looks[1] and looks[2:] == looks[:-2]
 
 
 def line_groups(page: Page) -> Iterator[list[Pair]]:

@@ -65,9 +65,8 @@ def holds_pairs(page: Page, pair: Pair, nodes: list[int]) -> bool:
 
 
 def tidied(pair: Pair) -> Pair:
-    return pair._replace(
-        name=pair.name.strip(f" :：•*-–{DIRECTION_MARKS}"), value=pair.value.lstrip(f" :：{DIRECTION_MARKS}")
-    )
+    name, value = pair.name.strip(f" :：•*-–{DIRECTION_MARKS}"), pair.value.lstrip(f" :：{DIRECTION_MARKS}")
+    return Pair(name, value, pair.source, pair.node)
 
 
 def is_pair(page: Page, pair: Pair) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from caes_spiders.extractors.breadcrumbs.crumbs import ARROWS, WORDS
 from caes_spiders.page import Inside, Page
+from caes_spiders.page.numbering import Names
 from caes_spiders.page.wording import plain_form
 
 # What programmers call a trail. The last two must be whole words.
@@ -37,25 +38,19 @@ def named_places(page: Page) -> Iterator[int]:
             last = node
 
 
-def trail_names(names: set[str]) -> set[str]:
-    """Return the names that are a trail's. A page has hundreds, so all are first searched as one text."""
-    joined = " ".join(names).lower()
-    present = [word for word in TRAIL_NAMES if word in joined]
-    return {
-        name for word in present for name in names if word in name.lower() and TRAIL_NAME.search(name.lower())
-    }
+def trail_places(names: Names) -> list[int]:
+    """Return the places of the names that are a trail's."""
+    likely = names.holding(TRAIL_NAMES)
+    return [place for place in likely if TRAIL_NAME.search(names.distinct[names.numbers[place]].lower())]
 
 
 def named_nodes(page: Page) -> list[int]:
-    outline, classes = page.outline, trail_names(set(page.outline.classes))
-    nodes = {node for node, name in enumerate(outline.classes) if name in classes} if classes else set()
-    others = {
-        node: " ".join(filter(None, map(outline.attributes[node].get, NAMING_ATTRIBUTES)))
-        for node in outline.named
-        if outline.tags[node] in HOLDER_TAGS
-    }
-    if found := trail_names(set(others.values())):
-        nodes.update(node for node, name in others.items() if name in found)
+    outline = page.outline
+    holders = [node for node in outline.named if outline.tags[node] in HOLDER_TAGS]
+    others = [
+        " ".join(filter(None, map(outline.attributes[node].get, NAMING_ATTRIBUTES))) for node in holders
+    ]
+    nodes = {*trail_places(page.class_names), *(holders[place] for place in trail_places(Names(others)))}
     return sorted(node for node in nodes if outline.depths[node] > 1 and is_small(page, node))
 
 

@@ -85,13 +85,20 @@ def own_objects(data: EmbeddedData, titles: list[frozenset[str]], address: str) 
     name_keys, id_keys = keys("name"), keys("id")
     tail = unquote(address[:2000]).partition("//")[2].partition("/")[2].lower()
     address_parts = {*WORD.findall(tail), *re.split(r"[/?&=#.]", tail)}
+    titled = frozenset[str]().union(*titles)
+
+    @cache
+    def like_title(name: str) -> float:
+        words = words_of(name)
+        return 0 if titled.isdisjoint(words) else likeness(words, titles)
+
     found = []
     for branch in data.branches(PRICE_WORD):
         members = branch.members
         if name_keys.isdisjoint(members) and id_keys.isdisjoint(members):
             continue
         names = [text for key in name_keys.intersection(members) if isinstance(text := members[key], str)]
-        like, name = max(((likeness(words_of(name), titles), name) for name in names), default=(0, None))
+        like, name = max(zip(map(like_title, names), names, strict=True), default=(0, None))
         ids = (members[key] for key in id_keys.intersection(members))
         codes = {str(one).lower() for one in ids if isinstance(one, str | int)} & address_parts
         addressed = any(len(code) >= LEAST_ID_LENGTH for code in codes)
