@@ -18,10 +18,11 @@ LAYOUTS = ("structured", "text")
 
 def count_structure(page: Page) -> dict[str, int]:
     """Return the page's counts. As in the thesis, `words` are those in paragraphs and divisions."""
-    in_prose = [page.outline.tags[block.node] in ("p", "div") for block in page.blocks]
+    is_prose = np.zeros(len(page.outline.tags), dtype=bool)
+    is_prose[page.nodes("p") + page.nodes("div")] = True
     return {
         **{tag: len(page.nodes(tag)) for tag in TAGS},
-        "words": int(page.measures.words[in_prose].sum()),
+        "words": int(page.measures.words[is_prose.take(page.measures.nodes)].sum()),
         **{name: sum(len(page.nodes(tag)) for tag in tags) for name, tags in TAG_GROUPS.items()},
     }
 

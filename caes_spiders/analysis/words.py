@@ -13,10 +13,9 @@ from caes_spiders.data import load_data
 # The `\w` of `re` leaves out combining marks, which are the vowels of Indic scripts, and the joiners.
 WORD = regex.compile(r"[\p{L}\p{N}_][\p{L}\p{N}\p{M}_]*(?:[\u200c\u200d][\p{L}\p{M}]+)*")
 LETTER = regex.compile(r"\P{M}\p{M}*")
-# The same words, found quicker where nothing in the text can be a mark.
-UNMARKED_WORD = re.compile(r"\w+")
-# Quicker still for ASCII: whatever is no part of a word becomes a space.
-ASCII_WORDS = re.sub(rb"\W", b" ", bytes(range(256)))
+# Where nothing can be a mark, it is quicker to turn all else into spaces, and split the text at those.
+ASCII_SIGNS = re.sub(rb"[^\w\x80-\xff]", b" ", bytes(range(256)))
+OTHER_SIGN = re.compile(r"[^\x00-\x7f](?<!\w)")
 MAYBE_MARKED = re.compile("[\u0300-\u036f\u0483-\u1dff\u200c\u200d\u20d0-\u20ff\u2cef-\U0010ffff]")
 # Thai, and the scripts after it in Unicode, are mostly written without spaces, so a word may begin anywhere.
 FIRST_UNSPACED = "\u0e00"
@@ -40,11 +39,11 @@ def stop_words(language: str | None) -> frozenset[str]:
 def words_of(text: str) -> list[str]:
     """Return a text's words in lower case. Scripts without spaces give overlapping pairs of characters."""
     text = lowered(text)
-    if text.isascii():
-        return text.encode().translate(ASCII_WORDS).decode().split()
-    if not MAYBE_MARKED.search(text):
-        return UNMARKED_WORD.findall(text)
-    return list(WORD.findall(UNSPACED.sub(character_pairs, text)))
+    if not text.isascii():
+        if MAYBE_MARKED.search(text):
+            return list(WORD.findall(UNSPACED.sub(character_pairs, text)))
+        text = OTHER_SIGN.sub(" ", text)
+    return text.encode().translate(ASCII_SIGNS).decode().split()
 
 
 def lowered(text: str) -> str:

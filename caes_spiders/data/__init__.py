@@ -8,6 +8,8 @@ from itertools import groupby
 from operator import itemgetter
 from typing import Any
 
+MANY_INITIALS = 16
+
 
 @cache
 def load_data(name: str) -> dict[str, Any]:
@@ -28,12 +30,21 @@ def phrase_pattern(name: str, *keys: str) -> re.Pattern[str]:
     return re.compile(branching(sorted({phrase for key in keys for phrase in phrases(name, key)})))
 
 
-def branching(endings: list[str]) -> str:
+def branching(texts: list[str]) -> str:
     """Return a pattern for the longest of these sorted texts. Shared beginnings are matched once."""
+    in_ascii = [text for text in texts if text[:1].isascii()]
+    others = [text for text in texts if not text[:1].isascii()]
+    if "" in texts or min(len({text[0] for text in part}) for part in (in_ascii, others)) < MANY_INITIALS:
+        return branches_of(texts)
+    # The matcher tries every initial at each place. One test lets it pass over those of other scripts.
+    return rf"(?:{branches_of(in_ascii)}|(?![\x00-\x7f]){branches_of(others)})"
+
+
+def branches_of(endings: list[str]) -> str:
     if len(endings) == 1:
         return re.escape(endings[0])
     branches = [
-        re.escape(first) + branching([ending[1:] for ending in group])
+        re.escape(first) + branches_of([ending[1:] for ending in group])
         for first, group in groupby(filter(None, endings), itemgetter(0))
     ]
     return f"(?:{'|'.join(branches)})" + "?" * ("" in endings)

@@ -27,10 +27,10 @@ MAX_READINGS = 4
 
 
 def inline_things(root: Element, source: str) -> list[Thing]:
-    things = []
-    if "itemtype=" in source or "itemType=" in source:
+    things, typed = [], root.select("[itemtype], [typeof]")
+    if any(element.get(MICRODATA.type) for element in typed):
         things += InlineReader(root, MICRODATA, len(source)).read("[itemscope], [itemtype], [itemprop]")
-    if "typeof=" in source:
+    if any(element.get(RDFA.type) for element in typed):
         things += InlineReader(root, RDFA, len(source)).read("[typeof], [property], [typeof] [rel]")
     return things
 
@@ -44,7 +44,7 @@ class InlineReader:
         self.relations: dict[Element, str] = {}
 
     def read(self, css: str) -> list[Thing]:
-        elements = list(dict.fromkeys(self.root.select(css)))
+        elements = self.root.select(css)
         for element in elements:
             attributes = element.attributes
             if self.syntax.scope in attributes or attributes.get(self.syntax.type):
