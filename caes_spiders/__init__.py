@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from caes_spiders.extractors.asked.learning import learn_fields
     from caes_spiders.library import extract, extract_site
     from caes_spiders.matching import match_offers
+    from caes_spiders.zyte import to_zyte
 
 __all__ = [
     "Addon",
@@ -21,6 +22,7 @@ __all__ = [
     "learn_fields",
     "match_offers",
     "page_item",
+    "to_zyte",
 ]
 
 HOMES = {
@@ -30,6 +32,7 @@ HOMES = {
     "learn_fields": "extractors.asked.learning",
     "match_offers": "matching",
     "page_item": "addon",
+    "to_zyte": "zyte",
 }
 
 

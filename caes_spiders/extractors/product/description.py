@@ -34,6 +34,7 @@ def description_candidates(focus: Focus, stated: Stated) -> list[Candidate]:
             {
                 "holds another": sum(one in value for one in openings) > openings.count(opening),
                 "opens like another": openings.count(opening) > 1,
+                "few words": value.count(" ") < 5 and value[-1] not in ".。",
                 "cut short": value.endswith(("...", "…")),
             }
         )

@@ -4,13 +4,13 @@ import re
 from collections import defaultdict
 from functools import cache
 
-from caes_spiders.analysis.candidates import Candidate, flags
+from caes_spiders.analysis.candidates import Candidate, Features, flags
 from caes_spiders.data import branching, phrases
 from caes_spiders.extractors.product.focus import Focus
 from caes_spiders.page import FURNITURE
 
 # Of two fields with one label, the earlier takes it.
-FIELDS = ("mpn", "gtin", "sku", "brand", "seller", "condition")
+FIELDS = ("mpn", "gtin", "sku", "brand", "seller", "sold_by", "condition")
 CODE = re.compile(
     r"(?=[^\s]*\d|[A-Z]{2,}[-_A-Z]*\b)[A-Za-z0-9][A-Za-z0-9./_-]{1,38}[A-Za-z0-9](?: \d{3,4}\b)*"
 )
@@ -43,29 +43,36 @@ def labelled_values(focus: Focus) -> dict[str, list[Candidate]]:
         for _, line in page.lines_of(block):
             # "İ" would grow in lower case, and move the places.
             for label in pattern.finditer(line[:MAX_LINE_LENGTH].replace("İ", "i").lower()):
-                field = label_fields()[label[1]]
-                if len(found[field]) < MAX_VALUES and (candidate := value_after(focus, index, line, label)):
-                    candidate.features |= flags({"later label": found[field]})
-                    found[field].append(candidate)
+                field = label_fields()[label[1]].replace("sold_by", "seller")
+                if len(found[field]) < MAX_VALUES and (value := value_after(focus, index, line, label)):
+                    node = focus.node_of(index)
+                    about = label_features(line, label) | flags({"later label": found[field]})
+                    found[field].append(Candidate(field, value, "label", focus.features(node) | about, node))
     return found
 
 
-def value_after(focus: Focus, index: int, line: str, label: re.Match[str]) -> Candidate | None:
-    field, rest = label_fields()[label[1]], line[label.end() :]
-    following = focus.page.blocks[index + 1 : index + 3]
-    text = rest or next((block.text.lstrip(":： ") for block in following if block.text.strip(":： ")), "")
-    has_colon = ":" in label[2] or "：" in label[2]
-    if field in ("brand", "seller", "condition"):
-        value = NAME_END.split(text[:MAX_LINE_LENGTH], 1)[0].strip(" ,")
-        is_name = 0 < len(value) <= MAX_NAME_LENGTH and ":" not in value
-        is_name = is_name and not value.startswith("/") and value.lower() not in label_fields()
-        if not is_name or (label.start(1) > 0 and rest and not has_colon and field != "seller"):
-            return None
-    elif code := CODE.match(text[:60]):
-        # A code may hold spaces, where it is in capitals and all that its label is followed by.
-        value = text if SPACED_CODE.fullmatch(text) and field != "gtin" else code[0]
-    else:
-        return None
-    node = focus.node_of(index)
-    about = {"no colon": rest and not has_colon, "in next block": not rest, f"label {label[1]}": True}
-    return Candidate(field, value, "label", focus.features(node) | flags(about), node)
+def label_features(line: str, label: re.Match[str]) -> Features:
+    ends_line = label.end() == len(line)
+    has_mark = ":" in label[2] or "：" in label[2] or label_fields()[label[1]] == "sold_by"
+    return flags(
+        {"no colon": not (ends_line or has_mark), "in next block": ends_line, f"label {label[1]}": True}
+    )
+
+
+def value_after(focus: Focus, index: int, line: str, label: re.Match[str]) -> str | None:
+    following = (block.text.lstrip(":： ") for block in focus.page.blocks[index + 1 : index + 3])
+    text = line[label.end() :] or next(filter(None, following), "")
+    field = label_fields()[label[1]]
+    return code_in(text, field) if field in ("sku", "mpn", "gtin") else name_in(text)
+
+
+def code_in(text: str, field: str) -> str | None:
+    # A code may hold spaces, where it is in capitals and all that its label is followed by.
+    code = (field != "gtin" and SPACED_CODE.fullmatch(text)) or CODE.match(text[:MAX_NAME_LENGTH])
+    return code[0] if code and (field == "sku" or any(map(str.isdigit, code[0]))) else None
+
+
+def name_in(text: str) -> str | None:
+    name = NAME_END.split(text[:MAX_LINE_LENGTH], 1)[0].strip(" ,")
+    is_label = ":" in name or name.startswith("/") or name.lower() in label_fields()
+    return name if 1 < len(name) <= MAX_NAME_LENGTH and not is_label else None

@@ -25,7 +25,7 @@ SIZE_MARKS = (
     (re.compile(r"(/\d+)-(?:small|cart|home|medium)_default/"), r"\1-large_default/"),
 )
 STATED_SIZE = re.compile(
-    r"(?<![a-z\d])(\d{2,4})x(\d{2,4})(?![a-z\d])|[?&,/](?:w|width|wid|sw|size)[=_](\d{2,4})(?!\d)",
+    r"(?<![a-z\d])(\d{2,4})x(\d{2,4})(?![a-z\d])|[?&,/](?:w|width|imwidth|wid|sw|size)[=_](\d{2,4})(?!\d)",
     re.IGNORECASE,
 )
 THUMBNAIL_NAME = re.compile(r"[/_-](?:thumb|thumbs|mini|tiny)[/_.-]", re.IGNORECASE)

@@ -13,6 +13,7 @@ from caes_spiders.page.declared.own_product import likeness, words_of
 from caes_spiders.page.images import DECORATION
 
 MAX_NEAR, MAX_STATED, MAX_IMAGES = 6, 3, 30
+NODE_REACH, LEAST_STEM_LENGTH = 1500, 8
 # The gallery is one of this many boxes around the main picture.
 GALLERY_LEVELS = 9
 # A box with more text than this for each of its pictures holds more than a gallery.
@@ -39,6 +40,7 @@ def find_pictures(focus: Focus, stated: Stated, chosen: list[Chosen], scorer: Sc
         return []
     nodes = [one.node for one in shown if one.value == main.value and one.node is not None]
     around = [url for node in nodes[:1] for url in gallery_around(focus, node)]
+    around += pictures_like(focus, main.value) if around else []
     lists = [urls for urls in (*galleries.values(), around) if main.value in map(picture_key, urls)]
     lists += [galleries.get("markup", [])]
     gallery = {main.value: addresses.get(main.value, main.value)}
@@ -74,8 +76,7 @@ def stated_galleries(focus: Focus, stated: Stated, chosen: list[Chosen]) -> dict
 
 def shown_pictures(focus: Focus) -> Iterator[Candidate]:
     page, name = focus.page, [words_of(focus.name)]
-    nodes = [node for node in page.nodes("img") if not page.outline.flags[node] & FURNITURE]
-    nearest = sorted(nodes, key=lambda node: abs(node - focus.anchor))[: 2 * MAX_IMAGES]
+    nearest = nearest_pictures(focus)
     likes = {node: likeness(words_of(page.attribute(node, "alt")), name) for node in nearest}
     nearest.sort(
         key=lambda node: (
@@ -97,6 +98,21 @@ def shown_pictures(focus: Focus) -> Iterator[Candidate]:
             )
             found += 1
             yield Candidate("image", url, "text", features, node)
+
+
+def pictures_like(focus: Focus, key: str) -> list[str]:
+    """Return the pictures near the headline whose files differ from the main one's only in number."""
+    page, stem = focus.page, key.rpartition("/")[2].rstrip("0123456789")
+    nodes = nearest_pictures(focus) if LEAST_STEM_LENGTH <= len(stem) < len(key) else []
+    alike = (node for node in sorted(nodes) if any(stem in value for value in page.attributes(node).values()))
+    return list(filter(None, (picture_at(page, node) for node in alike if not focus.is_teaser(node))))
+
+
+def nearest_pictures(focus: Focus) -> list[int]:
+    page = focus.page
+    nodes = page.within("img", focus.anchor - NODE_REACH, focus.anchor + NODE_REACH)
+    shown = (node for node in nodes if not page.outline.flags[node] & FURNITURE)
+    return sorted(shown, key=lambda node: abs(node - focus.anchor))[:MAX_IMAGES]
 
 
 def gallery_around(focus: Focus, node: int) -> list[str]:

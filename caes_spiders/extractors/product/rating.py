@@ -51,7 +51,9 @@ def find_rating(
             )
     chosen, number = scorer.value("rating", ratings), scorer.value("review_count", counts)
     reviews = int(float(number)) if number else None
-    if chosen is None:
+    # Themes state full marks for a product that nobody has rated.
+    is_unrated = reviews == 0 or any(one.review_count == 0 for one in stated.statements)
+    if chosen is None or (is_unrated and not reviews):
         return None, None, reviews
     possible = (
         scale for scale in (scales.get(float(chosen)), *USUAL_SCALES) if scale and scale >= float(chosen)

@@ -64,6 +64,7 @@ class Stock:
                 "out in a notice": "notice out" in plain,
                 "out in the stock line": any("named stock" in one.features for one in notices),
                 "out against a notice": "notice in" in plain,
+                "out stated and not denied": is_stated and plain.isdisjoint(("notice in", "markup in")),
                 "out shown and stated": is_stated and "notice out" in plain,
                 "out shown and no button": "notice out" in plain and "button in" not in plain,
             }

@@ -164,6 +164,28 @@ def test_a_platform_s_variants_have_their_options_and_the_address_chooses_one(em
     assert values(product_of(body, url=URL + query), *fields) == large
 
 
+@pytest.mark.parametrize(
+    ("small", "large", "body", "options"),
+    [
+        ({"name": f"{NAME} - Red / S"}, {"name": f"{NAME} - Red / L"}, "", {"color": "Red", "size": "L"}),
+        ({"name": f"{NAME} (1 l)"}, {"name": f"{NAME} (2 l)"}, "", {"size": "2 l"}),
+        (
+            {"name": "Oak"},
+            {"name": "Ash"},
+            '<input type="radio" name="options[Wood]" value="Oak">',
+            {"wood": "Ash"},
+        ),
+        ({"url": "?size=s"}, {"url": "?size=l"}, "", {"size": "l"}),
+        ({}, {}, '<script>var sizes = [{"sku": "K2-2", "size": "L", "price": 24}]</script>', {"size": "L"}),
+    ],
+)
+def test_a_variant_s_options_are_found_wherever_the_page_keeps_them(small, large, body, options):
+    offers = [offer(19, sku="K2-1", **small), offer(24, sku="K2-2", **large)]
+    variant = product_of(body, json_ld(thing(offers=offers)))["variants"][1]
+    assert variant["options"] == options
+    assert variant["name"]
+
+
 def test_offers_in_markup_take_their_options_from_the_platform_or_from_the_form():
     markup = json_ld(thing(offers=[offer(19, url="?variant=4101"), offer(24, url="?variant=4102")]))
     menu = '<label for="s">Size</label><select id="s"><option value="4101">S - €19</option><option value="4102">L - €24</option></select>'

@@ -15,6 +15,8 @@ from caes_spiders.page.declared.own_product import OTHERS_KEY, PRICE_WORD, OwnOb
 
 MAX_DEPTH, MAX_LISTED, MAX_LEAVES, MAX_OBJECTS = 4, 3, 80, 4
 MAX_IMAGES = 30
+# More than these are a variant's specifications, not what sets it apart.
+MAX_OPTIONS = 4
 # Outside the product's own objects, values are read from this many objects at most this deep.
 MAX_LOOSE_OBJECTS, MAX_LOOSE_DEPTH, MAX_LOOSE_VALUES = 80, 4, 4
 # A larger object is a table of translations or settings.
@@ -118,7 +120,9 @@ def variant_statements(page: Page) -> Iterator[Statement]:
 def variants_of(page: Page, own: OwnObject) -> list[Offer]:
     for key in sorted(keys("variants").intersection(own.branch.members)):
         offers = [read_variant(page, branch) for branch in own.branch.under(key)[:MAX_OFFERS]]
-        if len(offers) > 1 and any(offer.price or offer.sku for offer in offers):
+        # Some keys hold other things too, such as a bundle's parts.
+        are_variants = key in keys("sure_variants") or all(offer.options for offer in offers)
+        if are_variants and len(offers) > 1 and any(offer.price or offer.sku for offer in offers):
             chosen = {text_at(own.branch.members, name) for name in keys("selected_id")} - {None}
             for offer in offers:
                 offer.is_default |= not chosen.isdisjoint((offer.id, offer.sku))
@@ -164,10 +168,11 @@ def variant_options(branch: Branch) -> dict[str, str]:
     members = branch.members
     options = {key: text_at(members, key) for key in members if key in keys("option")}
     for key in sorted(keys("options").intersection(members)):
-        for below in branch.under(key)[:MAX_IMAGES]:
+        listed = branch.under(key)
+        for below in listed if len(listed) <= MAX_OPTIONS else ():
             pair = below.members
             if isinstance(members[key], dict):
-                options |= {name: text_at(pair, name) for name in list(pair)[:MAX_IMAGES]}
+                options |= {name: text_at(pair, name) for name in pair if len(pair) <= MAX_OPTIONS}
             elif group := text_at(pair, "group", "attribute"):
                 options[group] = text_at(pair, "option", "value", "name")
             elif name := text_at(pair, "name", "label", "code"):

@@ -129,17 +129,12 @@ def magento_variants(page: Page, branch: Branch) -> list[Offer]:
                 offer.choices[name] = text_at(option, "id") or ""
                 opening = f"{offer.url}&" if offer.url else f"{(page.address or '').partition('#')[0]}#"
                 offer.url = f"{opening}{number}={offer.choices[name]}" if page.address else None
-    salable = part(config, "salable").values()
-    in_stock = {
-        str(one) for by_option in salable for key in by_option or () for one in listed(by_option, key)
-    }
+    salable = part(config, "salable")
+    lists = (ids for attribute in salable for ids in part(salable, attribute).values())
+    in_stock = {str(product) for ids in lists for product in as_list(ids)}
     for product, offer in offers.items() if salable else ():
         offer.stock_status = status_of(product in in_stock)
     return list(offers.values())
-
-
-def listed(holder: Any, key: Any) -> list[Any]:
-    return as_list(holder.get(key)) if isinstance(holder, dict) else []
 
 
 def part(holder: Any, key: str) -> dict[str, Any]:

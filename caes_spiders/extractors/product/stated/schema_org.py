@@ -122,7 +122,7 @@ def read_product(page: Page, product: Thing, like: float) -> Statement:
         images=images_of(page, product) or images_of(page, first),
         rating=number_at(rating, "ratingValue"),
         best_rating=number_at(rating, "bestRating"),
-        review_count=number_at(rating, "reviewCount") or number_at(rating, "ratingCount"),
+        review_count=number_at(rating, "reviewCount") or number_at(rating, "ratingCount", "reviewCount"),
     )
 
 

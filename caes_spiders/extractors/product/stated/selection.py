@@ -1,9 +1,9 @@
 """Which of several offers the page is showing: the one that its address or its order form chooses."""
 
-from functools import cached_property
+from functools import cached_property, lru_cache
 from urllib.parse import parse_qsl, unquote, urlsplit
 
-from caes_spiders.extractors.product.stated.offer import Offer
+from caes_spiders.extractors.product.stated.offer import MAX_OFFERS, Offer
 from caes_spiders.page import Page
 
 CHOSEN_CONTROLS = "input[type=hidden][name=id], input[name*=variant], input[name*=variation], input[checked]"
@@ -41,8 +41,7 @@ class Selection:
         return chosen if len(chosen) < len(offers) else []
 
     def is_in_form(self, offer: Offer) -> bool:
-        codes = {offer.id, offer.sku, *(value for _, value in address_parts(offer.url or "")[1])}
-        if any(code and len(code) >= LEAST_ID_LENGTH and code.lower() in self.form_values for code in codes):
+        if any(len(code) >= LEAST_ID_LENGTH and code in self.form_values for code in keys_of(offer)):
             return True
         values = (offer.choices or offer.options).values()
         return bool(values) and all(value.lower() in self.form_values for value in values)
@@ -53,11 +52,18 @@ class Selection:
         return {control.get("value").lower() for control in controls} - {""}
 
 
-def address_parts(url: str) -> tuple[str, set[tuple[str, str]]]:
+@lru_cache(maxsize=MAX_OFFERS)
+def address_parts(url: str) -> tuple[str, frozenset[tuple[str, str]]]:
     """Return an address's path, and the parameters of its query and its fragment, in lower case."""
     try:
         parts = urlsplit(url[:2000].lower())
     except ValueError:
-        return "", set()
+        return "", frozenset()
     parameters = parse_qsl(f"{parts.query}&{parts.fragment}") if parts.query or parts.fragment else ()
-    return unquote(parts.path).rstrip("/"), set(parameters)
+    return unquote(parts.path).rstrip("/"), frozenset(parameters)
+
+
+def keys_of(offer: Offer) -> list[str]:
+    """Return what may identify a variant in another source, surest first."""
+    parameters = sorted(value for _, value in address_parts(offer.url or "")[1])
+    return [key.lower() for key in (offer.id, *parameters, offer.sku, offer.gtin) if key]
