@@ -98,4 +98,6 @@ def test_every_requirement_is_imported_and_every_import_is_required():
     required = names((PROJECT / "requirements.txt").read_text().split())
     # FastAPI imports python-multipart for forms.
     assert required - imported == {"python-multipart"}
-    assert imported - required == names(extras["redis"] + extras["parquet"] + extras["train"])
+    assert imported - required == names(
+        extras["redis"] + extras["parquet"] + extras["train"] + extras["zyte"]
+    )

@@ -11,6 +11,12 @@ from caes_spiders.schema.result import Record
 from tests.support.products import BUY, NAME, URL, json_ld, offer, product_page, thing
 
 
+class Adapter(ItemAdapter):
+    """Serialises as Zyte's own feeds do, with no empty fields."""
+
+    ADAPTER_CLASSES = (zyte.ZyteItemAdapter, *ItemAdapter.ADAPTER_CLASSES)
+
+
 def test_a_product_page_gives_a_product_with_its_variants():
     variants = [
         thing(
@@ -31,7 +37,8 @@ def test_a_product_page_gives_a_product_with_its_variants():
     assert (item.mainImage.url, item.aggregateRating.bestRating) == ("https://hearth.example/k2.jpg", 5)
     assert [(one.size, one.gtin[0].type) for one in item.variants] == [("S", "gtin13"), ("L", "isbn13")]
     assert item.variants[0].additionalProperties == [zyte.AdditionalProperty(name="material", value="steel")]
-    assert zyte.Product.from_dict(ItemAdapter(item).asdict()) == item
+    written = Adapter(item).asdict()
+    assert Adapter(zyte.Product.from_dict(written)).asdict() == written
 
 
 def test_a_list_gives_its_products_and_its_next_page():

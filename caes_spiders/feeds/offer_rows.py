@@ -60,7 +60,7 @@ class OfferRows:
     def __iter__(self) -> Iterator[Row]:
         for offer, details in self.offers.with_details():
             stated = {name: value for name, value in offer.items() if value is not None}
-            row = details | stated | self.by_column(options := offer["options"])
+            row: Row = details | stated | self.by_column(options := offer["options"])
             if options and "attributes" in row:
                 row["attributes"] = with_options(row["attributes"], options)
             yield row

@@ -57,14 +57,15 @@ class Stock:
         plain = {one.source for one in candidates if is_plain(one)}
         notices = [one for one in candidates if one.source == "notice out" and is_plain(one)]
         is_stated = not plain.isdisjoint(("markup out", "meta out", "platform out"))
+        is_undenied = is_stated and plain.isdisjoint(("notice in", "markup in"))
         return flags(
             {
-                "out with a button": "button in" in plain,
+                "out with a button": "button in" in plain and not is_undenied,
                 "out with no price": self.price is None,
                 "out in a notice": "notice out" in plain,
                 "out in the stock line": any("named stock" in one.features for one in notices),
                 "out against a notice": "notice in" in plain,
-                "out stated and not denied": is_stated and plain.isdisjoint(("notice in", "markup in")),
+                "out stated and not denied": is_undenied,
                 "out shown and stated": is_stated and "notice out" in plain,
                 "out shown and no button": "notice out" in plain and "button in" not in plain,
             }

@@ -268,3 +268,11 @@ def test_the_description_and_the_gallery_are_the_product_s_own():
         "https://hearth.example/i/k2-side.jpg",
     ]
     assert product["image"] == product["images"][0]
+
+
+@pytest.mark.parametrize(
+    ("notice", "availability"), [("", "OutOfStock"), ('<p class="stock">In stock</p>', "InStock")]
+)
+def test_markup_that_says_sold_out_yields_to_a_notice_but_not_to_a_button(notice, availability):
+    markup = json_ld(thing(offers=offer(19, "OutOfStock")))
+    assert product_of(f"<p>€19</p>{notice}{BUY}", markup)["availability"] == availability
