@@ -16,7 +16,7 @@ from typing import Any, Protocol
 from urllib.parse import unquote, urlencode, urlsplit
 from urllib.request import Request, urlopen
 
-import psutil  # type: ignore[import-untyped]
+import psutil
 from w3lib.http import basic_auth_header
 
 from caes_spiders.errors import CaesError
