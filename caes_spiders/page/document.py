@@ -52,7 +52,7 @@ class Page:
 
     @cached_property
     def declared(self) -> Declared:
-        return Declared(Element(self.root), self.html, self.url)
+        return Declared(Element(self.root), list(map(Element, self.outline.unseen)), self.html, self.url)
 
     @property
     def markup(self) -> Declared:

@@ -38,6 +38,11 @@ class Names(Numbering[str]):
     def joined(self) -> str:
         return "\0".join(self.distinct).lower()
 
+    @cached_property
+    def words(self) -> frozenset[str]:
+        """Every class or other word that the names hold, as written."""
+        return frozenset(" ".join(self.distinct).split())
+
     def holding(self, stems: Iterable[str]) -> list[int]:
         """Return the places, in order, of the names that hold any of these stems, in any letter case."""
         text, wanted = self.joined, []

@@ -46,6 +46,8 @@ class Outline:
     """Text nodes that are not blank, led by white space wherever a reader sees a gap."""
     run_nodes: list[int] = field(default_factory=list)
     blocks: list[Block] = field(default_factory=list)
+    unseen: list[RawElement] = field(default_factory=list)
+    """The scripts, meta tags and other elements that get no node."""
     boxes: list[Box] = field(default_factory=list)
     """One for each node of a rendered page; otherwise empty."""
 

@@ -66,8 +66,10 @@ def node_tokens(outline: Outline, classes: Numbering[str], is_read: NDArray[np.b
     named = np.fromiter(outline.named, np.intp, len(outline.named))
     named = named[is_read.take(named)]
     others = Numbering([other_names(outline.attributes[node]) for node in named.tolist()])
-    names = [name[:MAX_NAME_LENGTH] for name in classes.distinct] + others.distinct
-    numbers = np.concatenate((classes.numbers.take(nodes), others.numbers + len(classes.distinct)))
+    own = classes.numbers.take(nodes)
+    used = distinct(own)
+    names = [classes.distinct[number][:MAX_NAME_LENGTH] for number in used.tolist()] + others.distinct
+    numbers = np.concatenate((used.searchsorted(own), others.numbers + len(used)))
     buckets, sizes = buckets_in(names, numbers)
     tags = Numbering(outline.tags)
     tag_buckets = buckets_of([f"<{tag}" for tag in tags.distinct]).take(tags.numbers.take(nodes))

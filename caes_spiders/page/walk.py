@@ -84,6 +84,7 @@ def walk(root: RawElement) -> Outline:
         # The start of an element.
         tag, kind, own_flags = KINDS_BY_NUMBER.get(number) or (raw.tag or "", INLINE, 0)
         if kind == UNSEEN:
+            outline.unseen.append(raw)
             if not (tag == "script" and raw.attrs.sget("type").startswith("math/tex")):
                 raw = raw.next
                 continue

@@ -151,3 +151,7 @@ def test_a_page_leaves_nothing_for_the_garbage_collector(html):
         assert gc.collect() == 0
     finally:
         gc.enable()
+
+
+def test_a_picture_s_title_is_not_the_page_s():
+    assert Page("<svg><title>Basket</title></svg><p>Kettle").declared.title == ""

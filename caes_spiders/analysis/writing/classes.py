@@ -1,14 +1,14 @@
 """Nodes by their class names."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 
 from caes_spiders.page import Page
 
 
-def with_class(page: Page, names: Collection[str]) -> list[int]:
+def with_class(page: Page, names: Iterable[str]) -> list[int]:
     """Return the nodes that have one of these classes, in page order."""
-    classes, wanted = page.outline.classes, set(names)
-    return [node for node in page.class_names.holding(names) if not wanted.isdisjoint(classes[node].split())]
+    classes, wanted = page.outline.classes, page.class_names.words.intersection(names)
+    return [node for node in page.class_names.holding(wanted) if not wanted.isdisjoint(classes[node].split())]
 
 
 def outermost(page: Page, nodes: Iterable[int]) -> list[int]:

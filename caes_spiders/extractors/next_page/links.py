@@ -1,7 +1,6 @@
 """The links that are worded, named or numbered as paging links are."""
 
 import re
-from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
@@ -33,33 +32,27 @@ def paging_links(page: Page) -> list[PagingLink]:
     return [link for node in likely_links(page) if (link := paging_link(page, node))]
 
 
-def likely_links(page: Page) -> Iterator[int]:
-    """Yield the links that may have a cue. Most links have none, and this is quick to see."""
+def likely_links(page: Page) -> list[int]:
+    """Return the links that may have a cue. Most links have none, and this is quick to see."""
     outline, forward = page.outline, phrase_pattern("paging", "next")
-    classes, last = outline.classes, len(outline.classes) - 1
-    named = {name for name in set(classes) if "ext" in name and "next" in name.lower()}
+    named, last = set(page.class_names.holding(["next"])), len(outline.tags) - 1
+    labelled: dict[str, list[int]] = {}
+    likely = []
     for node in page.nodes("a"):
         start, stop, attributes = outline.starts[node], outline.stops[node], outline.attributes[node]
         text = "".join(outline.runs[start:stop]).strip() if stop - start <= MAX_RUNS else ""
-        if not text:
-            alternative = outline.attributes[min(node + 1, last)].get("alt")
-            label = attributes.get("aria-label") or attributes.get("title") or alternative or ""
-        elif len(text) <= MAX_NUMBER_LENGTH and not text.isalpha():
-            label = None
-        else:
-            label = text
         if (
-            label is None
-            or (len(label) <= MAX_LABEL_LENGTH and forward.search(label.lower()))
+            (0 < len(text) <= MAX_NUMBER_LENGTH and not text.isalpha())
             or (node in outline.named and "next" in f"{attributes.get('id')} {attributes.get('rel')}".lower())
-            or (
-                named
-                and not named.isdisjoint(
-                    (classes[node], classes[outline.parents[node]], classes[min(node + 1, last)])
-                )
-            )
+            or (named and (node in named or node + 1 in named or outline.parents[node] in named))
         ):
-            yield node
+            likely.append(node)
+            continue
+        label = text or attributes.get("aria-label") or attributes.get("title")
+        if 0 < len(label := label or page.attribute(min(node + 1, last), "alt")) <= MAX_LABEL_LENGTH:
+            labelled.setdefault(label, []).append(node)
+    worded = (node for label, nodes in labelled.items() if forward.search(label.lower()) for node in nodes)
+    return sorted((*likely, *worded))
 
 
 def paging_link(page: Page, node: int) -> PagingLink | None:

@@ -14,15 +14,16 @@ HEAD_TAGS = ("title", "meta", "link", "script", "base")
 
 
 class Declared:
-    def __init__(self, root: Element, source: str, url: str | None) -> None:
-        self.root, self.source, self.url = root, source, url
+    def __init__(self, root: Element, unseen: list[Element], source: str, url: str | None) -> None:
+        self.root, self.unseen, self.source, self.url = root, unseen, source, url
 
     @cached_property
     def heads(self) -> dict[str, list[Element]]:
         """The elements that speak to machines, by tag."""
         found: dict[str, list[Element]] = {tag: [] for tag in HEAD_TAGS}
-        for element in self.root.select(", ".join(HEAD_TAGS)):
-            found[element.tag].append(element)
+        for element in self.unseen:
+            if (tag := element.tag) in found:
+                found[tag].append(element)
         return found
 
     @cached_property
