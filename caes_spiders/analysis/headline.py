@@ -100,7 +100,7 @@ def letters_of(text: str) -> str:
 
 def best_heading(page: Page, content: Content) -> int | None:
     """Return the heading that best agrees with the page's title and its main content."""
-    titles = (page.markup.meta.get("og:title", ""), page.markup.title)
+    titles = (page.declared.meta.get("og:title", ""), page.declared.title)
     title = " ".join(one[:COMPARED_LENGTH] for one in titles).lower()
 
     def merit(node: int) -> float:
@@ -116,7 +116,7 @@ def best_heading(page: Page, content: Content) -> int | None:
 
 
 def bare_title(page: Page) -> str | None:
-    written = page.markup.meta.get("og:title") or page.markup.title
+    written = page.declared.meta.get("og:title") or page.declared.title
     title = " ".join(html.unescape(written).split())[:MAX_TITLE_LENGTH]
     parts = TITLE_SEPARATOR.split(title)
     return max((part for part in parts if not names_site(page, part)), key=len, default=title) or None
@@ -138,5 +138,5 @@ def block_most_like(page: Page, content: Content, title: str) -> int:
 
 
 def names_site(page: Page, text: str) -> bool:
-    names = (page.markup.meta.get("og:site_name", ""), page.site or "", (page.site or "").split(".")[0])
+    names = (page.declared.meta.get("og:site_name", ""), page.site or "", (page.site or "").split(".")[0])
     return letters_of(text) in set(map(letters_of, names))

@@ -66,8 +66,8 @@ def breadcrumbs(page: Page) -> str:
     )
     shown = next((page.text_of(node) for node in trails if 0 < len(page.blocks_of(node)) < 12), "")
     named = (
-        [item.get("name") for item in page.markup.of_type("ListItem")[:6]]
-        if page.markup.of_type("BreadcrumbList")
+        [item.get("name") for item in page.declared.of_type("ListItem")[:6]]
+        if page.declared.of_type("BreadcrumbList")
         else []
     )
     path = (page.address or "").split("?")[0].split("/", 3)[3:]
@@ -79,8 +79,8 @@ def breadcrumbs(page: Page) -> str:
 def page_terms(reading: Reading) -> dict[int, float]:
     """Return each term's share of what the page says."""
     page = reading.page
-    heading = f"{reading.title or ''} {page.markup.title[:200]}"
-    body = f"{page.markup.meta.get('description', '')[:300]} {(reading.text or '')[:TEXT_LENGTH]}"
+    heading = f"{reading.title or ''} {page.declared.title[:200]}"
+    body = f"{page.declared.meta.get('description', '')[:300]} {(reading.text or '')[:TEXT_LENGTH]}"
     asked = {number for texts in reading.profile.topics.values() for number in keyword_numbers(texts)}
     shares: dict[int, float] = {}
     for part, share in ((heading, TITLE_SHARE), (breadcrumbs(page), TRAIL_SHARE), (body, TEXT_SHARE)):

@@ -51,7 +51,7 @@ def result_addresses(page: Page, search: Search) -> list[str]:
     shown = [block for block in page.blocks if not page.outline.flags[block.node] & Inside.HIDDEN]
     if any(nothing.search(f" {block.text.lower()}") for block in shown if len(block.text) < 150):
         return []
-    if page.url and page.markup.meta.get("og:type") == "product":
+    if page.url and page.declared.meta.get("og:type") == "product":
         return [page.url]  # Many shops go straight to an only match.
     links = [record["url"] for record in find_records(locate(page, search.profile))]
     links = links or lone_links(page, search.query)

@@ -22,7 +22,7 @@ MAX_COUNT = 100
 
 
 def action_call(page: Page, query: str) -> Call | None:
-    for action in page.markup.of_type("SearchAction"):
+    for action in page.declared.of_type("SearchAction"):
         # As in "required name=term", or as an item with a `valueName`.
         named = re.findall(r"\w+", str(action.get("query-input", "")))
         for target in as_list(action.get("target")):

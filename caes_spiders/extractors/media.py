@@ -15,7 +15,7 @@ LEAST_SCORE = 0.15
 def find_images(view: View) -> list[str]:
     page = view.page
     urls = [image_url(page, node) for node in content_nodes(view, "img")]
-    return distinct(urls) or distinct([page.absolute(page.markup.meta.get("og:image"))])
+    return distinct(urls) or distinct([page.absolute(page.declared.meta.get("og:image"))])
 
 
 def find_videos(view: View) -> list[str]:

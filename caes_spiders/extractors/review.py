@@ -22,7 +22,7 @@ VERDICT_BLOCKS, VERDICT_START = 3, 5
 
 def find_review(view: View) -> Review | None:
     """Return what the page's own review says. A round-up gives its first product's pros and cons."""
-    page, markup = view.page, view.page.markup
+    page, markup = view.page, view.page.declared
     reviews = markup.of_type("Review", "CriticReview")
     item = reviews[0] if len({text_at(review, "author") for review in reviews}) == 1 else {}
     reviewed = next(
@@ -91,8 +91,8 @@ def shown_rating(page: Page, content: Content) -> tuple[float | None, float | No
 def declared_points(page: Page, review: Thing, name: str) -> list[str]:
     points = (
         point
-        for notes in page.markup.parts(review, name)
-        for point in page.markup.parts(notes, "itemListElement")
+        for notes in page.declared.parts(review, name)
+        for point in page.declared.parts(notes, "itemListElement")
     )
     return list(filter(None, (text_at(point, "name") for point in points)))[:MAX_POINTS]
 

@@ -54,10 +54,6 @@ class Page:
     def declared(self) -> Declared:
         return Declared(Element(self.root), list(map(Element, self.outline.unseen)), self.html, self.url)
 
-    @property
-    def markup(self) -> Declared:
-        return self.declared
-
     @cached_property
     def measures(self) -> Measures:
         return Measures(self.outline, self.nodes("a"), {self.site, site_of(self.claimed_address)})
@@ -78,7 +74,7 @@ class Page:
 
     @cached_property
     def claimed_address(self) -> str | None:
-        return absolute_url(None, self.markup.links.get("canonical") or self.markup.meta.get("og:url"))
+        return absolute_url(None, self.declared.links.get("canonical") or self.declared.meta.get("og:url"))
 
     @property
     def address(self) -> str | None:
@@ -88,7 +84,7 @@ class Page:
     @cached_property
     def base_url(self) -> str | None:
         base = next(
-            (element.get("href") for element in self.markup.heads["base"] if element.get("href")), None
+            (element.get("href") for element in self.declared.heads["base"] if element.get("href")), None
         )
         return absolute_url(self.address, base) or self.address
 

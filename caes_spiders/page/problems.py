@@ -55,7 +55,9 @@ def opening_texts(page: Page) -> list[str]:
     """Return the page's title and its first visible heading, lower-cased."""
     headings = page.nodes("h1") or page.nodes("h2")
     shown = [node for node in headings if not page.outline.flags[node] & Inside.HIDDEN]
-    return [text[:MAX_OPENING_LENGTH].lower() for text in (page.markup.title, *map(page.text_of, shown[:1]))]
+    return [
+        text[:MAX_OPENING_LENGTH].lower() for text in (page.declared.title, *map(page.text_of, shown[:1]))
+    ]
 
 
 def is_bare(page: Page) -> bool:
@@ -80,7 +82,7 @@ def is_missing(page: Page, texts: list[str]) -> bool:
 
 def needs_javascript(page: Page, texts: list[str]) -> bool:
     """Tell whether the page has scripts, and is blank or shows where they are meant to draw."""
-    if not any("json" not in script.get("type", "") for script in page.markup.heads["script"]):
+    if not any("json" not in script.get("type", "") for script in page.declared.heads["script"]):
         return False
     outline = page.outline
     empty_root = any(

@@ -116,7 +116,7 @@ def test_a_quadratic_shape_never_reaches_the_parser(shape):
     html = "<title>Kettle</title>" + QUADRATIC[shape]()
     assert not is_within_limits(html.encode())
     page = Page(html)
-    assert (page.too_large, page.markup.title) == (True, "Kettle")
+    assert (page.too_large, page.declared.title) == (True, "Kettle")
 
 
 LARGE = {

@@ -30,12 +30,12 @@ MAX_USES = 3
 
 
 def declared_pairs(page: Page) -> Iterator[Pair]:
-    for product in page.markup.of_type("Product", "ProductGroup")[:1]:
-        for item in page.markup.parts(product, "additionalProperty"):
+    for product in page.declared.of_type("Product", "ProductGroup")[:1]:
+        for item in page.declared.parts(product, "additionalProperty"):
             if (name := text_at(item, "name")) and (value := text_at(item, "value")):
                 yield Pair(name, f"{value} {text_at(item, 'unitText') or ''}".strip(), "markup")
         for name in load_data("attributes")["markup"]["properties"]:
-            unit = next((text_at(part, "unitText") for part in page.markup.parts(product, name)), None)
+            unit = next((text_at(part, "unitText") for part in page.declared.parts(product, name)), None)
             if value := text_at(product, name):
                 yield Pair(name, f"{value} {unit or ''}".strip(), "markup")
 
