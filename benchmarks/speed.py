@@ -1,6 +1,7 @@
 """CPU time of `extract()` beside its peers, and how it grows: `python -m benchmarks.speed CORPUS`."""
 
 import argparse
+import os
 import random
 import statistics
 import subprocess
@@ -110,12 +111,15 @@ def show_start() -> None:
         "import trafilatura": ["-c", "import trafilatura"],
     }
     for name, command in commands.items():
-        times = []
-        for _ in range(3):
-            start = time.perf_counter()
-            subprocess.run([sys.executable, *command], check=True, capture_output=True)
-            times.append(time.perf_counter() - start)
-        print(f"{name}: {min(times):.2f} s")
+        print(f"{name}: {min(process_time(command) for _ in range(3)):.2f} s")
+
+
+def process_time(command: list[str]) -> float:
+    """Return the CPU time of a new Python process."""
+    before = os.times()
+    subprocess.run([sys.executable, *command], check=True, capture_output=True)
+    after = os.times()
+    return after.children_user + after.children_system - before.children_user - before.children_system
 
 
 if __name__ == "__main__":

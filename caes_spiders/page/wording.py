@@ -40,8 +40,14 @@ class Wording:
 
     @cached_property
     def pattern(self) -> re.Pattern[str]:
-        marked = sorted(phrase[:-1] if phrase.endswith("*") else phrase + END for phrase in self.written)
-        return re.compile(BOUNDARY + branching(marked).replace(END, BOUNDARY))
+        """A boundary is slow to compile, so phrases share one unless they begin with an open-ended one."""
+        stems = tuple(phrase[:-1] for phrase in self.written if phrase.endswith("*"))
+        words = [phrase for phrase in self.written if not phrase.endswith("*")]
+        marked = sorted([*stems, *(word + END for word in words if word.startswith(stems))])
+        others = sorted(word for word in words if not word.startswith(stems))
+        choices = [branching(marked).replace(END, BOUNDARY)] if marked else []
+        choices += [branching(others) + BOUNDARY] if others else []
+        return re.compile(f"{BOUNDARY}(?:{'|'.join(choices)})")
 
     def lists_in(self, plain: str) -> list[str]:
         """Return the list of each phrase in a text in its plain form, in the text's order."""
