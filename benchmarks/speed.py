@@ -51,9 +51,10 @@ def cpu_time(work: Callable[..., object], *arguments: object) -> float:
 
 
 def sample(corpus: Corpus, count: int) -> list[tuple[str, str | None]]:
-    """Return as many pages of each set, in a mixed order."""
+    """Return equally many pages of each set, at most `count`, in a mixed order."""
     chance = random.Random(0)
     sets = [[example for example in corpus.examples(name) if not example.unread] for name in SETS]
+    count = min(count, *map(len, sets))
     examples = [example for examples in sets for example in chance.sample(examples, count)]
     chance.shuffle(examples)
     return [(example.html(), example.url) for example in examples]
@@ -125,7 +126,7 @@ def process_time(command: list[str]) -> float:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(prog="python -m benchmarks.speed", description=__doc__)
     parser.add_argument("corpus", type=Path)
-    parser.add_argument("--pages", type=int, default=110, help="how many to take from each set")
+    parser.add_argument("--pages", type=int, default=90, help="how many to take from each set")
     arguments = parser.parse_args()
     compare_peers(sample(Corpus(arguments.corpus), arguments.pages))
     show_growth()
