@@ -57,7 +57,9 @@ class Stock:
         plain = {one.source for one in candidates if is_plain(one)}
         notices = [one for one in candidates if one.source == "notice out" and is_plain(one)]
         is_stated = not plain.isdisjoint(("markup out", "meta out", "platform out"))
-        is_undenied = is_stated and plain.isdisjoint(("notice in", "markup in"))
+        is_uncontested = plain.isdisjoint(("notice in", "markup in"))
+        is_undenied = is_stated and is_uncontested
+        is_by_price = any("by price" in one.features and "in a row" not in one.features for one in notices)
         return flags(
             {
                 "out with a button": "button in" in plain and not is_undenied,
@@ -66,6 +68,7 @@ class Stock:
                 "out in the stock line": any("named stock" in one.features for one in notices),
                 "out against a notice": "notice in" in plain,
                 "out stated and not denied": is_undenied,
+                "out by the price and not denied": is_by_price and is_uncontested and not is_stated,
                 "out shown and stated": is_stated and "notice out" in plain,
                 "out shown and no button": "notice out" in plain and "button in" not in plain,
             }
