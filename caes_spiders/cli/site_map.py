@@ -48,7 +48,7 @@ def site_map(
     crawl, mapper = Crawl.of(crawler), cast(Mapper, cast(MapSpider, crawler.spider).explorer)
     gaps = shown(" ".join(crawl.incomplete))
     if not mapper.has_sitemap and not mapper.has_page:
-        raise CaesError(gaps or f"{shown(start)} gave no page and no sitemap.")
+        raise CaesError(shown(f"{start} has no sitemap, and its page was dropped: {mapper.first_drop}."))
     if as_json:
         print_json(list(mapper.addresses()))
     else:

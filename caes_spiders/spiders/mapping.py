@@ -26,6 +26,7 @@ class Mapper(Explorer):
         super().__init__(crawl, frontier, scope)
         self.file = SqliteFile(None, SCHEMA)
         self.has_sitemap = self.has_page = False
+        self.first_drop: Drop | None = None
         self.most_listed, self.checks_left = math.inf, MAX_CHECKS
 
     async def seeds(self, named: Sequence[Target]) -> AsyncIterator[list[Target]]:
@@ -40,6 +41,7 @@ class Mapper(Explorer):
         return new
 
     def note_drop(self, target: Target, drop: Drop) -> None:
+        self.first_drop = self.first_drop or drop
         if drop.reason in (*GONE, "duplicate", "not_html"):
             with self.file.transaction() as db:
                 db.execute("UPDATE addresses SET is_shown = 0 WHERE key = ?", (target.key,))

@@ -59,7 +59,11 @@ class Stock:
         is_stated = not plain.isdisjoint(("markup out", "meta out", "platform out"))
         is_uncontested = plain.isdisjoint(("notice in", "markup in"))
         is_undenied = is_stated and is_uncontested
-        is_by_price = any("by price" in one.features and "in a row" not in one.features for one in notices)
+        # With no price on show, the notice stands in its place.
+        is_by_price = any(
+            (self.price is None or "by price" in one.features) and "in a row" not in one.features
+            for one in notices
+        )
         return flags(
             {
                 "out with a button": "button in" in plain and not is_undenied,
