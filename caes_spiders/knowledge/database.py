@@ -74,7 +74,7 @@ class Database:
         try:
             yield
         except SQLAlchemyError as error:
-            cause = str(getattr(error, "orig", error)).strip().splitlines()[0]
+            cause = (str(getattr(error, "orig", error)).strip() or repr(error)).splitlines()[0]
             raise DatabaseError(
                 f"The database {self} failed: {cause}. Mend it, or name another in CAES_DATABASE_URL."
             ) from error
