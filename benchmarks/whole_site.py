@@ -72,7 +72,7 @@ def main() -> None:
     threading.Thread(target=shop.serve_forever, daemon=True).start()
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        # With a cap of the whole shop, every sitemap is read into the frontier.
+        # With a cap above the whole shop, nothing bounds the sitemaps that are read.
         command = [sys.executable, "-m", "caes_spiders", "crawl", "--urls", shop.url, "--follow", "site"]
         command += ["--only", "product", "--max-pages", str(2 * options.listed), "-o", f"{folder}/pages/"]
         for setting in ("DOWNLOAD_DELAY=0", f"CLOSESPIDER_ITEMCOUNT={options.pages}", f"JOBDIR={folder}/job"):

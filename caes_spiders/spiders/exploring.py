@@ -2,6 +2,7 @@
 
 import asyncio
 import math
+import time
 from collections.abc import AsyncIterator, Iterable, Sequence
 from dataclasses import replace
 from urllib.parse import urljoin
@@ -25,6 +26,8 @@ from caes_spiders.spiders.site_files import SiteFiles
 
 # Sitemaps are read until they have given this many addresses for each page that the crawl may fetch.
 LISTED_PER_PAGE, LEAST_LISTED = 3, 10_000
+# While pages wait, reading further rests this many times as long as it works, so that they get the CPU.
+READING_PAUSE = 4
 GONE = ("not_found", "soft_404")
 
 
@@ -62,13 +65,15 @@ class Explorer:
     async def read(self, start: Target, sitemaps: AsyncIterator[Listed]) -> None:
         count = 0
         async for listed in sitemaps:
+            began = time.monotonic()
             count += await self.offer(start, self.listed_leads(start, listed))
             if count > self.most_listed:
                 await self.frontier.add_gap(
                     f"The sitemaps of {start.within} list far more pages than max_pages."
                 )
                 return
-            await asyncio.sleep(0)
+            is_ahead = count > LEAST_LISTED and await self.frontier.has_waiting(start.site)
+            await asyncio.sleep(READING_PAUSE * (time.monotonic() - began) * is_ahead)
 
     def listed_leads(self, start: Target, listed: Listed) -> list[Lead]:
         # A site that has moved names its new host's sitemap.
