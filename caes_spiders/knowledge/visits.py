@@ -92,10 +92,10 @@ def write_offers(connection: Connection, pages: Mapping[int, CrawledPage]) -> di
     mentioned = [(page_id, mention) for page_id, found in mentions.items() for mention in found]
     products = identify(connection, [mention for _, mention in mentioned])
     of_pages = t.offers.c.page_id.in_(pages)
-    is_shown = tuple_(t.offers.c.page_id, t.offers.c.digest).in_(list(digests.items()))
-    connection.execute(
-        update(t.offers).where(of_pages, t.offers.c.current != is_shown).values(current=is_shown)
-    )
+    version, shown_now = tuple_(t.offers.c.page_id, t.offers.c.digest), list(digests.items())
+    # Two expressions, as some releases of SQLAlchemy cannot expand one list of pairs twice.
+    has_changed = t.offers.c.current != version.in_(shown_now)
+    connection.execute(update(t.offers).where(of_pages, has_changed).values(current=version.in_(shown_now)))
     stored = set(connection.scalars(select(t.offers.c.page_id).where(of_pages, t.offers.c.current)))
     rows = []
     for (page_id, mention), product in zip(mentioned, products, strict=True):
