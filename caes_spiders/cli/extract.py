@@ -93,9 +93,11 @@ def with_progress(results: Iterable[Result], total: int | None) -> Iterator[Resu
     from rich.console import Console
     from rich.progress import track
 
-    hidden = not sys.stderr.isatty()
-    yield from track(
-        results, "Extracting", total, console=Console(stderr=True), transient=True, disable=hidden
+    is_shown = sys.stderr.isatty()
+    yield from (
+        track(results, "Extracting", total, console=Console(stderr=True), transient=True)
+        if is_shown
+        else results
     )
 
 
