@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, Float, Integer, Subquery, text
 
+from caes_spiders.analysis.words import stop_words
 from caes_spiders.knowledge.words import joined_words, plain_words, stems
 from caes_spiders.schema.result import Result
 
@@ -15,7 +16,8 @@ CODE_FIELDS = {"brand": "Brand", "gtin": "GTIN", "sku": "SKU", "mpn": "MPN"}
 GTIN_LENGTHS = (12, 13, 14)
 # PostgreSQL's rank hardly counts a word's later places.
 RANKED_PLACES = 8
-# Each word that a page has as it was typed outweighs any score. Only a query's first words are checked.
+# Each word that a page has as it was typed outweighs any score. Only a query's first words are checked,
+# and stop words only where it has no others.
 EXACT_BONUS, MAX_EXACT_WORDS = 1000, 8
 
 Phrase = tuple[str, ...]
@@ -77,7 +79,8 @@ def index_pages(connection: Connection, pages: Mapping[int, Result]) -> None:
 def matching_pages(connection: Connection, query: Query) -> Subquery:
     """Return a table of `page_id` and `score`, higher for a better match."""
     search = sqlite_search if connection.dialect.name == "sqlite" else postgres_search
-    statement, values = search(query._replace(typed=query.typed[:MAX_EXACT_WORDS]))
+    telling = [word for word in query.typed if word not in stop_words("en")] or query.typed
+    statement, values = search(query._replace(typed=telling[:MAX_EXACT_WORDS]))
     columns: dict[str, Any] = {"page_id": Integer, "score": Float}
     return text(statement).bindparams(**values).columns(**columns).subquery()
 
@@ -96,12 +99,13 @@ def sqlite_search(query: Query) -> tuple[str, dict[str, str]]:
 
     wanted = " AND ".join(map(any_of, query.clauses))
     unwanted = f" NOT {any_of(query.excluded)}" if query.excluded else ""
-    values = {f"exact{place}": f'exact : "{word}"' for place, word in enumerate(query.typed)}
-    bonus = "".join(
-        f" + {EXACT_BONUS} * (rowid IN (SELECT rowid FROM page_index WHERE page_index MATCH :{name}))"
+    # Far fewer of the pages found lack a word than all pages have it, so those are the ones looked up.
+    values = {f"exact{place}": f'({wanted}) NOT exact : "{word}"' for place, word in enumerate(query.typed)}
+    penalty = "".join(
+        f" - {EXACT_BONUS} * (rowid IN (SELECT rowid FROM page_index WHERE page_index MATCH :{name}))"
         for name in values
     )
-    statement = f"""SELECT rowid AS page_id, -bm25(page_index, 5.0, 1.0, 2.0, 0.0){bonus} AS score
+    statement = f"""SELECT rowid AS page_id, -bm25(page_index, 5.0, 1.0, 2.0, 0.0){penalty} AS score
         FROM page_index WHERE page_index MATCH :query"""
     return statement, values | {"query": f"{{title body extra}} : (({wanted}){unwanted})"}
 

@@ -11,12 +11,12 @@ from caes_spiders.knowledge.dictionary import related_terms
 from caes_spiders.knowledge.entities import mentioning
 from caes_spiders.knowledge.index import Query, matching_pages
 from caes_spiders.knowledge.lessons import check_topic
-from caes_spiders.knowledge.pages import read_pages
+from caes_spiders.knowledge.pages import PAGES_PER_READ, read_pages
 from caes_spiders.knowledge.search.query import read_period, read_query
 from caes_spiders.knowledge.search.snippets import snippet_of
 from caes_spiders.knowledge.tables import pages, stamp
 from caes_spiders.page.urls import site_named
-from caes_spiders.schema.result import PAGE_TYPES
+from caes_spiders.schema.result import PAGE_TYPES, Result
 
 
 @dataclass(frozen=True)
@@ -65,10 +65,15 @@ class Search:
         best = ranked.subquery()
         statement = select(pages).join(best, best.c.page_id == pages.c.id)
         rows = self.connection.execute(statement.order_by(best.c.score.desc(), pages.c.id)).all()
-        return [self.hit(row) for row in rows]
+        hits: list[Hit] = []
+        for start in range(0, len(rows), PAGES_PER_READ):
+            batch = {row.id: row for row in rows[start : start + PAGES_PER_READ]}
+            found = {page.id: page for page in read_pages(self.connection, pages.c.id.in_(batch))}
+            hits += (self.hit(row, found[row.id]) for row in batch.values() if row.id in found)
+        return hits
 
-    def hit(self, row: Any) -> Hit:
-        snippet = snippet_of(next(read_pages(self.connection, pages.c.id == row.id)), self.query)
+    def hit(self, row: Any, page: Result) -> Hit:
+        snippet = snippet_of(page, self.query)
         return Hit(
             id=row.id,
             url=row.url,

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -9,7 +10,7 @@ import regex
 
 from caes_spiders.analysis.words import LETTER, UNSPACED, UNSPACED_LETTER
 from caes_spiders.knowledge.index import INDEXED_LENGTH, Query, stated_codes
-from caes_spiders.knowledge.words import COMPOUND, joined_words, plain_words, stems
+from caes_spiders.knowledge.words import COMPOUND, MAX_WORD_LENGTH, joined_words, plain_words, stems
 from caes_spiders.schema.result import Result
 
 SNIPPET_LENGTH, LEAD_LENGTH = 220, 70
@@ -37,45 +38,85 @@ class Found(NamedTuple):
     typed: frozenset[str]
 
 
+class Word(NamedTuple):
+    start: int
+    end: int
+    plain: str
+    stem: str
+
+
+class Token(NamedTuple):
+    """What stands between two spaces."""
+
+    words: list[Word]
+    compounds: list[Word]
+    stems: frozenset[str]
+
+
 def snippet_of(page: Result, query: Query) -> Snippet:
     """Return the best stretch of the page's text or, where they say more, of its codes or its title."""
     text = " ".join((page.text or "")[:INDEXED_LENGTH].split())
+    if (best := best_stretch(text, query)).merit[0] == len(query.clauses):
+        return best
     codes = " · ".join(f"{label} {value}" for label, value in stated_codes(page))
     name = page.product["name"] if page.product else None
-    stretches = [best_stretch(source or "", query) for source in (text, codes, page.title, name)]
-    return max(stretches, key=lambda stretch: stretch.merit[0])
+    others = (best_stretch(source or "", query) for source in (codes, page.title, name))
+    return max(best, *others, key=lambda stretch: stretch.merit[0])
 
 
 def best_stretch(text: str, query: Query) -> Snippet:
     best = stretch_at(text, 0, [])
-    first_words = {phrase[0] for clause in query.clauses for phrase in clause}
-    for start in range(0, len(text), BLOCK_LENGTH) if first_words else ():
+    for start in range(0, len(text), BLOCK_LENGTH) if query.clauses else ():
         begin = text.rfind(" ", max(start - LEAD_LENGTH, 0), start) + 1 or start
         block = text[begin : start + BLOCK_LENGTH + SNIPPET_LENGTH]
-        if first_words.isdisjoint(stems(plain_words(block) + joined_words(block))):
-            continue
         found = sorted(matches_in(block, begin, query), key=lambda one: one[:2])
-        stretches = (stretch_at(text, one.start, found) for one in found)
-        best = max([best, *stretches], key=lambda stretch: stretch.merit)
-        if best.merit == (len(query.clauses), len(query.typed)):
-            break
+        for one in found:
+            best = max(best, stretch_at(text, one.start, found), key=lambda stretch: stretch.merit)
+            if best.merit == (len(query.clauses), len(query.typed)):
+                return best
     return best
 
 
 def matches_in(block: str, offset: int, query: Query) -> Iterator[Found]:
-    spans = [(word, start, end) for start, end in pieces(block) for word in plain_words(block[start:end])]
-    compounds = [
-        (word, *match.span()) for match in COMPOUND.finditer(block) for word in joined_words(match[0])
-    ]
-    for words in (spans, *([compound] for compound in compounds)):
-        stemmed = tuple(stems([word for word, _, _ in words]))
+    for words in runs_in(block, offset, {stem for one in query.clauses for phrase in one for stem in phrase}):
+        stemmed = tuple(word.stem for word in words)
         for clause, phrases in enumerate(query.clauses):
             for phrase in phrases:
                 for place in range(len(words)):
                     if stemmed[place : place + len(phrase)] == phrase:
                         run = words[place : place + len(phrase)]
-                        typed = frozenset(word for word, _, _ in run).intersection(query.typed)
-                        yield Found(offset + run[0][1], offset + run[-1][2], clause, typed)
+                        typed = frozenset(word.plain for word in run).intersection(query.typed)
+                        yield Found(run[0].start, run[-1].end, clause, typed)
+
+
+def runs_in(block: str, offset: int, wanted: set[str]) -> Iterator[list[Word]]:
+    """Yield the runs of words in which a match may be, and each compound among them as a run of its own."""
+    run: list[Word] = []
+    for text in block.split(" "):
+        token = (known_token if len(text) <= MAX_WORD_LENGTH else read_token)(text)
+        if not wanted.isdisjoint(token.stems):
+            run += (moved(word, offset) for word in token.words)
+            yield from ([moved(word, offset)] for word in token.compounds)
+        elif run and token.words:
+            yield run
+            run = []
+        offset += len(text) + 1
+    yield run
+
+
+def moved(word: Word, offset: int) -> Word:
+    return Word(word.start + offset, word.end + offset, word.plain, word.stem)
+
+
+def read_token(text: str) -> Token:
+    spans = [(start, end, word) for start, end in pieces(text) for word in plain_words(text[start:end])]
+    joined = [(*match.span(), word) for match in COMPOUND.finditer(text) for word in joined_words(match[0])]
+    stemmed = stems([word for _, _, word in spans + joined])
+    words = [Word(*span, stem) for span, stem in zip(spans + joined, stemmed, strict=True)]
+    return Token(words[: len(spans)], words[len(spans) :], frozenset(stemmed))
+
+
+known_token = lru_cache(maxsize=1 << 15)(read_token)
 
 
 def pieces(block: str) -> Iterator[tuple[int, int]]:
