@@ -12,7 +12,8 @@ from typer import Argument, Option
 from caes_spiders.cli.changes import print_changes
 from caes_spiders.cli.crawl_options import crawl_with, stored_options, with_crawl_options
 from caes_spiders.cli.output import AsJson, Limit, print_json, print_table, say, shown
-from caes_spiders.cli.stored import reading, writing
+from caes_spiders.cli.stored import MAX_NUMBER, reading, writing
+from caes_spiders.errors import CaesError
 
 watch = typer.Typer(name="watch")
 
@@ -80,13 +81,11 @@ def run(
 
     with closing(Database()) as database:
         turns = run_watches(database, name)
-        undelivered = deliver_alerts(database)
+        troubles = deliver_alerts(database)
     changes = [change for turn in turns.values() for change in turn.changes]
     (print_json if as_json else print_changes)(changes)
-    for address in undelivered:
-        typer.echo(
-            f"caes: An alert could not be delivered to {address}. It is kept, and sent later.", err=True
-        )
+    for trouble in troubles:
+        typer.echo(f"caes: {trouble}", err=True)
     failures = {name: turn.failure for name, turn in turns.items() if turn.failure}
     for name, failure in failures.items():
         typer.echo(f"caes: The watch {name} failed: {shown(failure)}", err=True)
@@ -110,10 +109,29 @@ def alerts(
     for alert in listed:
         typer.secho(f"{shown(alert['title'])} ({alert['created_at'][:16].replace('T', ' ')} UTC)", bold=True)
         deliveries = [f"To {one['to']}: {one['state']}." for one in alert["deliveries"]]
+        if any(one["state"] == "unconfirmed" for one in alert["deliveries"]):
+            deliveries.append(f"If it has not arrived, `caes watch resend {alert['id']}` sends it again.")
         for line in (*filter(None, alert["body"].splitlines()), *deliveries, ""):
             say(line)
     if not listed:
         say("There has been no alert.")
+
+
+@watch.command()
+def resend(
+    alert: Annotated[int, Argument(min=1, max=MAX_NUMBER, help="Its number, from `caes watch alerts`.")],
+) -> None:
+    """Send an alert again to the addresses that did not confirm it."""
+    from caes_spiders.knowledge.alerts import resend_alert
+    from caes_spiders.knowledge.database import Database
+    from caes_spiders.watching.delivery import deliver_alerts
+
+    with closing(Database()) as database:
+        with database.write() as connection:
+            resend_alert(connection, alert)
+        if troubles := deliver_alerts(database):
+            raise CaesError(" ".join(troubles))
+    say("Sent.")
 
 
 @watch.command()

@@ -72,7 +72,7 @@ class Crawl:
         """Why the crawl has missed pages, in whole sentences."""
         self.failure: str | None = None
         """Why the crawl failed, in words for its user."""
-        self.has_broken_feed = False
+        self.has_broken_feed = self.is_cancelled = False
         self.stopping: asyncio.Future[None] | None = None
         self.parts: dict[object, object] = {}
 
@@ -113,8 +113,15 @@ class Crawl:
             self.failure = self.configuration.without_keys(message)
             logger.info("The crawl fails: %s", self.failure)
         if stop and not self.stopping:
-            self.stopping = asyncio.ensure_future(self.stop())
+            self.stopping = asyncio.ensure_future(self.stop("failed"))
 
-    async def stop(self) -> None:
+    def cancel(self) -> None:
+        """Stop as at Ctrl-C, because the run was cancelled from elsewhere."""
+        if self.is_first_worker and not self.stopping:
+            self.is_cancelled = True
+            self.notes.add("The run was cancelled in the web application or through its API.")
+            self.stopping = asyncio.ensure_future(self.stop("shutdown"))
+
+    async def stop(self, reason: str) -> None:
         if self.crawler.engine.spider:
-            await self.crawler.engine.close_spider_async(reason="failed")
+            await self.crawler.engine.close_spider_async(reason=reason)

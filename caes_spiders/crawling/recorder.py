@@ -188,7 +188,7 @@ class Recorder(Component):
         await self.crawler.signals.send_catch_log_async(outcomes_ended)
         # A shared run goes on when one of its workers leaves it.
         is_leaving = self.crawl.plan.is_shared and reason not in ("finished", "failed")
-        if self.run and self.crawl.is_first_worker and not is_leaving:
+        if self.run and self.crawl.is_first_worker and (self.crawl.is_cancelled or not is_leaving):
             self.run.end(
                 "failed" if self.crawl.failure else "cancelled" if reason == "shutdown" else "finished"
             )

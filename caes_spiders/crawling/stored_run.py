@@ -13,7 +13,7 @@ from sqlalchemy.exc import InterfaceError, OperationalError
 from caes_spiders.crawling.context import Crawl
 from caes_spiders.knowledge.database import Database, DatabaseError
 from caes_spiders.knowledge.lessons.field_status import field_statuses, loss_notices
-from caes_spiders.knowledge.runs import end_run, report_progress, start_run, store_drops
+from caes_spiders.knowledge.runs import end_run, is_asked_to_stop, report_progress, start_run, store_drops
 from caes_spiders.knowledge.storage import Visit, store_pages
 from caes_spiders.schema.run import DroppedPage
 
@@ -38,13 +38,15 @@ class StoredRun:
     async def store(self, visits: Sequence[Visit], drops: Sequence[DroppedPage]) -> None:
         """Store pages and drops in one transaction. Doing so twice does no harm."""
 
-        def write(connection: Connection) -> None:
+        def write(connection: Connection) -> bool:
             if visits:
                 store_pages(connection, visits, self.id)
             store_drops(connection, self.id, [(one["url"], one["reason"], one["detail"]) for one in drops])
             report_progress(connection, self.id, self.crawl.found)
+            return is_asked_to_stop(connection, self.id)
 
-        await despite_outage(self.crawl, self.database, write, writes=True)
+        if await despite_outage(self.crawl, self.database, write, writes=True):
+            self.crawl.cancel()
 
     def end(self, status: str) -> None:
         with suppress(DatabaseError), self.database.write() as connection:

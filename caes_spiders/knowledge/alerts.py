@@ -1,18 +1,20 @@
 """Alerts, and the outbox in which each waits until its address has taken it."""
 
 from datetime import timedelta
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, insert, select, update
+from sqlalchemy import Connection, Row, insert, select, update
 
+from caes_spiders.errors import NotStoredError
 from caes_spiders.knowledge import tables as t
-from caes_spiders.knowledge.database import add
+from caes_spiders.knowledge.database import add, amend
 from caes_spiders.knowledge.watches import watch_row
-from caes_spiders.schema.watch import Alert, Delivery
+from caes_spiders.schema.watch import Alert, Delivery, DeliveryState
 
 # The server's wait after a failed delivery doubles from the first of these up to the second.
 FIRST_WAIT, LONGEST_WAIT = timedelta(seconds=10), timedelta(hours=1)
 MAX_DOUBLINGS = 20
+SEND_TIMEOUT = timedelta(minutes=2)
 
 
 class Message(NamedTuple):
@@ -69,7 +71,21 @@ def list_alerts(
 
 def deliveries_of(connection: Connection, alert_id: int) -> list[Delivery]:
     rows = select(t.deliveries).where(t.deliveries.c.alert_id == alert_id).order_by(t.deliveries.c.id)
-    return [Delivery(to=row.shown, state=row.state) for row in connection.execute(rows)]
+    return [Delivery(to=row.shown, state=state_of(row)) for row in connection.execute(rows)]
+
+
+def state_of(row: Row[Any]) -> DeliveryState:
+    """A delivery that is still under way after its time is up was being sent by a process that was killed."""
+    state: DeliveryState = row.state
+    return "unconfirmed" if state == "sending" and t.now() - row.tried_at > SEND_TIMEOUT else state
+
+
+def resend_alert(connection: Connection, alert_id: int) -> None:
+    """Put an alert back in the outbox, for each address that may not have got it."""
+    rows = connection.execute(select(t.deliveries).where(t.deliveries.c.alert_id == alert_id)).all()
+    if not (doubtful := [row.id for row in rows if state_of(row) == "unconfirmed"]):
+        raise NotStoredError(f"There is no unconfirmed alert {alert_id}. See `caes watch alerts`.")
+    amend(connection, t.deliveries, {row_id: {"state": "waiting", "attempts": 0} for row_id in doubtful})
 
 
 def read_outbox(connection: Connection) -> list[Outgoing]:
@@ -93,11 +109,9 @@ def read_outbox(connection: Connection) -> list[Outgoing]:
 def begin_delivery(connection: Connection, delivery_id: int) -> bool:
     """Take a delivery for this process. If that is killed midway, the delivery is not repeated."""
     waiting = update(t.deliveries).where(t.deliveries.c.id == delivery_id, t.deliveries.c.state == "waiting")
-    return bool(
-        connection.execute(waiting.values(state="sending", attempts=t.deliveries.c.attempts + 1)).rowcount
-    )
+    begun = waiting.values(state="sending", attempts=t.deliveries.c.attempts + 1, tried_at=t.now())
+    return bool(connection.execute(begun).rowcount)
 
 
-def end_delivery(connection: Connection, delivery_id: int, *, is_sent: bool) -> None:
-    delivery = update(t.deliveries).where(t.deliveries.c.id == delivery_id)
-    connection.execute(delivery.values(state="sent" if is_sent else "waiting", tried_at=t.now()))
+def end_delivery(connection: Connection, delivery_id: int, state: DeliveryState) -> None:
+    amend(connection, t.deliveries, {delivery_id: {"state": state, "tried_at": t.now()}})

@@ -35,6 +35,7 @@ def start_run(
     state = {
         "status": status,
         "failure": None,
+        "cancelling": False,
         "seen_at": t.now(),
         "worker": this_worker(),
     }
@@ -53,6 +54,15 @@ def report_progress(connection: Connection, run_id: int, found: int) -> None:
     """Give a sign of life, with the pages that the whole run has found. Another worker may know of more."""
     most = case((t.runs.c.found > found, t.runs.c.found), else_=found)
     connection.execute(update(t.runs).where(t.runs.c.id == run_id).values(found=most, seen_at=t.now()))
+
+
+def ask_to_stop(connection: Connection, run_id: int) -> None:
+    """Leave word for a run's workers, on whichever machine they are."""
+    connection.execute(update(t.runs).where(t.runs.c.id == run_id).values(cancelling=True))
+
+
+def is_asked_to_stop(connection: Connection, run_id: int) -> bool:
+    return bool(connection.scalar(select(t.runs.c.cancelling).where(t.runs.c.id == run_id)))
 
 
 def end_run(

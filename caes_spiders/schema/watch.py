@@ -6,7 +6,8 @@ from typing_extensions import TypedDict
 
 # The options of `caes crawl` by their long names, with underscores. The keywords are `query`.
 CrawlOptions: TypeAlias = dict[str, bool | int | float | str | list[str]]
-DeliveryState = Literal["waiting", "sending", "sent"]
+DeliveryState = Literal["waiting", "sending", "sent", "unconfirmed"]
+"""An `unconfirmed` one may have arrived, so it is sent again only when the user asks."""
 
 
 class Rules(TypedDict):

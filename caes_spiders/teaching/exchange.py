@@ -7,19 +7,19 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from sqlalchemy import Connection
 
 from caes_spiders.errors import CaesError
-from caes_spiders.knowledge import tables as t
 from caes_spiders.knowledge.database import Database
 from caes_spiders.knowledge.entities import add_entity, own_entities
 from caes_spiders.knowledge.lessons.fields import add_example, read_examples
 from caes_spiders.knowledge.lessons.labels import list_corrections, set_label
 from caes_spiders.knowledge.lessons.patterns import add_pattern, list_patterns
 from caes_spiders.knowledge.lessons.topics import add_topic, own_topics
-from caes_spiders.page.urls import absolute_url, page_key
+from caes_spiders.page.urls import absolute_url
 from caes_spiders.profile import Profile
 from caes_spiders.schema.plain import plain_value
 from caes_spiders.schema.taught import TaughtField, checked_name
+from caes_spiders.teaching.corrections import apply_pending
 from caes_spiders.teaching.fields import on_sites
-from caes_spiders.teaching.reanalysis import AT_ONCE, apply_to_latest
+from caes_spiders.teaching.reanalysis import apply_to_latest
 
 PARTS = ("fields", "patterns", "corrections", "topics", "entities")
 
@@ -109,8 +109,8 @@ def import_lessons(database: Database, base: Profile, lessons: Lessons) -> dict[
             add_entity(connection, entity.name, entity.type, entity.aliases)
         for example in lessons.fields:
             add_example(connection, checked_example(example))
-    corrected = t.pages.c.key.in_([page_key(one.url) for one in lessons.corrections[-AT_ONCE:]])
-    apply_to_latest(database, base, corrected | on_sites(example.site for example in lessons.fields))
+    apply_pending(database, base)
+    apply_to_latest(database, base, on_sites(example.site for example in lessons.fields))
     return {part: len(getattr(lessons, part)) for part in PARTS}
 
 
@@ -119,7 +119,7 @@ def add_correction(connection: Connection, correction: CorrectionLesson) -> None
         raise CaesError(f"A correction needs a page's address, not {url[:80]!r}.")
     for kind, value in (("page_type", correction.page_type), ("topic", correction.topic)):
         if value:
-            set_label(connection, url, kind, value)
+            set_label(connection, url, kind, value, pending=True)
 
 
 def checked_example(example: TaughtField) -> TaughtField:

@@ -51,8 +51,8 @@ class Scheduler:
             self.stopping.wait(INTERVAL_AFTER_ERROR)
 
     def deliver(self) -> None:
-        for address in deliver_alerts(self.database, only_due=True):
-            logger.warning("An alert could not be delivered to %s. It is kept, and sent later.", address)
+        for trouble in deliver_alerts(self.database, only_due=True):
+            logger.warning(trouble)
 
     def has_room(self) -> bool:
         self.turns = [turn for turn in self.turns if turn.is_alive()]

@@ -1,4 +1,4 @@
-"""Sends one message, as a process of its own: it reads JSON, and exits with 0 if the message was taken.
+"""Sends one message, as a process of its own: it reads JSON, and its exit status says what came of it.
 
 Apprise's services connect in many ways and may log what they are given. In a process, all of its connections
 can be checked, its output discarded, and its time limited.
@@ -6,12 +6,17 @@ can be checked, its output discarded, and its time limited.
 
 import json
 import sys
+import time
 from typing import Any
 
 from apprise import Apprise, NotifyFormat, OverflowMode
 
 from caes_spiders.downloads.gate import is_public
 from caes_spiders.watching.addresses import service_at
+
+TAKEN, REFUSED, UNANSWERED = 0, 1, 3
+# Seconds. Apprise's own four are too few for a webhook that does its work before it answers.
+ANSWER_TIMEOUT = 60
 
 
 def refuse_private(event: str, arguments: tuple[Any, ...]) -> None:
@@ -22,15 +27,21 @@ def refuse_private(event: str, arguments: tuple[Any, ...]) -> None:
             raise PermissionError("The address is not public.")
 
 
-def send(address: str, title: str, body: str, allow_private: bool) -> bool:
+def send(address: str, title: str, body: str, allow_private: bool) -> int:
     if not allow_private:
         sys.addaudithook(refuse_private)
     service = service_at(address)
     # A message that is too long for the service would be refused for ever.
     if service.overflow_mode == OverflowMode.UPSTREAM:
         service.overflow_mode = OverflowMode.TRUNCATE
-    return bool(Apprise(service).notify(body, title, body_format=NotifyFormat.TEXT))
+    if service.socket_read_timeout == type(service).socket_read_timeout:
+        service.socket_read_timeout = ANSWER_TIMEOUT
+    began = time.monotonic()
+    if Apprise(service).notify(body, title, body_format=NotifyFormat.TEXT):
+        return TAKEN
+    # Apprise does not tell a refusal from a service that has the message and is slow to say so.
+    return UNANSWERED if time.monotonic() - began >= service.socket_read_timeout else REFUSED
 
 
 if __name__ == "__main__":
-    sys.exit(0 if send(**json.load(sys.stdin)) else 1)
+    sys.exit(send(**json.load(sys.stdin)))

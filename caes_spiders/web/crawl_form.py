@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, Self
 
 from fastapi import UploadFile
 from pydantic import BaseModel
@@ -71,7 +71,7 @@ class CrawlForm(BaseModel):
     country: Text = ""
 
     @classmethod
-    def repeating(cls, arguments: Mapping[str, Any]) -> "CrawlForm":
+    def repeating(cls, arguments: Mapping[str, Any]) -> Self:
         """Return the form as it would start a stored run again. A run keeps no long list of addresses."""
         texts = {
             name: ", ".join(value) if isinstance(value, list) else str(value)

@@ -13,7 +13,16 @@ from caes_spiders.configuration import read_configuration
 from caes_spiders.downloads.cookies import cookies_in
 from caes_spiders.errors import CaesError, NotStoredError, about
 from caes_spiders.knowledge.database import Database
-from caes_spiders.knowledge.runs import ACTIVE, active_runs, end_run, read_run, run_name, start_run
+from caes_spiders.knowledge.runs import (
+    ACTIVE,
+    active_runs,
+    ask_to_stop,
+    end_run,
+    is_asked_to_stop,
+    read_run,
+    run_name,
+    start_run,
+)
 from caes_spiders.schema.run import Run
 from caes_spiders.spiders.arguments import as_text, read_arguments
 from caes_spiders.user_profile import profile_for
@@ -108,7 +117,9 @@ class Crawls:
             own = self.runners.get(run_id)
             runner = own or self.runner_for(run_id, name or "", bool(run["arguments"].get("scrapyd")))
             if not (own or (is_from_server(run) and runner.find())):
-                raise HTTPException(409, "That crawl runs outside this server. Stop it where it was started.")
+                with self.database.write() as connection:
+                    ask_to_stop(connection, run_id)
+                return
             self.cancelled.add(run_id)
             try:
                 runner.stop()
@@ -117,6 +128,9 @@ class Crawls:
                 raise
             if not own:
                 self.follow(run_id, runner)
+
+    def is_cancelling(self, connection: Connection, run_id: int) -> bool:
+        return run_id in self.cancelled or is_asked_to_stop(connection, run_id)
 
     def log(self, run_id: int) -> str:
         return runner.log() if (runner := self.runners.get(run_id)) else read_log(run_id)

@@ -8,8 +8,10 @@ import shutil
 from pathlib import Path
 
 import pytest
+from fastapi.testclient import TestClient
 
 from caes_spiders import extract
+from caes_spiders.web.app import create_app
 from tests.support import pages
 from tests.support.commands import caes, caes_json
 
@@ -75,3 +77,10 @@ def test_the_stored_html_can_be_analysed_again():
     assert caes("reanalyse").exit_code == 0
     assert caes_json("show", f"{SHOP}/p/2")["product"]["price"] == "24.90"
     assert len(caes_json("changes")) == 2
+
+
+def test_its_corrections_are_in_the_stored_results_without_a_reanalysis():
+    lessons = [caes_json("show", hit["id"]) for hit in caes_json("find", "lesson")]
+    assert [(page["page_type"], page["topic"]) for page in lessons] == [("forum", "books")] * 5
+    run = TestClient(create_app(), "http://localhost").get("/api/crawls/3/items").json()["results"]
+    assert [page["page_type"] for page in run] == ["forum"] * 5

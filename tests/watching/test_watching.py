@@ -2,6 +2,7 @@
 
 import json
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from email import message_from_bytes, policy
 from types import SimpleNamespace
@@ -10,10 +11,11 @@ import pytest
 from aiosmtpd.controller import Controller
 from fastapi.testclient import TestClient
 
-from caes_spiders.knowledge.alerts import Message, Outgoing
+from caes_spiders.knowledge import tables
+from caes_spiders.knowledge.alerts import SEND_TIMEOUT, Message, Outgoing, add_alert, begin_delivery
 from caes_spiders.knowledge.database import Database
-from caes_spiders.watching.delivery import send
-from caes_spiders.watching.running import claim_due
+from caes_spiders.watching.delivery import deliver_alerts, send
+from caes_spiders.watching.running import claim_due, run_watches
 from caes_spiders.web.app import create_app
 from tests.support import pages
 from tests.support.commands import caes, caes_json
@@ -156,5 +158,46 @@ def test_an_address_that_came_over_http_reaches_no_private_host(serve, mail):
         assert (answer.status_code, answer.json()["detail"][0]["loc"][-1]) == (422, "notify")
         assert "s3cret" not in answer.text
     # As if its name had come to lead there since it was checked.
-    assert not send(Outgoing(1, Message("a", "b"), webhook, "", is_trusted=False, is_due=True))
+    assert send(Outgoing(1, Message("a", "b"), webhook, "", is_trusted=False, is_due=True)) == "waiting"
     assert hook.hits == []
+
+
+def test_an_alert_that_may_have_arrived_is_sent_again_only_on_request(serve):
+    is_up = threading.Event()
+    hook = serve({"/": lambda _: is_up.wait(60) and "ok"})
+    address = hook.url.replace("http", "json") + "/?rto=1"
+    caes("watch", "add", "phones", "phone", "--engine", "demo", "--notify", address)
+    web = TestClient(create_app(), "http://localhost")
+    database = web.app.state.crawls.database
+    with database.write() as connection:
+        for title in ("killed", "unanswered"):
+            add_alert(connection, "phones", None, Message(title, "39.90 → 34.90"))
+        begin_delivery(connection, 1)
+    assert "did not confirm" in deliver_alerts(database)[0]
+    is_up.set()
+
+    def states():
+        return [alert["deliveries"][0]["state"] for alert in caes_json("watch", "alerts")]
+
+    assert (deliver_alerts(database), states()) == ([], ["unconfirmed", "sending"])
+    assert web.post("/api/alerts/1/resend").status_code == 404
+    with database.write() as connection:
+        connection.execute(tables.deliveries.update().values(tried_at=tables.now() - 2 * SEND_TIMEOUT))
+    assert web.get("/watches").text.count("Send it again") == 2
+    assert caes("watch", "resend", 1).exit_code == 0
+    assert states() == ["unconfirmed", "sent"]
+    assert [message["title"] for message in posted(hook)] == ["unanswered", "killed"]
+
+
+def test_the_web_cancels_a_crawl_that_a_command_s_watch_started(serve):
+    shop = serve({f"/{number}": pages.product() for number in range(300)})
+    caes("watch", "add", "slow", "--urls", shop.urls())
+    web = TestClient(create_app(), "http://localhost")
+    with ThreadPoolExecutor() as pool:
+        command = pool.submit(run_watches, web.app.state.crawls.database, "slow")
+        wait_until(lambda: shop.paths)
+        assert "/runs/1/cancel" in web.get("/runs/1").text
+        assert web.post("/api/crawls/1/cancel").status_code == 202
+        assert command.result()["slow"].failure is None
+    assert (web.get("/api/crawls/1").json()["status"], len(shop.paths) < 300) == ("cancelled", True)
+    assert (caes_json("watch")[0]["status"], caes_json("watch", "alerts")) == ("waiting", [])

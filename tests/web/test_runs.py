@@ -169,3 +169,14 @@ def test_only_an_offer_s_own_small_picture_is_fetched(client, serve):
     found = [client.get(path).content == b"a picture" for path in (*pictures, unnamed)]
     assert (found, other.hits) == ([True, True, False, False, False, False], [])
     assert "/unnamed.png" not in shop.paths
+
+
+def test_a_comparison_that_leaves_offers_out_says_so(client, monkeypatch):
+    for module in ("knowledge.comparison.products", "web.views.products", "web.views.run"):
+        monkeypatch.setattr(f"caes_spiders.{module}.MAX_OFFERS", 2)
+    offers = [shops.product("/k"), shops.product("/t", "Toaster"), shops.product("https://other.example/k")]
+    run = store_results(client.database, offers)
+    for path in ("/products", f"/runs/{run}", f"/runs/{run}/products"):
+        assert "Only 2 offers were compared" in client.get(path).text
+    assert "were compared" not in client.get("/products?q=toaster").text
+    assert [len(client.get(f"/api/products?q={q}").json()["incomplete"]) for q in ("", "toaster")] == [1, 0]

@@ -51,15 +51,20 @@ def find_products(
     if run_id is not None:
         offers = run_offers(connection, run_id, limit=max_offers)
     else:
-        conditions = [relevant_to(connection, query)] if query.strip() else []
-        conditions += [has_any([tuple(index_words(brand))])] if brand else []
-        offers = with_joined(connection, read_offers(connection, conditions, max_offers))
+        offers = with_joined(
+            connection, read_offers(connection, asked_for(connection, query, brand), max_offers)
+        )
 
     def place(members: list[Member]) -> tuple[bool, int, str]:
         sites = {member.offer["site"] for member in members}
         return all(map(is_sample, sites)), -len(sites), name_of(members)
 
     return sorted(group_stored(connection, offers), key=place)
+
+
+def asked_for(connection: Connection, query: str, brand: str | None) -> list[ColumnElement[bool]]:
+    conditions = [relevant_to(connection, query)] if query.strip() else []
+    return conditions + ([has_any([tuple(index_words(brand))])] if brand else [])
 
 
 def has_any(phrases: Sequence[Phrase]) -> ColumnElement[bool]:
@@ -150,8 +155,8 @@ def first(values: Iterable[str | None]) -> str | None:
     return next(filter(None, values), None)
 
 
-def is_capped(connection: Connection, query: str) -> bool:
+def is_capped(connection: Connection, query: str, brand: str | None = None) -> bool:
     """Tell whether a query names more offers than `MAX_OFFERS`."""
-    conditions = [relevant_to(connection, query)] if query.strip() else []
+    conditions = asked_for(connection, query, brand)
     beyond = select(t.offers.c.id).where(t.offers.c.current, *conditions).offset(MAX_OFFERS).limit(1)
     return connection.scalar(beyond) is not None

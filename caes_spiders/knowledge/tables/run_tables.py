@@ -31,6 +31,8 @@ runs = Table(
     Column("started_at", DateTime),
     Column("seen_at", DateTime),
     Column("incomplete", JSON),
+    # Someone has asked it to stop, which its workers see at their next write.
+    Column("cancelling", Boolean),
     sqlite_autoincrement=True,
 )
 visits = Table(

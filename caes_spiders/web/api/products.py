@@ -10,7 +10,7 @@ from sqlalchemy import Connection
 
 from caes_spiders.errors import about
 from caes_spiders.knowledge.comparison import pins
-from caes_spiders.knowledge.comparison.products import compare, find_products
+from caes_spiders.knowledge.comparison.products import MAX_OFFERS, compare, find_products, is_capped
 from caes_spiders.knowledge.comparison.sheet import write_sheet
 from caes_spiders.schema.comparison import ComparedProduct
 from caes_spiders.schema.offer import StoredOffer
@@ -21,17 +21,23 @@ from caes_spiders.web.state import Reader, Stored
 router = APIRouter()
 
 MAX_NAMED = 200
+CAPPED = f"Only the latest {MAX_OFFERS:,} offers were compared. Narrow `q` or `brand`, or use the export."
 
 
 class Named(Body):
     offers: Annotated[list[Text], Field(max_length=MAX_NAMED, description="Each offer's `key` or `url`.")]
 
 
-@router.get("/products", response_model=Paged[ComparedProduct])
+class Products(Paged[ComparedProduct]):
+    incomplete: list[str] = Field(description="Why products or offers may be missing.")
+
+
+@router.get("/products", response_model=Products)
 def products(connection: Reader, window: Paging, q: Text = "", brand: Text | None = None) -> Any:
     """Stored products with their offers, specifications and reviews."""
     with about("q"):
-        return window.page(compare(connection, q, brand=brand, limit=window.limit, offset=window.offset))
+        found = compare(connection, q, brand=brand, limit=window.limit, offset=window.offset)
+    return window.page(found) | {"incomplete": [CAPPED] if is_capped(connection, q, brand) else []}
 
 
 @router.get("/products/export", response_class=FileResponse)

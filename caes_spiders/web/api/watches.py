@@ -7,7 +7,7 @@ from pydantic import Field
 
 from caes_spiders.errors import about
 from caes_spiders.knowledge import watches
-from caes_spiders.knowledge.alerts import list_alerts
+from caes_spiders.knowledge.alerts import list_alerts, resend_alert
 from caes_spiders.knowledge.changes import find_changes, run_changes
 from caes_spiders.knowledge.database import Database
 from caes_spiders.knowledge.runs import read_run
@@ -108,6 +108,13 @@ def read_alerts(connection: Reader, window: Paging, watch: Text | None = None) -
     """The alerts of one watch or of all, the latest first."""
     with about("watch"):
         return window.page(list_alerts(connection, watch, window.limit, window.offset))
+
+
+@router.post("/alerts/{id}/resend", status_code=204)
+def resend(id: Id, database: Stored) -> None:
+    """Send an alert again to the addresses for which it is `unconfirmed`."""
+    with database.write() as connection, about("id"):
+        resend_alert(connection, id)
 
 
 @router.get("/changes", response_model=Paged[Change])

@@ -4,12 +4,11 @@ from fastapi import APIRouter, Response
 
 from caes_spiders.errors import CaesError
 from caes_spiders.knowledge.changes import find_changes, run_changes
-from caes_spiders.knowledge.comparison.products import described, find_products
+from caes_spiders.knowledge.comparison.products import MAX_OFFERS, described, find_products
 from caes_spiders.knowledge.offers import OfferView, Sorting, count_run_offers, run_offers
 from caes_spiders.knowledge.pages import run_pages, run_sites
 from caes_spiders.knowledge.runs import ACTIVE, count_runs, list_runs, read_drops, read_run
 from caes_spiders.web.api.crawls import Rows, delete_crawl, download_crawl
-from caes_spiders.web.crawls import is_from_server
 from caes_spiders.web.downloads import Format
 from caes_spiders.web.paging import Offset, PageOf
 from caes_spiders.web.rendering import render, see
@@ -50,13 +49,13 @@ def show_run(
         run=run,
         sites=sites,
         active=is_active,
-        can_cancel=is_from_server(run),
-        cancelling=id in crawls.cancelled,
+        cancelling=crawls.is_cancelling(connection, id),
         asked={"q": q, "sort": sort, "descending": int(descending), "offset": offset, "pages": pages},
         offer_count=offer_count,
         offers=run_offers(connection, id, OfferView(q, sort, descending), of_offers.size, of_offers.offset),
         of_offers=of_offers,
         product_count=len(products),
+        max_offers=MAX_OFFERS if offer_count > MAX_OFFERS else None,
         products=[described(connection, members) for members in products[:SHOWN_PRODUCTS]],
         pages=list(run_pages(connection, id, of_pages.size, of_pages.offset, by_rank=True)),
         of_pages=of_pages,
@@ -70,7 +69,9 @@ def show_products(id: Id, connection: Reader, offset: Offset = 0) -> Response:
     run, found = read_run(connection, id), find_products(connection, run_id=id)
     page = PageOf.at(offset, len(found))
     products = [described(connection, members) for members in found[page.offset :][: page.size]]
-    return render("run_products", run=run, products=products, page=page, changes=run_changes(connection, id))
+    max_offers = MAX_OFFERS if count_run_offers(connection, id) > MAX_OFFERS else None
+    shown = {"products": products, "changes": run_changes(connection, id), "max_offers": max_offers}
+    return render("run_products", run=run, page=page, **shown)
 
 
 @router.get("/runs/{id}/drops")

@@ -3,32 +3,27 @@
 from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Form, Query, Response
-from pydantic import BaseModel
 from sqlalchemy import Connection
 
 from caes_spiders.demo.second_day import DAY_VARIABLE
 from caes_spiders.errors import CaesError
 from caes_spiders.knowledge import watches
 from caes_spiders.knowledge.alerts import list_alerts
+from caes_spiders.knowledge.runs import read_run
 from caes_spiders.watching.messages import watch_in_words
-from caes_spiders.web.api.watches import WatchRequest, add_watch, set_paused
-from caes_spiders.web.crawl_form import typed_addresses, usable_engines
+from caes_spiders.web.api.watches import WatchRequest, add_watch, resend, set_paused
+from caes_spiders.web.crawl_form import CrawlForm, usable_engines
 from caes_spiders.web.rendering import render, see
 from caes_spiders.web.schemas import Text
-from caes_spiders.web.state import Reader, Running, Scheduling, Stored
+from caes_spiders.web.state import MAX_ID, Id, Reader, Running, Scheduling, Stored
 
 router = APIRouter()
 
 SAMPLE = "Sample laptops"
 
 
-class WatchForm(BaseModel):
+class WatchForm(CrawlForm):
     name: Text = ""
-    subject: Text = ""
-    """Keywords, or addresses."""
-    engine: Text = ""
-    follow: Text = ""
-    only: Text = ""
     every: Text = "1d"
     below: Text = ""
     drop: Text = ""
@@ -36,10 +31,9 @@ class WatchForm(BaseModel):
     notify: Text = ""
 
     def as_request(self) -> WatchRequest:
-        values = self.model_dump(exclude={"subject", "engine"})
-        urls = " ".join(typed_addresses(self.subject))
-        crawl = {"urls": urls} if urls else {"q": self.subject, "engine": self.engine}
-        return WatchRequest.model_construct(None, **values, **crawl)
+        own = self.model_dump(exclude=set(CrawlForm.model_fields))
+        crawl = {name: value for name, value in self.arguments().items() if value}
+        return WatchRequest.model_construct(None, **own, **crawl)
 
 
 def screen(
@@ -58,11 +52,15 @@ def screen(
         engines=usable_engines(crawls.services),
         form=form,
         error=error,
+        at_fault=error and error.field,
     )
 
 
 @router.get("/watches")
-def show_watches(connection: Reader, crawls: Running, form: Annotated[WatchForm, Query()]) -> Response:
+def show_watches(
+    connection: Reader, crawls: Running, like: Annotated[int | None, Query(ge=1, le=MAX_ID)] = None
+) -> Response:
+    form = WatchForm.repeating(read_run(connection, like)["arguments"]) if like else WatchForm()
     return screen(connection, crawls, form)
 
 
@@ -83,10 +81,16 @@ def try_sample(database: Stored, scheduler: Scheduling) -> Response:
     with database.write() as connection:
         if any(watch["name"] == SAMPLE for watch in watches.list_watches(connection)):
             watches.remove_watch(connection, SAMPLE)
-        request = WatchForm(name=SAMPLE, subject="folio", engine="demo").as_request()
+        request = WatchForm(name=SAMPLE, q="folio", engine="demo").as_request()
         watches.add_watch(connection, request.definition())
         watches.pause_watch(connection, SAMPLE, paused=True)
     scheduler.run_now(SAMPLE, [{DAY_VARIABLE: "1"}, {DAY_VARIABLE: "2"}])
+    return see("/watches")
+
+
+@router.post("/alerts/{id}/resend")
+def send_again(id: Id, database: Stored) -> Response:
+    resend(id, database)
     return see("/watches")
 
 

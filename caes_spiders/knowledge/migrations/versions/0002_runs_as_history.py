@@ -30,6 +30,7 @@ def upgrade() -> None:
 
 def add_columns() -> None:
     op.add_column("runs", sa.Column("incomplete", sa.JSON()))
+    op.add_column("runs", sa.Column("cancelling", sa.Boolean()))
     for column in (*texts("etag", "last_modified"), sa.Column("gone", sa.Boolean())):
         op.add_column("pages", column)
     op.add_column("visits", sa.Column("position", sa.Integer()))

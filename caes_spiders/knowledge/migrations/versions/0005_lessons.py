@@ -58,6 +58,7 @@ def keep_labels_by_address() -> None:
         sa.Column("kind", sa.Text, primary_key=True),
         *texts("url", "value"),
         sa.Column("made_at", sa.DateTime),
+        sa.Column("pending", sa.Boolean),
     )
-    op.execute("INSERT INTO labels SELECT * FROM earlier_labels")
+    op.execute("INSERT INTO labels SELECT *, TRUE FROM earlier_labels")
     op.drop_table("earlier_labels")
