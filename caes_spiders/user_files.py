@@ -1,5 +1,10 @@
-"""Reading the text files that users bring."""
+"""Reading the text files and the tables that users bring."""
 
+import csv
+import io
+import re
+import warnings
+import zipfile
 from pathlib import Path
 
 from w3lib.encoding import read_bom
@@ -7,6 +12,8 @@ from w3lib.encoding import read_bom
 from caes_spiders.errors import CaesError
 
 MAX_FILE_BYTES = 50 * 1024 * 1024
+WORKBOOKS, OTHER_SPREADSHEETS = (".xlsx", ".xlsm"), (".xls", ".xlsb", ".ods", ".numbers")
+MAX_COLUMNS = 200
 
 
 def read_text(path: Path) -> str:
@@ -24,3 +31,38 @@ def read_text(path: Path) -> str:
     if "\0" in text:
         raise CaesError(f"{path} is not UTF-8 text. Save it with that encoding.")
     return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def read_table(path: Path, sign: re.Pattern[str]) -> str:
+    """Return a text file's text or, as rows with tabs, a workbook's one sheet in which `sign` is found."""
+    if path.suffix.lower() in OTHER_SPREADSHEETS:
+        raise CaesError(f"CaES cannot read a spreadsheet like {path}. Save it as XLSX or CSV.")
+    if path.suffix.lower() not in WORKBOOKS:
+        return read_text(path)
+    try:
+        sheets = read_sheets(path)
+    except Exception as error:  # Each layer of a workbook has errors of its own.
+        raise CaesError(f"Cannot read the workbook {path}: {error}. Save it as CSV.") from error
+    names = [name for name, text in sheets.items() if sign.search(text)]
+    if names[1:]:
+        raise CaesError(f"Which sheet of {path} is meant: {' or '.join(names)}? Save that one by itself.")
+    return sheets[names[0]] if names else next(filter(None, sheets.values()), "")
+
+
+def read_sheets(path: Path) -> dict[str, str]:
+    import openpyxl  # type: ignore[import-untyped]
+
+    with zipfile.ZipFile(path) as archive:
+        if sum(part.file_size for part in archive.infolist()) > MAX_FILE_BYTES:
+            raise ValueError(f"it holds more than {MAX_FILE_BYTES >> 20} MB")
+    sheets = {}
+    with path.open("rb") as file, warnings.catch_warnings(action="ignore"):
+        for sheet in openpyxl.load_workbook(file, read_only=True, data_only=True).worksheets:
+            if sheet.sheet_state == "visible":
+                sheet.reset_dimensions()  # Some programs state too few rows.
+                text = io.StringIO()
+                writer = csv.writer(text, delimiter="\t", lineterminator="\n")
+                for row in sheet.iter_rows(max_col=MAX_COLUMNS, values_only=True):
+                    writer.writerow(row if row.count(None) < len(row) else ())
+                sheets[sheet.title] = re.sub(r"(?m)(?<!\t)\t+$", "", text.getvalue())
+    return sheets

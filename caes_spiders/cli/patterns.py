@@ -65,11 +65,11 @@ def learn(
 ) -> None:
     """Search for a pattern that finds the wanted values and leaves the unwanted."""
     from caes_spiders.knowledge.lessons.patterns import add_pattern
-    from caes_spiders.patterns.examples import read_examples
+    from caes_spiders.patterns.examples import VERDICT_CELL, read_examples
     from caes_spiders.patterns.learning import learn_pattern
-    from caes_spiders.user_files import read_text
+    from caes_spiders.user_files import read_table
 
-    good, bad = read_examples(read_text(file), str(file)) if file else ([], [])
+    good, bad = read_examples(read_table(file, VERDICT_CELL), str(file)) if file else ([], [])
     learned = learn_pattern(good + (wanted or []), bad + (unwanted or []), start)
     if save is not None:
         with writing() as connection:

@@ -9,7 +9,7 @@ from caes_spiders.errors import CaesError
 from caes_spiders.knowledge.database import upsert
 from caes_spiders.knowledge.tables import concepts
 from caes_spiders.knowledge.words import index_words
-from caes_spiders.schema.plain import plain_value
+from caes_spiders.schema.plain import typed_words
 
 MAX_TERM_LENGTH = 100
 
@@ -26,7 +26,7 @@ def all_concepts(connection: Connection) -> dict[str, list[str]]:
 
 def set_concept(connection: Connection, name: str, terms: Iterable[str]) -> None:
     """Give a concept these other terms. With none, it leaves the dictionary."""
-    name, *others = (" ".join(plain_value(term).lower().split()) for term in (name, *terms))
+    name, *others = (typed_words(term).lower() for term in (name, *terms))
     for term in (name, *others):
         if not index_words(term) or len(term) > MAX_TERM_LENGTH:
             raise CaesError(f"A term needs a word, in at most {MAX_TERM_LENGTH} characters: {term[:40]!r}.")

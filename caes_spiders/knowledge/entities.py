@@ -11,7 +11,7 @@ from caes_spiders.extractors.entities.names import MAX_NAME_LENGTH, entity_key, 
 from caes_spiders.knowledge import tables as t
 from caes_spiders.knowledge.database import add, upsert
 from caes_spiders.knowledge.dictionary import read_dictionary
-from caes_spiders.schema.plain import plain_value
+from caes_spiders.schema.plain import typed_words
 from caes_spiders.schema.result import Result
 from caes_spiders.schema.taught import ENTITY_TYPES, EntityType, Gazetteer, KnownEntity
 
@@ -82,7 +82,7 @@ def list_entities(connection: Connection, limit: int, kind: str | None = None) -
 
 def mentioning(connection: Connection, name: str) -> ColumnElement[bool]:
     """Return the condition that a page mentions the entity which has this name or alias."""
-    key, dictionary = entity_key(plain_value(name)), read_dictionary(connection)
+    key, dictionary = entity_key(typed_words(name)), read_dictionary(connection)
     named = [with_terms(KnownEntity(name, "brand"), dictionary), *own_entities(connection)]
     groups = [set(map(entity_key, spellings(entity))) for entity in named]
     keys = {key}.union(*(group for group in groups if key in group))
@@ -106,7 +106,7 @@ def own_entities(connection: Connection) -> list[KnownEntity]:
 
 def add_entity(connection: Connection, name: str, kind: str, aliases: Iterable[str] = ()) -> KnownEntity:
     """Name an entity, in place of an earlier one of that name."""
-    name, *others = (" ".join(plain_value(one).split()) for one in (name, *filter(str.strip, aliases)))
+    name, *others = (typed_words(one) for one in (name, *filter(str.strip, aliases)))
     for one in (name, *others):
         if not 1 < len(one) <= MAX_NAME_LENGTH or not any(map(str.isalnum, one)):
             with about("name" if one == name else "aliases"):

@@ -20,6 +20,7 @@ from caes_spiders.offers.page import page_offers
 from caes_spiders.page.urls import absolute_url, page_key, site_of
 from caes_spiders.schema.pages import CrawledPage, values_of
 from caes_spiders.schema.plain import plain_value
+from caes_spiders.schema.result import PAGE_TYPES
 from caes_spiders.schema.stored import from_stored
 from caes_spiders.user_files import read_text
 
@@ -75,6 +76,8 @@ def page_of(item: Any) -> CrawledPage:
     if not isinstance(item, dict) or not (url := absolute_url(None, str(item.get("url") or ""))):
         raise ValueError("it has no web address as its url")
     page = checker.validate_python(values_of(from_stored(CrawledPage, plain_value(item))))
+    if page.page_type not in (None, *PAGE_TYPES):
+        raise ValueError(f"its page_type {page.page_type!r} is none of {', '.join(PAGE_TYPES)}")
     for offer in page_offers(page):
         if not all(PRICE.fullmatch(offer[field] or "0") for field in ("price", "regular_price")):
             raise ValueError(f"the price of {offer['name'][:40]!r} is no number")

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections import Counter
 from itertools import dropwhile
 from typing import NamedTuple
@@ -12,6 +13,7 @@ VERDICTS = {
     **dict.fromkeys(("wanted", "yes", "y", "true", "1", "+", "good", "positive"), True),
     **dict.fromkeys(("unwanted", "no", "n", "false", "0", "-", "bad", "negative"), False),
 }
+VERDICT_CELL = re.compile(rf"(?im)(?:^|\t) *(?:{'|'.join(map(re.escape, VERDICTS))}) *(?:\t|$)")
 SEPARATORS = ",;\t|"
 VALUE_HEADINGS = ("value", "values", "example", "examples", "text")
 FORM = 'Each row has a value and then "wanted" or "unwanted", as in: AB-1234,wanted'

@@ -11,7 +11,7 @@ from caes_spiders.patterns.changes import changed
 from caes_spiders.patterns.matching import MAX_PATTERN_LENGTH, Pattern, compile_pattern
 from caes_spiders.patterns.shapes import shape_expressions
 from caes_spiders.patterns.syntax import closing_of, joined, terms_of
-from caes_spiders.schema.plain import plain_value
+from caes_spiders.schema.plain import typed_words
 
 MAX_EXAMPLES, MAX_EXAMPLE_LENGTH = 2000, 200
 FOLDS = 4
@@ -70,9 +70,7 @@ def learn_pattern(wanted: Iterable[str], unwanted: Iterable[str], start: str | N
 
 def checked_examples(wanted: Iterable[str], unwanted: Iterable[str]) -> list[Example]:
     """Return each value once, the wanted ones first, in an order that does not depend on the one given."""
-    good, bad = (
-        {" ".join(plain_value(value).split()) for value in values} - {""} for values in (wanted, unwanted)
-    )
+    good, bad = ({typed_words(value) for value in values} - {""} for values in (wanted, unwanted))
     if len(good) < 2:
         raise CaesError("Give at least two wanted values: one to learn from, and one to test on.")
     if len(good) + len(bad) > MAX_EXAMPLES:

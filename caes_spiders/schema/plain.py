@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from collections.abc import Mapping
 from typing import Any
 
@@ -22,3 +23,8 @@ def plain_value(value: Any) -> Any:
     if isinstance(value, Mapping):
         return {plain_value(str(key)): plain_value(member) for key, member in value.items()}
     return plain_value(str(value))
+
+
+def typed_words(text: str) -> str:
+    """Return a user's words with single spaces, and with their accents composed as pages have them."""
+    return " ".join(unicodedata.normalize("NFC", plain_value(text)).split())

@@ -8,7 +8,7 @@ from caes_spiders.errors import CaesError
 from caes_spiders.page.urls import absolute_url
 from caes_spiders.sites.sitemaps import MAX_SITEMAP_BYTES, SitemapError, sitemap_entries, sitemap_in
 from caes_spiders.spiders.url_tables import SCHEME, as_address, is_heading, page_columns, read_rows
-from caes_spiders.user_files import read_text
+from caes_spiders.user_files import read_table
 
 SPACED = re.compile(r"[,;|]*\s[\s,;|]*(?=https?://)", re.IGNORECASE)
 JOINED = re.compile(r"[,;|]+(?=https?://)", re.IGNORECASE)
@@ -17,6 +17,7 @@ REMARK = re.compile(r"\s+(?:[#(\[]|//|[-–—]+\s)|\s\s|\t")
 CONTINUATION = re.compile(r"\S*\?\S*=\S* .*|.* \S*(?:[/?=]\S*|\.[a-z]{2,5})", re.IGNORECASE)
 # An address that ends so is whole, and what follows it is a remark.
 ENDING = re.compile(r"https?://[^/]*(?:/|.*/|.*/\d+|/.*\.[a-z]{2,5})?[,;|]?", re.IGNORECASE)
+ADDRESS = re.compile(r"https?://|www\.|\w\.[a-z]{2,}/", re.IGNORECASE)
 MAX_PATH_LENGTH = 1000
 
 
@@ -31,7 +32,7 @@ def read_urls(value: str | Sequence[str], allow_files: bool = True) -> list[str]
     path = Path(value).expanduser()
     if len(value) > MAX_PATH_LENGTH or not path.exists():
         raise CaesError(f"{value[:100]!r} is neither a file nor an address that begins with http(s)://.")
-    return sitemap_addresses(path) or addresses_in(read_text(path), path)
+    return sitemap_addresses(path) or addresses_in(read_table(path, ADDRESS), path)
 
 
 def sitemap_addresses(path: Path) -> list[str]:

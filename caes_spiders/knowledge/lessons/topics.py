@@ -11,7 +11,7 @@ from caes_spiders.errors import CaesError, NotStoredError, about
 from caes_spiders.knowledge import tables as t
 from caes_spiders.knowledge.database import upsert
 from caes_spiders.knowledge.pages import read_page
-from caes_spiders.schema.plain import plain_value
+from caes_spiders.schema.plain import plain_value, typed_words
 from caes_spiders.schema.result import TOPICS
 
 MAX_NAME_LENGTH = 40
@@ -45,7 +45,7 @@ def check_topic(connection: Connection, topic: str | None) -> str | None:
 
 def topic_name(name: str) -> str:
     """Return "civic_life" for "Civic life"."""
-    return "_".join(name.lower().replace("-", " ").split())
+    return "_".join(typed_words(name).lower().replace("-", " ").split())
 
 
 def add_topic(

@@ -28,7 +28,8 @@ export async function call(method, path, body) {
     return answer;
   }
   show("#outcome", "");
-  show("#failure", answer?.detail?.[0]?.msg ?? answer?.detail ?? "The server does not answer. Is `caes serve` still running?");
+  const fault = answer?.detail?.[0], place = fault?.loc?.length > 2 ? `${fault.loc.slice(1).join(".")}: ` : "";
+  show("#failure", (fault?.msg && place + fault.msg) ?? answer?.detail ?? "The server does not answer. Is `caes serve` still running?");
   return null;
 }
 
