@@ -5,6 +5,7 @@ import io
 import re
 import warnings
 import zipfile
+from collections.abc import Sequence
 from pathlib import Path
 
 from w3lib.encoding import read_bom
@@ -61,8 +62,15 @@ def read_sheets(path: Path) -> dict[str, str]:
             if sheet.sheet_state == "visible":
                 sheet.reset_dimensions()  # Some programs state too few rows.
                 text = io.StringIO()
-                writer = csv.writer(text, delimiter="\t", lineterminator="\n")
-                for row in sheet.iter_rows(max_col=MAX_COLUMNS, values_only=True):
-                    writer.writerow(row if row.count(None) < len(row) else ())
-                sheets[sheet.title] = re.sub(r"(?m)(?<!\t)\t+$", "", text.getvalue())
+                rows = sheet.iter_rows(max_col=MAX_COLUMNS, values_only=True)
+                csv.writer(text, delimiter="\t", lineterminator="\n").writerows(map(cell_texts, rows))
+                sheets[sheet.title] = text.getvalue()
     return sheets
+
+
+def cell_texts(row: Sequence[object]) -> list[str]:
+    """Return a row's cells up to its last filled one, on one line, so that errors give the row's number."""
+    filled = {
+        column: " ".join(str(value).splitlines()) for column, value in enumerate(row) if value is not None
+    }
+    return [filled.get(column, "") for column in range(max(filled, default=-1) + 1)]
