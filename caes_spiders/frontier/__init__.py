@@ -59,9 +59,6 @@ class Frontier(Protocol):
     async def add(self, targets: Sequence[Target]) -> int:
         """Queue the pages that the run has never seen, and return how many those are."""
 
-    async def prioritise(self, site: str, priorities: Mapping[str, int]) -> None:
-        """Give a site's groups new priorities, for the pages that wait and those still to be added."""
-
     async def is_first(self, mark: str, key: str) -> bool:
         """Tell whether no other page has shown this mark, such as a final address or a list of records."""
 

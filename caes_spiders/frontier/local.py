@@ -78,14 +78,6 @@ class LocalFrontier:
             db.execute("UPDATE run SET found = found + ?, not_begun = not_begun + ?", (ranked, len(new)))
         return len(new)
 
-    async def prioritise(self, site: str, priorities: Mapping[str, int]) -> None:
-        with self.file.transaction() as db:
-            db.executemany(
-                "INSERT INTO queues (site, name, priority) VALUES (?, ?, ?) "
-                "ON CONFLICT DO UPDATE SET priority = excluded.priority",
-                [(site, group, priority) for group, priority in priorities.items()],
-            )
-
     async def is_first(self, mark: str, key: str) -> bool:
         with self.file.transaction() as db:
             db.execute("INSERT OR IGNORE INTO marks VALUES (?, ?)", (mark, key))

@@ -136,13 +136,6 @@ function steps.add(pages)
   return new
 end
 
-function steps.prioritise(site, priorities)
-  for group, priority in pairs(priorities) do
-    redis.call('HSET', key.priorities, site .. ' ' .. group, priority)
-    redis.call('ZADD', key.ready, 'XX', -priority, site .. ' ' .. group)
-  end
-end
-
 function steps.has_waiting(site, max_pages) return number('sizes', site) > 0 and not is_full(max_pages) end
 
 function steps.take(most, ended, delay, per_site, max_pages)

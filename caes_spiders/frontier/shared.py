@@ -91,9 +91,6 @@ class SharedFrontier:
     async def add(self, targets: Sequence[Target]) -> int:
         return int(await self.do("add", list(map(as_page, targets))))
 
-    async def prioritise(self, site: str, priorities: Mapping[str, int]) -> None:
-        await self.do("prioritise", site, dict(priorities))
-
     async def is_first(self, mark: str, key: str) -> bool:
         return bool(await self.do("is_first", mark, key))
 

@@ -32,15 +32,10 @@ def keeping(url: str, is_kept: Callable[[str, str], object]) -> str:
     return f"{path}{'?' * bool(kept)}{kept}{hash_sign}{fragment}"
 
 
-def clean_address(url: str) -> str:
-    """Return the address without its tracking parameters. It still leads to the page."""
-    return without_tracking(url)
-
-
 @lru_cache(maxsize=CACHED_KEYS)
 def address_key(url: str) -> str:
     """Return what the links to one product share, whichever list they stand in."""
-    path, mark, query = clean_address(url).partition("?")
+    path, mark, query = without_tracking(url).partition("?")
     return page_key(list_in_path().sub("", path).rstrip("/") + mark + query)
 
 

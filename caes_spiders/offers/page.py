@@ -4,7 +4,8 @@ from collections.abc import Mapping
 from typing import cast
 from urllib.parse import urlsplit
 
-from caes_spiders.offers.addresses import address_key, choices_in, clean_address
+from caes_spiders.offers.addresses import address_key, choices_in
+from caes_spiders.page.urls import without_tracking
 from caes_spiders.schema.blank import blank
 from caes_spiders.schema.offer import Offer
 from caes_spiders.schema.result import Product, Record, Result, Variant
@@ -12,7 +13,7 @@ from caes_spiders.schema.result import Product, Record, Result, Variant
 
 def page_offers(page: Result) -> list[Offer]:
     """Return each variant of the page's own product or, on a list, each record that can be bought."""
-    shown = {**blank(Offer), "site": page.site or "", "page_url": clean_address(page.url or "")}
+    shown = {**blank(Offer), "site": page.site or "", "page_url": without_tracking(page.url or "")}
     if not (product := own_product(page)):
         records = [as_offer(shown, record_values(record)) for record in page.records if is_offer(record)]
         first = {address_key(offer["url"]): offer for offer in reversed(records)}
@@ -38,7 +39,7 @@ def own_product(page: Result) -> Product | None:
 
 def own_address(page: Result) -> str:
     """Return the canonical address where it is plainly the page's own under another path or query."""
-    url, canonical = clean_address(page.url or ""), page.canonical_url
+    url, canonical = without_tracking(page.url or ""), page.canonical_url
     if canonical and choices_in(url) == choices_in(canonical):
         here, claimed = urlsplit(url), urlsplit(canonical)
         if here.netloc == claimed.netloc and claimed.path.strip("/") and here.path.endswith(claimed.path):
@@ -57,7 +58,7 @@ def is_offer(record: Record) -> bool:
 
 def record_values(record: Record) -> dict[str, object]:
     shared = {name: value for name, value in record.items() if name in Offer.__annotations__}
-    return shared | {"name": record["title"], "url": clean_address(record["url"] or ""), "listed": True}
+    return shared | {"name": record["title"], "url": without_tracking(record["url"] or ""), "listed": True}
 
 
 def variant_values(variant: Variant, whole: Offer, is_alone: bool) -> dict[str, object]:

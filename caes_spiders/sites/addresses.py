@@ -9,7 +9,8 @@ from urllib.parse import unquote, urlsplit
 from anyascii import anyascii
 
 from caes_spiders.data import load_data, phrases
-from caes_spiders.offers.addresses import clean_address, keeping
+from caes_spiders.offers.addresses import keeping
+from caes_spiders.page.urls import without_tracking
 
 HINTS = ("product", "list", "editorial", "help", "forum", "company")
 ENDING = re.compile(r"\.[a-z]{2,5}$")
@@ -42,7 +43,7 @@ def plain_address(url: str) -> str:
         is_route = name.lower() in ("view", "mode", "show", "display") and re.search(r"[?&]\w*id=", url)
         return bool(is_route) or not (is_first_page or parameters("cosmetic").fullmatch(unquote(name)))
 
-    address, _, fragment = clean_address(SESSION.sub("", url)).partition("#")
+    address, _, fragment = without_tracking(SESSION.sub("", url)).partition("#")
     address = FIRST_PAGE.sub("/", keeping(address, tells))
     # Such a fragment is a page of its own in a site drawn by scripts.
     return f"{address}#{fragment}" if fragment.startswith(("/", "!")) else address

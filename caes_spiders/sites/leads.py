@@ -6,8 +6,9 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from caes_spiders.frontier.target import Target
-from caes_spiders.offers.addresses import address_key, clean_address
+from caes_spiders.offers.addresses import address_key
 from caes_spiders.page import Inside, Page
+from caes_spiders.page.urls import without_tracking
 from caes_spiders.schema.result import Record
 from caes_spiders.sites.addresses import (
     hint_of,
@@ -68,7 +69,7 @@ def listed_lead(url: str, sitemap_hint: str) -> Lead | None:
     # A sitemap of products also lists the shop's front page, but one of posts may hold anything.
     hint = hint_of(url)
     hint = "product" if sitemap_hint == "product" and hint != "list" else hint or sitemap_hint
-    return Lead(clean_address(url), Role.SITEMAP, hint)
+    return Lead(without_tracking(url), Role.SITEMAP, hint)
 
 
 def page_leads(
@@ -79,7 +80,7 @@ def page_leads(
     leads = [lead for record in records if (lead := record_lead(record))]
     # Only where the user began at a facet or a search does its next page count.
     if following and (is_trap(here) or not is_trap(following)):
-        leads.append(Lead(clean_address(following), Role.NEXT, hint_of(following)))
+        leads.append(Lead(without_tracking(following), Role.NEXT, hint_of(following)))
     leads += link_leads(page)
     is_calendar = is_dated(here)
     for lead in leads:

@@ -4,19 +4,19 @@ import hashlib
 import re
 from collections.abc import Sequence
 
-from caes_spiders.offers.addresses import clean_address
+from caes_spiders.page.urls import without_tracking
 from caes_spiders.schema.result import Record, Result
 
 
 def content_mark(result: Result) -> str:
-    listed = [clean_address(record["url"] or "") for record in result.records]
+    listed = [without_tracking(record["url"] or "") for record in result.records]
     return mark(result.title, result.text, result.product, listed, result.next_page)
 
 
 def list_mark(records: Sequence[Record], text: str | None) -> str:
     """Some lists answer any page number with their last page, or with an empty one that shows the number."""
     return mark(
-        [clean_address(record["url"] or record["text"]) for record in records]
+        [without_tracking(record["url"] or record["text"]) for record in records]
         or re.sub(r"\d", "", text or "")
     )
 

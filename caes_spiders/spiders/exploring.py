@@ -28,7 +28,6 @@ from caes_spiders.spiders.site_files import SiteFiles
 LISTED_PER_PAGE, LEAST_LISTED = 3, 10_000
 # While pages wait, reading further rests this many times as long as it works, so that they get the CPU.
 READING_PAUSE = 4
-GONE = ("not_found", "soft_404")
 
 
 class Explorer:

@@ -9,10 +9,11 @@ from caes_spiders.frontier import Frontier
 from caes_spiders.frontier.sqlite_file import SqliteFile
 from caes_spiders.frontier.target import Target
 from caes_spiders.items import PageItem
+from caes_spiders.knowledge.runs import GONE
 from caes_spiders.sites.leads import Lead, Role
 from caes_spiders.sites.scope import Prospect, Scope
 from caes_spiders.sites.steering import MAX_CHECKS
-from caes_spiders.spiders.exploring import GONE, Explorer
+from caes_spiders.spiders.exploring import Explorer
 from caes_spiders.spiders.search import SearchSpider
 
 SCHEMA = "CREATE TABLE addresses (key TEXT UNIQUE, url TEXT, is_shown INTEGER)"

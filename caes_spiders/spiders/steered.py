@@ -9,10 +9,11 @@ from caes_spiders.crawling.signals import frontier_empty
 from caes_spiders.frontier import Frontier
 from caes_spiders.frontier.target import Target
 from caes_spiders.items import PageItem
+from caes_spiders.knowledge.runs import GONE
 from caes_spiders.sites.leads import Lead
 from caes_spiders.sites.pool import Outcome, Pool
 from caes_spiders.sites.scope import Scope
-from caes_spiders.spiders.exploring import GONE, Explorer
+from caes_spiders.spiders.exploring import Explorer
 
 
 class SteeredExplorer(Explorer):

@@ -55,9 +55,8 @@ async def test_pages_come_once_by_priority_and_priorities_can_change(join):
     assert await frontier.add(targets("a", [1, 2, 1], group="blog", priority=5)) == 2
     assert await frontier.add(targets("a", [2, 3, 4], group="shop") + targets("b", [1], priority=3)) == 3
     assert await take(frontier, 1) == ["a/1"]
-    await frontier.prioritise("a.example", {"shop": 9, "later": 7})
-    await frontier.add(targets("a", [5], group="later"))
-    assert await take(frontier) == ["a/3", "a/4", "a/5", "a/2", "b/1"]
+    await frontier.add(targets("a", [5], group="later", priority=7))
+    assert await take(frontier) == ["a/5", "a/2", "b/1", "a/3", "a/4"]
 
 
 @run
