@@ -36,19 +36,14 @@ def site_map(
     settings.setdict({"LOG_LEVEL": "ERROR", **settings_in(setting), "CAES_RECORD": False}, "cmdline")
     process = AsyncCrawlerProcess(settings)
     crawler = process.create_crawler(MapSpider)
-    start = url if "://" in url or Path(url).exists() else f"https://{url}"
-    arguments = {
-        "include": include,
-        "exclude": exclude,
-        "only": only,
-        "max_pages": max_pages,
-        "render": render,
-    }
-    run_crawl(process, crawler, arguments | {"urls": start, "follow": "site", "extractors": "records"}, None)
+    urls = url if "://" in url or Path(url).exists() else [f"https://{url}", f"http://{url}"]
+    narrowing = {"include": include, "exclude": exclude, "only": only, "max_pages": max_pages}
+    arguments = {"urls": urls, "follow": "site", "extractors": "records", "render": render}
+    run_crawl(process, crawler, arguments | narrowing, None)
     crawl, mapper = Crawl.of(crawler), cast(Mapper, cast(MapSpider, crawler.spider).explorer)
     gaps = shown(" ".join(crawl.incomplete))
     if not mapper.has_sitemap and not mapper.has_page:
-        raise CaesError(shown(f"{start} has no sitemap, and its page was dropped: {mapper.first_drop}."))
+        raise CaesError(shown(f"{url} has no sitemap, and its page was dropped: {mapper.first_drop}."))
     if as_json:
         print_json(list(mapper.addresses()))
     else:

@@ -2,6 +2,8 @@
 
 page_analysed = object()
 """With `item`, before it is stored. A handler may be async, and may raise `Drop` to leave the page out."""
+file_met = object()
+"""With `target` and `body`, before it is dropped as no HTML. A handler may be async, and may raise `Drop`."""
 page_dropped = object()
 """With `target` and `drop`, in the worker that dropped it."""
 pages_recorded = object()

@@ -6,7 +6,8 @@
   const DRAWN_LENGTH = 2000;
   const { setTimeout: later, clearTimeout: cancel, fetch: load } = window;
   const send = XMLHttpRequest.prototype.send;
-  const timers = new Set();
+  const attachShadow = Element.prototype.attachShadow;
+  const timers = new Set(), attached = new Set();
   let requests = 0;
 
   window.setTimeout = (task, delay = 0, ...values) => {
@@ -24,8 +25,16 @@
     this.addEventListener("loadend", () => requests--, { once: true });
     return send.apply(this, values);
   };
+  Element.prototype.attachShadow = function (...values) {
+    const root = attachShadow.apply(this, values);
+    attached.add(root);
+    return root;
+  };
 
-  const textLength = () => document.body?.innerText.length ?? 0;
+  const shadowRoots = () => [...attached].filter((root) => root.host.isConnected);
+  const rootsByHost = () => new Map(shadowRoots().map((root) => [root.host, root]));
+  const textLength = () => [document.body, ...shadowRoots().flatMap((root) => [...root.children])]
+    .reduce((sum, part) => sum + (part?.localName === "style" ? 0 : part?.innerText?.length ?? 0), 0);
   const height = () => document.documentElement.scrollHeight;
 
   async function quiet(end) {
@@ -37,8 +46,30 @@
     }
   }
 
-  function measure() {
-    const elements = [...document.querySelectorAll("html, body, body *")].slice(0, MAX_ELEMENTS);
+  // The elements and the shadow roots under a node, each after those that hold it.
+  function drawnIn(node, selector, found = { elements: [], roots: [] }, byHost = rootsByHost()) {
+    for (const element of node.querySelectorAll(selector)) {
+      if (found.elements.length >= MAX_ELEMENTS) break;
+      found.elements.push(element);
+      const root = byHost.get(element) ?? element.shadowRoot;
+      if (root) {
+        found.roots.push(root);
+        drawnIn(root, "*", found, byHost);
+      }
+    }
+    return found;
+  }
+
+  // A page's HTML leaves shadow roots out, so each is written into its host in the declarative form.
+  function declare(root) {
+    const template = document.createElement("template");
+    template.setAttribute("shadowrootmode", "open");
+    // Copies made in the template's own document run no script of the page's.
+    for (const child of root.childNodes) template.content.append(template.content.ownerDocument.importNode(child, true));
+    root.host.prepend(template);
+  }
+
+  function measure(elements) {
     const boxes = elements.map((element) => {
       const box = element.getBoundingClientRect(), style = getComputedStyle(element);
       const hidden = style.display === "none" || style.visibility !== "visible" || box.right + scrollX < -100;
@@ -59,6 +90,8 @@
       await quiet(end);
     }
     scrollTo({ top: 0, behavior: "instant" });
-    measure();
+    const { elements, roots } = drawnIn(document, "html, body, body *");
+    measure(elements);
+    roots.reverse().forEach(declare);
   };
 })();

@@ -45,9 +45,17 @@ class Robots(FrontierComponent):
 
     async def sitemaps(self, url: str, trusted: str | None) -> list[str]:
         """Return the sitemaps that the robots.txt of an address's host names."""
+        answer = await self.final_answer(url, trusted)
+        return list(answer.rules.sitemaps) if answer.rules else []
+
+    async def is_reachable(self, url: str, trusted: str | None) -> bool:
+        fault = (await self.final_answer(url, trusted)).fault
+        return not fault or fault.reason not in NO_ANSWER
+
+    async def final_answer(self, url: str, trusted: str | None) -> Answer:
         while isinstance((answer := await asyncio.shield(self.asking(url, trusted))).fault, Postponed):
             await asyncio.sleep(answer.expires - time.monotonic())
-        return list(answer.rules.sitemaps) if answer.rules else []
+        return answer
 
     async def check(self, request: Request) -> None:
         """Raise `Drop` or `Postponed` unless the request may be sent now."""

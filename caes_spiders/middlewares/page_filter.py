@@ -8,7 +8,8 @@ from w3lib.encoding import html_to_unicode
 
 from caes_spiders.crawling.component import FrontierComponent
 from caes_spiders.crawling.drops import Drop, Postponed, drop_for_status
-from caes_spiders.crawling.requests import RequestInfo, info_of
+from caes_spiders.crawling.requests import RequestInfo, info_of, target_of
+from caes_spiders.crawling.signals import file_met
 from caes_spiders.downloads.browser import Browser
 from caes_spiders.page import Page
 from caes_spiders.page.problems import find_problem
@@ -18,7 +19,9 @@ HTML_START = re.compile(
     r"\s*(?:<\?xml[^>]*>\s*|<!--.*?-->\s*)*+<(?:!doctype\s+html|html|head|body|title|meta|div|h1|p|table)[\s>]",
     re.IGNORECASE | re.DOTALL,
 )
-OTHER_START = re.compile(r'\s*(?:%PDF-|\{\s*"|\[\s*[{"]|(?:<\?xml[^>]*>\s*)?<(?:rss|feed|svg|urlset)\b)')
+OTHER_START = re.compile(
+    r'\s*(?:%PDF-|\{\s*"|\[\s*[{"]|(?:<\?xml[^>]*>\s*)*<(?:rss|feed|svg|urlset|sitemapindex)\b)'
+)
 CONTROL_CHARACTERS = re.compile("[\x01-\x08\x0e-\x1a]")
 MAX_CONTROL_SHARE = 0.03
 
@@ -32,7 +35,7 @@ class PageFilterMiddleware(FrontierComponent):
     async def process_response(self, request: Request, response: Response) -> Response:
         if info_of(request).kind != "page":
             return response
-        page, mode = page_of(response), self.crawl.plan.render
+        page, mode = await self.plain_page(request, response), self.crawl.plan.render
         problem, drawn = find_problem(page), None
         wanted = (
             problem != "too_large" if mode == "always" else mode == "auto" and problem == "needs_javascript"
@@ -46,6 +49,14 @@ class PageFilterMiddleware(FrontierComponent):
         passed.headers = response.headers
         passed.page, passed.rendered = page, drawn is not None
         return passed
+
+    async def plain_page(self, request: Request, response: Response) -> Page:
+        try:
+            return page_of(response)
+        except Drop as drop:
+            if drop.reason == "not_html" and (target := target_of(request)):
+                await self.crawl.consult(file_met, target=target, body=response.body)
+            raise
 
     async def render(self, request: Request, *, needed: bool) -> Page | None:
         """Return the page as a browser draws it, or None where the plain one has to do."""

@@ -11,11 +11,21 @@ from caes_spiders.page.urls import page_key, without_tracking
 # A shorter value of an unknown parameter may be a product's number; a longer one is taken for a token.
 TOKEN_LENGTH = 8
 CACHED_KEYS = 20_000
+# Segments that name no page: a folder's index, or a parameter such as /ref=list.
+NAMELESS = re.compile(r"index\.\w+|.*=.*")
+# In /41-7-kettle.html, the second number is a variant's.
+VARIANT_NUMBER = re.compile(r"^(\d+)-\d+(?=-)")
 
 
 @cache
-def pattern(kind: str) -> re.Pattern[str]:
-    return re.compile("|".join(load_data("addresses")["any"][kind]), re.IGNORECASE)
+def pattern(*kinds: str) -> re.Pattern[str]:
+    lists = load_data("addresses")["any"]
+    return re.compile("|".join(entry for kind in kinds for entry in lists[kind]), re.IGNORECASE)
+
+
+def is_choosing(parameter: str) -> bool:
+    """Tell whether a parameter chooses a product or a variant."""
+    return bool(pattern("naming", "varying").fullmatch(parameter))
 
 
 @cache
@@ -42,26 +52,39 @@ def address_key(url: str) -> str:
 def loose_key(url: str, name: str) -> str:
     """Return the key without unknown parameters. It tells products apart only together with their names."""
     slug = unquote(urlsplit(url).path).casefold()
-    names_product = any(map(str.isdigit, slug)) or words_in(slug) & words_in(name)
+    names_product = any(map(str.isdigit, slug)) or words_in(slug) & words_in(name) or numbers_in(url)
 
     def may_choose(parameter: str, value: str) -> object:
-        return pattern("choosing").fullmatch(parameter) or (not names_product and len(value) < TOKEN_LENGTH)
+        return is_choosing(parameter) or (not names_product and len(value) < TOKEN_LENGTH)
 
     return address_key(keeping(url, may_choose))
 
 
+def stem_of(url: str) -> str:
+    """Return the part that names a product: the last segment, and any parameter that is its number.
+
+    Links to one product share it, however else they differ. Other products rarely do, but may.
+    """
+    parts = urlsplit(url.lower())
+    segments = [one for one in parts.path.split("/") if one and not NAMELESS.fullmatch(one)]
+    name = VARIANT_NUMBER.sub(r"\1", segments[-1]) if segments else parts.fragment
+    return " ".join([name, *numbers_in(url)]).strip()
+
+
+def numbers_in(url: str) -> list[str]:
+    """Return the parameters that name a product, with their values."""
+    parts = urlsplit(url).query.split("&")
+    return sorted(part for part in parts if pattern("naming").fullmatch(part.split("=")[0]))
+
+
 def choices_in(url: str) -> set[str]:
     """Return the parameters that choose a product or a variant, with their values."""
-    return {
-        part for part in urlsplit(url).query.split("&") if pattern("choosing").fullmatch(part.split("=")[0])
-    }
+    return {part for part in urlsplit(url).query.split("&") if is_choosing(part.split("=")[0])}
 
 
 def is_passed_along(url: str, code: str) -> bool:
     """Tell whether a code is only the value of a parameter that chooses nothing, such as a visit's token."""
-    values = (
-        value for name, value in parse_qsl(urlsplit(url).query) if not pattern("choosing").fullmatch(name)
-    )
+    values = (value for name, value in parse_qsl(urlsplit(url).query) if not is_choosing(name))
     return code.casefold() in map(str.casefold, values)
 
 

@@ -64,7 +64,7 @@ def is_trap(url: str) -> bool:
     return bool(
         words("action").intersection(route_of(url)[:1])
         or any(map(parameters("facet").fullmatch, names))
-        or ({"filter", "filters"}.intersection(segments[:-1]) and hint_of(url) != "help")
+        or (words("facet").intersection(segments[:-1]) and hint_of(url) != "help")
         or (is_dated(url) and words("calendar").intersection(segments))
         or len(names) > MAX_PARAMETERS
         or len(segments) > MAX_SEGMENTS

@@ -38,7 +38,11 @@ class Lead(NamedTuple):
     @property
     def key(self) -> str:
         """What all links to its page share, whichever list they stand in and however they sort it."""
-        return page_key_of(self.url)
+        return lead_key(self.url)
+
+    @property
+    def is_listed(self) -> bool:
+        return self.role == Role.SITEMAP
 
     @property
     def leads_on(self) -> bool:
@@ -59,7 +63,7 @@ class Lead(NamedTuple):
 
 
 @lru_cache(maxsize=4096)  # A site's menus repeat on every page.
-def page_key_of(url: str) -> str:
+def lead_key(url: str) -> str:
     return address_key(plain_address(url))
 
 

@@ -8,12 +8,13 @@ from typing import Literal, TypeAlias
 
 from caes_spiders.frontier.sqlite_file import SqliteFile
 from caes_spiders.frontier.target import Target
+from caes_spiders.offers.addresses import stem_of
 from caes_spiders.sites import steering
 from caes_spiders.sites.addresses import shape_of
 from caes_spiders.sites.leads import Lead, Role
 from caes_spiders.sites.scope import Prospect, Scope
 
-Outcome: TypeAlias = Literal["wanted", "useful", "missed", "gone", "void"]
+Outcome: TypeAlias = Literal["wanted", "useful", "missed", "gone", "void", "duplicate"]
 
 # The frontier is fed this many of a group at a time, which bounds memory.
 MAX_RELEASE = 1000
@@ -53,6 +54,8 @@ class Pool:
             # A kill may have come between the frontier's taking a lead and its release here.
             db.execute("UPDATE leads SET state = 'released' WHERE key = ? AND state = 'waiting'", (key,))
             db.execute("UPDATE leads SET state = ? WHERE key = ? AND state = 'released'", (outcome, key))
+            if outcome not in ("wanted", "duplicate"):
+                free_twins(db, key)
 
     def due(self, host: str) -> list[Target]:
         """Return the leads that may be fetched now. They stay due until they are released."""
@@ -82,22 +85,65 @@ class Pool:
 
 
 def add_lead(db: Connection, host: str, lead: Lead, prospect: Prospect) -> bool:
-    key, is_listed = lead.key, lead.role == Role.SITEMAP
-    strength = lead.role + len(Role) * (prospect == Prospect.LIKELY)
-    known = db.execute("SELECT strength, state FROM leads WHERE key = ?", (key,)).fetchone()
-    if known and is_listed:
+    """Keep a lead, and tell whether it is a new page's."""
+    # Menus and the pages of a list often share their last word, and are all needed.
+    may_be_twin = prospect != Prospect.UNLIKELY and lead.role not in (Role.MENU, Role.NEXT)
+    key, stem = lead.key, stem_of(lead.url) if may_be_twin else ""
+    known = db.execute("SELECT coalesce(twin_of, key) FROM leads WHERE key = ?", (key,)).fetchone()
+    first = known[0] if known else first_with_stem(db, host, lead, stem)
+    if not known:
+        group = group_of(db, host, lead, Prospect.TWIN if first else prospect)
+        db.execute(
+            "INSERT INTO leads (key, host, name, url, strength, is_listed, stem, twin_of) "
+            "VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+            (key, host, group, lead.url, strength_of(lead, prospect), lead.is_listed, stem or None, first),
+        )
+    if first:
+        strengthen(db, host, first, lead, prospect)
+    return not first
+
+
+def first_with_stem(db: Connection, host: str, lead: Lead, stem: str) -> str | None:
+    """Return the earlier lead whose twin this is. Two addresses that a sitemap lists are two pages."""
+    earlier = """
+        SELECT key FROM leads WHERE stem = ? AND host = ? AND twin_of IS NULL AND NOT (is_listed AND ?)
+        AND state IN ('waiting', 'released', 'wanted', 'duplicate')
+    """
+    row = db.execute(earlier, (stem, host, lead.is_listed)).fetchone()
+    return str(row[0]) if row else None
+
+
+def strengthen(db: Connection, host: str, key: str, lead: Lead, prospect: Prospect) -> None:
+    """Note a further lead to a page. While the page waits, it moves to the group that says more of it."""
+    if lead.is_listed:
         db.execute("UPDATE leads SET is_listed = 1 WHERE key = ?", (key,))
-    if known and (known[1] != "waiting" or known[0] >= strength):
-        return False
-    name = f"{prospect.name} {lead.role.name} {lead.hint} {shape_of(lead.url)}"
+    strength = strength_of(lead, prospect)
+    weaker = "SELECT 1 FROM leads WHERE key = ? AND state = 'waiting' AND strength < ?"
+    if db.execute(weaker, (key, strength)).fetchone():
+        moved = "UPDATE leads SET name = ?, strength = ? WHERE key = ?"
+        db.execute(moved, (group_of(db, host, lead, prospect), strength, key))
+
+
+def free_twins(db: Connection, key: str) -> None:
+    """Let the first twin take the place of a lead that gave no wanted page, in that lead's group."""
+    twin = db.execute("SELECT key FROM leads WHERE twin_of = ? AND state = 'waiting'", (key,)).fetchone()
+    if twin:
+        db.execute("UPDATE leads SET twin_of = ? WHERE twin_of = ?", (*twin, key))
+        freed = "UPDATE leads SET twin_of = NULL, name = (SELECT name FROM leads WHERE key = ?) WHERE key = ?"
+        db.execute(freed, (key, *twin))
+
+
+def strength_of(lead: Lead, prospect: Prospect) -> int:
+    return lead.role + len(Role) * (prospect == Prospect.LIKELY)
+
+
+def group_of(db: Connection, host: str, lead: Lead, prospect: Prospect) -> str:
+    """Return the name of a lead's group, which is made if it is new."""
+    # Twins are all sampled together, as they are seldom worth a request.
+    kind = "" if prospect == Prospect.TWIN else f"{lead.role.name} {lead.hint} {shape_of(lead.url)}"
     group = "INSERT OR IGNORE INTO groups (host, name, role, hint, prospect) VALUES (?, ?, ?, ?, ?)"
-    db.execute(group, (host, name, lead.role, lead.hint, prospect))
-    if known:
-        db.execute("UPDATE leads SET name = ?, strength = ? WHERE key = ?", (name, strength, key))
-    else:
-        new = "INSERT INTO leads (key, host, name, url, strength, is_listed) VALUES (?, ?, ?, ?, ?, ?)"
-        db.execute(new, (key, host, name, lead.url, strength, is_listed))
-    return not known
+    db.execute(group, (host, name := f"{prospect.name} {kind}", lead.role, lead.hint, prospect))
+    return name
 
 
 def read_site(db: Connection, host: str) -> steering.Site:

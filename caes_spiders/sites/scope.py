@@ -25,10 +25,12 @@ class Prospect(IntEnum):
     """What a lead promises before any page like it has been fetched."""
 
     UNLIKELY = 0
-    NAVIGATION = 1
+    TWIN = 1
+    """It seems to be a page that another lead gives, under another address."""
+    NAVIGATION = 2
     """Not wanted itself, but it may lead to pages that are."""
-    UNKNOWN = 2
-    LIKELY = 3
+    UNKNOWN = 3
+    LIKELY = 4
 
 
 @dataclass(frozen=True)

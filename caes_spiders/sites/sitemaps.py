@@ -40,6 +40,13 @@ def may_be_sitemap(url: str) -> bool:
     return bool(NAMED_SITEMAP.search(url.partition("?")[0]))
 
 
+def is_sitemap(body: bytes) -> bool:
+    try:
+        return bool(sitemap_in(body))
+    except SitemapError:
+        return False
+
+
 def sitemap_in(body: bytes) -> bytes | None:
     """Return a file's content, unpacked, if it is a sitemap or a feed."""
     if body.startswith(b"\x1f\x8b"):

@@ -18,6 +18,8 @@ EARNED = 4
 SAMPLED_SHARE, MAX_SAMPLE = 0.1, 30
 # Requests for each wanted page: a little under the manual's 1.2 and 2, to leave room for redirects.
 SITEMAP_BUDGET, WALKING_BUDGET = 1.19, 1.8
+# Twins are sampled to see that they are the same pages: this many, and one for each hundred wanted pages.
+FIRST_TWINS, TWINS_PER_PAGE = 2, 0.01
 MAX_CHECKS = 20
 STALE_SHARE = 0.05
 
@@ -88,16 +90,23 @@ def when_idle(site: Site) -> dict[str, int]:
         earned(site)
         or {group.name: group.waiting for group in site.groups if group.wanted and group.waiting}
         or topped_up({group: group.sample + group.gone + group.void for group in doubtful})
+        or topped_up({group: twin_sample(site, group) for group in site.of(Prospect.TWIN)})
         or spread(spare_requests(site), site.of(Prospect.NAVIGATION))
         or topped_up(dict.fromkeys(site.of(Prospect.UNLIKELY), FIRST_UNKNOWN * (not site.wanted)))
     )
+
+
+def twin_sample(site: Site, twins: Group) -> int:
+    """Where a sitemap is believed, its twins are one of the checks on it, and come out of their budget."""
+    sample = min(FIRST_TWINS + int(TWINS_PER_PAGE * site.wanted), MAX_SAMPLE)
+    return sample if site.is_walked else min(sample, twins.released + spare_requests(site))
 
 
 def spare_requests(site: Site) -> int:
     """Return what the budget leaves for menus and lists."""
     if site.is_walked:
         return int(WALKING_BUDGET * site.wanted) - site.requests if site.wanted else FIRST_NAVIGATION
-    checked = sum(group.released for group in site.of(Prospect.NAVIGATION))
+    checked = sum(group.released for group in site.of(Prospect.NAVIGATION, Prospect.TWIN))
     spare = int(SITEMAP_BUDGET * site.wanted) - (site.requests - checked)
     # A catalogue so small that the budget is spent on robots.txt and the sitemaps is checked all the same.
     return (MAX_CHECKS if spare < 0 else min(spare, MAX_CHECKS)) - checked

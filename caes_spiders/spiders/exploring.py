@@ -46,7 +46,7 @@ class Explorer:
         yield [start for start in starts if not may_be_sitemap(start.url)]
         explored: set[str] = set()
         for start in sorted(starts, key=lambda start: not may_be_sitemap(start.url)):
-            walk = SitemapWalk(SiteFiles(self.crawl, start.trusted), self.scope.hints)
+            walk = self.walk_for(start)
             if may_be_sitemap(start.url):
                 await self.read(start, walk.through([start.url]))
                 if not walk.found:
@@ -60,6 +60,16 @@ class Explorer:
                 await self.frontier.add_gap(failure)
             if (home := Lead(urljoin(start.url, "/"), Role.MENU, "")).key != start.key:
                 await self.offer(start, [home])
+
+    async def read_named(self, sitemap: Target) -> None:
+        """Queue the pages of an address of the user's that turned out to be a sitemap."""
+        walk = self.walk_for(sitemap)
+        await self.read(sitemap, walk.through([sitemap.url]))
+        for failure in walk.failures:
+            await self.frontier.add_gap(failure)
+
+    def walk_for(self, start: Target) -> SitemapWalk:
+        return SitemapWalk(SiteFiles(self.crawl, start.trusted), self.scope.hints)
 
     async def read(self, start: Target, sitemaps: AsyncIterator[Listed]) -> None:
         count = 0

@@ -2,21 +2,27 @@
 
 import math
 from collections.abc import AsyncIterator, Iterable, Iterator, Sequence
+from sqlite3 import Connection
 
 from caes_spiders.crawling.context import Crawl
 from caes_spiders.crawling.drops import Drop
+from caes_spiders.downloads.robots import Robots
 from caes_spiders.frontier import Frontier
 from caes_spiders.frontier.sqlite_file import SqliteFile
 from caes_spiders.frontier.target import Target
 from caes_spiders.items import PageItem
 from caes_spiders.knowledge.runs import GONE
-from caes_spiders.sites.leads import Lead, Role
+from caes_spiders.offers.addresses import stem_of
+from caes_spiders.sites.leads import Lead, Role, lead_key
 from caes_spiders.sites.scope import Prospect, Scope
 from caes_spiders.sites.steering import MAX_CHECKS
 from caes_spiders.spiders.exploring import Explorer
 from caes_spiders.spiders.search import SearchSpider
 
-SCHEMA = "CREATE TABLE addresses (key TEXT UNIQUE, url TEXT, is_shown INTEGER)"
+SCHEMA = """
+    CREATE TABLE addresses (key TEXT UNIQUE, url TEXT, is_shown INTEGER);
+    CREATE TABLE listed (stem TEXT PRIMARY KEY)
+"""
 NOTE_FETCHED = "INSERT INTO addresses VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET is_shown = excluded.is_shown"
 
 
@@ -32,6 +38,9 @@ class Mapper(Explorer):
 
     async def seeds(self, named: Sequence[Target]) -> AsyncIterator[list[Target]]:
         """The start page comes last, so that its links can be held against the sitemaps."""
+        if len(named) == 2 and named[0].key == named[1].key:  # A bare name, as https and as http.
+            is_secure = await self.crawl.part(Robots).is_reachable(named[0].url, named[0].trusted)
+            named = named[:1] if is_secure else named[1:]
         yield [start async for starts in super().seeds(named) for start in starts]
 
     async def follow(self, item: PageItem) -> int:
@@ -50,16 +59,10 @@ class Mapper(Explorer):
     async def offer(self, source: Target, leads: Iterable[Lead]) -> int:
         allowed = [lead for lead in leads if self.scope.may_fetch(lead.url)]
         with self.file.transaction() as db:
-            noted = "INSERT OR IGNORE INTO addresses VALUES (?, ?, ?)"
-            new = [
-                lead
-                for lead in allowed
-                if db.execute(
-                    noted, (lead.key, lead.url, self.scope.prospect(lead) >= Prospect.UNKNOWN)
-                ).rowcount
-            ]
-        self.has_sitemap |= any(lead.role == Role.SITEMAP for lead in allowed)
-        onward = [lead for lead in allowed if lead.role != Role.SITEMAP and lead.hint != "product"]
+            allowed = without_twins(db, allowed)
+            new = [lead for lead in allowed if self.note(db, lead)]
+        self.has_sitemap |= any(lead.is_listed for lead in allowed)
+        onward = [lead for lead in allowed if not lead.is_listed and lead.hint != "product"]
         if not self.has_sitemap:
             return await self.fetch(source, onward)
         if any(lead.role in (Role.LINK, Role.RECORD) for lead in new):
@@ -70,6 +73,11 @@ class Mapper(Explorer):
         self.checks_left = max(self.checks_left - added, 0)
         return added
 
+    def note(self, db: Connection, lead: Lead) -> bool:
+        """Keep an address, and tell whether it is new."""
+        row = lead.key, lead.url, self.scope.prospect(lead) >= Prospect.UNKNOWN
+        return bool(db.execute("INSERT OR IGNORE INTO addresses VALUES (?, ?, ?)", row).rowcount)
+
     async def fetch(self, source: Target, leads: list[Lead]) -> int:
         return await self.frontier.add([lead.target(source.within, source.trusted, 0) for lead in leads])
 
@@ -78,6 +86,16 @@ class Mapper(Explorer):
             yield from (
                 url for (url,) in db.execute("SELECT url FROM addresses WHERE is_shown ORDER BY rowid")
             )
+
+
+def without_twins(db: Connection, leads: list[Lead]) -> list[Lead]:
+    """Leave out the links to products that a sitemap lists under another address."""
+    listed = [(stem_of(lead.url),) for lead in leads if lead.is_listed]
+    db.executemany("INSERT OR IGNORE INTO listed VALUES (?)", listed)
+    products = {lead.url for lead in leads if lead.hint == "product" and not lead.is_listed}
+    is_listed = "SELECT 1 FROM listed WHERE stem = ?"
+    twins = {lead_key(url) for url in products if db.execute(is_listed, (stem_of(url),)).fetchone()}
+    return [lead for lead in leads if lead.key not in twins]
 
 
 class MapSpider(SearchSpider):

@@ -4,6 +4,8 @@ from collections.abc import AsyncIterator
 from itertools import islice
 
 from caes_spiders.crawling.context import Crawl
+from caes_spiders.crawling.drops import Drop
+from caes_spiders.crawling.signals import file_met
 from caes_spiders.downloads.gate import origin_of
 from caes_spiders.engines import gather_results
 from caes_spiders.engines.search import Search, SearchError
@@ -11,7 +13,7 @@ from caes_spiders.frontier.target import Target
 from caes_spiders.sites.leads import listed_lead
 from caes_spiders.sites.scope import Prospect
 from caes_spiders.sites.sitemap_walk import SitemapWalk
-from caes_spiders.sites.sitemaps import may_be_sitemap
+from caes_spiders.sites.sitemaps import is_sitemap, may_be_sitemap
 from caes_spiders.spiders.arguments import Arguments
 from caes_spiders.spiders.engine_web import EngineWeb
 from caes_spiders.spiders.exploring import Explorer
@@ -25,6 +27,7 @@ class Seeds:
     def __init__(self, crawl: Crawl, arguments: Arguments, order: Order, explorer: Explorer | None) -> None:
         self.crawl, self.arguments, self.order, self.explorer = crawl, arguments, order, explorer
         self.scope = arguments.scope
+        crawl.crawler.signals.connect(self.take_sitemap, file_met)
 
     async def __aiter__(self) -> AsyncIterator[list[Target]]:
         addresses = self.arguments.urls or await self.search()
@@ -59,6 +62,17 @@ class Seeds:
         elif self.crawl.frontier:
             for failure in walk.failures:
                 await self.crawl.frontier.add_gap(failure)
+
+    async def take_sitemap(self, target: Target, body: bytes) -> None:
+        """Queue the pages of a sitemap that the user named, though its address did not look like one."""
+        if not (self.arguments.urls and target.rank and self.crawl.frontier and is_sitemap(body)):
+            return
+        if self.explorer:
+            await self.explorer.read_named(target)
+        else:
+            async for some in self.listed_in(target):
+                await self.crawl.frontier.add(some)
+        raise Drop("unwanted", "a sitemap, whose pages were taken")
 
     def target_for(self, url: str, rank: int) -> Target:
         trusted = self.trusted(url if self.arguments.urls else None)

@@ -15,6 +15,8 @@ from caes_spiders.sites.pool import Outcome, Pool
 from caes_spiders.sites.scope import Scope
 from caes_spiders.spiders.exploring import Explorer
 
+OUTCOME_OF_DROP: dict[str, Outcome] = {"duplicate": "duplicate", **dict.fromkeys(GONE, "gone")}
+
 
 class SteeredExplorer(Explorer):
     """Holds leads back, and queues only those of the kinds that give what the user wants."""
@@ -39,7 +41,7 @@ class SteeredExplorer(Explorer):
         return new
 
     def note_drop(self, target: Target, drop: Drop) -> None:
-        self.pool.observe(target.key, "gone" if drop.reason in GONE else "void")
+        self.pool.observe(target.key, OUTCOME_OF_DROP.get(drop.reason, "void"))
 
     async def offer(self, source: Target, leads: Iterable[Lead]) -> int:
         new = self.pool.add(source.within, (lead for lead in leads if self.scope.may_fetch(lead.url)))

@@ -44,8 +44,15 @@ def test_late_and_lazy_content_is_waited_for_and_a_looping_page_is_not(serve):
     let count = 0; const more = () => { for (let n = 0; n < 4 && count < 12; n++) list.innerHTML +=
       `<li><h3><a href="/p/${++count}">Orla Kettle K${count}</a></h3><b>€${count}9.90</b></li>` };
     more(); onscroll = () => innerHeight + scrollY >= document.body.scrollHeight - 50 && setTimeout(more, 50)</script>"""
+    components = """<!doctype html><shop-page><span slot="name"></span></shop-page><script>
+    const define = (name, mode, html) => customElements.define(name, class extends HTMLElement {
+      constructor() { super(); this.attachShadow({ mode }).innerHTML = html } });
+    define("shop-note", "closed", "<p>This sentence lies within two shadow roots, of which one is closed.</p>");
+    define("shop-page", "open", '<h1><slot name="name"></slot></h1><shop-note></shop-note>');
+    document.querySelector("span").append("Shadowed")</script>"""
     site = serve({
         "/plain": pages.article("Plain"),
+        "/components": components,
         "/late": pages.drawn_by_script('<h1>Late</h1><p>Drawn after a while.</p><img src="/photo.jpg">', delay=1200),
         "/fetching": '<div id="app"></div><script>fetch("/data").then(r => r.text()).then(t => app.innerHTML = t)</script>',
         "/lazy": lazy,
@@ -58,7 +65,11 @@ def test_late_and_lazy_content_is_waited_for_and_a_looping_page_is_not(serve):
         "Late": True,
         "Fetched": True,
         "Lazy": True,
+        "Shadowed": True,
     }
+    assert [item["text"].count("two shadow roots") for item in done.items if item["title"] == "Shadowed"] == [
+        1
+    ]
     assert [len(item["records"]) for item in done.items if item["title"] == "Lazy"] == [12]
     assert done.drops == {f"{site.url}/looping": "timeout"}
     assert "/photo.jpg" not in site.paths

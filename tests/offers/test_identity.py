@@ -21,6 +21,7 @@ def distinct(*pages):
         (product("/products/k"), product("/collections/sale/products/k")),
         (product("/kettle"), product("/kettle?from=8f3a")),
         (product("/show.php?n=1"), product("/show.php?n=1&visit=8f3a77c1d0")),
+        (product("/show.php?list=1&products_id=7"), product("/show.php?list=2&products_id=7")),
         (product("/kettle?t=a1", sku="a1"), product("/kettle?t=b2", sku="b2")),
         (product("/a"), product("/b", canonical="/a")),
         (product("/a", canonical="/c"), product("/b", canonical="/c")),

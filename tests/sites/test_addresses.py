@@ -37,7 +37,7 @@ def test_traps_are_skipped(path):
     "path",
     [
         *("/", "/products/golf-cart", "/products/bag", "/docs/search", "/docs/filters/blur", "/blog/2024/05/01/launch", "/changelog/2024-05-01"),
-        *("/kettles?page=2", "/index.php?view=article&id=7", "/product.php?id=3", "/events/jazz-night", "/docs/node.js/"),
+        *("/kettles?page=2", "/index.php?view=article&id=7", "/product.php?id=3", "/events/jazz-night", "/docs/node.js/", "/spares/filters/oil", "/feed/hay"),
     ],
 )  # fmt: skip
 def test_pages_that_resemble_traps_are_not(path):

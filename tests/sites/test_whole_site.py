@@ -18,6 +18,8 @@ SHOPS = {
     "one sitemap of addresses that say nothing": (Shop(40, "unnamed", "single"), 1.2),
     "no sitemap": (Shop(12, "hosted", "none"), 2),
     "no sitemap, and flat addresses": (Shop(27, "flat", "none"), 2),
+    "links under their categories": (Shop(40, "flat", "single", link="/{category}{path}"), 1.2),
+    "links with an unknown token": (Shop(40, "unnamed", "single", link="{path}?from={token}"), 1.2),
     "a sitemap with dead pages": (Shop(16, "hosted", "stale"), 2),
     "a sitemap that lacks half": (Shop(16, "hosted", "behind"), 2),
 }
@@ -121,6 +123,14 @@ def test_urls_takes_sitemaps_as_addresses_and_as_files(serve, tmp_path):
     assert crawl(urls=tmp_path / "saved.xml.gz", exclude="/3$").titles == ["Kettle K1", "Kettle K2", "Map"]
 
 
+@pytest.mark.parametrize("follow", ["", "site"])
+def test_a_sitemap_is_known_by_its_content_where_its_address_does_not_tell(serve, follow):
+    site = serve({f"/{n}": pages.product(f"Kettle K{n}") for n in range(2)})
+    site.routes["/index.php?route=export"] = sitemap([f"{site.url}/0", f"{site.url}/1"])
+    done = crawl(urls=f"{site.url}/index.php?route=export", follow=follow)
+    assert (done.titles, "incomplete" in done.log) == (["Kettle K0", "Kettle K1"], False)
+
+
 def test_an_unchanged_page_is_not_sent_again_and_still_counts_as_seen(serve):
     prices, sent = {1: "19.90", 2: "29.90", 3: "39.90"}, []
     date = "Sun, 01 Mar 2026 08:00:00 GMT"
@@ -182,6 +192,13 @@ def test_a_map_lists_the_products_without_fetching_them(serve, tmp_path, sitemap
     )
     assert sorted(json.loads(done.stdout)) == sorted(site.url + path for path in shop.products)
     assert (set(site.paths) & set(shop.products), caes_json("runs")) == (set(), [])
+
+
+def test_a_map_takes_a_bare_name_and_lists_a_product_once_however_lists_spell_it(serve, tmp_path):
+    site = serve_shop(serve, shop := Shop(9, "hosted", "index", link="/{category}{path}"))
+    name = site.url.removeprefix("http://")
+    done = caes_process("map", name, "--only", "product", "-s", "DOWNLOAD_DELAY=0", cwd=tmp_path)
+    assert sorted(done.stdout.split()) == sorted(site.url + path for path in shop.products)
 
 
 def test_a_map_of_nothing_is_an_error(serve, tmp_path):

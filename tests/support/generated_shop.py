@@ -35,6 +35,8 @@ class Shop:
     sitemaps: str = "index"
     """`index`, `single`, `none`, `stale` (it lists half, and some that are gone) or `behind` (it lists half)."""
     posts: int = 20
+    link: str = "{path}?_pos=1&_sid={token}"
+    """How a list spells a product's `path`. It may also use its `category` and a `token`."""
 
     def path(self, kind, name):
         return STYLES[self.style][("product", "category", "post", "page").index(kind)].format(name)
@@ -72,10 +74,13 @@ class Shop:
             numbers = range(place + 1, self.size + 1, len(CATEGORIES))
             for page, start in enumerate(range(0, len(numbers), LIST_SIZE), 1):
                 following = f"{category}?page={page + 1}" if start + LIST_SIZE < len(numbers) else None
-                link = self.path("product", "orla-kettle-k{}") + f"?_pos=1&_sid={secrets.token_hex(4)}"
+                parts = {"category": CATEGORIES[place], "token": secrets.token_hex(4)}
+                link = self.link.format(path=self.path("product", "orla-kettle-k{}"), **parts)
                 html[f"{category}?page={page}" if page > 1 else category] = pages.product_list(
                     numbers[start : start + LIST_SIZE], following, link
                 )
+        # A product also answers under each category's name.
+        html |= {f"/{name}{path}": html[path] for name in CATEGORIES for path in self.products}
         listed = self.products if self.sitemaps in ("index", "single") else self.products[::2]
         listed += [self.path("product", f"old-kettle-k{n}") for n in range(3)] * (self.sitemaps == "stale")
         kinds = {
