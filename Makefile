@@ -1,6 +1,8 @@
 # Each target does its own set-up, in .venv. It needs Python 3.11 or later.
 PYTHON ?= python3
 BIN = .venv/bin
+# A change to one of these needs a new install, which also compiles the kernel where there is a compiler.
+INSTALLED = pyproject.toml requirements.txt $(wildcard caes_spiders/kernel/*.p[xy][ix])
 
 .PHONY: demo test check benchmark
 
@@ -24,10 +26,10 @@ benchmark: .venv/.development
 $(BIN)/python:
 	$(PYTHON) -m venv .venv
 
-.venv/.product: pyproject.toml requirements.txt | $(BIN)/python
+.venv/.product: $(INSTALLED) | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --editable .
 	touch $@
 
-.venv/.development: pyproject.toml requirements.txt | $(BIN)/python
+.venv/.development: $(INSTALLED) | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --editable '.[dev]'
 	touch $@ .venv/.product

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from caes_spiders.analysis.models import Arrays
+from caes_spiders.kernel import compiled
 
 Floats: TypeAlias = NDArray[np.float32]
 Ints: TypeAlias = NDArray[np.intp]
@@ -25,14 +26,21 @@ def softmax(scores: NDArray[Any]) -> Floats:
 
 def tree_scores(model: Arrays, rows: NDArray[Any]) -> Floats:
     """Return the log-odds that boosted trees give each row."""
+    return np.asarray(leaf_sums(model, rows) + model["tree_bias"], dtype=np.float32)
+
+
+@compiled
+def leaf_sums(model: Arrays, rows: NDArray[Any]) -> NDArray[np.float64]:
+    """Return each row's sum of leaves, in double precision so that the order of adding does not show."""
     values = model["tree_values"]
     first_leaves = np.arange(0, values.size, values.shape[1])[:, None]
-    scores = np.empty(len(rows), dtype=np.float32)
+    sums = np.empty(len(rows))
     for start in range(0, len(rows), BATCH):
         batch = slice(start, start + BATCH)
         above = rows[batch].T.take(model["split_features"], axis=0) > model["split_thresholds"][:, None]
-        scores[batch] = values.take(first_leaves + find_leaves(model["tree_splits"], above)).sum(axis=0)
-    return np.asarray(scores + model["tree_bias"])
+        leaves = values.take(first_leaves + find_leaves(model["tree_splits"], above))
+        sums[batch] = leaves.sum(axis=0, dtype=np.float64)
+    return sums
 
 
 def find_leaves(splits: Ints, above: NDArray[np.bool_]) -> NDArray[np.uint8]:

@@ -13,7 +13,7 @@ from caes_spiders.page.declared import Declared
 from caes_spiders.page.element import Element
 from caes_spiders.page.limits import MAX_BYTES, is_within_limits, sample_of
 from caes_spiders.page.measures import Measures
-from caes_spiders.page.numbering import Names
+from caes_spiders.page.numbering import Names, path_numbers, places_by_value
 from caes_spiders.page.outline import Block, Outline, folded
 from caes_spiders.page.tokens import NameTokens, look_of, node_tokens
 from caes_spiders.page.tree import encoded, parse
@@ -109,22 +109,11 @@ class Page:
     @cached_property
     def tag_paths(self) -> list[int]:
         """For each node, a number that nodes with the same tags from the root down share."""
-        steps: list[dict[str, int]] = [{}]  # for each path, the longer ones by their last tag
-        paths = [0]
-        for parent, tag in zip(self.outline.parents[1:], self.outline.tags[1:], strict=True):
-            longer = steps[paths[parent]]
-            if tag not in longer:
-                longer[tag] = len(steps)
-                steps.append({})
-            paths.append(longer[tag])
-        return paths
+        return path_numbers(self.outline.parents, self.outline.tags)
 
     @cached_property
     def nodes_by_tag(self) -> dict[str, list[int]]:
-        nodes: dict[str, list[int]] = {tag: [] for tag in dict.fromkeys(self.outline.tags)}
-        for node, tag in enumerate(self.outline.tags):
-            nodes[tag].append(node)
-        return nodes
+        return places_by_value(self.outline.tags)
 
     def attribute(self, node: int, name: str, default: str = "") -> str:
         return self.outline.attributes[node].get(name, default) or ""

@@ -12,7 +12,7 @@ from html import escape
 import numpy as np
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
 
-from caes_spiders.page.scan import ALL_TAGS, IS_COPIED, MAX_COMMON_TAG_BYTES, MERGED_TAGS, NAMES, OTHER_TAGS
+from caes_spiders.page.scan import ALL_TAGS, IS_COPIED, MAX_COMMON_TAG_BYTES, MERGED_TAGS, NAMES, other_tags
 
 MAX_BYTES = 10 * 1024 * 1024
 MAX_ELEMENTS, MAX_DEPTH = 200_000, 2048
@@ -42,7 +42,7 @@ def is_within_limits(source: bytes) -> bool:
     """Tell whether the parser may be given this page. The walk then counts its elements exactly."""
     if len(source) > MAX_BYTES:
         return False
-    tags = set(OTHER_TAGS.findall(source))
+    tags = other_tags(source)
     merged = b">".join(tag for tag in tags if tag[:5].lower() in MERGED_TAGS)
     if any(has_too_many_attributes(tag) for tag in (merged, *tags) if len(tag) > 2 * MAX_ATTRIBUTES):
         return False

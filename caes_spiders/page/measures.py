@@ -8,6 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from caes_spiders.kernel import compiled
+from caes_spiders.page.numbering import as_array
 from caes_spiders.page.outline import Outline
 from caes_spiders.page.tags import Inside
 from caes_spiders.page.urls import site_of_host
@@ -37,9 +39,29 @@ def character_table() -> NDArray[np.uint8]:
     return table
 
 
-def as_array(numbers: list[int]) -> NDArray[np.intp]:
-    """Return a list as an array, without the pass that `np.array` makes to learn its type and shape."""
-    return np.fromiter(numbers, np.intp, len(numbers))
+@compiled
+def count_characters(
+    texts: list[str], table: NDArray[np.uint8], kind_count: int
+) -> tuple[NDArray[np.intp], NDArray[np.uint8]]:
+    """Return, for each kind of character, each text's number of them; and the kind of each text's last."""
+    lengths = np.fromiter(map(len, texts), dtype=np.intp)
+    kinds = table.take(np.frombuffer("".join(texts).encode("utf-32-le"), dtype=np.uint32), mode="clip")
+    cells = np.repeat(np.arange(len(texts)) * kind_count, lengths) + kinds
+    counts = np.bincount(cells, minlength=len(texts) * kind_count)
+    return counts.reshape(-1, kind_count).T, kinds[lengths.cumsum() - 1]
+
+
+@compiled
+def flag_shares(outline: Outline, flag_count: int) -> NDArray[np.float32]:
+    """Return, for each block and each `Inside` bit, the share of the block's text that has the bit."""
+    if not outline.blocks:
+        return np.zeros((0, flag_count), dtype=np.float32)
+    first_runs = as_array([block.start for block in outline.blocks])
+    lengths = np.fromiter(map(len, map(str.strip, outline.runs)), dtype=np.float32)[:, None]
+    flags = np.fromiter(map(outline.flags.__getitem__, outline.run_nodes), "<u4")
+    bits = np.unpackbits(flags.view(np.uint8).reshape(-1, 4), axis=1, count=flag_count, bitorder="little")
+    shares = np.add.reduceat(bits * lengths, first_runs) / np.add.reduceat(lengths, first_runs)
+    return np.asfortranarray(shares, dtype=np.float32)
 
 
 class Measures:
@@ -58,13 +80,9 @@ class Measures:
         self.node_low = np.where(stops > starts, blocks_before.take(starts + 1) - 1, self.node_high)
 
         texts = [block.text for block in outline.blocks]
-        self.characters = np.fromiter(map(len, texts), dtype=np.intp)
-        codes = np.frombuffer("".join(texts).encode("utf-32-le"), dtype=np.uint32)
-        kinds = character_table().take(codes, mode="clip")
-        cells = np.repeat(np.arange(self.count) * len(CHARACTER_KINDS), self.characters) + kinds
-        counts = np.bincount(cells, minlength=self.count * len(CHARACTER_KINDS))
-        self.kinds = dict(zip(CHARACTER_KINDS, counts.reshape(-1, len(CHARACTER_KINDS)).T, strict=True))
-        self.last_kinds = kinds[np.cumsum(self.characters) - 1]
+        counts, self.last_kinds = count_characters(texts, character_table(), len(CHARACTER_KINDS))
+        self.kinds = dict(zip(CHARACTER_KINDS, counts, strict=True))
+        self.characters = counts.sum(axis=0)
         self.lengths = self.characters + (WIDE_LENGTH - 1) * self.kinds["wide"]
         self.words = 1 + self.kinds["space"] + self.kinds["wide"] // 2
 
@@ -80,16 +98,7 @@ class Measures:
     @cached_property
     def inside(self) -> NDArray[np.float32]:
         """For each block and each `Inside` bit, the share of the block's text that has the bit."""
-        outline = self.outline
-        if not self.count:
-            return np.zeros((0, Inside.COUNT), dtype=np.float32)
-        lengths = np.fromiter(map(len, map(str.strip, outline.runs)), dtype=np.float32)[:, None]
-        flags = self.node_flags.take(as_array(outline.run_nodes)).astype("<u4")
-        bits = np.unpackbits(
-            flags.view(np.uint8).reshape(-1, 4), axis=1, count=Inside.COUNT, bitorder="little"
-        )
-        shares = np.add.reduceat(bits * lengths, self.first_runs) / np.add.reduceat(lengths, self.first_runs)
-        return np.asfortranarray(shares, dtype=np.float32)
+        return flag_shares(self.outline, Inside.COUNT)
 
     def share(self, flags: int) -> NDArray[np.float32]:
         """Return the share of each block's text that has an `Inside` bit; of several bits, the largest."""

@@ -1,25 +1,64 @@
 """A long list of few different values, as an array of their numbers."""
 
+import re
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Sequence
-from functools import cached_property
-from itertools import count
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from functools import cached_property, lru_cache
+from itertools import accumulate, count, pairwise
 from typing import Generic, TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
+
+from caes_spiders.data import branching
+from caes_spiders.kernel import compiled
 
 Value = TypeVar("Value", bound=Hashable)
+
+# Up to this many stems are found sooner one by one than with a pattern.
+FEW_STEMS = 40
+
+
+@compiled
+def as_array(numbers: list[int]) -> NDArray[np.intp]:
+    """Return a list as an array, without the pass that `np.array` makes to learn its type and shape."""
+    return np.fromiter(numbers, np.intp, len(numbers))
+
+
+@compiled
+def numbered(values: Sequence[Value]) -> tuple[NDArray[np.intp], list[Value]]:
+    """Return each value's index among the different values, and those in the order of first appearance."""
+    number_of: dict[Value, int] = defaultdict(count().__next__)
+    return np.fromiter(map(number_of.__getitem__, values), np.intp, len(values)), list(number_of)
+
+
+@compiled
+def places_by_value(values: list[Value]) -> dict[Value, list[int]]:
+    places: dict[Value, list[int]] = {value: [] for value in dict.fromkeys(values)}
+    for place, value in enumerate(values):
+        places[value].append(place)
+    return places
+
+
+@compiled
+def path_numbers(parents: list[int], tags: list[str]) -> list[int]:
+    """Return, for each node of a tree, a number that nodes with the same tags from the root down share."""
+    steps: list[dict[str, int]] = [{}]  # for each path, the longer ones by their last tag
+    paths = [0]
+    for parent, tag in zip(parents[1:], tags[1:], strict=True):
+        longer = steps[paths[parent]]
+        if tag not in longer:
+            longer[tag] = len(steps)
+            steps.append({})
+        paths.append(longer[tag])
+    return paths
 
 
 class Numbering(Generic[Value]):
     """Whatever holds for a value can be worked out once, and spread over the list by `numbers`."""
 
     def __init__(self, values: Sequence[Value]) -> None:
-        number_of: dict[Value, int] = defaultdict(count().__next__)
-        self.numbers = np.fromiter(map(number_of.__getitem__, values), np.intp, len(values))
-        """For each place in the list, its value's index in `distinct`."""
-        self.distinct = list(number_of)
-        """The different values, in the order in which they first appear."""
+        self.numbers, self.distinct = numbered(values)
 
     def places(self, wanted: list[int]) -> list[int]:
         """Return the places, in order, of the values with these numbers."""
@@ -45,11 +84,25 @@ class Names(Numbering[str]):
 
     def holding(self, stems: Iterable[str]) -> list[int]:
         """Return the places, in order, of the names that hold any of these stems, in any letter case."""
-        text, wanted = self.joined, []
-        for stem in map(str.lower, stems):
-            number = passed = 0
-            while (found := text.find(stem, passed)) >= 0:
-                number += text.count("\0", passed, found)
-                wanted.append(number)
-                passed = found + len(stem)
-        return self.places(wanted)
+        return self.places(parts_holding(self.joined, tuple(map(str.lower, stems))))
+
+
+@compiled
+def parts_holding(joined: str, stems: tuple[str, ...]) -> list[int]:
+    """Return, in order, the numbers of the parts that hold any of the stems. A NUL ends a part."""
+    if len(stems) > FEW_STEMS:
+        places = [found.start() for found in stem_pattern(stems).finditer(joined)]
+    else:
+        places = sorted(place for stem in stems for place in places_of(stem, joined))
+    return sorted(set(accumulate(joined.count("\0", *span) for span in pairwise([0, *places]))))
+
+
+@lru_cache(maxsize=64)
+def stem_pattern(stems: tuple[str, ...]) -> re.Pattern[str]:
+    return re.compile(branching(sorted(set(stems))))
+
+
+def places_of(stem: str, text: str) -> Iterator[int]:
+    place = -1
+    while (place := text.find(stem, place + 1)) >= 0:
+        yield place

@@ -6,6 +6,8 @@ not plain. `NAMES` finds the tag and attribute names in them. No pattern backtra
 
 import re
 
+from caes_spiders.kernel import compiled
+
 ATTRIBUTE_NAME = rb"[^\s/>][^\s/>=]*+"
 VALUE = rb"""(?:\s*+=\s*+(?:"[^"]*+"?|'[^']*+'?|[^\s>]*+))?+"""
 ATTRIBUTE = rb"(?:[\s/]*+%b%b)" % (ATTRIBUTE_NAME, VALUE)
@@ -37,3 +39,9 @@ OTHER_TAGS = tag_pattern(rb"/[a-z0-9-]*+>|%b|%b" % (COMMON_TAG, PLAIN_TAG))
 ALL_TAGS = tag_pattern(rb"(?!)")
 NAMES = re.compile(rb"[\s/>]*+(%b)%b" % (ATTRIBUTE_NAME, VALUE))
 IS_COPIED = re.compile(rb"<(?:%b)(?:[\s/]|\Z)" % COPIED_TAGS, re.IGNORECASE)
+
+
+@compiled
+def other_tags(source: bytes) -> set[bytes]:
+    """Return the different tags of a page that are not plain."""
+    return set(OTHER_TAGS.findall(source)) - {b""}

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from caes_spiders.kernel import compiled
 from caes_spiders.page.name_words import MAX_NAME_LENGTH, Ints, hashed_names
 from caes_spiders.page.numbering import Numbering
 from caes_spiders.page.outline import Attributes, Outline
@@ -41,6 +42,7 @@ def bucket(token: str) -> int:
     return zlib.crc32(token.encode("utf-8", "replace")) % BUCKETS
 
 
+@compiled
 def buckets_of(tokens: Iterable[str]) -> NDArray[np.intp]:
     """Return `bucket` of each token, with no step in Python. The tokens hold no lone surrogate."""
     return np.fromiter(map(zlib.crc32, map(str.encode, tokens)), dtype=np.intp) % BUCKETS
@@ -60,6 +62,7 @@ def look_of(classes: str) -> str:
     return ""
 
 
+@compiled
 def node_tokens(outline: Outline, classes: Numbering[str], is_read: NDArray[np.bool_]) -> NameTokens:
     """Return the tokens of the tag, classes, id and role of each node that is to be read."""
     nodes = np.flatnonzero(is_read)

@@ -1,5 +1,6 @@
 """The one walk over a tree, which turns it into an outline."""
 
+from caes_spiders.kernel import compiled
 from caes_spiders.page.boxes import BOX_ATTRIBUTE, read_box
 from caes_spiders.page.limits import MAX_DEPTH, MAX_ELEMENTS
 from caes_spiders.page.outline import Attributes, Block, Outline, folded
@@ -28,6 +29,7 @@ class TooLargeError(Exception):
     """The tree has too many elements or levels."""
 
 
+@compiled
 def walk(root: RawElement) -> Outline:
     """Return the outline of a tree. This is the hottest loop in CaES, hence its one flat body."""
     outline = Outline(root)

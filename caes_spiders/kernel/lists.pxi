@@ -1,0 +1,82 @@
+# Twins of `as_array`, `numbered`, `places_by_value` and `path_numbers` in page/numbering.py.
+
+# Every page's lists share these. They lie together in memory, and need be neither made nor freed.
+cdef list SHARED_INTS = list(range(1 << 14))
+
+
+cdef inline object shared(Py_ssize_t number):
+    return SHARED_INTS[number] if 0 <= number < len(SHARED_INTS) else number
+
+
+@cython.final
+cdef class Buffer:
+    """Bytes that grow at the end."""
+
+    cdef char *data
+    cdef size_t size, room
+
+    def __dealloc__(self):
+        PyMem_Free(self.data)
+
+    cdef inline int add(self, const void *more, size_t size) except -1:
+        cdef void *moved
+        if self.size + size > self.room:
+            moved = PyMem_Realloc(self.data, 2 * (self.size + size))
+            if moved == NULL:
+                raise MemoryError
+            self.data, self.room = <char *>moved, 2 * (self.size + size)
+        if size:
+            memcpy(self.data + self.size, more, size)
+        self.size += size
+        return 0
+
+    cdef inline int add_number(self, Py_ssize_t number) except -1:
+        return self.add(&number, sizeof(number))
+
+    cdef bytes taken(self):
+        """Return the bytes, and start again."""
+        size, self.size = self.size, 0
+        return PyBytes_FromStringAndSize(self.data, size)
+
+    cdef object numbers(self):
+        return np.frombuffer(bytearray(self.taken()), np.intp)
+
+
+def as_array(list numbers not None):
+    array = np.empty(len(numbers), np.intp)
+    cdef Py_ssize_t[::1] cells = array
+    for place in range(len(numbers)):
+        cells[place] = numbers[place]
+    return array
+
+
+def numbered(values):
+    cdef dict number_of = {}
+    cdef Buffer numbers = Buffer()
+    for value in values:
+        numbers.add_number(number_of.setdefault(value, shared(len(number_of))))
+    return numbers.numbers(), list(number_of)
+
+
+def places_by_value(list values not None):
+    cdef dict places = {}
+    cdef list found
+    for place in range(len(values)):
+        found = places.get(values[place])
+        if found is None:
+            found = places[values[place]] = []
+        found.append(shared(place))
+    return places
+
+
+def path_numbers(list parents not None, list tags not None):
+    cdef list steps = [{}], paths = [0]
+    cdef dict longer
+    for node in range(1, len(tags)):
+        longer = steps[paths[parents[node]]]
+        path = longer.get(tags[node])
+        if path is None:
+            path = longer[tags[node]] = shared(len(steps))
+            steps.append({})
+        paths.append(path)
+    return paths

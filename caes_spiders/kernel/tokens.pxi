@@ -1,0 +1,101 @@
+# Twins of `buckets_of` and `node_tokens` in page/tokens.py, with page/name_words.py.
+
+cdef extern from "Python.h":
+    const char *PyUnicode_AsUTF8AndSize(object text, Py_ssize_t *size) except NULL
+
+cdef enum:
+    BUCKET_BITS = 19
+    BUCKET_MASK = (1 << BUCKET_BITS) - 1
+
+cdef uint32_t NO_BYTES = 0xFFFFFFFF  # the state of a CRC-32 at its start
+cdef uint32_t CRC_STEPS[256]
+for byte in range(256):
+    CRC_STEPS[byte] = zlib.crc32(bytes([byte]), NO_BYTES) ^ NO_BYTES
+
+
+cdef inline uint32_t crc_step(uint32_t state, uint8_t byte) noexcept:
+    return CRC_STEPS[(state ^ byte) & 255] ^ state >> 8
+
+
+cdef inline Py_ssize_t bucket_at(uint32_t state) noexcept:
+    return ~state & BUCKET_MASK
+
+
+cdef Py_ssize_t bucket(str token, uint32_t state) except -1:
+    cdef Py_ssize_t size
+    cdef const char *data = PyUnicode_AsUTF8AndSize(token, &size)
+    for place in range(size):
+        state = crc_step(state, data[place])
+    return bucket_at(state)
+
+
+def buckets_of(tokens):
+    cdef Buffer buckets = Buffer()
+    for token in tokens:
+        buckets.add_number(bucket(token, NO_BYTES))
+    return buckets.numbers()
+
+
+cdef inline bint is_small(Characters name, Py_ssize_t at) noexcept:
+    return b"a" <= code_at(name, at) <= b"z"
+
+
+cdef inline bint is_capital(Characters name, Py_ssize_t at) noexcept:
+    return b"A" <= code_at(name, at) <= b"Z"
+
+
+cdef int add_name(Buffer tokens, Py_ssize_t bearer, str text, Py_ssize_t longest) except -1:
+    """Add the buckets of the words and pairs of words in a name's opening, each joined to its node."""
+    cdef Characters name = characters_of(text)
+    cdef Py_ssize_t at = 0, start, letters
+    cdef uint32_t word = NO_BYTES, pair
+    cdef bint follows_word = False
+    name.length = min(name.length, longest)
+    while at < name.length:
+        start = at
+        at += is_capital(name, at) and is_small(name, at + 1)
+        letters = at
+        if is_small(name, at):
+            while is_small(name, at):
+                at += 1
+        elif is_capital(name, at):
+            while is_capital(name, at) and not is_small(name, at + 1):
+                at += 1
+        else:
+            follows_word = follows_word and not (<Py_UCS4>code_at(name, at)).isspace()
+            at += 1
+        if at - letters > 1:
+            word, pair = NO_BYTES, crc_step(word, b"-")
+            for place in range(start, at):
+                small = code_at(name, place) | 32
+                word, pair = crc_step(word, small), crc_step(pair, small)
+            tokens.add_number(bearer | bucket_at(word))
+            if follows_word:
+                tokens.add_number(bearer | bucket_at(pair))
+            follows_word = True
+    return 0
+
+
+def node_tokens(outline, classes, is_read):
+    from caes_spiders.page import tokens as plain
+
+    cdef list tags = outline.tags, class_names = outline.classes, attributes = outline.attributes
+    cdef set named = outline.named
+    cdef const uint8_t[::1] wanted = is_read.view(np.uint8)
+    cdef Py_ssize_t MAX_NAME_LENGTH = plain.MAX_NAME_LENGTH, NAME_END_LENGTH = plain.NAME_END_LENGTH, bearer
+    cdef frozenset naming = plain.NAMING_ATTRIBUTES, telling = plain.TELLING_ATTRIBUTES
+    cdef Buffer found = Buffer()
+    for node in range(len(tags)):
+        if not wanted[node]:
+            continue
+        bearer = node << BUCKET_BITS
+        found.add_number(bearer | bucket(tags[node], crc_step(NO_BYTES, b"<")))
+        add_name(found, bearer, class_names[node], MAX_NAME_LENGTH)
+        if shared(node) in named:
+            for key, value in (<dict?>attributes[node]).items():
+                if key in naming:
+                    add_name(found, bearer, (value or "")[-NAME_END_LENGTH:], MAX_NAME_LENGTH)
+                elif key in telling:
+                    add_name(found, bearer, plain.other_names({key: value}), MAX_NAME_LENGTH)
+    tokens = plain.distinct(found.numbers())
+    return plain.NameTokens(tokens & BUCKET_MASK, tokens >> BUCKET_BITS)

@@ -1,0 +1,53 @@
+# The twin of `leaf_sums` in analysis/predictors.py.
+
+cdef enum:
+    BATCH = 64  # rows that descend a tree together, so that the processor need not wait for each turn
+
+ctypedef fused Cell:
+    float
+    double
+
+
+def leaf_sums(model, rows):
+    splits, values = model["tree_splits"].T, np.asarray(model["tree_values"], np.float64)
+    features = model["split_features"].take(splits).astype(np.intp, copy=False)
+    thresholds = model["split_thresholds"].take(splits).astype(np.float64)
+    leaves = values.shape[1]
+    if features.shape != (len(values), leaves - 1) or leaves & leaves - 1:
+        raise IndexError("the trees are not complete")
+    if features.size and not 0 <= features.min() <= features.max() < rows.shape[1]:
+        raise IndexError("the trees ask for a column that the rows lack")
+    sums = np.zeros(len(rows))
+    if rows.dtype == np.float32:
+        descend[float](features, thresholds, values, rows, sums)
+    else:
+        descend[double](features, thresholds, values, np.asarray(rows, np.float64), sums)
+    return sums
+
+
+@cython.boundscheck(False)  # `leaf_sums` has checked the shapes
+@cython.wraparound(False)
+cdef void descend(
+    const Py_ssize_t[:, :] features,
+    const double[:, :] thresholds,
+    const double[:, :] values,
+    const Cell[:, :] rows,
+    double[::1] sums,
+) noexcept:
+    """A node is known by its level's width and by the turns taken so far, of which the last is the top bit."""
+    cdef Py_ssize_t turns[BATCH]
+    cdef Py_ssize_t start = 0, size, tree, width, row, node
+    while start < len(rows):
+        size = min(<Py_ssize_t>BATCH, len(rows) - start)
+        for tree in range(len(values)):
+            for row in range(size):
+                turns[row] = 0
+            width = 1
+            while width < values.shape[1]:
+                for row in range(size):
+                    node = width - 1 + turns[row]
+                    turns[row] += width * (rows[start + row, features[tree, node]] > thresholds[tree, node])
+                width *= 2
+            for row in range(size):
+                sums[start + row] += values[tree, turns[row]]
+        start += size

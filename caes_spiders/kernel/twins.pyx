@@ -1,0 +1,35 @@
+# cython: language_level=3, cdivision=True, binding=False, infer_types=True
+"""The kernel, as one module. Each file names the Python functions that it stands in for.
+
+Indexes are checked as in Python, except in the few loops that say otherwise.
+"""
+
+cimport cython
+from cpython.bytes cimport PyBytes_FromStringAndSize
+from cpython.mem cimport PyMem_Free, PyMem_Realloc
+from cpython.unicode cimport PyUnicode_DATA, PyUnicode_DecodeUTF8, PyUnicode_KIND, PyUnicode_READ
+from libc.stdint cimport uint8_t, uint32_t, uintptr_t
+from libc.string cimport memchr, memcmp, memcpy
+
+import ctypes
+import re
+import zlib
+from functools import lru_cache
+
+import numpy as np
+import selectolax.lexbor
+
+cdef extern from *:
+    const unsigned long SOURCES_CHECKSUM  # from setup.py
+
+BUILT_FROM = SOURCES_CHECKSUM
+
+include "lists.pxi"
+include "texts.pxi"
+include "lexbor.pxi"
+include "walk.pxi"
+include "select.pxi"
+include "scan.pxi"
+include "measures.pxi"
+include "tokens.pxi"
+include "trees.pxi"
