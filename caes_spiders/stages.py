@@ -12,8 +12,7 @@ from caes_spiders.analysis.categories import labels_of, page_topics, page_types
 from caes_spiders.analysis.choice import choose_extractors, rank_extractors
 from caes_spiders.analysis.content import content_quality, find_content
 from caes_spiders.analysis.headline import find_headline
-from caes_spiders.analysis.metadata.authors import find_authors
-from caes_spiders.analysis.metadata.byline import byline_blocks
+from caes_spiders.analysis.metadata.authors import Authors
 from caes_spiders.analysis.metadata.days import find_published
 from caes_spiders.analysis.metadata.language import find_language
 from caes_spiders.analysis.models import ModelError
@@ -59,7 +58,7 @@ def locate(page: Page, profile: Profile, template: Match | None = None) -> Readi
     content = find_content(page, profile, template.navigation if template else frozenset())
     headline, text = find_headline(page, content), as_text(content.notation, content.kept) or None
     language = find_language(page, text)
-    byline = byline_blocks(page, content, headline)
+    authors = Authors(page, content, headline)
     return Reading(
         page=page,
         profile=profile,
@@ -69,8 +68,8 @@ def locate(page: Page, profile: Profile, template: Match | None = None) -> Readi
         text=text,
         quality=content_quality(page, content),
         language=language,
-        authors=tuple(find_authors(page, byline)),
-        published=find_published(page, byline, language),
+        authors=tuple(authors.chosen(profile.models)),
+        published=find_published(page, authors.byline, language),
     )
 
 

@@ -4,8 +4,9 @@ from string import ascii_lowercase
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from caes_spiders.analysis.words import WORD, lowered, words_of
+from caes_spiders.analysis.words import WORD, words_of
 from caes_spiders.data import branching
+from caes_spiders.page.letters import lowered
 from caes_spiders.page.wording import Wording
 
 LETTERS = ascii_lowercase + "абвгдежзиклмнопрстуф"

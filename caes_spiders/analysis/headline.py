@@ -7,9 +7,10 @@ from dataclasses import dataclass
 from rapidfuzz.fuzz import partial_ratio, ratio
 
 from caes_spiders.analysis.content.selection import Content
-from caes_spiders.analysis.works import declares_article, written_works
+from caes_spiders.analysis.works import declares_article, is_news, written_works
 from caes_spiders.page import FURNITURE, Inside, Page
 from caes_spiders.page.declared import text_at
+from caes_spiders.page.letters import letters_of
 
 TITLE_SEPARATOR = re.compile(r" (?:[-|–—·•»/]|::) ")
 MAX_TITLE_LENGTH, COMPARED_LENGTH, MAX_HEADINGS = 300, 200, 8
@@ -27,7 +28,6 @@ PLACE_MERITS = {
 BLOCK_CONTENT_MERIT = 0.3
 # A title shorter than this share of another is a fragment of it.
 LEAST_PART = 0.4
-NO_LETTERS = re.compile(r"\W+")
 
 
 @dataclass(frozen=True)
@@ -61,7 +61,8 @@ def declared_title(page: Page, shown: str | None) -> str | None:
     """Return an article's declared title where that is better than the shown one, and else the shown one.
 
     It is better where two declarations agree, where it is the heading without a kicker, or where the heading
-    is only its opening words.
+    is only its opening words. A newspaper's heading that repeats the window's title is worded for search
+    engines, so there any other title that it declares is better.
     """
     if not declares_article(page):
         return shown
@@ -71,6 +72,8 @@ def declared_title(page: Page, shown: str | None) -> str | None:
     if shown is None:
         return stated or shared or None
     own, other = letters_of(shown), letters_of(shared)
+    if is_news(page) and own == letters_of(without_site(page, page.declared.title)):
+        return next((one for one in (shared, stated) if letters_of(one) not in (own, "")), shown)
     if own == other:
         return shown
     if other and (other == letters_of(stated) or lacks_kicker(own, other)):
@@ -92,10 +95,6 @@ def without_site(page: Page, title: str) -> str:
         if "|" in last[0] or names_site(page, title[last.end() :]):
             return title[: last.start()]
     return "" if names_site(page, title) else title
-
-
-def letters_of(text: str) -> str:
-    return NO_LETTERS.sub("", text.lower())
 
 
 def best_heading(page: Page, content: Content) -> int | None:

@@ -1,7 +1,6 @@
 """The words of a text, and its language."""
 
 import re
-import unicodedata
 from collections import Counter
 from functools import cache
 from itertools import pairwise
@@ -9,6 +8,7 @@ from itertools import pairwise
 import regex
 
 from caes_spiders.data import load_data
+from caes_spiders.page.letters import lowered
 
 # The `\w` of `re` leaves out combining marks, which are the vowels of Indic scripts, and the joiners.
 WORD = regex.compile(r"[\p{L}\p{N}_][\p{L}\p{N}\p{M}_]*(?:[\u200c\u200d][\p{L}\p{M}]+)*")
@@ -44,14 +44,6 @@ def words_of(text: str) -> list[str]:
             return list(WORD.findall(UNSPACED.sub(character_pairs, text)))
         text = OTHER_SIGN.sub(" ", text)
     return text.encode().translate(ASCII_SIGNS).decode().split()
-
-
-def lowered(text: str) -> str:
-    """Return a text in lower case, with its accents composed and no soft hyphen inside a word."""
-    if text.isascii():
-        return text.lower()
-    # Python lowers the Turkish İ to an i with a second dot.
-    return unicodedata.normalize("NFC", text).replace("İ", "i").replace("\xad", "").lower()
 
 
 def character_pairs(match: re.Match[str]) -> str:

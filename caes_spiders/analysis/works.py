@@ -23,3 +23,7 @@ def declares_article(page: Page) -> bool:
     return "article" in page.declared.meta.get("og:type", "") or any(
         map(ARTICLE.search, page.declared.items_by_type)
     )
+
+
+def is_news(page: Page) -> bool:
+    return any("NewsArticle" in name for name in page.declared.items_by_type)

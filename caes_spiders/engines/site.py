@@ -1,6 +1,5 @@
 """A site's own search. The records of its result pages are the results."""
 
-import re
 from collections.abc import AsyncIterator
 
 from caes_spiders.data import phrase_pattern
@@ -9,6 +8,7 @@ from caes_spiders.engines.site_search import action_call, form_call, opensearch_
 from caes_spiders.extractors.next_page import find_next_page
 from caes_spiders.extractors.records import find_records
 from caes_spiders.page import FURNITURE, Inside, Page
+from caes_spiders.page.letters import lowered, words_in
 from caes_spiders.page.urls import site_of
 from caes_spiders.stages import locate
 
@@ -60,11 +60,11 @@ def result_addresses(page: Page, search: Search) -> list[str]:
 
 def lone_links(page: Page, query: str) -> list[str | None]:
     """Return the links that name the query: one result makes no list."""
-    words = re.findall(r"\w+", query.lower())
+    words = words_in(query)
     return [
         page.absolute(page.attribute(node, "href"))
         for node in page.nodes("a")
         if not page.outline.flags[node] & FURNITURE
         and words
-        and all(word in page.text_of(node).lower() for word in words)
+        and all(word in lowered(page.text_of(node)) for word in words)
     ]

@@ -10,7 +10,6 @@ from caes_spiders.analysis.comments import comment_blocks
 from caes_spiders.analysis.content.features import TEASER_LENGTH
 from caes_spiders.analysis.content.surroundings import number_looks
 from caes_spiders.analysis.dates import find_date
-from caes_spiders.analysis.headline import letters_of
 from caes_spiders.analysis.metadata.byline import MAX_BYLINE_LENGTH, byline_blocks
 from caes_spiders.analysis.metadata.days import find_modified
 from caes_spiders.analysis.view import View
@@ -18,6 +17,7 @@ from caes_spiders.analysis.writing.classes import nearest
 from caes_spiders.analysis.writing.text import as_text
 from caes_spiders.data import markup_pattern, phrase_pattern
 from caes_spiders.page import Inside, Page
+from caes_spiders.page.letters import letters_of
 from caes_spiders.page.tokens import look_of
 from caes_spiders.schema.result import Article, Post
 

@@ -8,6 +8,7 @@ import yaml
 from anyascii import anyascii
 
 from caes_spiders.feeds.drafts import replacing
+from caes_spiders.page.letters import letters_of
 from caes_spiders.page.urls import page_key
 from caes_spiders.schema.result import Result
 
@@ -40,11 +41,7 @@ def document(result: Result) -> str:
     front_matter = yaml.safe_dump(facts, allow_unicode=True, sort_keys=False, width=float("inf"))
     body, title = result.markdown or "", " ".join((result.title or "").split())
     first_line, _, rest = body.partition("\n")
-    if title and first_line.startswith("#") and letters(first_line) == letters(title):
+    if title and first_line.startswith("#") and letters_of(first_line) == letters_of(title):
         body = rest
     heading = title and "# " + MARKDOWN_SIGNS.sub(r"\\\g<0>", title)
     return "\n\n".join(filter(None, (f"---\n{front_matter}---", heading, body.strip("\n")))) + "\n"
-
-
-def letters(text: str) -> list[str]:
-    return re.findall(r"[^\W_]", text.casefold())

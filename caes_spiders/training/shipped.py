@@ -9,6 +9,7 @@ from caes_spiders.training.corpus import Corpus
 # Each is a module here with `train(corpus, folder)`. Later ones read the earlier ones' models.
 TRAINERS = (
     "blocks",
+    "authors",
     "layout",
     "page_type",
     "topic",

@@ -61,10 +61,20 @@ def test_only_an_article_has_one():
         ("<div>Photo by Bo Chan</div>", "", []),
         ("<p>By Monday, the river had risen again.</p>", "", []),
         ("", declared(author="Di Wang"), ["Di Wang"]),
+        ("<div><span>Ann Lee</span> · <span>4 March 2026</span></div>", declared(headline=TITLE), ["Ann Lee"]),
+        ('<div><img src="/a.jpg" alt="Ann Lee"><p>Ann Lee</p><p>4 March 2026</p></div>', declared(headline=TITLE), ["Ann Lee"]),
+        ('<div class="author-date"><span>Jul</span> <span>4 min read</span></div>', "", []),
+        ("<div>by annlee</div>", "", ["annlee"]),
+        ("<div>By Ann Lee and Bo Chan</div>", '<meta name="author" content="Ann Lee">', ["Ann Lee", "Bo Chan"]),
+        ("<div>By செல்வி முருகன்</div>", "", ["செல்வி முருகன்"]),
     ],
 )  # fmt: skip
 def test_authors_are_read_one_by_one(opening, head, authors):
     assert story(opening, head=head).article["authors"] == authors
+
+
+def test_a_signature_under_the_story_names_its_author():
+    assert story(ending="<div><p>Written by Ann Lee</p></div>").author == "Ann Lee"
 
 
 def test_microdata_counts_as_json_ld_does():
@@ -88,6 +98,13 @@ def test_microdata_counts_as_json_ld_does():
 def test_the_title_has_no_kicker_or_permalink(heading):
     head = f'<meta property="og:type" content="article"><meta property="og:title" content="{TITLE} | News">'
     assert story(heading=heading, head=head).title == TITLE
+
+
+def test_a_newspaper_s_own_title_beats_the_one_for_search_engines():
+    own = "Councillors leave a town waiting"
+    head = f'<meta property="og:title" content="{own}">'
+    assert story(head=head + declared(headline=TITLE)).title == own
+    assert story(head=head).title == TITLE
 
 
 @pytest.mark.parametrize(

@@ -9,6 +9,8 @@ from functools import lru_cache
 from math import log
 from typing import TypeAlias
 
+from caes_spiders.page.letters import letters_of
+
 Features: TypeAlias = dict[str, float]
 """By name. One that is left out is zero, and one that the scorer has no weight for counts for nothing."""
 
@@ -16,7 +18,6 @@ TAUGHT = "taught"
 """The source of a value that a user pointed at."""
 
 AMOUNT = re.compile(r"\d+\.\d+")
-NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
 
 
 @dataclass(slots=True, eq=False)
@@ -41,7 +42,7 @@ def identity(value: str) -> str:
     """Return what two spellings of one value share: "19.90" is "19.9", and "AB-12" is "ab 12"."""
     if AMOUNT.fullmatch(value):
         return value.rstrip("0").rstrip(".")
-    return NOT_ALPHANUMERIC.sub("", value.lower()) or value
+    return letters_of(value) or value
 
 
 def agreement(candidates: Sequence[Candidate]) -> dict[str, Features]:

@@ -1,119 +1,126 @@
-"""A page's authors."""
+"""A page's authors: a learned score chooses among the names that it declares and shows, or chooses none."""
 
-import re
-from collections.abc import Iterator
-from itertools import chain
+from functools import cached_property
+from math import log1p
+from pathlib import Path
 
-from caes_spiders.analysis.headline import names_site
-from caes_spiders.analysis.metadata.names import MAX_NAMES, lead_pattern, names_in
-from caes_spiders.analysis.works import written_works
-from caes_spiders.data import load_data, phrase_pattern
-from caes_spiders.page import FURNITURE, Inside, Page
-from caes_spiders.page.declared import as_list, text_at
+from caes_spiders.analysis.candidates import Candidate, Features, flags, load_scorer
+from caes_spiders.analysis.candidates.features import PLACE_BITS, place_features
+from caes_spiders.analysis.content.selection import Content
+from caes_spiders.analysis.dates import HAS_YEAR
+from caes_spiders.analysis.headline import Headline, names_site
+from caes_spiders.analysis.metadata.author_sources import Mention, declared_mentions, shown_mentions
+from caes_spiders.analysis.metadata.byline import MAX_BYLINE_LENGTH, byline_blocks, closing_blocks
+from caes_spiders.analysis.metadata.names import is_personal, is_role
+from caes_spiders.analysis.words import stop_words
+from caes_spiders.analysis.works import declares_article
+from caes_spiders.page import Page
+from caes_spiders.page.letters import letters_of
 
-AUTHOR_NAME = re.compile(r"author|byline|username|autor|auteur|writer", re.IGNORECASE)
-AUTHOR_PAGE = re.compile(r"/(?:authors?|autor(?:en|es)?|auteurs?|contributors?|writers?|staff|byline)/[^/?#]")
-# A byline's element has no more blocks than this, and stands no more elements above its text.
-BYLINE_BLOCKS = BYLINE_REACH = 3
-
-
-def find_authors(page: Page, byline: list[int]) -> list[str]:
-    """Return the first names that are not just the site's, or else the site's own where it is declared."""
-    sources = chain(declared_authors(page), shown_authors(page, byline))
-    fallback: list[str] = []
-    for names in sources:
-        if any(not is_publisher(page, name) for name in names):
-            return list(dict.fromkeys(names))
-        fallback = fallback or names
-    return fallback
+# A name's day stands within this many blocks of it, and its portrait within this many nodes.
+DATE_REACH, PORTRAIT_REACH = 2, 12
+# A page with less text than this is seldom signed.
+ARTICLE_LENGTH = 1500
+# These give all of the authors.
+LISTING_SOURCES = ("declared", "cited", "led")
 
 
-def is_publisher(page: Page, name: str) -> bool:
-    return names_site(page, name) or names_site(page, name.partition(" ")[0])
+class Authors:
+    """The candidates for a page's authors."""
 
+    def __init__(self, page: Page, content: Content, headline: Headline) -> None:
+        self.page, self.content, self.headline = page, content, headline
+        self.byline = byline_blocks(page, content, headline)
 
-def declared_authors(page: Page) -> Iterator[list[str]]:
-    declared = page.declared
-    for work in written_works(page):
-        authors = [declared.resolved(one) or {"name": one} for one in as_list(work.get("author"))[:MAX_NAMES]]
-        stated = [text_at(author, "name") or full_name(author) for author in authors]
-        yield [name for text in stated for name in names_in(text)]
-    for tag in load_data("metadata")["tags"]["author"]:
-        contents = declared.all_meta.get(tag, [])[:MAX_NAMES]
-        if tag.startswith(("citation", "dc")):  # "Surname, Given", one tag an author
-            contents = [
-                " ".join(content.split(", ")[::-1]) if content.count(",") == 1 else content
-                for content in contents
-            ]
-        yield [name for content in contents for name in names_in(content)]
+    def chosen(self, models: Path) -> list[str]:
+        candidates = self.candidates()
+        best = load_scorer("authors", models).choose("authors", list(candidates))
+        return candidates[best] if best else []
 
+    def candidates(self) -> dict[Candidate, list[str]]:
+        mentions = self.mentions()
+        teams = [one.names for one in mentions if one.source in LISTING_SOURCES and len(one.names) > 1]
+        found: dict[Candidate, list[str]] = {}
+        seen = set[tuple[str, str]]()
+        for mention in mentions:
+            # Many a tag or link names only the first of several authors.
+            names = next((team for team in teams if set(mention.names) < set(team)), mention.names)
+            value, source = ", ".join(names := list(dict.fromkeys(names))), mention.source
+            if (value, source) not in seen:
+                seen.add((value, source))
+                features = self.name_features(mention.names) | self.place_features(mention)
+                features |= {f"{kind} {source}": 1.0 for kind in self.page_kinds}
+                found[Candidate("authors", value, source, features, mention.node)] = names
+        return found
 
-def full_name(person: dict[str, object]) -> str:
-    return " ".join(filter(None, (text_at(person, "givenName"), text_at(person, "familyName"))))
+    def mentions(self) -> list[Mention]:
+        """Return who is named: in the markup, at the content's start, and at its end.
 
+        Each place is read only where the earlier ones leave doubt, since that takes time.
+        """
+        page = self.page
+        found = [one for one in declared_mentions(page) if one.names]
+        closing = [index for index in closing_blocks(page, self.content) if index not in self.byline]
+        for blocks in (self.byline, closing):
+            if not any(map(self.is_plain, found)):
+                found += [one for index in blocks for one in shown_mentions(page, index) if one.names]
+        return found
 
-def is_sentence(text: str) -> bool:
-    """Tell "By Monday the river had risen." from a byline."""
-    words = text.split()
-    return text.endswith((".", "?", "!")) and 2 * sum(word.islower() for word in words) > len(words)
+    def is_plain(self, mention: Mention) -> bool:
+        name = mention.names[0]
+        return mention.source in LISTING_SOURCES and is_personal(name) and not self.is_publisher(name)
 
+    def is_publisher(self, name: str) -> bool:
+        return names_site(self.page, name) or names_site(self.page, name.partition(" ")[0])
 
-def shown_authors(page: Page, near: list[int]) -> Iterator[list[str]]:
-    byline = [index for index in near if not is_sentence(page.blocks[index].text)]
-    for index in byline:
-        if (lead := lead_pattern().search(text := page.blocks[index].text)) and opens_byline(
-            text[: lead.start()]
-        ):
-            following = page.blocks[index + 1 : index + 2] if lead.end() == len(text) else []
-            yield linked_authors(page, index) or names_in(
-                following[0].text if following else text, is_shown=True
-            )
-    yield from (linked_authors(page, index) for index in byline)
-    for node in byline_nodes(page, byline):
-        naming = " ".join([page.outline.classes[node], page.attribute(node, "itemprop")])
-        if AUTHOR_NAME.search(naming):
-            blocks = page.blocks_of(node)
-            texts = (
-                [page.blocks[index].text for index in blocks[:2]] if len(blocks) > 1 else [page.text_of(node)]
-            )
-            yield from (names_in(text, is_shown=True) for text in texts)
-    meta = page.declared.meta
-    if lead_pattern().fullmatch(meta.get("twitter:label1", "")):
-        yield names_in(meta.get("twitter:data1", ""))
+    @cached_property
+    def page_kinds(self) -> Features:
+        length = self.page.measures.lengths[self.content.kept].sum()
+        return flags({"article": declares_article(self.page), "short page": length < ARTICLE_LENGTH})
 
+    @cached_property
+    def page_text(self) -> str:
+        return "\n".join([block.text for block in self.page.blocks])
 
-def opens_byline(before: str) -> bool:
-    """Tell whether "by" leads an author after these words, such as a day, rather than a photographer."""
-    before = before.lower().strip()
-    is_dated = any(map(str.isdigit, before)) and (
-        before[-1].isdigit() or not before[-1].isalpha() or before.endswith(("am", "pm"))
-    )
-    return not before or is_dated or bool(phrase_pattern("metadata", "posted").match(before))
+    def name_features(self, names: list[str]) -> Features:
+        first, words = names[0], names[0].lower().split()
+        times = self.page_text.count(first)
+        return flags({
+            "publisher": all(map(self.is_publisher, names)),
+            "personal": all(map(is_personal, names)),
+            "one word": len(words) == 1,
+            "many words": len(words) > 3,
+            "several": len(names) > 1,
+            "lower case": first.islower(),
+            "digits or dots": " " not in first and not first.isalpha(),
+            "stop word": not stop_words("en").isdisjoint(words),
+            "role": is_role(first),
+            "in title": letters_of(first) in letters_of(self.headline.text or ""),
+            "not shown": times == 0,
+            "shown once": times == 1,
+            "shown often": times > 4,
+            "common words": any(f" {word} " in self.page_text for word in words if word not in first),
+        })  # fmt: skip
 
-
-def linked_authors(page: Page, index: int) -> list[str]:
-    """Return the names in a block's links to authors' pages."""
-    outline, block = page.outline, page.blocks[index]
-    last = outline.run_nodes[block.stop - 1]
-    links = page.within("a", block.node, max(last, outline.run_nodes[block.start]) + 1)
-    return [
-        name
-        for link in links
-        if index in page.blocks_of(link)[:1]
-        and not outline.flags[link] & (FURNITURE | Inside.ASIDE)
-        and ("author" in page.attribute(link, "rel") or AUTHOR_PAGE.search(page.attribute(link, "href")))
-        for name in names_in(
-            block.text if len(page.blocks_of(link)) > 1 else page.text_of(link), is_shown=True
-        )
-    ]
-
-
-def byline_nodes(page: Page, byline: list[int]) -> Iterator[int]:
-    """Yield the nodes that hold these blocks' text, innermost first."""
-    parents = page.outline.parents
-    for index in byline:
-        for node in page.outline.run_nodes[page.blocks[index].start : page.blocks[index].stop]:
-            for _ in range(BYLINE_REACH):
-                if node > 0 and len(page.blocks_of(node)) <= BYLINE_BLOCKS:
-                    yield node
-                    node = parents[node]
+    def place_features(self, mention: Mention) -> Features:
+        if mention.block is None or mention.node is None:
+            return {}
+        page, outline, index = self.page, self.page.outline, mention.block
+        near = page.blocks[max(index - DATE_REACH, 0) : index + DATE_REACH + 1]
+        is_dated = any(HAS_YEAR.search(block.text[:MAX_BYLINE_LENGTH]) for block in near)
+        is_under = 0 < index - self.headline.block <= DATE_REACH
+        pictures = page.within("img", max(mention.node - PORTRAIT_REACH, 0), mention.node + PORTRAIT_REACH)
+        return {
+            **place_features(outline.flags[outline.run_nodes[page.blocks[index].start]] & PLACE_BITS),
+            "far": log1p(self.byline.index(index)) / 2 if index in self.byline else 0,
+            **flags({
+                "above": index < self.headline.block,
+                "under headline": is_under,
+                "dated under headline": is_under and is_dated,
+                "named": "name" in outline.classes[mention.node].lower(),
+                "closing": index not in self.byline,
+                "by a date": is_dated,
+                "portrait": any(mention.names[0] in page.attribute(one, "alt") for one in pictures),
+                "whole block": page.blocks[index].text == mention.names[0],
+            }),
+        }  # fmt: skip

@@ -4,10 +4,14 @@ import html
 import re
 from functools import cache
 
+import regex
+
 from caes_spiders.analysis.dates import date_start
-from caes_spiders.data import phrases
+from caes_spiders.data import load_data, phrases
 
 MAX_TEXT_LENGTH, MAX_NAME_LENGTH, MAX_NAME_WORDS, MAX_NAMES = 500, 70, 6, 20
+MAX_PERSONAL_WORDS, MAX_CASELESS_LENGTH = 4, 16
+NAME_WORD = regex.compile(r"\p{Lu}[\p{L}\p{M}'’.-]*|\p{Ll}{2,3}")
 AFTER_NAMES = re.compile(r" (?:[-–—/]) |[|•·⋅»(]|\s\d")
 # Degrees and the like, which follow a comma but are no further name.
 SUFFIX = re.compile(r"(?:Jr|Sr|Esq|Ph\.? ?D|[A-Z]\.[A-Z.]*|[A-Z]{2,5}|[A-Z]Sc|Inc|Ltd)\.?(?: [A-Z.]{2,6})*")
@@ -20,7 +24,7 @@ def either(key: str) -> str:
 @cache
 def lead_pattern() -> re.Pattern[str]:
     """Return the pattern of "By", where a name follows it or nothing does."""
-    return re.compile(rf"(?<!\w)(?i:{either('by')})(?:\s*[:：]\s*|\s+(?![a-z])|$)")
+    return re.compile(rf"(?<!\w)(?i:{either('by')})(?:\s*[:：]\s*|\s+(?![a-z])|$)|^(?i:by) (?=\S+$)")
 
 
 @cache
@@ -45,7 +49,7 @@ def names_in(text: str, is_shown: bool = False) -> list[str]:
         text = ending_pattern().split(text[: date_start(text)], 1)[0]
     names: list[str] = []
     for part in joint_pattern().split(text):
-        name = part.strip(" ,:|-–")
+        name = part.strip(" ,:|-–/")
         if names and SUFFIX.fullmatch(name) and " " in names[-1]:
             names[-1] += f", {name}"
         elif is_name(name) and not (names and is_role(name)):
@@ -55,7 +59,27 @@ def names_in(text: str, is_shown: bool = False) -> list[str]:
 
 def is_name(text: str) -> bool:
     is_short = 1 < len(text) <= MAX_NAME_LENGTH and text.count(" ") < MAX_NAME_WORDS
-    return is_short and "//" not in text and date_start(text) == len(text) and any(map(str.isalpha, text))
+    is_other = (
+        "//" in text or date_start(text) < len(text) or text.lower().lstrip("0123456789 ") in other_words()
+    )
+    return is_short and not is_other and any(map(str.isalpha, text))
+
+
+@cache
+def other_words() -> frozenset[str]:
+    """Return what stands in a byline beside its names, such as the opening of a day."""
+    return frozenset((*phrases("metadata", "not_names"), *load_data("metadata")["en"]["months"]))
+
+
+def is_personal(name: str) -> bool:
+    """Tell whether a name has the form of a person's: a few words with capitals, or a few caseless signs."""
+    words = name.partition(",")[0].split()
+    if name.lower() == name.upper():
+        return len(name) <= MAX_CASELESS_LENGTH and name.replace(" ", "").isalpha()
+    is_plain = all(NAME_WORD.fullmatch(word) for word in words)
+    return (
+        1 < len(words) <= MAX_PERSONAL_WORDS and is_plain and words[0][0].isupper() and words[-1][0].isupper()
+    )
 
 
 def is_role(text: str) -> bool:

@@ -15,6 +15,7 @@ from caes_spiders.analysis.view import Reading
 from caes_spiders.analysis.words import words_of
 from caes_spiders.page import Inside, Page
 from caes_spiders.page.declared import types_of
+from caes_spiders.page.letters import words_in
 from caes_spiders.page.tokens import buckets_of, distinct
 from caes_spiders.schema.plain import plain_value
 
@@ -65,7 +66,7 @@ def address_words(url: str) -> list[str]:
     steps = [
         DIGITS.sub(lambda number: "0" * min(len(number[0]), 5), step) for step in path.split("/") if step
     ]
-    last = re.findall(r"[^\W_]+", steps[-1]) if steps else []
+    last = words_in(steps[-1]) if steps else []
     return [
         f"steps {min(len(steps), 5)}",
         f"last words {min(len(last), 7)}",
@@ -73,7 +74,7 @@ def address_words(url: str) -> list[str]:
         *(f"folder {step}" for step in steps[:-1]),
         *(f"end {word}" for word in last[-1:]),
         *(f"ask {name}" for name in re.findall(r"([a-z_]+)=", query)),
-        *re.findall(r"[^\W_]+", " ".join(steps)),
+        *words_in(" ".join(steps)),
     ]
 
 

@@ -6,6 +6,7 @@ from functools import cache
 
 from caes_spiders.analysis.view import Reading
 from caes_spiders.data import load_data
+from caes_spiders.page.letters import lowered
 
 ADDRESS = re.compile(r"https?://([^/?#]*)(.*)")
 WORD = re.compile(r"[^\W\d_]+")
@@ -22,7 +23,7 @@ def word_lists(section: str) -> dict[str, frozenset[str]]:
 def vocabulary_numbers(reading: Reading) -> dict[str, float]:
     parts = ADDRESS.match((reading.page.url or "")[:200].lower())
     named = set(WORD.findall(" ".join([*parts[1].split(".")[:-2], parts[2]]))) if parts else set()
-    used = Counter(WORD.findall((reading.text or "")[:TEXT_LENGTH].lower()))
+    used = Counter(WORD.findall(lowered((reading.text or "")[:TEXT_LENGTH])))
     scale = PER_WORDS / (used.total() + ADDED_WORDS)
     return {
         **{f"address {name}": not named.isdisjoint(words) for name, words in word_lists("address").items()},

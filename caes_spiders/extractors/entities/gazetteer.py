@@ -1,6 +1,5 @@
 """Many known entities, of which the few that a text may mention are found by one look at its words."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
@@ -8,9 +7,8 @@ from itertools import pairwise
 
 from caes_spiders.analysis.words import FIRST_UNSPACED
 from caes_spiders.extractors.entities.names import spellings
+from caes_spiders.page.letters import words_in
 from caes_spiders.schema.taught import Gazetteer, KnownEntity
-
-WORD = re.compile(r"\w+")
 
 
 @lru_cache(maxsize=1)  # the web application asks with each request
@@ -25,11 +23,11 @@ def gazetteer_of(entities: tuple[KnownEntity, ...]) -> Gazetteer:
 
 def opening_of(name: str) -> tuple[str, ...]:
     """Names in scripts without spaces have no words to look up, so they all share the empty opening."""
-    return () if name >= FIRST_UNSPACED else tuple(WORD.findall(name.lower())[:2])
+    return () if name >= FIRST_UNSPACED else tuple(words_in(name)[:2])
 
 
 def likely_entities(gazetteer: Gazetteer, lowered: str) -> Iterator[KnownEntity]:
-    words = WORD.findall(lowered)
+    words = words_in(lowered)
     openings = {*zip(words), *pairwise(words), *([] if lowered.isascii() else [()])}
     for opening in sorted(openings & gazetteer.keys()):
         yield from gazetteer[opening]

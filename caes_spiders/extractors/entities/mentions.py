@@ -8,6 +8,7 @@ from typing import NamedTuple
 from caes_spiders.analysis.words import FIRST_UNSPACED, stop_words
 from caes_spiders.data import phrases
 from caes_spiders.extractors.entities.names import spellings
+from caes_spiders.page.letters import is_in_word
 from caes_spiders.schema.taught import KnownEntity
 
 MAX_MENTIONS = 500
@@ -78,7 +79,7 @@ def mentions_of(entity: KnownEntity, name: str, text: Text) -> Iterator[Mention]
         end = start + len(wanted)
         written, around = text.written[start:end], text.before(start)[-1:] + text.written[end : end + 1]
         is_inside_word = name < FIRST_UNSPACED and any(
-            one.isalnum() and one < FIRST_UNSPACED for one in around
+            is_in_word(one) and one < FIRST_UNSPACED for one in around
         )
         if not is_inside_word and (written == name or not written.islower()):
             yield Mention(start, end, entity)

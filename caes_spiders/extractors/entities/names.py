@@ -5,6 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache, lru_cache
 
+import regex
+
 from caes_spiders.analysis.words import FIRST_UNSPACED
 from caes_spiders.data import load_data, phrase_pattern, phrases
 from caes_spiders.page import Page
@@ -16,7 +18,7 @@ MAX_NAME_LENGTH, MAX_PERSON_WORDS = 100, 4
 # Of each type. A list page declares hundreds of products.
 MAX_DECLARED = 30
 NO_NAME = re.compile(r"https?:|www\.|[@|<{]| [-–] .* [-–] ")
-PERSON_WORD = re.compile(r"[^\W\d_]+(?:['’.-][^\W\d_]*)*")
+PERSON_WORD = regex.compile(r"\p{L}[\p{L}\p{M}'’.-]*")
 MARKS = re.compile("[®™©]")
 
 

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 import numpy as np
 
 from caes_spiders.analysis.comments import comment_blocks
-from caes_spiders.analysis.headline import letters_of
 from caes_spiders.analysis.view import View
 from caes_spiders.analysis.works import written_works
 from caes_spiders.analysis.writing.markdown import as_markdown
@@ -16,6 +15,7 @@ from caes_spiders.extractors.posts.quotations import own_blocks
 from caes_spiders.extractors.posts.thread import Thread
 from caes_spiders.page import Inside
 from caes_spiders.page.declared import text_at
+from caes_spiders.page.letters import letters_of
 from caes_spiders.schema.result import Post
 
 # The content model takes many a reply for a comment, so no block counts as surer noise than this.

@@ -8,10 +8,10 @@ from urllib.parse import unquote
 from caes_spiders.data import load_data
 from caes_spiders.page.declared.data import Branch, EmbeddedData
 from caes_spiders.page.declared.things import plain_text
+from caes_spiders.page.letters import words_in
 
 # Every key for a price holds this, in either case of its first letter.
 PRICE_WORD = "rice"
-WORD = re.compile(r"[^\W_]+")
 TITLE_SEPARATOR = re.compile(r" [-–—|:·•»]+ |\|")
 PRODUCT_KEY = re.compile(
     r"(?:^|[._-])(?:(?:current|selected|main|initial)[_-]?)?(?:product|pdp)"
@@ -66,7 +66,7 @@ def has_price(branch: Branch) -> bool:
 
 
 def words_of(text: str) -> frozenset[str]:
-    return frozenset(WORD.findall(text[:MAX_NAME_LENGTH].lower()))
+    return frozenset(words_in(text[:MAX_NAME_LENGTH]))
 
 
 def likeness(words: frozenset[str], others: list[frozenset[str]]) -> float:
@@ -84,7 +84,7 @@ def own_objects(data: EmbeddedData, titles: list[frozenset[str]], address: str) 
     """Return the objects that are named as the page is, that its address names, or that are its `product`."""
     name_keys, id_keys = keys("name"), keys("id")
     tail = unquote(address[:2000]).partition("//")[2].partition("/")[2].lower()
-    address_parts = {*WORD.findall(tail), *re.split(r"[/?&=#.]", tail)}
+    address_parts = {*words_in(tail), *re.split(r"[/?&=#.]", tail)}
     titled = frozenset[str]().union(*titles)
 
     @cache

@@ -13,11 +13,11 @@ from caes_spiders.analysis.candidates.features import PLACE_BITS, meanings, plac
 from caes_spiders.extractors.records.cards.card import BUY, Card
 from caes_spiders.extractors.records.columns import Column
 from caes_spiders.page import Inside, Page
+from caes_spiders.page.letters import words_in
 from caes_spiders.page.stock import stock_status
 from caes_spiders.page.wording import plain_form
 
-HAS_WORD = re.compile(r"[^\W\d]{2}|[\u3040-\ud7af]")
-WORD = re.compile(r"[^\W_]+")
+HAS_WORD = re.compile(r"[^\W\d]{2}|[\u0900-\u0eff\u3040-\ud7af]")
 ELLIPSES = ("…", "...", "..")
 MAX_TITLE_LENGTH = 300
 # The nodes of a record that may be its title, and the records by which a column is described.
@@ -183,7 +183,7 @@ def text_features(texts: list[str], namings: list[Naming]) -> Features:
 
 
 def word_set(text: str) -> set[str]:
-    return set(WORD.findall(text[:MAX_TITLE_LENGTH].lower()))
+    return set(words_in(text[:MAX_TITLE_LENGTH]))
 
 
 def best_likeness(words: set[str], others: list[set[str]]) -> float:
