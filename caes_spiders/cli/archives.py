@@ -12,6 +12,8 @@ from warcio.exceptions import ArchiveLoadFailed
 
 from caes_spiders.page.limits import MAX_BYTES
 
+CUT_SHORT = "it is cut short, so its last pages are missing"
+
 
 class ArchivedPage(NamedTuple):
     url: str | None
@@ -19,19 +21,46 @@ class ArchivedPage(NamedTuple):
     body: bytes
 
 
+class Unbuffered(NamedTuple):
+    """A file that gives all it has before it fails. warcio takes a packed file's early end for its end."""
+
+    file: Any
+
+    def read(self, size: int = -1) -> bytes:
+        try:
+            return bytes(self.file.read1(size))
+        except EOFError as error:
+            raise OSError(CUT_SHORT) from error
+
+
 def archived_pages(file: IO[bytes], failures: list[str]) -> Iterator[ArchivedPage]:
     """Yield the pages that were answered with 200 or saved as resources. Note any that is unreadable."""
+    records, has_pages = ArchiveIterator(Unbuffered(file)), False
     try:
-        for record in ArchiveIterator(file):
+        for record in records:
             content_type, url = content_type_of(record), record.rec_headers.get_header("WARC-Target-URI")
-            if "html" not in content_type.lower():
-                continue
+            is_page, body = "html" in content_type.lower(), None
             try:
-                yield ArchivedPage(url, content_type, body_of(record))
+                body = body_of(record) if is_page else None
             except HTTPError as error:
                 failures.append(f"Cannot read {url} in its archive: {error.args[0]}")
-    except ArchiveLoadFailed as error:
+            read_to_end(record)
+            has_pages |= is_page
+            if body is not None:
+                yield ArchivedPage(url, content_type, body)
+    except (ArchiveLoadFailed, AttributeError) as error:  # The second, for a record without its address.
         raise OSError("it is not a whole WARC file") from error
+    if records.offset < file.tell():
+        raise OSError(CUT_SHORT)
+    if not has_pages:
+        raise OSError("it holds no HTML page")
+
+
+def read_to_end(record: Any) -> None:
+    while record.raw_stream.read(MAX_BYTES):
+        pass
+    if record.length is None or record.raw_stream.limit:
+        raise OSError(CUT_SHORT)
 
 
 def content_type_of(record: Any) -> str:

@@ -11,16 +11,22 @@ from caes_spiders.page.inert import inert_html
 # our origin, so that the screen around it can scroll it and hear its clicks.
 POLICY = "sandbox allow-same-origin; default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'self'"
 # In a layer, what is important outweighs all of the page's own sheets. With nothing positioned, nothing can
-# cover the content, whatever it is called.
+# cover the content, whatever it is called. Sizes that were meant for pictures would leave gaps, or make
+# texts overlap.
 STYLE = """<style>
 html {{ font: 14px/1.45 system-ui, sans-serif; background: #fff; color: #222; overflow-wrap: anywhere }}
 a {{ color: #2457a6 }}
 @layer caes {{
-  *, ::before, ::after {{ position: static !important; scroll-behavior: auto !important }}
+  *, ::before, ::after {{
+    position: static !important; scroll-behavior: auto !important; transform: none !important;
+    height: auto !important; min-height: 0 !important; max-height: none !important;
+    aspect-ratio: auto !important; margin: revert !important; line-height: 1.35 !important;
+    text-transform: none !important;
+  }}
+  ::before, ::after, [style*=padding-top], [style*=padding-bottom] {{ padding-block: 0 !important }}
   img, [data-caes=overlay] {{ display: none !important }}
   html, body, :has({start}) {{
-    overflow: visible !important; height: auto !important; max-height: none !important;
-    transform: none !important; opacity: 1 !important; visibility: visible !important;
+    overflow: visible !important; opacity: 1 !important; visibility: visible !important;
     filter: none !important; pointer-events: auto !important;
   }}
   body, [hidden]:has({start}), [style*=none]:has({start}) {{ display: block !important }}
@@ -33,10 +39,10 @@ a {{ color: #2457a6 }}
 DIALOG_ROLES = ("dialog", "alertdialog")
 
 
-def preview(reading: Reading) -> str:
+def preview(reading: Reading, page_type: str | None) -> str:
     """Return the HTML of a page whose content has been found."""
     page, region = reading.page, main_region(reading)
-    start = first_node(reading)
+    start = first_node(reading, page_type)
     marks = dict.fromkeys(overlays(reading, start), "overlay") | {reading.content.node: "pagelet"}
     for first, end in region.spans if region else ():
         while first < end:
@@ -44,10 +50,13 @@ def preview(reading: Reading) -> str:
     return "<!doctype html>" + STYLE.format(start=f'[data-node="{start}"]') + inert_html(page, marks)
 
 
-def first_node(reading: Reading) -> int:
+def first_node(reading: Reading, page_type: str | None) -> int:
     """Return where to begin: at the headline, if the content holds it, or else at its first block."""
     page, content, headline = reading.page, reading.content, reading.headline.node
-    if headline is not None and content.node <= headline < page.outline.ends[content.node]:
+    # A product's price stands by its name, which may be far above its description.
+    if headline is not None and (
+        page_type == "product" or content.node <= headline < page.outline.ends[content.node]
+    ):
         return headline
     return page.outline.run_nodes[page.blocks[content.kept[0]].start] if content.kept else content.node
 

@@ -8,6 +8,8 @@ import zstandard
 from warcio.statusandheaders import StatusAndHeaders
 from warcio.warcwriter import WARCWriter
 
+from caes_spiders import Profile
+from caes_spiders.cli.saved_pages import SavedPages
 from tests.support import pages
 from tests.support.commands import caes
 
@@ -48,3 +50,15 @@ def test_every_encoding_and_a_resource_are_read_and_a_bad_record_is_named(tmp_pa
         "https://a.example/broken",
         "https://a.example/unknown",
     ]
+
+
+@pytest.mark.parametrize(("ending", "pack"), [("", bytes), (".gz", gzip.compress)])
+def test_an_archive_that_is_cut_anywhere_gives_its_whole_pages_and_says_so(tmp_path, ending, pack):
+    first, second = (pack(record(f"https://a.example/{n}", HTML)) for n in (1, 2))
+    for kept in range(20, len(second) - 20, 37):
+        (path := tmp_path / f"a.warc{ending}").write_bytes(first + second[:kept])
+        saved = SavedPages(path, None, None, None, Profile())
+        assert [(page.url, page.body) for page in saved.pages()] == [("https://a.example/1", HTML)]
+        assert len(saved.failures) == 1, kept
+    path.write_bytes(b"")
+    assert "holds no HTML page" in caes("extract", path, "--jobs", 1).stderr

@@ -4,13 +4,17 @@ It holds two crawls of a shop, between which a price fell and a kettle sold out,
 labels and a training; a topic, a pattern, a term and a black-listed site.
 """
 
+import os
 import shutil
 from pathlib import Path
 
 import pytest
 from fastapi.testclient import TestClient
+from sqlalchemy import MetaData, Table, create_engine
 
 from caes_spiders import extract
+from caes_spiders.knowledge.database import add, database_url, new_engine
+from caes_spiders.knowledge.migrations import VERSION_TABLE, upgrade
 from caes_spiders.web.app import create_app
 from tests.support import pages
 from tests.support.commands import caes, caes_json
@@ -84,3 +88,43 @@ def test_its_corrections_are_in_the_stored_results_without_a_reanalysis():
     assert [(page["page_type"], page["topic"]) for page in lessons] == [("forum", "books")] * 5
     run = TestClient(create_app(), "http://localhost").get("/api/crawls/3/items").json()["results"]
     assert [page["page_type"] for page in run] == ["forum"] * 5
+
+
+def test_the_same_rows_on_postgresql_are_upgraded_and_every_screen_shows_them(postgres, data_folder):
+    copy_to_postgres(data_folder / "caes.db")
+    web = TestClient(create_app(), "http://localhost")
+    expected = {
+        "/runs/2?sort=price&q=kettle": "29.90 → 24.90",
+        "/runs/2/products": "24.90",
+        "/runs/2/drops?reason=not_found": SHOP,
+        "/runs/1/download.csv": "29.90",
+        "/changes": "sold out",
+        "/products?q=k2": "24.90",
+        "/search?q=4006381333931": "<mark>4006381333931</mark>",
+        "/search?q=%22two+years%22+-lesson&type=product&since=2026": "<mark>two years</mark>",
+        "/api/crawls/3/items": '"page_type":"forum"',
+        "/api/export?format=ttl": "24.90",
+        "/test/1": "Teach a field",
+        "/train": "Take back",
+        "/topics": "beekeeper",
+        "/sources": "spam.example",
+        "/watches?like=2": "New watch",
+    }
+    assert [path for path, text in expected.items() if text not in web.get(path).text] == []
+
+
+def copy_to_postgres(path):
+    """Give PostgreSQL that release's tables and rows. Its full-text index is made anew by the upgrade."""
+    source, engine, tables = (
+        create_engine(f"sqlite:///{path}"),
+        new_engine(database_url(os.environ["CAES_DATABASE_URL"])),
+        MetaData(),
+    )
+    with source.connect() as old, engine.begin() as new:
+        upgrade(new, "the copy", "0001")
+        tables.reflect(new, only=lambda name, _: name not in ("page_index", VERSION_TABLE))
+        for table in tables.sorted_tables:
+            rows = old.execute(Table(table.name, MetaData(), autoload_with=old).select())
+            add(new, table, rows.mappings().all())
+    for opened in (source, engine):
+        opened.dispose()

@@ -8,6 +8,7 @@ import lxml.html
 import pytest
 
 from caes_spiders.knowledge.runs import end_run
+from tests.cli.test_archives import record
 from tests.support import pages
 from tests.support.loopback import wait_until
 
@@ -126,3 +127,12 @@ def test_a_site_is_mapped_but_no_file_and_no_private_host(client, serve):
     refusals = [client.post("/api/map", json={"url": url}) for url in (__file__, shop.url)]
     assert [one.json()["detail"][0]["loc"] for one in refusals] == [["body", "url"]] * 2
     assert shop.hits == []
+
+
+def test_an_archive_and_a_page_with_no_ending_are_uploaded_together(client):
+    records = [record(f"https://a.example/{n}", pages.product(f"Kettle K{n}").encode()) for n in (1, 2)]
+    archive = b"".join(map(gzip.compress, records))[:-100]
+    files = [("file", ("my crawl.warc.gz", archive)), ("file", ("Toaster", pages.product("Toaster T4")))]
+    shown = client.post("/extract", files=files).text
+    assert [name in shown for name in ("Kettle K1", "Kettle K2", "Toaster T4")] == [True, False, True]
+    assert "my_crawl.warc.gz: it is cut short" in shown

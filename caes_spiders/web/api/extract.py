@@ -24,6 +24,8 @@ from caes_spiders.web.state import Learned, Waiting
 
 router = APIRouter()
 
+READ_ENDINGS = (".html", ".htm", ".xhtml", ".warc", ".gz", ".zst")
+
 
 class ExtractOptions(Body):
     url: Text | None = Field(None, description="The page's address. Given alone, it is fetched.")
@@ -89,12 +91,17 @@ async def fetch_result(commands: Commands, options: ExtractOptions, profile: Pro
     return from_stored(Result, json.loads(answer.output))
 
 
+def with_ending(name: str) -> str:
+    """Browsers may save a page with no ending, and the command would pass over it in a folder."""
+    return name if name.lower().endswith(READ_ENDINGS) else f"{name}.html"
+
+
 async def read_files(
     commands: Commands, files: list[tuple[str, bytes]], options: ExtractOptions, profile: Profile
 ) -> Extracted:
     """Return the results of files, given by name and content."""
     flags = options.flags(profile) | {"url": options.url, "jobs": 1}
-    with uploaded(files) as paths:
+    with uploaded([(with_ending(name), content) for name, content in files]) as paths:
         folder = paths[0].parent
         answer = await commands.run("extract", str(folder if paths[1:] else paths[0]), flags)
     found = json.loads(answer.output)

@@ -43,5 +43,8 @@ def test_page(id: Id, connection: Reader, profile: Learned) -> Response:
 
 @router.get("/test/{id}/preview")
 def show_preview(id: Id, connection: Reader, base: Configured) -> Response:
-    page, _, match = parsed_again(connection, read_page(connection, id), Templates())
-    return HTMLResponse(preview(locate(page, base, match)), headers={"Content-Security-Policy": POLICY})
+    item = read_page(connection, id)
+    page, _, match = parsed_again(connection, item, Templates())
+    return HTMLResponse(
+        preview(locate(page, base, match), item.page_type), headers={"Content-Security-Policy": POLICY}
+    )
