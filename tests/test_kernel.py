@@ -69,6 +69,7 @@ def test_a_page_is_read_alike(root, html):
     agree("walk", page.root)
     agree("flag_shares", outline, Inside.COUNT)
     agree("node_tokens", outline, page.class_names, np.arange(len(outline.tags)) % 5 > 0)
+    agree("watched_values", outline, ("id", "rel", "aria-hidden", "style"))
     agree("path_numbers", outline.parents, outline.tags)
     agree("places_by_value", outline.tags)
     agree("numbered", outline.classes)
@@ -102,6 +103,7 @@ def test_a_source_is_scanned_alike():
 def test_texts_are_read_alike(texts):
     agree("count_characters", texts, character_table(), len(CHARACTER_KINDS))
     agree("buckets_of", texts)
+    agree("hashed_words", [*texts, "long" * 30, "a\ud800"])
 
 
 @settings(max_examples=200)

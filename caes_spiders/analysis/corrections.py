@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from caes_spiders.analysis.models import Arrays, load_model, parse_model
+from caes_spiders.analysis.models import Arrays, has_model, load_model, parse_model
 from caes_spiders.analysis.page_type.features import Evidence
 from caes_spiders.analysis.predictors import Floats, Ints
 from caes_spiders.page.tokens import BUCKETS
@@ -56,7 +56,7 @@ def training_of(profile: Profile) -> Arrays:
     """Return what was learned: from the knowledge base or, where that has no say, from the models' folder."""
     if profile.training is not None:
         return unpacked(profile.training) if profile.training else {}
-    return load_model(MODEL, KINDS, profile.models) if (profile.models / f"{MODEL}.npz").is_file() else {}
+    return load_model(MODEL, KINDS, profile.models) if has_model(MODEL, profile.models) else {}
 
 
 @lru_cache(maxsize=2)

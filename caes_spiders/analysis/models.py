@@ -42,11 +42,15 @@ class Model(dict[str, NDArray[Any]]):
 
 def load_model(name: str, features: tuple[str, ...], folder: Path | None = None) -> Model:
     """Return the model of this name from the folder or, where the folder has none, the shipped one."""
-    # Every page asks for each model, and `pathlib` would take longer over this than some of them run.
-    if folder is not None and os.path.isfile(f"{folder}/{name}.npz"):  # noqa: PTH113
+    if folder is not None and has_model(name, folder):
         path = folder / f"{name}.npz"
         return read_model(name, features, path, path.stat().st_mtime_ns)
     return read_model(name, features, None, 0)
+
+
+def has_model(name: str, folder: Path) -> bool:
+    # Every page asks for each model, and `pathlib` would take longer over this than some of them run.
+    return os.path.isfile(f"{folder}/{name}.npz")  # noqa: PTH113
 
 
 @lru_cache(maxsize=32)

@@ -18,36 +18,39 @@ cdef inline uint32_t code_at(Characters text, Py_ssize_t at) noexcept:
     return PyUnicode_READ(text.width, text.data, at) if at < text.length else 0
 
 
-cdef inline Py_ssize_t opening_key(Characters text, Py_ssize_t at) noexcept:
-    """Return a number below 4096 for three characters."""
-    return ((code_at(text, at) * 37 + code_at(text, at + 1)) * 37 + code_at(text, at + 2)) & 4095
+cdef enum:
+    KEYS = 4096
+
+
+cdef inline Py_ssize_t opening_key(Characters text, Py_ssize_t at, bint is_short) noexcept:
+    """Return a number for three characters or, for stems that are shorter, for one."""
+    if is_short:
+        return KEYS + code_at(text, at) % KEYS
+    return ((code_at(text, at) * 37 + code_at(text, at + 1)) * 37 + code_at(text, at + 2)) % KEYS
 
 
 @lru_cache(maxsize=64)
-def sorted_stems(tuple stems):
-    """Return which keys open a stem, the stems by their keys, and the stems that are too short for one."""
-    is_opening, by_key = bytearray(4096), {}
+def keyed_stems(tuple stems):
+    """Return which keys open a stem, and the stems by their keys."""
+    is_opening, by_key = bytearray(2 * KEYS), {}
     for stem in stems:
-        if len(stem) >= 3:
-            key = opening_key(characters_of(stem), 0)
-            is_opening[key], by_key[key] = True, (*by_key.get(key, ()), stem)
-    return bytes(is_opening), by_key, [stem for stem in stems if len(stem) < 3]
+        key = opening_key(characters_of(stem), 0, len(stem) < 3)
+        is_opening[key], by_key[key] = True, (*by_key.get(key, ()), stem)
+    return bytes(is_opening), by_key
 
 
 def parts_holding(str joined not None, tuple stems not None):
     cdef bytes openings
-    cdef dict by_key
-    openings, by_key, short_stems = sorted_stems(stems)
+    openings, by_key = keyed_stems(stems)
     cdef const char *is_opening = openings
     cdef Characters text = characters_of(joined)
     cdef Py_ssize_t part = 0, at, key
+    cdef bint is_short
     cdef set found = set()
-    for at in range(text.length):
-        key = opening_key(text, at)
-        if is_opening[key] and joined.startswith(by_key[key], at):
-            found.add(part)
+    for at in range(text.length if stems else 0):
+        for is_short in (False, True):
+            key = opening_key(text, at, is_short)
+            if is_opening[key] and joined.startswith(by_key[key], at):
+                found.add(part)
         part += not code_at(text, at)
-    for stem in short_stems:
-        if stem in joined:
-            found.update([number for number, one in enumerate(joined.split("\0")) if stem in one])
     return sorted(found)

@@ -1,4 +1,5 @@
-# Twins of `buckets_of` and `node_tokens` in page/tokens.py, with page/name_words.py.
+# Twins of `buckets_of` and `node_tokens` in page/tokens.py, with page/name_words.py, and of `hashed_words` in
+# analysis/content/tokens.py.
 
 cdef extern from "Python.h":
     const char *PyUnicode_AsUTF8AndSize(object text, Py_ssize_t *size) except NULL
@@ -99,3 +100,31 @@ def node_tokens(outline, classes, is_read):
                     add_name(found, bearer, plain.other_names({key: value}), MAX_NAME_LENGTH)
     tokens = plain.distinct(found.numbers())
     return plain.NameTokens(tokens & BUCKET_MASK, tokens >> BUCKET_BITS)
+
+
+def hashed_words(texts):
+    from caes_spiders.analysis.content import tokens as plain
+
+    cdef const uint8_t[::1] is_letter = plain.letter_table().view(np.uint8)
+    cdef const uint32_t[::1] factors = plain.FACTORS
+    cdef uint32_t PAIR_FACTOR = plain.PAIR_FACTOR, word, before = 0, initial, code
+    cdef Py_ssize_t at = 0, start, owner = -1, last_code = len(is_letter) - 1, last_place = len(factors) - 1
+    cdef Buffer words = Buffer(), pairs = Buffer(), owners = Buffer()
+    cdef str joined = "\n".join(["", *texts]).lower()
+    cdef Characters text = characters_of(joined)
+    while at < text.length:
+        initial, start, at = code_at(text, at), at, at + 1
+        word = (<uint32_t>b"?" if 0xD800 <= initial <= 0xDFFF else initial) * factors[0]
+        if is_letter[min(initial, last_code)]:
+            while is_letter[min(code := code_at(text, at), last_code)]:
+                word, at = word + code * factors[min(at - start, last_place)], at + 1
+        if initial == b" ":
+            continue
+        if initial == b"\n":
+            owner += 1
+        else:
+            words.add_number(<uint32_t>(word * PAIR_FACTOR) >> 32 - BUCKET_BITS)
+            pairs.add_number(<uint32_t>((before * PAIR_FACTOR + word) * PAIR_FACTOR) >> 32 - BUCKET_BITS)
+            owners.add_number(owner)
+        before = word
+    return np.concatenate((words.numbers(), pairs.numbers())), np.concatenate([owners.numbers()] * 2)

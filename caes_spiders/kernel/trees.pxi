@@ -9,13 +9,9 @@ ctypedef fused Cell:
 
 
 def leaf_sums(model, rows):
-    splits, values = model["tree_splits"].T, np.asarray(model["tree_values"], np.float64)
-    features = model["split_features"].take(splits).astype(np.intp, copy=False)
-    thresholds = model["split_thresholds"].take(splits).astype(np.float64)
-    leaves = values.shape[1]
-    if features.shape != (len(values), leaves - 1) or leaves & leaves - 1:
-        raise IndexError("the trees are not complete")
-    if features.size and not 0 <= features.min() <= features.max() < rows.shape[1]:
+    # A loaded model is hashable, and is asked again for every page.
+    features, thresholds, values, columns = (laid_out if model.__hash__ else laid_out.__wrapped__)(model)
+    if rows.shape[1] < columns:
         raise IndexError("the trees ask for a column that the rows lack")
     sums = np.zeros(len(rows))
     if rows.dtype == np.float32:
@@ -25,12 +21,24 @@ def leaf_sums(model, rows):
     return sums
 
 
+@lru_cache(maxsize=8)
+def laid_out(model):
+    """Return each tree's features, thresholds and leaves side by side, and how many columns they read."""
+    splits, values = model["tree_splits"].T, np.ascontiguousarray(model["tree_values"], np.float64)
+    features = np.ascontiguousarray(model["split_features"].take(splits), np.int32)
+    thresholds = np.ascontiguousarray(model["split_thresholds"].take(splits), np.float64)
+    leaves = values.shape[1]
+    if features.shape != (len(values), leaves - 1) or leaves & leaves - 1 or features.min(initial=0) < 0:
+        raise IndexError("the trees are not complete")
+    return features, thresholds, values, features.max(initial=-1) + 1
+
+
 @cython.boundscheck(False)  # `leaf_sums` has checked the shapes
 @cython.wraparound(False)
 cdef void descend(
-    const Py_ssize_t[:, :] features,
-    const double[:, :] thresholds,
-    const double[:, :] values,
+    const int32_t[:, ::1] features,
+    const double[:, ::1] thresholds,
+    const double[:, ::1] values,
     const Cell[:, :] rows,
     double[::1] sums,
 ) noexcept:

@@ -1,5 +1,5 @@
 # The twin of `walk` in page/walk.py, step for step. It makes no object for a node of the parser's tree, and
-# elements with the same attributes share one dictionary.
+# elements with the same attributes share one dictionary. Last comes `watched_values` of page/outline.py.
 
 
 @cython.final
@@ -174,3 +174,14 @@ cdef str folded_runs(list runs, Py_ssize_t start, Py_ssize_t stop):
             return " ".join(text.split())
         before = character
     return text
+
+
+def watched_values(outline, tuple names not None):
+    cdef list all_attributes = outline.attributes
+    cdef dict found = {}, attributes
+    for node in <set?>outline.named:
+        attributes, joined = all_attributes[node], None
+        for name in names:
+            if value := attributes.get(name):
+                joined = found[node] = f"{joined} {value}" if joined else value
+    return found

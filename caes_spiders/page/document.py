@@ -14,7 +14,7 @@ from caes_spiders.page.element import Element
 from caes_spiders.page.limits import MAX_BYTES, is_within_limits, sample_of
 from caes_spiders.page.measures import Measures
 from caes_spiders.page.numbering import Names, path_numbers, places_by_value
-from caes_spiders.page.outline import Block, Outline, folded
+from caes_spiders.page.outline import Block, Outline, folded, watched_values
 from caes_spiders.page.tokens import NameTokens, look_of, node_tokens
 from caes_spiders.page.tree import encoded, parse
 from caes_spiders.page.urls import absolute_url, site_of
@@ -120,6 +120,10 @@ class Page:
 
     def attributes(self, node: int) -> dict[str, str]:
         return {name: value or "" for name, value in self.outline.attributes[node].items()}
+
+    def values_of(self, *names: str) -> dict[int, str]:
+        """Return, by node and in no order, the joined values of some of the `WATCHED_ATTRIBUTES`."""
+        return watched_values(self.outline, names)
 
     def element(self, node: int) -> Element:
         """Return a node's element, which is looked for from the nearest ancestor that was found before."""

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
+from caes_spiders.kernel import compiled
 from caes_spiders.page.boxes import Box
 from caes_spiders.page.tree import RawElement
 
@@ -50,6 +51,13 @@ class Outline:
     """The scripts, meta tags and other elements that get no node."""
     boxes: list[Box] = field(default_factory=list)
     """One for each node of a rendered page; otherwise empty."""
+
+
+@compiled
+def watched_values(outline: Outline, names: tuple[str, ...]) -> dict[int, str]:
+    """Return the nodes that have a value for some of these `WATCHED_ATTRIBUTES`, each with those joined."""
+    values = (" ".join(filter(None, map(outline.attributes[node].get, names))) for node in outline.named)
+    return {node: value for node, value in zip(outline.named, values, strict=True) if value}
 
 
 def folded(text: str) -> str:

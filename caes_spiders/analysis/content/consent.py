@@ -13,8 +13,7 @@ LEAST_MENTIONS = 2
 
 def consent_blocks(page: Page) -> NDArray[np.bool_]:
     """Return, for each block, whether it is part of a request for consent or a declaration of cookies."""
-    attributes = page.outline.attributes
-    dialogs = [node for node in page.outline.named if "dialog" in (attributes[node].get("role") or "")]
+    dialogs = [node for node, role in page.values_of("role").items() if "dialog" in role]
     nodes = [node for node in dialogs + page.nodes("dialog") if names_cookies(page, node)]
     for node, name in hinting_names(page):
         if markup_pattern("noise", "consent").search(name.lower()) or asks_for_consent(page, node):
@@ -24,8 +23,7 @@ def consent_blocks(page: Page) -> NDArray[np.bool_]:
 
 def hinting_names(page: Page) -> list[tuple[int, str]]:
     """Return the nodes whose class or id has a stem such as "cookie", each with that name."""
-    outline = page.outline
-    ids = {node: name for node in outline.named if (name := outline.attributes[node].get("id"))}
+    outline, ids = page.outline, page.values_of("id")
     stems, listed = load_data("noise")["markup"]["consent_stems"], list(ids.items())
     by_class = [(node, outline.classes[node]) for node in page.class_names.holding(stems)]
     return by_class + [listed[place] for place in Names(list(ids.values())).holding(stems)]

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from caes_spiders.analysis.predictors import Floats, Ints
+from caes_spiders.kernel import compiled
 from caes_spiders.page import Page
 from caes_spiders.page.tokens import BUCKETS
 
@@ -68,6 +69,7 @@ def letter_table() -> NDArray[np.bool_]:
     return np.array([unicodedata.category(chr(code))[0] in "LM" for code in range(FIRST_SIGN + 1)])
 
 
+@compiled
 def hashed_words(texts: Sequence[str]) -> tuple[Ints, Ints]:
     """Return the buckets of the words, signs and neighbouring pairs in some texts, and the text of each.
 

@@ -26,9 +26,7 @@ def find_listings(page: Page) -> list[int]:
     outline = page.outline
     nodes = [*page.nodes("pre"), *with_class(page, load_data("writing")["code"]["listings"])]
     nodes += [node for node in page.nodes("code") if is_block_of_code(page, node)]
-    styled = [
-        node for node in outline.named if "white-space" in (outline.attributes[node].get("style") or "")
-    ]
+    styled = [node for node, style in page.values_of("style").items() if "white-space" in style]
     nodes += [node for node in styled if is_styled_as_code(page, node)]
     tables = {nearest(page, node, "table") for node in nodes if outline.flags[node] & Inside.TABLE}
     nodes += [table for table in tables if table is not None and numbers_lines(page, table)]

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from caes_spiders.extractors.breadcrumbs.crumbs import ARROWS, WORDS
 from caes_spiders.page import Inside, Page
-from caes_spiders.page.numbering import Names
+from caes_spiders.page.numbering import Names, parts_holding
 from caes_spiders.page.wording import plain_form
 
 # What programmers call a trail. The last two must be whole words.
@@ -45,20 +45,20 @@ def trail_places(names: Names) -> list[int]:
 
 
 def named_nodes(page: Page) -> list[int]:
-    outline = page.outline
-    holders = [node for node in outline.named if outline.tags[node] in HOLDER_TAGS]
-    others = [
-        " ".join(filter(None, map(outline.attributes[node].get, NAMING_ATTRIBUTES))) for node in holders
-    ]
-    nodes = {*trail_places(page.class_names), *(holders[place] for place in trail_places(Names(others)))}
+    outline, others = page.outline, page.values_of(*NAMING_ATTRIBUTES)
+    bearers = map(list(others).__getitem__, trail_places(Names(list(others.values()))))
+    nodes = {
+        *trail_places(page.class_names),
+        *(node for node in bearers if outline.tags[node] in HOLDER_TAGS),
+    }
     return sorted(node for node in nodes if outline.depths[node] > 1 and is_small(page, node))
 
 
 def separated_places(page: Page) -> Iterator[int]:
     """Yield the elements in which a link, a separator and another text follow one another."""
     outline = page.outline
-    for run, text in enumerate(outline.runs[1:], 1):
-        if not text.lstrip().startswith(SEPARATOR_STARTS):
+    for run in parts_holding("\0".join(outline.runs), SEPARATOR_STARTS):
+        if not run or not (text := outline.runs[run]).lstrip().startswith(SEPARATOR_STARTS):
             continue
         before = outline.run_nodes[run - 1]
         after = run + (len(text.strip()) <= 2)
