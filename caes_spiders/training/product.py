@@ -10,6 +10,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
+from random import Random
 from typing import TypeAlias
 
 from caes_spiders.analysis.candidates import Candidate, Scorer
@@ -19,6 +20,7 @@ from caes_spiders.data import load_data
 from caes_spiders.extractors.product import read_product
 from caes_spiders.page import Page
 from caes_spiders.training.candidates import Choice, fit_weights, save_scorer
+from caes_spiders.training.composed_stock import restocked
 from caes_spiders.training.corpus import Corpus, Example
 from caes_spiders.training.shop_labels import accepted, agrees, without_markup
 
@@ -48,7 +50,7 @@ MARKUP_FIELDS = (
     "review_count",
     "image",
 )
-MARKUP_WEIGHT, UNPRICED_WEIGHT = 0.4, 0.15
+MARKUP_WEIGHT, UNPRICED_WEIGHT, COMPOSED_WEIGHT = 0.4, 0.15, 0.3
 PRICES_OF_OTHERS = (
     "teaser",
     "suggested",
@@ -98,7 +100,8 @@ def prior_weights() -> Weights:
 @cache
 def choices_of(example: Example) -> list[tuple[str, Choice]]:
     html, labels = example.html(), labelled_answers(example)
-    whole = candidates_of(Page(html, example.url), labels)
+    page = Page(html, example.url)
+    whole = candidates_of(page, labels)
     found = list(as_choices(whole, labels, example.group, 1.0))
     if stated := markup_answers(whole):
         bare = candidates_of(Page(without_markup(html), example.url), stated | labels)
@@ -111,6 +114,11 @@ def choices_of(example: Example) -> list[tuple[str, Choice]]:
                 name: right for name, right in answers.items() if is_answerable(bare.get(name, ()), right)
             }
             found += as_choices(bare, present, example.group, weight)
+    if (stated | labels).get("availability") == ["InStock"]:
+        for other in restocked(page, whole.get("availability", ()), Random(example.path.name)):
+            truth: Answers = {"availability": [other.availability]}
+            seen = candidates_of(other.page, stated | labels | truth)
+            found += as_choices(seen, truth, example.group, COMPOSED_WEIGHT)
     return found + list(unpriced_choices(whole, labels, example.group))
 
 

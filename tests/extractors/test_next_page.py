@@ -44,3 +44,8 @@ def test_another_post_a_profile_or_a_category_is_no_next_page(path, links):
 def test_the_same_post_thread_or_list_goes_on(path, following, label):
     links = f'<a href="{following}">{label}</a><a rel="next" href="/2025/05/new-bus/">Next post</a>'
     assert next_page(path, links) == SITE + following
+
+
+def test_a_class_that_both_directions_share_says_nothing():
+    links = '<a class="prevnext" href="/list?p=1">‹</a><a class="prevnext" href="/list?p=3">›</a>'
+    assert next_page("/list?p=2", links) == f"{SITE}/list?p=3"

@@ -1,5 +1,6 @@
 import gzip
 import json
+from random import Random
 
 import pytest
 
@@ -7,6 +8,7 @@ from caes_spiders.analysis.candidates import load_scorer
 from caes_spiders.extractors.product import read_product
 from caes_spiders.page import Page
 from caes_spiders.training import product
+from caes_spiders.training.composed_stock import restocked
 from caes_spiders.training.corpus import Corpus
 from caes_spiders.training.shop_labels import without_markup
 from tests.support.products import BUY, NAME, json_ld, offer, product_page, thing
@@ -56,3 +58,14 @@ def test_taking_the_markup_out_leaves_the_text_and_the_scripts():
     assert (page.declared.items, page.declared.meta) == ([], {})
     assert page.text_of(page.nodes("main")[0]) == f"{NAME} €5 a property of ours"
     assert "typeof b" in page.html
+
+
+def test_a_page_on_sale_also_teaches_how_it_would_look_sold_out():
+    page = Page(product_page(f'<p>€50.00</p><p class="stock">In stock</p>{BUY}'))
+    signs = product.candidates_of(page, {})["availability"]
+    pages = [other for seed in range(20) for other in restocked(page, signs, Random(seed))]
+    assert [other.availability for other in pages] == ["OutOfStock", "InStock"] * 20
+    for other in pages:
+        assert "€50.00" in other.page.html
+        assert ">In stock<" not in other.page.html
+        assert (BUY in other.page.html) == ("{button}" in other.layout)

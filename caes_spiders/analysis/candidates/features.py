@@ -32,6 +32,7 @@ WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 MAX_NAME_LENGTH, CACHED_NAMES = 160, 16_384
 # A node is called what it and this many of its ancestors are called. Those above them are around it.
 OWN_LEVELS, OUTER_LEVELS = 2, 6
+SET_APART = ("overlay", "unseen", "store", "related", "option")
 
 
 def name_words(name: str) -> str:
@@ -111,8 +112,11 @@ class NodeFeatures:
                 found[meaning].append(node)
         return found
 
-    def of(self, node: int) -> Features:
-        """Describe what a node stands inside, what it is called, and what the nodes around it are called."""
+    def of(self, node: int, apart_from: int = -1) -> Features:
+        """Describe what a node stands inside, what it is called, and what the nodes around it are called.
+
+        A box that also holds the node `apart_from` does not set this one apart, whatever it is called.
+        """
         outline = self.page.outline
         features = place_features(outline.flags[node] & PLACE_BITS).copy()
         for level in range(OUTER_LEVELS + OWN_LEVELS):
@@ -120,7 +124,9 @@ class NodeFeatures:
             if outline.depths[node] < 2:
                 break
             if name := self.names[node]:
-                features |= name_features("named" if level < OWN_LEVELS else "around", name)
+                named = name_features("named" if level < OWN_LEVELS else "around", name)
+                is_shared = node <= apart_from < outline.ends[node]
+                features |= {key: 1.0 for key in named if not key.endswith(SET_APART)} if is_shared else named
             node = outline.parents[node]
         return features
 

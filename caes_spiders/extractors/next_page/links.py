@@ -14,6 +14,8 @@ NEIGHBOUR_NAME = re.compile(
     r"|(?:next|nav)[-_]?(?:post|article|entry|product|story|topic|thread|single)(?!s)",
     re.IGNORECASE,
 )
+# A name that the links in both directions share.
+BOTH_WAYS = re.compile(r"prev(?:ious)?[-_]?next|next[-_]?prev(?:ious)?")
 FORWARD, DOUBLE_FORWARD, BACKWARD = ">›→❯▶►⟩〉＞", ("»", ">>", "››", "≫"), "<‹←«❮◀"
 HAS_LETTER = re.compile(r"[^\W\d]")
 # A paging link has few text runs and a short label, and a page's number is shorter still.
@@ -60,7 +62,7 @@ def paging_link(page: Page, node: int) -> PagingLink | None:
     text = page.text_of(node).lower() if outline.stops[node] - outline.starts[node] <= MAX_RUNS else ""
     first_child = node + (outline.ends[node] > node + 1)
     classes = " ".join(outline.classes[one] for one in (node, outline.parents[node], first_child))
-    names = f"{classes} {attributes.get('id', '')} {attributes.get('rel', '')}".lower()
+    names = BOTH_WAYS.sub("", f"{classes} {attributes.get('id', '')} {attributes.get('rel', '')}".lower())
     label = text
     if not HAS_LETTER.search(text):
         called = attributes.get("aria-label") or attributes.get("title") or page.attribute(first_child, "alt")

@@ -14,7 +14,8 @@ from caes_spiders.extractors.product.stated import Chosen, Stated, offer_candida
 from caes_spiders.page.gtin import valid_gtin
 
 ADDRESS_CODE = re.compile(r"(?<![A-Za-z0-9])(?=[A-Za-z]{0,8}\d)[A-Za-z0-9]{4,20}(?![A-Za-z0-9])")
-LONG_NUMBER = re.compile(r"\d{5,20}")
+LONG_NUMBER = re.compile(r"(?<![A-Za-z0-9])[A-Za-z]{0,8}(\d{5,20})(?![A-Za-z0-9])")
+MEASURE = re.compile(r"\d{1,4}[a-z]{1,5}|\d{1,4}x\d{1,4}[a-z]{0,2}")
 ORDER_FIELD = re.compile(
     r"sku|(?:product|item|article|art|goods)[-_]{0,2}(?:id|code|number|nr|no|ref)\b"
     r"|^(?:product|pid|id_product|products_id|add-to-cart|sadd)$",
@@ -48,7 +49,11 @@ class Codes:
         if chosen is None or chosen not in candidates or field == "gtin":
             return chosen.value if chosen else None
         # The spelling on show is the one that people know.
-        shown = (one for one in self.labelled[field] if identity(one.value) == identity(chosen.value))
+        shown = (
+            one
+            for one in candidates
+            if "shown" in one.features and identity(one.value) == identity(chosen.value)
+        )
         return next(shown, chosen).value
 
     def candidates(self, field: str) -> list[Candidate]:
@@ -86,8 +91,10 @@ class Codes:
         codes = {one.value for one in candidates}
         text = " ".join(self.page.outline.runs)
         shapes = {code: self.shape(code, codes, text) for code in codes}
+        labelled = {identity(one.value) for one in self.labelled["sku"] if is_plainly_labelled(one)}
         for candidate in candidates:
             candidate.features |= shapes[candidate.value]
+            candidate.features |= flags({"plainly labelled": identity(candidate.value) in labelled})
         return candidates
 
     def shape(self, code: str, codes: set[str], text: str) -> dict[str, float]:
@@ -96,7 +103,7 @@ class Codes:
             **flags(
                 {
                     "in address": identity(code) in identity(self.tail),
-                    "in name": code.lower() in self.focus.name.lower(),
+                    "in name": identity(code) in identity(self.focus.name),
                     "digits": code.isdigit(),
                     "no digit": not any(map(str.isdigit, code)),
                     "short": len(code) < 4,
@@ -104,6 +111,7 @@ class Codes:
                     "very long": len(code) > 24,
                     "spaced": " " in code,
                     "like gtin": len(code) > 10 and valid_gtin(code),
+                    "like a measure": MEASURE.fullmatch(code),
                     "extends another": any(
                         other != code and len(other) > 4 and other in code for other in codes
                     ),
@@ -141,6 +149,11 @@ class Codes:
             code = CODE.match(self.page.html, start + len(name) + 3) if start >= 0 else None
             if code:
                 yield Candidate("sku", code[0], "attribute", flags({"attribute sku": "sku" in name}))
+
+
+def is_plainly_labelled(code: Candidate) -> bool:
+    doubts = ("no colon", "hidden", "teaser", "suggested", "later label")
+    return " " not in code.value and code.features.keys().isdisjoint(doubts)
 
 
 def other_variants_codes(chosen: list[Chosen]) -> set[str]:

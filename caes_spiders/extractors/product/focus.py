@@ -43,7 +43,7 @@ class Focus:
             is_below = self.nodes.block_at(node) > self.related
             is_linked = self.is_beside_link(node)
             self.known_features[node] = (
-                self.nodes.of(node)
+                self.nodes.of(node, self.anchor)
                 | self.nodes.between(node, self.anchor)
                 | flags(
                     {

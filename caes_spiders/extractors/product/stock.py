@@ -1,20 +1,17 @@
 """Whether the product can be bought: by what the page states, its notices, and its button."""
 
 from collections.abc import Iterator
-from math import log1p
 
 from caes_spiders.analysis.candidates import Candidate, Features, Scorer, flags
-from caes_spiders.extractors.product.buttons import Button, is_disabled
+from caes_spiders.extractors.product.buttons import MAX_INPUTS, Button
 from caes_spiders.extractors.product.focus import Focus
+from caes_spiders.extractors.product.notices import CONTROL_REACH, DOUBTS, Notices
 from caes_spiders.extractors.product.stated import Chosen, Stated, offer_candidates
-from caes_spiders.page import Inside
-from caes_spiders.page.stock import availability_of, stock_status
+from caes_spiders.page.stock import availability_of
 
-MAX_NOTICES, MAX_DATA, CLASS_LEVELS = 8, 6, 12
-# A notice or a control is by the price within this many blocks of it.
-PRICE_REACH, CONTROL_REACH = 4, 25
+MAX_DATA, CLASS_LEVELS = 6, 12
+KINDS = ("buy", "notify")
 PLAIN_STATUSES = ("InStock", "OutOfStock")
-UNSEEN = ("hidden", "named unseen", "around unseen", "named spoken")
 CLASS_STATUSES = {
     "instock": "InStock",
     "onbackorder": "BackOrder",
@@ -34,11 +31,12 @@ class Stock:
         candidates = [
             *offer_candidates(chosen, "stock_status"),
             *stated.in_data("stock")[:MAX_DATA],
-            *self.notices(),
+            *Notices(self.focus, self.buttons, self.places).candidates(),
             *self.in_classes(),
             *map(self.of_button, self.buttons),
-            *self.other_control(),
         ]
+        if not any(is_plain(one) for one in candidates if one.source != "button"):
+            candidates += self.other_control()
         statuses = {candidate: candidate.value for candidate in candidates}
         for candidate in candidates:
             candidate.field, candidate.value = "availability", availability_of(candidate.value) or ""
@@ -54,10 +52,16 @@ class Stock:
 
     def case_against(self, candidates: list[Candidate]) -> Features:
         """Describe all that the page plainly shows, for the candidates that say it is sold out."""
-        plain = {one.source for one in candidates if is_plain(one)}
-        notices = [one for one in candidates if one.source == "notice out" and is_plain(one)]
+        sure = [one for one in candidates if is_plain(one)]
+        plain = {one.source for one in sure}
+        notices = [one for one in sure if one.source == "notice out"]
+        kinds = {(one.source, kind) for one in sure for kind in KINDS if f"{kind} button" in one.features}
+        # A control that is only named for buying counts where no worded one is.
+        has_button = ("button in", "buy") in kinds or (
+            "button in" in plain and ("button out", "buy") not in kinds
+        )
         is_stated = not plain.isdisjoint(("markup out", "meta out", "platform out"))
-        is_uncontested = plain.isdisjoint(("notice in", "markup in"))
+        is_uncontested = plain.isdisjoint(("notice in", "markup in", "platform in"))
         is_undenied = is_stated and is_uncontested
         # With no price on show, the notice stands in its place.
         is_by_price = any(
@@ -66,51 +70,30 @@ class Stock:
         )
         return flags(
             {
-                "out with a button": "button in" in plain and not is_undenied,
+                "out with a button": has_button and not is_undenied,
                 "out with no price": self.price is None,
-                "out in a notice": "notice out" in plain,
+                "out in a notice": notices,
                 "out in the stock line": any("named stock" in one.features for one in notices),
                 "out against a notice": "notice in" in plain,
+                "out against the shop's data": not plain.isdisjoint(("platform in", "data variant in")),
                 "out stated and not denied": is_undenied,
                 "out by the price and not denied": is_by_price and is_uncontested and not is_stated,
-                "out shown and stated": is_stated and "notice out" in plain,
-                "out shown and no button": "notice out" in plain and "button in" not in plain,
+                "out shown and stated": is_stated and notices,
+                "out shown and no button": notices and not has_button,
+                "out shown and button shut": notices and "button out" in plain and not has_button,
+                "out with a choice to make": not (notices or is_stated) and self.has_choices(),
+                "out with only a reminder": ("button out", "notify") in kinds and not has_button,
             }
         )
 
-    def notices(self) -> Iterator[Candidate]:
-        focus, page = self.focus, self.page
-        by_price = (
-            index
-            for place in self.places[:1]
-            for index in range(len(page.blocks))[place : place + CONTROL_REACH]
+    def has_choices(self) -> bool:
+        """Tell whether a size or the like must be chosen above the button, which is shut until then."""
+        page, anchor = self.page, self.focus.anchor
+        end = max((one.node for one in self.buttons if one.is_disabled), default=anchor)
+        inputs = page.within("input", anchor, end)[:MAX_INPUTS]
+        return bool(page.within("select", anchor, end)) or any(
+            page.attribute(one, "type") == "radio" for one in inputs
         )
-        statuses = (
-            (index, stock_status(page.blocks[index].text))
-            for index in dict.fromkeys((*focus.near, *by_price))
-        )
-        found = [
-            (index, status)
-            for index, status in statuses
-            if status and not focus.is_teaser(focus.node_of(index))
-        ]
-        seen = 0
-        for index, status in found[:MAX_NOTICES]:
-            node, block = focus.node_of(index), page.blocks[index]
-            in_control = page.outline.flags[node] & Inside.CONTROL
-            features = focus.features(node)
-            features["notice length"] = log1p(len(block.text) / 20)
-            features |= flags(
-                {
-                    "later notice": seen,
-                    "by price": any(abs(index - place) <= PRICE_REACH for place in self.places),
-                    "on a disabled control": in_control and is_disabled(page, node),
-                    "on a label": in_control and page.outline.tags[block.node] != "button",
-                    "in a row": sum(abs(index - other) <= 3 for other, _ in found) > 2,
-                }
-            )
-            seen += features.keys().isdisjoint(UNSEEN)
-            yield Candidate("availability", status, "notice", features, node)
 
     def in_classes(self) -> Iterator[Candidate]:
         """Yield what the classes around the headline say, such as WooCommerce's `outofstock`."""
@@ -143,5 +126,4 @@ class Stock:
 
 def is_plain(candidate: Candidate) -> bool:
     """Tell whether a candidate is surely about this product, and not kept unseen for a script to show."""
-    doubts = (*UNSEEN, "later notice", "suggested", "on a label", "around overlay", "at another price")
-    return candidate.features.keys().isdisjoint(doubts) and not candidate.source.startswith("script")
+    return candidate.features.keys().isdisjoint(DOUBTS) and not candidate.source.startswith("script")

@@ -276,3 +276,8 @@ def test_the_description_and_the_gallery_are_the_product_s_own():
 def test_markup_that_says_sold_out_yields_to_a_notice_but_not_to_a_button(notice, availability):
     markup = json_ld(thing(offers=offer(19, "OutOfStock")))
     assert product_of(f"<p>€19</p>{notice}{BUY}", markup)["availability"] == availability
+
+
+def test_codes_copied_from_sample_markup_are_none():
+    head = json_ld(thing(sku="0446310786", mpn="925872", offers=offer("9.00")))
+    assert values(product_of(head=head), "sku", "mpn") == (None, None)

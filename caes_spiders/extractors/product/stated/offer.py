@@ -9,7 +9,23 @@ from caes_spiders.page.stock import availability_of, stock_status
 from caes_spiders.schema.result import OtherPrice
 
 MAX_OFFERS, MAX_VALUE_LENGTH = 250, 80
-NO_VALUE = frozenset({"null", "none", "undefined", "n/a", "na", "-", "0", "false", "true", "default title"})
+# The last two are the codes in search engines' sample markup, which themes copy as it stands.
+NO_VALUE = frozenset(
+    {
+        "null",
+        "none",
+        "undefined",
+        "n/a",
+        "na",
+        "-",
+        "0",
+        "false",
+        "true",
+        "default title",
+        "0446310786",
+        "925872",
+    }
+)
 LABEL = re.compile(r"^(?:\D*: |(?:sku|mpn|isbn|ref)\.?\s*[:#]\s*)", re.IGNORECASE)
 SCHEMA_STATUSES = (
     "InStock", "OutOfStock", "SoldOut", "Discontinued", "PreOrder", "PreSale", "BackOrder", "MadeToOrder",
