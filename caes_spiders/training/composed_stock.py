@@ -68,7 +68,8 @@ def hollowed(page: Page, control: int, signs: list[int]) -> tuple[str, str]:
                 copy.root.clear(keep_tail=True)
     for copy in copies[control]:
         copy.root.tag = PLACE
-    tree.css("script, style, svg").drop()
+    for copy in tree.css("script, style, svg"):
+        copy.root.clear(keep_tail=True)
     return without_markup(tree.get()), without_markup(own)
 
 
