@@ -99,22 +99,17 @@ def database_url(address: str | None) -> URL:
 
 def new_engine(url: URL) -> Engine:
     as_json = partial(json.dumps, ensure_ascii=False, separators=(",", ":"))
+    # A reader may write meanwhile. In a pool of limited size, such readers would all wait for each other.
+    engine_for = partial(create_engine, url, json_serializer=as_json, max_overflow=-1)
     try:
         if url.drivername != "sqlite":
-            return create_engine(
-                url,
-                json_serializer=as_json,
-                pool_pre_ping=True,
-                connect_args={"connect_timeout": CONNECT_TIMEOUT},
-            )
+            return engine_for(pool_pre_ping=True, connect_args={"connect_timeout": CONNECT_TIMEOUT})
         Path(url.database or "").parent.mkdir(parents=True, exist_ok=True)
     except ImportError:
         raise CaesError("PostgreSQL needs its driver: install CaES with the `postgres` extra.") from None
     except OSError as error:
         raise DatabaseError(f"The database {url.database} cannot be made: {error.strerror}.") from None
-    engine = create_engine(
-        url, json_serializer=as_json, connect_args={"timeout": LOCK_TIMEOUT, "isolation_level": None}
-    )
+    engine = engine_for(connect_args={"timeout": LOCK_TIMEOUT, "isolation_level": None})
     event.listen(engine, "connect", lambda connection, _: connection.execute("PRAGMA foreign_keys = ON"))
     return engine
 

@@ -24,6 +24,8 @@ from caes_spiders.web.crawls import Crawls
 from caes_spiders.web.guard import Guard, is_for_programs, is_loopback
 from caes_spiders.web.rendering import render
 
+MAX_READERS = 16
+
 
 def create_app(host: str = "127.0.0.1") -> FastAPI:
     """Return the application, for a server that listens on this address."""
@@ -36,7 +38,7 @@ def create_app(host: str = "127.0.0.1") -> FastAPI:
     app = FastAPI(title="CaES", docs_url=None, redoc_url=None, lifespan=lifespan)
     app.state.crawls = Crawls(open_corrected())
     app.state.scheduler = Scheduler(app.state.crawls.database)
-    app.state.commands = Commands()
+    app.state.commands, app.state.readers = Commands(), asyncio.Semaphore(MAX_READERS)
     for router in api.ROUTERS:
         app.include_router(router, prefix=api.PREFIX)
     for router in views.ROUTERS:

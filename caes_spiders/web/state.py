@@ -1,6 +1,6 @@
 """What routes are handed: the knowledge base, the crawls, and the user's profile."""
 
-from collections.abc import Iterator
+from collections.abc import AsyncIterator, Iterator
 from typing import Annotated
 
 from fastapi import Depends, Path, Request
@@ -35,7 +35,13 @@ def database_of(request: Request) -> Database:
     return crawls_of(request).database
 
 
-def reader_of(request: Request) -> Iterator[Connection]:
+async def turn_to_read(request: Request) -> AsyncIterator[None]:
+    """Let a burst of requests wait here, where it holds no thread and none of the database's connections."""
+    async with request.app.state.readers:
+        yield
+
+
+def reader_of(request: Request, _: Annotated[None, Depends(turn_to_read)]) -> Iterator[Connection]:
     with database_of(request).read() as connection:
         yield connection
 

@@ -214,3 +214,9 @@ def test_the_best_offer_can_be_bought_and_only_a_history_gets_a_chart(web):
     figures = ["2026-03-01 08:00: 29.90", "2026-03-02 08:00: 27.90"]
     assert (chart.findtext(".//b"), chart.xpath(".//circle/title/text()")) == ("c.example", figures)
     assert [": ".join(row.xpath("td/text()")) for row in chart.xpath("table/tr")] == figures
+
+
+def test_a_burst_of_requests_that_each_need_two_connections_is_answered(either_database, web):
+    with ThreadPoolExecutor(60) as pool:
+        answers = list(pool.map(web.get, ["/test/1"] * 60))
+    assert {answer.status_code for answer in answers} == {200}
