@@ -47,7 +47,7 @@ class Feeds(FeedExporter):
             check_format(options["format"])
             exporters.layout_for(options["fields"], plan.rows, plan.asked)
             exporter = self.exporters[options["format"]]
-            if issubclass(exporter, exporters.FeedExporter):
+            if issubclass(exporter, exporters.FeedExporter | exporters.ChosenFields):
                 layout = {"rows": plan.rows, "asked": plan.asked}
                 options["item_export_kwargs"] = layout | options["item_export_kwargs"]
             is_template = "%(" in uri and Path(uri) not in literal

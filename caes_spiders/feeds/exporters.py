@@ -68,9 +68,11 @@ class XmlExporter(FeedExporter):
 class ChosenFields(BaseItemExporter):
     """Lets an exporter of Scrapy's take a column's name, or a path, among its `fields`."""
 
-    def start_exporting(self) -> None:
-        self.layout, self.fields_to_export = layout_for(self.fields_to_export), None
-        super().start_exporting()
+    def __init__(
+        self, file: BinaryIO, rows: str = "pages", asked: Sequence[str] = (), **options: Any
+    ) -> None:
+        self.layout = layout_for(options.pop("fields_to_export", None), rows, asked)
+        super().__init__(file=file, **options)
 
     def export_item(self, item: Any) -> None:
         super().export_item(chosen_values(item, self.layout))  # type: ignore[safe-super]

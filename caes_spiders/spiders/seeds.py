@@ -19,6 +19,7 @@ from caes_spiders.spiders.engine_web import EngineWeb
 from caes_spiders.spiders.exploring import Explorer
 from caes_spiders.spiders.order import Order
 from caes_spiders.spiders.site_files import SiteFiles
+from caes_spiders.spiders.url_tables import SCHEME
 
 SEEDS_AT_ONCE = 1000
 
@@ -96,6 +97,8 @@ class Seeds:
             crawl.fail(f"{error}{f' The first {len(results)} results were crawled.' * bool(results)}")
             if results:
                 crawl.incomplete.append(f"The search failed after {len(results)} results.")
+        if SCHEME.match(search.query):
+            crawl.notes.add("The address was searched for as keywords. To crawl it, give it as `urls`.")
         if not results and not crawl.failure:
             crawl.notes.add("The search has no results.")
         return list(results.values())

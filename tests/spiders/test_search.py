@@ -114,3 +114,12 @@ def test_better_sources_come_first_and_the_black_list_never(serve):
     assert done.drops == {plain.url: "noise", f"{plain.url}/away": "black_list", black.url: "black_list"}
     assert {item["site"] for item in done.items} == {"127.0.0.3", "127.0.0.4"}
     assert black.hits == []
+
+
+def test_a_field_that_was_asked_for_can_be_chosen_in_a_json_feed():
+    done = crawl(q="wren", engine="demo", field="processor", FEED_EXPORT_FIELDS="name,processor")
+    assert {"name": "Quillon Wren 3 64 GB", "processor": "Corvid 410"} in done.items
+
+
+def test_an_address_given_as_keywords_is_pointed_out():
+    assert "give it as `urls`" in crawl(q="http://kestrel.sample.test/phones", engine="demo").log
