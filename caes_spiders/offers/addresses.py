@@ -6,6 +6,7 @@ from functools import cache, lru_cache
 from urllib.parse import parse_qsl, unquote, urlsplit
 
 from caes_spiders.data import load_data
+from caes_spiders.page import letters
 from caes_spiders.page.urls import page_key, without_tracking
 
 # A shorter value of an unknown parameter may be a product's number; a longer one is taken for a token.
@@ -89,4 +90,4 @@ def is_passed_along(url: str, code: str) -> bool:
 
 
 def words_in(text: str) -> frozenset[str]:
-    return frozenset(re.findall(r"[^\W_]+", text.casefold()))
+    return frozenset(letters.words_in(text.casefold()))

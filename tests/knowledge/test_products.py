@@ -114,3 +114,8 @@ def test_sizes_are_products_and_samples_stay_apart_from_real_offers(database):
         ("Orla Tee (L)", 1, True),
         ("Orla Tee (M)", 1, True),
     ]
+
+
+def test_a_run_s_words_find_its_offers_in_any_letter_case(database):
+    store_results(database, [product(A, "Orla M500")], "Миксер Über")
+    assert [one["name"] for one in caes_json("compare", "миксер über")] == ["Orla M500"]

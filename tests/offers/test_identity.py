@@ -85,3 +85,8 @@ def test_a_variant_takes_from_its_page_only_what_holds_for_it():
         [f"{SHOP}/shirt", "Orla", "22.00", "InStock", None, {"size": "M"}],
         [f"{SHOP}/shirt", "Orla", None, "OutOfStock", None, {"size": "L"}],
     ]
+
+
+def test_names_that_differ_only_in_their_vowel_signs_are_two_products():
+    pages = [product(f"/p/{n}", name, canonical="/p/all") for n, name in enumerate(("माला", "मूली"))]
+    assert len(distinct(*pages)) == 2

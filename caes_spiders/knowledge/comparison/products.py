@@ -4,10 +4,11 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
 
-from sqlalchemy import ColumnElement, Connection, and_, false, func, or_, select
+from sqlalchemy import ColumnElement, Connection, and_, false, or_, select
 
 from caes_spiders.demo import is_sample
 from caes_spiders.knowledge import tables as t
+from caes_spiders.knowledge.changes.series import folded
 from caes_spiders.knowledge.comparison.grouping import Member, group_stored, with_joined
 from caes_spiders.knowledge.comparison.reviews import reviews_of
 from caes_spiders.knowledge.comparison.specifications import merged_specifications
@@ -85,9 +86,11 @@ def relevant_to(connection: Connection, typed: str) -> ColumnElement[bool]:
     if not is_kind and connection.scalar(select(t.offers.c.id).where(t.offers.c.current, named).limit(1)):
         return named
     found = select(matching_pages(connection, query._replace(excluded=(), typed=())).c.page_id)
-    asked = (
-        select(t.visits.c.page_id).join(t.runs).where(func.lower(t.runs.c.query) == func.lower(typed.strip()))
-    )
+    # SQLite lowers only the letters of ASCII.
+    titles = [
+        one for one in connection.scalars(select(t.runs.c.query).distinct()) if folded(one) == folded(typed)
+    ]
+    asked = select(t.visits.c.page_id).join(t.runs).where(t.runs.c.query.in_(titles))
     return named | (is_wanted & (t.offers.c.page_id.in_(found) | t.offers.c.page_id.in_(asked)))
 
 
