@@ -84,6 +84,19 @@ def test_links_lead_to_files_that_exist():
     assert [link for link in links if not link.exists()] == []
 
 
+def test_links_lead_to_headings_that_exist():
+    def anchors(path):
+        headings = re.findall(r"^#+ (.+)", DOCS[path.resolve()], re.MULTILINE)
+        return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+    links = [
+        (path.parent / file if file else path, anchor)
+        for path, text in DOCS.items()
+        for file, anchor in re.findall(r"\]\((?!http)([^)#]*)#([^)]+)", text)
+    ]
+    assert [(path.name, anchor) for path, anchor in links if anchor not in anchors(path)] == []
+
+
 def test_every_requirement_is_imported_and_every_import_is_required():
     def names(requirements):
         return {re.match(r"[\w-]+", line)[0].lower().replace("_", "-") for line in requirements}

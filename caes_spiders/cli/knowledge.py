@@ -103,7 +103,6 @@ def delete(
 ) -> None:
     """Delete a run, a site, or all that is older than a date."""
     from caes_spiders.knowledge.upkeep import delete_before, delete_run, delete_site
-    from caes_spiders.page.urls import site_named
 
     if sum(map(bool, (run, site, before))) != 1:
         raise CaesError("Give one of --run, --site and --before.")
@@ -111,5 +110,5 @@ def delete(
         if before:
             count = delete_before(connection, before)
         else:
-            count = delete_run(connection, run) if run else delete_site(connection, site_named(site or ""))
+            count = delete_run(connection, run) if run else delete_site(connection, site or "")
     say(f"Pages deleted: {count}.")

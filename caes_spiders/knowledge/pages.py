@@ -1,10 +1,10 @@
 """Reading stored pages: as they are today, and as runs saw them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 import zstandard
-from sqlalchemy import ColumnElement, Connection, Select, select
+from sqlalchemy import ColumnElement, Connection, Select, exists, select
 
 from caes_spiders.errors import NotStoredError
 from caes_spiders.knowledge import tables as t
@@ -14,6 +14,8 @@ from caes_spiders.schema.pages import StoredPage
 from caes_spiders.schema.stored import from_stored
 
 PAGES_PER_READ = 200
+# Pages that were imported have none.
+HAS_HTML = exists().where(t.page_sources.c.page_id == t.pages.c.id)
 
 
 class Validators(NamedTuple):
@@ -65,9 +67,14 @@ def read_page(connection: Connection, page: int | str) -> StoredPage:
 
 def latest_pages(connection: Connection, limit: int) -> list[StoredPage]:
     """Return the pages that were fetched last, the latest first."""
-    latest = select(t.pages.c.id).order_by(t.pages.c.fetched_at.desc(), t.pages.c.id).limit(limit)
-    pages = read_pages(connection, t.pages.c.id.in_(latest))
+    pages = read_pages(connection, t.pages.c.id.in_(latest_ids(connection, limit)))
     return sorted(pages, key=lambda page: page.fetched_at, reverse=True)
+
+
+def latest_ids(connection: Connection, limit: int, *conditions: ColumnElement[bool]) -> Sequence[int]:
+    """Return the ids of the pages that were fetched last, of those that can be analysed again."""
+    pages = select(t.pages.c.id).where(HAS_HTML, *conditions)
+    return connection.scalars(pages.order_by(t.pages.c.fetched_at.desc(), t.pages.c.id).limit(limit)).all()
 
 
 def run_pages(
@@ -126,6 +133,15 @@ def read_copy(connection: Connection, url: str) -> StoredCopy | None:
 def read_html(connection: Connection, page_id: int) -> str:
     packed = connection.scalar(select(t.page_sources.c.html).where(t.page_sources.c.page_id == page_id))
     return zstandard.decompress(packed).decode() if packed else ""
+
+
+def html_of(connection: Connection, page: StoredPage) -> str:
+    """Return a page's HTML, for a job that cannot be done without."""
+    if html := read_html(connection, page.id):
+        return html
+    raise NotStoredError(
+        f"The page {page.url} is stored without its HTML, as imported ones are. Crawl it first."
+    )
 
 
 def read_templates(connection: Connection, site: str) -> list[dict[str, Any]]:

@@ -27,7 +27,7 @@ class Visit:
 
     page: CrawledPage
     packed_html: bytes = b""
-    """Empty where the page is known to be unchanged: its stored HTML and validators then stay."""
+    """Empty where only the result is at hand. The stored HTML then stays for as long as it gives that."""
     template: str | None = None
     site_templates: list[dict[str, Any]] | None = None
     validators: Validators = NO_VALIDATORS
@@ -52,6 +52,7 @@ def store_pages(connection: Connection, visits: Sequence[Visit], run_id: int | N
         revise_visits(connection, pages)
     else:
         write_visits(connection, pages, run_id)
+        forget_html(connection, [i for i in earlier if i not in unchanged and not by_id[i].packed_html])
         write_responses(connection, by_id, run_id)
         add(connection, t.history, [row for i, old in earlier.items() for row in history_rows(old, pages[i])])
     apply_labels(connection, list(by_key))
@@ -59,6 +60,12 @@ def store_pages(connection: Connection, visits: Sequence[Visit], run_id: int | N
 
 def is_unchanged(old: CrawledPage, new: CrawledPage) -> bool:
     return result_digest(values_of(old, CrawledPage)) == result_digest(values_of(new, CrawledPage))
+
+
+def forget_html(connection: Connection, page_ids: Sequence[int]) -> None:
+    """Delete HTML that is older than its page's result, which a new analysis would bring back."""
+    if page_ids:
+        connection.execute(delete(t.page_sources).where(t.page_sources.c.page_id.in_(page_ids)))
 
 
 def write_responses(connection: Connection, visits: Mapping[int, Visit], run_id: int) -> None:

@@ -2,12 +2,13 @@
 
 from datetime import datetime
 
-from sqlalchemy import Connection, delete, exists
+from sqlalchemy import Connection, bindparam, delete, exists, select
 
 from caes_spiders.errors import CaesError
 from caes_spiders.knowledge import tables as t
 from caes_spiders.knowledge.runs import ACTIVE, read_run
 from caes_spiders.knowledge.visits import forget_unvisited
+from caes_spiders.page.urls import host_named, is_listed, site_named
 
 
 def delete_run(connection: Connection, run_id: int) -> int:
@@ -24,8 +25,13 @@ def delete_run(connection: Connection, run_id: int) -> int:
     return count
 
 
-def delete_site(connection: Connection, site: str) -> int:
-    """Delete a site's pages and templates. Its place on a list stays. Return the number of pages."""
+def delete_site(connection: Connection, name: str) -> int:
+    """Delete a site's pages and templates, or only the pages of the host that is named. Count the pages."""
+    if (host := host_named(name)) != (site := site_named(name)):
+        pages = connection.execute(select(t.pages.c.id, t.pages.c.url).filter_by(site=site)).all()
+        if doomed := [{"page_id": page.id} for page in pages if is_listed(page.url, {host})]:
+            connection.execute(delete(t.pages).where(t.pages.c.id == bindparam("page_id")), doomed)
+        return len(doomed)
     count = connection.execute(delete(t.pages).where(t.pages.c.site == site)).rowcount
     connection.execute(delete(t.sites).where(t.sites.c.name == site))
     return count

@@ -10,7 +10,7 @@ from caes_spiders.knowledge import tables as t
 from caes_spiders.knowledge.database import Database
 from caes_spiders.knowledge.lessons import topics
 from caes_spiders.knowledge.lessons.labels import labels_at, set_label
-from caes_spiders.knowledge.pages import read_page
+from caes_spiders.knowledge.pages import html_of, read_page
 from caes_spiders.page.urls import page_key
 from caes_spiders.profile import Profile
 from caes_spiders.teaching.reanalysis import AT_ONCE, analyse_again
@@ -41,7 +41,9 @@ def corrected_address(connection: Connection, page: int | str) -> str:
     """Return a stored page's address, or one that has corrections though its page is not stored."""
     try:
         with about("url" if isinstance(page, str) else "page_id"):
-            return read_page(connection, page).url
+            stored = read_page(connection, page)
+            html_of(connection, stored)  # A correction holds by analysing this again.
+            return stored.url
     except NotStoredError:
         if isinstance(page, str) and labels_at(connection, page):
             return page

@@ -15,11 +15,11 @@ from caes_spiders.knowledge import tables as t
 from caes_spiders.knowledge.database import Database
 from caes_spiders.knowledge.lessons.fields import add_example, read_examples, remove_examples
 from caes_spiders.knowledge.lessons.ratings import own_extractors
-from caes_spiders.knowledge.pages import read_html, read_page
+from caes_spiders.knowledge.pages import HAS_HTML, html_of, latest_ids, read_page
 from caes_spiders.page import Page
 from caes_spiders.profile import Profile
 from caes_spiders.schema.taught import TaughtField
-from caes_spiders.teaching.reanalysis import apply_to_latest, latest_ids
+from caes_spiders.teaching.reanalysis import apply_to_latest
 
 TRIED_PAGES = 20
 
@@ -35,7 +35,7 @@ class TriedPage(TypedDict):
 
 def stored_page(connection: Connection, page: int | str) -> Page:
     item = read_page(connection, page)
-    return Page(read_html(connection, item.id), item.url)
+    return Page(html_of(connection, item), item.url)
 
 
 def example_on(
@@ -47,7 +47,9 @@ def example_on(
             raise CaesError(f"{name!r} is the name of an extractor of yours. Give the field another.")
     example = learn_field(Spans(page), name, value, node)
     values = {one.url: one.value for one in fellow_examples(connection, example)}
-    stored = connection.scalars(select(t.pages.c.url).where(t.pages.c.url.in_(filter(None, values)))).all()
+    stored = connection.scalars(
+        select(t.pages.c.url).where(HAS_HTML, t.pages.c.url.in_(filter(None, values)))
+    ).all()
     return checked_on(example, [(Spans(stored_page(connection, url)), values[url]) for url in stored[-4:]])
 
 
@@ -68,7 +70,7 @@ def try_example(connection: Connection, base: Profile, example: TaughtField) -> 
     ]
     tried = []
     for item in (read_page(connection, page_id) for page_id in list(dict.fromkeys(ids))[:TRIED_PAGES]):
-        spans = Spans(Page(read_html(connection, item.id), item.url))
+        spans = Spans(Page(html_of(connection, item), item.url))
         found = read_field(examples, spans, scorer)
         value = (
             (product_value(examples, found, spans) if built_in else found.candidate.value) if found else None

@@ -1,17 +1,17 @@
 """Analysing stored pages again from their HTML, with what has been taught since. Nothing is fetched."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from dataclasses import replace
 from itertools import islice
 
-from sqlalchemy import ColumnElement, Connection, exists, func, select
+from sqlalchemy import ColumnElement, Connection, func, select
 
 from caes_spiders.analysis.templates import Match, Templates
 from caes_spiders.analysis.templates.sketch import sketch_of
 from caes_spiders.knowledge import tables as t
 from caes_spiders.knowledge.database import Database
 from caes_spiders.knowledge.lessons import learned_profile
-from caes_spiders.knowledge.pages import read_html, read_pages, read_templates
+from caes_spiders.knowledge.pages import HAS_HTML, html_of, latest_ids, read_pages, read_templates
 from caes_spiders.knowledge.storage import Visit, store_pages
 from caes_spiders.library import analyse
 from caes_spiders.page import Page
@@ -21,8 +21,6 @@ from caes_spiders.schema.pages import StoredPage, values_of
 PAGES_PER_WRITE = 20
 # What is taught reaches this many stored pages at once, the latest first. `caes reanalyse` does the rest.
 AT_ONCE = 200
-# Pages that were imported have none.
-HAS_HTML = exists().where(t.page_sources.c.page_id == t.pages.c.id)
 
 
 def analyse_again(
@@ -52,13 +50,6 @@ def apply_to_latest(
     )
 
 
-def latest_ids(connection: Connection, limit: int, *conditions: ColumnElement[bool]) -> Sequence[int]:
-    pages = (
-        select(t.pages.c.id).where(HAS_HTML, *conditions).order_by(t.pages.c.fetched_at.desc(), t.pages.c.id)
-    )
-    return connection.scalars(pages.limit(limit)).all()
-
-
 def visit_again(
     connection: Connection,
     item: StoredPage,
@@ -79,7 +70,7 @@ def parsed_again(
     connection: Connection, item: StoredPage, templates: Templates
 ) -> tuple[Page, str, Match | None]:
     """Return a stored page's tree, the id of its template, and its match with that."""
-    page = Page(read_html(connection, item.id), item.url)
+    page = Page(html_of(connection, item), item.url)
     if item.site not in templates.sites:
         templates.load(item.site, read_templates(connection, item.site))
     sketch = sketch_of(page)

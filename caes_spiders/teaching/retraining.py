@@ -9,7 +9,7 @@ from caes_spiders.knowledge.database import Database
 from caes_spiders.knowledge.lessons import learned_profile
 from caes_spiders.knowledge.lessons.labels import OF_PAGE, labels_at
 from caes_spiders.knowledge.lessons.trainings import add_training
-from caes_spiders.knowledge.pages import read_html
+from caes_spiders.knowledge.pages import HAS_HTML, read_html
 from caes_spiders.page import Page
 from caes_spiders.profile import Profile
 from caes_spiders.schema.training import Report
@@ -29,7 +29,7 @@ def retrain(database: Database, base: Profile) -> list[Report]:
 
 
 def labelled_pages(connection: Connection) -> Iterator[tuple[Page, Mapping[str, str]]]:
-    labelled = select(t.pages.c.id, t.pages.c.url).join(t.labels, OF_PAGE).distinct()
+    labelled = select(t.pages.c.id, t.pages.c.url).join(t.labels, OF_PAGE).where(HAS_HTML).distinct()
     newest = connection.execute(labelled.order_by(t.pages.c.id.desc()).limit(MAX_PAGES)).all()
     for page_id, url in reversed(newest):
         yield Page(read_html(connection, page_id), url), labels_at(connection, url)

@@ -99,3 +99,10 @@ def test_a_file_that_is_not_ours_is_refused_untouched(tmp_path):
         with pytest.raises(CaesError, match=cause):
             Database(f"sqlite:///{tmp_path / name}")
         assert (tmp_path / name).read_bytes() == before
+
+
+def test_deleting_a_host_leaves_the_rest_of_its_site(database):
+    urls = [f"https://{host}example.com/a" for host in ("", "shop.", "blog.", "old.blog.")]
+    store_run(database, dict.fromkeys(urls, pages.article()))
+    assert caes("delete", "--site", "blog.example.com").output == "Pages deleted: 2.\n"
+    assert sorted(page["url"] for page in caes_json("find", "the")) == urls[:2]

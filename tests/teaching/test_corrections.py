@@ -143,3 +143,17 @@ def test_a_pattern_is_learned_from_a_file_as_people_save_it(tmp_path, text):
 def test_a_file_of_examples_that_cannot_be_read_names_the_cause(tmp_path, text, cause):
     (file := tmp_path / "codes.csv").write_text(text)
     assert cause in caes("patterns", "learn", file).output
+
+
+def test_an_imported_result_is_not_undone_by_older_html_and_says_that_it_has_none(database, tmp_path):
+    url, path = "https://shop.example/k2", tmp_path / "later.jsonl"
+    store_run(database, {url: pages.product()})
+    later = caes_json("show", url) | {"fetched_at": "2026-04-01T08:00:00+00:00"}
+    later["product"]["price"] = "12.34"
+    path.write_text(json.dumps(later))
+    caes("import", path)
+    assert caes("reanalyse").output == "Pages analysed again: 0.\n"
+    assert caes_json("show", url)["product"]["price"] == "12.34"
+    for command in (("label", url, "--type", "article"), ("fields", "teach", "price", later["id"], "12.34")):
+        assert "stored without its HTML" in caes(*command).output
+    assert caes_json("corrections") == []

@@ -10,6 +10,7 @@ from caes_spiders.errors import CaesError
 from caes_spiders.knowledge import tables as t
 from caes_spiders.knowledge.database import upsert
 from caes_spiders.knowledge.lessons.topics import all_topics
+from caes_spiders.knowledge.pages import HAS_HTML
 from caes_spiders.page.urls import page_key
 from caes_spiders.schema.result import PAGE_TYPES
 
@@ -76,7 +77,7 @@ def labels_at(connection: Connection, url: str) -> dict[str, str]:
 def least_certain_pages(connection: Connection, limit: int) -> list[int]:
     """Return the ids of the pages with no corrected type, those that the model doubts most first."""
     labelled = select(t.labels.c.key).where(t.labels.c.kind == "page_type")
-    pages = select(t.pages.c.id).where(t.pages.c.key.not_in(labelled))
+    pages = select(t.pages.c.id).where(HAS_HTML, t.pages.c.key.not_in(labelled))
     return list(connection.scalars(pages.order_by(t.pages.c.certainty, t.pages.c.id).limit(limit)))
 
 

@@ -10,9 +10,8 @@ from sqlalchemy import Connection
 
 from caes_spiders.errors import CaesError, about
 from caes_spiders.knowledge.history import FieldChange, read_history
-from caes_spiders.knowledge.pages import read_html, read_page
+from caes_spiders.knowledge.pages import html_of, read_page
 from caes_spiders.knowledge.upkeep import delete_before, delete_site
-from caes_spiders.page.urls import site_named
 from caes_spiders.schema.pages import StoredPage, values_of
 from caes_spiders.web.schemas import Text
 from caes_spiders.web.state import Id, Reader, Stored
@@ -54,7 +53,7 @@ def show_page(id: Id, connection: Reader) -> ShownPage:
 def show_source(id: Id, connection: Reader) -> str:
     """The HTML that was read, as plain text."""
     with about("id"):
-        return read_html(connection, read_page(connection, id).id)
+        return html_of(connection, read_page(connection, id))
 
 
 @router.delete("/pages")
@@ -65,4 +64,4 @@ def delete_pages(database: Stored, site: Text | None = None, before: date | None
     with database.write() as connection, about("site"):
         if before:
             return Deleted(pages=delete_before(connection, datetime.combine(before, time.min)))
-        return Deleted(pages=delete_site(connection, site_named(site or "")))
+        return Deleted(pages=delete_site(connection, site or ""))
