@@ -7,7 +7,7 @@ from html import escape
 from caes_spiders.training.composed import LEAST_SENTENCES, ComposedExample, Composer, sentences_of
 from caes_spiders.training.corpus import Corpus, Example
 
-PAGES = 360
+PAGES = 440
 # Each kind's page type, and addresses that it may have.
 KINDS = {
     "thread_index": (
@@ -22,6 +22,11 @@ KINDS = {
     "short_note": ("article", ()),
     "product_with_cards": ("product", ()),
     "thread_on_prices": ("forum", ("/threads/which-one.12/", "/t/help/41", "/viewtopic.php?t=7", "/x")),
+    "lone_post": (
+        "forum",
+        ("/comments/k4f9z/old_bridge/", "/questions/41/old-bridge", "/t/help/41", "/discussion/7/tea"),
+    ),
+    "filtered_list": ("product_list", ("/kettles/", "/c/kitchen", "/kitchen/kettles?page=2")),
     "search_results": ("listing", ("/search?q=old+bridge", "/?s=tea", "/find")),
     "product_in_data": ("product", ()),
     "list_in_data": ("product_list", ()),
@@ -104,6 +109,16 @@ class TypeComposer(Composer):
             for day in range(self.random.randint(3, 9))
         )
         return "".join(self.box("article", "message", post) for post in posts)
+
+    def lone_post(self) -> str:
+        """A question that nobody has answered, or whose answers a script fetches."""
+        age = f"<time>{self.random.randint(2, 20)} hours ago</time>" * self.maybe()
+        text = "".join(self.paragraph() for _ in range(self.random.randint(1, 2)))
+        return self.box("div", "post", f"{self.link(self.words(1, 1))} {age}{text}<button>Share</button>")
+
+    def filtered_list(self) -> str:
+        sums = "".join(f"<div>{self.price()}</div>" for _ in range(self.random.randint(1, 2)))
+        return self.box("div", "filters", self.links(0, 5) + sums) + self.product_list()
 
     def search_results(self) -> str:
         def snippet() -> str:

@@ -53,7 +53,7 @@ ARTICLE_HANDICAP = 0.05
 FIELD_FREEDOM = {"address": 1.2, "names": 0.7, "headings": 0.7, "labels": 0.85}
 NUMBER_FREEDOM = {
     "own price": 3, "cards first": 3, "cards after own price": 3, "declares one product": 3,
-    "declares product in data": 2, "declares a list in data": 2,
+    "declares its own product": 3, "declares product in data": 2, "declares a list in data": 2,
     "run records": 2, "content link": 2, "address ": 1.6, "prose ": 1.7,
 }  # fmt: skip
 ALL_NUMBERS_FREEDOM = 1.15

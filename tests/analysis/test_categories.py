@@ -176,3 +176,19 @@ def test_the_first_release_s_own_models_give_way_to_the_shipped_ones(tmp_path, c
     html, url = pages.product_list(range(1, 7)), "https://shop.example/kettles"
     assert extract(html, url, profile=Profile(models=tmp_path)) == extract(html, url)
     assert "page_type.npz was fitted for other features" in caplog.text
+
+
+@pytest.mark.parametrize("above", ["<div>Basket</div><div>€0.00</div>", "<div>€5.00</div><div>€90.00</div>"])
+def test_a_basket_s_sum_or_a_filter_s_limits_do_not_make_a_list_a_product(above):
+    cards = "".join(
+        f'<li><img src="/{n}.jpg"><h3><a href="/p/{n}">Muesli with {n} nuts</a></h3><b>€{n}.50</b></li>'
+        for n in range(5, 17)
+    )
+    page = pages.framed("Breakfast", f"<h1>Breakfast</h1>{above}<ul>{cards}</ul>")
+    assert extract(page, "https://shop.example/breakfast").page_type == "product_list"
+
+
+def test_a_question_with_no_answer_yet_is_a_thread():
+    post = '<div class="post"><a href="/u/ina">ina</a> <p>Has anyone tried citric acid? I wonder if it hurts the seal.</p></div>'
+    page = pages.framed("Descaling a kettle", f"<h1>Descaling a kettle</h1>{post}")
+    assert extract(page, "https://talk.example/comments/9x2/descaling_a_kettle/").page_type == "forum"

@@ -5,10 +5,13 @@ import numpy as np
 from caes_spiders.analysis.page_type.cues import AFTER_HEADLINE, BEFORE_HEADLINE
 from caes_spiders.analysis.predictors import Ints
 from caes_spiders.analysis.view import Reading
-from caes_spiders.page import Inside
+from caes_spiders.page import Inside, Page
+from caes_spiders.page.declared import text_at
+from caes_spiders.page.declared.own_product import LEAST_LIKENESS, likeness, words_of
 
 # A card has at most this many blocks with a price, and this many in all.
 MAX_CARD_PRICES, MAX_CARD_BLOCKS = 6, 60
+LONG_LIST, MAX_DECLARED = 8, 3
 
 
 def repetition_numbers(reading: Reading, cues: dict[str, Ints]) -> dict[str, float]:
@@ -81,11 +84,17 @@ def card_numbers(
     ahead = {
         cue: found[(found >= headline - BEFORE_HEADLINE) & (found < first)] for cue, found in loose.items()
     }
-    own = bool((ahead["price"] < headline + AFTER_HEADLINE).any())
+    is_shown = bool((ahead["price"] < headline + AFTER_HEADLINE).any())
+    # Above a long list, a price with no button or code may be a filter's, a basket's or an odd card's.
+    is_stray = is_shown and len(largest) >= LONG_LIST and not (len(ahead["buy"]) or len(ahead["code"]))
+    is_declared = declares_own_product(page)
+    own = is_shown and (is_declared or not is_stray)
     content = measures.lengths * reading.content.scores
     return {
         "own price": 10 * own,
-        "cards first": 10 * (has_cards and not own),
+        "stray price": 10 * (is_shown and not own),
+        "declares its own product": 10 * is_declared,
+        "cards first": 10 * (has_cards and not (own or is_declared)),
         "cards after own price": 10 * (has_cards and own),
         "cards": len(largest),
         "cards share": 100 * content[in_cards].sum() / (content.sum() + 1),
@@ -93,3 +102,13 @@ def card_numbers(
         "buy in cards": len(cues["buy"]) - len(loose["buy"]),
         **{f"{cue} before cards": len(found) for cue, found in ahead.items()},
     }
+
+
+def declares_own_product(page: Page) -> bool:
+    """Tell whether the markup has a product that is named as the page is. A list's would have no one price."""
+    declared = page.declared
+    return any(
+        likeness(words_of(text_at(product, "name") or ""), declared.title_words) >= LEAST_LIKENESS
+        and not any("lowPrice" in offer for offer in declared.parts(product, "offers"))
+        for product in declared.of_type("ProductGroup", "Product")[:MAX_DECLARED]
+    )
