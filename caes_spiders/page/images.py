@@ -1,12 +1,10 @@
 """The address of a picture, wherever lazy loading has put it."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
-from caes_spiders.data import phrase_pattern, phrases
+from caes_spiders.data import phrase_pattern
 from caes_spiders.page.document import Page
-from caes_spiders.page.outline import Attributes
-from caes_spiders.page.stems import Stems
 from caes_spiders.page.tags import Inside
 
 LAZY_ATTRIBUTES = ("data-src", "data-original", "data-lazy-src", "data-lazy", "data-image", "data-url")
@@ -14,9 +12,9 @@ SET_ATTRIBUTES = ("data-srcset", "srcset")
 SET_MEMBER = re.compile(r"(?:^|,)\s*(\S{1,2000})\s+([\d.]{1,6})[wx]")
 DECORATION_WORDS = phrase_pattern("decoration", "words").pattern
 DECORATION = re.compile(rf"(?<![a-z])(?:{DECORATION_WORDS})(?![a-z])|gravatar|\.svg(?:\?|$)", re.IGNORECASE)
-DECORATION_STEMS = Stems([*phrases("decoration", "words"), "gravatar", ".svg"])
 # So much is read of a `srcset`, and of the end of an address.
 MAX_SET_LENGTH, FILE_NAME_LENGTH = 5000, 60
+MAX_CHOICES = 4
 # Pictures that declare fewer pixels than this, either way, are icons or trackers.
 LEAST_SIZE = 48
 
@@ -31,22 +29,31 @@ def image_url(page: Page, node: int) -> str | None:
         return None
     if outline.flags[node] & Inside.CONTROL and not lazy and "icon" in outline.classes[node]:
         return None
-    for source in sources_of(attributes, lazy):
-        if not source.startswith("data:") and not names_decoration(source) and (url := page.absolute(source)):
+    for source in sources_of(page, node, lazy):
+        if (
+            not source.startswith("data:")
+            and not DECORATION.search(source[-FILE_NAME_LENGTH:])
+            and (url := page.absolute(source))
+        ):
             return url
     return None
 
 
-def names_decoration(url: str) -> bool:
-    name = url[-FILE_NAME_LENGTH:]
-    return DECORATION_STEMS.occur_in(name) and DECORATION.search(name) is not None
-
-
-def sources_of(attributes: Attributes, lazy: list[str]) -> Iterator[str]:
+def sources_of(page: Page, node: int, lazy: list[str]) -> Iterator[str]:
     """Yield a picture's addresses, likeliest first. Most pictures' sets need never be read."""
+    outline = page.outline
     yield from lazy
-    if source := attributes.get("src"):
+    if source := outline.attributes[node].get("src"):
         yield source
-    sets = filter(None, map(attributes.get, SET_ATTRIBUTES))
-    if members := [member for one in sets for member in SET_MEMBER.findall(one[:MAX_SET_LENGTH])]:
-        yield max(members, key=lambda member: (len(member[1]), member[1]))[0]
+    yield from largest_in(outline.attributes[node].get(name) for name in SET_ATTRIBUTES)
+    if outline.tags[holder := outline.parents[node]] == "picture":
+        for choice in page.element(holder).select("source")[:MAX_CHOICES]:
+            yield from largest_in(map(choice.get, SET_ATTRIBUTES))
+
+
+def largest_in(sets: Iterable[str | None]) -> list[str]:
+    """Return the largest picture of some `srcset`s or, where they give no sizes, the first."""
+    written = [one[:MAX_SET_LENGTH] for one in sets if one and one.strip()]
+    if members := [member for one in written for member in SET_MEMBER.findall(one)]:
+        return [max(members, key=lambda member: (len(member[1]), member[1]))[0]]
+    return [one.split()[0].rstrip(",") for one in written[:1]]

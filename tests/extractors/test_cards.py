@@ -151,3 +151,11 @@ def test_a_forum_s_posts_have_no_price_and_no_stock():
     )
     assert result.page_type == "forum"
     assert [(record["price"], record["availability"]) for record in result.records] == [(None, None)] * 6
+
+
+@pytest.mark.parametrize("source", ['srcset="/s.jpg 100w, /l.jpg 400w"', 'data-srcset="/l.jpg" srcset=""'])
+def test_a_placeholder_s_picture_is_taken_from_its_sources(source):
+    picture = f'<picture><source {source}><img src="/placeholder.png"></picture>'
+    listed = "".join(f'<li>{picture}<h3><a href="/p/{len(name)}">{name}</a></h3>€9.00</li>' for name in NAMES)
+    records = read(f"<ul>{listed}</ul>", extractors=["records"]).records
+    assert {record["image"] for record in records} == {"https://shop.example/l.jpg"}

@@ -7,6 +7,9 @@ from caes_spiders.extractors.records.declared import declared_records
 from caes_spiders.extractors.records.ranking import main_region
 from caes_spiders.schema.result import Record
 
+# A list in which no larger share of the records has a price may be a menu, or banners.
+LEAST_PRICED = 0.4
+
 
 def find_records(reading: Reading, page_type: str | None = None) -> list[Record]:
     """Return the page's main list of repeated items: the one that it shows, or else the one in its data."""
@@ -14,6 +17,8 @@ def find_records(reading: Reading, page_type: str | None = None) -> list[Record]
     scorer = load_scorer("records", reading.profile.models)
     # A post may name a sum or say "sold out", but it offers nothing.
     records = read_cards(page, region.spans, scorer, may_sell=page_type != "forum") if region else []
-    if page_type in ("forum", "listing") or any(record["price"] for record in records):
+    priced = sum(record["price"] is not None for record in records)
+    if page_type in ("forum", "listing") or priced > LEAST_PRICED * len(records):
         return records
-    return declared_records(page) or records
+    declared = declared_records(page)
+    return declared if len(declared) > priced else records

@@ -1,16 +1,16 @@
 """Which field a key of a script's data holds, and its value as that field's."""
 
 import re
-from decimal import Decimal
 from functools import cache, lru_cache
 from typing import Any
 
+from caes_spiders.analysis.candidates.data_amounts import data_amount, may_hold_amount
 from caes_spiders.analysis.candidates.features import CACHED_NAMES, meanings, name_words
 from caes_spiders.extractors.product.stated.offer import condition_of, short_value, status_of
 from caes_spiders.page.declared.own_product import keys
 from caes_spiders.page.declared.things import plain_text
 from caes_spiders.page.gtin import valid_gtin
-from caes_spiders.page.money import currency_code, stated_amount
+from caes_spiders.page.money import currency_code
 
 # Fields whose keys `data/data_keys.toml` lists.
 LISTED = (
@@ -20,12 +20,6 @@ LISTED = (
 # Any other key that holds a field has one of these in it.
 TELLING = re.compile(r"pri[cxj]|pre[icz]|cena|amount|cost|currency|sku|code|number|no$")
 MAX_KEY_LENGTH = 60
-NO_AMOUNT = re.compile(
-    r"\b(?:id|ids|type|percent\w*|pct|rate|count|code|date|until|list id|label|class|url|unit$|digits|format$"
-    r"|precision|range id|group|level|tax$|vat$|quantity|qty|valid|show|has|is|display$|varies|decimals?$)\b"
-)
-AMOUNT_TEXT = re.compile(r"\D{0,5}\d[\d.,'\s]{0,24}\D{0,6}")
-HUNDREDTHS = re.compile(r"\b(?:cents?|pence|minor|pennies)\b")
 
 
 @cache
@@ -46,9 +40,9 @@ def field_of(key: str, above: str | None) -> str | None:
     if "currency" in words:
         return "currency"
     if "price" in meant and (above == "price" or words != "amount"):
-        return None if NO_AMOUNT.search(words) else "price"
+        return "price" if may_hold_amount(key) else None
     if above == "price" and not meant.isdisjoint(("current", "old", "regular", "gross", "net")):
-        return None if NO_AMOUNT.search(words) else "price"
+        return "price" if may_hold_amount(key) else None
     if "sku" in meant and words.endswith(("sku", "code", "number", "no")):
         return "sku"
     return "id" if key in keys("id") else None
@@ -65,7 +59,7 @@ def value_of(field: str, key: str, value: Any, holder: dict[str, Any]) -> str | 
         return None
     match field:
         case "price":
-            return amount_of(key, text, holder)
+            return data_amount(key, text, holder)
         case "currency":
             return currency_code(text) if len(text) == 3 and text.isalpha() else None
         case "gtin":
@@ -77,15 +71,3 @@ def value_of(field: str, key: str, value: Any, holder: dict[str, Any]) -> str | 
         case "image":
             return text if text.startswith(("http", "/")) else None
     return short_value(text)
-
-
-def amount_of(key: str, text: str, holder: dict[str, Any]) -> str | None:
-    """Return an amount. A whole number is in minor units where its key or its object says so."""
-    if not AMOUNT_TEXT.fullmatch(text) or "%" in text or text.startswith("-"):
-        return None
-    decimals = holder.get("currency_minor_unit")
-    if HUNDREDTHS.search(name_words(key)):
-        decimals = holder.get("fractionDigits", 2)
-    if text.isdecimal() and decimals in (1, 2, 3):
-        return stated_amount(f"{Decimal(text).scaleb(-int(decimals)):f}")
-    return stated_amount(text)
