@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from benchmarks.figures import Figure, Run, answer_figure, is_right, mean_figure
 from caes_spiders import Result, extract
+from caes_spiders.page.declared import text_at
 from caes_spiders.training.corpus import Example
 from caes_spiders.training.shop_labels import accepted, agrees, without_markup
 
@@ -18,7 +19,9 @@ def figures(run: Run) -> Iterator[Figure]:
     labelled = [example for example in run.examples("shops") if example.labels["labelled"]]
     yield from offer_figures("shops", [(e, read(run, e, e.html())) for e in labelled])
     shown = [example for example in labelled if example.labels["where"] == "text"]
-    yield from offer_figures("without markup", [(e, read(run, e, without_markup(e.html()))) for e in shown])
+    bare = [(example, read(run, example, without_markup(example.html()))) for example in shown]
+    yield from offer_figures("without markup", bare)
+    yield mean_figure("without markup: description", list(description_scores(bare)))
 
 
 def read(run: Run, example: Example, html: str) -> Result:
@@ -43,6 +46,17 @@ def offer_figures(prefix: str, results: list[tuple[Example, Result]]) -> Iterato
     yield answer_figure(f"{prefix}: out of stock", sold_out)
     typed = [(float(r.page_type == "product"), example, str(r.page_type)) for example, r in results]
     yield mean_figure(f"{prefix}: typed as a product", typed)
+
+
+def description_scores(results: list[tuple[Example, Result]]) -> Iterator[tuple[float, Example, str]]:
+    """Score the pages that also show the description which their markup gives."""
+    for example, result in results:
+        page = example.page()
+        declared = [text_at(product, "description") for product in page.declared.of_type("Product")[:1]]
+        for right in filter(None, declared):
+            if agrees("description", page.text_of(0), right):
+                given = (result.product["description"] if result.product else None) or ""
+                yield float(agrees("description", given, right)), example, given[:80]
 
 
 def answers_for(field: str, results: list[tuple[Example, Result]]) -> list[Answer]:

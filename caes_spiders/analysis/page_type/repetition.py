@@ -105,7 +105,7 @@ def card_numbers(
 
 
 def declares_own_product(page: Page) -> bool:
-    """Tell whether the markup has a product that is named as the page is. A list's would have no one price."""
+    """Tell whether the markup has a product that is named as the page is. A list's has no one price."""
     declared = page.declared
     return any(
         likeness(words_of(text_at(product, "name") or ""), declared.title_words) >= LEAST_LIKENESS

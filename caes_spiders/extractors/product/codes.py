@@ -14,7 +14,7 @@ from caes_spiders.extractors.product.stated import Chosen, Stated, offer_candida
 from caes_spiders.page.gtin import valid_gtin
 
 ADDRESS_CODE = re.compile(r"(?<![A-Za-z0-9])(?=[A-Za-z]{0,8}\d)[A-Za-z0-9]{4,20}(?![A-Za-z0-9])")
-LONG_NUMBER = re.compile(r"(?<![A-Za-z0-9])[A-Za-z]{0,8}(\d{5,20})(?![A-Za-z0-9])")
+LONG_NUMBER = re.compile(r"(?<!\d)\d{5,20}(?![A-Za-z0-9])")
 MEASURE = re.compile(r"\d{1,4}[a-z]{1,5}|\d{1,4}x\d{1,4}[a-z]{0,2}")
 ORDER_FIELD = re.compile(
     r"sku|(?:product|item|article|art|goods)[-_]{0,2}(?:id|code|number|nr|no|ref)\b"
@@ -110,6 +110,7 @@ class Codes:
                     "long": len(code) > 12,
                     "very long": len(code) > 24,
                     "spaced": " " in code,
+                    "words of the name": " " in code and code.lower() in self.focus.name.lower(),
                     "like gtin": len(code) > 10 and valid_gtin(code),
                     "like a measure": MEASURE.fullmatch(code),
                     "extends another": any(

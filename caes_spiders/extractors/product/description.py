@@ -3,9 +3,10 @@
 import html
 import re
 from collections.abc import Iterator
-from math import log
+from math import log, log1p
+from urllib.parse import unquote
 
-from caes_spiders.analysis.candidates import Candidate, flags
+from caes_spiders.analysis.candidates import Candidate, Features, flags
 from caes_spiders.extractors.product.focus import Focus
 from caes_spiders.extractors.product.stated import Stated
 from caes_spiders.page import Inside
@@ -13,7 +14,13 @@ from caes_spiders.page.declared.own_product import words_of
 from caes_spiders.page.wording import Wording, plain_form
 
 HEADINGS = Wording("product", ("description",))
-TAG = re.compile(r"</?[a-zA-Z][^<>]{0,500}>")
+SHOP_TALK = Wording("product", ("shop_talk", "buy", "reviews"))
+# With these go the line ends that were escaped twice.
+TAG = re.compile(r"</?[a-zA-Z][^<>]{0,500}>|\\[nrt]")
+CODE = re.compile(r'\{"|\);|function ?\(|https?://')
+PRICE = re.compile(r"[$€£₹₺] ?\d|\d ?[€₽₺]")
+SENTENCE_END = re.compile(r"[.!。](?:\s|$)")
+SAMPLE_LENGTH, OPENING_LENGTH = 1500, 250
 MAX_LENGTH, LEAST_LENGTH, PARAGRAPH_LENGTH, HEADING_LENGTH = 5000, 15, 60, 30
 MAX_BLOCKS, MAX_NAMED, MAX_PARAGRAPHS, MAX_STATED = 80, 4, 3, 5
 NOT_PROSE = Inside.CONTROL | Inside.NAV | Inside.FOOTER
@@ -22,23 +29,55 @@ NOT_PROSE = Inside.CONTROL | Inside.NAV | Inside.FOOTER
 def description_candidates(focus: Focus, stated: Stated) -> list[Candidate]:
     candidates = stated.of_product("description")[:MAX_STATED]
     for candidate in candidates:
-        candidate.value = " ".join(html.unescape(TAG.sub(" ", candidate.value)).split())
+        candidate.value = stated_text(candidate.value)
     candidates += [*named(focus), *paragraphs(focus)]
     candidates = [one for one in candidates if len(one.value) >= LEAST_LENGTH and one.value != focus.name]
     name, openings = words_of(focus.name), [one.value[:40] for one in candidates]
+    summary = words_of(focus.page.declared.meta.get("description", "")[:SAMPLE_LENGTH]) - name
     for candidate, opening in zip(candidates, openings, strict=True):
         value = candidate.value
-        candidate.features["length"] = log(min(len(value), 1000) / 100)
-        candidate.features["has name's words"] = len(name & words_of(value)) / max(len(name), 1)
-        candidate.features |= flags(
+        words = words_of(value[:SAMPLE_LENGTH])
+        candidate.features["has name's words"] = len(name & words) / max(len(name), 1)
+        if candidate.node is not None:
+            candidate.features["has summary's words"] = len(summary & words) / max(len(summary), 1)
+        candidate.features |= wording_features(value) | flags(
             {
                 "holds another": sum(one in value for one in openings) > openings.count(opening),
                 "opens like another": openings.count(opening) > 1,
-                "few words": value.count(" ") < 5 and value[-1] not in ".。",
-                "cut short": value.endswith(("...", "…")),
+                "off the subject": candidate.node is not None and all(len(one) < 4 for one in name & words),
             }
         )
     return candidates
+
+
+def stated_text(value: str) -> str:
+    """Return data's text without the tags and escapes that shops leave in it."""
+    value = value[: 4 * MAX_LENGTH]
+    value = unquote(value) if value.count("%20") > value.count(" ") else value
+    return " ".join(html.unescape(TAG.sub(" ", value)).split())[:MAX_LENGTH]
+
+
+def wording_features(text: str) -> Features:
+    """Describe how far a text reads as prose about a thing, and not as a shop's notices and controls."""
+    lines = text.split("\n")
+    scraps = [line for line in lines if len(line) < HEADING_LENGTH and not SENTENCE_END.search(line)]
+    opening = plain_form(text[:OPENING_LENGTH])
+    return {
+        "length": log(min(len(text), 1000) / 100),
+        "lines": log(len(lines)) / 2,
+        "in scraps": sum(map(len, scraps)) / len(text),
+        "repeated lines": 1 - len(set(lines)) / len(lines),
+        "shop talk": log1p(len(SHOP_TALK.lists_in(opening))),
+        **flags(
+            {
+                "few words": text.count(" ") < 5 and text[-1] not in ".。",
+                "no sentence": not SENTENCE_END.search(text),
+                "cut short": text.endswith(("...", "…")),
+                "has code": CODE.search(text),
+                "has price": PRICE.search(opening),
+            }
+        ),
+    }
 
 
 def named(focus: Focus) -> Iterator[Candidate]:
@@ -47,7 +86,10 @@ def named(focus: Focus) -> Iterator[Candidate]:
     nodes = [node for node in focus.named("description") if focus.headline not in page.blocks_of(node)]
     texts = ((node, text_of(focus, page.blocks_of(node))) for node in nodes[: 3 * MAX_NAMED])
     for node, text in [(node, text) for node, text in texts if len(text) >= LEAST_LENGTH][:MAX_NAMED]:
-        yield Candidate("description", text, "named", focus.features(node), node)
+        features = focus.features(node) | flags(
+            {"under its heading": is_heading(focus, page.blocks_of(node)[0])}
+        )
+        yield Candidate("description", text, "named", features, node)
 
 
 def paragraphs(focus: Focus) -> Iterator[Candidate]:

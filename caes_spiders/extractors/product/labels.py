@@ -7,8 +7,7 @@ from functools import cache
 from caes_spiders.analysis.candidates import Candidate, Features, flags
 from caes_spiders.data import branching, phrases
 from caes_spiders.extractors.product.focus import Focus
-from caes_spiders.page import FURNITURE
-from caes_spiders.page.stems import phrase_stems
+from caes_spiders.page import FURNITURE, Inside
 
 # Of two fields with one label, the earlier takes it.
 FIELDS = ("mpn", "gtin", "sku", "brand", "seller", "sold_by", "condition")
@@ -16,10 +15,12 @@ CODE = re.compile(
     r"(?=[^\s]*\d|[A-Z]{2,}[-_A-Z]*\b)[A-Za-z0-9][A-Za-z0-9./_-]{1,38}[A-Za-z0-9](?: \d{3,4}\b)*"
 )
 SPACED_CODE = re.compile(r"(?=.*\d)[A-Z\d][A-Z\d .-]{3,24}")
-NAME_END = re.compile(r" ?[|•;(›]| [-–/] ")
+NAME_END = re.compile(r" ?[|•;(›]| [-–/] | (?:and|&) (?:ship|fulfil|dispatch|deliver)")
 MAX_BLOCK_LENGTH, MAX_LINE_LENGTH, MAX_NAME_LENGTH, MAX_VALUES = 640, 160, 45, 4
 # Labels are looked for in this many blocks, starting a little before the headline.
 MAX_BLOCKS, LEAD = 900, 12
+# The box around a label and its value seldom holds more.
+PAIR_BLOCKS = 4
 
 
 @cache
@@ -38,10 +39,8 @@ def labelled_values(focus: Focus) -> dict[str, list[Candidate]]:
     page, pattern = focus.page, label_pattern()
     found: dict[str, list[Candidate]] = defaultdict(list)
     first = max(focus.headline - LEAD, 0)
-    stems = phrase_stems("product", *FIELDS)
     for index, block in enumerate(page.blocks[first : first + MAX_BLOCKS], first):
-        is_read = len(block.text) <= MAX_BLOCK_LENGTH and not page.outline.flags[block.node] & FURNITURE
-        if not (is_read and stems.occur_in(block.text)):
+        if len(block.text) > MAX_BLOCK_LENGTH or page.outline.flags[block.node] & FURNITURE:
             continue
         for _, line in page.lines_of(block):
             # "İ" would grow in lower case, and move the places.
@@ -50,6 +49,7 @@ def labelled_values(focus: Focus) -> dict[str, list[Candidate]]:
                 if len(found[field]) < MAX_VALUES and (value := value_after(focus, index, line, label)):
                     node = focus.node_of(index)
                     about = label_features(line, label) | flags({"later label": found[field]})
+                    about |= gap_features(focus, index) if "in next block" in about else {}
                     found[field].append(Candidate(field, value, "label", focus.features(node) | about, node))
     return found
 
@@ -59,6 +59,22 @@ def label_features(line: str, label: re.Match[str]) -> Features:
     has_mark = ":" in label[2] or "：" in label[2] or label_fields()[label[1]] == "sold_by"
     return flags(
         {"no colon": not (ends_line or has_mark), "in next block": ends_line, f"label {label[1]}": True}
+    )
+
+
+def gap_features(focus: Focus, index: int) -> Features:
+    """Describe what suggests that the block after a label is the next thing, and not its value."""
+    page = focus.page
+    label, value = page.blocks[index].node, page.blocks[index + 1].node
+    tags = [page.outline.tags[node] for node in (label, value)]
+    box = page.common_ancestor(label, value)
+    is_pair = tags == ["dt", "dd"] or len(page.blocks_of(box)) <= PAIR_BLOCKS
+    return flags(
+        {
+            "heads a column": page.outline.tags[box] == "tr" and (not is_pair or tags == ["th", "th"]),
+            "value apart": not is_pair,
+            "value in control": page.outline.flags[focus.node_of(index + 1)] & Inside.CONTROL,
+        }
     )
 
 

@@ -68,8 +68,11 @@ class Stock:
             (self.price is None or "by price" in one.features) and "in a row" not in one.features
             for one in notices
         )
+        # So looks a page whose script has yet to fill in the price and open the button.
+        is_unfilled = self.price is None and plain == {"button out"} and ("button out", "notify") not in kinds
         return flags(
             {
+                "out before the page is filled": is_unfilled,
                 "out with a button": has_button and not is_undenied,
                 "out with no price": self.price is None,
                 "out in a notice": notices,

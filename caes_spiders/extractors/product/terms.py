@@ -30,7 +30,9 @@ def seller_candidates(
     candidates = [*offer_candidates(chosen, "seller"), *stated.in_data("seller")[:MAX_DATA], *labelled]
     for candidate in candidates:
         candidate.value = candidate.value.removesuffix(".")
-        candidate.features |= flags({"is site": is_the_shop(focus, candidate.value)})
+        candidate.features |= flags(
+            {"is site": is_the_shop(focus, candidate.value), "a number": candidate.value.isdecimal()}
+        )
     return candidates
 
 

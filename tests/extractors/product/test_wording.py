@@ -166,6 +166,56 @@ def test_labelled_and_named_values_are_read(body, expected):
     assert {field: product[field] for field in expected} == expected
 
 
+@pytest.mark.parametrize(
+    "body",
+    [
+        "<table><tr><th>Seller</th><th>Dispatch</th></tr></table>",
+        "<table><tr><td>Merchant</td><td>Base</td><td>Promo</td><td>Tax</td><td>Total</td></tr></table>",
+        "<div><p>Sold by</p><button>Continue shopping</button></div>",
+        "<p>Seller: 1042</p>",
+    ],
+)
+def test_what_only_follows_a_seller_s_label_is_no_seller(body):
+    assert product_of(rows("[€9.00]") + BUY + body)["seller"] is None
+
+
+def test_a_seller_s_name_ends_where_the_shipping_begins():
+    body = rows("[€9.00]") + BUY + "<p>Sold by Attic Finds and ships from Leeds</p>"
+    assert product_of(body)["seller"] == "Attic Finds"
+
+
+@pytest.mark.parametrize(
+    "notice",
+    [
+        "Free shipping on all orders, and returns are accepted for thirty days after the delivery.",
+        "Versandkosten: 4,90 €. Die Lieferung erfolgt nach Eingang der Zahlung, auch bei Vorkasse.",
+        'Your name {"form": "question", "image": "https://cdn.example/question.png"}',
+        "<p>Play video</p><p>Play video</p><p>Play video</p><p>Close</p>",
+    ],
+)
+def test_a_shop_s_notices_and_controls_are_no_description(notice):
+    own = "This kettle boils a litre in three minutes, and then keeps the water warm for an hour."
+    body = f'{rows("[€9.00]")}{BUY}<div class="description">{notice}</div><section><p>{own}</p></section>'
+    assert product_of(body, name="Steel kettle")["description"] == own
+
+
+@pytest.mark.parametrize(
+    "stated", ["Boils%20a%20litre%20in%20three%20minutes.", "Boils a litre\\nin three<br>minutes."]
+)
+def test_a_stated_description_loses_its_escapes(stated):
+    product = product_of("", json_ld(thing(description=stated)))
+    assert product["description"] == "Boils a litre in three minutes."
+
+
+def test_a_shut_button_with_no_price_yet_does_not_say_sold_out():
+    assert product_of("<button disabled>Add to basket</button>")["availability"] is None
+
+
+@pytest.mark.parametrize("line", ["[$500.00] down", "[$500.00] due at signing", "Down payment [$500.00]"])
+def test_a_first_payment_is_not_the_price(line):
+    assert product_of(rows(line, "[$4,200.00]") + BUY)["price"] == "4200.00"
+
+
 @pytest.mark.parametrize("name", ["Steel kettle", "Large Oak Tray", "Zahradní nůžky Sojka"])
 def test_a_name_s_first_word_is_not_a_brand_by_itself(name):
     assert product_of(rows("[€9.00]") + BUY, name=name)["brand"] is None
