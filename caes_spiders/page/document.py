@@ -149,11 +149,6 @@ class Page:
         """Return the nodes with this tag, in page order."""
         return self.nodes_by_tag.get(tag, [])
 
-    def count_before(self, tag: str) -> list[int]:
-        """Return, for each node and for the end of the page, how many nodes with this tag come before it."""
-        counts: list[int] = np.searchsorted(self.nodes(tag), np.arange(len(self.outline.tags) + 1)).tolist()
-        return counts
-
     def within(self, tag: str, first: int, end: int) -> list[int]:
         """Return the nodes with this tag from `first` up to, but not including, `end`."""
         nodes = self.nodes(tag)

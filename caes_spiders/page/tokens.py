@@ -37,14 +37,12 @@ class NameTokens(NamedTuple):
         return NameTokens(self.buckets[is_kept], self.nodes[is_kept])
 
 
-def bucket(token: str) -> int:
-    """Return a token's place among a model's weights. Stored models depend on this never changing."""
-    return zlib.crc32(token.encode("utf-8", "replace")) % BUCKETS
-
-
 @compiled
 def buckets_of(tokens: Iterable[str]) -> NDArray[np.intp]:
-    """Return `bucket` of each token, with no step in Python. The tokens hold no lone surrogate."""
+    """Return each token's place among a model's weights. Stored models depend on this never changing.
+
+    The tokens hold no lone surrogate.
+    """
     return np.fromiter(map(zlib.crc32, map(str.encode, tokens)), dtype=np.intp) % BUCKETS
 
 

@@ -1,17 +1,13 @@
 """Fit with scikit-learn, and export the arrays that `analysis.predictors` reads."""
 
-from collections.abc import Sequence
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
-from scipy.optimize import minimize
 from sklearn.ensemble import HistGradientBoostingClassifier
 
-from caes_spiders.analysis.models import Arrays, save_model
-from caes_spiders.analysis.ranking import Features, as_matrix
+from caes_spiders.analysis.models import Arrays
 
 SEED = 0
 TREE_DEPTH = 6
@@ -61,35 +57,3 @@ def private_parts(fitted: HistGradientBoostingClassifier) -> tuple[list[NDArray[
     Hence the upper bound on its version, and a test that the exported trees score as its own do.
     """
     return [predictor.nodes for (predictor,) in fitted._predictors], fitted._baseline_prediction.item()
-
-
-def fit_ranker(
-    name: str,
-    pages: Sequence[tuple[Sequence[Features], Sequence[bool]]],
-    folder: Path,
-    penalty: float,
-    prior: Features,
-) -> None:
-    """Save weights under which each page's right candidates, or else no answer, are likeliest.
-
-    The labelled sets are small, so weights are held near a prior that common sense gives, or else near zero.
-    """
-    pages = [page for page in pages if page[0]]
-    names = tuple(pages[0][0][0])
-    rows = np.concatenate(
-        [np.vstack([as_matrix(candidates), np.zeros(len(names))]) for candidates, _ in pages]
-    )
-    right = np.concatenate([[*labels, not any(labels)] for _, labels in pages]).astype(float)
-    page_of = np.repeat(np.arange(len(pages)), [len(labels) + 1 for _, labels in pages])
-
-    start = np.array([prior.get(feature, 0.0) for feature in names])
-
-    def loss(weights: NDArray[Any]) -> tuple[float, NDArray[Any]]:
-        odds = np.exp(np.clip(rows @ weights, -40, 40))
-        every, good = np.bincount(page_of, odds), np.bincount(page_of, odds * right)
-        slope = (odds / every[page_of] - odds * right / good[page_of]) @ rows
-        drift = weights - start
-        return np.log(every / good).sum() + penalty * drift @ drift / 2, slope + penalty * drift
-
-    weights = minimize(loss, start, jac=True, method="L-BFGS-B").x
-    save_model(name, names, folder, {"weights": weights.round(3)})

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from caes_spiders.page import Page
 from caes_spiders.page.name_words import MAX_NAME_LENGTH, hashed_names
 from caes_spiders.page.numbering import Names
-from caes_spiders.page.tokens import bucket
+from caes_spiders.page.tokens import buckets_of
 
 
 def plain_tokens(names):
@@ -30,7 +30,7 @@ def test_a_node_with_text_has_each_token_of_its_tag_classes_and_id_once():
     page = Page('<p class="mainNav nav" id="top-nav">Home</p><hr class="rule">')
     buckets, nodes = page.name_tokens
     expected = ["<p", "main", "nav", "main-nav", "top", "top-nav"]
-    assert buckets[nodes == page.nodes("p")[0]].tolist() == sorted(map(bucket, expected))
+    assert buckets[nodes == page.nodes("p")[0]].tolist() == sorted(buckets_of(expected))
     assert page.nodes("hr")[0] not in nodes
 
 
