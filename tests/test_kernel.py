@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 from caes_spiders import extract, kernel
 from caes_spiders.page import Inside, Page
 from caes_spiders.page.measures import CHARACTER_KINDS, character_table
-from caes_spiders.page.numbering import FEW_STEMS
+from caes_spiders.page.stems import caseless
 from caes_spiders.page.tree import encoded, parse
 from caes_spiders.page.walk import TooLargeError
 
@@ -38,6 +38,7 @@ SCRAPS = (
     f'\0|é|<a|<div|<img| a="b"| a="b" a="b" a="b" a="b"|{"c" * 29}|{"c" * 299}|{" d" * 49}'
 )
 TEXTS = st.text("abzAZİ ΣßЖ09_.,-!\n\t\xa0\xadé\u0301€日本ーक\u093f😀", max_size=30)
+CASED = "aAbiIİıΣσς日"
 
 
 def plain(value):
@@ -51,8 +52,8 @@ def plain(value):
     return list(map(plain, value)) if isinstance(value, list | tuple) else getattr(value, "mem_id", value)
 
 
-def agree(name, *arguments):
-    assert plain(getattr(TWINS, name)(*arguments)) == plain(kernel.IN_PYTHON[name](*arguments))
+def agree(name, *arguments, read=plain):
+    assert read(getattr(TWINS, name)(*arguments)) == read(kernel.IN_PYTHON[name](*arguments))
 
 
 def test_every_twin_is_compared_here():
@@ -104,13 +105,38 @@ def test_texts_are_read_alike(texts):
     agree("count_characters", texts, character_table(), len(CHARACTER_KINDS))
     agree("buckets_of", texts)
     agree("hashed_words", [*texts, "long" * 30, "a\ud800"])
+    for text in texts:
+        agree("lowered", text)
+        agree("folded", text)
+        agree("unmarked_words", text)
+        agree("utf8", f"{'a' * 20}{text}{'b' * 40}{text}\ud800")
+        agree("utf8", f"{'a' * 20}{text}")
 
 
-@settings(max_examples=200)
-@given(st.text("ab日\0", max_size=30), st.lists(st.text("ab日", min_size=1, max_size=4), max_size=4))
-def test_stems_are_found_alike(joined, stems):
-    agree("parts_holding", joined, tuple(stems))
-    agree("parts_holding", joined, (*stems, *(f"c{number}" for number in range(FEW_STEMS))))
+def test_every_character_is_read_alike():
+    for character in map(chr, [*range(0x10000), *range(0x10000, 0x110000, 97)]):
+        agree("lowered", f"A{character}")
+        agree("folded", f"a{character}b")
+        agree("unmarked_words", f"a{character}b")
+        agree("utf8", character)
+        assert TWINS.Stems([f"a{caseless(character)}"]).occur_in(f"A{character}")
+
+
+@settings(max_examples=300)
+@given(st.text("abeiouyáéíóúýаяыиіеоуюsssжx", max_size=12))
+def test_words_are_stemmed_alike(word):
+    agree("stem", word)
+
+
+@settings(max_examples=300)
+@given(st.lists(st.text(CASED, max_size=12)), st.lists(st.text(CASED, min_size=1, max_size=4), max_size=6))
+def test_texts_with_stems_are_found_alike(texts, stems):
+    agree("Stems", stems, read=lambda found: (found.holders(texts), list(map(found.occur_in, texts))))
+
+
+def test_elements_whose_attributes_differ_only_at_their_start_are_told_apart():
+    html = "".join(f"<p {name}={n % 7}-and-one-ending>a" for n in range(30) for name in ("id", "class"))
+    agree("walk", Page(html + "".join(f"<p a{n} b{n}=''>a" for n in range(2000))).root)
 
 
 @pytest.mark.parametrize("cell", [np.float32, np.float64])

@@ -3,6 +3,7 @@
 import html
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 
 from rapidfuzz.fuzz import partial_ratio, ratio
 
@@ -137,5 +138,9 @@ def block_most_like(page: Page, content: Content, title: str) -> int:
 
 
 def names_site(page: Page, text: str) -> bool:
-    names = (page.declared.meta.get("og:site_name", ""), page.site or "", (page.site or "").split(".")[0])
-    return letters_of(text) in set(map(letters_of, names))
+    return letters_of(text) in site_letters(page.declared.meta.get("og:site_name", ""), page.site or "")
+
+
+@lru_cache(maxsize=16)
+def site_letters(name: str, site: str) -> tuple[str, ...]:
+    return tuple(map(letters_of, (name, site, site.split(".")[0])))

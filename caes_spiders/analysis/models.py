@@ -50,7 +50,8 @@ def load_model(name: str, features: tuple[str, ...], folder: Path | None = None)
 
 def has_model(name: str, folder: Path) -> bool:
     # Every page asks for each model, and `pathlib` would take longer over this than some of them run.
-    return os.path.isfile(f"{folder}/{name}.npz")  # noqa: PTH113
+    path = f"{folder}/{name}.npz"
+    return os.access(path, os.F_OK) and os.path.isfile(path)  # noqa: PTH113
 
 
 @lru_cache(maxsize=32)

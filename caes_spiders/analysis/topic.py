@@ -8,7 +8,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
-from itertools import pairwise
+from itertools import filterfalse, pairwise
 from typing import Any
 
 import numpy as np
@@ -18,7 +18,9 @@ from caes_spiders.analysis.models import Model, load_model
 from caes_spiders.analysis.predictors import Floats, Ints
 from caes_spiders.analysis.view import Reading
 from caes_spiders.analysis.words import content_words
+from caes_spiders.kernel import compiled
 from caes_spiders.page import Page
+from caes_spiders.page.stems import Stems
 from caes_spiders.page.tokens import buckets_of
 from caes_spiders.profile import Profile
 from caes_spiders.schema.result import TOPICS
@@ -27,6 +29,7 @@ NO_TOPIC = "none"
 CLASSES = (*TOPICS, NO_TOPIC)
 ENDING = re.compile(r"(?<=...)(?:[aeiouyáéíóúýаяыиіеоую]?s|[aeiouyáéíóúýаяыиіеоую])$")
 NUMBER = re.compile(r"\b\d{2,}\b")
+TRAIL_STEMS = Stems(["readcrumb"])
 STEM_LENGTH, KEYWORD_LENGTH = 8, 60
 TEXT_LENGTH = 2500
 # The parts' shares of the evidence, and the words that all of it counts as. Words of one page are far
@@ -42,6 +45,7 @@ OWN_VOCABULARY = 0.2
 KEYWORD_TRUST = 2.5
 
 
+@compiled
 @lru_cache(maxsize=1 << 15)
 def stem(word: str) -> str:
     """Return a rough stem in any language, as a page's language is not always known."""
@@ -50,7 +54,7 @@ def stem(word: str) -> str:
 
 def terms_of(text: str, language: str | None) -> list[int]:
     """Return the hashed stems of a text, and each pair of neighbours."""
-    stems = [stem(word) for word in content_words(text, language or "en") if not word.isdigit()]
+    stems = list(map(stem, filterfalse(str.isdigit, content_words(text, language or "en"))))
     return list(buckets_of([*stems, *map(" ".join, pairwise(stems))]).tolist())
 
 
@@ -62,7 +66,7 @@ def numbers_of(text: str) -> list[int]:
 def breadcrumbs(page: Page) -> str:
     """Return the trail that leads to the page, with the words of its address."""
     trails = (
-        node for node in page.class_names.holding(["readcrumb"]) if "readcrumb" in page.outline.classes[node]
+        node for node in page.class_names.holding(TRAIL_STEMS) if "readcrumb" in page.outline.classes[node]
     )
     shown = next((page.text_of(node) for node in trails if 0 < len(page.blocks_of(node)) < 12), "")
     named = (

@@ -3,20 +3,16 @@
 import re
 from collections import Counter
 from functools import cache
-from itertools import pairwise
+from itertools import filterfalse, pairwise
 
 import regex
 
 from caes_spiders.data import load_data
-from caes_spiders.page.letters import lowered
+from caes_spiders.page.letters import lowered, unmarked_words
 
 # The `\w` of `re` leaves out combining marks, which are the vowels of Indic scripts, and the joiners.
 WORD = regex.compile(r"[\p{L}\p{N}_][\p{L}\p{N}\p{M}_]*(?:[\u200c\u200d][\p{L}\p{M}]+)*")
 LETTER = regex.compile(r"\P{M}\p{M}*")
-# Where nothing can be a mark, it is quicker to turn all else into spaces, and split the text at those.
-ASCII_SIGNS = re.sub(rb"[^\w\x80-\xff]", b" ", bytes(range(256)))
-OTHER_SIGN = re.compile(r"[^\x00-\x7f](?<!\w)")
-MAYBE_MARKED = re.compile("[\u0300-\u036f\u0483-\u1dff\u200c\u200d\u20d0-\u20ff\u2cef-\U0010ffff]")
 # Thai, and the scripts after it in Unicode, are mostly written without spaces, so a word may begin anywhere.
 FIRST_UNSPACED = "\u0e00"
 UNSPACED_LETTER = "[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\u0e00-\u0e7f]"
@@ -39,11 +35,8 @@ def stop_words(language: str | None) -> frozenset[str]:
 def words_of(text: str) -> list[str]:
     """Return a text's words in lower case. Scripts without spaces give overlapping pairs of characters."""
     text = lowered(text)
-    if not text.isascii():
-        if MAYBE_MARKED.search(text):
-            return list(WORD.findall(UNSPACED.sub(character_pairs, text)))
-        text = OTHER_SIGN.sub(" ", text)
-    return text.encode().translate(ASCII_SIGNS).decode().split()
+    words = unmarked_words(text)
+    return WORD.findall(UNSPACED.sub(character_pairs, text)) if words is None else words
 
 
 def character_pairs(match: re.Match[str]) -> str:
@@ -54,13 +47,13 @@ def character_pairs(match: re.Match[str]) -> str:
 def content_words(text: str, language: str | None = None) -> list[str]:
     """Return a text's words less its stop words. Give the language where it is known: guessing takes time."""
     skipped = stop_words(language or guess_language(text))
-    return [word for word in words_of(text) if word not in skipped]
+    return list(filterfalse(skipped.__contains__, words_of(text)))
 
 
 def guess_language(text: str, declared: str | None = None) -> str | None:
     """Return the ISO 639-1 code of a text's language, trusting the declared one where the text allows."""
     sample = text[:SAMPLE_LENGTH]
-    unspaced = "".join(UNSPACED.findall(sample))
+    unspaced = "" if sample.isascii() else "".join(UNSPACED.findall(sample))
     if 5 * len(unspaced) > len(sample):
         for language, script in SCRIPTS.items():
             if 10 * len(re.findall(script, unspaced)) > len(unspaced):

@@ -18,6 +18,7 @@ from caes_spiders.analysis.writing.text import as_text
 from caes_spiders.data import markup_pattern, phrase_pattern
 from caes_spiders.page import Inside, Page
 from caes_spiders.page.letters import letters_of
+from caes_spiders.page.numbering import as_array
 from caes_spiders.page.tokens import look_of
 from caes_spiders.schema.result import Article, Post
 
@@ -91,7 +92,7 @@ def boxed_blocks(page: Page, is_body: Mask) -> Mask:
 
 def usual_blocks(page: Page, is_body: Mask) -> Mask:
     """Return the blocks that have the markup of most of the body."""
-    depths = np.fromiter(page.outline.depths, np.intp).take(page.measures.nodes)
+    depths = as_array(page.outline.depths).take(page.measures.nodes)
     looks = np.unique(number_looks(page) * (depths.max() + 1) + depths, return_inverse=True)[1]
     lengths = page.measures.lengths * is_body
     return np.asarray(np.bincount(looks, lengths).take(looks) > MOST_OF_CONTENT * lengths.sum())

@@ -41,14 +41,19 @@ cdef inline str read(Text part, void *owner):
     return None if data == NULL else PyUnicode_DecodeUTF8(<char *>data, size, "replace")
 
 
-cdef inline int copy(Text part, void *owner, Buffer into) except -1:
-    """Add the same to a buffer, so that no two different series of parts give the same bytes."""
+cdef inline bint is_same(Text part, void *owner, void *other) noexcept:
+    cdef size_t size = 0, other_size = 0
+    cdef const char *data = part(owner, &size)
+    cdef const char *other_data = part(other, &other_size)
+    if data == NULL or other_data == NULL:
+        return data == other_data
+    return size == other_size and not memcmp(data, other_data, size)
+
+
+cdef inline bint is_named(Text part, void *owner, bytes name) except -1:
     cdef size_t size = 0
     cdef const char *data = part(owner, &size)
-    if data == NULL:
-        return into.add_number(-1)
-    into.add_number(size)
-    return into.add(data, size)
+    return <size_t>len(name) == size and not memcmp(<char *>name, data, size)
 
 
 @cython.final

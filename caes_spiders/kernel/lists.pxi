@@ -1,11 +1,14 @@
 # Twins of `as_array`, `numbered`, `places_by_value` and `path_numbers` in page/numbering.py.
 
 # Every page's lists share these. They lie together in memory, and need be neither made nor freed.
-cdef list SHARED_INTS = list(range(1 << 14))
+cdef enum:
+    SHARED_COUNT = 16384
+
+cdef list SHARED_INTS = list(range(SHARED_COUNT))
 
 
 cdef inline object shared(Py_ssize_t number):
-    return SHARED_INTS[number] if 0 <= number < len(SHARED_INTS) else number
+    return <object>PyList_GET_ITEM(SHARED_INTS, number) if 0 <= number < SHARED_COUNT else <object>number
 
 
 @cython.final
@@ -18,15 +21,18 @@ cdef class Buffer:
     def __dealloc__(self):
         PyMem_Free(self.data)
 
-    cdef inline int add(self, const void *more, size_t size) except -1:
+    cdef inline char *reserved(self, size_t size) except NULL:
+        """Return the end, with room for so many bytes after it."""
         cdef void *moved
-        if self.size + size > self.room:
-            moved = PyMem_Realloc(self.data, 2 * (self.size + size))
+        if self.size + size >= self.room:
+            moved = PyMem_Realloc(self.data, 2 * (self.size + size + 1))
             if moved == NULL:
                 raise MemoryError
-            self.data, self.room = <char *>moved, 2 * (self.size + size)
-        if size:
-            memcpy(self.data + self.size, more, size)
+            self.data, self.room = <char *>moved, 2 * (self.size + size + 1)
+        return self.data + self.size
+
+    cdef inline int add(self, const void *more, size_t size) except -1:
+        memcpy(self.reserved(size), more, size)
         self.size += size
         return 0
 

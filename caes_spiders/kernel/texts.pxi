@@ -1,4 +1,9 @@
-# The twin of `parts_holding` in page/numbering.py.
+# Twins of `utf8` in page/tree.py, of `lowered` and `unmarked_words` in page/letters.py, and of `stem` in
+# analysis/topic.py.
+
+cdef extern from "Python.h":
+    object PyUnicode_FromKindAndData(int width, const void *data, Py_ssize_t length)
+    Py_UCS4 Py_UNICODE_TOLOWER(Py_UCS4 character)
 
 
 ctypedef struct Characters:
@@ -18,39 +23,114 @@ cdef inline uint32_t code_at(Characters text, Py_ssize_t at) noexcept:
     return PyUnicode_READ(text.width, text.data, at) if at < text.length else 0
 
 
+cdef inline uint32_t small_code(uint32_t code) noexcept:
+    if code < 128:
+        return code | 32 * (code - 65U < 26U)
+    return Py_UNICODE_TOLOWER(code)
+
+
+ctypedef fused Code:
+    uint8_t
+    uint16_t
+    uint32_t
+
 cdef enum:
-    KEYS = 4096
+    STRIDE = 16  # characters that are tested and copied together, where all are ASCII
 
 
-cdef inline Py_ssize_t opening_key(Characters text, Py_ssize_t at, bint is_short) noexcept:
-    """Return a number for three characters or, for stems that are shorter, for one."""
-    if is_short:
-        return KEYS + code_at(text, at) % KEYS
-    return ((code_at(text, at) * 37 + code_at(text, at + 1)) * 37 + code_at(text, at + 2)) % KEYS
+def utf8(str text not None):
+    cdef Characters characters = characters_of(text)
+    if text.isascii():
+        return text.encode("utf-8")
+    if characters.width == 1:
+        return utf8_of(<uint8_t *>characters.data, characters.length)
+    if characters.width == 2:
+        return utf8_of(<uint16_t *>characters.data, characters.length)
+    return utf8_of(<uint32_t *>characters.data, characters.length)
 
 
-@lru_cache(maxsize=64)
-def keyed_stems(tuple stems):
-    """Return which keys open a stem, and the stems by their keys."""
-    is_opening, by_key = bytearray(2 * KEYS), {}
-    for stem in stems:
-        key = opening_key(characters_of(stem), 0, len(stem) < 3)
-        is_opening[key], by_key[key] = True, (*by_key.get(key, ()), stem)
-    return bytes(is_opening), by_key
+cdef bytes utf8_of(Code *codes, Py_ssize_t length):
+    cdef bytes source = PyBytes_FromStringAndSize(NULL, write_utf8(codes, length, NULL))
+    write_utf8(codes, length, source)
+    return source
 
 
-def parts_holding(str joined not None, tuple stems not None):
-    cdef bytes openings
-    openings, by_key = keyed_stems(stems)
-    cdef const char *is_opening = openings
-    cdef Characters text = characters_of(joined)
-    cdef Py_ssize_t part = 0, at, key
-    cdef bint is_short
-    cdef set found = set()
-    for at in range(text.length if stems else 0):
-        for is_short in (False, True):
-            key = opening_key(text, at, is_short)
-            if is_opening[key] and joined.startswith(by_key[key], at):
-                found.add(part)
-        part += not code_at(text, at)
-    return sorted(found)
+cdef inline Py_ssize_t write_utf8(Code *codes, Py_ssize_t length, char *into) noexcept:
+    """Return the number of bytes. With nowhere to write them, they are only counted."""
+    cdef Py_ssize_t start = 0, size = 0, at, more, place
+    cdef char narrowed[STRIDE]
+    cdef Code bits
+    cdef uint32_t code
+    while start < length:
+        bits = 128
+        if start + STRIDE <= length:
+            bits = 0
+            for at in range(STRIDE):
+                bits |= codes[start + at]
+                narrowed[at] = <char>codes[start + at]
+        if bits < 128:
+            if into:
+                memcpy(into + size, narrowed, STRIDE)
+            size += STRIDE
+        else:
+            for at in range(start, min(start + STRIDE, length)):
+                code = b"?" if 0xD800 <= codes[at] <= 0xDFFF else codes[at]
+                more = (code > 0x7F) + (code > 0x7FF) + (code > 0xFFFF)
+                if into:
+                    into[size] = <char>(0xFF80 >> more | code >> 6 * more if more else code)
+                    for place in range(1, more + 1):
+                        into[size + place] = <char>(0x80 | code >> 6 * (more - place) & 0x3F)
+                size += 1 + more
+        start += STRIDE
+    return size
+
+
+def lowered(str text not None):
+    if text.isascii():
+        return text.lower()
+    text = normalize("NFC", text)
+    if "Σ" in text:  # its small form depends on its place in a word
+        return text.replace("İ", "i").replace("\xad", "").lower()
+    cdef Characters characters = characters_of(text)
+    cdef Buffer buffer = Buffer()
+    cdef uint32_t *codes = <uint32_t *>buffer.reserved(characters.length * sizeof(uint32_t))
+    cdef Py_ssize_t length = 0
+    for at in range(characters.length):
+        codes[length] = small_code(code_at(characters, at))
+        length += codes[length] != 0xAD
+    return PyUnicode_FromKindAndData(sizeof(uint32_t), codes, length)
+
+
+def unmarked_words(str text not None):
+    cdef Characters characters = characters_of(text)
+    cdef list words = []
+    cdef Py_ssize_t start = 0
+    cdef uint32_t code
+    for at in range(characters.length + 1):
+        code = code_at(characters, at)
+        if code >= 0x300 and may_be_mark(code):
+            return None
+        if not (b"a" <= code <= b"z" or code == b"_" or (code > 32 and (<Py_UCS4>code).isalnum())):
+            if start < at:
+                words.append(text[start:at])
+            start = at + 1
+    return words
+
+
+cdef inline bint may_be_mark(uint32_t code) noexcept:
+    return code < 0x370 or 0x483 <= code < 0x1E00 or code in (0x200C, 0x200D) or 0x20D0 <= code < 0x2100 or (
+        code >= 0x2CEF
+    )
+
+
+cdef enum:
+    STEM_LENGTH = 8
+
+
+def stem(str word not None):
+    cdef Py_ssize_t end = len(word)
+    if end > 3 and word[end - 1] == "s":
+        end -= 1
+    if end > 3 and word[end - 1] in "aeiouyáéíóúýаяыиіеоую":
+        end -= 1
+    return word[: min(end, <Py_ssize_t>STEM_LENGTH)]

@@ -1,58 +1,97 @@
 # The twin of `walk` in page/walk.py, step for step. It makes no object for a node of the parser's tree, and
-# elements with the same attributes share one dictionary. Last comes `watched_values` of page/outline.py.
+# elements with the same attributes mostly share one dictionary. Last come the twins for page/outline.py.
 
 
-@cython.final
-@cython.no_gc
-cdef class Marking:
-    """An element's attributes, and what the walk needs to know of them."""
+cdef enum:
+    MARKING_SLOTS = 1024
+    NAME_SLOTS = 128
 
-    cdef dict attributes
-    cdef str classes
-    cdef bint is_named
-    cdef long style_flags
+ctypedef struct Marking:
+    # The first element that has some attributes, and what the walk needs to know of them.
+    void *element
+    Py_ssize_t node
+    bint is_named
+    long style_flags
 
 
 @cython.final
 cdef class Markings:
-    """The markings met so far on a page."""
+    """The attributes met lately on a page. Of two that hash alike, the later one takes the slot."""
 
-    cdef dict by_source, strings
-    cdef Buffer source
+    cdef Marking markings[MARKING_SLOTS]
+    cdef const char *name_addresses[NAME_SLOTS]
+    cdef list names, attributes, classes
+    cdef dict strings
     cdef object watched, flags_of
 
-    def __init__(self, watched, flags_of):
-        self.by_source, self.strings, self.source = {}, {}, Buffer()
-        self.watched, self.flags_of = watched, flags_of
+    def __init__(self, outline, watched, flags_of):
+        self.attributes, self.classes = outline.attributes, outline.classes
+        self.names, self.strings, self.watched, self.flags_of = [None] * NAME_SLOTS, {}, watched, flags_of
 
-    cdef Marking of(self, void *element):
-        cdef void *attribute = first_attribute(element)
-        while attribute != NULL:
-            copy(attribute_name, attribute, self.source)
-            copy(attribute_value, attribute, self.source)
-            attribute = next_attribute(attribute)
-        source = self.source.taken()
-        cdef Marking marking = self.by_source.get(source)
-        if marking is None:
-            marking = self.by_source[source] = self.new(element)
-        return marking
-
-    cdef Marking new(self, void *element):
-        cdef Marking marking = Marking.__new__(Marking)
+    cdef Marking *add(self, void *element) except NULL:
+        """Add the next node's attributes and classes to the outline."""
+        cdef Marking *marking = &self.markings[attributes_hash(element) % MARKING_SLOTS]
+        if marking.element != NULL and have_same_attributes(element, marking.element):
+            self.attributes.append(self.attributes[marking.node])
+            self.classes.append(self.classes[marking.node])
+            return marking
+        marking[0] = Marking(element, len(self.attributes), False, 0)
         cdef dict attributes = {}
         cdef void *attribute = first_attribute(element)
         while attribute != NULL:
-            name = self.shared(read(attribute_name, attribute))
+            name = self.name_of(attribute)
             attributes[name] = read(attribute_value, attribute)
             marking.is_named = marking.is_named or name in self.watched
             attribute = next_attribute(attribute)
-        marking.attributes, marking.classes = attributes, self.shared(attributes.get("class") or "")
+        classes = attributes.get("class") or ""
+        self.attributes.append(attributes)
+        self.classes.append(self.strings.setdefault(classes, classes))
         if marking.is_named and ("style" in attributes or "hidden" in attributes):
             marking.style_flags = self.flags_of(attributes)
         return marking
 
-    cdef inline str shared(self, str text):
-        return self.strings.setdefault(text, text)
+    cdef inline object name_of(self, void *attribute):
+        cdef size_t size
+        cdef const char *address = attribute_name(attribute, &size)
+        cdef Py_ssize_t slot = mixed(0, <uintptr_t>address) % NAME_SLOTS
+        if self.name_addresses[slot] != address:
+            self.name_addresses[slot], self.names[slot] = address, read(attribute_name, attribute)
+        return self.names[slot]
+
+
+cdef inline uint64_t mixed(uint64_t state, uint64_t more) noexcept:
+    return (state ^ more) * <uint64_t>0x9E3779B97F4A7C15ULL >> 24
+
+
+cdef uint64_t attributes_hash(void *element) noexcept:
+    """Hash the length and the end of each value, which is where most differ."""
+    cdef uint64_t state = 0, end
+    cdef size_t size
+    cdef const char *value
+    cdef void *attribute = first_attribute(element)
+    while attribute != NULL:
+        size = end = 0
+        value = attribute_value(attribute, &size)
+        for place in range(size - min(size, sizeof(end)), size):
+            end = end * 131 + value[place]
+        state, attribute = mixed(state + size, end), next_attribute(attribute)
+    return state
+
+
+cdef bint have_same_attributes(void *element, void *other) noexcept:
+    element, other = first_attribute(element), first_attribute(other)
+    while element != NULL and other != NULL:
+        if not (is_same(attribute_name, element, other) and is_same(attribute_value, element, other)):
+            return False
+        element, other = next_attribute(element), next_attribute(other)
+    return element == other
+
+
+cdef bint is_formula(void *script) except -1:
+    cdef void *attribute = first_attribute(script)
+    while attribute != NULL and not is_named(attribute_name, attribute, b"type"):
+        attribute = next_attribute(attribute)
+    return attribute != NULL and (read(attribute_value, attribute) or "").startswith("math/tex")
 
 
 def walk(root):
@@ -65,14 +104,14 @@ def walk(root):
     cdef dict kinds_by_number = plain.KINDS_BY_NUMBER
 
     outline = plain.Outline(root)
-    cdef list element_ids = outline.element_ids, tags = outline.tags, classes = outline.classes
+    cdef list element_ids = outline.element_ids, tags = outline.tags
     cdef list parents = outline.parents, depths = outline.depths, ends = outline.ends, flags = outline.flags
     cdef list starts = outline.starts, stops = outline.stops, runs = outline.runs
-    cdef list run_nodes = outline.run_nodes, all_attributes = outline.attributes
+    cdef list run_nodes = outline.run_nodes, unseen = outline.unseen
     cdef set named = outline.named
     cdef bint rendered = plain.BOX_ATTRIBUTE in root.attributes
-    cdef Markings markings = Markings(meanings.WATCHED_ATTRIBUTES, plain.style_flags)
-    cdef Marking marking
+    cdef Markings markings = Markings(outline, meanings.WATCHED_ATTRIBUTES, plain.style_flags)
+    cdef Marking *marking
     cdef OpenElements opened = OpenElements(root)
     cdef list holders = [0], openings = [], block_nodes = []
     cdef Py_ssize_t node = -1, count = 0, depth = 0
@@ -121,24 +160,22 @@ def walk(root):
         opened.push(raw)
         tag, kind, own_flags = kinds_by_number.get(tag_number(raw)) or (read(tag_name, raw) or "", INLINE, 0)
         if kind == UNSEEN:
-            outline.unseen.append(unseen := opened.innermost())
-            if not (tag == "script" and unseen.attrs.sget("type").startswith("math/tex")):
+            unseen.append(opened.innermost())
+            if not (tag == "script" and is_formula(raw)):
                 raw = next_sibling(opened.pop())
                 continue
             kind = OPAQUE
         if depth > MAX_DEPTH or count >= MAX_ELEMENTS:
             raise plain.TooLargeError
         inside |= own_flags
-        marking = markings.of(raw)
+        marking = markings.add(raw)
         if marking.is_named:
             named.add(shared(count))
             if depth > 1 and not rendered:
                 inside |= marking.style_flags
         if rendered:
-            outline.boxes.append(box := plain.read_box(marking.attributes.get(plain.BOX_ATTRIBUTE)))
+            outline.boxes.append(box := plain.read_box(outline.attributes[count].get(plain.BOX_ATTRIBUTE)))
             inside = inside & ~HIDDEN | box.hidden * HIDDEN | box.struck * STRUCK
-        all_attributes.append(marking.attributes)
-        classes.append(marking.classes)
         parents.append(shared(node))
         element_ids.append(<uintptr_t>raw)
         tags.append(tag)
@@ -162,17 +199,20 @@ def walk(root):
     Block, blank, blocks = plain.Block, object.__new__, outline.blocks
     for holder, start, stop in zip(block_nodes, openings, [*openings[1:], len(runs)]):
         blocks.append(block := blank(Block))  # its `__init__` would run in Python
-        block.text, block.node, block.start, block.stop = folded_runs(runs, start, stop), holder, start, stop
+        text = runs[start] if stop == start + 1 else "".join(runs[start:stop])
+        block.text, block.node, block.start, block.stop = folded(text), holder, start, stop
     return outline
 
 
-cdef str folded_runs(list runs, Py_ssize_t start, Py_ssize_t stop):
-    cdef str text = (runs[start] if stop == start + 1 else "".join(runs[start:stop])).strip()
-    cdef Py_UCS4 character, before = 0
-    for character in text:
-        if character.isspace() and (character != " " or before == " "):
+cpdef str folded(str text):
+    text = text.strip()
+    cdef Characters characters = characters_of(text)
+    cdef uint32_t code, before = 0
+    for at in range(characters.length):
+        code = code_at(characters, at)
+        if before == code == 32 or (not 32 <= code < 127 and (<Py_UCS4>code).isspace()):
             return " ".join(text.split())
-        before = character
+        before = code
     return text
 
 

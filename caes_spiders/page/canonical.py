@@ -28,6 +28,8 @@ def find_canonical_url(page: Page) -> str | None:
     claim = urlsplit(claimed)
     if (url := page.absolute(page.url)) is None:
         return None if is_home(claim) else claimed
+    if url == claimed == page.url:
+        return claimed
     own = urlsplit(url)
     is_other_page = (
         site_of(claimed) != page.site
@@ -65,7 +67,7 @@ def is_home(address: SplitResult) -> bool:
 def is_elsewhere_in_series(own: SplitResult, claim: SplitResult) -> bool:
     """Tell whether a page claims to be another page of a series, as page 2 of a list may claim page 1."""
     here, there = (f"{address.path}?{address.query}" for address in (own, claim))
-    if place_in_series(here) == place_in_series(there):
+    if here == there or place_in_series(here) == place_in_series(there):
         return False
     # A bare "p" may as well number a product or a post, so it counts only where the paths agree.
     is_worded = any(number["word"] for number in PAGE_NUMBER.finditer(here))

@@ -15,6 +15,7 @@ from caes_spiders.page.limits import MAX_BYTES, is_within_limits, sample_of
 from caes_spiders.page.measures import Measures
 from caes_spiders.page.numbering import Names, path_numbers, places_by_value
 from caes_spiders.page.outline import Block, Outline, folded, watched_values
+from caes_spiders.page.tags import UNSEEN_TAGS
 from caes_spiders.page.tokens import NameTokens, look_of, node_tokens
 from caes_spiders.page.tree import encoded, parse
 from caes_spiders.page.urls import absolute_url, site_of
@@ -43,12 +44,8 @@ class Page:
         outline = whole_outline(source)
         self.too_large = outline is None
         self.outline = outline or walk(parse(sample_of(source)))
-        self.root = self.outline.root
+        self.root, self.blocks = self.outline.root, self.outline.blocks
         self.known_elements = {self.root.mem_id: self.root}
-
-    @property
-    def blocks(self) -> list[Block]:
-        return self.outline.blocks
 
     @cached_property
     def declared(self) -> Declared:
@@ -91,8 +88,8 @@ class Page:
     @cached_property
     def run_blocks(self) -> list[int]:
         """For each text run, the index of its block."""
-        sizes = np.diff(self.measures.first_runs, append=len(self.outline.runs))
-        indexes: list[int] = np.arange(len(sizes)).repeat(sizes).tolist()
+        openings = np.bincount(self.measures.first_runs, minlength=len(self.outline.runs))
+        indexes: list[int] = (openings.cumsum() - 1).tolist()
         return indexes
 
     @cached_property
@@ -182,7 +179,7 @@ class Page:
             *(run for run in range(block.start + 1, block.stop) if run in self.broken_runs),
         ]
         stops = [*starts[1:], block.stop]
-        return [(a, " ".join("".join(outline.runs[a:b]).split())) for a, b in zip(starts, stops, strict=True)]
+        return [(a, folded("".join(outline.runs[a:b]))) for a, b in zip(starts, stops, strict=True)]
 
     @cached_property
     def broken_runs(self) -> set[int]:
@@ -220,16 +217,24 @@ class Page:
             node = parents[node]
         return node
 
+    def position_of(self, node: int, *, among_all: bool) -> int:
+        """Return a node's number, from 1, among its siblings with the same tag or among all of them."""
+        tags, parent = self.outline.tags, self.outline.parents[node]
+        if node and not among_all and tags[node] not in UNSEEN_TAGS:
+            return [tags[child] for child in self.children(parent) if child <= node].count(tags[node])
+        position, other = 1, self.element(node).raw.prev
+        while other is not None:
+            position += other.is_element_node if among_all else other.tag == tags[node]
+            other = other.prev
+        return position
+
     def xpath_of(self, node: int) -> str:
         """Return an XPath that selects just this node."""
         steps = []
         for step in (node, *self.ancestors(node)):
-            tag, position = self.outline.tags[step], 1
+            tag = self.outline.tags[step]
             plain = tag.isascii() and tag.replace("-", "").isalnum()
-            other = self.element(step).raw.prev
-            while other is not None:
-                position += other.tag == tag if plain else other.is_element_node
-                other = other.prev
+            position = self.position_of(step, among_all=not plain)
             steps.append(
                 tag if tag in ("html", "body") and position == 1 else f"{tag if plain else '*'}[{position}]"
             )

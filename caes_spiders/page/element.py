@@ -7,10 +7,11 @@ from caes_spiders.page.tree import RawElement
 class Element:
     """A read-only element that does not show which parser made it."""
 
-    __slots__ = ("raw",)
+    __slots__ = ("raw", "written")
 
     def __init__(self, raw: RawElement) -> None:
         self.raw = raw
+        self.written: dict[str, str | None] | None = None
 
     def __eq__(self, other: object) -> bool:
         # The parser's own nodes are equal where their HTML is.
@@ -45,7 +46,10 @@ class Element:
         return [part for part in parts if part]
 
     def get(self, name: str, default: str = "") -> str:
-        return self.raw.attrs.sget(name, default)
+        # The parser's own look-up is slow where the attribute is missing.
+        if self.written is None:
+            self.written = self.raw.attributes
+        return self.written.get(name if name in self.written else name.lower(), default) or ""
 
     def select(self, css: str) -> list["Element"]:
         """Return the elements that a CSS selector matches, from this one down, in page order."""

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from caes_spiders.data import phrase_pattern
+from caes_spiders.data import phrase_pattern, phrases
 from caes_spiders.page.document import Page
+from caes_spiders.page.stems import Stems
 from caes_spiders.page.tags import Inside
 
 LAZY_ATTRIBUTES = ("data-src", "data-original", "data-lazy-src", "data-lazy", "data-image", "data-url")
@@ -12,6 +13,7 @@ SET_ATTRIBUTES = ("data-srcset", "srcset")
 SET_MEMBER = re.compile(r"(?:^|,)\s*(\S{1,2000})\s+([\d.]{1,6})[wx]")
 DECORATION_WORDS = phrase_pattern("decoration", "words").pattern
 DECORATION = re.compile(rf"(?<![a-z])(?:{DECORATION_WORDS})(?![a-z])|gravatar|\.svg(?:\?|$)", re.IGNORECASE)
+DECORATION_STEMS = Stems([*phrases("decoration", "words"), "gravatar", ".svg"])
 # So much is read of a `srcset`, and of the end of an address.
 MAX_SET_LENGTH, FILE_NAME_LENGTH = 5000, 60
 MAX_CHOICES = 4
@@ -30,13 +32,14 @@ def image_url(page: Page, node: int) -> str | None:
     if outline.flags[node] & Inside.CONTROL and not lazy and "icon" in outline.classes[node]:
         return None
     for source in sources_of(page, node, lazy):
-        if (
-            not source.startswith("data:")
-            and not DECORATION.search(source[-FILE_NAME_LENGTH:])
-            and (url := page.absolute(source))
-        ):
+        if not source.startswith("data:") and not names_decoration(source) and (url := page.absolute(source)):
             return url
     return None
+
+
+def names_decoration(url: str) -> bool:
+    name = url[-FILE_NAME_LENGTH:]
+    return DECORATION_STEMS.occur_in(name) and DECORATION.search(name) is not None
 
 
 def sources_of(page: Page, node: int, lazy: list[str]) -> Iterator[str]:

@@ -5,10 +5,16 @@ import unicodedata
 
 import regex
 
-ASCII_WORD = re.compile(r"[a-z0-9]+")
+from caes_spiders.kernel import compiled
+
 WORD = regex.compile(r"[\p{L}\p{N}][\p{L}\p{N}\p{M}]*")
+# Where nothing can be a mark, it is quicker to turn all else into spaces, and split the text at those.
+ASCII_SIGNS = re.sub(rb"[^\w\x80-\xff]", b" ", bytes(range(256)))
+OTHER_SIGN = re.compile(r"[^\x00-\x7f](?<!\w)")
+MAYBE_MARKED = re.compile("[\u0300-\u036f\u0483-\u1dff\u200c\u200d\u20d0-\u20ff\u2cef-\U0010ffff]")
 
 
+@compiled
 def lowered(text: str) -> str:
     """Return a text in lower case, with its accents composed and no soft hyphen inside a word."""
     if text.isascii():
@@ -17,9 +23,21 @@ def lowered(text: str) -> str:
     return unicodedata.normalize("NFC", text).replace("İ", "i").replace("\xad", "").lower()
 
 
+@compiled
+def unmarked_words(text: str) -> list[str] | None:
+    """Return a text's runs of letters, digits and underscores, or None where it may have combining marks."""
+    if not text.isascii():
+        if MAYBE_MARKED.search(text):
+            return None
+        text = OTHER_SIGN.sub(" ", text)
+    return text.encode().translate(ASCII_SIGNS).decode().split()
+
+
 def words_in(text: str) -> list[str]:
     """Return a text's runs of letters and digits, in lower case."""
-    return (ASCII_WORD if text.isascii() else WORD).findall(lowered(text))
+    text = lowered(text)
+    words = unmarked_words(text.replace("_", " "))
+    return WORD.findall(text) if words is None else words
 
 
 def letters_of(text: str) -> str:

@@ -104,9 +104,8 @@ class Measures:
         """Return the share of each block's text that has an `Inside` bit; of several bits, the largest."""
         if flags.bit_count() == 1:
             return self.inside[:, flags.bit_length() - 1]
-        return np.asarray(
-            self.inside[:, [bit for bit in range(Inside.COUNT) if flags >> bit & 1]].max(axis=1)
-        )
+        lowest = flags & -flags
+        return np.maximum(self.share(lowest), self.share(flags - lowest))
 
     @cached_property
     def links(self) -> list[tuple[int, str]]:

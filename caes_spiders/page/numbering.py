@@ -1,22 +1,18 @@
 """A long list of few different values, as an array of their numbers."""
 
-import re
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Iterator, Sequence
-from functools import cached_property, lru_cache
-from itertools import accumulate, count, pairwise
+from collections.abc import Hashable, Sequence
+from functools import cached_property
+from itertools import count
 from typing import Generic, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-from caes_spiders.data import branching
 from caes_spiders.kernel import compiled
+from caes_spiders.page.stems import Stems
 
 Value = TypeVar("Value", bound=Hashable)
-
-# Up to this many stems are found sooner one by one than with a pattern.
-FEW_STEMS = 40
 
 
 @compiled
@@ -71,38 +67,13 @@ class Numbering(Generic[Value]):
 
 
 class Names(Numbering[str]):
-    """Names from a page's markup, which can be searched as one text. The parser leaves no NUL in them."""
-
-    @cached_property
-    def joined(self) -> str:
-        return "\0".join(self.distinct).lower()
+    """Names from a page's markup, of which each different one is searched once."""
 
     @cached_property
     def words(self) -> frozenset[str]:
         """Every class or other word that the names hold, as written."""
         return frozenset(" ".join(self.distinct).split())
 
-    def holding(self, stems: Iterable[str]) -> list[int]:
+    def holding(self, stems: Stems) -> list[int]:
         """Return the places, in order, of the names that hold any of these stems, in any letter case."""
-        return self.places(parts_holding(self.joined, tuple(map(str.lower, stems))))
-
-
-@compiled
-def parts_holding(joined: str, stems: tuple[str, ...]) -> list[int]:
-    """Return, in order, the numbers of the parts that hold any of the stems. A NUL ends a part."""
-    if len(stems) > FEW_STEMS:
-        places = [found.start() for found in stem_pattern(stems).finditer(joined)]
-    else:
-        places = sorted(place for stem in stems for place in places_of(stem, joined))
-    return sorted(set(accumulate(joined.count("\0", *span) for span in pairwise([0, *places]))))
-
-
-@lru_cache(maxsize=64)
-def stem_pattern(stems: tuple[str, ...]) -> re.Pattern[str]:
-    return re.compile(branching(sorted(set(stems))))
-
-
-def places_of(stem: str, text: str) -> Iterator[int]:
-    place = -1
-    while (place := text.find(stem, place + 1)) >= 0:
-        yield place
+        return self.places(stems.holders(self.distinct))

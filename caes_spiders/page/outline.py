@@ -60,6 +60,7 @@ def watched_values(outline: Outline, names: tuple[str, ...]) -> dict[int, str]:
     return {node: value for node, value in zip(outline.named, values, strict=True) if value}
 
 
+@compiled
 def folded(text: str) -> str:
     """Return a text with its white space folded. Most texts need no more than stripping."""
     text = text.strip()

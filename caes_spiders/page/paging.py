@@ -4,7 +4,9 @@ import re
 
 PAGE_WORD = r"pag(?:e|ed|ina|ine|enum|e_?no|e_?number|e_?index|en_\d)?|seite|strana|strona|stranka|sayfa|sida"
 PAGE_NUMBER = re.compile(
-    rf"(?:(?<!per)(?<!per[-_])(?P<word>{PAGE_WORD})|[?&/_-]pg?)[-=/_]?(\d{{1,5}})(?!\d)", re.IGNORECASE
+    r"(?=[ps?&/_-])"  # most places fail this first test, which is quick
+    rf"(?:(?<!per)(?<!per[-_])(?P<word>{PAGE_WORD})|[?&/_-]pg?)[-=/_]?(\d{{1,5}})(?!\d)",
+    re.IGNORECASE,
 )
 OFFSET = re.compile(r"(?:start|offset|from|skip|\bst|\bo)=(\d{1,9})", re.IGNORECASE)
 MAX_ADDRESS_LENGTH = 1000

@@ -4,8 +4,9 @@ import re
 
 import numpy as np
 
-from caes_spiders.data import load_data, phrase_pattern
+from caes_spiders.data import load_data
 from caes_spiders.page.document import Page
+from caes_spiders.page.stems import find_phrase
 from caes_spiders.page.tags import FURNITURE, Inside
 
 # Characters outside links and the page's furniture. A page with more has something to say, whatever
@@ -44,7 +45,7 @@ def find_problem(page: Page) -> str | None:
 
 
 def says(kind: str, text: str) -> bool:
-    return phrase_pattern("problems", kind).search(text) is not None
+    return find_phrase("problems", kind, text) is not None
 
 
 def length_without(texts: list[str], *kinds: str) -> int:
@@ -97,15 +98,12 @@ def needs_javascript(page: Page, texts: list[str]) -> bool:
 
 def is_consent_wall(page: Page, texts: list[str]) -> bool:
     """Tell whether asking for consent is all that the page does."""
-    asking = [text for text in texts if says("consent", text)]
+    asked = sum(len(text) for text in texts if says("consent", text))
+    if asked <= max(SCRAP_LENGTH, page.measures.lengths.sum() / 2):
+        return False
     other_sentences = sum(
         len(text) for text in texts if len(text) > SENTENCE_LENGTH and not says("consent", text)
     )
-    asked, total = sum(map(len, asking)), page.measures.lengths.sum()
     can_answer = page.nodes("button") or page.nodes("form") or page.nodes("a")
     headed_otherwise = page.nodes("h1") and not says("consent", " ".join(opening_texts(page)))
-    return bool(
-        can_answer
-        and not headed_otherwise
-        and asked > max(SCRAP_LENGTH, total / 2, CONSENT_RATIO * other_sentences)
-    )
+    return bool(can_answer and not headed_otherwise and asked > CONSENT_RATIO * other_sentences)

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from caes_spiders.page import Page
 from caes_spiders.page.name_words import MAX_NAME_LENGTH, hashed_names
 from caes_spiders.page.numbering import Names
+from caes_spiders.page.stems import Stems
 from caes_spiders.page.tokens import buckets_of
 
 
@@ -38,4 +39,4 @@ def test_a_node_with_text_has_each_token_of_its_tag_classes_and_id_once():
 @given(st.lists(st.text("abAİ ", max_size=6), max_size=8), st.lists(st.text("abB", min_size=1, max_size=3)))
 def test_names_are_searched_as_if_one_by_one(names, stems):
     expected = [n for n, name in enumerate(names) if any(stem.lower() in name.lower() for stem in stems)]
-    assert Names(names).holding(stems) == expected
+    assert Names(names).holding(Stems(stems)) == expected

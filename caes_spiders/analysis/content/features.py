@@ -3,7 +3,6 @@
 Each column earned its place in cross-validation; a page costs about as much as it has columns.
 """
 
-from collections import Counter
 from collections.abc import Set
 from dataclasses import dataclass
 from typing import Any
@@ -17,6 +16,7 @@ from caes_spiders.analysis.content.surroundings import Columns, Surroundings
 from caes_spiders.analysis.content.tokens import Tokens, find_tokens, hashed_words
 from caes_spiders.analysis.predictors import Floats
 from caes_spiders.page import Inside, Page
+from caes_spiders.page.numbering import Numbering, as_array
 from caes_spiders.page.tokens import BUCKETS
 
 FLAGS = (
@@ -70,8 +70,8 @@ def own_columns(page: Page, lengths: NDArray[Any]) -> Columns:
         "stops": measures.kinds["stop"],
         "commas": measures.kinds["comma"],
         "last character": measures.last_kinds,
-        "tag": np.array([TAG_NUMBERS.get(tags[node], -1) for node in measures.nodes.tolist()]),
-        "depth": np.fromiter(page.outline.depths, np.intp).take(measures.nodes),
+        "tag": as_array([TAG_NUMBERS.get(tags[node], -1) for node in measures.nodes.tolist()]),
+        "depth": as_array(page.outline.depths).take(measures.nodes),
         "articles": measures.covering(page.nodes("article")),
         "teaser": (columns["in link"] > 0.5) & ((lengths > TEASER_LENGTH) | (columns["in heading"] > 0.5)),
     }
@@ -79,12 +79,12 @@ def own_columns(page: Page, lengths: NDArray[Any]) -> Columns:
 
 def echo_columns(page: Page) -> Columns:
     """Where else a block's text stands: in other blocks, or in the title."""
-    texts = [block.text for block in page.blocks]
-    repeats = Counter(texts)
+    texts = Numbering([block.text for block in page.blocks])
     title = f"{page.declared.title[:TITLE_LENGTH]} {page.declared.meta.get('og:title', '')[:TITLE_LENGTH]}"
+    in_title = np.fromiter(map(title.__contains__, texts.distinct), bool).take(texts.numbers)
     return {
-        "repeats": np.fromiter(map(repeats.__getitem__, texts), np.intp),
-        "in title": np.fromiter(map(title.__contains__, texts), bool) * page.measures.characters / len(title),
+        "repeats": np.bincount(texts.numbers).take(texts.numbers),
+        "in title": in_title * page.measures.characters / len(title),
     }
 
 

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from caes_spiders.analysis.predictors import Ints
 from caes_spiders.page import Inside, Page
-from caes_spiders.page.numbering import Numbering
+from caes_spiders.page.numbering import Numbering, as_array
 
 Columns: TypeAlias = dict[str, NDArray[Any]]
 
@@ -25,7 +25,7 @@ class Surroundings:
         measures = page.measures
         low, high = measures.node_low, measures.node_high
         parents = measures.node_parents
-        paths = np.fromiter(page.tag_paths, np.intp)
+        paths = as_array(page.tag_paths)
         self.lengths = lengths
         self.stretches = nearby_stretches(page)
         """By kind, the first block of each block's stretch and the one after its last."""
@@ -42,11 +42,9 @@ class Surroundings:
         is_span[0] = True
         self.spans = low[is_span], high[is_span]
         """The stretch of every node that holds several blocks."""
-        kinds = [*self.stretches, *self.kin]
-        self.sizes = {
-            kind: np.maximum(size, 1) for kind, size in self.sums(np.ones(len(lengths)), kinds).items()
-        }
-        self.masses = {kind: np.maximum(mass, 1) for kind, mass in self.sums(lengths, kinds).items()}
+        self.sizes = {kind: np.maximum(high - low, 1) for kind, (low, high) in self.stretches.items()}
+        self.sizes |= {kind: np.bincount(kin).take(kin) for kind, kin in self.kin.items()}
+        self.masses = {kind: np.maximum(mass, 1) for kind, mass in self.sums(lengths, self.sizes).items()}
 
     def sums(self, values: NDArray[Any], kinds: Iterable[str]) -> Columns:
         """Return a value's sum over some kinds of surroundings."""

@@ -5,9 +5,10 @@ from collections.abc import Iterable, Iterator
 from caes_spiders.analysis.dates import find_date
 from caes_spiders.analysis.metadata.byline import MAX_BYLINE_LENGTH
 from caes_spiders.analysis.works import written_works
-from caes_spiders.data import load_data, phrase_pattern
+from caes_spiders.data import load_data
 from caes_spiders.page import Page
 from caes_spiders.page.declared import text_at
+from caes_spiders.page.stems import find_phrase
 
 
 def find_published(page: Page, byline: list[int], language: str | None) -> str | None:
@@ -48,7 +49,7 @@ def modified_texts(page: Page, byline: list[int]) -> Iterator[str | None]:
 def split_at_update(text: str) -> tuple[str, str]:
     """Return a line before a word such as "updated", and from that word on."""
     text = text.lower()
-    word = phrase_pattern("metadata", "updated").search(text)
+    word = find_phrase("metadata", "updated", text)
     return (text[: word.start()], text[word.start() :]) if word else (text, "")
 
 

@@ -7,7 +7,7 @@ from functools import cache
 import regex
 
 from caes_spiders.analysis.dates import date_start
-from caes_spiders.data import load_data, phrases
+from caes_spiders.data import load_data, phrase_pattern, phrases
 
 MAX_TEXT_LENGTH, MAX_NAME_LENGTH, MAX_NAME_WORDS, MAX_NAMES = 500, 70, 6, 20
 MAX_PERSONAL_WORDS, MAX_CASELESS_LENGTH = 4, 16
@@ -18,7 +18,7 @@ SUFFIX = re.compile(r"(?:Jr|Sr|Esq|Ph\.? ?D|[A-Z]\.[A-Z.]*|[A-Z]{2,5}|[A-Z]Sc|In
 
 
 def either(key: str) -> str:
-    return "|".join(map(re.escape, phrases("metadata", key)))
+    return phrase_pattern("metadata", key).pattern
 
 
 @cache

@@ -1,16 +1,15 @@
 """The blocks that tell of a page's type: prices, dates, and the wording in `data/page_types.toml`."""
 
 import re
-from functools import cache
 
 import numpy as np
 
 from caes_spiders.analysis.predictors import Ints
 from caes_spiders.analysis.view import Reading
-from caes_spiders.data import phrase_pattern, phrases
+from caes_spiders.data import phrase_pattern
 from caes_spiders.page import Page
 from caes_spiders.page.money import priced_blocks
-from caes_spiders.page.numbering import parts_holding
+from caes_spiders.page.stems import phrase_stems
 
 BLOCK_CUES = ("buy", "stock", "code", "details", "sort", "reply", "verdict", "pitch", "manual", "teaser")
 YEAR_OR_AGO = re.compile(r"2(?<!\w2)0[012]\d\b| ago\b|:(?<=\d:)\d\d")
@@ -29,14 +28,9 @@ def find_cues(page: Page, labels: dict[int, str]) -> dict[str, Ints]:
         index for index in priced if index in labels or not page.blocks[index].text.endswith(SENTENCE_ENDS)
     ]
     cues["price"] = np.array(tags, dtype=np.intp)
-    listed = list(labels.items())
-    telling = dict(listed[place] for place in parts_holding("\0".join(labels.values()), cue_phrases()))
+    stems = phrase_stems("page_types", *BLOCK_CUES)
+    telling = {index: label for index, label in labels.items() if stems.occur_in(label)}
     return match_blocks(telling, {cue: phrase_pattern("page_types", cue) for cue in BLOCK_CUES}) | cues
-
-
-@cache
-def cue_phrases() -> tuple[str, ...]:
-    return tuple(phrase for cue in BLOCK_CUES for phrase in phrases("page_types", cue))
 
 
 def match_blocks(labels: dict[int, str], patterns: dict[str, re.Pattern[str]]) -> dict[str, Ints]:

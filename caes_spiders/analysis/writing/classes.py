@@ -3,12 +3,14 @@
 from collections.abc import Iterable
 
 from caes_spiders.page import Page
+from caes_spiders.page.stems import Stems
 
 
 def with_class(page: Page, names: Iterable[str]) -> list[int]:
     """Return the nodes that have one of these classes, in page order."""
     classes, wanted = page.outline.classes, page.class_names.words.intersection(names)
-    return [node for node in page.class_names.holding(wanted) if not wanted.isdisjoint(classes[node].split())]
+    likely = page.class_names.holding(Stems(wanted)) if wanted else []
+    return [node for node in likely if not wanted.isdisjoint(classes[node].split())]
 
 
 def outermost(page: Page, nodes: Iterable[int]) -> list[int]:

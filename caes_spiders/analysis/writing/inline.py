@@ -8,6 +8,7 @@ from caes_spiders.analysis.writing.classes import nearest
 from caes_spiders.analysis.writing.formulas import DELIMITED, Formula
 from caes_spiders.analysis.writing.notation import Notation
 from caes_spiders.page import Inside, Page
+from caes_spiders.page.outline import folded
 from caes_spiders.schema.plain import plain_value
 
 # It opens with a plain set of characters, which the matcher skips to quickly.
@@ -79,7 +80,7 @@ def joined(page: Page, spans: list[Span], in_table: bool) -> str:
     for number, span in enumerate(spans):
         before = spans[number - 1] if number else None
         after = spans[number + 1] if number + 1 < len(spans) else None
-        text = " ".join(span.text.split())
+        text = folded(span.text)
         if span.text[0].isspace() and not pieces[-1].endswith(" "):
             pieces.append(" ")
         if not text:

@@ -110,7 +110,9 @@ def cell_texts(notation: Notation, parts: list[Part]) -> dict[int, str]:
 def heading_line(notation: Notation, node: int, parts: list[Part]) -> str:
     text = " ".join(line for part in parts for line in inline_lines(notation, part.number))
     level = notation.page.outline.tags[node][1] if node else "6"
-    return text and "#" * int(level) + " " + CLOSING_HASHES.sub(r"\\", text)
+    if text.endswith("#"):
+        text = CLOSING_HASHES.sub(r"\\", text)
+    return text and f"{'#' * int(level)} {text}"
 
 
 def prose_lines(notation: Notation, part: Part) -> list[str]:
@@ -120,4 +122,4 @@ def prose_lines(notation: Notation, part: Part) -> list[str]:
     lines = [
         f"{mark[0]}\\{line[mark.end() :]}" if (mark := LINE_MARK.match(line)) else line for line in lines
     ]
-    return [f"{line}  " for line in lines[:-1]] + lines[-1:]
+    return [f"{line}  " for line in lines[:-1]] + lines[-1:] if len(lines) > 1 else lines

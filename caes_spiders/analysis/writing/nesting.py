@@ -1,6 +1,6 @@
 """Lays out Markdown's paragraphs, tables and fences inside the lists and quotes that hold them."""
 
-from itertools import islice
+from itertools import chain, islice
 
 from caes_spiders.page import Inside, Page
 
@@ -55,7 +55,7 @@ class Nesting:
         outline, holders = self.page.outline, []
         if not outline.flags[node] & (Inside.LIST | Inside.QUOTE):
             return []
-        for one in (node, *islice(self.page.ancestors(node), REACH)):
+        for one in chain([node], islice(self.page.ancestors(node), REACH)):
             if one <= self.root:
                 break
             if outline.tags[one] in ("li", "blockquote"):

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from caes_spiders.page import FURNITURE, Inside, Page
+from caes_spiders.page.outline import folded
 
 MAX_NAME_RUNS, MAX_VALUE_RUNS, ROW_BLOCKS = 2, 60, 8
 # A longer text after a heading, or in a paragraph, is prose rather than a value.
@@ -117,28 +118,33 @@ def row_families(page: Page) -> dict[int, list[int]]:
 def row_groups(page: Page) -> Iterator[list[Pair]]:
     """Yield like elements that each hold a name and a value, or that alternate between the two."""
     outline = page.outline
-    groups: dict[object, list[Pair]] = defaultdict(list)
+    alike: dict[object, list[int]] = defaultdict(list)
     for parent, family in row_families(page).items():
         name = family[0]
         if outline.tags[name] in ("td", "th", "dt", "tr", "tbody"):
             continue
         if len(family) > 3 and len(family) % 2 == 0 and alternates(page, family):
-            groups[parent] = [
+            yield [
                 Pair(short_text(page, n), short_text(page, v), "rows", n)
                 for n, v in zip(family[::2], family[1::2], strict=True)
             ]
-        elif (
-            len(family) <= 2
-            and 0 < outline.stops[parent] - outline.stops[name] <= MAX_VALUE_RUNS
-            and len(page.blocks_of(parent)) < ROW_BLOCKS
-        ):
-            value = " ".join("".join(outline.runs[outline.stops[name] : outline.stops[parent]]).split())
-            if not (outline.flags[name] & Inside.HEADING and len(value) > MAX_HEADED_LENGTH) and not (
-                outline.tags[parent] == "p" and len(value) > MAX_PARAGRAPH_LENGTH
-            ):
-                look = outline.classes[name][:NAME_CLASS_LENGTH], outline.classes[parent][:ROW_CLASS_LENGTH]
-                groups[page.tag_paths[name], look].append(Pair(page.text_of(name), value, "rows", name))
-    yield from groups.values()
+        elif len(family) <= 2 and 0 < outline.stops[parent] - outline.stops[name] <= MAX_VALUE_RUNS:
+            look = outline.classes[name][:NAME_CLASS_LENGTH], outline.classes[parent][:ROW_CLASS_LENGTH]
+            alike[page.tag_paths[name], look].append(name)
+    for names in alike.values():
+        if len(names) > 1:
+            yield [pair for name in names if (pair := row_pair(page, name))]
+
+
+def row_pair(page: Page, name: int) -> Pair | None:
+    """Return a node's text with the rest of its parent's, unless that is prose."""
+    outline, parent = page.outline, page.outline.parents[name]
+    if len(page.blocks_of(parent)) >= ROW_BLOCKS:
+        return None
+    value = folded("".join(outline.runs[outline.stops[name] : outline.stops[parent]]))
+    is_headed = outline.flags[name] & Inside.HEADING and len(value) > MAX_HEADED_LENGTH
+    is_paragraph = outline.tags[parent] == "p" and len(value) > MAX_PARAGRAPH_LENGTH
+    return None if is_headed or is_paragraph else Pair(page.text_of(name), value, "rows", name)
 
 
 def alternates(page: Page, family: list[int]) -> bool:

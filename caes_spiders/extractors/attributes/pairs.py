@@ -10,6 +10,7 @@ from caes_spiders.data import load_data
 from caes_spiders.extractors.attributes.groups import Pair, pair_groups
 from caes_spiders.page import FURNITURE, Inside, Page
 from caes_spiders.page.declared import text_at
+from caes_spiders.page.stems import Stems
 
 MAX_NAME_LENGTH, MAX_NAME_WORDS, MAX_VALUE_LENGTH = 60, 8, 400
 # Outside tables and definition lists, a longer value is a paragraph under its heading.
@@ -20,7 +21,7 @@ BLURB = re.compile(r"(?:\S+ ){5,}\S+[.!]")
 DIRECTION_MARKS = "\u200e\u200f"
 FIELD_TYPES = ("text", "email", "password", "tel")
 HAS_LETTER = re.compile(r"[^\W\d]")
-SPECIFICATION_NAME = re.compile("|".join(load_data("attributes")["markup"]["class_names"]), re.IGNORECASE)
+SPECIFICATION_NAME = Stems(load_data("attributes")["markup"]["class_names"])
 # Groups that the block model scores below this are kept only where they are long or named as specifications.
 LEAST_SCORE, LONG_GROUP = 0.08, 8
 LEAST_LONE_SCORE = 0.4
@@ -73,22 +74,12 @@ def is_pair(page: Page, pair: Pair) -> bool:
     outline = page.outline
     flags = outline.flags[outline.run_nodes[min(outline.starts[pair.node], len(outline.runs) - 1)]]
     fits = 0 < len(pair.name) <= MAX_NAME_LENGTH and 0 < len(pair.value) <= MAX_VALUE_LENGTH
-    is_name = (
-        HAS_LETTER.search(pair.name)
-        and pair.name.count(" ") < MAX_NAME_WORDS
-        and not SENTENCE.search(pair.name)
-    )
     is_loose = pair.source in ("rows", "list") and (flags & Inside.LINK or len(pair.value) > MAX_LOOSE_LENGTH)
     is_group = pair.source == "rows" and ": " in pair.value.lstrip(":")
-    return bool(
-        fits
-        and is_name
-        and not PRICE_OR_DATE.search(pair.name)
-        and not is_loose
-        and not is_group
-        and not flags & (FURNITURE | Inside.CONTROL)
-        and pair.name != pair.value
-    )
+    if not fits or is_loose or is_group or flags & (FURNITURE | Inside.CONTROL) or pair.name == pair.value:
+        return False
+    is_worded = pair.name.count(" ") < MAX_NAME_WORDS and HAS_LETTER.search(pair.name) is not None
+    return is_worded and not SENTENCE.search(pair.name) and not PRICE_OR_DATE.search(pair.name)
 
 
 def is_specification(page: Page, content: Content, group: list[Pair], rows: int) -> bool:
@@ -100,7 +91,8 @@ def is_specification(page: Page, content: Content, group: list[Pair], rows: int)
         *(above for above, _ in zip(page.ancestors(group[0].node), range(NAMING_REACH), strict=False)),
     ]
     named = any(
-        SPECIFICATION_NAME.search(f"{page.outline.classes[n][:100]} {page.attribute(n, 'id')}") for n in nodes
+        SPECIFICATION_NAME.occur_in(f"{page.outline.classes[n][:100]} {page.attribute(n, 'id')}")
+        for n in nodes
     )
     score = max(content.scores[page.blocks_of(pair.node).start] for pair in group)
     if group[0].source == "rows" and (len(group) < (2 if named else 3) or is_other_rows(page, group, score)):

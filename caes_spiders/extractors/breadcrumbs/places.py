@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from caes_spiders.extractors.breadcrumbs.crumbs import ARROWS, WORDS
 from caes_spiders.page import Inside, Page
-from caes_spiders.page.numbering import Names, parts_holding
+from caes_spiders.page.stems import Stems
 from caes_spiders.page.wording import plain_form
 
 # What programmers call a trail. The last two must be whole words.
@@ -14,9 +14,11 @@ TRAIL_NAMES = (
     "pankuzu", "topicpath", "pathway", "youarehere", "you-are-here", "trail", "path",
 )  # fmt: skip
 TRAIL_NAME = re.compile("|".join(TRAIL_NAMES[:-2]) + r"|(?<![a-z])(?:trail|path)(?![a-z])")
+TRAIL_STEMS = Stems(TRAIL_NAMES)
 NAMING_ATTRIBUTES = ("id", "aria-label", "itemtype", "itemprop", "data-testid")
 HOLDER_TAGS = frozenset({"nav", "div", "ol", "ul", "li", "p", "span", "section", "td", "table"})
 SEPARATOR_STARTS = (*ARROWS, "/", "\\", "::")
+SEPARATORS = Stems(SEPARATOR_STARTS)
 # An element with more text runs than this is a page's section, though a trail's menus may hold many.
 MAX_RUNS = 400
 MAX_PLACES = 12
@@ -38,26 +40,19 @@ def named_places(page: Page) -> Iterator[int]:
             last = node
 
 
-def trail_places(names: Names) -> list[int]:
-    """Return the places of the names that are a trail's."""
-    likely = names.holding(TRAIL_NAMES)
-    return [place for place in likely if TRAIL_NAME.search(names.distinct[names.numbers[place]].lower())]
-
-
 def named_nodes(page: Page) -> list[int]:
     outline, others = page.outline, page.values_of(*NAMING_ATTRIBUTES)
-    bearers = map(list(others).__getitem__, trail_places(Names(list(others.values()))))
-    nodes = {
-        *trail_places(page.class_names),
-        *(node for node in bearers if outline.tags[node] in HOLDER_TAGS),
-    }
+    bearers = map(list(others).__getitem__, TRAIL_STEMS.holders(list(others.values())))
+    names = [(node, others[node]) for node in bearers if outline.tags[node] in HOLDER_TAGS]
+    names += [(node, outline.classes[node]) for node in page.class_names.holding(TRAIL_STEMS)]
+    nodes = {node for node, name in names if TRAIL_NAME.search(name.lower())}
     return sorted(node for node in nodes if outline.depths[node] > 1 and is_small(page, node))
 
 
 def separated_places(page: Page) -> Iterator[int]:
     """Yield the elements in which a link, a separator and another text follow one another."""
     outline = page.outline
-    for run in parts_holding("\0".join(outline.runs), SEPARATOR_STARTS):
+    for run in SEPARATORS.holders(outline.runs):
         if not run or not (text := outline.runs[run]).lstrip().startswith(SEPARATOR_STARTS):
             continue
         before = outline.run_nodes[run - 1]

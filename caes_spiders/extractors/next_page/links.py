@@ -6,7 +6,9 @@ from typing import NamedTuple
 
 from caes_spiders.data import phrase_pattern
 from caes_spiders.page import Page
+from caes_spiders.page.stems import Stems, phrase_stems
 
+NEXT_NAME = Stems(["next"])
 PAGER_NAME = re.compile(r"pagin|pager|paging|page-?n|pages|page-?link", re.IGNORECASE)
 # Themes' names for the links to a neighbouring post or product.
 NEIGHBOUR_NAME = re.compile(
@@ -37,7 +39,7 @@ def paging_links(page: Page) -> list[PagingLink]:
 def likely_links(page: Page) -> list[int]:
     """Return the links that may have a cue. Most links have none, and this is quick to see."""
     outline, forward = page.outline, phrase_pattern("paging", "next")
-    named, last = set(page.class_names.holding(["next"])), len(outline.tags) - 1
+    named, last = set(page.class_names.holding(NEXT_NAME)), len(outline.tags) - 1
     labelled: dict[str, list[int]] = {}
     likely = []
     for node in page.nodes("a"):
@@ -53,7 +55,8 @@ def likely_links(page: Page) -> list[int]:
         label = text or attributes.get("aria-label") or attributes.get("title")
         if 0 < len(label := label or page.attribute(min(node + 1, last), "alt")) <= MAX_LABEL_LENGTH:
             labelled.setdefault(label, []).append(node)
-    worded = (node for label, nodes in labelled.items() if forward.search(label.lower()) for node in nodes)
+    labels = filter(phrase_stems("paging", "next").occur_in, labelled)
+    worded = (node for label in labels if forward.search(label.lower()) for node in labelled[label])
     return sorted((*likely, *worded))
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import cache, cached_property
+from itertools import chain
 from math import log1p
 
 from caes_spiders.analysis.candidates import Candidate, Features, flags
@@ -13,13 +14,17 @@ from caes_spiders.extractors.product.stated import Stated
 from caes_spiders.page import Inside
 from caes_spiders.page.declared import text_at
 from caes_spiders.page.declared.own_product import TITLE_SEPARATOR
+from caes_spiders.page.stems import Stems
 from caes_spiders.page.wording import plain_form
 
 BRAND_ADDRESS = re.compile(
     r"brand|manufactur|vendor|designer|marke|marca|marque|marka|merk|hersteller|vyrobce|znack|producent|/stores/",
     re.IGNORECASE,
 )
-BRANDS_PAGE = re.compile("brand[s/]|designers|marken|marcas|marques|markalar|merken|manufacturer|hersteller")
+BRANDS_PAGE = Stems((
+    "brands", "brand/", "designers", "marken", "marcas", "marques", "markalar", "merken", "manufacturer",
+    "hersteller",
+))  # fmt: skip
 BY_LINE = re.compile(
     r"(?:by|von|par|van|od|от|visit the|(?:\w+ )?(?:more|all) (?:products )?(?:from|by)"
     r"|shop all) (.{2,40}?)(?: store)?$",
@@ -59,6 +64,9 @@ class Brands:
         }
         paths = (one.value[:300] for one in stated.of_product("category"))
         self.categories = {key_of(step) for path in paths for step in re.split("[>/]", path)}
+        self.site_keys = set(map(key_of, self.site_names))
+        self.title_key = key_of(self.page.declared.title[:300])
+        self.address_key = key_of((self.page.address or "").partition("//")[2].partition("/")[2][:300])
 
     def candidates(self, labelled: list[Candidate]) -> list[Candidate]:
         candidates = [
@@ -101,7 +109,7 @@ class Brands:
             text, node = " ".join(outline.runs[run].split()), outline.run_nodes[run]
             if not 1 < len(text) <= MAX_LENGTH + 10 or text == focus.name:
                 continue
-            links = (one for one in (node, *page.ancestors(node)) if outline.tags[one] == "a")
+            links = (one for one in chain([node], page.ancestors(node)) if outline.tags[one] == "a")
             address = page.attribute(next(links, node), "href") if outline.flags[node] & Inside.LINK else ""
             by_line = BY_LINE.match(text) or BY_LINE.match(page.blocks[page.run_blocks[run]].text)
             about = {
@@ -137,17 +145,14 @@ class Brands:
     def lines(self) -> set[str]:
         """The short texts that stand by themselves anywhere on the page and are part of the name."""
         name = self.focus.name.lower()
-        runs = (run.strip().lower() for run in self.page.outline.runs if len(run) < 2 * MAX_LENGTH)
-        return {key_of(run) for run in runs if len(run) > 1 and run in name and run != name}
+        runs = {run.strip().lower() for run in self.page.outline.runs if len(run) < 2 * MAX_LENGTH}
+        return {key_of(run) for run in filter(name.__contains__, runs) if len(run) > 1 and run != name}
 
     @cached_property
     def lists_brands(self) -> bool:
         """Whether the shop has pages for brands, and so sells others' goods."""
-        links = self.page.nodes("a")[:MAX_LINKS]
-        return (
-            BRANDS_PAGE.search(" ".join([self.page.attribute(link, "href")[-80:] for link in links]).lower())
-            is not None
-        )
+        links = map(self.page.outline.attributes.__getitem__, self.page.nodes("a")[:MAX_LINKS])
+        return BRANDS_PAGE.occur_in(" ".join([(link.get("href") or "")[-80:] for link in links]))
 
     @cached_property
     def text(self) -> str:
@@ -177,11 +182,10 @@ class Brands:
 
     def facts(self, value: str) -> Features:
         key, words = key_of(value), value.split()
-        is_site = key in map(key_of, self.site_names)
+        is_site = key in self.site_keys
         is_known = key in known_brands()
         start = self.spans.get(key, (None,))[0]
         following = self.words[(start or 0) + len(words) :][:1]
-        address = key_of((self.page.address or "").partition("//")[2].partition("/")[2][:300])
         return {
             "brand words": log1p(len(words) - 1),
             "brand mentions": log1p(min(self.text.count(value), 12)) / 2,
@@ -192,8 +196,8 @@ class Brands:
                     "opens name": start == 0,
                     "in name": start is not None,
                     "whole name": start == 0 and len(words) == len(self.words),
-                    "in title": key in key_of(self.page.declared.title[:300]),
-                    "in address": key in address,
+                    "in title": key in self.title_key,
+                    "in address": key in self.address_key,
                     "stands alone": key in self.lines,
                     "is site": is_site,
                     "known site": is_site and is_known,

@@ -8,6 +8,7 @@ from caes_spiders.analysis.candidates import Candidate, Features, flags
 from caes_spiders.data import branching, phrases
 from caes_spiders.extractors.product.focus import Focus
 from caes_spiders.page import FURNITURE, Inside
+from caes_spiders.page.stems import phrase_stems
 
 # Of two fields with one label, the earlier takes it.
 FIELDS = ("mpn", "gtin", "sku", "brand", "seller", "sold_by", "condition")
@@ -39,8 +40,10 @@ def labelled_values(focus: Focus) -> dict[str, list[Candidate]]:
     page, pattern = focus.page, label_pattern()
     found: dict[str, list[Candidate]] = defaultdict(list)
     first = max(focus.headline - LEAD, 0)
+    stems = phrase_stems("product", *FIELDS)
     for index, block in enumerate(page.blocks[first : first + MAX_BLOCKS], first):
-        if len(block.text) > MAX_BLOCK_LENGTH or page.outline.flags[block.node] & FURNITURE:
+        is_read = len(block.text) <= MAX_BLOCK_LENGTH and not page.outline.flags[block.node] & FURNITURE
+        if not (is_read and stems.occur_in(block.text)):
             continue
         for _, line in page.lines_of(block):
             # "İ" would grow in lower case, and move the places.

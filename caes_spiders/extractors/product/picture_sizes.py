@@ -1,6 +1,7 @@
 """One picture under the addresses of its several sizes."""
 
 import re
+from functools import lru_cache
 from itertools import islice
 
 from caes_spiders.page import Page
@@ -63,10 +64,12 @@ def picture_at(page: Page, node: int) -> str | None:
 
 def full_size(url: str) -> str:
     for mark, replacement in SIZE_MARKS if len(url) <= MAX_URL_LENGTH else ():
-        url = mark.sub(replacement, url, 1)
+        if mark.search(url):  # `sub` takes long to prepare a replacement
+            url = mark.sub(replacement, url, 1)
     return url
 
 
+@lru_cache(maxsize=256)
 def is_thumbnail(url: str) -> bool:
     """Tell whether an address says that its picture is small."""
     if sizes := STATED_SIZE.findall(url[-MAX_URL_LENGTH:]):
@@ -74,6 +77,7 @@ def is_thumbnail(url: str) -> bool:
     return THUMBNAIL_NAME.search(url[-MAX_URL_LENGTH:]) is not None
 
 
+@lru_cache(maxsize=256)
 def picture_key(url: str) -> str:
     """Return what the addresses of one picture's sizes share."""
     path, _, query = url[:MAX_URL_LENGTH].partition("//")[2].partition("?")

@@ -10,7 +10,7 @@ from caes_spiders.extractors.product.picture_sizes import full_size, is_thumbnai
 from caes_spiders.extractors.product.stated import Chosen, Stated
 from caes_spiders.page import FURNITURE, Inside
 from caes_spiders.page.declared.own_product import likeness, words_of
-from caes_spiders.page.images import DECORATION
+from caes_spiders.page.images import names_decoration
 
 MAX_NEAR, MAX_STATED, MAX_IMAGES = 6, 3, 30
 NODE_REACH, LEAST_STEM_LENGTH = 1500, 8
@@ -57,7 +57,7 @@ def keep_larger(addresses: dict[str, str], url: str) -> None:
 
 
 def is_decoration(url: str) -> bool:
-    return bool(DECORATION.search(url[-60:]) or SHARING.search(url.rpartition("/")[2][:100]))
+    return bool(names_decoration(url) or SHARING.search(url.rpartition("/")[2][:100]))
 
 
 def stated_galleries(focus: Focus, stated: Stated, chosen: list[Chosen]) -> dict[str, list[str]]:

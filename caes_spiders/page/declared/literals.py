@@ -21,7 +21,10 @@ SCALAR = re.compile(rf"[:=]\s*+({STRING}|\d[\d.]{{0,19}}+|true|false)\s*?(?=[,;}
 # Both of these read backwards from a value.
 NAME_BEFORE = re.compile(r"""[\s\[]*[=:(,]\s*[\]"']*([\w$.-]+)""")
 LIST_BEFORE = re.compile(r"\s*\[")
-QUOTED_JSON = re.compile(r"""JSON\.parse\(\s*(?=["'])|:\s*(?="\[?\{\\")""")
+PARSE_CALL = re.compile(r"""JSON\.parse\(\s*(?=["'])""")
+# A member's value that opens as JSON does. The rare brace comes first, so that the matcher can skip to it.
+ESCAPED_OBJECT = re.compile(r'\{\\"(?:(?<=(")...)|(?<=(")\[...))')
+COLON_BEFORE = re.compile(r"\s*:")
 WHOLE_STRING = re.compile(STRING, re.DOTALL)
 NAME_LENGTH = 60
 # Past these, a script is a program rather than data.
@@ -100,10 +103,17 @@ class Script:
 
     def quoted(self) -> Iterator["Script"]:
         """Yield the JSON that stands in this script's strings."""
-        if "JSON.parse(" in self.text or '{\\"' in self.text:
-            for opening in islice(QUOTED_JSON.finditer(self.text), MAX_OPENINGS):
-                if string := WHOLE_STRING.match(self.text, opening.end()):
-                    yield Script(self.name_at(opening.start()) or self.name, unquoted(string[0]))
+        calls = [call.span() for call in islice(PARSE_CALL.finditer(self.text), MAX_OPENINGS)]
+        for start, quote in sorted([*calls, *islice(self.quoted_members(), MAX_OPENINGS)])[:MAX_OPENINGS]:
+            if string := WHOLE_STRING.match(self.text, quote):
+                yield Script(self.name_at(start) or self.name, unquoted(string[0]))
+
+    def quoted_members(self) -> Iterator[tuple[int, int]]:
+        """Yield the places of the colon and the quote before each member that is JSON in a string."""
+        for opening in ESCAPED_OBJECT.finditer(self.text):
+            quote = opening.start(opening.lastindex or 0)
+            if colon := COLON_BEFORE.match(self.text[max(quote - NAME_LENGTH, 0) : quote][::-1]):
+                yield quote - colon.end(), quote
 
 
 def loose_literal(text: str) -> Any:

@@ -9,9 +9,11 @@ from caes_spiders.page.money.currencies import USUAL_DECIMALS, decimals_of, has_
 GROUP_MARKS = "'’٬ \u00a0\u202f\u2009"
 POINTS = ".,٫．，"
 THOUSANDS = rf"(?:,\d\d){{0,2}}[.,，{GROUP_MARKS}]\d{{3}}(?!\d)"  # India groups by twos: 1,23,456
-GROUPED = rf"(?!0)\d{{1,3}}(?:{THOUSANDS}){{1,3}}"
-# A number does not start in the middle of another, as the "5" of "1.2.5" would.
-NUMBER = re.compile(rf"(?=\d)(?<!\d)(?<!\d[.,])(?:{GROUPED}|\d{{1,9}})(?:[{POINTS}]\d{{1,5}})?(?!\d)")
+# A number does not start in the middle of another, as the "5" of "1.2.5" would. The digit comes before that
+# test, so that the matcher can skip to it.
+FIRST_DIGIT = r"\d(?<!\d\d)(?<!\d[.,]\d)"
+GROUPED = rf"(?<!0)\d{{0,2}}(?:{THOUSANDS}){{1,3}}"
+NUMBER = re.compile(rf"{FIRST_DIGIT}(?:{GROUPED}|\d{{0,8}})(?:[{POINTS}]\d{{1,5}})?(?!\d)")
 MACHINE_NUMBER = re.compile(r"\d{1,12}(?:\.\d{1,20})?")
 PLAIN_MARKS = str.maketrans("٫．，", "..,", GROUP_MARKS)
 

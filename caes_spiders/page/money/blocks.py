@@ -10,22 +10,36 @@ from caes_spiders.data import branching
 from caes_spiders.page.document import Page
 from caes_spiders.page.money.currencies import currency_signs
 from caes_spiders.page.money.signs import WORD_ENDS
+from caes_spiders.page.stems import Stems
 
 # A longer block is prose that may mention a sum, and no price tag.
 MAX_TAG_LENGTH = 120
 
 
+def sure_signs() -> list[str]:
+    return sorted(sign for sign, meaning in currency_signs().items() if not meaning.doubtful)
+
+
+@cache
+def price_marks() -> Stems:
+    """Return what a price tag holds, unless it is only an amount."""
+    return Stems([*sure_signs(), ".-", ",-", ".–", ",–"])
+
+
 @cache
 def price_tag() -> re.Pattern[str]:
     """Return a pattern for a line that has a sure sign, or that is only an amount with its cents."""
-    signs = branching(sorted(sign for sign, meaning in currency_signs().items() if not meaning.doubtful))
+    signs = branching(sure_signs())
     return re.compile(rf"{WORD_ENDS}{signs}{WORD_ENDS}|\d[.,][-–](?!\d)|^\d[\d ,.]*[.,]\d\d$")
 
 
 def priced_blocks(page: Page) -> NDArray[np.bool_]:
     """Return, for each block, whether it is short and has a number with a currency's sign."""
-    measures, blocks, pattern = page.measures, page.blocks, price_tag()
+    measures, pattern, marks = page.measures, price_tag(), price_marks()
     likely = np.flatnonzero((measures.kinds["digit"] > 0) & (measures.characters <= MAX_TAG_LENGTH)).tolist()
     priced = np.zeros(measures.count, dtype=np.bool_)
-    priced[[index for index in likely if pattern.search(blocks[index].text)]] = True
+    for index in likely:
+        text = page.blocks[index].text
+        if (text[-3:-2] in ".," or marks.occur_in(text)) and pattern.search(text):
+            priced[index] = True
     return priced

@@ -4,6 +4,7 @@ from bisect import bisect_right
 from itertools import accumulate
 
 from caes_spiders.page.document import Page
+from caes_spiders.page.outline import folded
 
 # Of a longer text node, only this much is searched for prices. The rest is data or prose, not an offer.
 MAX_RUN_LENGTH = 20_000
@@ -22,7 +23,7 @@ class JoinedRuns:
         blocks = self.page.run_blocks
         opens_line = index == 0 or blocks[index] != blocks[index - 1] or index in self.page.broken_runs
         gap = "\n" if opens_line else " " * run[0].isspace()
-        return gap + " ".join(run.split()) + " " * run[-1].isspace()
+        return gap + folded(run) + " " * run[-1].isspace()
 
     def run_at(self, place: int) -> int:
         """Return the page's run that holds a character of the text."""
