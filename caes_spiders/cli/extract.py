@@ -45,7 +45,8 @@ def extract(
     as_json: AsJson = False,
 ) -> None:
     """Analyse saved pages, or fetch and analyse one address. Nothing is stored."""
-    from caes_spiders.cli.saved_pages import SavedPages, is_archive, saved_profile
+    from caes_spiders.cli.saved_files import is_archive
+    from caes_spiders.cli.saved_pages import SavedPages, saved_profile
 
     names = names_in(",".join(field or ()))
     profile = saved_profile().asking_for(names)

@@ -111,9 +111,8 @@ def mention_rest(count: int) -> None:
 def example_page(name: str, url: str | None) -> "Page":
     """Return a saved or a stored page. An address that is not stored yet is fetched."""
     from caes_spiders.cli.crawl import crawl_here
-    from caes_spiders.cli.saved_pages import opened
+    from caes_spiders.cli.saved_files import UNREADABLE, html_in, opened
     from caes_spiders.page import Page
-    from caes_spiders.page.limits import MAX_BYTES
     from caes_spiders.schema.pages import CrawledPage
     from caes_spiders.teaching.fields import stored_page
 
@@ -121,8 +120,8 @@ def example_page(name: str, url: str | None) -> "Page":
     if not is_address and not name.isdecimal():
         try:
             with opened(Path(name)) as file:
-                return Page(file.read(MAX_BYTES + 1), url)
-        except (OSError, EOFError) as error:
+                return Page(html_in(file), url)
+        except UNREADABLE as error:
             raise CaesError(f"{name} is no address, stored page's number or readable file.") from error
     try:
         with reading() as connection:

@@ -1,23 +1,20 @@
 """Saved pages, read from files and WARC archives, and analysed on several cores."""
 
-import gzip
 import os
-import zlib
 from collections import deque
 from collections.abc import Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
 from pathlib import Path
-from typing import IO, Any, NamedTuple, cast
+from typing import NamedTuple
 
-import zstandard
 from w3lib.encoding import html_to_unicode
 
 from caes_spiders.cli.archives import archived_pages
+from caes_spiders.cli.saved_files import UNREADABLE, html_in, is_archive, opened
 from caes_spiders.configuration import read_configuration
 from caes_spiders.errors import CaesError
 from caes_spiders.folders import data_folder
 from caes_spiders.library import extract
-from caes_spiders.page.limits import MAX_BYTES
 from caes_spiders.profile import Profile
 from caes_spiders.schema.pages import FileResult, values_of
 from caes_spiders.schema.plain import plain_value
@@ -34,10 +31,6 @@ class SavedPage(NamedTuple):
     url: str | None
     content_type: str | None
     body: bytes
-
-
-def is_archive(path: Path) -> bool:
-    return path.name.lower().removesuffix(".gz").removesuffix(".zst").endswith(".warc")
 
 
 class SavedPages:
@@ -60,8 +53,8 @@ class SavedPages:
                         archived = archived_pages(file, self.failures)
                         yield from (SavedPage(os.fspath(path), *page) for page in archived)
                     else:
-                        yield SavedPage(os.fspath(path), self.url, None, file.read(MAX_BYTES + 1))
-            except (OSError, EOFError, zlib.error, zstandard.ZstdError) as error:
+                        yield SavedPage(os.fspath(path), self.url, None, html_in(file))
+            except UNREADABLE as error:
                 self.failures.append(f"Cannot read {path}: {getattr(error, 'strerror', None) or error}.")
 
     def results(self, jobs: int) -> Iterator[FileResult]:
@@ -88,11 +81,6 @@ def saved_profile() -> Profile:
     finally:
         if database:
             database.close()
-
-
-def opened(path: Path) -> IO[bytes]:
-    opener: Any = {".gz": gzip.open, ".zst": zstandard.open}.get(path.suffix.lower(), open)
-    return cast(IO[bytes], opener(path, "rb"))
 
 
 def extract_saved(

@@ -62,3 +62,29 @@ def test_an_archive_that_is_cut_anywhere_gives_its_whole_pages_and_says_so(tmp_p
         assert len(saved.failures) == 1, kept
     path.write_bytes(b"")
     assert "holds no HTML page" in caes("extract", path, "--jobs", 1).stderr
+
+
+@pytest.mark.parametrize(
+    ("name", "pack"),
+    [("a.warc (1).gz", gzip.compress), ("a", bytes), ("a.warc.gz", bytes), ("a.warc", zstandard.compress)],
+)
+def test_an_archive_is_known_by_its_content_whatever_its_name(tmp_path, name, pack):
+    urls = ["https://a.example/1", "https://a.example/2"]
+    (path := tmp_path / name).write_bytes(b"".join(pack(record(url, HTML)) for url in urls))
+    assert [page["url"] for page in json.loads(caes("extract", path, "--jobs", 1, "--json").stdout)] == urls
+
+
+@pytest.mark.parametrize(
+    ("content", "reason"),
+    [(b"PK\x03\x04", "unpack it first"), (b"%PDF-1.7", "is a PDF"), (b"\x89PNG\r\n\x1a\n\0", "is not HTML")],
+)
+def test_a_file_of_another_kind_is_refused(tmp_path, content, reason):
+    (path := tmp_path / "saved").write_bytes(content)
+    done = caes("extract", path)
+    assert (done.exit_code, reason in done.stderr) == (1, True)
+
+
+@pytest.mark.parametrize("content", [HTML.decode().encode("utf-16"), HTML + b"\0", gzip.compress(HTML)])
+def test_a_page_with_zero_bytes_is_still_read(tmp_path, content):
+    (path := tmp_path / "saved.html").write_bytes(content)
+    assert json.loads(caes("extract", path, "--json").stdout)["title"] == "Žltý kôň"

@@ -53,7 +53,7 @@ class ExtractRequest(ExtractOptions):
 
 
 class FileOptions(ExtractOptions):
-    name: Text = Field("page.html", description="Its ending tells the kind: .html, .warc, .gz or .zst.")
+    name: Text = Field("page.html", description="What the results and messages call the file.")
     extractors: Text | None = None
     field: Text = Field("", description="Fields to find by name, with commas between.")
 
@@ -101,7 +101,8 @@ async def read_files(
 ) -> Extracted:
     """Return the results of files, given by name and content."""
     flags = options.flags(profile) | {"url": options.url, "jobs": 1}
-    with uploaded([(with_ending(name), content) for name, content in files]) as paths:
+    named = [(with_ending(name) if files[1:] else name, content) for name, content in files]
+    with uploaded(named) as paths:
         folder = paths[0].parent
         answer = await commands.run("extract", str(folder if paths[1:] else paths[0]), flags)
     found = json.loads(answer.output)
