@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, Float, Integer, Subquery, text
+from sqlalchemy import Connection, Float, Integer, Subquery, Text, bindparam, text
 
 from caes_spiders.analysis.words import stop_words
 from caes_spiders.knowledge.words import joined_words, plain_words, stems
@@ -29,6 +29,8 @@ class Query(NamedTuple):
     excluded: Sequence[Phrase] = ()
     typed: Sequence[str] = ()
     """The words with their endings."""
+    in_title: bool = False
+    """The clauses must hold in the page's title."""
 
 
 class Entry(NamedTuple):
@@ -81,8 +83,10 @@ def matching_pages(connection: Connection, query: Query) -> Subquery:
     search = sqlite_search if connection.dialect.name == "sqlite" else postgres_search
     telling = [word for word in query.typed if word not in stop_words("en")] or query.typed
     statement, values = search(query._replace(typed=telling[:MAX_EXACT_WORDS]))
+    # Unique, so that one statement can hold two searches.
+    bound = [bindparam(name, value, Text, unique=True) for name, value in values.items()]
     columns: dict[str, Any] = {"page_id": Integer, "score": Float}
-    return text(statement).bindparams(**values).columns(**columns).subquery()
+    return text(statement).bindparams(*bound).columns(**columns).subquery()
 
 
 SQLITE_INSERT = """INSERT OR REPLACE INTO page_index (rowid, title, body, extra, exact)
@@ -107,7 +111,8 @@ def sqlite_search(query: Query) -> tuple[str, dict[str, str]]:
     )
     statement = f"""SELECT rowid AS page_id, -bm25(page_index, 5.0, 1.0, 2.0, 0.0){penalty} AS score
         FROM page_index WHERE page_index MATCH :query"""
-    return statement, values | {"query": f"{{title body extra}} : (({wanted}){unwanted})"}
+    columns = "title" if query.in_title else "title body extra"
+    return statement, values | {"query": f"{{{columns}}} : (({wanted}){unwanted})"}
 
 
 POSTGRES_INSERT = """INSERT INTO page_index VALUES (:id, CAST(:words AS tsvector), :stems)
@@ -140,11 +145,14 @@ def postgres_search(query: Query) -> tuple[str, dict[str, str]]:
         return f"CAST({bound(quoted)} AS tsquery)"
 
     def has(phrase: Phrase) -> str:
-        in_order = f" AND strpos(stems, {bound(' '.join(['', *phrase, '']))}) > 0" if len(phrase) > 1 else ""
-        return f"(words @@ {words_query(phrase, ' & ')}{in_order})"
+        has_words = f"words @@ {words_query(phrase, ' & ')}"
+        if len(phrase) == 1 and not query.in_title:
+            return has_words
+        searched = "split_part(stems, '|', 1)" if query.in_title else "stems"
+        return f"({has_words} AND strpos({searched}, {bound(' '.join(['', *phrase, '']))}) > 0)"
 
     conditions = [f"({' OR '.join(map(has, clause))})" for clause in query.clauses]
-    conditions += [f"NOT {has(phrase)}" for phrase in query.excluded]
+    conditions += [f"NOT ({has(phrase)})" for phrase in query.excluded]
     wanted = words_query((word for clause in query.clauses for phrase in clause for word in phrase), " | ")
     bonus = "".join(
         f" + {EXACT_BONUS} * CAST(words @@ {words_query([f'={word}'], '')} AS integer)"

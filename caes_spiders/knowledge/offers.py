@@ -1,12 +1,15 @@
 """Reading stored offers, each once: today's, one run's, and one offer's history."""
 
+from bisect import insort
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from datetime import datetime
 from typing import Any, Literal, NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, Row, Select, func, select
 
 from caes_spiders.knowledge import tables as t
+from caes_spiders.knowledge.database import VALUES_PER_QUERY
 from caes_spiders.knowledge.visits import SAW_OFFER
 from caes_spiders.knowledge.words import index_words
 from caes_spiders.offers.identity import Identity
@@ -52,12 +55,16 @@ def read_offers(
     current = select(t.offers, t.pages.c.fetched_at, last_run.label("run_id")).select_from(
         t.offers.join(t.pages)
     )
-    current = current.where(t.offers.c.current, *conditions).order_by(
-        t.pages.c.fetched_at.desc(), t.offers.c.id
-    )
+    current = current.where(t.offers.c.current).order_by(t.pages.c.fetched_at.desc(), t.offers.c.id)
     by_product = defaultdict(list)
-    for row in connection.execute(current.limit(limit)):
+    for row in connection.execute(current.where(*conditions).limit(limit)):
         by_product[row.product].append(row)
+    # A record says less than its product's own page, which may not have met the conditions itself.
+    listed = [product for product, rows in by_product.items() if all(row.listed for row in rows)]
+    for start in range(0, len(listed), VALUES_PER_QUERY):
+        among = t.offers.c.product.in_(listed[start : start + VALUES_PER_QUERY])
+        for row in connection.execute(current.where(among, ~t.offers.c.listed)):
+            insort(by_product[row.product], row, key=lambda one: datetime.max - one.fetched_at)
     return [offer for rows in by_product.values() for offer in latest_offers(rows)]
 
 

@@ -8,7 +8,9 @@ from sqlalchemy import ColumnElement, Connection, Select, exists, select
 
 from caes_spiders.errors import NotStoredError
 from caes_spiders.knowledge import tables as t
+from caes_spiders.knowledge.catalogue import products_at
 from caes_spiders.knowledge.packing import unpack_result
+from caes_spiders.offers.addresses import address_key
 from caes_spiders.page.urls import page_key
 from caes_spiders.schema.pages import StoredPage
 from caes_spiders.schema.stored import from_stored
@@ -59,10 +61,22 @@ def read_page(connection: Connection, page: int | str) -> StoredPage:
     found = next(read_pages(connection, named), None)
     if found is None and isinstance(page, str):
         # An earlier release may have keyed it with a parameter that is now known for tracking.
-        found = next(read_pages(connection, t.pages.c.url == page), None)
+        found = next(read_pages(connection, t.pages.c.url == page), None) or product_page_at(connection, page)
     if found is None:
         raise NotStoredError(f"The page {page} is not stored. Crawl it first.")
     return found
+
+
+def product_page_at(connection: Connection, url: str) -> StoredPage | None:
+    """Return the latest product page that has this address in another spelling, as its offers may show it."""
+    own = t.offers.c.product.in_(products_at(connection, [url])), ~t.offers.c.listed
+    pages = [
+        page
+        for page in read_pages(connection, t.pages.c.id.in_(select(t.offers.c.page_id).where(*own)))
+        if address_key(url)
+        in map(address_key, filter(None, (page.url, page.canonical_url, *page.redirected_from)))
+    ]
+    return max(pages, key=lambda page: page.fetched_at, default=None)
 
 
 def latest_pages(connection: Connection, limit: int) -> list[StoredPage]:

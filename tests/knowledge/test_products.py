@@ -1,6 +1,7 @@
 """Comparing stored offers: what is shown of each, the spreadsheet, and the user's splits and joins."""
 
 import csv
+from dataclasses import replace
 
 import openpyxl
 import pytest
@@ -119,3 +120,27 @@ def test_sizes_are_products_and_samples_stay_apart_from_real_offers(database):
 def test_a_run_s_words_find_its_offers_in_any_letter_case(database):
     store_results(database, [product(A, "Orla M500")], "Миксер Über")
     assert [one["name"] for one in caes_json("compare", "миксер über")] == ["Orla M500"]
+
+
+def test_a_list_lends_its_kind_only_by_its_title_and_a_record_gives_way_to_its_page(database):
+    mixed = listing({"/k2": ("Orla Kettle K2", "39.90"), "/t4": ("Orla Toaster T4", "29.90")})
+    kettles = listing({"/z1": ("Brenna Z1", "19.90")}, "/kettles")
+    pages = [
+        replace(mixed, text="Orla Kettle K2, Orla Toaster T4"),
+        replace(kettles, title="Kettles"),
+        product("/z1", "Brenna Z1", "19.90", availability="OutOfStock"),
+    ]
+    store_results(database, pages, "kitchen")
+    caes("terms", "set", "kettle", "water boiler")
+    assert [(one["name"], one["offers"][0]["availability"]) for one in caes_json("compare", "kettle")] == [
+        ("Brenna Z1", "OutOfStock"),
+        ("Orla Kettle K2", None),
+    ]
+
+
+def test_a_product_s_page_is_found_under_any_of_its_addresses(database):
+    page = product("/collections/sale/products/k2", canonical="/products/kettle-k2", redirected_from="/old")
+    store_results(database, [page, listing({"/unread": ("Orla Toaster T4", "29.90")})])
+    for path in ("/products/k2", "/products/kettle-k2", "/old"):
+        assert caes_json("show", f"https://shop.example{path}")["url"] == page.url
+    assert caes("show", "https://shop.example/unread").exit_code == 1

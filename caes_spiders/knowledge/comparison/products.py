@@ -13,7 +13,7 @@ from caes_spiders.knowledge.comparison.grouping import Member, group_stored, wit
 from caes_spiders.knowledge.comparison.reviews import reviews_of
 from caes_spiders.knowledge.comparison.specifications import merged_specifications
 from caes_spiders.knowledge.dictionary import related_terms
-from caes_spiders.knowledge.index import Phrase, matching_pages
+from caes_spiders.knowledge.index import Phrase, Query, matching_pages
 from caes_spiders.knowledge.offers import price_history, read_offers, run_offers
 from caes_spiders.knowledge.search.query import read_query
 from caes_spiders.knowledge.words import index_words
@@ -85,13 +85,18 @@ def relevant_to(connection: Connection, typed: str) -> ColumnElement[bool]:
     is_kind = all(clause[0] in related for clause in query.clauses)
     if not is_kind and connection.scalar(select(t.offers.c.id).where(t.offers.c.current, named).limit(1)):
         return named
-    found = select(matching_pages(connection, query._replace(excluded=(), typed=())).c.page_id)
+    # One kettle on a list does not make kettles of the others, so a list is judged by its title.
+    in_text, in_title = (
+        select(matching_pages(connection, Query(query.clauses, in_title=only)).c.page_id)
+        for only in (False, True)
+    )
+    is_found = t.offers.c.page_id.in_(in_title) | (~t.offers.c.listed & t.offers.c.page_id.in_(in_text))
     # SQLite lowers only the letters of ASCII.
     titles = [
         one for one in connection.scalars(select(t.runs.c.query).distinct()) if folded(one) == folded(typed)
     ]
     asked = select(t.visits.c.page_id).join(t.runs).where(t.runs.c.query.in_(titles))
-    return named | (is_wanted & (t.offers.c.page_id.in_(found) | t.offers.c.page_id.in_(asked)))
+    return named | (is_wanted & (is_found | t.offers.c.page_id.in_(asked)))
 
 
 def name_of(members: list[Member]) -> str:
