@@ -2,12 +2,12 @@
 
 from typing import Any
 
-import numpy as np
 from numpy.typing import NDArray
 
 from caes_spiders.analysis.models import Arrays
 from caes_spiders.errors import CaesError
-from caes_spiders.training.fitting import SEED, TREE_DEPTH
+from caes_spiders.training.fitting import SEED
+from caes_spiders.training.trees import TREE_DEPTH, Tree, tree_arrays
 
 # Thresholds drawn at random (`extra_trees`) carry over to new sites better than the best ones do.
 OPTIONS = {
@@ -38,22 +38,12 @@ def boost(rows: NDArray[Any], labels: NDArray[Any], weights: NDArray[Any], trees
 
 
 def exported(booster: Any) -> Arrays:
-    """Return the trees as arrays, each filled out to the full depth."""
-    numbers: dict[tuple[int, float], int] = {}
-    splits, values = [], []
-    for tree in booster.dump_model()["tree_info"]:
-        level, tests = [tree["tree_structure"]], []
-        for _ in range(TREE_DEPTH):
-            tests += [(node.get("split_feature", 0), node.get("threshold", 0.0)) for node in level]
-            # Both children of an early leaf are that leaf.
-            level = [node.get(side, node) for side in ("left_child", "right_child") for node in level]
-        splits.append([numbers.setdefault(test, len(numbers)) for test in tests])
-        values.append([node["leaf_value"] for node in level])
-    features, thresholds = zip(*numbers, strict=True)
-    return {
-        "split_features": np.array(features, dtype=np.intp),
-        "split_thresholds": np.array(thresholds, dtype=np.float32),
-        "tree_splits": np.array(splits, dtype=np.intp).T,
-        "tree_values": np.array(values, dtype=np.float32),
-        "tree_bias": np.array(0, dtype=np.float32),
-    }
+    """Return LightGBM's trees as arrays. Its first tree holds the bias."""
+    return tree_arrays([tree_from(tree["tree_structure"]) for tree in booster.dump_model()["tree_info"]], 0)
+
+
+def tree_from(node: dict[str, Any]) -> Tree:
+    if "leaf_value" in node:
+        return Tree(value=node["leaf_value"])
+    children = tree_from(node["left_child"]), tree_from(node["right_child"])
+    return Tree(node["split_feature"], node["threshold"], children=children)

@@ -1,4 +1,4 @@
-"""Fit with scikit-learn, and export the arrays that `analysis.predictors` reads."""
+"""Fitting with scikit-learn: the seed, the choice of columns, and boosted trees for small sets."""
 
 from typing import Any
 
@@ -8,9 +8,9 @@ from scipy import sparse
 from sklearn.ensemble import HistGradientBoostingClassifier
 
 from caes_spiders.analysis.models import Arrays
+from caes_spiders.training.trees import TREE_DEPTH, Tree, tree_arrays
 
 SEED = 0
-TREE_DEPTH = 6
 # A token seen on fewer sites says something about those sites, and nothing about others.
 LEAST_SITES = 3
 
@@ -25,30 +25,17 @@ def widespread(matrix: sparse.csr_array, sites: NDArray[Any]) -> NDArray[np.intp
 def fit_trees(
     rows: NDArray[Any], labels: NDArray[Any], weights: NDArray[Any] | None = None, /, **options: Any
 ) -> Arrays:
-    """Return boosted trees for two classes, each filled out to the full depth. Options are scikit-learn's."""
+    """Return boosted trees for two classes, as arrays. Options are scikit-learn's."""
     options = {"max_depth": TREE_DEPTH, "early_stopping": False, "random_state": SEED, **options}
     fitted = HistGradientBoostingClassifier(**options).fit(rows.astype(np.float32), labels, weights)
-    numbers: dict[tuple[int, float], int] = {}
-    splits, values = [], []
     trees, bias = private_parts(fitted)
-    for nodes in trees:
-        level, tests = np.zeros(1, dtype=np.intp), []
-        for _ in range(TREE_DEPTH):
-            tests += nodes[level][["feature_idx", "num_threshold"]].tolist()
-            # Both children of an early leaf are that leaf.
-            level = np.concatenate(
-                [np.where(nodes["is_leaf"][level], level, nodes[side][level]) for side in ("left", "right")]
-            )
-        splits.append([numbers.setdefault(test, len(numbers)) for test in tests])
-        values.append(nodes["value"][level])
-    features, thresholds = zip(*numbers, strict=True)
-    return {
-        "split_features": np.array(features, dtype=np.intp),
-        "split_thresholds": np.array(thresholds, dtype=np.float32),
-        "tree_splits": np.array(splits, dtype=np.intp).T,
-        "tree_values": np.array(values, dtype=np.float32),
-        "tree_bias": np.array(bias, dtype=np.float32),
-    }
+    return tree_arrays([tree_from(nodes, 0) for nodes in trees], bias)
+
+
+def tree_from(nodes: NDArray[Any], place: int) -> Tree:
+    node = nodes[place]
+    children = () if node["is_leaf"] else (tree_from(nodes, node["left"]), tree_from(nodes, node["right"]))
+    return Tree(int(node["feature_idx"]), float(node["num_threshold"]), float(node["value"]), children)
 
 
 def private_parts(fitted: HistGradientBoostingClassifier) -> tuple[list[NDArray[Any]], float]:
