@@ -55,13 +55,19 @@ def read_pages(connection: Connection, *conditions: ColumnElement[bool]) -> Iter
         last = rows[-1].id
 
 
+def is_at(*urls: str | None) -> ColumnElement[bool]:
+    """Return the condition that a page has one of these addresses, whatever their tracking parameters."""
+    given = list(filter(None, urls))
+    # An earlier release may have keyed a page with a parameter that is now known for tracking.
+    return t.pages.c.key.in_(list(map(page_key, given))) | t.pages.c.url.in_(given)
+
+
 def read_page(connection: Connection, page: int | str) -> StoredPage:
     """Return a stored page by its id or its address."""
     named = t.pages.c.id == page if isinstance(page, int) else t.pages.c.key == page_key(page)
     found = next(read_pages(connection, named), None)
     if found is None and isinstance(page, str):
-        # An earlier release may have keyed it with a parameter that is now known for tracking.
-        found = next(read_pages(connection, t.pages.c.url == page), None) or product_page_at(connection, page)
+        found = next(read_pages(connection, is_at(page)), None) or product_page_at(connection, page)
     if found is None:
         raise NotStoredError(f"The page {page} is not stored. Crawl it first.")
     return found

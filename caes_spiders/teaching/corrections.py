@@ -10,8 +10,7 @@ from caes_spiders.knowledge import tables as t
 from caes_spiders.knowledge.database import Database
 from caes_spiders.knowledge.lessons import topics
 from caes_spiders.knowledge.lessons.labels import labels_at, set_label
-from caes_spiders.knowledge.pages import html_of, read_page
-from caes_spiders.page.urls import page_key
+from caes_spiders.knowledge.pages import html_of, is_at, read_page
 from caes_spiders.profile import Profile
 from caes_spiders.teaching.reanalysis import AT_ONCE, analyse_again
 
@@ -26,7 +25,7 @@ def correct_page(
             with about(kind):
                 set_label(connection, url, kind, value)
         standing = labels_at(connection, url)
-    analyse_again(database, base, (t.pages.c.key == page_key(url)) | (t.pages.c.url == url))
+    analyse_again(database, base, is_at(url))
     return standing
 
 

@@ -13,14 +13,16 @@ from caes_spiders.extractors.asked.taught.reading import MODEL, read_field
 from caes_spiders.extractors.asked.taught.spans import Spans
 from caes_spiders.knowledge import tables as t
 from caes_spiders.knowledge.database import Database
-from caes_spiders.knowledge.lessons.fields import add_example, read_examples, remove_examples
+from caes_spiders.knowledge.lessons.fields import add_example, is_same_page, read_examples, remove_examples
 from caes_spiders.knowledge.lessons.ratings import own_extractors
-from caes_spiders.knowledge.pages import HAS_HTML, html_of, latest_ids, read_page
+from caes_spiders.knowledge.pages import html_of, is_at, latest_ids, read_page
 from caes_spiders.page import Page
 from caes_spiders.profile import Profile
 from caes_spiders.schema.taught import TaughtField
 from caes_spiders.teaching.reanalysis import apply_to_latest
 
+# A new example is held against this many of the latest others.
+CHECKED_EXAMPLES = 4
 TRIED_PAGES = 20
 
 
@@ -46,24 +48,28 @@ def example_on(
         if name in own_extractors(connection):
             raise CaesError(f"{name!r} is the name of an extractor of yours. Give the field another.")
     example = learn_field(Spans(page), name, value, node)
-    values = {one.url: one.value for one in fellow_examples(connection, example)}
-    stored = connection.scalars(
-        select(t.pages.c.url).where(HAS_HTML, t.pages.c.url.in_(filter(None, values)))
-    ).all()
-    return checked_on(example, [(Spans(stored_page(connection, url)), values[url]) for url in stored[-4:]])
+    stored = [
+        (page_id, one.value)
+        for one in fellow_examples(connection, example)
+        for page_id in latest_ids(connection, 1, is_at(one.url))
+    ]
+    others = [
+        (Spans(stored_page(connection, page_id)), shown) for page_id, shown in stored[-CHECKED_EXAMPLES:]
+    ]
+    return checked_on(example, others)
 
 
 def fellow_examples(connection: Connection, example: TaughtField) -> list[TaughtField]:
     """Return the saved examples of the same field on the same site, less any that this replaces."""
     alike = (one for one in read_examples(connection) if (one.name, one.site) == (example.name, example.site))
-    return [one for one in alike if one.url != example.url or one.url is None]
+    return [one for one in alike if not is_same_page(one.url, example.url)]
 
 
 def try_example(connection: Connection, base: Profile, example: TaughtField) -> list[TriedPage]:
     """Return what the field would be on the site's latest stored pages, those of the example's type first."""
     examples, scorer = [*fellow_examples(connection, example), example], load_scorer(MODEL, base.models)
     built_in, on_site = corrected_field(example.name), on_sites([example.site])
-    kind = connection.scalar(select(t.pages.c.page_type).where(t.pages.c.url == example.url))
+    kind = connection.scalar(select(t.pages.c.page_type).where(is_at(example.url)))
     ids = [
         *latest_ids(connection, TRIED_PAGES, on_site, t.pages.c.page_type == kind),
         *latest_ids(connection, TRIED_PAGES, on_site),

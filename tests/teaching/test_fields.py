@@ -47,6 +47,19 @@ def test_a_field_is_tried_saved_watched_and_taken_back(books):
     assert (caes_json("fields"), extras(3)) == ([], {})
 
 
+def test_an_example_stays_with_its_page_when_the_tracking_in_its_address_changes(database):
+    def visit(day, change=str):
+        crawl_again(database, {f"{address(n)}?_sid={day}": change(book(n)) for n in (1, 2, 3)}, day)
+
+    for day in (1, 2):
+        visit(day)
+        caes("fields", "teach", "publisher", address(1), "Value Books")
+    visit(3, lambda html: re.sub("<tr><th>Publisher.*?</tr>", "", html))
+    assert [(len(one["examples"]), one["found"], one["pages"]) for one in caes_json("fields")] == [(1, 0, 3)]
+    caes("fields", "remove", "publisher", "--page", address(1))
+    assert caes_json("fields") == []
+
+
 def test_a_correction_of_the_price_reaches_the_stored_offers_and_is_taken_back(database, tmp_path):
     def prices():
         return sorted(float(offer["price"]) for one in caes_json("compare", "") for offer in one["offers"])

@@ -7,7 +7,7 @@ from typing_extensions import TypedDict
 
 from caes_spiders.knowledge import tables as t
 from caes_spiders.knowledge.lessons.ratings import ASKED_FIELDS
-from caes_spiders.knowledge.pages import earlier_visits
+from caes_spiders.knowledge.pages import earlier_visits, is_at
 
 # Of the pages that lack a field, this many are looked up in this many earlier visits.
 CHECKED_PAGES, CHECKED_VISITS = 100, 10
@@ -49,12 +49,14 @@ def status_of(
     data = select(t.data.c.page_id).filter_by(extractor=ASKED_FIELDS, label=name)
     has_it = data.where(t.data.c.page_id == page.id).exists()
     last_run = select(func.max(visit.run_id)).where(visit.page_id == page.id).scalar_subquery()
-    pages = select(page.id, page.url, page.page_type, has_it.label("has_it"), last_run.label("run"))
+    is_example = is_at(*(example["url"] for example in examples)).label("is_example")
+    pages = select(
+        page.id, page.url, page.page_type, has_it.label("has_it"), is_example, last_run.label("run")
+    )
     rows = connection.execute(
         pages.where(page.gone.is_not(True), *([page.site == site] if site else []))
     ).all()
-    taught_on = {example["url"] for example in examples}
-    kinds = {row.page_type for row in rows if row.has_it or row.url in taught_on}
+    kinds = {row.page_type for row in rows if row.has_it or row.is_example}
     rows = sorted((row for row in rows if run_id in (None, row.run)), key=lambda row: -(row.run or 0))
     alike = [row for row in rows if row.page_type in kinds]
     newest = [row for row in alike if row.run == alike[0].run]

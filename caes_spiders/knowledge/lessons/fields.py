@@ -9,6 +9,7 @@ from sqlalchemy import Connection, delete, insert, select
 from caes_spiders.errors import NotStoredError
 from caes_spiders.knowledge import tables as t
 from caes_spiders.knowledge.lessons.ratings import ASKED_FIELDS
+from caes_spiders.page.urls import page_key
 from caes_spiders.schema.plain import plain_value
 from caes_spiders.schema.taught import TaughtField
 
@@ -24,30 +25,40 @@ def read_examples(connection: Connection) -> list[TaughtField]:
     return list(map(example_reader().validate_python, examples))
 
 
+def is_same_page(url: str | None, other: str | None) -> bool:
+    """A shop's links may give a page new tracking parameters on each visit."""
+    return bool(url and other and page_key(url) == page_key(other))
+
+
 def add_example(connection: Connection, example: TaughtField) -> None:
     """Save an example, in place of an earlier one of that field on that page."""
-    about = plain_value({"name": example.name, "site": example.site, "url": example.url})
-    # Saved files may have no address to tell them apart by.
-    replaced = about if example.url else about | {"value": plain_value(example.value)}
-    connection.execute(delete(t.field_examples).filter_by(**replaced))
-    row = plain_value({"value": example.value, "example": asdict(example)})
-    connection.execute(insert(t.field_examples), about | row)
+    row = plain_value({name: getattr(example, name) for name in ("name", "site", "url", "value")})
+    alike = connection.execute(select(t.field_examples).filter_by(name=row["name"], site=row["site"]))
+    replaced = [
+        one.id
+        for one in alike
+        # Saved files may have no address to tell them apart by.
+        if (is_same_page(one.url, row["url"]) if one.url or row["url"] else one.value == row["value"])
+    ]
+    connection.execute(delete(t.field_examples).where(t.field_examples.c.id.in_(replaced)))
+    connection.execute(insert(t.field_examples), row | {"example": plain_value(asdict(example))})
 
 
 def remove_examples(
     connection: Connection, name: str, site: str | None = None, url: str | None = None
 ) -> set[str | None]:
     """Remove a field's examples: all, a site's, or one page's. Return the sites that they were of."""
-    given = {
-        column: value for column, value in (("name", name), ("site", site), ("url", url)) if value is not None
+    sites = {
+        one.id: one.site
+        for one in connection.execute(select(t.field_examples).filter_by(name=name))
+        if site in (None, one.site) and (url is None or is_same_page(one.url, url))
     }
-    sites = set(connection.scalars(select(t.field_examples.c.site).filter_by(**given)))
     if not sites:
         raise NotStoredError(
             f"You have taught no field {name!r}{f' on {url or site}' if url or site else ''}."
         )
-    connection.execute(delete(t.field_examples).filter_by(**given))
-    return sites
+    connection.execute(delete(t.field_examples).where(t.field_examples.c.id.in_(sites)))
+    return set(sites.values())
 
 
 def stored_field_names(connection: Connection, run_id: int | None = None) -> list[str]:
