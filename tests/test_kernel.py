@@ -49,7 +49,8 @@ def plain(value):
         return [plain(getattr(value, field.name)) for field in dataclasses.fields(value)]
     if isinstance(value, dict):
         return plain(list(value.items()))
-    return list(map(plain, value)) if isinstance(value, list | tuple) else getattr(value, "mem_id", value)
+    is_sequence = isinstance(value, list | tuple | memoryview | TWINS.AttributeList)
+    return list(map(plain, value)) if is_sequence else getattr(value, "mem_id", value)
 
 
 def agree(name, *arguments, read=plain):
@@ -70,7 +71,6 @@ def test_a_page_is_read_alike(root, html):
     agree("walk", page.root)
     agree("flag_shares", outline, Inside.COUNT)
     agree("node_tokens", outline, page.class_names, np.arange(len(outline.tags)) % 5 > 0)
-    agree("watched_values", outline, ("id", "rel", "aria-hidden", "style"))
     agree("path_numbers", outline.parents, outline.tags)
     agree("places_by_value", outline.tags)
     agree("numbered", outline.classes)

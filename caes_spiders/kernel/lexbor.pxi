@@ -41,15 +41,6 @@ cdef inline str read(Text part, void *owner):
     return None if data == NULL else PyUnicode_DecodeUTF8(<char *>data, size, "replace")
 
 
-cdef inline bint is_same(Text part, void *owner, void *other) noexcept:
-    cdef size_t size = 0, other_size = 0
-    cdef const char *data = part(owner, &size)
-    cdef const char *other_data = part(other, &other_size)
-    if data == NULL or other_data == NULL:
-        return data == other_data
-    return size == other_size and not memcmp(data, other_data, size)
-
-
 cdef inline bint is_named(Text part, void *owner, bytes name) except -1:
     cdef size_t size = 0
     cdef const char *data = part(owner, &size)

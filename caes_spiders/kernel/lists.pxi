@@ -39,13 +39,11 @@ cdef class Buffer:
     cdef inline int add_number(self, Py_ssize_t number) except -1:
         return self.add(&number, sizeof(number))
 
-    cdef bytes taken(self):
-        """Return the bytes, and start again."""
-        size, self.size = self.size, 0
-        return PyBytes_FromStringAndSize(self.data, size)
+    cdef bytearray copy(self):
+        return PyByteArray_FromStringAndSize(self.data, self.size)
 
     cdef object numbers(self):
-        return np.frombuffer(bytearray(self.taken()), np.intp)
+        return np.frombuffer(self.copy(), np.intp)
 
 
 def as_array(list numbers not None):

@@ -80,24 +80,28 @@ cdef int add_name(Buffer tokens, Py_ssize_t bearer, str text, Py_ssize_t longest
 def node_tokens(outline, classes, is_read):
     from caes_spiders.page import tokens as plain
 
-    cdef list tags = outline.tags, class_names = outline.classes, attributes = outline.attributes
-    cdef set named = outline.named
+    cdef list tags = outline.tags, class_names = classes.distinct
+    cdef const Py_ssize_t[::1] class_numbers = classes.numbers
     cdef const uint8_t[::1] wanted = is_read.view(np.uint8)
-    cdef Py_ssize_t MAX_NAME_LENGTH = plain.MAX_NAME_LENGTH, NAME_END_LENGTH = plain.NAME_END_LENGTH, bearer
-    cdef frozenset naming = plain.NAMING_ATTRIBUTES, telling = plain.TELLING_ATTRIBUTES
-    cdef Buffer found = Buffer()
+    cdef Py_ssize_t MAX_NAME_LENGTH = plain.MAX_NAME_LENGTH, NAME_END_LENGTH = plain.NAME_END_LENGTH
+    cdef Py_ssize_t node, bearer, number, place
+    cdef Buffer found = Buffer(), by_class = Buffer()
+    cdef Py_ssize_t[::1] edges = np.zeros(len(class_names) + 1, np.intp)
+    for number in range(len(class_names)):
+        add_name(by_class, 0, class_names[number], MAX_NAME_LENGTH)
+        edges[number + 1] = by_class.size // sizeof(Py_ssize_t)
     for node in range(len(tags)):
-        if not wanted[node]:
-            continue
-        bearer = node << BUCKET_BITS
-        found.add_number(bearer | bucket(tags[node], crc_step(NO_BYTES, b"<")))
-        add_name(found, bearer, class_names[node], MAX_NAME_LENGTH)
-        if shared(node) in named:
-            for key, value in (<dict?>attributes[node]).items():
-                if key in naming:
-                    add_name(found, bearer, (value or "")[-NAME_END_LENGTH:], MAX_NAME_LENGTH)
-                elif key in telling:
-                    add_name(found, bearer, plain.other_names({key: value}), MAX_NAME_LENGTH)
+        if wanted[node]:
+            bearer, number = node << BUCKET_BITS, class_numbers[node]
+            found.add_number(bearer | bucket(tags[node], crc_step(NO_BYTES, b"<")))
+            for place in range(edges[number], edges[number + 1]):
+                found.add_number(bearer | (<Py_ssize_t *>by_class.data)[place])
+    for key in plain.TELLING_ATTRIBUTES:
+        is_naming = key in plain.NAMING_ATTRIBUTES
+        for node, value in (<dict?>outline.values[key]).items():
+            if wanted[node]:
+                name = (<str?>value)[-NAME_END_LENGTH:] if is_naming else plain.state_name(key, value)
+                add_name(found, node << BUCKET_BITS, name, MAX_NAME_LENGTH)
     tokens = plain.distinct(found.numbers())
     return plain.NameTokens(tokens & BUCKET_MASK, tokens >> BUCKET_BITS)
 

@@ -1,56 +1,52 @@
 # The twin of `walk` in page/walk.py, step for step. It makes no object for a node of the parser's tree, and
-# elements with the same attributes mostly share one dictionary. Last come the twins for page/outline.py.
+# no dictionary of attributes until one is asked for. Last comes the twin of `folded` in page/outline.py.
 
+cdef extern from "Python.h":
+    void PyObject_GC_UnTrack(void *container)
 
 cdef enum:
-    MARKING_SLOTS = 1024
+    CLASS_SLOTS = 1024
     NAME_SLOTS = 128
 
-ctypedef struct Marking:
-    # The first element that has some attributes, and what the walk needs to know of them.
-    void *element
-    Py_ssize_t node
-    bint is_named
-    long style_flags
+ctypedef struct Written:
+    const char *data
+    size_t size
 
 
 @cython.final
-cdef class Markings:
-    """The attributes met lately on a page. Of two that hash alike, the later one takes the slot."""
+@cython.no_gc
+cdef class AttributeList:
+    """Each node's attributes, read from the tree on first use. Those of most nodes are never asked for."""
 
-    cdef Marking markings[MARKING_SLOTS]
+    cdef object root  # keeps the tree alive
+    cdef Buffer elements
+    cdef list known, names
     cdef const char *name_addresses[NAME_SLOTS]
-    cdef list names, attributes, classes
-    cdef dict strings
-    cdef object watched, flags_of
 
-    def __init__(self, outline, watched, flags_of):
-        self.attributes, self.classes = outline.attributes, outline.classes
-        self.names, self.strings, self.watched, self.flags_of = [None] * NAME_SLOTS, {}, watched, flags_of
+    def __cinit__(self, root):
+        self.root, self.elements, self.known, self.names = root, Buffer(), [], [None] * NAME_SLOTS
 
-    cdef Marking *add(self, void *element) except NULL:
-        """Add the next node's attributes and classes to the outline."""
-        cdef Marking *marking = &self.markings[attributes_hash(element) % MARKING_SLOTS]
-        if marking.element != NULL and have_same_attributes(element, marking.element):
-            self.attributes.append(self.attributes[marking.node])
-            self.classes.append(self.classes[marking.node])
-            return marking
-        marking[0] = Marking(element, len(self.attributes), False, 0)
-        cdef dict attributes = {}
-        cdef void *attribute = first_attribute(element)
-        while attribute != NULL:
-            name = self.name_of(attribute)
-            attributes[name] = read(attribute_value, attribute)
-            marking.is_named = marking.is_named or name in self.watched
-            attribute = next_attribute(attribute)
-        classes = attributes.get("class") or ""
-        self.attributes.append(attributes)
-        self.classes.append(self.strings.setdefault(classes, classes))
-        if marking.is_named and ("style" in attributes or "hidden" in attributes):
-            marking.style_flags = self.flags_of(attributes)
-        return marking
+    def __len__(self):
+        return len(self.known)
 
-    cdef inline object name_of(self, void *attribute):
+    def __getitem__(self, Py_ssize_t node):
+        cdef dict attributes = self.known[node]
+        cdef void *attribute
+        if attributes is None:
+            attributes = {}
+            attribute = first_attribute((<void **>self.elements.data)[node % len(self.known)])
+            while attribute != NULL:
+                attributes[self.name_of(attribute)] = read(attribute_value, attribute)
+                attribute = next_attribute(attribute)
+            self.known[node] = attributes
+        return attributes
+
+    cdef inline int add(self, void *element) except -1:
+        self.known.append(None)
+        return self.elements.add(&element, sizeof(element))
+
+    cdef inline str name_of(self, void *attribute):
+        """The parser keeps each name once, so its address tells it."""
         cdef size_t size
         cdef const char *address = attribute_name(attribute, &size)
         cdef Py_ssize_t slot = mixed(0, <uintptr_t>address) % NAME_SLOTS
@@ -59,32 +55,31 @@ cdef class Markings:
         return self.names[slot]
 
 
+@cython.final
+cdef class ClassValues:
+    """One string for each value of `class`. Of two values that hash alike, the later one takes the slot."""
+
+    cdef Written written[CLASS_SLOTS]
+    cdef list strings
+
+    def __cinit__(self):
+        self.strings = [""] * CLASS_SLOTS
+
+    cdef inline object of(self, void *attribute):
+        cdef size_t size = 0
+        cdef const char *data = attribute_value(attribute, &size)
+        cdef uint64_t end = 0  # where most values differ
+        if not size:
+            return ""
+        memcpy(&end, data + size - min(size, sizeof(end)), min(size, sizeof(end)))
+        cdef Py_ssize_t slot = mixed(mixed(size, end >> 32), <uint32_t>end) % CLASS_SLOTS
+        if self.written[slot].size != size or memcmp(self.written[slot].data, data, size):
+            self.written[slot], self.strings[slot] = Written(data, size), read(attribute_value, attribute)
+        return self.strings[slot]
+
+
 cdef inline uint64_t mixed(uint64_t state, uint64_t more) noexcept:
     return (state ^ more) * <uint64_t>0x9E3779B97F4A7C15ULL >> 24
-
-
-cdef uint64_t attributes_hash(void *element) noexcept:
-    """Hash the length and the end of each value, which is where most differ."""
-    cdef uint64_t state = 0, end
-    cdef size_t size
-    cdef const char *value
-    cdef void *attribute = first_attribute(element)
-    while attribute != NULL:
-        size = end = 0
-        value = attribute_value(attribute, &size)
-        for place in range(size - min(size, sizeof(end)), size):
-            end = end * 131 + value[place]
-        state, attribute = mixed(state + size, end), next_attribute(attribute)
-    return state
-
-
-cdef bint have_same_attributes(void *element, void *other) noexcept:
-    element, other = first_attribute(element), first_attribute(other)
-    while element != NULL and other != NULL:
-        if not (is_same(attribute_name, element, other) and is_same(attribute_value, element, other)):
-            return False
-        element, other = next_attribute(element), next_attribute(other)
-    return element == other
 
 
 cdef bint is_formula(void *script) except -1:
@@ -104,21 +99,23 @@ def walk(root):
     cdef dict kinds_by_number = plain.KINDS_BY_NUMBER
 
     outline = plain.Outline(root)
-    cdef list element_ids = outline.element_ids, tags = outline.tags
+    cdef list tags = outline.tags, classes = outline.classes
     cdef list parents = outline.parents, depths = outline.depths, ends = outline.ends, flags = outline.flags
     cdef list starts = outline.starts, stops = outline.stops, runs = outline.runs
     cdef list run_nodes = outline.run_nodes, unseen = outline.unseen
     cdef set named = outline.named
     cdef bint rendered = plain.BOX_ATTRIBUTE in root.attributes
-    cdef Markings markings = Markings(outline, meanings.WATCHED_ATTRIBUTES, plain.style_flags)
-    cdef Marking *marking
+    cdef AttributeList attributes = AttributeList(root)
+    cdef ClassValues class_values = ClassValues()
+    cdef dict values = outline.values, style_flags = {}, by_node
+    cdef void *attribute
     cdef OpenElements opened = OpenElements(root)
     cdef list holders = [0], openings = [], block_nodes = []
     cdef Py_ssize_t node = -1, count = 0, depth = 0
     cdef long inside = 0, own_flags
     cdef int kind
-    cdef str gap = "", text, tag, last
-    cdef bint new_block = True, just_closed = False, seam = False
+    cdef str gap = "", text, tag, last, name
+    cdef bint new_block = True, just_closed = False, seam = False, is_styled
 
     cdef void *raw = <void *><uintptr_t>root.mem_id
     while True:
@@ -168,16 +165,28 @@ def walk(root):
         if depth > MAX_DEPTH or count >= MAX_ELEMENTS:
             raise plain.TooLargeError
         inside |= own_flags
-        marking = markings.add(raw)
-        if marking.is_named:
-            named.add(shared(count))
-            if depth > 1 and not rendered:
-                inside |= marking.style_flags
+        attributes.add(raw)
+        own_classes, attribute, is_styled = "", first_attribute(raw), depth > 1 and not rendered
+        while attribute != NULL:
+            name = attributes.name_of(attribute)
+            if name == "class":
+                own_classes = class_values.of(attribute)
+            elif (by_node := values.get(name)) is not None:
+                value = by_node[shared(count)] = read(attribute_value, attribute) or ""
+                if name != "href":
+                    named.add(shared(count))
+                if is_styled and name == "style":
+                    if value not in style_flags:
+                        style_flags[value] = plain.style_flags(value)
+                    inside |= <long>style_flags[value]
+                elif is_styled and name == "hidden":
+                    inside |= HIDDEN
+            attribute = next_attribute(attribute)
+        classes.append(own_classes)
         if rendered:
-            outline.boxes.append(box := plain.read_box(outline.attributes[count].get(plain.BOX_ATTRIBUTE)))
+            outline.boxes.append(box := plain.read_box(attributes[count].get(plain.BOX_ATTRIBUTE)))
             inside = inside & ~HIDDEN | box.hidden * HIDDEN | box.struck * STRUCK
         parents.append(shared(node))
-        element_ids.append(<uintptr_t>raw)
         tags.append(tag)
         depths.append(shared(depth))
         flags.append(shared(inside))
@@ -196,11 +205,16 @@ def walk(root):
         elif kind == OPAQUE:
             gap, raw = gap or " ", NULL
 
+    outline.attributes, outline.element_ids = attributes, memoryview(attributes.elements.copy()).cast("P")
     Block, blank, blocks = plain.Block, object.__new__, outline.blocks
     for holder, start, stop in zip(block_nodes, openings, [*openings[1:], len(runs)]):
         blocks.append(block := blank(Block))  # its `__init__` would run in Python
         text = runs[start] if stop == start + 1 else "".join(runs[start:stop])
         block.text, block.node, block.start, block.stop = folded(text), holder, start, stop
+        PyObject_GC_UnTrack(<void *>block)
+    # Texts and numbers are part of no cycle, so the garbage collector need not go through what holds only them.
+    for flat in (tags, classes, parents, depths, ends, flags, starts, stops, runs, run_nodes, blocks):
+        PyObject_GC_UnTrack(<void *>flat)
     return outline
 
 
@@ -214,14 +228,3 @@ cpdef str folded(str text):
             return " ".join(text.split())
         before = code
     return text
-
-
-def watched_values(outline, tuple names not None):
-    cdef list all_attributes = outline.attributes
-    cdef dict found = {}, attributes
-    for node in <set?>outline.named:
-        attributes, joined = all_attributes[node], None
-        for name in names:
-            if value := attributes.get(name):
-                joined = found[node] = f"{joined} {value}" if joined else value
-    return found

@@ -1,7 +1,7 @@
 """A page, parsed once."""
 
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import cached_property
 from itertools import chain, takewhile
 from typing import TYPE_CHECKING
@@ -14,7 +14,7 @@ from caes_spiders.page.element import Element
 from caes_spiders.page.limits import MAX_BYTES, is_within_limits, sample_of
 from caes_spiders.page.measures import Measures
 from caes_spiders.page.numbering import Names, path_numbers, places_by_value
-from caes_spiders.page.outline import Block, Outline, folded, watched_values
+from caes_spiders.page.outline import Block, Outline, folded
 from caes_spiders.page.tags import UNSEEN_TAGS
 from caes_spiders.page.tokens import NameTokens, look_of, node_tokens
 from caes_spiders.page.tree import encoded, parse
@@ -118,9 +118,9 @@ class Page:
     def attributes(self, node: int) -> dict[str, str]:
         return {name: value or "" for name, value in self.outline.attributes[node].items()}
 
-    def values_of(self, *names: str) -> dict[int, str]:
-        """Return, by node and in no order, the joined values of some of the `WATCHED_ATTRIBUTES`."""
-        return watched_values(self.outline, names)
+    def values_of(self, name: str) -> Mapping[int, str]:
+        """Return the nodes that have one of the `INDEXED_ATTRIBUTES`, in page order, with their values."""
+        return self.outline.values[name]
 
     def element(self, node: int) -> Element:
         """Return a node's element, which is looked for from the nearest ancestor that was found before."""

@@ -110,12 +110,8 @@ class Measures:
     @cached_property
     def links(self) -> list[tuple[int, str]]:
         """Each link that has text, as its node and its address as written."""
-        outline = self.outline
-        return [
-            (node, outline.attributes[node].get("href") or "")
-            for node in self.link_nodes
-            if outline.stops[node] > outline.starts[node]
-        ]
+        starts, stops, addresses = self.outline.starts, self.outline.stops, self.outline.values["href"]
+        return [(node, addresses.get(node, "")) for node in self.link_nodes if stops[node] > starts[node]]
 
     @cached_property
     def outward_links(self) -> list[tuple[int, str]]:

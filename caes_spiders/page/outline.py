@@ -1,10 +1,12 @@
 """A tree as flat lists of nodes, text runs and blocks."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
 from caes_spiders.kernel import compiled
 from caes_spiders.page.boxes import Box
+from caes_spiders.page.tags import INDEXED_ATTRIBUTES
 from caes_spiders.page.tree import RawElement
 
 # An attribute that is written with no value has None.
@@ -26,13 +28,15 @@ class Outline:
     """A tree as parallel lists. A node is an index, in document order; the root is 0."""
 
     root: RawElement
-    element_ids: list[int] = field(default_factory=list)
+    element_ids: Sequence[int] = field(default_factory=list)
     """The parser's numbers for its elements. Its objects would keep the garbage collector busy."""
-    attributes: list[Attributes] = field(default_factory=list)
+    attributes: Sequence[Attributes] = field(default_factory=list)
     tags: list[str] = field(default_factory=list)
     classes: list[str] = field(default_factory=list)
+    values: dict[str, dict[int, str]] = field(default_factory=lambda: {key: {} for key in INDEXED_ATTRIBUTES})
+    """For each of the `INDEXED_ATTRIBUTES`, the nodes that have it, in page order, with their values."""
     named: set[int] = field(default_factory=set)
-    """The nodes that have one of the `WATCHED_ATTRIBUTES`."""
+    """The nodes that have one of those, other than `href`."""
     parents: list[int] = field(default_factory=list)
     """The root's is -1."""
     depths: list[int] = field(default_factory=list)
@@ -51,13 +55,6 @@ class Outline:
     """The scripts, meta tags and other elements that get no node."""
     boxes: list[Box] = field(default_factory=list)
     """One for each node of a rendered page; otherwise empty."""
-
-
-@compiled
-def watched_values(outline: Outline, names: tuple[str, ...]) -> dict[int, str]:
-    """Return the nodes that have a value for some of these `WATCHED_ATTRIBUTES`, each with those joined."""
-    values = (" ".join(filter(None, map(outline.attributes[node].get, names))) for node in outline.named)
-    return {node: value for node, value in zip(outline.named, values, strict=True) if value}
 
 
 @compiled

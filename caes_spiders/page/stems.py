@@ -1,7 +1,7 @@
 """A quick test of which texts hold any of many stems, so that a slow pattern need only read those."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import cache
 
 from caes_spiders.data import branching, phrase_pattern, phrases
@@ -40,3 +40,9 @@ def phrase_stems(name: str, *keys: str) -> Stems:
 def find_phrase(name: str, key: str, text: str) -> re.Match[str] | None:
     """Return the first phrase of a data file's list that a lower-cased text holds."""
     return phrase_pattern(name, key).search(text) if phrase_stems(name, key).occur_in(text) else None
+
+
+def holding(stems: Stems, texts: Mapping[int, str]) -> dict[int, str]:
+    """Return those of some numbered texts that hold a stem."""
+    numbers, listed = list(texts), list(texts.values())
+    return {numbers[place]: listed[place] for place in stems.holders(listed)}

@@ -50,7 +50,7 @@ TELLING_ATTRIBUTES = NAMING_ATTRIBUTES | {
     "onclick",
 }
 HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden")
-WATCHED_ATTRIBUTES = TELLING_ATTRIBUTES | {"style", "hidden"}
+INDEXED_ATTRIBUTES = TELLING_ATTRIBUTES | {"style", "hidden", "href"}
 
 BLOCK, INLINE, STYLE, BREAK, OPAQUE, UNSEEN = range(6)
 TAGS_BY_KIND = {

@@ -96,8 +96,9 @@ def other_names(attributes: Attributes) -> str:
     names = []
     for key in TELLING_ATTRIBUTES.intersection(attributes):
         value = attributes[key] or ""
-        if key in NAMING_ATTRIBUTES:
-            names.append(value[-NAME_END_LENGTH:])
-        else:
-            names.append(key.replace("-", "") + SPACE.sub("-", value[:STATE_LENGTH]))
+        names.append(value[-NAME_END_LENGTH:] if key in NAMING_ATTRIBUTES else state_name(key, value))
     return " ".join(names)
+
+
+def state_name(key: str, value: str) -> str:
+    return key.replace("-", "") + SPACE.sub("-", value[:STATE_LENGTH])

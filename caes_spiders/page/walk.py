@@ -8,11 +8,11 @@ from caes_spiders.page.tags import (
     BLOCK,
     BREAK,
     HIDING_STYLE,
+    INDEXED_ATTRIBUTES,
     INLINE,
     OPAQUE,
     TAG_KINDS,
     UNSEEN,
-    WATCHED_ATTRIBUTES,
     Inside,
 )
 from caes_spiders.page.tree import RawElement, parse
@@ -33,14 +33,11 @@ class TooLargeError(Exception):
 def walk(root: RawElement) -> Outline:
     """Return the outline of a tree. This is the hottest loop in CaES, hence its one flat body."""
     outline = Outline(root)
-    element_ids, tags, classes, parents = outline.element_ids, outline.tags, outline.classes, outline.parents
-    depths, ends, flags, starts = outline.depths, outline.ends, outline.flags, outline.starts
-    stops, runs, run_nodes, all_attributes = (
-        outline.stops,
-        outline.runs,
-        outline.run_nodes,
-        outline.attributes,
-    )
+    tags, classes, parents, depths = outline.tags, outline.classes, outline.parents, outline.depths
+    ends, flags, starts, stops = outline.ends, outline.flags, outline.starts, outline.stops
+    runs, run_nodes = outline.runs, outline.run_nodes
+    outline.element_ids = element_ids = list[int]()
+    outline.attributes = all_attributes = list[Attributes]()
     rendered = BOX_ATTRIBUTE in root.attributes
     opened: list[RawElement] = []
     holders = [0]  # the open block-level nodes
@@ -95,10 +92,12 @@ def walk(root: RawElement) -> Outline:
             raise TooLargeError
         inside |= own_flags
         attributes = raw.attributes or NO_ATTRIBUTES
-        if not WATCHED_ATTRIBUTES.isdisjoint(attributes):
-            outline.named.add(count)
-            if depth > 1 and not rendered and ("style" in attributes or "hidden" in attributes):
-                inside |= style_flags(attributes)
+        for name in INDEXED_ATTRIBUTES.intersection(attributes):
+            outline.values[name][count] = value = attributes[name] or ""
+            if name != "href":
+                outline.named.add(count)
+            if name in ("style", "hidden") and depth > 1 and not rendered:
+                inside |= style_flags(value) if name == "style" else Inside.HIDDEN
         if rendered:
             outline.boxes.append(box := read_box(attributes.get(BOX_ATTRIBUTE)))
             inside = inside & ~Inside.HIDDEN | box.hidden * Inside.HIDDEN | box.struck * Inside.STRUCK
@@ -131,9 +130,8 @@ def walk(root: RawElement) -> Outline:
     return outline
 
 
-def style_flags(attributes: Attributes) -> int:
-    style = attributes.get("style") or ""
+def style_flags(style: str) -> int:
     lowered = style.lower()
     may_hide = "none" in lowered or "hidden" in lowered
-    hidden = "hidden" in attributes or (may_hide and HIDING_STYLE.search(lowered) is not None)
+    hidden = may_hide and HIDING_STYLE.search(lowered) is not None
     return hidden * Inside.HIDDEN | ("line-through" in style) * Inside.STRUCK

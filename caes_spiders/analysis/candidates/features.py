@@ -97,9 +97,10 @@ class NodeFeatures:
     def names(self) -> list[str]:
         """For each node, its classes with its id and the other attributes that name it."""
         names = self.page.outline.classes.copy()
-        for node in self.page.outline.named:
-            if found := list(filter(None, map(self.page.outline.attributes[node].get, NAMING_ATTRIBUTES))):
-                names[node] = " ".join((*found, names[node]))
+        for attribute in reversed(NAMING_ATTRIBUTES):
+            for node, value in self.page.values_of(attribute).items():
+                if value:
+                    names[node] = f"{value} {names[node]}"
         return names
 
     def by_meaning(self, nodes: range, stems: re.Pattern[str]) -> dict[str, list[int]]:

@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from caes_spiders.data import load_data, markup_pattern, phrase_pattern
 from caes_spiders.page import Page
-from caes_spiders.page.stems import Stems
+from caes_spiders.page.stems import Stems, holding
 
 # A dialog that names cookies this often asks about them.
 LEAST_MENTIONS = 2
@@ -25,9 +25,8 @@ def consent_blocks(page: Page) -> NDArray[np.bool_]:
 def hinting_names(page: Page) -> list[tuple[int, str]]:
     """Return the nodes whose class or id has a stem such as "cookie", each with that name."""
     outline, ids = page.outline, page.values_of("id")
-    nodes = list(ids)
     by_class = [(node, outline.classes[node]) for node in page.class_names.holding(STEMS)]
-    return by_class + [(nodes[place], ids[nodes[place]]) for place in STEMS.holders(list(ids.values()))]
+    return [*by_class, *holding(STEMS, ids).items()]
 
 
 def names_cookies(page: Page, node: int) -> bool:

@@ -9,7 +9,7 @@ from caes_spiders.analysis.view import Reading
 from caes_spiders.data import phrase_pattern
 from caes_spiders.page import Page
 from caes_spiders.page.money import priced_blocks
-from caes_spiders.page.stems import phrase_stems
+from caes_spiders.page.stems import holding, phrase_stems
 
 BLOCK_CUES = ("buy", "stock", "code", "details", "sort", "reply", "verdict", "pitch", "manual", "teaser")
 YEAR_OR_AGO = re.compile(r"2(?<!\w2)0[012]\d\b| ago\b|:(?<=\d:)\d\d")
@@ -28,8 +28,7 @@ def find_cues(page: Page, labels: dict[int, str]) -> dict[str, Ints]:
         index for index in priced if index in labels or not page.blocks[index].text.endswith(SENTENCE_ENDS)
     ]
     cues["price"] = np.array(tags, dtype=np.intp)
-    stems = phrase_stems("page_types", *BLOCK_CUES)
-    telling = {index: label for index, label in labels.items() if stems.occur_in(label)}
+    telling = holding(phrase_stems("page_types", *BLOCK_CUES), labels)
     return match_blocks(telling, {cue: phrase_pattern("page_types", cue) for cue in BLOCK_CUES}) | cues
 
 

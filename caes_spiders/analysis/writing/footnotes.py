@@ -29,7 +29,7 @@ def find_footnotes(page: Page, anchors: list[int]) -> list[Footnote]:
     if not marks:
         return []
     targets = {page.attribute(node, "name"): node for node in page.nodes("a")}
-    targets |= {page.attribute(node, "id"): node for node in sorted(page.outline.named, reverse=True)}
+    targets |= {name: node for node, name in reversed([*page.values_of("id").items()]) if name}
     found = []
     for link, label in marks:
         name = page.attribute(link, "href").partition("#")[2]

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from caes_spiders.extractors.breadcrumbs.crumbs import ARROWS, WORDS
 from caes_spiders.page import Inside, Page
-from caes_spiders.page.stems import Stems
+from caes_spiders.page.stems import Stems, holding
 from caes_spiders.page.wording import plain_form
 
 # What programmers call a trail. The last two must be whole words.
@@ -41,9 +41,9 @@ def named_places(page: Page) -> Iterator[int]:
 
 
 def named_nodes(page: Page) -> list[int]:
-    outline, others = page.outline, page.values_of(*NAMING_ATTRIBUTES)
-    bearers = map(list(others).__getitem__, TRAIL_STEMS.holders(list(others.values())))
-    names = [(node, others[node]) for node in bearers if outline.tags[node] in HOLDER_TAGS]
+    outline = page.outline
+    others = (holding(TRAIL_STEMS, page.values_of(attribute)) for attribute in NAMING_ATTRIBUTES)
+    names = [(node, one[node]) for one in others for node in one if outline.tags[node] in HOLDER_TAGS]
     names += [(node, outline.classes[node]) for node in page.class_names.holding(TRAIL_STEMS)]
     nodes = {node for node, name in names if TRAIL_NAME.search(name.lower())}
     return sorted(node for node in nodes if outline.depths[node] > 1 and is_small(page, node))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from caes_spiders.data import phrase_pattern
 from caes_spiders.page import Page
-from caes_spiders.page.stems import Stems, phrase_stems
+from caes_spiders.page.stems import Stems, holding, phrase_stems
 
 NEXT_NAME = Stems(["next"])
 PAGER_NAME = re.compile(r"pagin|pager|paging|page-?n|pages|page-?link", re.IGNORECASE)
@@ -40,19 +40,21 @@ def likely_links(page: Page) -> list[int]:
     """Return the links that may have a cue. Most links have none, and this is quick to see."""
     outline, forward = page.outline, phrase_pattern("paging", "next")
     named, last = set(page.class_names.holding(NEXT_NAME)), len(outline.tags) - 1
+    marked = holding(NEXT_NAME, page.values_of("id")) | holding(NEXT_NAME, page.values_of("rel"))
+    starts, stops, runs = outline.starts, outline.stops, outline.runs
     labelled: dict[str, list[int]] = {}
     likely = []
     for node in page.nodes("a"):
-        start, stop, attributes = outline.starts[node], outline.stops[node], outline.attributes[node]
-        text = "".join(outline.runs[start:stop]).strip() if stop - start <= MAX_RUNS else ""
+        start, stop = starts[node], stops[node]
+        text = "".join(runs[start:stop]).strip() if stop - start <= MAX_RUNS else ""
         if (
             (0 < len(text) <= MAX_NUMBER_LENGTH and not text.isalpha())
-            or (node in outline.named and "next" in f"{attributes.get('id')} {attributes.get('rel')}".lower())
+            or node in marked
             or (named and (node in named or node + 1 in named or outline.parents[node] in named))
         ):
             likely.append(node)
             continue
-        label = text or attributes.get("aria-label") or attributes.get("title")
+        label = text or page.attribute(node, "aria-label") or page.attribute(node, "title")
         if 0 < len(label := label or page.attribute(min(node + 1, last), "alt")) <= MAX_LABEL_LENGTH:
             labelled.setdefault(label, []).append(node)
     labels = filter(phrase_stems("paging", "next").occur_in, labelled)
