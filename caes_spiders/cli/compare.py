@@ -26,7 +26,9 @@ Offers = Annotated[list[str], Argument(help="Offers' addresses or keys, as `caes
 def compare(
     query: Annotated[str, Argument(help="A product, or a kind of product.", show_default=False)] = "",
     brand: Annotated[str | None, Option(help="Only this brand's products.")] = None,
-    side_by_side: Annotated[bool, Option(help="Show only the attributes that differ, in one table.")] = False,
+    side_by_side: Annotated[
+        bool, Option(help="Show only the attributes that differ, a column for each product.")
+    ] = False,
     against: Annotated[list[str] | None, Option("--with", help="Set this product beside the first.")] = None,
     output: Annotated[
         Path | None, Option("--output", "-o", help="A .csv or .xlsx file: products down, shops across.")
