@@ -137,6 +137,8 @@ def test_every_country_s_own_way_to_write_its_currency_is_read():
         ("2,49 € (4,98 € / 1 kg)", [None, "unit"]),
         ("107,50 € HT 129,00 € TTC", ["net", None]),
         ("£10 ex VAT £12 inc VAT", ["net", None]),
+        ("<b>2&nbsp;/&nbsp;</b> <b>$5.00</b><p><i>3 </i> voor <b> €4</b></p>", ["bulk", "bulk"]),
+        ("<b>3 x </b> <b>€40</b>", ["instalment"]),
         ("<p>10 or more: $4</p><p>Used from $3</p>", ["bulk", "used"]),
         ("<p>$20 + $5 shipping</p><p>Save $2</p><p>-$2</p>", [None, "delivery", "saving", "saving"]),
         ("<p>Free shipping! Now $20</p><p>$5 - $9</p><p>$5-$9</p>", [None] * 5),

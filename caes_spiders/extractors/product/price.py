@@ -12,6 +12,8 @@ from caes_spiders.page.money import NUMBER, shown_amount
 # A price stands at most this many blocks above its button.
 BUTTON_REACH = 12
 MAX_STATED, MAX_DATA = 8, 12
+# What the world's sales taxes multiply a price by.
+LEAST_TAXED, MOST_TAXED = Decimal("1.04"), Decimal("1.28")
 HEAD_TAGS = ("description", "og:description", "og:title", "twitter:data1")
 
 
@@ -101,6 +103,9 @@ class ValueFacts:
             for other in one.other_prices
             if Decimal(other["price"]) != Decimal(one.price or 0)
         }
+        priced = [one for one in offers if one.price]
+        self.new = {Decimal(one.price or 0) for one in priced if not one.is_used}
+        self.used = {Decimal(one.price or 0) for one in priced if one.is_used} - self.new
         addressed = [
             one for chosen in stated.selected if "addressed" in chosen.features for one in chosen.offers
         ]
@@ -115,13 +120,20 @@ class ValueFacts:
                 one.is_former and any(is_reduction(one, other) for other in self.prices.neighbours(one))
                 for one in places
             )
+            beside = [other for one in places for other in self.prices.neighbours(one)[:2]]
+            replaced = {one.value for one in beside if one.is_former and one.value > value}
+            taxed = [one.value for one in beside if one.price.gross and not one.is_former]
             self.known[amount] = flags(
                 {
                     "in head": value in self.in_head,
                     "stated as former": value in self.stated_former,
                     "stated on other terms": value in self.stated_other,
                     "not the addressed variant's": self.addressed and value not in self.addressed,
+                    "stated only as used": self.new and value in self.used,
                     "shown as replaced": is_replaced,
+                    "replaces the stated": value not in self.new and not self.new.isdisjoint(replaced),
+                    "shown again with tax": not any(one.price.gross for one in places)
+                    and any(LEAST_TAXED * value < gross < MOST_TAXED * value for gross in taxed),
                     "shown only on other terms": kinds and kinds <= {"member", "net", "bulk", "used"},
                     "shown only as a rate": kinds and kinds <= {"instalment", "unit"},
                     "shown nowhere": not places and self.prices.all,

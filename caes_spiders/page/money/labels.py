@@ -24,7 +24,7 @@ HAS_LETTER = re.compile(r"[^\W\d]")
 # "3 × €20" is an instalment, "2 for €5" a bulk price,
 # "-€5" a saving and "+€5" a surcharge, but "€5 - €9" is a range.
 OPERATOR = re.compile(
-    r"(?:(?P<instalment>\d ?[x×] ?)|(?P<bulk>(?<![\d.,])[2-9] ?(?:/|for|für|pour) ?)"
+    r"(?:(?P<instalment>\d *[x×] *)|(?P<bulk>(?<![\d.,])[2-9] *(?:/|for|für|pour|voor|för) *)"
     r"|(?<!\w)(?P<saving>[-−])|(?P<other>\+ ?))\Z"
 )
 MEASURE = r"(?:kg|g|gr|l|ml|cl|ltr|lit(?:er|re)|m|m2|qm|oz|fl\.? ?oz|lb|sq\.? ?(?:ft|m)|ft|кг|г|л|мл)"
@@ -71,7 +71,7 @@ def label_before(before: str, spent: str | None, *, is_first: bool) -> Label:
         del said[0]
     kinds = [name for name in said if name != "former"]
     is_range = before == "-" and not is_first
-    if not kinds and not is_range and (operator := OPERATOR.search(before[-8:])):
+    if not kinds and not is_range and (operator := OPERATOR.search(before[-12:])):
         kinds = [str(operator.lastgroup)]
     return Label(lead, cast(Kind, kinds[-1]) if kinds else None, "former" in said, is_gross and not kinds)
 

@@ -207,6 +207,21 @@ def test_a_stated_description_loses_its_escapes(stated):
     assert product["description"] == "Boils a litre in three minutes."
 
 
+def test_a_price_that_is_shown_again_with_tax_yields_to_that():
+    assert product_of(rows("Price [£100.00]", "Including VAT: [£120.00]") + BUY)["price"] == "120.00"
+
+
+def test_a_sale_on_the_page_beats_all_the_data_that_has_missed_it():
+    head = json_ld(thing(offers=offer("199.00"))) + '<meta property="product:price:amount" content="199.00">'
+    product = product_of(rows('<span class="has-compare-price">[€179.00] <s>€199.00</s></span>') + BUY, head)
+    assert values(product, "price", "regular_price") == ("179.00", "199.00")
+
+
+def test_a_price_that_only_a_used_offer_has_yields_to_the_new_one():
+    offers = [offer("91.00", itemCondition="https://schema.org/UsedCondition"), offer("104.00")]
+    assert product_of(rows("[€91.00]", "[€104.00]") + BUY, json_ld(thing(offers=offers)))["price"] == "104.00"
+
+
 def test_a_shut_button_with_no_price_yet_does_not_say_sold_out():
     assert product_of("<button disabled>Add to basket</button>")["availability"] is None
 
