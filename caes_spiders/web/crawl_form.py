@@ -12,7 +12,7 @@ from caes_spiders.demo import is_sample
 from caes_spiders.engines import ENGINES, NEEDED_SETTINGS
 from caes_spiders.errors import CaesError, about
 from caes_spiders.page.urls import site_of
-from caes_spiders.spiders.arguments import count_in
+from caes_spiders.spiders.arguments import count_in, usual_max_pages
 from caes_spiders.spiders.url_lists import read_urls
 from caes_spiders.spiders.url_tables import SCHEME, as_address
 from caes_spiders.web.files import uploaded
@@ -51,6 +51,17 @@ def chosen_files(uploads: list[UploadFile | str]) -> list[tuple[str, bytes]]:
     return [(one.filename, one.file.read()) for one in uploads if not isinstance(one, str) and one.filename]
 
 
+def typed_limit(arguments: Mapping[str, Any]) -> int | None:
+    """Return the limit that the user gave a stored run, which also keeps those that it got by default."""
+    follow, urls = arguments.get("follow", []), arguments.get("urls", [])
+    max_results, max_pages = arguments.get("max_results", USUAL_RESULTS), arguments.get("max_pages")
+    if not (follow or urls):
+        return int(max_results)
+    # A long list's usual limit cannot be told from its first addresses.
+    is_usual = "checksum" in arguments or max_pages == usual_max_pages(follow, urls, max_results)
+    return None if is_usual else max_pages
+
+
 class CrawlForm(BaseModel):
     q: str = ""
     """Keywords, or addresses."""
@@ -80,8 +91,7 @@ class CrawlForm(BaseModel):
         }
         if "urls" in arguments:
             texts["q"] = "" if "checksum" in arguments else " ".join(arguments["urls"])
-        elif "follow" not in arguments:
-            texts["max_results"] = str(arguments.get("max_results", ""))
+        texts["max_results"] = str(typed_limit(arguments) or "")
         return cls.model_validate(
             texts | {"follow": texts.get("follow", "").replace("next, records", "both")}
         )

@@ -11,6 +11,7 @@ from caes_spiders.knowledge.runs import end_run
 from tests.cli.test_archives import record
 from tests.support import pages
 from tests.support.loopback import wait_until
+from tests.support.stored import store_results
 
 KITCHEN = "https://shop.example/c/kitchen"
 
@@ -97,12 +98,31 @@ def test_cancelling_shows_at_once_and_asks_only_once(client, runner):
     runner.stop.assert_called_once()
 
 
-def test_a_run_can_be_repeated_from_its_screen(client, runner):
-    client.post("/runs", data={"q": KITCHEN, "follow": "both", "only": "product", "field": "lid, spout"})
+@pytest.mark.parametrize(
+    "typed",
+    [
+        {"q": KITCHEN, "follow": "both", "only": "product", "field": "lid, spout"},
+        {"q": KITCHEN, "follow": "site"},
+        {"q": KITCHEN, "follow": "site", "max_results": 200},
+        {"q": "phone", "engine": "demo", "follow": "records", "max_results": 5},
+        {"q": "phone", "engine": "demo", "max_results": 5},
+    ],
+)
+def test_a_run_can_be_repeated_from_its_screen(client, runner, typed):
+    client.post("/runs", data=typed)
     fields = dict(lxml.html.fromstring(client.get("/?again=1").text).forms[0].form_values())
     client.post("/runs", data=fields)
     first, again = (client.get(f"/api/crawls/{number}").json()["arguments"] for number in (1, 2))
     assert first == again
+
+
+def test_a_run_that_stopped_at_its_limit_is_offered_again_without_it(client):
+    arguments = {"urls": [KITCHEN], "follow": ["site"], "max_pages": 5}
+    run = store_results(client.database, [], incomplete=["It stopped."], **arguments)
+    screen = lxml.html.fromstring(client.get(f"/runs/{run}").text)
+    links = (screen.xpath(f"//a[.='{text}']/@href")[0] for text in ("Run again", "Run it again"))
+    forms = (lxml.html.fromstring(client.get(link).text).forms[0] for link in links)
+    assert [form.fields["max_results"] or "" for form in forms] == ["5", ""]
 
 
 def test_uploaded_pages_are_extracted_and_not_stored(client):

@@ -30,6 +30,7 @@ def home(
     crawls: Running,
     connection: Reader,
     again: Annotated[int | None, Query(ge=1, le=MAX_ID)] = None,
+    whole: bool = False,
     q: Text = "",
     follow: Text = "",
     only: Text = "",
@@ -38,7 +39,9 @@ def home(
 ) -> Response:
     form = CrawlForm(q=q, follow=follow, only=only, include=include, exclude=exclude)
     if again:
-        form = CrawlForm.repeating(read_run(connection, again)["arguments"])
+        # A run that is repeated for the pages that it missed must not stop at the same limit.
+        arguments = read_run(connection, again)["arguments"]
+        form = CrawlForm.repeating(arguments | {"max_pages": None} if whole else arguments)
     return screen(connection, crawls, form)
 
 
