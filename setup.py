@@ -19,7 +19,7 @@ def kernel() -> list[Extension]:
         "caes_spiders.kernel.twins",
         ["caes_spiders/kernel/twins.pyx"],
         define_macros=[("SOURCES_CHECKSUM", f"{checksum}UL")],
-        extra_compile_args=["-O2", "-g0"],
+        extra_compile_args=["-O3", "-g0"],
     )
     [twins] = cythonize([twins], build_dir="build", quiet=True)
     twins.optional = True

@@ -38,7 +38,7 @@ SCRAPS = (
     f'\0|é|<a|<div|<img| a="b"| a="b" a="b" a="b" a="b"|{"c" * 29}|{"c" * 299}|{" d" * 49}'
 )
 TEXTS = st.text("abzAZİ ΣßЖ09_.,-!\n\t\xa0\xadé\u0301€日本ーक\u093f😀", max_size=30)
-CASED = "aAbiIİıΣσς日"
+CASED = "aA!biIİıΣσς日"
 
 
 def plain(value):
@@ -71,6 +71,8 @@ def test_a_page_is_read_alike(root, html):
     agree("walk", page.root)
     agree("flag_shares", outline, Inside.COUNT)
     agree("node_tokens", outline, page.class_names, np.arange(len(outline.tags)) % 5 > 0)
+    agree("short_texts", outline, list(range(len(outline.tags))), 2)
+    agree("shown_runs", outline.runs[1:], page.line_starts, 1, 6)
     agree("path_numbers", outline.parents, outline.tags)
     agree("places_by_value", outline.tags)
     agree("numbered", outline.classes)
@@ -104,7 +106,8 @@ def test_a_source_is_scanned_alike():
 def test_texts_are_read_alike(texts):
     agree("count_characters", texts, character_table(), len(CHARACTER_KINDS))
     agree("buckets_of", texts)
-    agree("hashed_words", [*texts, "long" * 30, "a\ud800"])
+    agree("hashed_words", [*texts, "long" * 30, "a\ud800"], 200)
+    agree("hashed_words", texts, 5)
     for text in texts:
         agree("lowered", text)
         agree("folded", text)
@@ -119,6 +122,7 @@ def test_every_character_is_read_alike():
         agree("folded", f"a{character}b")
         agree("unmarked_words", f"a{character}b")
         agree("utf8", character)
+        agree("plain_string", f"a\n{character}")
         assert TWINS.Stems([f"a{caseless(character)}"]).occur_in(f"A{character}")
 
 
@@ -137,6 +141,14 @@ def test_texts_with_stems_are_found_alike(texts, stems):
 def test_elements_whose_attributes_differ_only_at_their_start_are_told_apart():
     html = "".join(f"<p {name}={n % 7}-and-one-ending>a" for n in range(30) for name in ("id", "class"))
     agree("walk", Page(html + "".join(f"<p a{n} b{n}=''>a" for n in range(2000))).root)
+
+
+@pytest.mark.parametrize("kind", [bool, np.uint8, np.intp, np.float32, np.float64])
+@pytest.mark.parametrize("count", [0, 1, 50])
+def test_stretches_are_summed_alike(count, kind):
+    chance = np.random.default_rng(0)
+    stretches = [tuple(chance.integers(count + 1, size=(2, size))) for size in (0, 3, 80)]
+    agree("stretch_sums", (chance.random(count) * 99).astype(kind), stretches)
 
 
 @pytest.mark.parametrize("cell", [np.float32, np.float64])

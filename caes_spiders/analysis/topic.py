@@ -131,7 +131,9 @@ def topic_scores(
     buckets: Ints = np.array(list(terms), dtype=np.intp)
     rows = np.minimum(np.searchsorted(model["terms"], buckets), len(model["terms"]) - 1)
     shares = np.array(list(terms.values())) * (model["terms"][rows] == buckets)
-    fits: dict[str, float] = dict(zip(CLASSES, (shares @ model["weights"][rows]).tolist(), strict=True))
+    fits: dict[str, float] = dict(
+        zip(CLASSES, (shares @ model["weights"].take(rows, axis=0)).tolist(), strict=True)
+    )
     # Where three topics fit about as well, none of them is the page's.
     fits[NO_TOPIC] = max(fits[NO_TOPIC], sorted(fits[name] for name in TOPICS)[-3] + LEAST_LEAD)
     for name, texts in profile.topics.items():

@@ -8,7 +8,6 @@ from numpy.typing import NDArray
 
 from caes_spiders.analysis.comments import comment_blocks
 from caes_spiders.analysis.content.features import TEASER_LENGTH
-from caes_spiders.analysis.content.surroundings import number_looks
 from caes_spiders.analysis.dates import find_date
 from caes_spiders.analysis.metadata.byline import MAX_BYLINE_LENGTH, byline_blocks
 from caes_spiders.analysis.metadata.days import find_modified
@@ -93,7 +92,7 @@ def boxed_blocks(page: Page, is_body: Mask) -> Mask:
 def usual_blocks(page: Page, is_body: Mask) -> Mask:
     """Return the blocks that have the markup of most of the body."""
     depths = as_array(page.outline.depths).take(page.measures.nodes)
-    looks = np.unique(number_looks(page) * (depths.max() + 1) + depths, return_inverse=True)[1]
+    looks = np.unique(page.block_looks * (depths.max() + 1) + depths, return_inverse=True)[1]
     lengths = page.measures.lengths * is_body
     return np.asarray(np.bincount(looks, lengths).take(looks) > MOST_OF_CONTENT * lengths.sum())
 

@@ -5,8 +5,7 @@ with `dataclasses.replace`, whose arguments mypy checks against the schema.
 """
 
 from collections.abc import Callable
-from dataclasses import replace
-from typing import TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
 
 from caes_spiders.analysis.view import View
 from caes_spiders.extractors.article import find_article
@@ -26,6 +25,17 @@ from caes_spiders.extractors.review import find_review
 from caes_spiders.extractors.summary import summarize
 from caes_spiders.page.canonical import find_canonical_url
 from caes_spiders.schema.result import Result
+
+if TYPE_CHECKING:
+    from dataclasses import replace
+else:
+
+    def replace(result, /, **changes):
+        """`dataclasses.replace` without its pass over every field, which takes longer than some steps."""
+        changed = object.__new__(Result)
+        changed.__dict__ = result.__dict__ | changes
+        return changed
+
 
 Step: TypeAlias = Callable[[View, Result], Result]
 

@@ -5,6 +5,7 @@ cdef enum:
     SHARED_COUNT = 16384
 
 cdef list SHARED_INTS = list(range(SHARED_COUNT))
+cdef object frombuffer = np.frombuffer, INTS = np.dtype(np.intp), FLOATS = np.dtype(np.float64)
 
 
 cdef inline object shared(Py_ssize_t number):
@@ -43,15 +44,33 @@ cdef class Buffer:
         return PyByteArray_FromStringAndSize(self.data, self.size)
 
     cdef object numbers(self):
-        return np.frombuffer(self.copy(), np.intp)
+        return frombuffer(self.copy(), INTS)
+
+
+@cython.final
+@cython.no_gc
+cdef class Cells:
+    """The memory of an array. This is far quicker to get than a typed view, where arrays are short and many."""
+
+    cdef Py_buffer view
+    cdef size_t count
+
+    def __cinit__(self, array, kind):
+        if array.dtype is not kind and array.dtype != kind:
+            raise TypeError(f"an array of {kind} is needed")
+        PyObject_GetBuffer(array, &self.view, PyBUF_SIMPLE)
+        self.count = self.view.len // self.view.itemsize
+
+    def __dealloc__(self):
+        PyBuffer_Release(&self.view)
 
 
 def as_array(list numbers not None):
-    array = np.empty(len(numbers), np.intp)
-    cdef Py_ssize_t[::1] cells = array
+    cdef bytearray array = PyByteArray_FromStringAndSize(NULL, len(numbers) * sizeof(Py_ssize_t))
+    cdef Py_ssize_t *cells = <Py_ssize_t *><char *>array
     for place in range(len(numbers)):
         cells[place] = numbers[place]
-    return array
+    return frombuffer(array, INTS)
 
 
 def numbered(values):

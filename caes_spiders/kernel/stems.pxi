@@ -1,8 +1,14 @@
 # The twin of `Stems` in page/stems.py.
 
 cdef enum:
-    OPENING_KEYS = 8192
+    KEY_BITS = 5  # of each character: as many as tell the Latin letters apart, and leave out their case
+    KEY_MASK = (1 << KEY_BITS) - 1
+    LONG_KEYS = 1 << 3 * KEY_BITS
     DOT_ABOVE = 0x307
+
+ctypedef fused AsciiOrCaseless:
+    uint8_t
+    uint32_t
 
 
 cdef inline uint32_t caseless_code(uint32_t code) noexcept:
@@ -10,27 +16,33 @@ cdef inline uint32_t caseless_code(uint32_t code) noexcept:
     return b"i" if code == 0x131 else 0x3C3 if code == 0x3C2 else code
 
 
-cdef inline uint32_t opening_key(uint32_t *codes, bint is_short) noexcept:
-    """Return a number for three characters or, for stems that are shorter, for one."""
-    return (codes[0] if is_short else (codes[0] * 37 + codes[1]) * 37 + codes[2]) % OPENING_KEYS
+cdef inline uint32_t next_key(uint32_t key, uint32_t code) noexcept:
+    """Return a number for the last three characters."""
+    return (key << KEY_BITS | code & KEY_MASK) % LONG_KEYS
 
 
 @cython.final
 cdef class Stems:
-    cdef uint8_t openings[OPENING_KEYS >> 3]
-    """A bit for each key that opens a stem."""
+    """A stem is found by the key of its first three characters or, if it is shorter, by its first one."""
+
+    cdef uint8_t long_keys[LONG_KEYS >> 3]
+    cdef uint8_t short_keys[256]
     cdef dict by_key
-    cdef bint has_short
+    cdef tuple short_stems
     cdef Buffer codes
 
     def __init__(self, stems):
-        self.by_key, self.codes = {}, Buffer()
+        cdef uint32_t *codes
+        self.by_key, self.short_stems, self.codes = {}, (), Buffer()
         for stem in stems:
-            length = self.take(stem)
-            self.has_short |= length < 3
-            key = opening_key(<uint32_t *>self.codes.data, length < 3)
-            self.openings[key >> 3] |= 1 << (key & 7)
-            self.by_key[key] = (*self.by_key.get(key, ()), self.codes.data[: length * sizeof(uint32_t)])
+            length, codes = self.take(characters_of(stem)), <uint32_t *>self.codes.data
+            written = self.codes.data[: length * sizeof(uint32_t)]
+            if length < 3:
+                self.short_keys[<uint8_t>codes[0]], self.short_stems = True, (*self.short_stems, written)
+            else:
+                key = next_key(next_key(next_key(0, codes[0]), codes[1]), codes[2])
+                self.long_keys[key >> 3] |= 1 << (key & 7)
+                self.by_key[key] = (*self.by_key.get(key, ()), written)
 
     def occur_in(self, text):
         return self.is_holder(text)
@@ -38,35 +50,46 @@ cdef class Stems:
     def holders(self, list texts not None):
         return [shared(place) for place in range(len(texts)) if self.is_holder(texts[place])]
 
-    cdef Py_ssize_t take(self, str text) except -1:
-        """Put a text's caseless characters into `codes`, with zeros after them, and return their number."""
-        cdef Characters characters = characters_of(text)
-        cdef uint32_t *codes = <uint32_t *>self.codes.reserved((characters.length + 3) * sizeof(uint32_t))
+    cdef Py_ssize_t take(self, Characters text) except -1:
+        """Put a text's caseless characters into `codes`, and return their number."""
+        cdef uint32_t *codes = <uint32_t *>self.codes.reserved((text.length + 1) * sizeof(uint32_t))
         cdef Py_ssize_t length = 0
-        for at in range(characters.length):
-            codes[length] = caseless_code(code_at(characters, at))
+        codes[0] = 0
+        for at in range(text.length):
+            codes[length] = caseless_code(code_at(text, at))
             length += codes[length] != DOT_ABOVE
-        codes[length] = codes[length + 1] = codes[length + 2] = 0
         return length
 
-    cdef bint is_holder(self, str text) except -1:
-        cdef Py_ssize_t length = self.take(text)
-        cdef uint32_t *codes = <uint32_t *>self.codes.data
-        for at in range(length):
-            if self.opens(codes + at, length - at, False):
+    cdef inline bint is_holder(self, str text) except -1:
+        cdef Characters characters = characters_of(text)
+        if PyUnicode_IS_ASCII(text):
+            return holds_stem(self, <uint8_t *>characters.data, characters.length)
+        length = self.take(characters)
+        return holds_stem(self, <uint32_t *>self.codes.data, length)
+
+
+cdef inline bint holds_stem(Stems stems, AsciiOrCaseless *codes, Py_ssize_t length) except -1:
+    cdef uint32_t key = 0
+    cdef Py_ssize_t at
+    for at in range(length):
+        key = next_key(key, codes[at])
+        if stems.long_keys[key >> 3] >> (key & 7) & 1 and at > 1:
+            if opens_with(codes + at - 2, length - at + 2, stems.by_key[key]):
                 return True
-            if self.has_short and self.opens(codes + at, length - at, True):
+    for at in range(length if stems.short_stems else 0):
+        if stems.short_keys[<uint8_t>small_ascii(codes[at])]:
+            if opens_with(codes + at, length - at, stems.short_stems):
                 return True
-        return False
-
-    cdef inline bint opens(self, uint32_t *codes, size_t length, bint is_short) except -1:
-        cdef uint32_t key = opening_key(codes, is_short)
-        return self.openings[key >> 3] >> (key & 7) & 1 and opens_with(codes, length, self.by_key[shared(key)])
+    return False
 
 
-cdef bint opens_with(uint32_t *codes, size_t length, tuple stems) except -1:
+cdef bint opens_with(AsciiOrCaseless *codes, Py_ssize_t length, tuple stems) except -1:
     cdef bytes stem
+    cdef Py_ssize_t at, size
     for stem in stems:
-        if <size_t>len(stem) <= length * sizeof(uint32_t) and not memcmp(<char *>stem, codes, len(stem)):
+        at, size = 0, len(stem) // sizeof(uint32_t)
+        while at < size <= length and small_ascii(codes[at]) == (<uint32_t *><char *>stem)[at]:
+            at += 1
+        if at == size:
             return True
     return False

@@ -1,8 +1,9 @@
-# Twins of `utf8` in page/tree.py, of `lowered` and `unmarked_words` in page/letters.py, and of `stem` in
-# analysis/topic.py.
+# Twins of `utf8` in page/tree.py, of `lowered` and `unmarked_words` in page/letters.py, of `plain_string` in
+# schema/plain.py, and of `stem` in analysis/topic.py.
 
 cdef extern from "Python.h":
     object PyUnicode_FromKindAndData(int width, const void *data, Py_ssize_t length)
+    bint PyUnicode_IS_ASCII(object text)
     Py_UCS4 Py_UNICODE_TOLOWER(Py_UCS4 character)
 
 
@@ -23,10 +24,12 @@ cdef inline uint32_t code_at(Characters text, Py_ssize_t at) noexcept:
     return PyUnicode_READ(text.width, text.data, at) if at < text.length else 0
 
 
+cdef inline uint32_t small_ascii(uint32_t code) noexcept:
+    return code | 32 * (code - 65U < 26U)
+
+
 cdef inline uint32_t small_code(uint32_t code) noexcept:
-    if code < 128:
-        return code | 32 * (code - 65U < 26U)
-    return Py_UNICODE_TOLOWER(code)
+    return small_ascii(code) if code < 128 else Py_UNICODE_TOLOWER(code)
 
 
 ctypedef fused Code:
@@ -121,6 +124,20 @@ cdef inline bint may_be_mark(uint32_t code) noexcept:
     return code < 0x370 or 0x483 <= code < 0x1E00 or code in (0x200C, 0x200D) or 0x20D0 <= code < 0x2100 or (
         code >= 0x2CEF
     )
+
+
+def plain_string(str text not None):
+    cdef Characters characters = characters_of(text)
+    for at in range(characters.length):
+        if is_unsafe(code_at(characters, at)):
+            return "".join([character for character in text if not is_unsafe(<Py_UCS4>character)])
+    return text
+
+
+cdef inline bint is_unsafe(uint32_t code) noexcept:
+    if code < 0x7F:
+        return code < 32 and code not in (9, 10, 13)
+    return code < 0xA0 or 0xD800 <= code <= 0xDFFF or code in (0xFFFE, 0xFFFF)
 
 
 cdef enum:

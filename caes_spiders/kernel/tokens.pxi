@@ -106,7 +106,7 @@ def node_tokens(outline, classes, is_read):
     return plain.NameTokens(tokens & BUCKET_MASK, tokens >> BUCKET_BITS)
 
 
-def hashed_words(texts):
+def hashed_words(list texts not None, Py_ssize_t longest):
     from caes_spiders.analysis.content import tokens as plain
 
     cdef const uint8_t[::1] is_letter = plain.letter_table().view(np.uint8)
@@ -114,8 +114,8 @@ def hashed_words(texts):
     cdef uint32_t PAIR_FACTOR = plain.PAIR_FACTOR, word, before = 0, initial, code
     cdef Py_ssize_t at = 0, start, owner = -1, last_code = len(is_letter) - 1, last_place = len(factors) - 1
     cdef Buffer words = Buffer(), pairs = Buffer(), owners = Buffer()
-    cdef str joined = "\n".join(["", *texts]).lower()
-    cdef Characters text = characters_of(joined)
+    cdef Buffer lines = lowered_lines(texts, longest)
+    cdef Characters text = Characters(sizeof(uint32_t), lines.data, lines.size // sizeof(uint32_t))
     while at < text.length:
         initial, start, at = code_at(text, at), at, at + 1
         word = (<uint32_t>b"?" if 0xD800 <= initial <= 0xDFFF else initial) * factors[0]
@@ -131,4 +131,23 @@ def hashed_words(texts):
             pairs.add_number(<uint32_t>((before * PAIR_FACTOR + word) * PAIR_FACTOR) >> 32 - BUCKET_BITS)
             owners.add_number(owner)
         before = word
-    return np.concatenate((words.numbers(), pairs.numbers())), np.concatenate([owners.numbers()] * 2)
+    return frombuffer(words.copy() + pairs.copy(), INTS), frombuffer(owners.copy() * 2, INTS)
+
+
+cdef Buffer lowered_lines(list texts, Py_ssize_t longest):
+    """Return the code points of each text's opening in lower case, with a line break before each."""
+    cdef Buffer lines = Buffer()
+    cdef Characters characters
+    cdef uint32_t *codes
+    cdef str text
+    for text in texts:
+        characters = characters_of(text)
+        characters.length = min(characters.length, longest)
+        if not PyUnicode_IS_ASCII(text):
+            characters = characters_of(text := text[:longest].lower())
+        codes = <uint32_t *>lines.reserved((characters.length + 1) * sizeof(uint32_t))
+        codes[0] = b"\n"
+        for at in range(characters.length):
+            codes[at + 1] = small_ascii(code_at(characters, at))
+        lines.size += (characters.length + 1) * sizeof(uint32_t)
+    return lines

@@ -1,5 +1,6 @@
 # The twin of `walk` in page/walk.py, step for step. It makes no object for a node of the parser's tree, and
-# no dictionary of attributes until one is asked for. Last comes the twin of `folded` in page/outline.py.
+# no dictionary of attributes until one is asked for. Last come the twins of `folded` and `short_texts` in
+# page/outline.py, and of `shown_runs` in page/money/text.py.
 
 cdef extern from "Python.h":
     void PyObject_GC_UnTrack(void *container)
@@ -228,3 +229,26 @@ cpdef str folded(str text):
             return " ".join(text.split())
         before = code
     return text
+
+
+def short_texts(outline, list nodes not None, Py_ssize_t most_runs):
+    cdef list runs = outline.runs, starts = outline.starts, stops = outline.stops, texts = []
+    cdef Py_ssize_t node, start, stop
+    cdef str text
+    for node in nodes:
+        start, stop = starts[node], stops[node]
+        if stop - start > most_runs:
+            stop = start
+        text = runs[start] if stop == start + 1 else "".join(runs[start:stop])
+        texts.append(text.strip())
+    return texts
+
+
+def shown_runs(list runs not None, set line_starts not None, Py_ssize_t first, Py_ssize_t longest):
+    cdef list shown = []
+    cdef str run
+    for index in range(len(runs)):
+        run = (<str?>runs[index])[:longest]
+        gap = "\n" if shared(first + index) in line_starts else " " if run[0].isspace() else ""
+        shown.append(f"{gap}{folded(run)}{' ' if run[-1].isspace() else ''}")
+    return shown

@@ -7,13 +7,14 @@ from itertools import chain, takewhile
 from typing import TYPE_CHECKING
 
 import numpy as np
+from numpy.typing import NDArray
 from w3lib.encoding import html_to_unicode
 
 from caes_spiders.page.declared import Declared
 from caes_spiders.page.element import Element
 from caes_spiders.page.limits import MAX_BYTES, is_within_limits, sample_of
 from caes_spiders.page.measures import Measures
-from caes_spiders.page.numbering import Names, path_numbers, places_by_value
+from caes_spiders.page.numbering import Names, Numbering, path_numbers, places_by_value
 from caes_spiders.page.outline import Block, Outline, folded
 from caes_spiders.page.tags import UNSEEN_TAGS
 from caes_spiders.page.tokens import NameTokens, look_of, node_tokens
@@ -99,6 +100,17 @@ class Page:
         return list(map(known.__getitem__, self.class_names.numbers.tolist()))
 
     @cached_property
+    def block_tags(self) -> Numbering[str]:
+        return Numbering(list(map(self.outline.tags.__getitem__, self.measures.nodes.tolist())))
+
+    @cached_property
+    def block_looks(self) -> NDArray[np.intp]:
+        """For each block, a number for its tag and classes, with its parent's classes."""
+        nodes, classes, size = self.measures.nodes, self.class_names.numbers, len(self.class_names.distinct)
+        own, above = classes.take(nodes), classes.take(self.measures.node_parents.take(nodes))
+        return Numbering(((self.block_tags.numbers * size + own) * size + above).tolist()).numbers
+
+    @cached_property
     def class_names(self) -> Names:
         """The nodes' classes, so that each different value is read once, and all are searched together."""
         return Names(self.outline.classes)
@@ -113,6 +125,8 @@ class Page:
         return places_by_value(self.outline.tags)
 
     def attribute(self, node: int, name: str, default: str = "") -> str:
+        if (values := self.outline.values.get(name)) is not None:
+            return values.get(node, default)
         return self.outline.attributes[node].get(name, default) or ""
 
     def attributes(self, node: int) -> dict[str, str]:
@@ -148,8 +162,8 @@ class Page:
 
     def within(self, tag: str, first: int, end: int) -> list[int]:
         """Return the nodes with this tag from `first` up to, but not including, `end`."""
-        nodes = self.nodes(tag)
-        return nodes[bisect_left(nodes, first) : bisect_left(nodes, end)]
+        nodes = self.nodes_by_tag.get(tag)
+        return nodes[bisect_left(nodes, first) : bisect_left(nodes, end)] if nodes else []
 
     def absolute(self, reference: str | None) -> str | None:
         """Return the http(s) address that a reference on this page leads to, if any."""
@@ -184,6 +198,11 @@ class Page:
     @cached_property
     def broken_runs(self) -> set[int]:
         return {self.outline.starts[node] for node in self.nodes("br")}
+
+    @cached_property
+    def line_starts(self) -> set[int]:
+        """The text runs that open a block, or follow a `br`."""
+        return self.broken_runs.union(self.measures.first_runs.tolist())
 
     def blocks_of(self, node: int) -> range:
         """Return the indexes of the blocks that hold a node's text."""

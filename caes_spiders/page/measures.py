@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from functools import cache, cached_property
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +13,9 @@ from caes_spiders.page.numbering import as_array
 from caes_spiders.page.outline import Outline
 from caes_spiders.page.tags import Inside
 from caes_spiders.page.urls import site_of_host
+
+Stretches: TypeAlias = tuple[NDArray[np.intp], NDArray[np.intp]]
+"""The first block of each stretch, and the one after its last."""
 
 LINK_HOST = re.compile(r"\s*(?:https?:)?//([\w.-]{1,253})", re.IGNORECASE)
 
@@ -64,6 +67,13 @@ def flag_shares(outline: Outline, flag_count: int) -> NDArray[np.float32]:
     return np.asfortranarray(shares, dtype=np.float32)
 
 
+@compiled
+def stretch_sums(values: NDArray[Any], stretches: list[Stretches]) -> list[NDArray[Any]]:
+    """Return the sums of a value over some kinds of stretch."""
+    running = np.concatenate(([0], values.cumsum()))
+    return [running.take(high) - running.take(low) for low, high in stretches]
+
+
 class Measures:
     """Arrays with one value for each block, or for each node where the name says so."""
 
@@ -79,8 +89,8 @@ class Measures:
         self.node_high = blocks_before.take(stops)
         self.node_low = np.where(stops > starts, blocks_before.take(starts + 1) - 1, self.node_high)
 
-        texts = [block.text for block in outline.blocks]
-        counts, self.last_kinds = count_characters(texts, character_table(), len(CHARACTER_KINDS))
+        self.texts = [block.text for block in outline.blocks]
+        counts, self.last_kinds = count_characters(self.texts, character_table(), len(CHARACTER_KINDS))
         self.kinds = dict(zip(CHARACTER_KINDS, counts, strict=True))
         self.characters = counts.sum(axis=0)
         self.lengths = self.characters + (WIDE_LENGTH - 1) * self.kinds["wide"]
@@ -139,5 +149,4 @@ class Measures:
 
     def node_sums(self, values: NDArray[Any]) -> NDArray[Any]:
         """Return, for each node, the sum of a value over its blocks."""
-        running = np.concatenate(([0], values.cumsum()))
-        return np.asarray(running.take(self.node_high) - running.take(self.node_low))
+        return stretch_sums(values, [(self.node_low, self.node_high)])[0]

@@ -62,3 +62,13 @@ def folded(text: str) -> str:
     """Return a text with its white space folded. Most texts need no more than stripping."""
     text = text.strip()
     return text if text.isprintable() and "  " not in text else " ".join(text.split())
+
+
+@compiled
+def short_texts(outline: Outline, nodes: list[int], most_runs: int) -> list[str]:
+    """Return each node's text, stripped. It is empty for a node with more text runs than so many."""
+    spans = ((outline.starts[node], outline.stops[node]) for node in nodes)
+    return [
+        "".join(outline.runs[start:stop]).strip() if stop - start <= most_runs else ""
+        for start, stop in spans
+    ]

@@ -50,7 +50,7 @@ def availability_of(status: str | None) -> str | None:
 @lru_cache(maxsize=4096)
 def notice_status(text: str) -> str | None:
     plain = plain_form(text)
-    if not WORDS.pattern.search(plain):
+    if not WORDS.lists_in(plain):
         return None
     said = {name for sentence in SENTENCE_END.split(plain) for name in said_in(sentence)}
     return next((status for name, status in STATUSES.items() if name in said), None)

@@ -32,13 +32,10 @@ def parse(source: bytes) -> RawElement:
     tree = LexborHTMLParser(source, options=LexborDocumentOptions.WO_EVENTS, scripting=True)
     root = tree.root
     assert root is not None  # the algorithm gives any input an `html` element
-    for _ in range(MAX_SHADOW_DEPTH):
-        if not (by_host := shadow_roots(root) if tree.tags("template") else {}):
-            break
-        for host, template in by_host.values():
-            attach_shadow_root(host, template)
-    if STREAMED in source:
-        place_streamed_parts(root)
+    if tree.tags("template"):
+        attach_shadow_roots(root)
+        if STREAMED in source:
+            place_streamed_parts(root)
     for noscript in tree.tags("noscript"):
         read_noscript(noscript)
     # Users write their selectors from the source: `table > tr` must match where it has no `tbody`.
@@ -56,6 +53,14 @@ def read_noscript(noscript: RawElement) -> None:
         unwanted.decompose(recursive=False)
     noscript.insert_child(holder, move=True)
     holder.unwrap(delete_empty=True)
+
+
+def attach_shadow_roots(root: RawElement) -> None:
+    for _ in range(MAX_SHADOW_DEPTH):
+        if not (by_host := shadow_roots(root)):
+            break
+        for host, template in by_host.values():
+            attach_shadow_root(host, template)
 
 
 def shadow_roots(root: RawElement) -> dict[int, tuple[RawElement, RawElement]]:

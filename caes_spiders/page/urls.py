@@ -48,8 +48,8 @@ def absolute_url(base: str | None, reference: str | None) -> str | None:
     # Most links need no resolving, and urljoin is slow.
     if PLAIN_URL.fullmatch(reference):
         return reference
-    if PLAIN_PATH.fullmatch(reference) and (origin := PLAIN_URL.fullmatch(base or "")):
-        return origin[1] + reference
+    if PLAIN_PATH.fullmatch(reference) and (origin := plain_origin(base or "")):
+        return origin + reference
     try:
         url = urljoin(base or "https:", reference)
         parts = urlsplit(url)
@@ -57,6 +57,11 @@ def absolute_url(base: str | None, reference: str | None) -> str | None:
     except ValueError:
         return None
     return url if parts.scheme in ("http", "https") and is_valid else None
+
+
+@lru_cache(maxsize=16)
+def plain_origin(url: str) -> str | None:
+    return plain[1] if (plain := PLAIN_URL.fullmatch(url)) else None
 
 
 def page_key(url: str) -> str:

@@ -5,6 +5,7 @@ import unicodedata
 from functools import cached_property
 
 from caes_spiders.data import branching, phrases
+from caes_spiders.page.stems import Stems
 
 # Latin accents, and the vowel points of Hebrew and Arabic, which writers leave out at will.
 OPTIONAL_MARKS = re.compile("[\u0300-\u036f\u0591-\u05c7\u0640\u064b-\u065f\u200e\u200f]")
@@ -49,8 +50,14 @@ class Wording:
         choices += [branching(others) + BOUNDARY] if others else []
         return re.compile(f"{BOUNDARY}(?:{'|'.join(choices)})")
 
+    @cached_property
+    def stems(self) -> Stems:
+        return Stems(self.list_of)
+
     def lists_in(self, plain: str) -> list[str]:
         """Return the list of each phrase in a text in its plain form, in the text's order."""
+        if not self.stems.occur_in(plain):
+            return []
         return [self.list_of[phrase] for phrase in self.pattern.findall(plain)]
 
     def list_opening(self, plain: str) -> str | None:

@@ -9,6 +9,7 @@ from math import log1p
 from caes_spiders.analysis.candidates.candidate import Features
 from caes_spiders.data import load_data
 from caes_spiders.page import Inside, Page
+from caes_spiders.page.stems import Stems
 
 PLACES = {
     "in link": Inside.LINK,
@@ -103,10 +104,10 @@ class NodeFeatures:
                     names[node] = f"{value} {names[node]}"
         return names
 
-    def by_meaning(self, nodes: range, stems: re.Pattern[str]) -> dict[str, list[int]]:
+    def by_meaning(self, nodes: range, stems: Stems) -> dict[str, list[int]]:
         """Return some nodes by meaning, in page order. Only names that hold one of the stems are read."""
         names = self.names[nodes.start : nodes.stop]
-        wanted = {name: meanings(name) for name in set(names) if stems.search(name[:MAX_NAME_LENGTH].lower())}
+        wanted = {name: meanings(name) for name in filter(stems.occur_in, set(names))}
         found = defaultdict(list)
         for node in compress(nodes, map(wanted.__contains__, names)):
             for meaning in wanted[self.names[node]]:

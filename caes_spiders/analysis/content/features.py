@@ -59,7 +59,7 @@ def describe(page: Page, white_list: Set[str] = frozenset()) -> Description:
 
 def own_columns(page: Page, lengths: NDArray[Any]) -> Columns:
     """What a block is by itself."""
-    measures, tags = page.measures, page.outline.tags
+    measures, tags = page.measures, page.block_tags
     columns: Columns = {f"in {name}": measures.share(getattr(Inside, name.upper())) for name in FLAGS}
     unlinked = lengths * (1 - columns["in link"])
     return columns | {
@@ -70,7 +70,7 @@ def own_columns(page: Page, lengths: NDArray[Any]) -> Columns:
         "stops": measures.kinds["stop"],
         "commas": measures.kinds["comma"],
         "last character": measures.last_kinds,
-        "tag": as_array([TAG_NUMBERS.get(tags[node], -1) for node in measures.nodes.tolist()]),
+        "tag": as_array([TAG_NUMBERS.get(tag, -1) for tag in tags.distinct]).take(tags.numbers),
         "depth": as_array(page.outline.depths).take(measures.nodes),
         "articles": measures.covering(page.nodes("article")),
         "teaser": (columns["in link"] > 0.5) & ((lengths > TEASER_LENGTH) | (columns["in heading"] > 0.5)),
@@ -79,7 +79,7 @@ def own_columns(page: Page, lengths: NDArray[Any]) -> Columns:
 
 def echo_columns(page: Page) -> Columns:
     """Where else a block's text stands: in other blocks, or in the title."""
-    texts = Numbering([block.text for block in page.blocks])
+    texts = Numbering(page.measures.texts)
     title = f"{page.declared.title[:TITLE_LENGTH]} {page.declared.meta.get('og:title', '')[:TITLE_LENGTH]}"
     in_title = np.fromiter(map(title.__contains__, texts.distinct), bool).take(texts.numbers)
     return {
@@ -141,7 +141,7 @@ def title_words(page: Page, openings: Tokens) -> NDArray[Any]:
     """Return how many words of the page's title each block opens with."""
     words = [word for word in page.declared.title[:TITLE_LENGTH].split() if len(word) > SHORT_WORD]
     is_wanted = np.zeros(BUCKETS, dtype=bool)
-    is_wanted[hashed_words([" ".join(words)])[0]] = True
+    is_wanted[hashed_words([" ".join(words)], TITLE_LENGTH)[0]] = True
     return np.bincount(openings.groups[is_wanted.take(openings.buckets)], minlength=len(openings.low))
 
 

@@ -1,6 +1,6 @@
 """Where each block stands among the others, so that any value can be averaged over its surroundings."""
 
-from collections.abc import Iterable
+from collections.abc import Collection
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 
 from caes_spiders.analysis.predictors import Ints
 from caes_spiders.page import Inside, Page
-from caes_spiders.page.numbering import Numbering, as_array
+from caes_spiders.page.measures import Stretches, stretch_sums
+from caes_spiders.page.numbering import as_array
 
 Columns: TypeAlias = dict[str, NDArray[Any]]
 
@@ -36,7 +37,7 @@ class Surroundings:
             nodes = wider.take(nodes)
             if level in LEVELS:
                 self.stretches[f"up {level}"] = low.take(nodes), high.take(nodes)
-        self.kin = {"same path": paths.take(measures.nodes), "same look": number_looks(page)}
+        self.kin = {"same path": paths.take(measures.nodes), "same look": page.block_looks}
         """By kind, a number that blocks with the same markup share."""
         is_span = (high - low > 1) & ((high - low).take(parents) > high - low)
         is_span[0] = True
@@ -46,15 +47,14 @@ class Surroundings:
         self.sizes |= {kind: np.bincount(kin).take(kin) for kind, kin in self.kin.items()}
         self.masses = {kind: np.maximum(mass, 1) for kind, mass in self.sums(lengths, self.sizes).items()}
 
-    def sums(self, values: NDArray[Any], kinds: Iterable[str]) -> Columns:
+    def sums(self, values: NDArray[Any], kinds: Collection[str]) -> Columns:
         """Return a value's sum over some kinds of surroundings."""
-        running, sums = np.concatenate(([0.0], values.cumsum())), Columns()
-        for kind in kinds:
-            if kind in self.kin:
-                sums[kind] = np.bincount(self.kin[kind], values).take(self.kin[kind])
-            else:
-                low, high = self.stretches[kind]
-                sums[kind] = running.take(high) - running.take(low)
+        stretched = [kind for kind in kinds if kind not in self.kin]
+        sums = dict(
+            zip(stretched, stretch_sums(values, [self.stretches[kind] for kind in stretched]), strict=True)
+        )
+        for kind in self.kin.keys() & kinds:
+            sums[kind] = np.bincount(self.kin[kind], values).take(self.kin[kind])
         return sums
 
     def shares(self, name: str, values: NDArray[Any], *kinds: str) -> Columns:
@@ -81,8 +81,7 @@ class Surroundings:
 
     def around_best(self, name: str, gains: NDArray[Any]) -> Columns:
         """Return where each block stands to the node whose blocks gain the most together."""
-        running, (lows, highs) = np.concatenate(([0.0], gains.cumsum())), self.spans
-        best = np.argmax(running.take(highs) - running.take(lows))
+        (lows, highs), best = self.spans, stretch_sums(gains, [self.spans])[0].argmax()
         index, low, high = np.arange(len(gains)), lows[best], highs[best]
         return {
             f"into {name}": (index - low) / (high - low),
@@ -90,7 +89,7 @@ class Surroundings:
         }
 
 
-def nearby_stretches(page: Page) -> dict[str, tuple[Ints, Ints]]:
+def nearby_stretches(page: Page) -> dict[str, Stretches]:
     count, index = page.measures.count, np.arange(page.measures.count)
     edges = np.concatenate(([0], np.flatnonzero(page.measures.share(Inside.HEADING) > 0.5), [count]))
     section = edges.searchsorted(index, "right")
@@ -108,12 +107,3 @@ def widening_ancestors(sizes: Ints, parents: Ints) -> Ints:
     while not np.array_equal(further := outermost.take(outermost), outermost):
         outermost = further
     return parents.take(outermost)
-
-
-def number_looks(page: Page) -> Ints:
-    """Return a number for each block's tag and classes, with its parent's classes."""
-    nodes, classes = page.measures.nodes, page.class_names
-    tags = Numbering(list(map(page.outline.tags.__getitem__, nodes.tolist()))).numbers
-    own, above = classes.numbers.take(nodes), classes.numbers.take(page.measures.node_parents.take(nodes))
-    size = len(classes.distinct)
-    return Numbering(((tags * size + own) * size + above).tolist()).numbers

@@ -1,7 +1,6 @@
 """The hashed words that bear on each block: those of the markup on and around it, and of its text."""
 
 import unicodedata
-from collections.abc import Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -48,7 +47,7 @@ def find_tokens(page: Page) -> dict[str, Tokens]:
     measures = page.measures
     sizes = measures.node_high - measures.node_low
     is_part = measures.node_sums(measures.lengths) < WHOLE_PAGE * measures.lengths.sum()
-    buckets, blocks = hashed_words([block.text[:OPENING] for block in page.blocks])
+    buckets, blocks = hashed_words(measures.texts, OPENING)
     index = np.arange(measures.count)
     return {
         "own": name_tokens(page, sizes == 1),
@@ -70,12 +69,13 @@ def letter_table() -> NDArray[np.bool_]:
 
 
 @compiled
-def hashed_words(texts: Sequence[str]) -> tuple[Ints, Ints]:
-    """Return the buckets of the words, signs and neighbouring pairs in some texts, and the text of each.
+def hashed_words(texts: list[str], longest: int) -> tuple[Ints, Ints]:
+    """Return the buckets of the words, signs and neighbouring pairs in texts' openings, and the text of each.
 
     No Python object is made for a word. A line break leads each text, so the first word makes a pair too.
     """
-    codes = np.frombuffer("\n".join(["", *texts]).lower().encode("utf-32-le", "replace"), dtype=np.uint32)
+    joined = "\n".join(["", *(text[:longest] for text in texts)])
+    codes = np.frombuffer(joined.lower().encode("utf-32-le", "replace"), dtype=np.uint32)
     is_letter = letter_table().take(codes, mode="clip")
     opens = np.ones(len(codes), dtype=bool)
     opens[1:] = ~(is_letter[1:] & is_letter[:-1])

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 import regex
@@ -112,11 +113,17 @@ def linked_names(page: Page, index: int) -> list[str]:
 def marked_nodes(page: Page, index: int) -> set[int]:
     """Return, for each run of a block, the innermost small node around it that the markup calls an author."""
     outline, block, marked = page.outline, page.blocks[index], set()
+    properties = page.values_of("itemprop")
     for node in set(outline.run_nodes[block.start : block.stop]):
         for _ in range(BYLINE_REACH):
-            naming = f"{outline.classes[node]} {page.attribute(node, 'itemprop')}".lower()
-            if markup_pattern("metadata", "author").search(naming):
+            if names_author(outline.classes[node], properties.get(node, "")):
                 marked.update([node] if len(page.blocks_of(node)) <= BYLINE_BLOCKS else [])
                 break
             node = max(outline.parents[node], 0)
     return marked
+
+
+@lru_cache(maxsize=256)
+def names_author(classes: str, properties: str) -> bool:
+    """Neighbouring blocks ask this of the same ancestors."""
+    return markup_pattern("metadata", "author").search(f"{classes} {properties}".lower()) is not None

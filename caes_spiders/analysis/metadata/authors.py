@@ -80,7 +80,7 @@ class Authors:
 
     @cached_property
     def page_text(self) -> str:
-        return "\n".join([block.text for block in self.page.blocks])
+        return "\n".join(self.page.measures.texts)
 
     def name_features(self, names: list[str]) -> Features:
         first, words = names[0], names[0].lower().split()

@@ -57,16 +57,17 @@ def link_numbers(reading: Reading) -> dict[str, float]:
     page, node = reading.page, reading.content.node
     own = ORIGIN.sub("", page.address or "", 1).partition("?")[0].rstrip("/")
     below, beside = f"{own}/", f"{own.rpartition('/')[0]}/"
+    telling = ("#", ".", *[below] * bool(own), *[beside] * (len(beside) > 1))
     counts = dict.fromkeys((f"links {way}{place}" for way in WAYS for place in ("", " in pagelet")), 0.0)
     for link, href in page.measures.links:
         path = href[href.find("/", len("https://")) :] if href.startswith("http") else href
+        if not path.startswith(telling):
+            continue
         if path.startswith("#"):
             way = "within"
         elif own and path.startswith(below):
             way = "below"
-        elif path.startswith(".") or (len(beside) > 1 and path.startswith(beside)):
-            way = "beside"
         else:
-            continue
+            way = "beside"
         counts[f"links {way} in pagelet" if node <= link < page.outline.ends[node] else f"links {way}"] += 1
     return counts

@@ -1,6 +1,8 @@
 """The blocks that tell of a page's type: prices, dates, and the wording in `data/page_types.toml`."""
 
 import re
+from bisect import bisect_right
+from itertools import accumulate
 
 import numpy as np
 
@@ -9,6 +11,7 @@ from caes_spiders.analysis.view import Reading
 from caes_spiders.data import phrase_pattern
 from caes_spiders.page import Page
 from caes_spiders.page.money import priced_blocks
+from caes_spiders.page.numbering import as_array
 from caes_spiders.page.stems import holding, phrase_stems
 
 BLOCK_CUES = ("buy", "stock", "code", "details", "sort", "reply", "verdict", "pitch", "manual", "teaser")
@@ -33,10 +36,10 @@ def find_cues(page: Page, labels: dict[int, str]) -> dict[str, Ints]:
 
 
 def match_blocks(labels: dict[int, str], patterns: dict[str, re.Pattern[str]]) -> dict[str, Ints]:
-    indexes = np.array(list(labels), dtype=np.intp)
-    joined, ends = "\n".join(labels.values()) + "\n", np.cumsum([len(label) + 1 for label in labels.values()])
+    indexes, joined = list(labels), "\n".join(labels.values()) + "\n"
+    ends = list(accumulate([len(label) + 1 for label in labels.values()]))
     return {
-        name: indexes[ends.searchsorted([match.start() for match in pattern.finditer(joined)], "right")]
+        name: as_array([indexes[bisect_right(ends, match.start())] for match in pattern.finditer(joined)])
         for name, pattern in patterns.items()
     }
 
@@ -44,11 +47,10 @@ def match_blocks(labels: dict[int, str], patterns: dict[str, re.Pattern[str]]) -
 def cue_numbers(reading: Reading, cues: dict[str, Ints]) -> dict[str, float]:
     """How often prices, dates and telling words occur: in all, in the content, and under the headline."""
     page, content, headline = reading.page, reading.content, reading.headline.block
+    near = range(headline - BEFORE_HEADLINE, headline + AFTER_HEADLINE)
     numbers: dict[str, float] = {"headlines": len(page.nodes("h1"))}
     for cue, found in cues.items():
         numbers[f"{cue} all"] = len(found)
-        numbers[f"{cue} content"] = content.scores[found].sum()
-        numbers[f"{cue} near"] = (
-            (found >= headline - BEFORE_HEADLINE) & (found < headline + AFTER_HEADLINE)
-        ).sum()
+        numbers[f"{cue} content"] = content.scores.take(found).sum() if len(found) else 0
+        numbers[f"{cue} near"] = sum(map(near.__contains__, found.tolist()))
     return numbers

@@ -31,9 +31,7 @@ class Evidence(NamedTuple):
 def gather(reading: Reading) -> Evidence:
     page, title = reading.page, reading.title or ""
     labels = {
-        index: block.text.lower()
-        for index, block in enumerate(page.blocks)
-        if len(block.text) <= LABEL_LENGTH
+        index: text.lower() for index, text in enumerate(page.measures.texts) if len(text) <= LABEL_LENGTH
     }
     heading = f"{title} {page.declared.title[:200]}".lower()
     cues = find_cues(page, labels)

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
-from caes_spiders.analysis.models import load_model
+from caes_spiders.analysis.models import load_model, widened
 from caes_spiders.analysis.page_type.features import Evidence
 from caes_spiders.analysis.page_type.tokens import FIELDS
 from caes_spiders.analysis.predictors import Floats
@@ -25,10 +25,14 @@ def type_scores(evidence: Evidence, folder: Path) -> dict[str, float]:
     scores = number_row(evidence) @ model["numbers"] + model["bias"]
     for field, tokens in evidence.tokens.items():
         known = model[f"{field} buckets"]
-        rows = np.searchsorted(known, tokens)
+        rows = known.searchsorted(tokens)
         rows = rows[known.take(rows, mode="clip") == tokens] if len(known) else rows[:0]
-        rarities = model[f"{field} rarities"][rows]
-        scores += rarities @ model[f"{field} weights"][rows] / np.sqrt(rarities @ rarities + DAMPING)
+        rarities = model[f"{field} rarities"].take(rows)
+        scores += (
+            rarities
+            @ widened(model, f"{field} weights").take(rows, axis=0)
+            / np.sqrt(rarities @ rarities + DAMPING)
+        )
     *main, review = scores.tolist()
     by_type = dict(zip(MAIN_TYPES, main, strict=True))
     # The likelier of article and review keeps the whole score, so their doubt favours no third type.

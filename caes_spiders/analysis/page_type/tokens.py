@@ -23,7 +23,7 @@ FIELDS = (
     "names", "content names", "address", "title", "headings", "labels", "prose", "declared",
     "sequence", "near headline",
 )  # fmt: skip
-DIGITS = re.compile(r"\d+")
+DIGITS = re.compile(r"\d\d*")  # with a plain digit first, the matcher skips to it
 MAX_LABELS, MAX_HEADINGS, PROSE_LENGTH = 400, 60, 1500
 # A block with this score counts as content here, though it may not be kept.
 LIKELY_CONTENT = 0.3
@@ -39,7 +39,7 @@ def find_tokens(reading: Reading, heading: str, labels: dict[int, str]) -> dict[
         page.blocks[i].text[:80] for i in content.kept if outline.flags[page.blocks[i].node] & Inside.HEADING
     ]
     outside_menus = measures.share(Inside.NAV) + measures.share(Inside.FOOTER) < 0.5
-    shown = [label for index, label in labels.items() if outside_menus[index]][:MAX_LABELS]
+    shown = [labels[index] for index in outside_menus.nonzero()[0].tolist() if index in labels][:MAX_LABELS]
     title_words = words_of(DIGITS.sub(lambda number: "0" * len(number[0]), heading))
     near = range(reading.headline.block - NEAR_BEFORE, reading.headline.block + NEAR_AFTER)
     words = {

@@ -9,10 +9,12 @@ from caes_spiders.analysis.writing.formulas import DELIMITED, Formula
 from caes_spiders.analysis.writing.notation import Notation
 from caes_spiders.page import Inside, Page
 from caes_spiders.page.outline import folded
+from caes_spiders.page.stems import Stems
 from caes_spiders.schema.plain import plain_value
 
 # It opens with a plain set of characters, which the matcher skips to quickly.
 SPECIAL = re.compile(r"[\\`*\[\]<|~&_](?:(?<![&_])|(?<=&)(?=#?\w+;)|(?<=_)(?:(?<![^\W_]_)|(?![^\W_])))")
+SIGNS = Stems("\\`*[]<|~&_$")
 URL_ESCAPES = {ord(character): f"%{ord(character):02X}" for character in " ()<>\\|`"}
 STYLES = Inside.LINK | Inside.EMPHASIS | Inside.CODE | Inside.STRUCK
 CODE = "`"
@@ -139,6 +141,8 @@ def as_code(text: str, in_table: bool) -> str:
 
 def escaped(text: str) -> str:
     """Return text that Markdown reads as text. LaTeX that waits for a script to draw it becomes a formula."""
+    if not SIGNS.occur_in(text):
+        return text
     if "\\" not in text and text.count("$") < 2:
         return SPECIAL.sub(backslashed, text)
     pieces, done = [], 0

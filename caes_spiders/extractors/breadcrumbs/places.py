@@ -18,7 +18,7 @@ TRAIL_STEMS = Stems(TRAIL_NAMES)
 NAMING_ATTRIBUTES = ("id", "aria-label", "itemtype", "itemprop", "data-testid")
 HOLDER_TAGS = frozenset({"nav", "div", "ol", "ul", "li", "p", "span", "section", "td", "table"})
 SEPARATOR_STARTS = (*ARROWS, "/", "\\", "::")
-SEPARATORS = Stems(SEPARATOR_STARTS)
+SEPARATOR_INITIALS = frozenset(start[0] for start in SEPARATOR_STARTS)
 # An element with more text runs than this is a page's section, though a trail's menus may hold many.
 MAX_RUNS = 400
 MAX_PLACES = 12
@@ -52,12 +52,16 @@ def named_nodes(page: Page) -> list[int]:
 def separated_places(page: Page) -> Iterator[int]:
     """Yield the elements in which a link, a separator and another text follow one another."""
     outline = page.outline
-    for run in SEPARATORS.holders(outline.runs):
-        if not run or not (text := outline.runs[run]).lstrip().startswith(SEPARATOR_STARTS):
-            continue
-        before = outline.run_nodes[run - 1]
-        after = run + (len(text.strip()) <= 2)
-        if outline.flags[before] & Inside.LINK and after < len(outline.runs):
+    for run in [
+        run for run, text in enumerate(outline.runs) if run and text.lstrip()[0] in SEPARATOR_INITIALS
+    ]:
+        text, before = outline.runs[run].strip(), outline.run_nodes[run - 1]
+        after = run + (len(text) <= 2)
+        if (
+            text.startswith(SEPARATOR_STARTS)
+            and outline.flags[before] & Inside.LINK
+            and after < len(outline.runs)
+        ):
             place = page.common_ancestor(before, outline.run_nodes[after])
             if is_small(page, place):
                 yield place

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from caes_spiders.data import phrase_pattern
 from caes_spiders.page import Page
+from caes_spiders.page.outline import short_texts
 from caes_spiders.page.stems import Stems, holding, phrase_stems
 
 NEXT_NAME = Stems(["next"])
@@ -38,28 +39,29 @@ def paging_links(page: Page) -> list[PagingLink]:
 
 def likely_links(page: Page) -> list[int]:
     """Return the links that may have a cue. Most links have none, and this is quick to see."""
-    outline, forward = page.outline, phrase_pattern("paging", "next")
-    named, last = set(page.class_names.holding(NEXT_NAME)), len(outline.tags) - 1
-    marked = holding(NEXT_NAME, page.values_of("id")) | holding(NEXT_NAME, page.values_of("rel"))
-    starts, stops, runs = outline.starts, outline.stops, outline.runs
-    labelled: dict[str, list[int]] = {}
-    likely = []
-    for node in page.nodes("a"):
-        start, stop = starts[node], stops[node]
-        text = "".join(runs[start:stop]).strip() if stop - start <= MAX_RUNS else ""
-        if (
-            (0 < len(text) <= MAX_NUMBER_LENGTH and not text.isalpha())
-            or node in marked
-            or (named and (node in named or node + 1 in named or outline.parents[node] in named))
+    outline, links, last = page.outline, page.nodes("a"), len(page.outline.tags) - 1
+    texts = short_texts(outline, links, MAX_RUNS)
+    pairs = zip(links, texts, strict=True)
+    likely = {node for node, text in pairs if 0 < len(text) <= MAX_NUMBER_LENGTH and not text.isalpha()}
+    for name in ("id", "rel"):
+        likely.update(node for node in holding(NEXT_NAME, page.values_of(name)) if outline.tags[node] == "a")
+    if named := set(page.class_names.holding(NEXT_NAME)):
+        likely.update(
+            node for node in links if node in named or node + 1 in named or outline.parents[node] in named
+        )
+    labels = [
+        text
+        or page.attribute(node, "aria-label")
+        or page.attribute(node, "title")
+        or page.attribute(min(node + 1, last), "alt")
+        for node, text in zip(links, texts, strict=True)
+    ]
+    for place in phrase_stems("paging", "next").holders(labels):
+        if len(labels[place]) <= MAX_LABEL_LENGTH and phrase_pattern("paging", "next").search(
+            labels[place].lower()
         ):
-            likely.append(node)
-            continue
-        label = text or page.attribute(node, "aria-label") or page.attribute(node, "title")
-        if 0 < len(label := label or page.attribute(min(node + 1, last), "alt")) <= MAX_LABEL_LENGTH:
-            labelled.setdefault(label, []).append(node)
-    labels = filter(phrase_stems("paging", "next").occur_in, labelled)
-    worded = (node for label in labels if forward.search(label.lower()) for node in labelled[label])
-    return sorted((*likely, *worded))
+            likely.add(links[place])
+    return sorted(likely)
 
 
 def paging_link(page: Page, node: int) -> PagingLink | None:

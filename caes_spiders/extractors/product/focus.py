@@ -6,6 +6,7 @@ from functools import cached_property
 from caes_spiders.analysis.candidates import Features, flags
 from caes_spiders.analysis.candidates.features import NodeFeatures
 from caes_spiders.page import FURNITURE, Inside, Page
+from caes_spiders.page.stems import Stems
 from caes_spiders.page.wording import Wording, plain_form
 
 RELATED = Wording("product", ("related",))
@@ -20,10 +21,11 @@ LEAST_CARDS = 3
 # What belongs to the product mostly follows its name, so a step back counts as several forward.
 BACKWARD_COST = 3
 # Each name that a field looks for holds one of these. Testing for them spares reading all other names.
-NAME_STEMS = re.compile(
-    "add|buy|compra|brand|manufact|vendor|designer|mar[ckq]|desc|beschr|opis|rating|star(?!t)|sku|code|codi"
-    "|num|ref|artic|artik|mpn|model|gtin|ean|upc|isbn|stock|availab"
-)
+NAME_STEMS = Stems((
+    "add", "buy", "compra", "brand", "manufact", "vendor", "designer", "marc", "mark", "marq", "desc",
+    "beschr", "opis", "rating", "star", "sku", "code", "codi", "num", "ref", "artic", "artik", "mpn", "model",
+    "gtin", "ean", "upc", "isbn", "stock", "availab",
+))  # fmt: skip
 OTHER_PAGE = re.compile(r"(?!#|javascript:|mailto:|tel:|$)", re.IGNORECASE)
 
 

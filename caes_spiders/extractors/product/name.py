@@ -11,6 +11,7 @@ from caes_spiders.extractors.product.stated import Stated
 from caes_spiders.page import Inside, Page
 from caes_spiders.page.declared.own_product import TITLE_SEPARATOR, likeness, words_of
 from caes_spiders.page.declared.things import plain_text
+from caes_spiders.page.stems import Stems
 
 MAX_LENGTH, MAX_HEADINGS, MAX_BLOCKS = 300, 5, 6
 # A block is a candidate where its words are this like those of a title or a stated name.
@@ -81,7 +82,8 @@ def blocks_like(page: Page, names: list[frozenset[str]]) -> list[int]:
     # Only a block that holds some name's longest word is worth comparing.
     keywords = {max(sorted(words), key=len) for words in names if words}
     rated = []
-    for index, block in enumerate(page.blocks):
+    for index in Stems(keywords).holders(page.measures.texts):
+        block = page.blocks[index]
         if len(block.text) <= MAX_LENGTH and any(map(block.text.lower().__contains__, keywords)):
             place = page.outline.flags[page.outline.run_nodes[block.start]]
             if (like := likeness(words_of(block.text), names)) >= LEAST_LIKENESS:

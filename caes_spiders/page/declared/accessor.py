@@ -35,8 +35,9 @@ class Declared:
         """The contents of the meta tags, by lower-cased property or name."""
         found: dict[str, list[str]] = {}
         for element in self.heads["meta"]:
-            name = element.get("property") or element.get("name") or element.get("itemprop")
-            if name and (content := element.get("content").strip()):
+            written = element.raw.attributes
+            name = written.get("property") or written.get("name") or written.get("itemprop")
+            if name and (content := (written.get("content") or "").strip()):
                 found.setdefault(name.lower(), []).append(content)
         return found
 
@@ -48,7 +49,8 @@ class Declared:
     @cached_property
     def links(self) -> dict[str, str]:
         """The first address of each link tag, by lower-cased relation."""
-        return {link.get("rel").lower(): link.get("href") for link in reversed(self.heads["link"])}
+        links = [link.raw.attributes for link in reversed(self.heads["link"])]
+        return {(link.get("rel") or "").lower(): link.get("href") or "" for link in links}
 
     @cached_property
     def items(self) -> list[Thing]:

@@ -16,6 +16,7 @@ STRING = r""""(?:[^"\\]++|\\.)*+"|'(?:[^'\\\n]++|\\.)*+'"""
 OPENING = re.compile(
     r"""\{\s*+(?:"[^"\n]{1,200}+"|'[^'\n]{1,80}+'|[\w$]{1,80}+)\s*+:\s*+(?!function|\(|async)"""
 )
+JSON_OPENING = re.compile(r'[\s\[]*+\{\s*+"')
 NEXT_BRACKET = re.compile(rf"""(?:[^"'{{}}\[\]]++|{STRING}|')*+([{{}}\[\]])""", re.DOTALL)
 SCALAR = re.compile(rf"[:=]\s*+({STRING}|\d[\d.]{{0,19}}+|true|false)\s*?(?=[,;}})\n]|$)")
 # Both of these read backwards from a value.
@@ -80,12 +81,13 @@ class Script:
 
     def literal_at(self, start: int) -> tuple[Any, int]:
         """Return the value that starts here, or None, and where it ends."""
-        if start not in self.known:
-            try:
+        # An error takes long to make, as it counts the lines before it.
+        if start not in self.known and JSON_OPENING.match(self.text, start):
+            with suppress(ValueError, RecursionError):
                 self.known[start] = DECODER.raw_decode(self.text, start)
-            except (ValueError, RecursionError):
-                end = self.end_of(start)
-                self.known[start] = loose_literal(self.text[start:end]), end
+        if start not in self.known:
+            end = self.end_of(start)
+            self.known[start] = loose_literal(self.text[start:end]), end
         return self.known[start]
 
     def end_of(self, start: int) -> int:

@@ -39,7 +39,7 @@ def priced_blocks(page: Page) -> NDArray[np.bool_]:
     likely = np.flatnonzero((measures.kinds["digit"] > 0) & (measures.characters <= MAX_TAG_LENGTH)).tolist()
     priced = np.zeros(measures.count, dtype=np.bool_)
     for index in likely:
-        text = page.blocks[index].text
+        text = measures.texts[index]
         if (text[-3:-2] in ".," or marks.occur_in(text)) and pattern.search(text):
             priced[index] = True
     return priced

@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from itertools import accumulate
 
+from caes_spiders.kernel import compiled
 from caes_spiders.page.document import Page
 from caes_spiders.page.outline import folded
 
@@ -10,20 +11,21 @@ from caes_spiders.page.outline import folded
 MAX_RUN_LENGTH = 20_000
 
 
+@compiled
+def shown_runs(runs: list[str], line_starts: set[int], first: int, longest: int) -> list[str]:
+    """Return runs without the source's indentation. Only those among `line_starts` then break a line."""
+    return [
+        ("\n" if index in line_starts else " " * run[0].isspace()) + folded(run) + " " * run[-1].isspace()
+        for index, run in enumerate((run[:longest] for run in runs), first)
+    ]
+
+
 class JoinedRuns:
     def __init__(self, page: Page, start: int, stop: int | None) -> None:
         self.page, self.start = page, start
-        runs = page.outline.runs[start:stop]
-        runs = [self.as_shown(index, run[:MAX_RUN_LENGTH]) for index, run in enumerate(runs, start)]
+        runs = shown_runs(page.outline.runs[start:stop], page.line_starts, start, MAX_RUN_LENGTH)
         self.text = "".join(runs)
         self.offsets = list(accumulate(map(len, runs), initial=0))
-
-    def as_shown(self, index: int, run: str) -> str:
-        """Return a run without the source's indentation. Only a new block or a `br` then breaks a line."""
-        blocks = self.page.run_blocks
-        opens_line = index == 0 or blocks[index] != blocks[index - 1] or index in self.page.broken_runs
-        gap = "\n" if opens_line else " " * run[0].isspace()
-        return gap + folded(run) + " " * run[-1].isspace()
 
     def run_at(self, place: int) -> int:
         """Return the page's run that holds a character of the text."""
