@@ -8,6 +8,7 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
 from caes_spiders.errors import CaesError
 from caes_spiders.page.urls import absolute_url
+from caes_spiders.patterns.learning import MAX_EXAMPLES
 from caes_spiders.schema.plain import plain_value
 from caes_spiders.web.state import MAX_ID
 
@@ -16,6 +17,7 @@ MAX_COUNT = MAX_ADDRESSES = 10_000
 Text = Annotated[str, Field(max_length=8000), AfterValidator(plain_value)]
 Names = Annotated[list[Text], Field(max_length=200)] | Text
 """A list, or one text with commas between."""
+Texts = Annotated[list[Text], Field(max_length=MAX_EXAMPLES)]
 Count = Annotated[int, Field(ge=1, le=MAX_COUNT)]
 Member = TypeVar("Member")
 

@@ -2,11 +2,13 @@
 
 from caes_spiders.web.api import (
     crawls,
+    entities,
     exchange,
     extract,
     fields,
     lessons,
     pages,
+    patterns,
     products,
     search,
     site_map,
@@ -29,4 +31,6 @@ ROUTERS = (
     watches.router,
     fields.router,
     topics.router,
+    patterns.router,
+    entities.router,
 )
