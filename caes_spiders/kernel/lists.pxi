@@ -26,10 +26,11 @@ cdef class Buffer:
         """Return the end, with room for so many bytes after it."""
         cdef void *moved
         if self.size + size >= self.room:
-            moved = PyMem_Realloc(self.data, 2 * (self.size + size + 1))
+            room = max(2 * self.room, self.size + size + 1)
+            moved = PyMem_Realloc(self.data, room)
             if moved == NULL:
                 raise MemoryError
-            self.data, self.room = <char *>moved, 2 * (self.size + size + 1)
+            self.data, self.room = <char *>moved, room
         return self.data + self.size
 
     cdef inline int add(self, const void *more, size_t size) except -1:
@@ -38,7 +39,9 @@ cdef class Buffer:
         return 0
 
     cdef inline int add_number(self, Py_ssize_t number) except -1:
-        return self.add(&number, sizeof(number))
+        (<Py_ssize_t *>self.reserved(sizeof(number)))[0] = number
+        self.size += sizeof(number)
+        return 0
 
     cdef bytearray copy(self):
         return PyByteArray_FromStringAndSize(self.data, self.size)
@@ -93,13 +96,18 @@ def places_by_value(list values not None):
 
 
 def path_numbers(list parents not None, list tags not None):
-    cdef list steps = [{}], paths = [0]
-    cdef dict longer
+    """Each path's first node is kept in a hash table, of which at least half stays empty."""
+    cdef size_t size = 2 << len(tags).bit_length(), slot
+    cdef Py_ssize_t[::1] firsts = np.zeros(size, np.intp), above = np.zeros(len(tags), np.intp)
+    cdef Py_ssize_t count = 0, first
+    cdef list paths = [0]
+    cdef str tag
     for node in range(1, len(tags)):
-        longer = steps[paths[parents[node]]]
-        path = longer.get(tags[node])
-        if path is None:
-            path = longer[tags[node]] = shared(len(steps))
-            steps.append({})
-        paths.append(path)
+        tag, above[node] = tags[node], paths[parents[node]]
+        slot = mixed(above[node], hash(tag)) & size - 1
+        while (first := firsts[slot]) and (above[first] != above[node] or <str?>tags[first] != tag):
+            slot = slot + 1 & size - 1
+        if not first:
+            firsts[slot], count = node, count + 1
+        paths.append(paths[first] if first else shared(count))
     return paths

@@ -22,28 +22,31 @@ def flag_shares(outline, Py_ssize_t flag_count):
     all_shares = np.zeros((flag_count, len(blocks)), np.float32)
     cdef float[:, ::1] shares = all_shares
     cdef float length, total
-    cdef long inside, present
+    cdef int32_t inside, flag
+    cdef float totals[32]
     cdef Py_ssize_t run = 0, stop
+    if flag_count > 32:
+        raise ValueError("there are too many flags")
+    memset(totals, 0, sizeof(totals))
     for block in range(len(blocks)):
-        total, present, stop = 0, 0, blocks[block].stop
+        total, stop = 0, blocks[block].stop
         while run < stop:
             length, inside = stripped_length(runs[run]), flags[run_nodes[run]]
-            present |= inside
             for flag in range(flag_count):
-                if inside >> flag & 1:
-                    shares[flag, block] += length
+                totals[flag] += length * (inside >> flag & 1)
             total, run = total + length, run + 1
         for flag in range(flag_count):
-            if present >> flag & 1:
-                shares[flag, block] /= total
+            if totals[flag]:
+                shares[flag, block], totals[flag] = totals[flag] / total, 0
     return all_shares.T
 
 
 cdef Py_ssize_t stripped_length(str text) except -1:
-    cdef Py_ssize_t start = 0, stop = len(text)
-    while start < stop and text[start].isspace():
+    cdef Characters characters = characters_of(text)
+    cdef Py_ssize_t start = 0, stop = characters.length
+    while start < stop and (<Py_UCS4>code_at(characters, start)).isspace():
         start += 1
-    while start < stop and text[stop - 1].isspace():
+    while start < stop and (<Py_UCS4>code_at(characters, stop - 1)).isspace():
         stop -= 1
     return stop - start
 

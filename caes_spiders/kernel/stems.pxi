@@ -28,21 +28,20 @@ cdef class Stems:
     cdef uint8_t long_keys[LONG_KEYS >> 3]
     cdef uint8_t short_keys[256]
     cdef dict by_key
-    cdef tuple short_stems
+    cdef bint has_short
     cdef Buffer codes
 
     def __init__(self, stems):
         cdef uint32_t *codes
-        self.by_key, self.short_stems, self.codes = {}, (), Buffer()
+        self.by_key, self.codes = {}, Buffer()
         for stem in stems:
             length, codes = self.take(characters_of(stem)), <uint32_t *>self.codes.data
-            written = self.codes.data[: length * sizeof(uint32_t)]
             if length < 3:
-                self.short_keys[<uint8_t>codes[0]], self.short_stems = True, (*self.short_stems, written)
+                key, self.short_keys[<uint8_t>codes[0]], self.has_short = LONG_KEYS + codes[0], True, True
             else:
                 key = next_key(next_key(next_key(0, codes[0]), codes[1]), codes[2])
                 self.long_keys[key >> 3] |= 1 << (key & 7)
-                self.by_key[key] = (*self.by_key.get(key, ()), written)
+            self.by_key[key] = (*self.by_key.get(key, ()), self.codes.data[: length * sizeof(uint32_t)])
 
     def occur_in(self, text):
         return self.is_holder(text)
@@ -76,9 +75,10 @@ cdef inline bint holds_stem(Stems stems, AsciiOrCaseless *codes, Py_ssize_t leng
         if stems.long_keys[key >> 3] >> (key & 7) & 1 and at > 1:
             if opens_with(codes + at - 2, length - at + 2, stems.by_key[key]):
                 return True
-    for at in range(length if stems.short_stems else 0):
-        if stems.short_keys[<uint8_t>small_ascii(codes[at])]:
-            if opens_with(codes + at, length - at, stems.short_stems):
+    for at in range(length if stems.has_short else 0):
+        key = small_ascii(codes[at])
+        if stems.short_keys[<uint8_t>key]:
+            if opens_with(codes + at, length - at, stems.by_key.get(LONG_KEYS + key, ())):
                 return True
     return False
 

@@ -53,13 +53,8 @@ def utf8(str text not None):
 
 
 cdef bytes utf8_of(Code *codes, Py_ssize_t length):
-    cdef bytes source = PyBytes_FromStringAndSize(NULL, write_utf8(codes, length, NULL))
-    write_utf8(codes, length, source)
-    return source
-
-
-cdef inline Py_ssize_t write_utf8(Code *codes, Py_ssize_t length, char *into) noexcept:
-    """Return the number of bytes. With nowhere to write them, they are only counted."""
+    cdef Buffer source = Buffer()
+    cdef char *into = source.reserved(length * min(sizeof(Code) + 1, 4U))
     cdef Py_ssize_t start = 0, size = 0, at, more, place
     cdef char narrowed[STRIDE]
     cdef Code bits
@@ -72,20 +67,18 @@ cdef inline Py_ssize_t write_utf8(Code *codes, Py_ssize_t length, char *into) no
                 bits |= codes[start + at]
                 narrowed[at] = <char>codes[start + at]
         if bits < 128:
-            if into:
-                memcpy(into + size, narrowed, STRIDE)
+            memcpy(into + size, narrowed, STRIDE)
             size += STRIDE
         else:
             for at in range(start, min(start + STRIDE, length)):
                 code = b"?" if 0xD800 <= codes[at] <= 0xDFFF else codes[at]
                 more = (code > 0x7F) + (code > 0x7FF) + (code > 0xFFFF)
-                if into:
-                    into[size] = <char>(0xFF80 >> more | code >> 6 * more if more else code)
-                    for place in range(1, more + 1):
-                        into[size + place] = <char>(0x80 | code >> 6 * (more - place) & 0x3F)
+                into[size] = <char>(0xFF80 >> more | code >> 6 * more if more else code)
+                for place in range(1, more + 1):
+                    into[size + place] = <char>(0x80 | code >> 6 * (more - place) & 0x3F)
                 size += 1 + more
         start += STRIDE
-    return size
+    return into[:size]
 
 
 def lowered(str text not None):

@@ -106,6 +106,8 @@ def node_tokens(outline, classes, is_read):
     return plain.NameTokens(tokens & BUCKET_MASK, tokens >> BUCKET_BITS)
 
 
+@cython.boundscheck(False)  # each index is capped
+@cython.wraparound(False)
 def hashed_words(list texts not None, Py_ssize_t longest):
     from caes_spiders.analysis.content import tokens as plain
 

@@ -44,17 +44,24 @@ cdef void descend(
 ) noexcept:
     """A node is known by its level's width and by the turns taken so far, of which the last is the top bit."""
     cdef Py_ssize_t turns[BATCH]
-    cdef Py_ssize_t start = 0, size, tree, width, row, node
+    cdef Py_ssize_t start = 0, size, tree, width, row, turn, step = rows.strides[1]
+    cdef const char *firsts[BATCH]
+    cdef const int32_t *columns
+    cdef const double *limits
+    cdef double cell
     while start < len(rows):
         size = min(<Py_ssize_t>BATCH, len(rows) - start)
+        for row in range(size):
+            firsts[row] = <const char *>&rows[start + row, 0]
         for tree in range(len(values)):
-            for row in range(size):
-                turns[row] = 0
+            memset(turns, 0, sizeof(turns))
             width = 1
             while width < values.shape[1]:
+                columns, limits = &features[tree, width - 1], &thresholds[tree, width - 1]
                 for row in range(size):
-                    node = width - 1 + turns[row]
-                    turns[row] += width * (rows[start + row, features[tree, node]] > thresholds[tree, node])
+                    turn = turns[row]
+                    cell = (<Cell *>(firsts[row] + columns[turn] * step))[0]
+                    turns[row] = turn + (width & -<Py_ssize_t>(cell > limits[turn]))
                 width *= 2
             for row in range(size):
                 sums[start + row] += values[tree, turns[row]]

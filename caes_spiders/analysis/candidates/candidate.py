@@ -1,7 +1,7 @@
 """A value that one source proposes for one field, and what the other sources say of it."""
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from dataclasses import field as default
@@ -48,18 +48,21 @@ def identity(value: str) -> str:
 def agreement(candidates: Sequence[Candidate]) -> dict[str, Features]:
     """Return, by a value's identity, which sources propose it and which propose only other values."""
     sources: dict[str, set[str]] = defaultdict(set)
-    mentions: Counter[str] = Counter()
+    mentions: dict[str, int] = defaultdict(int)
     for candidate in candidates:
         value = identity(candidate.value)
         sources[value].add(candidate.source)
         mentions[value] += 1
-    heard = {candidate.source for candidate in candidates}
+    heard = [
+        (source, f"with {source}", f"against {source}")
+        for source in sorted({one.source for one in candidates})
+    ]
     return {
         value: {
             "any": 1.0,
             "mentions": log(mentions[value]),
             "sources": log(len(own)),
-            **{f"{'with' if source in own else 'against'} {source}": 1.0 for source in sorted(heard)},
+            **{agrees if source in own else differs: 1.0 for source, agrees, differs in heard},
         }
         for value, own in sources.items()
     }
