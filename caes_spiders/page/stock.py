@@ -27,8 +27,10 @@ SAME_CONDITION = re.compile(r" ?(?:[\w']+ ){0,5}")
 SENTENCE_END = re.compile(r"(?<=[^\W\d]{3}[.!?]) ")
 # "Available" and "sold" speak of stock only by themselves, or after a label or a count.
 OPENING = re.compile(r"(?:.*[:：]|.*\d(?: \w+)?)?\W*")
-# What follows a label such as "Stock" or "In stock": a count, a cross or a word.
-ANSWER = re.compile(r"\s*(?:[:：]\s*(?P<word>[^\W\d]+)|[:：]?\s*(?:(?P<count>\d{1,6})|[×✕✗]))\W*")
+# What follows a label such as "Stock" or "In stock": a count with or without its unit, a cross or a word.
+ANSWER = re.compile(
+    r"\s*(?:[:：]\s*(?P<word>[^\W\d]+)|[:：]?\s*(?:(?P<count>\d{1,6})(?: ?[^\W\d]{1,6})?|[×✕✗]))\W*"
+)
 NONE_LEFT = re.compile(r"(?<![\w.,])0(?![\w.,])(?! ?[-–%])")
 
 
@@ -40,6 +42,11 @@ def stock_status(text: str) -> str | None:
 def is_promise(text: str) -> bool:
     """Tell whether a notice speaks of a time when the product is back. Themes show those on any page."""
     return not {"awaited", "soon"}.isdisjoint(WORDS.lists_in(plain_form(text)))
+
+
+def opens_with_label(text: str) -> bool:
+    """Tell whether a text begins with a label such as "Availability"."""
+    return WORDS.list_opening(plain_form(text[:NOTICE_LENGTH])) == "level"
 
 
 def availability_of(status: str | None) -> str | None:

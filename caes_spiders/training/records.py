@@ -37,7 +37,7 @@ PRIORS: dict[str, dict[str, float]] = {
     "price": {
         "any": 2, "old": -3, "aside": -4, "is net": -2, "first plain": 1, "named price": 1, "in title": -2,
         "text around": -2, "has a gross one": -3, "no plain one": 2,
-        "reduced": -3, "only a former one": -6, "among words": -1, "hidden": -1,
+        "reduced": -3, "only a former one": -8, "among words": -1, "hidden": -1,
     },
     "regular_price": {
         "any": -2, "old": 4, "struck": 1, "aside": -4, "ends a range": -3, "current is net": -2,

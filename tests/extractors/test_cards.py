@@ -35,6 +35,8 @@ def cards(*endings, opening="<li>"):
         ("<p>¥1,000</p><p>税込 ¥1,100</p>", "1100", None),
         ('<p class="price-box"><span class="rating">4.8</span></p><p>$19<sup>99</sup></p>', "19.99", None),
         ("<p>Regular price $19.00</p>", "19.00", None),
+        ("<p><span>$</span><span>19</span><span>95</span></p>", "19.95", None),
+        ("<p>$19.00</p><p>List: $25.00</p>", "19.00", "25.00"),
     ],
 )
 def test_a_card_s_price_is_what_anyone_pays_now(shown, price, regular):
@@ -54,6 +56,16 @@ def test_a_card_s_price_is_what_anyone_pays_now(shown, price, regular):
 def test_a_card_says_whether_it_is_in_stock(sold, gone):
     records = cards(f"<b>€9.00</b> {sold}", f"<b>€9.00</b> {gone}")
     assert [record["availability"] for record in records] == ["InStock", "OutOfStock"] * 3
+
+
+@pytest.mark.parametrize(("opening", "kept"), [("<span>New Listing</span>", ""), ("<b>New</b> ", "New ")])
+def test_a_badge_is_no_part_of_a_title_but_a_marked_word_is(opening, kept):
+    listed = (
+        f'<li><img src="/{n}.jpg"><h3><a href="/p/{n}">{opening}{name}</a></h3><b>€9.00</b></li>'
+        for n, name in enumerate(NAMES)
+    )
+    records = read(f"<ul>{''.join(listed)}</ul>", extractors=["records"]).records
+    assert [record["title"] for record in records] == [kept + name for name in NAMES]
 
 
 def test_a_sold_out_card_with_no_price_is_a_record_of_its_own():

@@ -1,5 +1,6 @@
 """What a product page shows of its stock: in its text, or in a picture's or a control's label."""
 
+import re
 from collections.abc import Iterator
 from math import log1p
 from typing import NamedTuple
@@ -8,17 +9,18 @@ from caes_spiders.analysis.candidates import Candidate, flags
 from caes_spiders.extractors.product.buttons import Button, is_disabled
 from caes_spiders.extractors.product.focus import Focus
 from caes_spiders.page import Inside
-from caes_spiders.page.stock import availability_of, is_promise, stock_status
+from caes_spiders.page.stock import availability_of, is_promise, opens_with_label, stock_status
 
 MAX_NOTICES, MAX_NAMED, MAX_LABELLED = 8, 6, 30
 # A notice or a control is by the price within this many blocks of it.
 PRICE_REACH, CONTROL_REACH = 4, 25
 DOUBTS = (
     "hidden", "named unseen", "around unseen", "named spoken", "around overlay", "around store", "suggested",
-    "on a label", "on a buy button", "a promise", "later notice", "at another price",
+    "on a label", "on a buy button", "a promise", "later notice", "at another price", "of one place",
 )  # fmt: skip
 # A size or a colour is one of several like elements, of which some have no longer a text than this.
 CHOICE_LENGTH, CHOICE_LEVELS, MAX_CHOICES = 8, 3, 12
+AT_A_PLACE = re.compile(r"[a-z] (?:at|near) [A-Z]")
 
 
 class Notice(NamedTuple):
@@ -97,6 +99,10 @@ class Notices:
                 "on a disabled control": in_control and is_disabled(page, node),
                 "on a label": "label" in around or self.is_a_choice(node),
                 "a promise": is_promise(text),
+                "after its label": any(
+                    opens_with_label(one.text) for one in page.blocks[block - 1 : block + 1]
+                ),
+                "of one place": is_gone and AT_A_PLACE.search(text),
             }
         )
         return Candidate("availability", status or "", "notice", features, node)

@@ -11,6 +11,7 @@ from caes_spiders.page.stock import availability_of
 
 MAX_DATA, CLASS_LEVELS = 6, 12
 KINDS = ("buy", "notify")
+STOCK_LINE = frozenset({"named stock", "after its label"})
 PLAIN_STATUSES = ("InStock", "OutOfStock")
 CLASS_STATUSES = {
     "instock": "InStock",
@@ -76,7 +77,7 @@ class Stock:
                 "out with a button": has_button and not is_undenied,
                 "out with no price": self.price is None,
                 "out in a notice": notices,
-                "out in the stock line": any("named stock" in one.features for one in notices),
+                "out in the stock line": any(not STOCK_LINE.isdisjoint(one.features) for one in notices),
                 "out against a notice": "notice in" in plain,
                 "out against the shop's data": not plain.isdisjoint(("platform in", "data variant in")),
                 "out stated and not denied": is_undenied,

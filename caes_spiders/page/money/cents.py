@@ -61,7 +61,18 @@ def stands_as_cents(runs: JoinedRuns, found: re.Match[str]) -> bool:
         return True
     if found["sign"] and (sign_after(runs.text, found.end()) or runs.run_at(found.start("sign")) == run):
         return False
-    return is_named_price(runs.page, run)
+    return is_named_price(runs.page, run) or ends_split_amount(runs.page, run)
+
+
+def ends_split_amount(page: Page, run: int) -> bool:
+    """Tell whether a text run is the last of three like elements in a row, after a sign and a number."""
+    outline = page.outline
+    nodes = outline.run_nodes[max(run - 2, 0) : run + 1]
+    is_row = (
+        nodes == list(range(nodes[0], nodes[0] + 3)) and len({outline.parents[one] for one in nodes}) == 1
+    )
+    is_one_line = is_row and page.run_blocks[run - 2] == page.run_blocks[run]
+    return is_one_line and outline.runs[run - 2].strip() in currency_signs()
 
 
 def is_raised(page: Page, run: int) -> bool:

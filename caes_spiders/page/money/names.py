@@ -10,6 +10,10 @@ FORMER_NAME = re.compile(
     r"|through|compare.?(?:at|price)|price.{0,2}compare|original",
     re.IGNORECASE,
 )
+# A price that is named as the regular one is a former price only beside one that is named as reduced.
+PRICE_NAMED = r"(?:{0})[-_]?price|price[-_]{{0,2}}(?:{0})"
+REGULAR_NAME = re.compile(PRICE_NAMED.format("regular|normal|standard|retail"), re.IGNORECASE)
+REDUCED_NAME = re.compile(PRICE_NAMED.format("current|final|sale|new|now"), re.IGNORECASE)
 DELIVERY_NAME = re.compile(r"(?:shipping|delivery)[-_]?(?:price|cost|fee)", re.IGNORECASE)
 CENTS_NAME = re.compile(r"cent(?!er|re)|decimal|fraction|penny|pence", re.IGNORECASE)
 # Numbers in these are no prices, though "rating-amount" and "price-votes" sound like one.

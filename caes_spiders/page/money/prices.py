@@ -1,11 +1,12 @@
 """The prices that a page shows, each with what its surroundings say of it."""
 
+import re
 from decimal import Decimal
 from typing import NamedTuple
 
 from caes_spiders.page.document import Page
 from caes_spiders.page.money.labels import Kind, Label, read_labels
-from caes_spiders.page.money.names import DELIVERY_NAME, FORMER_NAME, names_around
+from caes_spiders.page.money.names import DELIVERY_NAME, FORMER_NAME, REDUCED_NAME, REGULAR_NAME, names_around
 from caes_spiders.page.money.reading import Amount, AmountReader
 from caes_spiders.page.money.text import JoinedRuns
 from caes_spiders.page.tags import Inside
@@ -73,8 +74,19 @@ def described(page: Page, amount: Amount, label: Label) -> Price:
 
 def is_replaced(price: Price, around: list[Price]) -> bool:
     """Tell whether a price is named as a former one and has a successor. Themes name a lone price so, too."""
-    has_successor = any(
-        other.value < price.value and not other.kind and abs(other.run - price.run) <= NEIGHBOUR_RUNS
+    successors = [
+        other
         for other in around
+        if other.value < price.value and not other.kind and abs(other.run - price.run) <= NEIGHBOUR_RUNS
+    ]
+    if successors and is_named(price, FORMER_NAME):
+        return True
+    return any(
+        is_named(other, REDUCED_NAME) and is_named(price, REGULAR_NAME) and not is_named(price, REDUCED_NAME)
+        for other in successors
     )
-    return has_successor and FORMER_NAME.search(price.names.rsplit("|", 1)[0]) is not None
+
+
+def is_named(price: Price, name: re.Pattern[str]) -> bool:
+    """Tell whether a price's element, or its parent, has such a name."""
+    return name.search(price.names.rsplit("|", 1)[0]) is not None

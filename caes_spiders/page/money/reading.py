@@ -12,12 +12,13 @@ from caes_spiders.page.money.currencies import currency_code, currency_signs, de
 from caes_spiders.page.money.names import is_named_price
 from caes_spiders.page.money.signs import sign_after, sign_before
 from caes_spiders.page.money.text import JoinedRuns
+from caes_spiders.page.tags import Inside
 
-NEXT_NUMBER = re.compile(r"\s*+\d")
+NEXT_NUMBER, OPENS_TEXT = re.compile(r"\s*+\d"), re.compile(r" *+\w")
 JOINED_CENTS = re.compile(r"\d\d(?!\d)")
 # A number that follows a letter is part of a code such as "K2" or "SGD131-1W", unless the letters are a sign.
 IN_WORD, CODE_GOES_ON = re.compile(r"(?<=[A-Z])"), re.compile(r"-?\d*+[A-Z]")
-RATING = re.compile(r"[0-5][.,]\d")
+RATING, WITH_CENTS = re.compile(r"[0-5][.,]\d"), re.compile(r"[.,]\d\d$")
 # What may share a text run with a number that has no sign, if that is to be a price.
 FILLING = re.compile(r"[\s.,*–-]*+")
 
@@ -85,7 +86,9 @@ class AmountReader:
                 sign, end = after[1], after.end()
         elif after:
             sign, end = after[1], after.end()
-        if sign is None and not self.is_bare_price(number, begin, end):
+        # "42.–" is money, unless it numbers a paragraph.
+        is_dashed = cents and not cents.digits and len(number) > 1 and not OPENS_TEXT.match(self.text, end)
+        if sign is None and not (is_dashed or self.is_bare_price(number, begin, end)):
             return None
         if self.text[first:begin] in ("$.", "£.", "€.") and len(number) == 2:
             number = f"0.{number}"
@@ -125,12 +128,18 @@ class AmountReader:
         return is_local or self.fills_price_element(begin, end)
 
     def is_bare_price(self, number: str, begin: int, end: int) -> bool:
-        return self.fills_price_element(begin, end) and not RATING.fullmatch(number)
+        if RATING.fullmatch(number) or not self.stands_alone(begin, end):
+            return False
+        outline, run = self.page.outline, self.runs.run_at(begin)
+        is_struck_sum = outline.flags[outline.run_nodes[run]] & Inside.STRUCK and WITH_CENTS.search(number)
+        return bool(is_struck_sum) or is_named_price(self.page, run)
 
     def fills_price_element(self, begin: int, end: int) -> bool:
         """Tell whether a stretch of text stands alone in an element that is named as a price."""
+        return self.stands_alone(begin, end) and is_named_price(self.page, self.runs.run_at(begin))
+
+    def stands_alone(self, begin: int, end: int) -> bool:
         return bool(
             FILLING.fullmatch(self.text, self.runs.limits_at(begin)[0], begin)
             and FILLING.fullmatch(self.text, end, self.runs.limits_at(end - 1)[1])
-            and is_named_price(self.page, self.runs.run_at(begin))
         )

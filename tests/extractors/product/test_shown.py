@@ -42,6 +42,20 @@ def test_the_price_is_what_a_buyer_pays_now():
     assert (product["price"], product["regular_price"]) == ("99.00", "129.00")
 
 
+@pytest.mark.parametrize(
+    ("shown", "price", "regular"),
+    [
+        ('<span class="regular-price">€40.00</span><b class="current-price">€30.00</b>', "30.00", "40.00"),
+        ('<span class="price">39<sup>99</sup></span> <del>52,50</del>', "39.99", "52.50"),
+        ("<b>CHF 35.–</b> <span>statt 42.–</span>", "35", "42"),
+        ("<span>$30.00</span> – <span>$40.00</span>", "30.00", None),
+    ],
+)
+def test_a_reduced_price_needs_no_label_of_its_own(shown, price, regular):
+    product = product_of(f"<div>{shown}</div><button>Add to cart</button>")
+    assert (product["price"], product["regular_price"]) == (price, regular)
+
+
 @pytest.mark.parametrize("count", [1, 2, 4])
 @pytest.mark.parametrize("own", ["<p>Sold out</p>", "<p>Free</p><button>Add to cart</button>"])
 @pytest.mark.parametrize(

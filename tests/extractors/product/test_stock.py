@@ -21,6 +21,9 @@ SIZES = '<select name="size"><option>Choose</option><option>S</option><option>M<
         '<span id="product-availability">Rupture de stock</span><button disabled>Ajouter au panier</button>',
         '<div class="status">Sold out. Free delivery on other orders.</div>',
         '<p>Slutsåld</p><div style="display:none"><button>Lägg i varukorgen</button></div>',
+        f"<ul><li>Product Code: K2</li><li>Availability: Out Of Stock</li></ul>{BUY}",
+        "<p>Quantity in stock: 0</p>",
+        "<p>Stock: 0 pcs</p>",
         "<p>This listing has ended.</p><a href='/similar'>See similar items</a>",
     ],
 )
@@ -40,6 +43,8 @@ def test_a_product_that_cannot_be_ordered_is_out_of_stock(body):
         f'{BUY}<ul class="stores"><li>North: out of stock</li><li>South: in stock</li></ul>',
         '<button name="add"><span>Add to cart</span><span hidden>Sold out</span></button>',
         "<p>Stock: 14</p>",
+        "<p>Stock: 14 pcs</p>",
+        f"<p>Out of stock at Midtown</p>{BUY}",
     ],
 )
 def test_words_about_a_size_a_branch_or_another_day_leave_it_in_stock(body):

@@ -15,8 +15,9 @@ from caes_spiders.extractors.records.columns import Column
 from caes_spiders.page import Inside, Page
 from caes_spiders.page.letters import words_in
 from caes_spiders.page.stock import stock_status
-from caes_spiders.page.wording import plain_form
+from caes_spiders.page.wording import Wording, plain_form
 
+BADGE = Wording("product", ("badge",))
 HAS_WORD = re.compile(r"[^\W\d]{2}|[\u0900-\u0eff\u3040-\ud7af]")
 ELLIPSES = ("…", "...", "..")
 MAX_TITLE_LENGTH = 300
@@ -92,12 +93,24 @@ def title_nodes(page: Page, card: Card) -> dict[Column, int]:
 
 
 def own_runs(page: Page, card: Card, node: int) -> range:
-    """Return a node's first line, up to a price that follows in an element of its own."""
+    """Return a node's first line, without a badge before it or a price after it in an element of its own."""
     start = page.outline.starts[node]
     stop = min(page.outline.stops[node], page.blocks[page.run_blocks[start]].stop)
+    start += start + 1 < stop and is_badge(page, start)
     ends = [run for run in range(start + 1, stop) if run in page.broken_runs and not is_titled(page, node)]
     ends += [price.run for price in card.prices if start < price.run < stop]
     return range(start, min(ends, default=stop))
+
+
+def is_badge(page: Page, run: int) -> bool:
+    text = page.outline.runs[run]
+    # A search marks the words that it found, so "New" may be the first word of a name.
+    is_marked = page.outline.tags[page.outline.run_nodes[run]] in ("b", "strong", "em", "mark")
+    return (
+        len(text) < USUAL
+        and not is_marked
+        and bool(BADGE.pattern.fullmatch(plain_form(text).strip(" \n\t!")))
+    )
 
 
 def is_titled(page: Page, node: int) -> bool:
