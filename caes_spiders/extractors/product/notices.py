@@ -100,7 +100,7 @@ class Notices:
                 "on a label": "label" in around or self.is_a_choice(node),
                 "a promise": is_promise(text),
                 "after its label": any(
-                    opens_with_label(one.text) for one in page.blocks[block - 1 : block + 1]
+                    opens_with_label(one.text) for one in page.blocks[max(block - 1, 0) : block + 1]
                 ),
                 "of one place": is_gone and AT_A_PLACE.search(text),
             }

@@ -2,7 +2,8 @@
 
 import pytest
 
-from tests.support.products import BUY, json_ld, offer, product_of, thing
+from caes_spiders import extract
+from tests.support.products import BUY, URL, json_ld, offer, product_of, thing
 
 PRICE = '<div class="row"><span class="price">€9.00</span></div>'
 SIZES = '<select name="size"><option>Choose</option><option>S</option><option>M</option></select>'
@@ -49,6 +50,12 @@ def test_a_product_that_cannot_be_ordered_is_out_of_stock(body):
 )
 def test_words_about_a_size_a_branch_or_another_day_leave_it_in_stock(body):
     assert product_of(PRICE + body)["availability"] == "InStock"
+
+
+@pytest.mark.parametrize("before", ["", "<p>Hearth</p>"])
+def test_a_stock_line_counts_as_a_page_s_first_line_too(before):
+    html = f"<title>Orla K2</title>{before}<p>Availability: Out Of Stock</p><h1>Orla K2</h1>{PRICE}{BUY}"
+    assert extract(html, URL, extractors=["product"]).product["availability"] == "OutOfStock"
 
 
 def test_a_wrapper_s_name_does_not_set_the_product_s_own_notice_apart():
