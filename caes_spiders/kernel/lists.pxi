@@ -96,18 +96,13 @@ def places_by_value(list values not None):
 
 
 def path_numbers(list parents not None, list tags not None):
-    """Each path's first node is kept in a hash table, of which at least half stays empty."""
-    cdef size_t size = 2 << len(tags).bit_length(), slot
-    cdef Py_ssize_t[::1] firsts = np.zeros(size, np.intp), above = np.zeros(len(tags), np.intp)
-    cdef Py_ssize_t count = 0, first
-    cdef list paths = [0]
-    cdef str tag
+    cdef list steps = [{}], paths = [0]
+    cdef dict longer
     for node in range(1, len(tags)):
-        tag, above[node] = tags[node], paths[parents[node]]
-        slot = mixed(above[node], hash(tag)) & size - 1
-        while (first := firsts[slot]) and (above[first] != above[node] or <str?>tags[first] != tag):
-            slot = slot + 1 & size - 1
-        if not first:
-            firsts[slot], count = node, count + 1
-        paths.append(paths[first] if first else shared(count))
+        longer = steps[paths[parents[node]]]
+        path = longer.get(tags[node])
+        if path is None:
+            path = longer[tags[node]] = shared(len(steps))
+            steps.append({})
+        paths.append(path)
     return paths

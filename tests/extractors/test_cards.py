@@ -13,10 +13,11 @@ def read(main, **options):
     return extract(pages.framed("Kitchen", f"<h1>Kitchen</h1>{main}"), URL, **options)
 
 
-def cards(*endings, opening="<li>"):
+def cards(*endings, opening="<li>", badge=""):
     """Return the records of a list whose cards end as given, in turn."""
     listed = (
-        f'{opening}<img src="/{n}.jpg"><h3><a href="/p/{n}">{name}</a></h3>{endings[n % len(endings)]}</li>'
+        f'{opening}<img src="/{n}.jpg"><h3><a href="/p/{n}">{badge}{name}</a></h3>'
+        f"{endings[n % len(endings)]}</li>"
         for n, name in enumerate(NAMES)
     )
     return read(f"<ul>{''.join(listed)}</ul>", extractors=["records"]).records
@@ -58,13 +59,9 @@ def test_a_card_says_whether_it_is_in_stock(sold, gone):
     assert [record["availability"] for record in records] == ["InStock", "OutOfStock"] * 3
 
 
-@pytest.mark.parametrize(("opening", "kept"), [("<span>New Listing</span>", ""), ("<b>New</b> ", "New ")])
-def test_a_badge_is_no_part_of_a_title_but_a_marked_word_is(opening, kept):
-    listed = (
-        f'<li><img src="/{n}.jpg"><h3><a href="/p/{n}">{opening}{name}</a></h3><b>€9.00</b></li>'
-        for n, name in enumerate(NAMES)
-    )
-    records = read(f"<ul>{''.join(listed)}</ul>", extractors=["records"]).records
+@pytest.mark.parametrize(("badge", "kept"), [("<span>New Listing</span>", ""), ("<b>New</b> ", "New ")])
+def test_a_badge_is_no_part_of_a_title_but_a_marked_word_is(badge, kept):
+    records = cards("<b>€9.00</b>", badge=badge)
     assert [record["title"] for record in records] == [kept + name for name in NAMES]
 
 

@@ -6,10 +6,10 @@ from functools import cache
 
 from caes_spiders.analysis.view import Reading
 from caes_spiders.data import load_data
-from caes_spiders.page.letters import lowered, unmarked_words
+from caes_spiders.page.letters import lowered
 
 ADDRESS = re.compile(r"https?://([^/?#]*)(.*)")
-WORD, NO_LETTER = re.compile(r"[^\W\d_]+"), re.compile(r"[\d_]")
+WORD = re.compile(r"[^\W\d_]+")
 TEXT_LENGTH = 2500
 # Rates are per this many words. A short text counts as longer, so that one word says little.
 PER_WORDS, ADDED_WORDS = 300, 50
@@ -23,8 +23,7 @@ def word_lists(section: str) -> dict[str, frozenset[str]]:
 def vocabulary_numbers(reading: Reading) -> dict[str, float]:
     parts = ADDRESS.match((reading.page.url or "")[:200].lower())
     named = set(WORD.findall(" ".join([*parts[1].split(".")[:-2], parts[2]]))) if parts else set()
-    text = lowered((reading.text or "")[:TEXT_LENGTH])
-    used = Counter(unmarked_words(NO_LETTER.sub(" ", text)) or WORD.findall(text))
+    used = Counter(WORD.findall(lowered((reading.text or "")[:TEXT_LENGTH])))
     scale = PER_WORDS / (used.total() + ADDED_WORDS)
     return {
         **{f"address {name}": not named.isdisjoint(words) for name, words in word_lists("address").items()},

@@ -79,12 +79,12 @@ def is_replaced(price: Price, around: list[Price]) -> bool:
         for other in around
         if other.value < price.value and not other.kind and abs(other.run - price.run) <= NEIGHBOUR_RUNS
     ]
-    if successors and is_named(price, FORMER_NAME):
+    if not successors:
+        return False
+    if is_named(price, FORMER_NAME):
         return True
-    return any(
-        is_named(other, REDUCED_NAME) and is_named(price, REGULAR_NAME) and not is_named(price, REDUCED_NAME)
-        for other in successors
-    )
+    is_regular = is_named(price, REGULAR_NAME) and not is_named(price, REDUCED_NAME)
+    return is_regular and any(is_named(other, REDUCED_NAME) for other in successors)
 
 
 def is_named(price: Price, name: re.Pattern[str]) -> bool:

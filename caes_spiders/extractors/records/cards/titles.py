@@ -96,7 +96,8 @@ def own_runs(page: Page, card: Card, node: int) -> range:
     """Return a node's first line, without a badge before it or a price after it in an element of its own."""
     start = page.outline.starts[node]
     stop = min(page.outline.stops[node], page.blocks[page.run_blocks[start]].stop)
-    start += start + 1 < stop and is_badge(page, start)
+    if start + 1 < stop and is_badge(page, start):
+        start += 1
     ends = [run for run in range(start + 1, stop) if run in page.broken_runs and not is_titled(page, node)]
     ends += [price.run for price in card.prices if start < price.run < stop]
     return range(start, min(ends, default=stop))
