@@ -178,6 +178,15 @@ def test_the_first_release_s_own_models_give_way_to_the_shipped_ones(tmp_path, c
     assert "page_type.npz was fitted for other features" in caplog.text
 
 
+@pytest.mark.parametrize("name", ["block_tokens", "block_first_look", "block_second_look", "price", "sku"])
+def test_a_model_of_the_first_release_that_nothing_reads_is_named_once_and_kept(name, tmp_path, caplog):
+    save_model(name, ("any", "count"), tmp_path, {"weights": np.zeros(2)})
+    for _ in range(2):
+        assert extract(pages.article(), profile=Profile(models=tmp_path)) == extract(pages.article())
+    assert caplog.text.count(f"are not used: {name}.npz") == 1
+    assert (tmp_path / f"{name}.npz").exists()
+
+
 @pytest.mark.parametrize("above", ["<div>Basket</div><div>€0.00</div>", "<div>€5.00</div><div>€90.00</div>"])
 def test_a_basket_s_sum_or_a_filter_s_limits_do_not_make_a_list_a_product(above):
     cards = "".join(
