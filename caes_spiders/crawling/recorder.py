@@ -181,9 +181,9 @@ class Recorder(Component):
                 await self.crawl.frontier.close()
         if reason == "start_error":
             self.crawl.fail("An error in CaES; see the log.")
-        elif reason == "shutdown":
+        elif reason == "shutdown" and self.crawl.is_first_worker:
             self.crawl.notes.add("The crawl was stopped before its end.")
-        elif reason not in ("finished", "failed"):
+        elif reason not in ("finished", "failed", "shutdown"):
             self.crawl.incomplete.append(f"The crawl was closed early ({reason}).")
         await self.crawler.signals.send_catch_log_async(outcomes_ended)
         # A shared run goes on when one of its workers leaves it.

@@ -55,5 +55,6 @@ def run_crawl(
         raise CaesError(crawl.failure)
     if any(name.startswith("feedexport/failed_count") for name in stats.get_stats()):
         raise CaesError("The feed could not be written. The log above says why.")
-    if not task.done():
+    # The first worker ends the others wherever they are, and it alone knows whether the run is whole.
+    if crawl.is_first_worker and not task.done():
         raise CaesError("The crawl did not come to its end. The log above says why.")

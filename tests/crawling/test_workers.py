@@ -1,14 +1,16 @@
 """`caes crawl --jobs`: several processes, one run and one feed, with no Redis."""
 
 import json
+import os
 import subprocess
 import sys
 import threading
 
 import psutil
+import pytest
 
 from tests.support import pages
-from tests.support.commands import caes_json, read_feed
+from tests.support.commands import PROJECT, caes_json, read_feed
 from tests.support.loopback import wait_until
 
 PAGES = 16
@@ -42,3 +44,28 @@ def test_workers_share_a_crawl_and_the_pages_of_a_killed_one_are_done(serve, tmp
     assert len(json.loads(output)) == PAGES
     assert [(run["status"], run["kept"]) for run in caes_json("runs")] == [("finished", PAGES)]
     assert not survivor.is_running()
+
+
+def crawl_with_a_slow_worker(serve, folder, *settings):
+    shop = serve({"/p/1": pages.product("Kettle")})
+    command = [sys.executable, "-m", "caes_spiders", "crawl", "--urls", shop.urls(), "--jobs", "2"]
+    for setting in ('ADDONS={"tests.support.slow_worker.SlowWorker": 0}', *settings):
+        command += ["-s", setting]
+    environment = os.environ | {"PYTHONPATH": str(PROJECT)}
+    job = subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True, timeout=80)
+    assert (folder / "held").exists(), job.stderr
+    return job
+
+
+@pytest.mark.parametrize("moment", ["spider_opened", "spider_idle"])
+def test_a_run_is_finished_though_a_further_worker_is_still_opening_or_waiting(moment, serve, tmp_path):
+    job = crawl_with_a_slow_worker(serve, tmp_path, f"HOLD_AT={moment}")
+    assert (job.returncode, job.stderr) == (0, "Found 1, kept 1, dropped 0.\nTypes: product 1.\n")
+    assert [(run["status"], run["kept"]) for run in caes_json("runs")] == [("finished", 1)]
+
+
+def test_a_failure_that_a_worker_reports_at_the_end_fails_the_run(serve, tmp_path):
+    job = crawl_with_a_slow_worker(serve, tmp_path, "HOLD_AT=spider_closed", "FAIL_WITH=The disk is full.")
+    assert job.returncode == 1
+    assert job.stderr == "Found 1, kept 1, dropped 0.\nTypes: product 1.\ncaes: The disk is full.\n"
+    assert [(run["status"], run["kept"]) for run in caes_json("runs")] == [("failed", 1)]
