@@ -6,6 +6,7 @@ from itertools import groupby
 from caes_spiders.analysis.templates import Match, Templates
 from caes_spiders.analysis.templates.sketch import Sketch, sketch_of
 from caes_spiders.analysis.view import View
+from caes_spiders.errors import CaesError
 from caes_spiders.page import Page
 from caes_spiders.page.sources import Source, page_from
 from caes_spiders.profile import Profile
@@ -37,8 +38,10 @@ def extract_site(
     profile = profile or Profile()
     names = check_extractors(extractors, profile)
     sources = list(pages)
+    if any(isinstance(source, str | bytes) for source in sources):
+        raise CaesError("extract_site() takes a pair (html, url) for each page.")
     # Each page is parsed twice, as a tree takes many times the memory of its source.
-    sketches = [sketch_of(Page(html, url)) for html, url in sources]
+    sketches = [sketch_of(page_from(html, url)) for html, url in sources]
     results = {}
     for _, group in groupby(sorted(enumerate(sketches), key=site_of_entry), site_of_entry):
         templates, entries = Templates(), list(group)

@@ -148,6 +148,19 @@ def test_the_library_loads_no_crawler_database_or_trainer():
     assert {"scrapy", "twisted", "sqlalchemy", "fastapi", "sklearn", "scipy"}.isdisjoint(loaded)
 
 
+@pytest.mark.parametrize(
+    "location",
+    ["https://shop.example/p/1", " HTTP://shop.example\n", "www.shop.example/p", "saved/My page.html"],
+)
+def test_a_url_or_a_file_s_name_in_place_of_the_page_is_refused(location):
+    for call in (lambda: extract(location), lambda: extract_site([(location, "<p>a")])):
+        with pytest.raises(CaesError, match="HTML, not its URL"):
+            call()
+    with pytest.raises(CaesError, match=r"pair \(html, url\)"):
+        extract_site([location])
+    assert location.strip() in extract(f"<p>{location}</p>").text
+
+
 def test_an_unknown_extractor_is_refused():
     with pytest.raises(CaesError, match="Unknown extractor 'prices'"):
         extract("<p>a", extractors=["prices"])

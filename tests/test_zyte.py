@@ -66,9 +66,19 @@ def test_a_list_gives_its_products_and_its_next_page():
 def test_prose_gives_an_article_and_not_its_comments(page_type):
     article = {"body": "It boils.", "authors": ["The kitchen desk"], "modified": "2026-02-01"}
     comment = {"author": None, "published": None, "text": "Mine leaks.", "markdown": "Mine leaks."}
-    item = to_zyte(Result(url=URL, title="Tested", page_type=page_type, article=article, posts=[comment]))
+    item = to_zyte(
+        Result(
+            url=URL,
+            title="Tested",
+            published="2026-01-30",
+            page_type=page_type,
+            article=article,
+            posts=[comment],
+        )
+    )
     assert isinstance(item, zyte.Article)
-    assert (item.headline, item.articleBody, item.dateModified) == ("Tested", "It boils.", "2026-02-01")
+    assert (item.headline, item.articleBody) == ("Tested", "It boils.")
+    assert (item.datePublished, item.dateModified) == ("2026-01-30T00:00:00Z", "2026-02-01T00:00:00Z")
     assert [author.name for author in item.authors] == ["The kitchen desk"]
 
 
@@ -79,7 +89,7 @@ def test_a_forum_page_gives_a_thread():
     assert (item.topic.name, item.posts[0].text, item.posts[0].datePublished) == (
         "Leaks",
         "Mine leaks.",
-        "2026-01-05",
+        "2026-01-05T00:00:00Z",
     )
 
 

@@ -1,5 +1,6 @@
 """A page from what a caller has: text, bytes, or a response of Scrapy's."""
 
+import re
 from typing import Protocol, TypeAlias
 
 from caes_spiders.errors import CaesError
@@ -18,8 +19,19 @@ class Response(Protocol):
 
 Source: TypeAlias = str | bytes | Response
 
+# One line that is a URL or the name of a saved page.
+LOCATION = re.compile(
+    r"\s*(?:(?:(?:https?|file)://|www\.)[^\s<]+|[^\n<]+\.(?:x?html?|pdf))\s*", re.IGNORECASE
+)
+MAX_LOCATION_LENGTH = 4096
+
 
 def page_from(source: Source, url: str | None = None) -> Page:
+    if isinstance(source, str) and len(source) <= MAX_LOCATION_LENGTH and LOCATION.fullmatch(source):
+        raise CaesError(
+            "This takes a page's HTML, not its URL or its file's name. Fetch or read the page first and "
+            "call extract(html, url), or let `caes extract` do so."
+        )
     if isinstance(source, str | bytes | bytearray):
         return Page(source, url)
     if not hasattr(source, "body"):

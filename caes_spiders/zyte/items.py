@@ -102,8 +102,8 @@ def as_article(result: Result, url: str) -> zyte.Article:
         breadcrumbs=breadcrumbs(result),
         headline=result.title,
         authors=[zyte.Author(name=name) for name in authors] or None,
-        datePublished=result.published,
-        dateModified=article["modified"] if article else None,
+        datePublished=timestamp(result.published),
+        dateModified=timestamp(article["modified"]) if article else None,
         inLanguage=result.language,
         description=result.summary,
         articleBody=article["body"] if article else result.text,
@@ -115,7 +115,7 @@ def as_article(result: Result, url: str) -> zyte.Article:
 
 def as_thread(result: Result, url: str) -> zyte.ForumThread:
     posts = [
-        zyte.SocialMediaPost(url=url, text=post["text"], datePublished=post["published"])
+        zyte.SocialMediaPost(url=url, text=post["text"], datePublished=timestamp(post["published"]))
         for post in result.posts
     ]
     return zyte.ForumThread(
@@ -128,6 +128,11 @@ def money(amount: str | None) -> str | None:
     if amount is None or len(amount.partition(".")[2]) > 2:
         return amount
     return f"{Decimal(amount):.2f}"
+
+
+def timestamp(day: str | None) -> str | None:
+    """Return a day in the form that these items have for dates. CaES keeps no time of day."""
+    return day and f"{day[:10]}T00:00:00Z"
 
 
 def gtin_type(gtin: str) -> str:

@@ -49,3 +49,9 @@ def test_the_same_post_thread_or_list_goes_on(path, following, label):
 def test_a_class_that_both_directions_share_says_nothing():
     links = '<a class="prevnext" href="/list?p=1">‹</a><a class="prevnext" href="/list?p=3">›</a>'
     assert next_page("/list?p=2", links) == f"{SITE}/list?p=3"
+
+
+@pytest.mark.parametrize("url", ["/games", "games?page=1", "//blog.example/games"])
+def test_a_page_whose_own_url_is_relative_still_has_a_next_page(url):
+    html = pages.article().replace("</main>", f'<a rel="next" href="{SITE}/games?page=2">Next</a></main>')
+    assert extract(html, url).next_page == f"{SITE}/games?page=2"

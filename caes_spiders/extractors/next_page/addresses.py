@@ -1,7 +1,7 @@
 """Whether an address continues the page's own, or leads to another post, a profile or a category."""
 
 import re
-from os.path import commonpath
+from itertools import takewhile
 from urllib.parse import unquote
 
 from caes_spiders.analysis.candidates import Features, flags
@@ -27,7 +27,7 @@ def address_features(url: str, here: str) -> Features:
     words, own_words = path_words(url), path_words(here)
     lost, new = own_words - words, words - own_words
     return {
-        "like this address": len(commonpath([url, here])) / (len(here) + 1),
+        "like this address": len(shared_start(url, here)) / (len(here) + 1),
         "lost words": len(lost) / len(own_words) if lost and not is_numbered else 0.0,
         **flags({
             "numbered": is_numbered,
@@ -40,6 +40,12 @@ def address_features(url: str, here: str) -> Features:
             "another id": ids_in(here) - ids_in(url) and ids_in(url) - ids_in(here),
         }),
     }  # fmt: skip
+
+
+def shared_start(first: str, second: str) -> str:
+    """Return the leading path segments that two URLs share."""
+    pairs = zip(filter(None, first.split("/")), filter(None, second.split("/")), strict=False)
+    return "/".join(segment for segment, _ in takewhile(lambda pair: pair[0] == pair[1], pairs))
 
 
 def path_words(url: str) -> set[str]:
