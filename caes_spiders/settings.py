@@ -6,7 +6,7 @@ BOT_NAME = "caes"
 SPIDER_MODULES = ["caes_spiders.spiders.search"]
 COMMANDS_MODULE = "caes_spiders.crawling.commands"
 
-USER_AGENT = "CaES/0.1 (Categorization and Extraction System; a crawler that obeys robots.txt)"
+USER_AGENT = "CaES/0.2 (Categorization and Extraction System; a crawler that obeys robots.txt)"
 DEFAULT_REQUEST_HEADERS = {"Accept": "text/html,application/xhtml+xml;q=0.9,*/*;q=0.5"}
 ROBOTSTXT_OBEY = True
 CONCURRENT_REQUESTS = 32

@@ -1,6 +1,8 @@
 """Changes and failures in words."""
 
+import re
 from collections.abc import Sequence
+from urllib.parse import quote, urlsplit, urlunsplit
 
 from caes_spiders.knowledge.alerts import Message
 from caes_spiders.schema.change import Change
@@ -10,13 +12,19 @@ from caes_spiders.watching.rules import percent_fallen, rules_in_words
 
 MAX_LISTED, MAX_NAME_LENGTH = 100, 200
 ORDER = ("price", "stock", "new", "vanished", "unlisted")
+# Each service escapes markup in its own way, or not at all, so its characters are replaced.
+LOOK_ALIKES = str.maketrans("<>[]*`~|", "‹›()∗'∼∣")
+# Control characters, and the marks that would turn the rest of the line around.
+CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]")
+# The beginnings of a mention, a link and an HTML entity.
+ACTIVE = re.compile(r"@|:(?=//)|\bwww(?=\.)|&(?=#?\w+;)", re.IGNORECASE)
 
 
 def changes_message(watch: str, changes: Sequence[Change]) -> Message:
     """Return one message for a run, with the deepest falls in price first."""
     ordered = sorted(changes, key=lambda change: (ORDER.index(change["change"]), -percent_fallen(change)))
     entries = [
-        f"{harmless(one['name'])}: {in_words(one)}{caution(one)}\n{one['url']}"
+        f"{harmless(one['name'])}: {in_words(one)}{caution(one)}\n{harmless_url(one['url'])}"
         for one in ordered[:MAX_LISTED]
     ]
     if more := len(ordered[MAX_LISTED:]):
@@ -31,8 +39,16 @@ def failure_message(watch: str, failure: str) -> Message:
 
 
 def harmless(text: str) -> str:
-    """Return a page's text on one line, and so that no chat service takes it for a call to its members."""
-    return " ".join(text.split())[:MAX_NAME_LENGTH].replace("@", "@\N{ZERO WIDTH SPACE}")
+    """Return a page's text on one line, so that no chat service reads a mention, a link or markup in it."""
+    line = " ".join(CONTROLS.sub("", " ".join(text.split())).split())[:MAX_NAME_LENGTH]
+    return ACTIVE.sub("\\g<0>\N{ZERO WIDTH SPACE}", line.translate(LOOK_ALIKES))
+
+
+def harmless_url(url: str) -> str:
+    """Return the same URL with the characters that a chat service could act on percent-encoded."""
+    parts = urlsplit(url)
+    path, query, fragment = (quote(part, safe="%/?=&+,;:!$'()") for part in parts[2:])
+    return urlunsplit((parts.scheme, parts.netloc, path, query, fragment))
 
 
 def in_words(change: Change) -> str:

@@ -1,6 +1,7 @@
 """Who may use the server, and how much they may send. This runs before any route."""
 
 import base64
+import re
 import secrets
 from contextlib import suppress
 from ipaddress import ip_address
@@ -20,6 +21,7 @@ SAFE_HEADERS = {
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "same-origin",
 }
+PROXY_HEADER = re.compile(r"forwarded|^via$|-ip$|^x-original-")
 # A browser asks its user for the token, as the password for any name.
 CHALLENGE = {"WWW-Authenticate": 'Basic realm="CaES: any name, and the token as the password"'}
 
@@ -38,7 +40,7 @@ class Guard:
         if scope["type"] != "http":
             return await self.app(scope, receive, send)
         headers = Headers(scope=scope)
-        if refusal := self.refusal(scope["method"], headers):
+        if refusal := self.refusal(scope, headers):
             return await refuse(scope, *refusal)(scope, receive, send)
         if (body := await read_body(headers, receive)) is None:
             too_large = refuse(scope, 413, f"A request has at most {MAX_BODY_BYTES >> 20} MB.")
@@ -55,15 +57,28 @@ class Guard:
 
         return await self.app(scope, replay, send_safely)
 
-    def refusal(self, method: str, headers: Headers) -> tuple[int, str] | None:
+    def refusal(self, scope: Scope, headers: Headers) -> tuple[int, str] | None:
         if self.token and not secrets.compare_digest(offered_token(headers), self.token.encode()):
             return 401, "Send CAES_TOKEN as `Authorization: Bearer TOKEN`."
         # Another site's name that resolves to loopback would otherwise make its scripts our own.
         if not self.token and not is_loopback(host_name(headers.get("host", ""))):
             return 403, "Without CAES_TOKEN, the Host must be localhost or a loopback address."
-        if is_foreign(method, headers):
+        if not self.token and is_proxied(scope, headers):
+            return 403, "This request came through a proxy. To serve other people, set CAES_TOKEN."
+        if is_foreign(scope["method"], headers):
             return 403, "The request's Origin is another site. A proxy must pass on X-Forwarded-Host."
         return None
+
+
+def is_proxied(scope: Scope, headers: Headers) -> bool:
+    """Tell whether a proxy passed the request on, which makes a stranger look like a user of this machine."""
+    # A bare nginx `proxy_pass` adds no header, but speaks HTTP/1.0, which today's clients do not.
+    if scope["http_version"] == "1.0" or any(PROXY_HEADER.search(name) for name in headers):
+        return True
+    # The browser takes the server for a page of some other name.
+    page = headers.get("origin") or headers.get("referer")
+    is_own_page = page and headers.get("sec-fetch-site") == "same-origin"
+    return bool(is_own_page and not is_loopback(host_name(str(page).partition("://")[2])))
 
 
 def is_foreign(method: str, headers: Headers) -> bool:

@@ -20,7 +20,7 @@ import psutil
 from w3lib.http import basic_auth_header
 
 from caes_spiders.errors import CaesError
-from caes_spiders.folders import data_folder
+from caes_spiders.folders import data_folder, keep_private, make_private_folder
 
 # What comes over HTTP may name neither files nor private hosts.
 UNTRUSTED = {"CAES_TRUST_ARGUMENTS": "0"}
@@ -68,9 +68,11 @@ class LocalRunner:
     def start(self, arguments: Mapping[str, str]) -> None:
         command = [sys.executable, "-P", "-m", CRAWLER, self.name]
         environment = {**os.environ, **UNTRUSTED, "SCRAPY_SETTINGS_MODULE": "caes_spiders.settings"}
-        log_path(self.run_id).parent.mkdir(parents=True, exist_ok=True)
+        make_private_folder(data_folder())
+        keep_private(make_private_folder(log_path(self.run_id).parent))
         log_path(self.run_id - KEPT_LOGS).unlink(missing_ok=True)
         with tempfile.TemporaryFile() as given, log_path(self.run_id).open("wb") as log:
+            keep_private(log_path(self.run_id))
             given.write(json.dumps(arguments).encode())
             given.seek(0)
             self.process = psutil.Popen(

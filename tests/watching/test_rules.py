@@ -65,6 +65,24 @@ def test_a_long_message_begins_with_the_deepest_fall_and_calls_nobody():
 
 
 @pytest.mark.parametrize(
+    ("name", "shown"),
+    [
+        ("<!channel> <@U1> Kettle", "‹!channel› ‹@\u200bU1› Kettle"),
+        ("[Kettle](https://a.example)", "(Kettle)(https:\u200b//a.example)"),
+        ("Kettle \u202e09.1\u2066\x1b", "Kettle 09.1"),
+        ("Box 10*20*30 &lt;b", "Box 10∗20∗30 &\u200blt;b"),
+        ("Black & Decker می\u200cخواهم", "Black & Decker می\u200cخواهم"),
+    ],
+)
+def test_a_product_s_name_and_url_stay_text_in_a_message(name, shown):
+    fall = CHANGES["fall"] | {"name": name, "url": "https://shop.example/<!here>/@all?a=[1](x)&b=%20"}
+    assert changes_message("kitchen", [fall]).body.splitlines() == [
+        f"{shown}: 40.00 → 36.00 EUR",
+        "https://shop.example/%3C!here%3E/%40all?a=%5B1%5D(x)&b=%20",
+    ]
+
+
+@pytest.mark.parametrize(
     ("text", "written"), [("6h", "6h"), ("1h 30m", "90m"), ("2 Days", "2d"), ("1.5d", "36h")]
 )
 def test_a_period_is_read_as_people_write_it(text, written):

@@ -9,7 +9,9 @@ from pathlib import Path
 import httpx
 import pytest
 import trustme
+from fastapi.testclient import TestClient
 
+from caes_spiders.web.app import create_app
 from tests.support import pages
 from tests.support.commands import PROJECT
 from tests.support.loopback import free_port, wait_until
@@ -29,6 +31,11 @@ def serving(port, **variables):
     return running(command, port, env=os.environ | variables)
 
 
+def nginx(folder, site, port):
+    Path(folder, "nginx.conf").write_text(AROUND_THE_SITE.format(site))
+    return running([program("nginx", "nginx-light"), "-p", folder, "-c", "nginx.conf", "-e", "stderr"], port)
+
+
 @pytest.fixture
 def proxy(tmp_path):
     """Return a client of nginx, which has the manual's configuration with only ports and files changed."""
@@ -38,11 +45,10 @@ def proxy(tmp_path):
         r"```nginx\n(.*?)```", (PROJECT / "docs/web.md").read_text(encoding="utf-8"), re.DOTALL
     )
     site = re.sub(r"/etc/ssl/\S+;", "caes.pem;", site.replace(":8000", f":{inner}"))
-    Path(tmp_path, "nginx.conf").write_text(AROUND_THE_SITE.format(site.replace("443", f"127.0.0.1:{outer}")))
     authority.configure_trust(context := ssl.create_default_context())
     with (
         serving(inner, CAES_TOKEN=TOKEN),
-        running([program("nginx", "nginx-light"), "-p", tmp_path, "-c", "nginx.conf", "-e", "stderr"], outer),
+        nginx(tmp_path, site.replace("listen 443", f"listen 127.0.0.1:{outer}"), outer),
         httpx.Client(
             base_url=f"https://127.0.0.1:{outer}", verify=context, timeout=90, trust_env=False
         ) as client,
@@ -71,9 +77,37 @@ def test_forms_and_the_token_work_behind_the_manual_s_proxy(proxy):
     assert proxy.post("/api/extract", json={"html": " " * (2 << 20)}).status_code == 200
 
 
-def test_a_browser_s_word_holds_where_a_proxy_hides_the_host(client):
+def test_a_browser_s_word_holds_where_a_proxy_hides_the_host(monkeypatch):
+    monkeypatch.setenv("CAES_TOKEN", TOKEN)
     headers = {"Origin": "https://caes.example", "Sec-Fetch-Site": "same-origin"}
-    assert client.post("/upkeep/delete", data={"site": "a.example"}, headers=headers).status_code == 200
+    client = TestClient(create_app(), "http://localhost", headers=headers)
+    assert client.post("/upkeep/delete", data={"site": "a.example"}, auth=("me", TOKEN)).status_code == 200
+
+
+@pytest.mark.parametrize(
+    "headers",
+    [
+        {"X-Forwarded-Host": "caes.example"},
+        {"X-Forwarded-For": "127.0.0.1"},
+        {"Forwarded": "for=unknown"},
+        {"X-Real-IP": "127.0.0.1"},
+        {"Via": "1.1 proxy"},
+        {"Referer": "https://caes.example/runs", "Sec-Fetch-Site": "same-origin"},
+    ],
+)
+def test_without_a_token_a_request_through_a_proxy_is_refused(client, headers):
+    answer = client.get("/api/export", headers=headers)
+    assert (answer.status_code, "set CAES_TOKEN" in answer.text) == (403, True)
+
+
+def test_without_a_token_a_proxy_that_adds_no_header_is_refused(tmp_path):
+    inner, outer = free_port(), free_port()
+    site = f"server {{ listen 127.0.0.1:{outer}; location / {{ proxy_pass http://127.0.0.1:{inner}; proxy_http_version 1.0; }} }}"
+    with serving(inner), nginx(tmp_path, site, outer):
+        answers = [
+            httpx.get(f"http://127.0.0.1:{port}/api/export", trust_env=False) for port in (inner, outer)
+        ]
+    assert [answer.status_code for answer in answers] == [200, 403]
 
 
 def test_a_crawl_that_outlives_its_server_can_be_cancelled(serve, data_folder):
@@ -93,3 +127,7 @@ def test_a_crawl_that_outlives_its_server_can_be_cancelled(serve, data_folder):
     assert [
         path for path in data_folder.rglob("*") if path.is_file() and b"s3cret" in path.read_bytes()
     ] == []
+    assert [path.stat().st_mode & 0o077 for path in (data_folder / "logs", data_folder / "logs/1.log")] == [
+        0,
+        0,
+    ]
