@@ -8,7 +8,8 @@ from datetime import datetime
 from decimal import Decimal
 from typing import IO, Any
 
-# Excel refuses longer cells, and more rows than this on a sheet.
+# Excel refuses more rows than this on a sheet. It refuses much longer cells too, and in a CSV file it
+# reads the rest of one as further rows.
 MAX_CELL_LENGTH, MAX_ROWS = 32_000, 1_048_576
 FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
 USUAL_WIDTH, WIDE_WIDTH = 16, 45
@@ -23,9 +24,16 @@ def as_text(value: object) -> str:
     return "" if value is None else str(value)
 
 
+def fitted(text: str) -> str:
+    """Return a text that fits in a cell, and that says so where it was cut."""
+    if len(text) <= MAX_CELL_LENGTH:
+        return text
+    return f"{text[:MAX_CELL_LENGTH]}… [cut here; JSON and Parquet have all {len(text):,} characters]"
+
+
 def cell(value: object) -> str:
     """Return a value as text that no spreadsheet runs as a formula."""
-    text = as_text(value)[:MAX_CELL_LENGTH]
+    text = fitted(as_text(value))
     return f"'{text}" if FORMULA.match(text) else text
 
 
@@ -99,7 +107,7 @@ class Worksheet:
             elif isinstance(value, datetime):
                 self.sheet.write_datetime(self.row, column, value, self.workbook.time)
             elif text := as_text(value):
-                self.write_text(column, text[:MAX_CELL_LENGTH], self.workbook.text)
+                self.write_text(column, fitted(text), self.workbook.text)
 
     def write_text(self, column: int, text: str, style: Any) -> None:
         if text.startswith("<r>") and text.endswith("</r>"):

@@ -55,3 +55,19 @@ def test_a_class_that_both_directions_share_says_nothing():
 def test_a_page_whose_own_url_is_relative_still_has_a_next_page(url):
     html = pages.article().replace("</main>", f'<a rel="next" href="{SITE}/games?page=2">Next</a></main>')
     assert extract(html, url).next_page == f"{SITE}/games?page=2"
+
+
+@pytest.mark.parametrize(
+    ("older", "newer"),
+    [
+        ("Older posts", "Newer posts"),
+        ("« Older Entries", "Newer Entries »"),
+        ("← Ältere Beiträge", "Neuere →"),
+    ],
+)
+def test_a_blog_goes_on_to_older_posts_though_its_theme_calls_them_previous(older, newer):
+    links = (
+        f'<div class="nav-previous"><a rel="prev" href="/page/4/">{older}</a></div>'
+        f'<div class="nav-next"><a rel="next" href="/page/2/">{newer}</a></div>'
+    )
+    assert next_page("/page/3/", links) == f"{SITE}/page/4/"

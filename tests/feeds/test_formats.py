@@ -176,3 +176,13 @@ def test_file_names_are_safe_and_differ_for_different_pages(paths):
         len(name) < 120 and name.removesuffix(".md").replace("-", "").isalnum() and name.islower()
         for name in names
     )
+
+
+def test_a_text_too_long_for_a_spreadsheet_says_where_it_was_cut(shop, tmp_path):
+    long = [replace(shop[2], text="word " * 8000)]
+    write_feed(long, tmp_path / "long.csv")
+    write_feed(long, tmp_path / "long.xlsx")
+    header, row = openpyxl.load_workbook(tmp_path / "long.xlsx")["pages"].values
+    for text in (read_csv(tmp_path / "long.csv")[0]["text"], row[header.index("text")]):
+        assert text.endswith("word … [cut here; JSON and Parquet have all 40,000 characters]")
+        assert len(text) <= 32_767

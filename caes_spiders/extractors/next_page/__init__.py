@@ -38,6 +38,9 @@ def next_page_candidates(page: Page) -> list[Candidate]:
             features = dict.fromkeys(found, 1.0) | address_features(url, here)
             if "after current" in found and "number follows" in features:
                 features |= {"counts on": 1.0, "another id": 0.0}
+            # Blogs list their newest posts first, so their themes call the link to older ones "previous".
+            if "word" in found and "number follows" in features:
+                features |= {"named previous": 0.0, "backward": 0.0}
             # Plug-ins give a blog's front page a "next" even where it is a fixed page, with no pager.
             if found == {"head link"} and FRONT_PAGE.fullmatch(here):
                 features["unshown on a front page"] = 1.0

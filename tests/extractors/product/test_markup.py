@@ -281,3 +281,11 @@ def test_markup_that_says_sold_out_yields_to_a_notice_but_not_to_a_button(notice
 def test_codes_copied_from_sample_markup_are_none():
     head = json_ld(thing(sku="0446310786", mpn="925872", offers=offer("9.00")))
     assert values(product_of(head=head), "sku", "mpn") == (None, None)
+
+
+def test_a_product_with_hundreds_of_variants_keeps_them_all():
+    members = [
+        thing(name=f"{NAME} {n} mm", sku=f"K2-{n}", offers=offer("19.00", "InStock")) for n in range(600)
+    ]
+    markup = json_ld(thing(**{"@type": "ProductGroup"}, hasVariant=members))
+    assert len(product_of(BUY, markup)["variants"]) == 600

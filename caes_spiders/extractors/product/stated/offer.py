@@ -8,7 +8,8 @@ from caes_spiders.page.declared import KeyPath, local_name
 from caes_spiders.page.stock import availability_of, stock_status
 from caes_spiders.schema.result import OtherPrice
 
-MAX_OFFERS, MAX_VALUE_LENGTH = 250, 80
+# Shop platforms allow a product up to 2,048 variants.
+MAX_OFFERS, MAX_VALUE_LENGTH = 2048, 80
 # The last two are the codes in search engines' sample markup, which themes copy as it stands.
 NO_VALUE = frozenset(
     {
