@@ -1,7 +1,16 @@
 """The errors that a user can mend."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+
+# Also a password with a bare / or #, which makes its URL invalid and so puts it in a message.
+LOGIN = re.compile(r"(?<=://)(?:[^\s/?#]*|[^\s/?#:]*:(?!\d+[/?#])[^\s:]*)@")
+
+
+def hide_logins(text: str) -> str:
+    """Return the text without the `user:password@` of any URL in it."""
+    return LOGIN.sub("", text)
 
 
 class CaesError(ValueError):
@@ -9,6 +18,9 @@ class CaesError(ValueError):
 
     field: str | None = None
     """The argument at fault, where there is one."""
+
+    def __str__(self) -> str:
+        return hide_logins(super().__str__())
 
 
 class NotStoredError(CaesError):

@@ -4,14 +4,11 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any, Self
 
-from scrapy.http import Response
-
 from caes_spiders.analysis.view import Categories, Reading
 from caes_spiders.frontier.target import Target
 from caes_spiders.knowledge.pages import NO_VALIDATORS, Validators
 from caes_spiders.page import Page
 from caes_spiders.schema.pages import CrawledPage
-from caes_spiders.schema.plain import plain_value
 
 
 class PipelineState:
@@ -36,8 +33,3 @@ class PageItem(CrawledPage, PipelineState):
         item = cls(url=url, fetched_at=now, **values)
         item.page, item.target = page, target or Target(url)
         return item
-
-
-def validators_of(response: Response) -> Validators:
-    values = (response.headers.get(name) for name in ("ETag", "Last-Modified"))
-    return Validators(*(plain_value(value.decode("latin-1")) if value else None for value in values))

@@ -35,10 +35,10 @@ DOWNLOADER_MIDDLEWARES = {
     "scrapy.downloadermiddlewares.robotstxt.RobotsTxtMiddleware": None,
     "caes_spiders.middlewares.robots.RobotsMiddleware": 100,
     "caes_spiders.middlewares.page_filter.PageFilterMiddleware": 520,
-    "caes_spiders.middlewares.conditional.ConditionalMiddleware": 530,
     "scrapy.downloadermiddlewares.cookies.CookiesMiddleware": None,
     "caes_spiders.middlewares.cookies.SiteCookiesMiddleware": 700,
     "caes_spiders.middlewares.cookies.UserCookiesMiddleware": 710,
+    "caes_spiders.middlewares.conditional.ConditionalMiddleware": 720,
 }
 ITEM_PIPELINES = {
     "caes_spiders.pipelines.structure.StructurePipeline": 100,

@@ -11,7 +11,7 @@ from typer import Argument, Option
 
 from caes_spiders.cli.crawl import crawl_here
 from caes_spiders.cli.output import AsJson, Fields, Output, gist, money, print_json, print_table, shown
-from caes_spiders.errors import CaesError
+from caes_spiders.errors import CaesError, hide_logins
 from caes_spiders.schema.result import Result
 from caes_spiders.schema.taught import field_names, names_in
 
@@ -58,7 +58,7 @@ def extract(
         is_single = not Path(source).is_dir() and not is_archive(Path(source))
         if url and not is_single:
             raise CaesError("--url is the address of a single file.")
-        saved = SavedPages(Path(source), url, query, extractors, profile)
+        saved = SavedPages(Path(source), url and hide_logins(url), query, extractors, profile)
         results, failures = saved.results(1 if is_single else jobs or os.cpu_count() or 1), saved.failures
         results = list(results) if is_single else with_progress(results, saved.total)
     if is_single and failures:

@@ -44,6 +44,8 @@ class Plan:
     """The path of the user's cookies.txt."""
     uploaded_cookies: str | None = field(default=None, repr=False)
     """The text of one that came over HTTP, which is written nowhere."""
+    logins: Mapping[str, str] = field(default_factory=dict, repr=False)
+    """Those that the user's URLs held."""
     rows: str = "pages"
     asked: tuple[str, ...] = ()
     """The fields that were asked for by name, which flat feeds give a column each."""

@@ -12,9 +12,10 @@ from caes_spiders.page.urls import split_host
 from caes_spiders.user_files import read_text
 
 HTTP_ONLY = "#httponly_"
+EXPIRY = re.compile(r"(?:-?\d+(?:\.\d+)?(?:e\+?\d+)?)?", re.IGNORECASE)
 LINE = re.compile(
     r"(?P<domain>[\w.-]+|\[?[0-9a-f:]+\]?)(?::\d+)?\t(?P<subdomains>true|false)\t(?P<path>/[^\t]*)\t"
-    r"(?P<secure>true|false)\t(?P<expires>(?:-?\d+(?:\.\d+)?(?:e\+?\d+)?)?)\t"
+    rf"(?P<secure>true|false)\t(?P<expires>{EXPIRY.pattern})\t"
     r"(?P<name>[^\t]*)\t?(?P<value>[^\t]*)",
     re.IGNORECASE,
 )
@@ -50,24 +51,24 @@ class Cookie:
 
 
 def cookies_of(crawl: Crawl) -> list[Cookie]:
-    cookies = read_cookies(crawl.plan.cookies) if crawl.plan.cookies else []
+    cookies = read_cookies(crawl.plan.cookies, crawl.notes) if crawl.plan.cookies else []
     if crawl.plan.uploaded_cookies:
-        cookies += cookies_in(crawl.plan.uploaded_cookies, "the upload")
+        cookies += cookies_in(crawl.plan.uploaded_cookies, "the upload", crawl.notes)
     if cookies and all(cookie.is_expired for cookie in cookies):
         crawl.notes.add("Every cookie in the file has expired, so none was sent. Save them again.")
     return cookies
 
 
-def read_cookies(name: str) -> list[Cookie]:
+def read_cookies(name: str, notes: set[str] | None = None) -> list[Cookie]:
     """Return the cookies of a file in Netscape's format, as browsers' add-ons, curl and wget write it."""
     path = Path(name).expanduser()
     if "=" in name and not path.exists():  # Cookies typed in the file's place.
         raise CaesError("`cookies` names a cookies.txt file, not the cookies themselves.")
-    return cookies_in(read_text(path), path)
+    return cookies_in(read_text(path), path, notes)
 
 
-def cookies_in(text: str, source: Path | str) -> list[Cookie]:
-    cookies = {}
+def cookies_in(text: str, source: Path | str, notes: set[str] | None = None) -> list[Cookie]:
+    cookies, odd_lines = {}, []
     for number, line in enumerate(text.split("\n"), 1):
         line = line.strip().lstrip("\ufeff")
         if is_http_only := line.lower().startswith(HTTP_ONLY):
@@ -76,13 +77,23 @@ def cookies_in(text: str, source: Path | str) -> list[Cookie]:
             continue
         # Copying, and some editors, turn the tabs into spaces.
         fields = line.split("\t") if "\t" in line else line.split(maxsplit=FIELDS - 1)
+        # Some writers leave out the expiry of a cookie that has none.
+        if len(fields) == FIELDS - 1 and not EXPIRY.fullmatch(fields[4].strip()):
+            fields.insert(4, "")
         if not (match := LINE.fullmatch("\t".join(one.strip() for one in fields))):
-            raise CaesError(f"Line {number} of {source} is no cookie in the cookies.txt format: {FORMAT}.")
+            odd_lines.append(number)
+            continue
         # A whole browser's cookies include a few with no name, or that no header can carry.
         pair = match["name"] + match["value"]
         if match["name"] and pair.isprintable() and ";" not in pair:
             cookie = cookie_from(match, is_http_only)
             cookies[cookie.domain, cookie.for_subdomains, cookie.path, cookie.name] = cookie
+    if odd_lines and not cookies:
+        raise CaesError(f"Line {odd_lines[0]} of {source} is no cookie in the cookies.txt format: {FORMAT}.")
+    if odd_lines and notes is not None:
+        notes.add(
+            f"Lines of {source} that are no cookie were left out: {', '.join(map(str, odd_lines[:10]))}."
+        )
     if not cookies:
         raise CaesError(f"{source} holds no cookie.")
     return sorted(cookies.values(), key=lambda cookie: -len(cookie.path))

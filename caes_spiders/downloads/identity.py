@@ -1,5 +1,6 @@
-"""Who the browser says it is: the same agent, language and cookies as the plain fetch."""
+"""Who the browser says it is: the same agent, language, login and cookies as the plain fetch."""
 
+from base64 import b64decode
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -16,6 +17,10 @@ def identity_for(request: Request, saved: list[Cookie]) -> dict[str, Any]:
     if languages := headers.get("Accept-Language"):
         options["locale"] = str(languages).split(",")[0].partition(";")[0].strip()
         options["extra_http_headers"] = {"Accept-Language": languages}
+    if (login := str(headers.get("Authorization"))).startswith("Basic "):
+        user, _, password = b64decode(login.removeprefix("Basic ")).decode(errors="replace").partition(":")
+        origin = "{0.scheme}://{0.netloc}".format(urlsplit(request.url))
+        options["http_credentials"] = {"username": user, "password": password, "origin": origin}
     return options | {"storage_state": {"cookies": browser_cookies(request, saved), "origins": []}}
 
 

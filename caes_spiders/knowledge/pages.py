@@ -25,6 +25,8 @@ class Validators(NamedTuple):
 
     etag: str | None = None
     last_modified: str | None = None
+    variant: str | None = None
+    """The request headers that may have chosen this version of the page: their names, and a digest."""
 
 
 NO_VALIDATORS = Validators()
@@ -142,7 +144,7 @@ def visited_pages(connection: Connection, visits: Select[Any]) -> Iterator[Store
 
 def read_copy(connection: Connection, url: str) -> StoredCopy | None:
     """Return a stored page that its server can be asked about."""
-    stored = select(t.pages.c.id, t.pages.c.etag, t.pages.c.last_modified).where(
+    stored = select(t.pages.c.id, t.pages.c.etag, t.pages.c.last_modified, t.pages.c.variant).where(
         t.pages.c.key == page_key(url)
     )
     page_id, *validators = connection.execute(stored).first() or (0,)

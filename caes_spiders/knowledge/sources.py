@@ -12,8 +12,9 @@ from caes_spiders.page.urls import host_named
 
 # A neutral entry keeps a site off both lists, whatever its record.
 LISTS = ("white", "black", "neutral")
-# An honest shop's pages are mostly menus, so only a site with next to no content earns the black list.
-LEAST_PAGES, WHITE_QUALITY, BLACK_QUALITY = 5, 70, 3
+# No site earns the black list: a good shop's pages can be nearly all menus, and a site that is never fetched
+# could not recover. Low quality only puts a site last.
+LEAST_PAGES, WHITE_QUALITY = 5, 70
 
 
 @dataclass(frozen=True)
@@ -61,10 +62,10 @@ def rank_sources(connection: Connection, topic: str | None = None) -> list[Sourc
     return sorted(sources, key=lambda source: (-(source.quality or 0), source.site))
 
 
-def earned_list(count: int, mean: float) -> tuple[str | None, str | None]:
-    if count < LEAST_PAGES or BLACK_QUALITY <= mean < WHITE_QUALITY:
+def earned_list(count: int, mean: float | None) -> tuple[str | None, str | None]:
+    if count < LEAST_PAGES or (mean or 0) < WHITE_QUALITY:
         return None, None
-    return "white" if mean >= WHITE_QUALITY else "black", f"mean quality {mean:.0f} over {count} pages"
+    return "white", f"mean quality {mean:.0f} over {count} pages"
 
 
 def list_site(connection: Connection, name: str, listing: str | None, reason: str = "your entry") -> str:

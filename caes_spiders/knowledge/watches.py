@@ -6,7 +6,7 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Row, delete, func, select, update
 
-from caes_spiders.errors import CaesError, NotStoredError
+from caes_spiders.errors import CaesError, NotStoredError, hide_logins
 from caes_spiders.knowledge import tables as t
 from caes_spiders.knowledge.database import amend, insert_for
 from caes_spiders.knowledge.runs import has_died, this_worker
@@ -84,9 +84,14 @@ def described(connection: Connection, row: Row[Any]) -> Watch:
     settings = (
         {"set": [entry.partition("=")[0] + "=…" for entry in row.crawl["set"]]} if "set" in row.crawl else {}
     )
+    urls: CrawlOptions = {
+        name: list(map(hide_logins, value)) if isinstance(value, list) else hide_logins(value)
+        for name in ("urls", "site")
+        if (value := row.crawl.get(name))
+    }
     return Watch(
         name=row.name,
-        crawl=row.crawl | settings,
+        crawl=row.crawl | settings | urls,
         every=row.every,
         below=row.rules["below"],
         drop=row.rules["drop"],

@@ -1,5 +1,8 @@
 """Asks for a stored page only if it has changed. If it has not, the stored HTML stands in for the answer."""
 
+import hashlib
+import re
+from collections.abc import Iterable
 from contextlib import suppress
 from functools import partial
 
@@ -13,14 +16,17 @@ from caes_spiders.crawling.requests import target_of
 from caes_spiders.crawling.stored_run import despite_outage
 from caes_spiders.crawling.stored_sites import stored_sites
 from caes_spiders.knowledge.database import DatabaseError
-from caes_spiders.knowledge.pages import StoredCopy, read_copy
+from caes_spiders.knowledge.pages import NO_VALIDATORS, StoredCopy, Validators, read_copy
+from caes_spiders.schema.plain import plain_value
 
-COPY_KEY = "caes_stored_copy"
+COPY_KEY, VALIDATORS_KEY = "caes_stored_copy", "caes_validators"
+# Sites choose a page by these, and often do not say so in `Vary`.
+ALWAYS_VARYING = ("accept-language", "user-agent")
 
 
 def is_conditional(plan: Plan) -> bool:
-    """A page that scripts draw, or that cookies choose, can change while its validators do not."""
-    return plan.render != "always" and not (plan.cookies or plan.uploaded_cookies)
+    """A page that scripts draw, or that an account chooses, can change while its validators do not."""
+    return plan.render != "always" and not (plan.cookies or plan.uploaded_cookies or plan.logins)
 
 
 class ConditionalMiddleware(FrontierComponent):
@@ -36,20 +42,45 @@ class ConditionalMiddleware(FrontierComponent):
             return
         # A database that stays away is for the recorder to report. The page is then fetched whole.
         with suppress(DatabaseError):
-            if copy := await despite_outage(self.crawl, self.database, partial(read_copy, url=request.url)):
+            copy = await despite_outage(self.crawl, self.database, partial(read_copy, url=request.url))
+            if copy and is_same_variant(copy.validators.variant, request):
                 request.meta[COPY_KEY] = copy
-                request.headers.update(headers_of(copy, "If-None-Match", "If-Modified-Since"))
+                etag, last_modified, _ = copy.validators
+                for name, value in (("If-None-Match", etag), ("If-Modified-Since", last_modified)):
+                    if value:
+                        request.headers[name] = value.encode("latin-1")
 
     def process_response(self, request: Request, response: Response) -> Response:
         copy: StoredCopy | None = request.meta.pop(COPY_KEY, None)
         if response.status != 304 or not copy:
+            request.meta[VALIDATORS_KEY] = new_validators(request, response)
             return response
         self.crawler.stats.inc_value("caes/unchanged")
-        headers = headers_of(copy, "ETag", "Last-Modified") | {"Content-Type": "text/html; charset=utf-8"}
+        request.meta[VALIDATORS_KEY] = copy.validators
+        cookies = response.headers.getlist("Set-Cookie")
+        headers = {"Content-Type": "text/html; charset=utf-8", "Set-Cookie": cookies}
         return HtmlResponse(response.url, headers=headers, body=copy.html, encoding="utf-8", request=request)
 
 
-def headers_of(copy: StoredCopy, *names: str) -> dict[str, bytes]:
-    return {
-        name: value.encode("latin-1") for name, value in zip(names, copy.validators, strict=True) if value
-    }
+def validators_of(response: Response) -> Validators:
+    validators: Validators = response.meta.get(VALIDATORS_KEY, NO_VALIDATORS)
+    return validators
+
+
+def new_validators(request: Request, response: Response) -> Validators:
+    varying = re.findall(r"[\w*-]+", b",".join(response.headers.getlist("Vary")).decode("latin-1").lower())
+    values = (response.headers.get(name) for name in ("ETag", "Last-Modified"))
+    etag, last_modified = (plain_value(value.decode("latin-1")) if value else None for value in values)
+    if "*" in varying or not (etag or last_modified):
+        return NO_VALIDATORS
+    return Validators(etag, last_modified, variant_of(request, {*varying, *ALWAYS_VARYING}))
+
+
+def variant_of(request: Request, headers: Iterable[str]) -> str:
+    names = sorted(headers)
+    values = ascii([request.headers.getlist(name) for name in names])
+    return " ".join([*names, hashlib.sha1(values.encode()).hexdigest()[:16]])
+
+
+def is_same_variant(variant: str | None, request: Request) -> bool:
+    return variant is not None and variant == variant_of(request, variant.split()[:-1])

@@ -1,12 +1,16 @@
-"""Every request, and every redirect, meets the gate before it is sent."""
+"""Every request meets the gate before it is sent. It gets a login only at that login's site."""
+
+from urllib.parse import unquote
 
 from scrapy import Request
 from scrapy.utils.httpobj import urlparse_cached
+from w3lib.http import basic_auth_header
 
 from caes_spiders.crawling.component import FrontierComponent
 from caes_spiders.crawling.drops import Drop
 from caes_spiders.crawling.requests import info_of
 from caes_spiders.downloads.gate import gate_of
+from caes_spiders.downloads.logins import login_for
 from caes_spiders.downloads.refusals import Refusals
 from caes_spiders.page.urls import site_of_host
 
@@ -24,3 +28,8 @@ class TrustMiddleware(FrontierComponent):
         site = site_of_host(url.hostname)
         request.meta.update(download_slot=site, proxy=route.proxy)
         self.crawl.part(Refusals).check(site)
+        if logins := self.crawl.plan.logins:
+            request.headers.pop("Authorization", None)
+            if login := login_for(request.url, logins):
+                user, _, password = map(unquote, login.partition(":"))
+                request.headers["Authorization"] = basic_auth_header(user, password, "utf-8")

@@ -2,7 +2,6 @@
 
 from collections import deque
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
-from itertools import islice
 from typing import NamedTuple, TypeAlias
 from urllib.parse import urljoin
 
@@ -54,14 +53,19 @@ class SitemapWalk:
         while queue:
             url, depth = queue.popleft()
             inner: list[str] = []
+            urls: list[str] = []
             try:
                 content = None if url in self.asked else await self.content_of(url, is_listed=depth > 1)
                 entries = sitemap_entries(content or b"", url)
-                while batch := list(islice(entries, BATCH_SIZE)):
-                    inner += [entry.url for entry in batch if entry.is_sitemap]
-                    yield Listed([entry.url for entry in batch if not entry.is_sitemap], url)
+                for entry in entries:
+                    (inner if entry.is_sitemap else urls).append(entry.url)
+                    if len(urls) == BATCH_SIZE:
+                        yield Listed(urls, url)
+                        urls = []
             except SitemapError as error:
                 self.failures.append(f"The sitemap {url[:200]} was not read whole: {error}.")
+            if urls:
+                yield Listed(urls, url)
             if depth < MAX_DEPTH:
                 queue += ((child, depth + 1) for child in self.telling(inner))
 

@@ -1,6 +1,7 @@
 """Sitemaps in all their forms: XML, indexes, plain text, RSS and Atom, gzipped or not."""
 
 import gzip
+import html
 import re
 import zlib
 from collections.abc import Iterator
@@ -8,9 +9,11 @@ from io import BytesIO
 from itertools import islice
 from typing import NamedTuple
 
+from w3lib.encoding import html_to_unicode
+
 from caes_spiders.errors import CaesError
 from caes_spiders.page.urls import absolute_url
-from caes_spiders.page.xml import xml_leaves
+from caes_spiders.schema.plain import plain_string
 
 # The protocol's limits for one file.
 MAX_SITEMAP_BYTES, MAX_ENTRIES = 50 * 1024 * 1024, 50_000
@@ -21,9 +24,23 @@ ROOT = re.compile(
     re.DOTALL,
 )
 TEXT_START = re.compile(rb"\s*https?://[^\s<>]+[ \t]*(?:[\r\n]|$)", re.IGNORECASE)
-# Protocols forbid a bare ampersand, but shops write it, and a parser would cut the address there.
-BARE_AMPERSAND = re.compile(rb"(<!\[CDATA\[.{0,8000}?\]\]>)|&(?!#?\w{1,10};)", re.DOTALL)
-PAGE_PATHS = (("urlset", "url", "loc"), ("rss", "channel", "item", "link"), ("RDF", "item", "link"))
+# Shops write bare ampersands, HTML's entities, control characters and unclosed tags. An XML parser refuses
+# those or, where it recovers, silently changes and loses the later URLs. So each tag is read by itself.
+CDATA = r"<!\[CDATA\[(.*?)(?:\]\]>|\Z)"
+TAG = re.compile(
+    rf"<!--.*?(?:-->|\Z)|<(?P<name>[/\w:.-]++)(?P<attributes>[^<>]*+)>?(?P<text>(?:{CDATA}|[^<]+)*)",
+    re.DOTALL,
+)
+ESCAPED = re.compile(rf"{CDATA}|&#?\w{{1,10}};", re.DOTALL)
+ATTRIBUTE = re.compile(r"""\s(rel|href)\s*=\s*(?:"([^"]*)"|'([^']*)')""")
+# By the root, the tag that begins an entry and the one that holds its URL.
+ENTRY_TAGS = {
+    "urlset": ("url", "loc"),
+    "sitemapindex": ("sitemap", "loc"),
+    "rss": ("item", "link"),
+    "RDF": ("item", "link"),
+    "feed": ("entry", "link"),
+}
 NAMED_SITEMAP = re.compile(r"sitemap|\.(?:xml|gz|txt|rss|atom)$|/(?:feed|rss|atom)/?$", re.IGNORECASE)
 
 
@@ -73,13 +90,28 @@ def sitemap_entries(content: bytes, address: str | None) -> Iterator[Entry]:
 
 
 def xml_entries(content: bytes) -> Iterator[Entry]:
-    for path, attributes, text in xml_leaves(BARE_AMPERSAND.sub(lambda found: found[1] or b"&amp;", content)):
-        if path == ("sitemapindex", "sitemap", "loc"):
-            yield Entry(text, is_sitemap=True)
-        elif path in PAGE_PATHS:
-            yield Entry(text, is_sitemap=False)
-        elif path == ("feed", "entry", "link") and attributes.get("rel", "alternate") == "alternate":
-            yield Entry(attributes.get("href", ""), is_sitemap=False)
+    tags = (tag for tag in TAG.finditer(html_to_unicode(None, content)[1]) if tag["name"])
+    root = next((tag for tag in tags if tag["name"].rpartition(":")[2] in ENTRY_TAGS), None)
+    if not root or root["attributes"].endswith("/") or root["name"].endswith("/"):
+        return
+    prefix, colon, kind = root["name"].rpartition(":")
+    entry, holder = ({name, prefix + colon + name} for name in ENTRY_TAGS[kind])
+    has_begun = is_closed = False
+    for tag in tags:
+        has_begun |= tag["name"] in entry
+        is_closed = tag["name"] == f"/{root['name']}" or (is_closed and tag["name"] not in holder)
+        if has_begun and tag["name"] in holder:
+            given = {name: one or other for name, one, other in ATTRIBUTE.findall(tag["attributes"])}
+            is_cut = tag.end() == len(tag.string)
+            if given.get("rel", "alternate") == "alternate" and not is_cut:
+                yield Entry(unescaped(given.get("href") or tag["text"]), is_sitemap=kind == "sitemapindex")
+    if not is_closed:
+        raise SitemapError("it is cut off")
+
+
+def unescaped(text: str) -> str:
+    """Only an entity with its semicolon counts, since `&copy=1` is a parameter."""
+    return plain_string(ESCAPED.sub(lambda found: found[1] or html.unescape(found[0]), text)).strip()
 
 
 def text_entries(content: bytes) -> Iterator[Entry]:

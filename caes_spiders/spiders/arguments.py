@@ -7,8 +7,9 @@ from dataclasses import asdict, dataclass, fields
 from typing import Any, TypeVar
 
 from caes_spiders.downloads.cookies import read_cookies
+from caes_spiders.downloads.logins import Logins, logins_in, split_login
 from caes_spiders.engines import choose_engine
-from caes_spiders.errors import CaesError, about
+from caes_spiders.errors import CaesError, about, hide_logins
 from caes_spiders.feeds.columns import ROWS
 from caes_spiders.page.urls import absolute_url, site_named
 from caes_spiders.profile import Profile
@@ -51,6 +52,8 @@ class Arguments:
     exclude: list[str]
     only: list[str]
     rows: str | None
+    logins: Logins
+    """Taken out of `urls` and `site`, and never described."""
 
     @property
     def scope(self) -> Scope:
@@ -71,7 +74,7 @@ class Arguments:
 
     def described(self) -> dict[str, Any]:
         """Return the arguments that are set, with a long list of addresses cut short."""
-        values = asdict(self) | {"urls": self.urls[:20]}
+        values = asdict(self) | {"urls": self.urls[:20], "logins": None}
         if len(self.urls) > 20:
             values["checksum"] = zlib.crc32(ascii(self.urls).encode())
         return {name: plain_value(value) for name, value in values.items() if value}
@@ -80,7 +83,7 @@ class Arguments:
 def read_arguments(
     given: Mapping[str, Any], services: Mapping[str, str], profile: Profile, *, allow_files: bool = True
 ) -> Arguments:
-    known = [one.name for one in fields(Arguments)]
+    known = [one.name for one in fields(Arguments) if one.name != "logins"]
     if unknown := [name for name in given if name not in known and not name.startswith("_")]:
         raise CaesError(f"Unknown argument {unknown[0]!r}: choose from {', '.join(known)}.")
     texts = {name: as_text(given.get(name)) for name in known}
@@ -94,11 +97,13 @@ def read_arguments(
     engine = read("engine", engine_in, services, bool(urls))
     max_results, follow = read("max_results", count_in, "max_results") or 20, read("follow", follows_in)
     max_pages = read("max_pages", count_in, "max_pages")
+    site = read("site", site_in, engine)
     return Arguments(
         q=query,
         engine=engine,
-        urls=urls,
-        site=read("site", site_in, engine),
+        urls=[split_login(url)[0] for url in urls],
+        site=site and split_login(site)[0],
+        logins=logins_in([*urls, site or ""]),
         lang=read("lang", code_in, "lang", "[a-z]{2,3}(-[a-z]{2,4})?", "en"),
         country=read("country", code_in, "country", "[a-z]{2}", "us"),
         max_results=max_results,
@@ -142,7 +147,7 @@ def cookie_file_in(text: str, allow_files: bool) -> str | None:
 
 
 def query_in(text: str, has_urls: bool) -> str | None:
-    query: str = plain_value(" ".join(text.split()))
+    query: str = hide_logins(plain_value(" ".join(text.split())))
     if not query and not has_urls:
         raise CaesError("Give keywords (`q`), or addresses (`urls`).")
     if len(query) > MAX_QUERY_LENGTH:

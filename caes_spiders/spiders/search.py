@@ -14,8 +14,8 @@ from caes_spiders.crawling.opening import open_frontier
 from caes_spiders.crawling.requests import target_of
 from caes_spiders.crawling.signals import page_analysed
 from caes_spiders.frontier.target import Target
-from caes_spiders.items import PageItem, validators_of
-from caes_spiders.middlewares.conditional import is_conditional
+from caes_spiders.items import PageItem
+from caes_spiders.middlewares.conditional import validators_of
 from caes_spiders.middlewares.page_filter import PageResponse
 from caes_spiders.offers.addresses import address_key
 from caes_spiders.page.urls import page_key
@@ -60,6 +60,7 @@ class SearchSpider(Spider):
             max_pages=arguments.max_pages,
             cookies=arguments.cookies,
             uploaded_cookies=given.get("_cookies"),
+            logins=arguments.logins,
             is_shared=bool(arguments.run),
             rows=arguments.rows or "pages",
             asked=tuple(field_names(crawl.profile.fields)),
@@ -86,7 +87,7 @@ class SearchSpider(Spider):
             return None
         item = PageItem.of(response.page, target, query=self.arguments.q, rank=target.rank)
         item.rendered = response.rendered
-        if is_conditional(self.crawl.plan) and not item.rendered:
+        if not item.rendered:
             item.validators = validators_of(response)
         if target.redirects or response.rendered:
             item.redirected_from = [url for url in (target.url, *target.redirects) if url != item.url]

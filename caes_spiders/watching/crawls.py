@@ -11,12 +11,16 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from caes_spiders.downloads.logins import Logins, logins_in, with_login
+from caes_spiders.errors import CaesError
 from caes_spiders.folders import data_folder
 from caes_spiders.knowledge.database import Database
 from caes_spiders.knowledge.watches import Definition, update_watch
 from caes_spiders.schema.pages import CrawledPage
 from caes_spiders.schema.stored import from_stored
 from caes_spiders.schema.watch import CrawlOptions
+from caes_spiders.spiders.arguments import as_text
+from caes_spiders.spiders.url_lists import read_urls
 
 # Seconds: between looks at the crawler, between signs of life, and for a crawler to stop.
 POLL_INTERVAL, HEARTBEAT, STOP_TIMEOUT = 0.2, 5, 8
@@ -48,8 +52,17 @@ class WatchCrawler:
         # What a search returned is no more trusted the second time.
         was_given = "urls" in self.watch.crawl or "site" in self.watch.crawl
         settings = ["CAES_RECORD=0", *([] if was_given else ["CAES_TRUST_ARGUMENTS=0"])]
-        output, failure = self.run(options | {"urls": sorted(urls), "json": True}, *settings)
+        output, failure = self.run(options | {"urls": self.with_logins(urls), "json": True}, *settings)
         return [] if failure else [from_stored(CrawledPage, page) for page in json.loads(output)]
+
+    def with_logins(self, urls: Iterable[str]) -> list[str]:
+        given = as_text(self.watch.crawl.get("urls") or self.watch.crawl.get("site"))
+        if self.watch.folder and "://" not in given:
+            given = str(Path(self.watch.folder, given))
+        logins: Logins = {}
+        with suppress(CaesError):
+            logins = logins_in(read_urls(given, allow_files=bool(self.watch.folder)))
+        return [with_login(url, logins) for url in sorted(urls)]
 
     def run(self, options: CrawlOptions, *settings: str) -> tuple[bytes, str | None]:
         """Return a crawl's output, and why it failed."""

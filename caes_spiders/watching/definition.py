@@ -65,6 +65,7 @@ def check_crawl(crawl: CrawlOptions, *, is_trusted: bool) -> None:
         )
     settings = read_configuration(given)
     arguments = {one.name: crawl.get("query" if one.name == "q" else one.name) for one in fields(Arguments)}
+    del arguments["logins"]
     read_arguments(arguments, settings.services, profile_for(settings, None), allow_files=is_trusted)
 
 

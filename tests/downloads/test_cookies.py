@@ -48,6 +48,8 @@ def test_a_cookie_goes_where_a_browser_would_send_it(tmp_path, url, names):
     [
         (CLEAN.replace("\n", "\r\n"), "utf-8-sig"),
         (CLEAN + "shop.example\tFALSE\t/\tFALSE\t0\t\tnameless\n", "utf-8"),
+        (CLEAN + "\tFALSE\t/\tFALSE\t0\tno\tdomain\nhalf a line\n", "utf-8"),
+        (CLEAN.replace("\t0\tstore", "\tstore"), "utf-8"),
         (CLEAN.partition("\n")[2], "utf-16"),
         (CLEAN.replace("\t", "    "), "utf-8"),
         (CLEAN.replace("TRUE", "true").replace("FALSE", "False").replace("\t0\t", "\t\t"), "utf-8"),

@@ -103,7 +103,7 @@ def test_a_product_whose_address_leads_to_another_page_is_not_on_offer(database)
 
 
 def test_a_page_that_the_server_calls_unchanged_counts_as_seen(database):
-    validators = Validators('"v1"', "Sun, 01 Mar 2026 07:00:00 GMT")
+    validators = Validators('"v1"', "Sun, 01 Mar 2026 07:00:00 GMT", "user-agent 01")
     page = replace(product("/k"), fetched_at=TIME)
     store_visits(database, [Visit(page, pack_html("<p>"), validators=validators)], "kettle", [])
     with database.read() as connection:

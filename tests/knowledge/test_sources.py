@@ -38,6 +38,16 @@ def test_a_site_earns_its_list_over_several_pages_and_the_user_s_entry_wins(data
     assert lists()["news.example"] == "white"
 
 
+def test_low_quality_never_bars_a_site(database, serve):
+    menu = "".join(f'<li><a href="/c/{n}">Kitchen department {n}</a></li>' for n in range(400))
+    routes = {f"/p/{n}": pages.product(f"Kettle K{n}").replace("<ul>", f"<ul>{menu}", 1) for n in range(8)}
+    site = serve(routes)
+    store_run(database, {site.url + path: html for path, html in routes.items()})
+    with database.write() as connection:
+        connection.exec_driver_sql("UPDATE pages SET quality = 1")
+    assert (lists(), len(crawl(urls=site.urls()).items)) == ({"127.0.0.1": None}, 8)
+
+
 @pytest.mark.parametrize("line_end", [b"\r\n", b"\r"])
 @pytest.mark.parametrize("ending", ["ttl", "rdf", "jsonld"])
 def test_lists_pass_between_users_and_never_over_their_own_entries(tmp_path, monkeypatch, ending, line_end):

@@ -2,6 +2,8 @@ import asyncio
 import gzip
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from caes_spiders.sites import sitemaps
 from caes_spiders.sites.sitemap_walk import SitemapWalk
@@ -44,9 +46,45 @@ def test_other_files_are_no_sitemaps(body):
 
 def test_an_entity_reads_no_file(tmp_path):
     (tmp_path / "secret").write_text("secret")
-    body = f"<urlset><url><loc>{ONE}&e;</loc></url></urlset>"
+    body = f"<urlset><url><loc>{ONE}&e;2</loc></url></urlset>"
     declared = f'<!DOCTYPE urlset [<!ENTITY e SYSTEM "{(tmp_path / "secret").as_uri()}">]>{body}'
-    assert [entry.url for entry in sitemap_entries(declared.encode(), SHOP)] == [ONE]
+    assert [entry.url for entry in sitemap_entries(declared.encode(), SHOP)] == [f"{ONE}&e;2"]
+
+
+FAULTS = (
+    "&nbsp;",
+    "\x0b",
+    "\x01",
+    "&",
+    "&eacute;",
+    "<b>",
+    "<lastmod>",
+    "</url>",
+    "<",
+    "<url>",
+    "<!-- <loc>x</loc> -->",
+)
+
+
+@given(st.lists(st.tuples(st.sampled_from(FAULTS), st.booleans()), min_size=1, max_size=6))
+def test_a_fault_in_one_entry_changes_no_other(faults):
+    urls = [f"{SHOP}/p?x={number}&copy=2" for number in range(len(faults))]
+    entries = (
+        f"<url><loc>{url.replace('&', '&amp;')}{'</loc>' * is_closed}<title>{fault}</title></url>"
+        for url, (fault, is_closed) in zip(urls, faults, strict=True)
+    )
+    assert listed(f"<urlset>{''.join(entries)}</urlset>".encode()) == urls
+
+
+def test_stray_characters_around_a_url_are_no_part_of_it():
+    assert listed(f"<urlset><url><loc>&nbsp;{ONE}\x0b</loc></url></urlset>".encode()) == [ONE]
+    assert listed(b"<urlset/>") == listed(b'<urlset xmlns="x" />') == []
+
+
+@pytest.mark.parametrize("lost", [5, 20, 30])
+def test_a_sitemap_that_is_cut_off_gives_its_whole_urls_and_says_so(lost):
+    urls, walk = walked({"/sitemap.xml": XML[:-lost]})
+    assert (urls[0], set(urls) <= {ONE, TWO}, "cut off" in walk.failures[0]) == (ONE, True, True)
 
 
 def test_the_protocol_s_limits_are_refused_by_name(monkeypatch):

@@ -151,6 +151,20 @@ def test_an_unchanged_page_is_not_sent_again_and_still_counts_as_seen(serve):
     assert [(one["change"], one["new"]) for one in caes_json("changes")] == [("price", "24.90")]
 
 
+def test_a_page_that_was_stored_in_one_language_is_not_taken_for_another(serve):
+    statuses, date = [], "Sun, 01 Mar 2026 08:00:00 GMT"
+
+    def kettle(request):
+        asked = request.hit.headers
+        statuses.append(304 if "if-modified-since" in asked else 200)
+        page = pages.product({"en": "Kettle", "de": "Wasserkocher"}[asked["accept-language"]])
+        return statuses[-1], {"Last-Modified": date, "Vary": "Accept-Language"}, page
+
+    site = serve({"/": kettle})
+    titles = [crawl(urls=site.urls(), lang=lang).titles for lang in ("en", "de", "de")]
+    assert (titles, statuses) == ([["Kettle"], ["Wasserkocher"], ["Wasserkocher"]], [200, 200, 304])
+
+
 def test_the_sample_shop_becomes_a_sheet_with_each_variant_once(tmp_path):
     words = (
         "crawl",

@@ -16,7 +16,7 @@ pages = Table(
     Column("quality", Float),
     Column("first_seen_at", DateTime),
     Column("fetched_at", DateTime, index=True),
-    *texts("etag", "last_modified"),
+    *texts("etag", "last_modified", "variant"),
     # Its address has since answered 404, or led elsewhere.
     Column("gone", Boolean),
     Index("ix_pages_source", "site", "topic", "quality"),
