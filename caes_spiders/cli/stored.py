@@ -19,17 +19,17 @@ Date = Annotated[
 
 @contextmanager
 def reading() -> Iterator["Connection"]:
-    from caes_spiders.teaching.opening import open_corrected
+    from caes_spiders.knowledge.database import Database
 
-    with closing(open_corrected()) as database, database.read() as connection:
+    with closing(Database()) as database, database.read() as connection:
         yield connection
 
 
 @contextmanager
 def writing() -> Iterator["Connection"]:
-    from caes_spiders.teaching.opening import open_corrected
+    from caes_spiders.knowledge.database import Database
 
-    with closing(open_corrected()) as database, database.write() as connection:
+    with closing(Database()) as database, database.write() as connection:
         yield connection
 
 

@@ -33,6 +33,8 @@ from caes_spiders.knowledge.migrations import is_current, upgrade
 # Seconds that a writer waits for another process's transaction, or for a server.
 LOCK_TIMEOUT, CONNECT_TIMEOUT = 60, 10
 VALUES_PER_QUERY = 5000
+# The first with RETURNING and DROP COLUMN.
+LEAST_SQLITE = (3, 35)
 OFF = ("off", "none", "0", "false")
 
 
@@ -98,6 +100,11 @@ def database_url(address: str | None) -> URL:
 
 
 def new_engine(url: URL) -> Engine:
+    if url.drivername == "sqlite" and sqlite3.sqlite_version_info < LEAST_SQLITE:
+        raise DatabaseError(
+            f"CaES needs SQLite {'.'.join(map(str, LEAST_SQLITE))} or later, and this Python has "
+            f"{sqlite3.sqlite_version}. Use a newer Python, or name PostgreSQL in CAES_DATABASE_URL."
+        )
     as_json = partial(json.dumps, ensure_ascii=False, separators=(",", ":"))
     # A reader may write meanwhile. In a pool of limited size, such readers would all wait for each other.
     engine_for = partial(create_engine, url, json_serializer=as_json, max_overflow=-1)

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import accumulate
 from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, Float, Integer, Subquery, Text, bindparam, text
@@ -11,11 +12,12 @@ from caes_spiders.analysis.words import stop_words
 from caes_spiders.knowledge.words import joined_words, plain_words, stems
 from caes_spiders.schema.result import Result
 
-INDEXED_LENGTH = 100_000
 CODE_FIELDS = {"brand": "Brand", "gtin": "GTIN", "sku": "SKU", "mpn": "MPN"}
 GTIN_LENGTHS = (12, 13, 14)
 # PostgreSQL's rank hardly counts a word's later places.
 RANKED_PLACES = 8
+# A tsvector holds under a megabyte of words and places, and counts no place beyond this one.
+TSVECTOR_BYTES, LAST_PLACE = (1 << 20) - 1, 16383
 # Each word that a page has as it was typed outweighs any score. Only a query's first words are checked,
 # and stop words only where it has no others.
 EXACT_BONUS, MAX_EXACT_WORDS = 1000, 8
@@ -58,7 +60,7 @@ def code_spellings(page: Result) -> Iterator[str]:
 
 
 def entry_of(page: Result) -> Entry:
-    title, body = page.title or "", (page.text or "")[:INDEXED_LENGTH]
+    title, body = page.title or "", page.text or ""
     name = page.product["name"] if page.product and page.product["name"] != title else None
     codes = "\n".join([name or "", *sorted(set(code_spellings(page)))])
     parts = (
@@ -124,11 +126,17 @@ def postgres_row(entry: Entry) -> dict[str, object]:
     places: dict[str, list[str]] = defaultdict(list)
     weighted = ((word, weight) for words, weight in zip(entry[:3], "ADC", strict=True) for word in words)
     for place, (word, weight) in enumerate(weighted, 1):
-        if len(places[word]) < RANKED_PLACES:
-            places[word].append(f"{place}{weight}")
-    lexemes = [f"'{word}':{','.join(found)}" for word, found in places.items()]
+        found = places[word]
+        if len(found) < RANKED_PLACES and (place < LAST_PLACE or weight != "D"):
+            found.append(f"{place}{weight}")
+    # Where not all fit, the exact spellings are left out first, and then the end of the text.
+    wanted = dict.fromkeys([*entry.title, *entry.extra, *entry.body, *(f"={word}" for word in entry.exact)])
+    sizes = accumulate(
+        len(word.encode()) + (3 + 2 * len(places[word]) if places[word] else 0) for word in wanted
+    )
+    fitting = (word for word, size in zip(wanted, sizes, strict=True) if size < TSVECTOR_BYTES)
     return {
-        "words": " ".join([*lexemes, *(f"'={word}'" for word in entry.exact)]),
+        "words": " ".join(f"'{word}':{','.join(places[word])}".rstrip(":") for word in fitting),
         "stems": "|".join(f" {' '.join(words)} " for words in entry[:3]),
     }
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from sqlalchemy import Connection, delete, exists, func, select, tuple_, update
+from sqlalchemy import Connection, Select, delete, exists, func, select, tuple_, update
 
 from caes_spiders.knowledge import tables as t
 from caes_spiders.knowledge.catalogue import identify, products_at
@@ -43,15 +43,21 @@ def write_visits(connection: Connection, pages: Mapping[int, CrawledPage], run_i
     upsert(connection, t.visits, rows)
 
 
+def last_visit(page_id: int) -> Select[Any]:
+    """Select the visit that fetched a page's stored HTML. There is none once its run is deleted."""
+    visit = t.visits.c
+    fetched = select(t.pages.c.fetched_at).where(t.pages.c.id == page_id).scalar_subquery()
+    last = select(t.visits).where(visit.page_id == page_id, visit.fetched_at == fetched)
+    return last.order_by(visit.run_id.desc()).limit(1)
+
+
 def revise_visits(connection: Connection, pages: Mapping[int, CrawledPage]) -> None:
     """Put a new analysis of the same HTML in place of the last, in all the visits that shared that."""
     results, offers = write_results(connection, pages), write_offers(connection, pages)
     for page_id in pages:
         of_page = t.visits.c.page_id == page_id
-        latest = (
-            select(t.visits.c.result_digest).where(of_page).order_by(t.visits.c.fetched_at.desc()).limit(1)
-        )
-        shared = update(t.visits).where(of_page, t.visits.c.result_digest == latest.scalar_subquery())
+        latest = last_visit(page_id).with_only_columns(t.visits.c.result_digest).scalar_subquery()
+        shared = update(t.visits).where(of_page, t.visits.c.result_digest == latest)
         connection.execute(
             shared.values(result_digest=results[page_id]["result_digest"], offers_digest=offers[page_id])
         )

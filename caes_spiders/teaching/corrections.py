@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from sqlalchemy import Connection, select, update
+from sqlalchemy import Connection
 
 from caes_spiders.errors import NotStoredError, about
 from caes_spiders.knowledge import entities
@@ -27,13 +27,6 @@ def correct_page(
         standing = labels_at(connection, url)
     analyse_again(database, base, is_at(url))
     return standing
-
-
-def apply_pending(database: Database, base: Profile) -> None:
-    """Analyse again the pages whose corrections came from an earlier release, or from a file."""
-    analyse_again(database, base, t.pages.c.key.in_(select(t.labels.c.key).where(t.labels.c.pending)))
-    with database.write() as connection:
-        connection.execute(update(t.labels).where(t.labels.c.pending).values(pending=False))
 
 
 def corrected_address(connection: Connection, page: int | str) -> str:

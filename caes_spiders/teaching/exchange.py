@@ -4,9 +4,10 @@ from collections.abc import Collection
 from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
-from sqlalchemy import Connection
+from sqlalchemy import Connection, select
 
 from caes_spiders.errors import CaesError
+from caes_spiders.knowledge import tables as t
 from caes_spiders.knowledge.database import Database
 from caes_spiders.knowledge.entities import add_entity, own_entities
 from caes_spiders.knowledge.lessons.fields import add_example, read_examples
@@ -17,9 +18,8 @@ from caes_spiders.page.urls import absolute_url
 from caes_spiders.profile import Profile
 from caes_spiders.schema.plain import plain_value
 from caes_spiders.schema.taught import TaughtField, checked_name
-from caes_spiders.teaching.corrections import apply_pending
 from caes_spiders.teaching.fields import on_sites
-from caes_spiders.teaching.reanalysis import apply_to_latest
+from caes_spiders.teaching.reanalysis import analyse_again, apply_to_latest
 
 PARTS = ("fields", "patterns", "corrections", "topics", "entities")
 
@@ -96,6 +96,7 @@ def parse_lessons(text: str, source: str) -> Lessons:
 
 def import_lessons(database: Database, base: Profile, lessons: Lessons) -> dict[str, int]:
     """Add all of it or, where a part is faulty, nothing. Return how many of each part there were."""
+    just_corrected = select(t.labels.c.key).where(t.labels.c.made_at >= t.now())
     with database.write() as connection:
         for name, texts in lessons.topics.items():
             add_topic(connection, name, texts)
@@ -109,7 +110,7 @@ def import_lessons(database: Database, base: Profile, lessons: Lessons) -> dict[
             add_entity(connection, entity.name, entity.type, entity.aliases)
         for example in lessons.fields:
             add_example(connection, checked_example(example))
-    apply_pending(database, base)
+    analyse_again(database, base, t.pages.c.key.in_(just_corrected))
     apply_to_latest(database, base, on_sites(example.site for example in lessons.fields))
     return {part: len(getattr(lessons, part)) for part in PARTS}
 
@@ -119,7 +120,7 @@ def add_correction(connection: Connection, correction: CorrectionLesson) -> None
         raise CaesError(f"A correction needs a page's address, not {url[:80]!r}.")
     for kind, value in (("page_type", correction.page_type), ("topic", correction.topic)):
         if value:
-            set_label(connection, url, kind, value, pending=True)
+            set_label(connection, url, kind, value)
 
 
 def checked_example(example: TaughtField) -> TaughtField:

@@ -6,17 +6,22 @@ from itertools import islice
 
 from sqlalchemy import ColumnElement, Connection, func, select
 
+from caes_spiders.analysis.choice import ON_REQUEST, choose_extractors
 from caes_spiders.analysis.templates import Match, Templates
 from caes_spiders.analysis.templates.sketch import sketch_of
+from caes_spiders.extractors.table import EXTRACTORS
 from caes_spiders.knowledge import tables as t
 from caes_spiders.knowledge.database import Database
 from caes_spiders.knowledge.lessons import learned_profile
 from caes_spiders.knowledge.pages import HAS_HTML, html_of, latest_ids, read_pages, read_templates
 from caes_spiders.knowledge.storage import Visit, store_pages
+from caes_spiders.knowledge.visits import last_visit
 from caes_spiders.library import analyse
 from caes_spiders.page import Page
 from caes_spiders.profile import Profile
 from caes_spiders.schema.pages import StoredPage, values_of
+from caes_spiders.schema.result import Result
+from caes_spiders.schema.taught import TaughtField
 
 PAGES_PER_WRITE = 20
 # What is taught reaches this many stored pages at once, the latest first. `caes reanalyse` does the rest.
@@ -57,13 +62,39 @@ def visit_again(
     profile: Profile,
     forgotten: Collection[str],
 ) -> Visit:
+    """Return a page analysed with the arguments of the run that fetched it, and with no less than it had."""
     page, template, match = parsed_again(connection, item, templates)
-    result = analyse(page, item.query, None, profile, match)
-    # What a crawl was asked for, or took from the user's own extractors, is not found again by default.
-    extras = {name: value for name, value in item.extras.items() if name not in forgotten} | result.extras
+    run = last_visit(item.id).with_only_columns(t.visits.c.run_id).scalar_subquery()
+    arguments = connection.scalar(select(t.runs.c.arguments).where(t.runs.c.id == run)) or {}
+    profile = profile.asking_for(arguments.get("field", []))
+    result = analyse(page, item.query, arguments.get("extractors"), profile, match)
+    if left_out := extractors_to_keep(item, result, profile):
+        result = analyse(page, item.query, result.extractors + left_out, profile, match)
+    # Only what was taught on this site may take a field's value away.
+    taught = {
+        one.name for one in profile.fields if isinstance(one, TaughtField) and one.site in (None, item.site)
+    }
+    earlier = {name: value for name, value in item.extras.items() if name not in (*forgotten, *taught)}
+    extras = earlier | {
+        name: value for name, value in result.extras.items() if value is not None or name not in earlier
+    }
     own = [name for name in item.extractors if name in extras and name not in result.extractors]
-    kept = replace(result, contacts=item.contacts, extras=extras, extractors=result.extractors + own)
+    kept = replace(
+        result,
+        extras=extras,
+        extractors=result.extractors + own,
+        fields=result.fields if match else item.fields,
+    )
     return Visit(replace(item, **values_of(kept)), template=template)
+
+
+def extractors_to_keep(old: Result, new: Result, profile: Profile) -> list[str]:
+    """Return the extractors that ran before and were not chosen now, less any that a new type rules out."""
+    left_out = [name for name in old.extractors if name in EXTRACTORS and name not in new.extractors]
+    if old.page_type == new.page_type:
+        return left_out
+    suited = choose_extractors(left_out, new.page_types, replace(profile, ratings={}))
+    return [name for name in left_out if name in suited or name in ON_REQUEST]
 
 
 def parsed_again(

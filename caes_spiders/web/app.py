@@ -13,9 +13,8 @@ from starlette.exceptions import HTTPException
 
 from caes_spiders.configuration import read_configuration
 from caes_spiders.errors import CaesError, NotStoredError
-from caes_spiders.knowledge.database import DatabaseError
+from caes_spiders.knowledge.database import Database, DatabaseError
 from caes_spiders.schema.plain import plain_value
-from caes_spiders.teaching.opening import open_corrected
 from caes_spiders.watching.running import BusyError
 from caes_spiders.watching.scheduler import Scheduler
 from caes_spiders.web import api, views
@@ -36,7 +35,7 @@ def create_app(host: str = "127.0.0.1") -> FastAPI:
         )
     # FastAPI's own documentation pages load scripts from outside.
     app = FastAPI(title="CaES", docs_url=None, redoc_url=None, lifespan=lifespan)
-    app.state.crawls = Crawls(open_corrected())
+    app.state.crawls = Crawls(Database())
     app.state.scheduler = Scheduler(app.state.crawls.database)
     app.state.commands, app.state.readers = Commands(), asyncio.Semaphore(MAX_READERS)
     for router in api.ROUTERS:

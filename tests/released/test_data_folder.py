@@ -4,20 +4,20 @@ It holds two crawls of a shop, between which a price fell and a kettle sold out,
 labels and a training; a topic, a pattern, a term and a black-listed site.
 """
 
-import os
+import json
 import shutil
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 from fastapi.testclient import TestClient
-from sqlalchemy import MetaData, Table, create_engine
 
 from caes_spiders import extract
-from caes_spiders.knowledge.database import add, database_url, new_engine
-from caes_spiders.knowledge.migrations import VERSION_TABLE, upgrade
 from caes_spiders.web.app import create_app
 from tests.support import pages
 from tests.support.commands import caes, caes_json
+from tests.support.released import copy_to_postgres
 
 SHOP, SCHOOL = "http://127.0.0.1:44157", "http://127.0.0.2:41781"
 
@@ -90,8 +90,22 @@ def test_its_corrections_are_in_the_stored_results_without_a_reanalysis():
     assert [page["page_type"] for page in run] == ["forum"] * 5
 
 
+def test_opening_it_applies_a_label_and_changes_nothing_else_of_a_page(data_folder):
+    def contents():
+        with closing(sqlite3.connect(data_folder / "caes.db")) as raw:
+            rows = raw.execute(
+                "SELECT result, text, markdown FROM properties NATURAL JOIN page_texts"
+            ).fetchall()
+        labelled = ("page_type", "page_types", "topic", "topics", "version")
+        return [(json.loads(result) | dict.fromkeys(labelled), *texts) for result, *texts in rows]
+
+    before = contents()
+    assert caes_json("show", f"{SCHOOL}/lessons/1")["page_types"] == {"forum": 1}
+    assert contents() == before
+
+
 def test_the_same_rows_on_postgresql_are_upgraded_and_every_screen_shows_them(postgres, data_folder):
-    copy_to_postgres(data_folder / "caes.db")
+    copy_to_postgres(data_folder / "caes.db", "0001")
     web = TestClient(create_app(), "http://localhost")
     expected = {
         "/runs/2?sort=price&q=kettle": "29.90 → 24.90",
@@ -111,20 +125,3 @@ def test_the_same_rows_on_postgresql_are_upgraded_and_every_screen_shows_them(po
         "/watches?like=2": "New watch",
     }
     assert [path for path, text in expected.items() if text not in web.get(path).text] == []
-
-
-def copy_to_postgres(path):
-    """Give PostgreSQL that release's tables and rows. Its full-text index is made anew by the upgrade."""
-    source, engine, tables = (
-        create_engine(f"sqlite:///{path}"),
-        new_engine(database_url(os.environ["CAES_DATABASE_URL"])),
-        MetaData(),
-    )
-    with source.connect() as old, engine.begin() as new:
-        upgrade(new, "the copy", "0001")
-        tables.reflect(new, only=lambda name, _: name not in ("page_index", VERSION_TABLE))
-        for table in tables.sorted_tables:
-            rows = old.execute(Table(table.name, MetaData(), autoload_with=old).select())
-            add(new, table, rows.mappings().all())
-    for opened in (source, engine):
-        opened.dispose()

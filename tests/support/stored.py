@@ -10,7 +10,9 @@ from caes_spiders.schema.pages import CrawledPage
 
 def store_run(database, pages, query="kettle", day=1, drops=(), profile=None, **arguments):
     """Store pages, given as HTML by address, as one finished run. Return its id."""
-    results = extract_site([(html, url) for url, html in pages.items()], query, profile=profile)
+    results = extract_site(
+        [(html, url) for url, html in pages.items()], query, arguments.get("extractors"), profile=profile
+    )
     crawled = {"query": query, "fetched_at": f"2026-03-{day:02}T08:00:00+00:00", "rendered": False}
     stored = [
         Visit(

@@ -33,9 +33,7 @@ def is_at(url: str) -> ColumnElement[bool]:
     return (t.labels.c.key == page_key(url)) | (t.labels.c.url == url)
 
 
-def set_label(
-    connection: Connection, url: str, kind: str, value: str | None, *, pending: bool = False
-) -> None:
+def set_label(connection: Connection, url: str, kind: str, value: str | None) -> None:
     """Correct a page's `page_type` or `topic`. None takes the correction back."""
     connection.execute(delete(t.labels).filter_by(kind=kind).where(is_at(url)))
     if value is None:
@@ -44,11 +42,7 @@ def set_label(
     if value not in choices:
         raise CaesError(f"Unknown {kind.replace('_', ' ')} {value!r}: choose from {', '.join(choices)}.")
     label = {"key": page_key(url), "kind": kind, "url": url, "value": value}
-    upsert(connection, t.labels, [label | {"made_at": t.now(), "pending": pending}])
-
-
-def has_pending_labels(connection: Connection) -> bool:
-    return connection.scalar(select(t.labels.c.key).where(t.labels.c.pending).limit(1)) is not None
+    upsert(connection, t.labels, [label | {"made_at": t.now()}])
 
 
 def list_corrections(connection: Connection) -> list[Correction]:

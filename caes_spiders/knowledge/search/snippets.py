@@ -9,7 +9,7 @@ from typing import NamedTuple
 import regex
 
 from caes_spiders.analysis.words import LETTER, UNSPACED, UNSPACED_LETTER
-from caes_spiders.knowledge.index import INDEXED_LENGTH, Query, stated_codes
+from caes_spiders.knowledge.index import Query, stated_codes
 from caes_spiders.knowledge.words import COMPOUND, MAX_WORD_LENGTH, joined_words, plain_words, stems
 from caes_spiders.schema.result import Result
 
@@ -55,7 +55,7 @@ class Token(NamedTuple):
 
 def snippet_of(page: Result, query: Query) -> Snippet:
     """Return the best stretch of the page's text or, where they say more, of its codes or its title."""
-    text = " ".join((page.text or "")[:INDEXED_LENGTH].split())
+    text = " ".join((page.text or "").split())
     if (best := best_stretch(text, query)).merit[0] == len(query.clauses):
         return best
     codes = " · ".join(f"{label} {value}" for label, value in stated_codes(page))

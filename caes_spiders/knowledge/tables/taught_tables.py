@@ -8,13 +8,7 @@ ratings = Table(
     "ratings", metadata, *text_keys("key", "extractor"), *texts("url", "page_type"), Column("good", Boolean)
 )
 labels = Table(
-    "labels",
-    metadata,
-    *text_keys("key", "kind"),
-    *texts("url", "value"),
-    Column("made_at", DateTime),
-    # It came from an earlier release or from a file, and its page's stored result has yet to follow it.
-    Column("pending", Boolean),
+    "labels", metadata, *text_keys("key", "kind"), *texts("url", "value"), Column("made_at", DateTime)
 )
 patterns = Table("patterns", metadata, own_id(), *texts("topic", "name", "expression"))
 topics = Table("topics", metadata, *text_keys("name"), Column("texts", JSON))
