@@ -27,7 +27,7 @@ from sqlalchemy.exc import ArgumentError, SQLAlchemyError
 
 from caes_spiders.configuration import read_configuration
 from caes_spiders.errors import CaesError
-from caes_spiders.folders import data_folder
+from caes_spiders.folders import data_folder, make_private_database, make_private_folder
 from caes_spiders.knowledge.migrations import is_current, upgrade
 
 # Seconds that a writer waits for another process's transaction, or for a server.
@@ -111,7 +111,11 @@ def new_engine(url: URL) -> Engine:
     try:
         if url.drivername != "sqlite":
             return engine_for(pool_pre_ping=True, connect_args={"connect_timeout": CONNECT_TIMEOUT})
-        Path(url.database or "").parent.mkdir(parents=True, exist_ok=True)
+        path = Path(url.database or "")
+        if path.parent.absolute() == data_folder().absolute():
+            make_private_folder(path.parent)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        make_private_database(path)
     except ImportError:
         raise CaesError("PostgreSQL needs its driver: install CaES with the `postgres` extra.") from None
     except OSError as error:

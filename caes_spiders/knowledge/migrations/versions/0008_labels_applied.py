@@ -7,7 +7,7 @@ import sqlalchemy as sa
 import zstandard
 from alembic import op
 
-revision, down_revision = "0007", "0006"
+revision, down_revision = "0008", "0007"
 
 properties = sa.table("properties", sa.column("page_id"), sa.column("result", sa.JSON()))
 results = sa.table(
