@@ -5,8 +5,10 @@ import io
 import re
 import warnings
 import zipfile
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
+from typing import TextIO
 
 from w3lib.encoding import read_bom
 
@@ -15,23 +17,32 @@ from caes_spiders.errors import CaesError
 MAX_FILE_BYTES = 50 * 1024 * 1024
 WORKBOOKS, OTHER_SPREADSHEETS = (".xlsx", ".xlsm"), (".xls", ".xlsb", ".ods", ".numbers")
 MAX_COLUMNS = 200
+NOT_TEXT = "{} is not UTF-8 text. Save it with that encoding."
 
 
-def read_text(path: Path) -> str:
-    """Return a file's text: UTF-8, or what its byte-order mark says. Lines end in a line feed."""
+@contextmanager
+def open_text(path: Path) -> Iterator[TextIO]:
+    """Open a file as UTF-8, or as what its byte-order mark says. Lines end in a line feed."""
     try:
-        if path.stat().st_size > MAX_FILE_BYTES:
-            raise CaesError(f"{path} is larger than {MAX_FILE_BYTES >> 20} MB. Split it.")
-        content = path.read_bytes()
-        encoding, mark = read_bom(content)
-        text = content[len(mark or b"") :].decode(encoding or "utf-8")
+        with path.open("rb") as file:
+            encoding, mark = read_bom(file.peek(4))
+            file.read(len(mark or b""))
+            yield io.TextIOWrapper(file, encoding or "utf-8")
     except OSError as error:
         raise CaesError(f"Cannot read {path}: {error.strerror}.") from error
     except UnicodeError:
-        text = "\0"
+        raise CaesError(NOT_TEXT.format(path)) from None
+
+
+def read_text(path: Path) -> str:
+    """Return the text of a file that is small enough to hold in memory."""
+    with open_text(path) as file:
+        if path.stat().st_size > MAX_FILE_BYTES:
+            raise CaesError(f"{path} is larger than {MAX_FILE_BYTES >> 20} MB. Split it.")
+        text = file.read()
     if "\0" in text:
-        raise CaesError(f"{path} is not UTF-8 text. Save it with that encoding.")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+        raise CaesError(NOT_TEXT.format(path))
+    return text
 
 
 def read_table(path: Path, sign: re.Pattern[str]) -> str:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, TypeAlias
 
 from caes_spiders.analysis.view import View
 from caes_spiders.extractors.article import find_article
-from caes_spiders.extractors.asked import find_asked, taught_candidates
+from caes_spiders.extractors.asked import taught_candidates, with_asked
 from caes_spiders.extractors.attributes import find_attributes, find_pattern_attributes
 from caes_spiders.extractors.breadcrumbs import find_breadcrumbs
 from caes_spiders.extractors.contacts import find_contacts
@@ -64,5 +64,5 @@ ON_EVERY_PAGE: dict[str, Step] = {
         result, attributes=result.attributes or find_pattern_attributes(view)
     ),
     "entities": lambda view, result: replace(result, entities=find_entities(view, result)),
-    "fields": lambda view, result: replace(result, extras=find_asked(view, result)),
+    "fields": lambda view, result: replace(result, extras=with_asked(view, result)),
 }

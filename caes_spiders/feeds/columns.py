@@ -53,7 +53,13 @@ class Layout:
 
     def columns(self, usual: Sequence[str] = COLUMNS) -> Mapping[str, str]:
         """Return the heading of each column, by its field."""
-        return self.fields or {name: name for name in (*usual, *self.asked)}
+        if self.fields:
+            return self.fields
+        # An asked field may share its name with a built-in one, and neither may hide the other.
+        asked = {f"extras.{name}" if type_of(name) else name: name for name in self.asked}
+        return {name: name for name in usual} | {
+            path: path if name in usual else name for path, name in asked.items()
+        }
 
 
 def type_of(name: str) -> Any:

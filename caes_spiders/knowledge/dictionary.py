@@ -37,6 +37,17 @@ def set_concept(connection: Connection, name: str, terms: Iterable[str]) -> None
     )
 
 
+def add_terms(connection: Connection, name: str, terms: Iterable[str]) -> None:
+    """Give a concept more terms, beside those that it has."""
+    set_concept(connection, name, [*terms_of(connection, name), *terms])
+
+
+def terms_of(connection: Connection, name: str) -> list[str]:
+    name = typed_words(name).lower()
+    own = connection.scalar(select(concepts.c.terms).filter_by(name=name))
+    return list(load_data("terms").get(name, ()) if own is None else own)
+
+
 def related_terms(connection: Connection) -> dict[tuple[str, ...], list[tuple[str, ...]]]:
     """Return, for each term's index words, those of all the terms of its concepts."""
     related: dict[tuple[str, ...], list[tuple[str, ...]]] = {}

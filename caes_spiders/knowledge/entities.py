@@ -105,7 +105,7 @@ def own_entities(connection: Connection) -> list[KnownEntity]:
 
 
 def add_entity(connection: Connection, name: str, kind: str, aliases: Iterable[str] = ()) -> KnownEntity:
-    """Name an entity, in place of an earlier one of that name."""
+    """Name an entity. An earlier one of that name takes this type, and keeps its aliases."""
     name, *others = (typed_words(one) for one in (name, *filter(str.strip, aliases)))
     for one in (name, *others):
         if not 1 < len(one) <= MAX_NAME_LENGTH or not any(map(str.isalnum, one)):
@@ -113,7 +113,8 @@ def add_entity(connection: Connection, name: str, kind: str, aliases: Iterable[s
                 raise CaesError(
                     f"An entity's name needs a word, in 2 to {MAX_NAME_LENGTH} characters: {one[:40]!r}."
                 )
-    entity = KnownEntity(name, checked_type(kind), tuple(dict.fromkeys(others)), is_own=True)
+    known = connection.scalar(select(t.entities.c.aliases).filter_by(key=entity_key(name))) or ()
+    entity = KnownEntity(name, checked_type(kind), tuple(dict.fromkeys([*known, *others])), is_own=True)
     upsert(
         connection,
         t.entities,

@@ -4,10 +4,12 @@ import json
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
+import ijson  # type: ignore[import-untyped]
 from pydantic import TypeAdapter, ValidationError
 from sqlalchemy import Connection
 
@@ -22,9 +24,9 @@ from caes_spiders.schema.pages import CrawledPage, values_of
 from caes_spiders.schema.plain import plain_value
 from caes_spiders.schema.result import PAGE_TYPES
 from caes_spiders.schema.stored import from_stored
-from caes_spiders.user_files import read_text
+from caes_spiders.user_files import open_text
 
-BATCH = 200
+BATCH, CHUNK = 200, 1 << 16
 PAGES_IMPORTED = "Pages imported: {imported}. Stored pages kept, as they are no older: {kept}."
 PRICE = re.compile(r"\d{1,15}(?:\.\d+)?")
 checker = TypeAdapter(CrawledPage)
@@ -55,12 +57,9 @@ def import_pages(connection: Connection, path: Path) -> dict[str, int]:
 def pages_in(path: Path) -> Iterator[CrawledPage]:
     if path.suffix.lower() not in (".jsonl", ".json"):
         raise CaesError(f"Cannot import {path.name}: give a .jsonl or .json file from `caes export`.")
-    text, number = read_text(path).strip(), 1
+    number = 1
     try:
-        items = (
-            json.loads(text) if text.startswith("[") else map(json.loads, filter(str.strip, text.split("\n")))
-        )
-        for item in items:
+        for item in items_in(path):
             yield page_of(item)
             number += 1
     except ValidationError as error:
@@ -68,8 +67,23 @@ def pages_in(path: Path) -> Iterator[CrawledPage]:
         raise CaesError(
             f"{path}, page {number}: {'.'.join(map(str, fault['loc']))}: {fault['msg']}."
         ) from None
-    except (ValueError, TypeError, OverflowError, RecursionError) as error:
-        raise CaesError(f"{path}, page {number}: {error}. It should be a file from `caes export`.") from None
+    except CaesError:
+        raise
+    except (ValueError, TypeError, OverflowError, RecursionError, ijson.JSONError) as error:
+        cause = str(error).partition("\n")[0].rstrip(".")
+        raise CaesError(f"{path}, page {number}: {cause}. It should be a file from `caes export`.") from None
+
+
+def items_in(path: Path) -> Iterator[Any]:
+    """Yield the members of a JSON array, or the values of JSON Lines, holding one at a time."""
+    with open_text(path) as file:
+        is_array = file.read(CHUNK).lstrip().startswith("[")
+    with open_text(path) as file:
+        if is_array:
+            chunks = map(str.encode, iter(partial(file.read, CHUNK), ""))
+            yield from ijson.items(ijson.from_iter(chunks), "item", use_float=True)
+        else:
+            yield from map(json.loads, filter(str.strip, file))
 
 
 def page_of(item: Any) -> CrawledPage:

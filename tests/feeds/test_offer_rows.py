@@ -59,3 +59,14 @@ def test_a_list_that_was_taken_for_a_product_keeps_its_records(tmp_path):
     doubtful = replace(listing, page_type="product", product=priceless, extractors=["product", "records"])
     for layout in (Layout(), Layout("offers")):
         assert [row["price"] for row in sheet([doubtful], tmp_path, layout)] == ["19.90", "29.90", "39.90"]
+
+
+def test_an_asked_field_with_a_built_in_name_gets_a_column_of_its_own(tmp_path):
+    page = kettle(1)
+    page.extras = {"url": "/manual.pdf", "site": "Leeds", "rating": "A++", "title": "Dr"}
+    for rows in ("pages", "offers"):
+        (row,) = sheet([page], tmp_path, Layout(rows, asked=list(page.extras)))
+        assert [row[name] for name in ("extras.url", "extras.site", "extras.rating", "title")] == [
+            *page.extras.values()
+        ]
+        assert row["url"] == f"{SHOP}/p/1"

@@ -1,6 +1,7 @@
 """The fields that a user asked for by name, or taught by example."""
 
 from collections import defaultdict
+from typing import Any
 
 from caes_spiders.analysis.candidates import TAUGHT, Candidate, load_scorer
 from caes_spiders.analysis.view import Reading, View
@@ -14,6 +15,11 @@ from caes_spiders.schema.taught import TaughtField, field_names
 
 # A page this like one on which the user pointed at a price or the stock is a product page too.
 SAME_TEMPLATE = 0.85
+
+
+def with_asked(view: View, result: Result) -> dict[str, Any]:
+    """Return `extras` with the asked fields. What a user's own spider has put there stays."""
+    return find_asked(view, result) | result.extras
 
 
 def find_asked(view: View, result: Result) -> dict[str, str | None]:

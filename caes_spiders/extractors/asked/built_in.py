@@ -13,6 +13,7 @@ PRICES = ("price", "regular_price")
 NOTICES = {"in stock": "InStock", "out of stock": "OutOfStock"}
 CORRECTED = {
     **{name: name for name in ("name", "price", "currency", "availability", "brand", "sku", "mpn", "gtin")},
+    "description": "description",
     **dict.fromkeys(("regular price", "former price"), "regular_price"),
     **dict.fromkeys(("stock", *NOTICES), "availability"),
 }

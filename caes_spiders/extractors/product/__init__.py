@@ -62,7 +62,9 @@ def read_product(page: Page, scorer: Scorer) -> Product | None:
         "rating": rating,
         "review_count": review_count,
         "image": next(iter(images), None),
-        "variants": find_variants(page, stated, focus.name, currency),
+        "variants": find_variants(
+            page, stated, focus.name, currency, {one.field: one.value for one in scorer.taught}
+        ),
         "description": scorer.value("description", description_candidates(focus, stated)),
         "images": images,
         "condition": scorer.value(

@@ -1,18 +1,23 @@
 """The product's variants, each with all that the page's sources say of it."""
 
+from collections.abc import Mapping
 from dataclasses import fields, replace
+from decimal import Decimal
 
 from w3lib.url import add_or_replace_parameters
 
 from caes_spiders.extractors.product.options import Options
 from caes_spiders.extractors.product.stated import Offer, Stated
-from caes_spiders.extractors.product.stated.selection import keys_of
+from caes_spiders.extractors.product.stated.selection import Selection, keys_of
 from caes_spiders.page import Page
 from caes_spiders.schema.blank import blank
 from caes_spiders.schema.result import Variant
 
 
-def find_variants(page: Page, stated: Stated, name: str, currency: str | None) -> list[Variant]:
+def find_variants(
+    page: Page, stated: Stated, name: str, currency: str | None, corrections: Mapping[str, str]
+) -> list[Variant]:
+    """Return the variants. `corrections` are the user's values for the product as the page shows it."""
     lists = [offers for statement in stated.statements if len(offers := distinct(statement.offers)) > 1]
     if not lists:
         return []
@@ -24,7 +29,35 @@ def find_variants(page: Page, stated: Stated, name: str, currency: str | None) -
             for same in [index[key] for key in keys_of(offer) if key in index][:1]:
                 fill(offer, same)
     Options(page).fill(merged)
+    if corrections:
+        correct(merged, Selection(page), corrections)
     return [as_variant(page, offer, name, currency) for offer in merged]
+
+
+def correct(offers: list[Offer], selection: Selection, corrections: Mapping[str, str]) -> None:
+    """Give the user's values to the variant on show, and to those of which the page says the same."""
+    shown = selection.addressed(offers) or selection.preset(offers)
+    priced = at_shown_price(offers, shown, corrections.get("price"))
+    stock = corrections.get("availability")
+    # With no variant on show, "in stock" says only that some variant is.
+    is_true_already = stock == "InStock" and any(offer.availability == stock for offer in offers)
+    reached = {
+        "price": priced,
+        "regular_price": priced,
+        "currency": offers,
+        "availability": shown or ([] if is_true_already else offers),
+        **dict.fromkeys(("sku", "gtin"), shown if len(shown) == 1 else []),
+    }
+    for field in reached.keys() & corrections.keys():
+        for offer in reached[field]:
+            setattr(offer, "stock_status" if field == "availability" else field, corrections[field])
+
+
+def at_shown_price(offers: list[Offer], shown: list[Offer], corrected: str | None) -> list[Offer]:
+    """Return the variants that the page's price is for. Where it chooses none, that is a "from" price."""
+    prices = [Decimal(offer.price) for offer in shown or offers if offer.price]
+    price = Decimal(corrected) if corrected and Decimal(corrected) in prices else min(prices, default=None)
+    return [offer for offer in offers if offer in shown or (offer.price and Decimal(offer.price) == price)]
 
 
 def distinct(offers: list[Offer]) -> list[Offer]:

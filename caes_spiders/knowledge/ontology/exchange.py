@@ -9,7 +9,7 @@ from sqlalchemy import Connection
 
 from caes_spiders.errors import CaesError
 from caes_spiders.feeds.drafts import replacing_text
-from caes_spiders.knowledge.dictionary import all_concepts, set_concept
+from caes_spiders.knowledge.dictionary import add_terms, all_concepts, set_concept
 from caes_spiders.knowledge.ontology.model import source_triples
 from caes_spiders.knowledge.ontology.syntax import CAES, RDF_WRITERS, Triple, named, read_graph
 from caes_spiders.knowledge.sources import list_site, own_entries, rank_sources
@@ -95,7 +95,7 @@ def dictionary_triples(connection: Connection) -> Iterator[Triple]:
 
 
 def import_dictionary(connection: Connection, path: Path) -> int:
-    """Add a SKOS file's concepts, in place of those with the same names. Return their number."""
+    """Add a SKOS file's terms to the dictionary, and remove the concepts that it deprecates. Count them."""
     graph = read_graph(path)
     subjects = set(graph.subjects(SKOS.prefLabel))
     if not subjects:
@@ -108,6 +108,8 @@ def import_dictionary(connection: Connection, path: Path) -> int:
         others = sorted(
             str(label) for link in (SKOS.altLabel, SKOS.hiddenLabel) for label in graph.objects(subject, link)
         )
-        terms = [] if is_set(graph, subject, OWL.deprecated) else [*map(str, preferred[1:]), *others]
-        set_concept(connection, str(preferred[0]), terms)
+        if is_set(graph, subject, OWL.deprecated):
+            set_concept(connection, str(preferred[0]), ())
+        else:
+            add_terms(connection, str(preferred[0]), [*map(str, preferred[1:]), *others])
     return len(subjects)

@@ -6,7 +6,7 @@ from urllib.parse import urlencode
 from fastapi import APIRouter, Form, Response, UploadFile
 
 from caes_spiders.errors import CaesError
-from caes_spiders.knowledge.dictionary import read_dictionary, set_concept
+from caes_spiders.knowledge.dictionary import add_terms, read_dictionary, set_concept
 from caes_spiders.knowledge.importing import PAGES_IMPORTED, import_pages
 from caes_spiders.knowledge.lessons import all_topics, check_topic
 from caes_spiders.knowledge.ontology.exchange import SOURCES_IMPORTED, import_dictionary, import_sources
@@ -90,7 +90,8 @@ def terms(connection: Reader) -> Response:
 
 
 @router.post("/terms")
-def save_concept(database: Stored, name: Field, terms: Field = "") -> Response:
+def save_concept(database: Stored, name: Field, terms: Field = "", edited: Field = "") -> Response:
+    """Add terms to a concept or, where its own row was edited, replace them."""
     with database.write() as connection:
-        set_concept(connection, name, filter(str.strip, terms.split(",")))
+        (set_concept if edited else add_terms)(connection, name, filter(str.strip, terms.split(",")))
     return see("/terms")
