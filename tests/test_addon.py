@@ -39,7 +39,9 @@ class Kettles(scrapy.Spider):
 
     def parse(self, response):
         yield {"length": len(response.body) > 0}
-        yield page_item(response)
+        item = page_item(response)
+        item.extras["shelf"] = "A"
+        yield item
 """
 
 
@@ -60,7 +62,9 @@ def test_a_user_s_spider_gets_pages_analysed_stored_and_exported_beside_its_own_
     analysed = sorted((item for item in feed if "url" in item), key=lambda item: item["url"])
     assert [item for item in feed if "url" not in item] == [{"length": True, "stamped": True}] * 4
     assert [item["product"]["price"] for item in analysed] == ["19.90", "24.90", "39.90", "49.90"]
-    assert all(item["template"] and item["extras"] == {"seen as": "product"} for item in analysed)
+    assert all(
+        item["template"] and item["extras"] == {"shelf": "A", "seen as": "product"} for item in analysed
+    )
     with (tmp_path / "pages.csv").open(encoding="utf-8-sig", newline="") as file:
         assert sorted(row["price"] for row in csv.DictReader(file)) == ["19.90", "24.90", "39.90", "49.90"]
     assert {(hit.headers["user-agent"], hit.path == "/robots.txt") for hit in shop.hits} == {("mine", False)}
