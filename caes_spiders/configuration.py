@@ -65,6 +65,7 @@ class Configuration(BaseSettings):
     browser_path: Annotated[str, AfterValidator(checked_program)] | None = Field(
         None, description="is the name or path of a program"
     )
+    browser_sandbox: Switch = True
     render_timeout: Seconds = 30
     redis_url: Secret = None
     lease: Seconds = 30

@@ -53,9 +53,11 @@ EXTENSIONS = {
     "caes_spiders.crawling.feeds.Feeds": 0,
     "caes_spiders.crawling.account.Account": 10,
 }
+FEED_STORAGES = dict.fromkeys(
+    ("", "file", "ftp", "ftps", "gs", "s3"), "caes_spiders.crawling.feed_files.GuardedStorage"
+)
 FEED_EXPORTERS = {
-    # A folder with a file for each page. crawling/feeds.py writes it without an exporter.
-    "markdown": "scrapy.exporters.BaseItemExporter",
+    "markdown": "caes_spiders.feeds.exporters.MarkdownExporter",
     "csv": "caes_spiders.feeds.exporters.CsvExporter",
     "xlsx": "caes_spiders.feeds.exporters.XlsxExporter",
     "parquet": "caes_spiders.feeds.exporters.ParquetExporter",

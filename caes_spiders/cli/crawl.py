@@ -90,7 +90,7 @@ def crawl(
     arguments |= {"include": include, "exclude": exclude, "only": only, "rows": rows}
     settings = settings_in(setting)
     if output:
-        settings["FEEDS"] = feeds_for(output, appends="JOBDIR" in settings)
+        settings["FEEDS"] = feeds_for(output)
     kept: list[CrawledPage] = []
 
     def keep(page: CrawledPage) -> None:
@@ -122,10 +122,10 @@ def settings_in(entries: list[str] | None) -> dict[str, Any]:
     return dict(entry.split("=", 1) for entry in entries or ())
 
 
-def feeds_for(names: list[str], *, appends: bool) -> dict[Path, dict[str, Any]]:
+def feeds_for(names: list[str]) -> dict[Path, dict[str, Any]]:
     from caes_spiders.feeds.files import format_of
 
-    return {Path(name).absolute(): {"format": format_of(name), "overwrite": not appends} for name in names}
+    return {Path(name).absolute(): {"format": format_of(name), "overwrite": True} for name in names}
 
 
 def crawl_here(

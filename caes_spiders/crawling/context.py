@@ -74,7 +74,7 @@ class Crawl:
         """Why the crawl has missed pages, in whole sentences."""
         self.failure: str | None = None
         """Why the crawl failed, in words for its user."""
-        self.has_broken_feed = self.is_cancelled = False
+        self.is_cancelled = False
         self.stopping: asyncio.Future[None] | None = None
         self.parts: dict[object, object] = {}
 

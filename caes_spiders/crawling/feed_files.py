@@ -1,145 +1,249 @@
-"""A feed on this machine's disk. Whenever a crawl is killed, what is at its path is whole."""
+"""Feed storages, for `FEED_STORAGES`. None lets a broken, empty or unfinished feed replace an earlier one."""
 
 import os
+import shutil
 from contextlib import suppress
+from io import BytesIO
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, Literal, Self
+from urllib.parse import urlsplit
 
-from scrapy.utils.misc import build_from_crawler
+from scrapy import Spider
+from scrapy.crawler import Crawler
+from scrapy.extensions.feedexport import FeedStorageProtocol
+from scrapy.utils.misc import build_from_crawler, load_object
+from w3lib.url import file_uri_to_path
 
+from caes_spiders.crawling.component import Component
 from caes_spiders.crawling.context import Crawl
 from caes_spiders.errors import CaesError
 from caes_spiders.feeds.drafts import draft_of
-from caes_spiders.feeds.exporters import FeedExporter
-from caes_spiders.feeds.markdown_folder import write_page
+from caes_spiders.feeds.files import FOLDER
 from caes_spiders.frontier.journal import Checkpoint
-from caes_spiders.schema.pages import CrawledPage
-from caes_spiders.schema.run import DroppedPage
 
 # A file in one of these is whole after every item, so that more can be added to it.
 LINE_FORMATS = ("jsonl", "jsonlines", "jl", "csv", "marshal", "pickle")
 
 
-class FeedFile:
+class Delivery(Component):
+    """What a crawl's feed storages share: how the crawl ended, and which files are open."""
+
+    def __init__(self, crawl: Crawl) -> None:
+        super().__init__(crawl)
+        self.content: Literal["whole", "partial", "empty"] = "whole"
+        self.open_files: list[LocalFile] = []
+        self.withheld: list[str] = []
+        """The feeds that were left as they were, because the crawl kept no page."""
+        self.is_broken = False
+
+    @property
+    def has_failed(self) -> bool:
+        """Whether a feed could not be written, here or by one of Scrapy's storages."""
+        counts = self.crawler.stats.get_stats()
+        return self.is_broken or any(name.startswith("feedexport/failed_count") for name in counts)
+
+    def fail(self, cause: object) -> None:
+        """Stop the crawl, and leave every file as it was at its last whole item."""
+        self.is_broken = True
+        while self.open_files:
+            self.open_files.pop().abandon()
+        words = getattr(cause, "strerror", None) or str(cause).rstrip(".")
+        self.crawl.fail(f"The feed cannot be written: {words}.", stop=True)
+
+
+class GuardedStorage:
+    """Chooses a feed's storage: CaES's own for a local file, and otherwise Scrapy's behind a guard."""
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler, uri: str, *, feed_options: dict[str, Any]) -> object:
+        delivery, scheme = Crawl.of(crawler).part(Delivery), urlsplit(uri).scheme
+        is_local = len(scheme) < 2 or scheme == "file"  # One letter is a drive.
+        path = Path(file_uri_to_path(uri) if scheme == "file" else uri)
+        if is_local and not (uri.startswith("/dev/std") or path.is_char_device() or path.is_fifo()):
+            return local_storage(delivery, path.resolve(), feed_options)
+        if feed_options["format"] == FOLDER:
+            raise CaesError("A folder of Markdown must be on this machine's disk.")
+        usual = load_object(crawler.settings["FEED_STORAGES_BASE"]["file" if is_local else scheme])
+        storage = build_from_crawler(usual, crawler, uri, feed_options=feed_options)
+        return storage if is_local else Upload(delivery, storage, f"{scheme}://{urlsplit(uri).hostname}")
+
+
+class Upload:
+    """A feed on another machine. What is there cannot be seen, so only a whole feed with pages is sent."""
+
+    def __init__(self, delivery: Delivery, storage: FeedStorageProtocol, server: str) -> None:
+        self.delivery, self.storage, self.server = delivery, storage, server
+
+    def open(self, spider: Spider) -> IO[bytes]:
+        return self.storage.open(spider)
+
+    def store(self, file: IO[bytes]) -> object:
+        if self.delivery.content == "whole":
+            return self.storage.store(file)
+        file.close()
+        if self.delivery.content == "empty":
+            self.delivery.withheld.append(self.server)
+        else:
+            self.delivery.crawl.notes.add(f"The unfinished feed was not sent to {self.server}.")
+        return None
+
+
+class Folder:
+    """A folder for an exporter that writes many files, and replaces each only by a whole one."""
+
+    def __init__(self, delivery: Delivery, path: Path) -> None:
+        self.delivery, self.path = delivery, path
+
+    def open(self, spider: Spider) -> Path:
+        self.path.mkdir(parents=True, exist_ok=True)
+        return self.path
+
+    def store(self, folder: Path) -> None:
+        if self.delivery.content == "empty" and any(folder.iterdir()):
+            self.delivery.withheld.append(str(folder))
+
+
+class LocalFile:
     """Written as a draft, which takes the path's place once it is whole."""
 
-    def __init__(self, crawl: Crawl, path: Path, exporter: type, options: dict[str, Any]) -> None:
-        self.crawl, self.path, self.exporter_class, self.options = crawl, path, exporter, options
-        self.file: IO[bytes] | None = None
+    file: IO[bytes]
 
-    def open_file(self) -> IO[bytes]:
-        return draft_of(self.path).open("wb")
+    def __init__(self, delivery: Delivery, path: Path, *, appends: bool) -> None:
+        self.delivery, self.path, self.appends = delivery, path, appends
+        self.journal, self.position = delivery.crawl.journal, 0
 
-    def begin(self) -> None:
-        if self.file:
-            return
+    def open(self, spider: Spider) -> IO[bytes]:
         self.path.parent.mkdir(parents=True, exist_ok=True)
-        self.file, options = self.open_file(), self.options
-        chosen = {"fields_to_export": options["fields"], **options["item_export_kwargs"]}
-        chosen |= {"encoding": options["encoding"], "indent": options["indent"]}
-        self.exporter = build_from_crawler(self.exporter_class, self.crawl.crawler, self.file, **chosen)
-        self.exporter.start_exporting()
+        self.file = self.begin()
+        self.delivery.open_files.append(self)
+        return self.file
 
-    def add(self, page: CrawledPage, position: int) -> None:
-        self.begin()
-        self.exporter.export_item(page)
+    def store(self, file: IO[bytes]) -> None:
+        try:
+            self.finish()
+            self.delivery.open_files.remove(self)
+        except OSError as error:
+            self.delivery.fail(error)
 
-    def add_drop(self, drop: DroppedPage) -> None:
-        if self.options["format"] == "xlsx" and issubclass(self.exporter_class, FeedExporter):
-            self.begin()
-            self.exporter.feed.add_drop(drop["url"], drop["reason"], drop["detail"])
+    def begin(self) -> IO[bytes]:
+        if self.appends:
+            shutil.copyfile(self.path, draft_of(self.path))
+        return draft_of(self.path).open("ab" if self.appends else "wb")
 
-    def finish(self) -> None:
-        self.begin()
-        self.exporter.finish_exporting()
-        assert self.file
-        self.file.close()
-
-    def close(self) -> None:
-        self.finish()
-        draft_of(self.path).replace(self.path)
-
-    def abandon(self) -> None:
-        """Leave the path as it was at the last whole item."""
-        with suppress(OSError):
-            if self.file:
-                self.file.close()
-        draft_of(self.path).unlink(missing_ok=True)
-
-
-class GrowingFeedFile(FeedFile):
-    """Added to, an item at a time. The journal notes how far, so that a resumed crawl writes none twice."""
-
-    def __init__(self, crawl: Crawl, path: Path, exporter: type, options: dict[str, Any]) -> None:
-        super().__init__(crawl, path, exporter, options)
-        self.journal = crawl.journal
-        earlier = self.journal.checkpoint(path) if self.journal and path.exists() else None
-        self.position, self.size = earlier.position if earlier else 0, size_of(path)
-        if earlier and earlier.size is not None and earlier.size < self.size:
-            os.truncate(path, earlier.size)  # Written after the checkpoint, by a crawl that was then killed.
-            self.size = earlier.size
-
-    def open_file(self) -> IO[bytes]:
-        self.note(self.size)
-        return self.path.open("ab")
-
-    def add(self, page: CrawledPage, position: int) -> None:
-        if self.journal and position <= self.position:
-            return
-        super().add(page, position)
-        assert self.file
-        self.file.flush()
-        size = self.file.tell()
-        if self.journal:
-            self.journal.set_checkpoint(self.path, Checkpoint(position, size))
-        self.position, self.size = position, size
+    def end_page(self, position: int) -> None:
+        """Note that a page has been exported. `position` is its place in the journal."""
+        self.position = position
 
     def note(self, size: int | None) -> None:
         if self.journal:
             self.journal.set_checkpoint(self.path, Checkpoint(self.position, size))
 
-    def close(self) -> None:
-        self.finish()
+    def finish(self) -> None:
+        self.file.close()
+        path, draft, content = self.path, draft_of(self.path), self.delivery.content
+        if content == "whole" or self.appends or not holds_earlier_feed(self.delivery.crawl, path):
+            draft.replace(path)
+            self.note(None)
+        elif content == "empty":
+            draft.unlink()
+            self.delivery.withheld.append(str(path))
+        else:
+            beside = draft.replace(path.with_name(f"{path.stem}.partial{path.suffix}"))
+            self.delivery.crawl.notes.add(f"{path} is left as it was. The unfinished feed is {beside.name}.")
+
+    def abandon(self) -> None:
+        with suppress(OSError):
+            self.file.close()
+        draft_of(self.path).unlink(missing_ok=True)
+
+
+class GrowingFile(LocalFile):
+    """Added to, a page at a time. The journal notes how far, so that a resumed crawl writes none twice."""
+
+    def begin(self) -> IO[bytes]:
+        earlier = self.journal.checkpoint(self.path) if self.journal and self.path.exists() else None
+        self.position, self.size = earlier.position if earlier else 0, size_of(self.path)
+        if earlier and earlier.size is not None and earlier.size < self.size:
+            os.truncate(self.path, earlier.size)  # A kill came between a write and its checkpoint.
+            self.size = earlier.size
+        self.note(self.size)
+        self.target = self.path.open("ab")
+        self.pending = Pending.after(self.size)
+        return self.pending
+
+    def end_page(self, position: int) -> None:
+        lines = self.pending.take()
+        if not position or position > self.position:
+            self.append(lines)
+            self.position = position
+            self.note(self.size)
+
+    def append(self, lines: bytes) -> None:
+        self.target.write(lines)
+        self.target.flush()
+        self.size += len(lines)
+
+    def finish(self) -> None:
+        self.append(self.pending.take())
+        self.target.close()
         self.note(None)
 
     def abandon(self) -> None:
-        super().abandon()
-        if self.file and self.path.exists():
-            os.truncate(self.path, self.size)
+        with suppress(OSError):
+            self.target.close()
+        os.truncate(self.path, self.size)
 
 
-class FeedFolder:
-    """A Markdown file for each page, which is each replaced only by a whole one."""
+class Pending(BytesIO):
+    """What an exporter has written of one page. `tell` counts the file too, so that CSV repeats no header."""
 
-    def __init__(self, path: Path) -> None:
-        self.path = path
+    before = 0
 
-    def add(self, page: CrawledPage, position: int) -> None:
-        self.path.mkdir(parents=True, exist_ok=True)
-        write_page(page, self.path)
+    @classmethod
+    def after(cls, size: int) -> Self:
+        pending = cls()
+        pending.before = size
+        return pending
 
-    def add_drop(self, drop: DroppedPage) -> None:
-        """A page that gave no result gets no file."""
+    def tell(self) -> int:
+        return self.before + super().tell()
 
-    def close(self) -> None:
-        self.path.mkdir(parents=True, exist_ok=True)
+    def take(self) -> bytes:
+        lines = self.getvalue()
+        self.truncate(self.seek(0))
+        return lines
 
-    def abandon(self) -> None:
-        """The files that are there are whole."""
 
-
-def feed_file(crawl: Crawl, path: Path, exporter: type, options: dict[str, Any]) -> FeedFile:
-    """Return a feed that grows in place where that puts no earlier one at risk, and otherwise a draft."""
-    has_lines = options["format"] in LINE_FORMATS and not (
-        options["format"] == "csv" and options["item_export_kwargs"].get("rows") == "offers"
-    )
-    is_own = crawl.journal and crawl.journal.checkpoint(path)
-    if has_lines and (is_own or not options.get("overwrite") or not size_of(path)):
-        return GrowingFeedFile(crawl, path, exporter, options)
-    if not options.get("overwrite") and size_of(path) and not crawl.journal:
+def local_storage(delivery: Delivery, path: Path, options: dict[str, Any]) -> Folder | LocalFile:
+    """Return a file that grows in place where that puts no earlier feed at risk, and otherwise a draft."""
+    crawl, name = delivery.crawl, options["format"]
+    check_writable(path, is_folder=name == FOLDER)
+    if name == FOLDER:
+        return Folder(delivery, path)
+    rows = options["item_export_kwargs"].get("rows", crawl.plan.rows)
+    has_lines = name in LINE_FORMATS and (name, rows) != ("csv", "offers")
+    has_earlier = holds_earlier_feed(crawl, path)
+    appends = has_earlier and not options.get("overwrite")
+    # Other feeds get all their pages again when a job resumes, or get them only at the end.
+    can_grow = crawl.frontier and not (crawl.plan.is_shared or options.get("postprocessing"))
+    if has_lines and can_grow and (appends or not has_earlier):
+        return GrowingFile(delivery, path, appends=True)
+    if appends and not (has_lines and (crawl.plan.is_shared or not crawl.journal)):
         raise CaesError(f"Adding to {path} would break it. Replace it with -O, or add to a .jsonl feed.")
-    return FeedFile(crawl, path, exporter, options)
+    return LocalFile(delivery, path, appends=appends)
+
+
+def holds_earlier_feed(crawl: Crawl, path: Path) -> bool:
+    """Tell whether a file has content, and this job has not written to it."""
+    return size_of(path) > 0 and not (crawl.journal and crawl.journal.checkpoint(path))
 
 
 def size_of(path: Path) -> int:
     return path.stat().st_size if path.exists() else 0
+
+
+def check_writable(path: Path, *, is_folder: bool) -> None:
+    existing = next(place for place in (path, *path.parents) if place.exists())
+    must_be_folder = is_folder or existing != path
+    if existing.is_dir() != must_be_folder or not os.access(existing, os.W_OK):
+        raise CaesError(f"Cannot write the feed to {path}. Name a file in a folder of yours.")

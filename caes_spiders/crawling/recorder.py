@@ -17,6 +17,7 @@ from caes_spiders.analysis.models import ModelError
 from caes_spiders.crawling.component import Component
 from caes_spiders.crawling.context import Crawl
 from caes_spiders.crawling.drops import Drop
+from caes_spiders.crawling.feed_files import Delivery
 from caes_spiders.crawling.signals import (
     crawl_closing,
     outcome_ready,
@@ -26,11 +27,13 @@ from caes_spiders.crawling.signals import (
     pages_recorded,
 )
 from caes_spiders.crawling.stored_run import StoredRun
+from caes_spiders.crawling.unread import UnreadCheck
 from caes_spiders.errors import CaesError
 from caes_spiders.frontier import FrontierError
 from caes_spiders.frontier.journal import Outcome
 from caes_spiders.frontier.target import Target
 from caes_spiders.items import PageItem
+from caes_spiders.knowledge.database import DatabaseError
 from caes_spiders.knowledge.storage import Visit, pack_html
 from caes_spiders.schema.pages import CrawledPage, values_of
 from caes_spiders.schema.plain import plain_value
@@ -61,6 +64,7 @@ class Recorder(Component):
         self.backlog, self.is_due = Backlog(), asyncio.Event()
         self.is_closing = self.is_broken = False
         self.writing: asyncio.Future[None] | None = None
+        self.unread = crawl.part(UnreadCheck)
         connect = self.crawler.signals.connect
         connect(self.add_item, signals.item_scraped)
         connect(self.add_drop, page_dropped)
@@ -161,8 +165,7 @@ class Recorder(Component):
                 journal.add(backlog.outcomes)
                 for outcome in journal.unread() if self.crawl.is_first_worker else ():
                     self.crawler.signals.send_catch_log(outcome_ready, outcome=outcome)
-            # A shared run has no job folder to write the feed from again, so another worker must do the page.
-            if frontier and backlog.outcomes and not self.crawl.has_broken_feed:
+            if frontier and backlog.outcomes:
                 await self.crawl.consult(pages_ending, ended=backlog.ended)
                 await frontier.finish([outcome.key for outcome in backlog.outcomes])
                 self.crawler.signals.send_catch_log(pages_recorded)
@@ -185,7 +188,7 @@ class Recorder(Component):
             self.crawl.notes.add("The crawl was stopped before its end.")
         elif reason not in ("finished", "failed", "shutdown"):
             self.crawl.incomplete.append(f"The crawl was closed early ({reason}).")
-        await self.crawler.signals.send_catch_log_async(outcomes_ended)
+        await self.deliver(reason)
         # A shared run goes on when one of its workers leaves it.
         is_leaving = self.crawl.plan.is_shared and reason not in ("finished", "failed")
         if self.run and self.crawl.is_first_worker and (self.crawl.is_cancelled or not is_leaving):
@@ -194,3 +197,16 @@ class Recorder(Component):
             )
         if self.crawl.database:
             self.crawl.database.close()
+
+    async def deliver(self, reason: str) -> None:
+        """Have the feeds stored. Once that is done for a job at its end, nothing is left to resume."""
+        crawl = self.crawl
+        is_at_end = crawl.is_first_worker and reason == "finished" and not crawl.failure
+        with suppress(DatabaseError):
+            if is_at_end and crawl.frontier and (failure := self.unread.failure()):
+                crawl.fail(failure)
+        lacks_only_database = self.is_broken and not crawl.journal
+        is_whole = reason not in ("failed", "shutdown") and (not crawl.failure or lacks_only_database)
+        await self.crawler.signals.send_catch_log_async(outcomes_ended, is_whole=is_whole)
+        if crawl.folder and is_at_end and not crawl.part(Delivery).has_failed:
+            crawl.folder.finish()

@@ -13,6 +13,7 @@ from scrapy.settings import Settings
 
 from caes_spiders.crawling.account import closing_account
 from caes_spiders.crawling.context import Crawl
+from caes_spiders.crawling.feed_files import Delivery
 from caes_spiders.crawling.workers import Workers
 from caes_spiders.errors import CaesError
 
@@ -47,14 +48,17 @@ def run_crawl(
         process.start()
     if task.done():
         task.result()
-    crawl, stats = Crawl.of(crawler), crawler.stats
+    crawl = Crawl.of(crawler)
+    delivery = crawl.part(Delivery)
     if show and (crawl.found or not crawl.failure):
         show()
         print(closing_account(crawl), file=sys.stderr)
     if crawl.failure:
         raise CaesError(crawl.failure)
-    if any(name.startswith("feedexport/failed_count") for name in stats.get_stats()):
+    if delivery.has_failed:
         raise CaesError("The feed could not be written. The log above says why.")
+    if delivery.withheld:
+        raise CaesError(f"The crawl kept no page, so {', '.join(delivery.withheld)} is left as it was.")
     # The first worker ends the others wherever they are, and it alone knows whether the run is whole.
     if crawl.is_first_worker and not task.done():
         raise CaesError("The crawl did not come to its end. The log above says why.")

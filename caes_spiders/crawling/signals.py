@@ -11,7 +11,7 @@ pages_recorded = object()
 outcome_ready = object()
 """With `outcome`, once for each page. In a job these are all its pages, earlier ones and other workers'."""
 outcomes_ended = object()
-"""No more outcomes will come. A handler may be async."""
+"""No more outcomes will come. `is_whole` is false if the crawl was cut short. A handler may be async."""
 pages_ending = object()
 """With `ended`, a list of (target, its drop or None), before the frontier finishes them. May be async."""
 frontier_empty = object()

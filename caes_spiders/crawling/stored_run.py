@@ -7,10 +7,12 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import TypeVar
 
-from sqlalchemy import Connection
+from sqlalchemy import Connection, select
 from sqlalchemy.exc import InterfaceError, OperationalError
 
 from caes_spiders.crawling.context import Crawl
+from caes_spiders.errors import CaesError
+from caes_spiders.knowledge import tables as t
 from caes_spiders.knowledge.database import Database, DatabaseError
 from caes_spiders.knowledge.lessons.field_status import field_statuses, loss_notices
 from caes_spiders.knowledge.runs import end_run, is_asked_to_stop, report_progress, start_run, store_drops
@@ -31,6 +33,8 @@ class StoredRun:
             arguments["watch"] = watch
         if crawl.run_id is None:
             with database.write() as connection:
+                if plan.is_shared:
+                    refuse_finished(connection, plan.name)
                 crawl.run_id = start_run(connection, plan.name, plan.title, arguments)
         self.id = crawl.run_id
         crawl.crawler.stats.set_value("caes/run", self.id)
@@ -53,6 +57,12 @@ class StoredRun:
             end_run(connection, self.id, status, self.crawl.failure, self.crawl.incomplete)
         with suppress(DatabaseError), self.database.read() as connection:
             self.crawl.notes.update(loss_notices(field_statuses(connection, self.id)))
+
+
+def refuse_finished(connection: Connection, name: str | None) -> None:
+    finished = select(t.runs.c.id).where(t.runs.c.name == name, t.runs.c.status == "finished")
+    if run_id := connection.scalar(finished):
+        raise CaesError(f"The run of this name has finished, as run {run_id}. Give a new run a new name.")
 
 
 async def despite_outage(

@@ -1,7 +1,6 @@
 """Chromium through scrapy-playwright, started at the first page that needs it."""
 
 import asyncio
-import logging
 import os
 import shutil
 import uuid
@@ -20,8 +19,7 @@ from caes_spiders.downloads.cookies import cookies_of
 from caes_spiders.downloads.gate import gate_of
 from caes_spiders.downloads.identity import identity_for
 from caes_spiders.downloads.tunnel import Tunnel
-
-logger = logging.getLogger(__name__)
+from caes_spiders.errors import CaesError
 
 PROGRAMS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
 MAX_RENDERS, CLOSE_TIMEOUT = 4, 10
@@ -35,10 +33,6 @@ FLAGS = [
     "--disable-background-networking",
 ]
 CONTEXT = {"service_workers": "block", "accept_downloads": False, "viewport": {"width": 1280, "height": 900}}
-ADVICE = (
-    "No browser could be started, so pages were not rendered. Install Chromium "
-    "(`apt install chromium` or `playwright install chromium`), or set CAES_BROWSER_PATH."
-)
 
 
 def find_browser(chosen: str | None) -> str | None:
@@ -63,23 +57,31 @@ class Browser(Component):
         return not self.is_missing
 
     async def start(self) -> None:
-        from playwright.async_api import Error
-
         from caes_spiders.downloads.playwright_adapter import LateHandler
 
-        path = find_browser(self.crawl.configuration.browser_path)
+        self.handler = LateHandler(
+            self.crawler, self.launch, lambda request: request.resource_type in SKIPPED
+        )
+        try:
+            await self.handler.launch()
+        except CaesError as error:
+            self.crawl.notes.add(str(error))
+            self.is_missing = True
+
+    async def launch(self, chromium: Any) -> Any:
+        from caes_spiders.downloads.sandbox import launch
+
+        given = self.crawl.configuration
         # With a proxy of its own, the browser could call its maker past the tunnels.
         environment = {
             name: value for name, value in os.environ.items() if not name.lower().endswith("_proxy")
         }
+        path = find_browser(given.browser_path)
         options = {"executable_path": path, "args": FLAGS, "handle_sigint": False, "env": environment}
-        self.handler = LateHandler(self.crawler, options, lambda request: request.resource_type in SKIPPED)
-        try:
-            await self.handler.launch()
-        except Error as error:
-            logger.debug("The browser did not start: %s", error.message)
-            self.crawl.notes.add(ADVICE)
-            self.is_missing = True
+        browser, warning = await launch(chromium, options, must_sandbox=given.browser_sandbox)
+        if warning:
+            self.crawl.notes.add(warning)
+        return browser
 
     async def render(self, request: Request) -> Response:
         """Return the page as drawn, with its boxes. Each page has a context of its own, closed after it."""

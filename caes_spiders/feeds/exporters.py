@@ -1,6 +1,7 @@
 """The formats as Scrapy's item exporters, for `FEED_EXPORTERS`."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
 from typing import Any, BinaryIO
 
 from scrapy.exporters import BaseItemExporter, JsonItemExporter, JsonLinesItemExporter
@@ -8,8 +9,10 @@ from scrapy.exporters import BaseItemExporter, JsonItemExporter, JsonLinesItemEx
 from caes_spiders.feeds.columns import Layout
 from caes_spiders.feeds.feed import Feed
 from caes_spiders.feeds.formats import FORMATS
+from caes_spiders.feeds.markdown_folder import write_page
 from caes_spiders.feeds.nested import chosen_values
 from caes_spiders.schema.result import Result
+from caes_spiders.schema.run import DroppedPage
 
 # Scrapy hands these to every exporter. Any other option is the format's own, such as CSV's `delimiter`.
 SCRAPY_OPTIONS = ("fields_to_export", "encoding", "indent", "export_empty_fields")
@@ -30,11 +33,16 @@ class FeedExporter(BaseItemExporter):
     feed: Feed
 
     def __init__(
-        self, file: BinaryIO, rows: str = "pages", asked: Sequence[str] = (), **options: Any
+        self,
+        file: BinaryIO,
+        rows: str = "pages",
+        asked: Sequence[str] = (),
+        drops: Sequence[DroppedPage] = (),
+        **options: Any,
     ) -> None:
         usual = {name: options.pop(name) for name in SCRAPY_OPTIONS if name in options}
         super().__init__(**usual)
-        self.file, self.options = file, options
+        self.file, self.options, self.drops = file, options, drops
         self.layout = layout_for(self.fields_to_export, rows, asked)
 
     def start_exporting(self) -> None:
@@ -46,7 +54,21 @@ class FeedExporter(BaseItemExporter):
             self.feed.add(item)
 
     def finish_exporting(self) -> None:
+        for drop in self.drops:
+            self.feed.add_drop(drop["url"], drop["reason"], drop["detail"])
         self.feed.close()
+
+
+class MarkdownExporter(BaseItemExporter):
+    """Its storage hands it a folder in place of a file."""
+
+    def __init__(self, folder: Path, **options: Any) -> None:
+        super().__init__(**options)
+        self.folder = folder
+
+    def export_item(self, item: Any) -> None:
+        if isinstance(item, Result):
+            write_page(item, self.folder)
 
 
 class CsvExporter(FeedExporter):
@@ -71,6 +93,7 @@ class ChosenFields(BaseItemExporter):
     def __init__(
         self, file: BinaryIO, rows: str = "pages", asked: Sequence[str] = (), **options: Any
     ) -> None:
+        options.pop("drops", None)
         self.layout = layout_for(options.pop("fields_to_export", None), rows, asked)
         super().__init__(file=file, **options)
 

@@ -6,6 +6,7 @@ from sqlite3 import Connection
 
 from caes_spiders.crawling.context import Crawl
 from caes_spiders.crawling.drops import Drop
+from caes_spiders.crawling.unread import UnreadCheck
 from caes_spiders.downloads.robots import Robots
 from caes_spiders.frontier import Frontier
 from caes_spiders.frontier.sqlite_file import SqliteFile
@@ -102,4 +103,5 @@ class MapSpider(SearchSpider):
     name = "map"
 
     def new_explorer(self) -> Mapper:
+        self.crawl.part(UnreadCheck).has_read = True  # A sitemap alone makes a map.
         return Mapper(self.crawl, self.frontier, self.scope)

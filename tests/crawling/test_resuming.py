@@ -51,11 +51,10 @@ def test_after_many_random_kills_each_page_is_once_in_the_database_and_in_every_
         job, goal = start_crawl(*feeds, DOWNLOAD_DELAY=0.2, **given), len(shop.hits) + chance.randint(1, 8)
         wait_until(lambda job=job, goal=goal: len(shop.hits) >= goal or job.poll() is not None)
         time.sleep(chance.random() / 2)
-        before = [path.read_bytes() for path in whole]
         is_ctrl_c = number == KILLS // 2
         job.send_signal(signal.SIGINT if is_ctrl_c else signal.SIGKILL)
         job.wait()
-        assert is_ctrl_c or [path.read_bytes() for path in whole] == before
+        assert {path.read_bytes() for path in whole} == {EARLIER}
         assert caes_json("runs")[0]["status"] == ("cancelled" if is_ctrl_c else "interrupted")
         if number == 1:  # As if the kill had come in the middle of a line.
             with (tmp_path / "feed.jsonl").open("ab") as file:

@@ -49,8 +49,10 @@ def test_workers_share_the_search_the_pages_and_the_limits(serve, tmp_path):
     other = crawl(urls=serve({"/": pages.article("Another run")}).url, run="two")
     assert [job.wait() for job in jobs] == [0, 0]
     feeds = [read_feed(tmp_path / f"{n}.jsonl") for n in range(2)]
-    assert all(feeds)
-    assert sorted(item["rank"] for feed in feeds for item in feed) == list(range(1, 25))
+    assert [sorted(item["rank"] for item in feed) for feed in feeds] == [list(range(1, 25))] * 2
+    again = crawl("-O", tmp_path / "0.jsonl", **given)
+    assert (again.status, "has finished" in again.last_line) == (1, True)
+    assert read_feed(tmp_path / "0.jsonl") == feeds[0]
     assert (len(service.hits), len(shop.paths), most[0], other.titles) == (1, 24, 2, ["Another run"])
     (run,) = (run for run in caes_json("runs") if run["query"] == "kettle")
     assert (run["status"], run["found"], run["kept"], run["dropped"]) == (
@@ -82,7 +84,8 @@ def test_the_pages_of_a_killed_worker_are_done_by_another(serve):
     victim.wait()
     killed.set()
     assert "other arguments" in crawl(**given | {"follow": "next"}).last_line
-    assert crawl(**given).status == 0
+    done = crawl(**given)
+    assert (done.status, len(done.items)) == (0, 10)
     assert [(run["status"], run["kept"]) for run in caes_json("runs")] == [("finished", 10)]
     assert len(caes_json("find", "kettle")) == 10
 
@@ -110,11 +113,11 @@ def test_outages_are_waited_out_and_a_long_one_leaves_the_rest_queued(
     given = {"urls": shop.site.urls(), "run": "one", "DOWNLOAD_TIMEOUT": 90, "CONCURRENT_REQUESTS": 2}
     job = start_crawl("-o", feed, CAES_OUTAGE=2, **given)
     shop.allowance.release(6)
-    wait_until(lambda: len(read_feed(feed)) == 6)
+    wait_until(lambda: kept() == 6)
     with postgres_process.stopped():
         shop.allowance.release(4)
         wait_until(lambda: shop.allowance.release() or job.poll() is not None)
-    assert (job.wait(), kept(), len(read_feed(feed))) == (1, 6, 6)
+    assert (job.wait(), kept(), len(read_feed(feed))) == (1, 6, 0)
     assert caes_json("runs")[0]["status"] != "finished"
 
     shop.allowance, log = threading.Semaphore(4), tmp_path / "log"

@@ -15,7 +15,7 @@ needs_browser = pytest.mark.usefixtures("chromium")
 
 def processes_with(mark):
     listed = psutil.process_iter(["environ", "name"])
-    return [p.info["name"] for p in listed if (p.info["environ"] or {}).get("TEST_MARK") == mark]
+    return [p.info["name"] for p in listed if (p.info["environ"] or {}).get("LC_TEST_MARK") == mark]
 
 
 def test_a_crawl_that_needs_no_browser_starts_none(serve):
@@ -59,7 +59,7 @@ def test_late_and_lazy_content_is_waited_for_and_a_looping_page_is_not(serve):
         "/looping": '<div id="app"></div><script>while (true);</script>',
     })  # fmt: skip
     urls, site.routes["/data"], mark = site.urls(), slow_data, f"browser {os.getpid()}"
-    done = crawl(urls=urls, extractors="records", CAES_RENDER_TIMEOUT=25, env={"TEST_MARK": mark})
+    done = crawl(urls=urls, extractors="records", CAES_RENDER_TIMEOUT=25, env={"LC_TEST_MARK": mark})
     assert {item["title"]: item["rendered"] for item in done.items} == {
         "Plain": False,
         "Late": True,

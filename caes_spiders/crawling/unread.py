@@ -1,0 +1,43 @@
+"""A crawl that could read no page has failed, even if it came to its end."""
+
+from collections import Counter
+
+from caes_spiders.crawling.component import Component
+from caes_spiders.crawling.context import Crawl
+from caes_spiders.crawling.signals import outcome_ready
+from caes_spiders.frontier.journal import Outcome
+from caes_spiders.knowledge.runs import GONE, read_run
+from caes_spiders.schema.pages import CrawledPage
+
+# A page that is dropped for one of these has been read, and was not wanted.
+FILTERED = ("unwanted", "noise", "pipeline")
+
+
+class UnreadCheck(Component):
+    def __init__(self, crawl: Crawl) -> None:
+        super().__init__(crawl)
+        self.has_read = False
+        self.reasons: Counter[str] = Counter()
+        self.first_cause = ""
+        self.crawler.signals.connect(self.count, outcome_ready)
+
+    def count(self, outcome: Outcome) -> None:
+        if isinstance(result := outcome.result, CrawledPage):
+            self.has_read = True
+        else:
+            self.reasons[result["reason"]] += 1
+            cause = f"{result['reason']} ({result['detail']})" if result["detail"] else result["reason"]
+            self.first_cause = self.first_cause or cause
+
+    def failure(self) -> str | None:
+        """Return why the crawl has nothing to show. A page that is gone is an answer, and no failure."""
+        crawl, has_read, reasons = self.crawl, self.has_read, dict(self.reasons)
+        if crawl.plan.is_shared and crawl.database and crawl.run_id:
+            with crawl.database.read() as connection:
+                run = read_run(connection, crawl.run_id)
+            has_read, reasons = run["kept"] > 0, run["dropped"]
+        if has_read or reasons.keys() & FILTERED or reasons.keys() <= {*GONE, "max_pages"}:
+            return None
+        counts = ", ".join(f"{reason} {count}" for reason, count in sorted(reasons.items()))
+        first = self.first_cause and f" The first was dropped: {self.first_cause}."
+        return f"No page could be read ({counts}).{first}"
