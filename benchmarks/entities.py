@@ -7,12 +7,12 @@ from dataclasses import replace
 from pathlib import Path
 
 from caes_spiders import Profile, extract
-from caes_spiders.analysis.view import View
-from caes_spiders.extractors.entities import find_entities
-from caes_spiders.extractors.entities.gazetteer import gazetteer_of
-from caes_spiders.extractors.entities.names import spellings
+from caes_spiders.classify.view import View
+from caes_spiders.extraction.stages import categorize, locate
+from caes_spiders.fields.entities import find_entities
+from caes_spiders.fields.entities.gazetteer import gazetteer_of
+from caes_spiders.fields.entities.names import spellings
 from caes_spiders.schema.taught import KnownEntity
-from caes_spiders.stages import categorize, locate
 from caes_spiders.training.corpus import Corpus
 
 PAGES = {"content": 200, "news": 50, "shops": 50}

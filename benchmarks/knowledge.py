@@ -9,12 +9,12 @@ from itertools import islice
 from pathlib import Path
 
 from caes_spiders import Result
-from caes_spiders.knowledge.database import Database
-from caes_spiders.knowledge.export import export
-from caes_spiders.knowledge.runs import start_run
-from caes_spiders.knowledge.search import Filters, Search
-from caes_spiders.knowledge.storage import Visit, store_pages
 from caes_spiders.schema.pages import CrawledPage
+from caes_spiders.store.database import Database
+from caes_spiders.store.export import export
+from caes_spiders.store.runs import start_run
+from caes_spiders.store.search import Filters, Search
+from caes_spiders.store.storage import Visit, store_pages
 from caes_spiders.training.corpus import Corpus
 
 PAGES, BATCH, TEXT_LENGTH = 100_000, 1000, 1500

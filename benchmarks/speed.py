@@ -16,8 +16,8 @@ from lxml import etree
 from resiliparse.extract.html2text import extract_plain_text
 
 from caes_spiders import Profile, extract
+from caes_spiders.extraction.stages import categorize, locate, measure
 from caes_spiders.page import Page
-from caes_spiders.stages import categorize, locate, measure
 from caes_spiders.training.corpus import Corpus
 
 SETS = ("content", "news", "shops")

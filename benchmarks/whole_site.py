@@ -13,8 +13,8 @@ from pathlib import Path
 
 import psutil
 
+from caes_spiders.crawling.sites.sitemaps import MAX_ENTRIES
 from caes_spiders.demo import fernhill
-from caes_spiders.sites.sitemaps import MAX_ENTRIES
 
 MEGABYTE = 1 << 20
 SAMPLE_INTERVAL = 0.2

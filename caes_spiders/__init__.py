@@ -3,15 +3,15 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from caes_spiders.profile import Profile
+from caes_spiders.schema.profile import Profile
 from caes_spiders.schema.result import Result
 
 if TYPE_CHECKING:
-    from caes_spiders.addon import Addon, page_item
-    from caes_spiders.extractors.asked.learning import learn_fields
-    from caes_spiders.library import extract, extract_site
-    from caes_spiders.matching import match_offers
-    from caes_spiders.zyte import to_zyte
+    from caes_spiders.export.zyte import to_zyte
+    from caes_spiders.extraction.library import extract, extract_site
+    from caes_spiders.fields.asked.learning import learn_fields
+    from caes_spiders.offers.matching import match_offers
+    from caes_spiders.pipelines.addon import Addon, page_item
 
 __all__ = [
     "Addon",
@@ -26,13 +26,13 @@ __all__ = [
 ]
 
 HOMES = {
-    "Addon": "addon",
-    "extract": "library",
-    "extract_site": "library",
-    "learn_fields": "extractors.asked.learning",
-    "match_offers": "matching",
-    "page_item": "addon",
-    "to_zyte": "zyte",
+    "Addon": "pipelines.addon",
+    "extract": "extraction.library",
+    "extract_site": "extraction.library",
+    "learn_fields": "fields.asked.learning",
+    "match_offers": "offers.matching",
+    "page_item": "pipelines.addon",
+    "to_zyte": "export.zyte",
 }
 
 

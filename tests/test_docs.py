@@ -12,13 +12,13 @@ from typer.main import get_command
 
 from caes_spiders import Profile
 from caes_spiders.cli import app
-from caes_spiders.configuration import Configuration
-from caes_spiders.engines import ENGINES
-from caes_spiders.extractors.table import EXTRACTORS
-from caes_spiders.feeds.columns import COLUMNS
-from caes_spiders.items import PageItem
-from caes_spiders.knowledge.tables import metadata
+from caes_spiders.crawling.engines import ENGINES
+from caes_spiders.crawling.items import PageItem
+from caes_spiders.export.columns import COLUMNS
+from caes_spiders.extraction.extractors import EXTRACTORS
+from caes_spiders.settings.configuration import Configuration
 from caes_spiders.spiders.arguments import Arguments
+from caes_spiders.store.tables import metadata
 from caes_spiders.web.api import ROUTERS
 from tests.support.commands import PROJECT
 

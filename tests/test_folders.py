@@ -1,6 +1,6 @@
 """What CaES stores is for its owner only."""
 
-from caes_spiders.frontier.job_folder import JobFolder
+from caes_spiders.crawling.frontier.job_folder import JobFolder
 from tests.support.commands import caes
 
 

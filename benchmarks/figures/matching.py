@@ -11,8 +11,8 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.figures import Figure, Run
-from caes_spiders.matching import MODEL, group_offers
-from caes_spiders.matching.offers import read_offers
+from caes_spiders.offers.matching import MODEL, group_offers
+from caes_spiders.offers.matching.offers import read_offers
 from caes_spiders.training import matching
 from caes_spiders.training.composed_offers import Title
 from caes_spiders.training.corpus import UNREAD_FOLD, Corpus, fold_of

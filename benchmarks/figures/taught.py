@@ -6,12 +6,12 @@ from contextlib import suppress
 from statistics import fmean
 
 from benchmarks.figures import Figure, Run, mean_figure, squeezed
-from caes_spiders.analysis.candidates import load_scorer
-from caes_spiders.errors import CaesError
-from caes_spiders.extractors.asked.learning import learn_field
-from caes_spiders.extractors.asked.taught.places import is_same
-from caes_spiders.extractors.asked.taught.reading import MODEL, read_field
-from caes_spiders.extractors.asked.taught.spans import Spans
+from caes_spiders.fields.asked.learning import learn_field
+from caes_spiders.fields.asked.taught.places import is_same
+from caes_spiders.fields.asked.taught.reading import MODEL, read_field
+from caes_spiders.fields.asked.taught.spans import Spans
+from caes_spiders.fields.candidates import load_scorer
+from caes_spiders.schema.errors import CaesError
 from caes_spiders.training import redesigns
 from caes_spiders.training.corpus import Example
 from caes_spiders.training.taught import SETS, page_pairs, right_nodes, taught_fields

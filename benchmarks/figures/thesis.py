@@ -9,7 +9,7 @@ from sklearn.neural_network import MLPClassifier
 
 from benchmarks.figures import Figure, Run
 from benchmarks.figures.categories import THREE_TYPES, true_type
-from caes_spiders.analysis.structure import COUNTS, class_scores
+from caes_spiders.classify.structure import COUNTS, class_scores
 from caes_spiders.training.fitting import SEED
 from caes_spiders.training.layout import counts_of, search_weights
 

@@ -26,7 +26,7 @@ from caes_spiders.cli import (
     topics,
     watch,
 )
-from caes_spiders.errors import CaesError
+from caes_spiders.schema.errors import CaesError
 
 
 class PlainErrors(TyperGroup):

@@ -19,7 +19,7 @@ def changes(
     as_json: AsJson = False,
 ) -> None:
     """List what moved between the last two runs of a query: prices, stock, new and vanished offers."""
-    from caes_spiders.knowledge.changes import find_changes
+    from caes_spiders.store.changes import find_changes
 
     with reading() as connection:
         moved = find_changes(connection, query)

@@ -40,8 +40,8 @@ def compare(
     as_json: AsJson = False,
 ) -> None:
     """Show each stored product with its offers, specifications and reviews."""
-    from caes_spiders.knowledge.comparison.products import described, find_products
-    from caes_spiders.knowledge.comparison.sheet import write_sheet
+    from caes_spiders.store.comparison.products import described, find_products
+    from caes_spiders.store.comparison.sheet import write_sheet
 
     count = 1 if against else limit or (None if output else SHOWN_PRODUCTS)
     with reading() as connection:
@@ -71,7 +71,7 @@ def compare(
 @app.command()
 def split(offers: Offers) -> None:
     """Take offers out of the product that they were matched to, in later runs too."""
-    from caes_spiders.knowledge.comparison import pins
+    from caes_spiders.store.comparison import pins
 
     with writing() as connection:
         changed = pins.split(connection, offers)
@@ -81,7 +81,7 @@ def split(offers: Offers) -> None:
 @app.command()
 def join(offers: Offers) -> None:
     """Make one product of the products that these offers are in, in later runs too."""
-    from caes_spiders.knowledge.comparison import pins
+    from caes_spiders.store.comparison import pins
 
     with writing() as connection:
         changed = pins.join(connection, offers)
@@ -91,7 +91,7 @@ def join(offers: Offers) -> None:
 @app.command()
 def rematch(offers: Offers) -> None:
     """Forget how you split or joined the products of these offers."""
-    from caes_spiders.knowledge.comparison import pins
+    from caes_spiders.store.comparison import pins
 
     with writing() as connection:
         changed = pins.rematch(connection, offers)
@@ -105,8 +105,8 @@ def print_offers(heading: str, offers: list[StoredOffer]) -> None:
 
 def print_side_by_side(products: list[ComparedProduct]) -> None:
     """Print as many products in each table as the terminal has room for."""
-    from caes_spiders.knowledge.comparison.products import cheapest_of
-    from caes_spiders.knowledge.comparison.specifications import differences
+    from caes_spiders.store.comparison.products import cheapest_of
+    from caes_spiders.store.comparison.specifications import differences
 
     width = shutil.get_terminal_size().columns
     cheapest = (cheapest_of(product["offers"]) for product in products)

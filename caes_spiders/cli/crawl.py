@@ -8,7 +8,7 @@ import typer
 from typer import Argument, Option
 
 from caes_spiders.cli.output import AsJson, Fields, gist, print_json, print_table
-from caes_spiders.errors import CaesError
+from caes_spiders.schema.errors import CaesError
 from caes_spiders.schema.pages import CrawledPage
 
 app = typer.Typer()
@@ -123,7 +123,7 @@ def settings_in(entries: list[str] | None) -> dict[str, Any]:
 
 
 def feeds_for(names: list[str]) -> dict[Path, dict[str, Any]]:
-    from caes_spiders.feeds.files import format_of
+    from caes_spiders.export.files import format_of
 
     return {Path(name).absolute(): {"format": format_of(name), "overwrite": True} for name in names}
 
@@ -138,9 +138,9 @@ def crawl_here(
     """Run the spider in this process, handing each item to `keep`. Return the first drop's cause."""
     from scrapy.crawler import AsyncCrawlerProcess
 
+    from caes_spiders.crawling.frontier.journal import Outcome
     from caes_spiders.crawling.running import project_settings, run_crawl
     from caes_spiders.crawling.signals import outcome_ready
-    from caes_spiders.frontier.journal import Outcome
 
     def note(outcome: Outcome) -> None:
         if isinstance(result := outcome.result, CrawledPage):

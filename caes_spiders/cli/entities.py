@@ -22,7 +22,7 @@ def list_entities(
     as_json: AsJson = False,
 ) -> None:
     """List your own entities and those that stored pages mention, and add more to the dictionary."""
-    from caes_spiders.knowledge.entities import list_entities
+    from caes_spiders.store.entities import list_entities
 
     if context.invoked_subcommand:
         return
@@ -45,7 +45,7 @@ def add(
     aliases: Annotated[list[str] | None, Argument(help="Its other names.")] = None,
 ) -> None:
     """Name an entity to look for in the text of every page."""
-    from caes_spiders.knowledge.entities import add_entity
+    from caes_spiders.store.entities import add_entity
 
     with writing() as connection:
         entity = add_entity(connection, name, kind, aliases or ())
@@ -55,7 +55,7 @@ def add(
 @app.command()
 def remove(name: str) -> None:
     """Remove an entity of yours."""
-    from caes_spiders.teaching.corrections import remove_entity
+    from caes_spiders.teach.corrections import remove_entity
 
     with teaching() as (database, base):
         remove_entity(database, base, name)

@@ -11,7 +11,7 @@ from typer import Argument, Option
 
 from caes_spiders.cli.crawl import crawl_here
 from caes_spiders.cli.output import AsJson, Fields, Output, gist, money, print_json, print_table, shown
-from caes_spiders.errors import CaesError, hide_logins
+from caes_spiders.schema.errors import CaesError, hide_logins
 from caes_spiders.schema.result import Result
 from caes_spiders.schema.taught import field_names, names_in
 
@@ -64,8 +64,8 @@ def extract(
     if is_single and failures:
         raise CaesError(failures[0])
     if output:
-        from caes_spiders.feeds.columns import Layout
-        from caes_spiders.feeds.files import write_feed
+        from caes_spiders.export.columns import Layout
+        from caes_spiders.export.files import write_feed
 
         write_feed(results, output, Layout(asked=field_names(profile.fields)))
     elif is_single:

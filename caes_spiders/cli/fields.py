@@ -10,7 +10,7 @@ from typer import Argument, Option
 from caes_spiders.cli.lessons import add_exchange, teaching
 from caes_spiders.cli.output import AsJson, print_json, print_table, say, shown
 from caes_spiders.cli.stored import page_named, reading
-from caes_spiders.errors import CaesError, NotStoredError
+from caes_spiders.schema.errors import CaesError, NotStoredError
 
 if TYPE_CHECKING:
     from caes_spiders.page import Page
@@ -25,7 +25,7 @@ Name = Annotated[
 @app.callback(invoke_without_command=True)
 def list_fields(context: typer.Context, as_json: AsJson = False) -> None:
     """List the fields that you have taught, and teach more."""
-    from caes_spiders.knowledge.lessons.field_status import field_statuses, loss_notices
+    from caes_spiders.store.lessons.field_status import field_statuses, loss_notices
 
     if context.invoked_subcommand:
         return
@@ -59,7 +59,7 @@ def teach(
     as_json: AsJson = False,
 ) -> None:
     """Learn where a value stands on one page, and read it from the site's other pages."""
-    from caes_spiders.teaching.fields import example_on, save_example, try_example
+    from caes_spiders.teach.fields import example_on, save_example, try_example
 
     taught_on = example_page(page, url)
     with teaching() as (database, base):
@@ -92,8 +92,8 @@ def remove(
     page: Annotated[str | None, Option(help="Only the example on the page at this address.")] = None,
 ) -> None:
     """Take a field or a correction back."""
-    from caes_spiders.page.urls import site_named
-    from caes_spiders.teaching.fields import remove_field
+    from caes_spiders.teach.fields import remove_field
+    from caes_spiders.text.urls import site_named
 
     with teaching() as (database, base):
         left = remove_field(database, base, name, site and site_named(site), page)
@@ -114,7 +114,7 @@ def example_page(name: str, url: str | None) -> "Page":
     from caes_spiders.cli.saved_files import UNREADABLE, html_in, opened
     from caes_spiders.page import Page
     from caes_spiders.schema.pages import CrawledPage
-    from caes_spiders.teaching.fields import stored_page
+    from caes_spiders.teach.fields import stored_page
 
     is_address = name.lower().startswith(("http://", "https://"))
     if not is_address and not name.isdecimal():

@@ -9,7 +9,7 @@ from typer import Argument, Option
 from caes_spiders.cli.extract import print_page
 from caes_spiders.cli.output import AsJson, Limit, print_json, print_table, say
 from caes_spiders.cli.stored import MAX_NUMBER, Date, PageName, page_named, reading, writing
-from caes_spiders.errors import CaesError
+from caes_spiders.schema.errors import CaesError
 from caes_spiders.schema.pages import values_of
 from caes_spiders.schema.run import outcome
 
@@ -19,8 +19,8 @@ app = typer.Typer()
 @app.command()
 def show(page: PageName, as_json: AsJson = False) -> None:
     """Show a stored page, and how it has changed."""
-    from caes_spiders.knowledge.history import read_history
-    from caes_spiders.knowledge.pages import read_page
+    from caes_spiders.store.history import read_history
+    from caes_spiders.store.pages import read_page
 
     with reading() as connection:
         item = read_page(connection, page_named(page))
@@ -42,7 +42,7 @@ def runs(
     as_json: AsJson = False,
 ) -> None:
     """List past crawls, the latest first."""
-    from caes_spiders.knowledge.runs import list_runs, read_drops, read_run
+    from caes_spiders.store.runs import list_runs, read_drops, read_run
 
     with reading() as connection:
         listed = [read_run(connection, number)] if number else list_runs(connection, limit)
@@ -76,7 +76,7 @@ def export(
     file: Annotated[str, Argument(help="Ends in .ttl, .rdf, .jsonld, or as a crawl's feed does.")],
 ) -> None:
     """Write the knowledge base as an ontology, a spreadsheet or JSON."""
-    from caes_spiders.knowledge.export import export
+    from caes_spiders.store.export import export
 
     with reading() as connection:
         export(connection, file)
@@ -86,7 +86,7 @@ def export(
 @app.command("import")
 def import_(file: Annotated[Path, Argument(help="A .jsonl or .json export, or a crawl's feed.")]) -> None:
     """Store the pages of another knowledge base, as one run."""
-    from caes_spiders.knowledge.importing import PAGES_IMPORTED, import_pages
+    from caes_spiders.store.importing import PAGES_IMPORTED, import_pages
 
     with writing() as connection:
         counts = import_pages(connection, file)
@@ -102,7 +102,7 @@ def delete(
     before: Date = None,
 ) -> None:
     """Delete a run, a site, or all that is older than a date."""
-    from caes_spiders.knowledge.upkeep import delete_before, delete_run, delete_site
+    from caes_spiders.store.upkeep import delete_before, delete_run, delete_site
 
     if sum(map(bool, (run, site, before))) != 1:
         raise CaesError("Give one of --run, --site and --before.")

@@ -12,7 +12,7 @@ from caes_spiders.cli.output import AsJson, print_json, print_table, say
 from caes_spiders.cli.stored import MAX_NUMBER, reading, writing
 
 if TYPE_CHECKING:
-    from caes_spiders.patterns.learning import LearnedPattern
+    from caes_spiders.teach.patterns.learning import LearnedPattern
 
 app = typer.Typer(name="patterns")
 
@@ -26,7 +26,7 @@ SHOWN_MISTAKES = 10
 @app.callback(invoke_without_command=True)
 def list_patterns(context: typer.Context, as_json: AsJson = False) -> None:
     """List, try, learn and add patterns that find attributes in running text."""
-    from caes_spiders.knowledge.lessons.patterns import list_patterns
+    from caes_spiders.store.lessons.patterns import list_patterns
 
     if context.invoked_subcommand:
         return
@@ -42,7 +42,7 @@ def list_patterns(context: typer.Context, as_json: AsJson = False) -> None:
 @app.command("try")
 def try_pattern(expression: Expression, topic: Topic = None) -> None:
     """Show what a pattern finds in the stored pages, without saving it."""
-    from caes_spiders.knowledge.lessons.patterns import try_pattern
+    from caes_spiders.store.lessons.patterns import try_pattern
 
     with reading() as connection:
         found = try_pattern(connection, topic, expression)
@@ -64,10 +64,10 @@ def learn(
     as_json: AsJson = False,
 ) -> None:
     """Search for a pattern that finds the wanted values and leaves the unwanted."""
-    from caes_spiders.knowledge.lessons.patterns import add_pattern
-    from caes_spiders.patterns.examples import VERDICT_CELL, read_examples
-    from caes_spiders.patterns.learning import learn_pattern
-    from caes_spiders.user_files import read_table
+    from caes_spiders.store.lessons.patterns import add_pattern
+    from caes_spiders.teach.patterns.examples import VERDICT_CELL, read_examples
+    from caes_spiders.teach.patterns.learning import learn_pattern
+    from caes_spiders.text.user_files import read_table
 
     good, bad = read_examples(read_table(file, VERDICT_CELL), str(file)) if file else ([], [])
     learned = learn_pattern(good + (wanted or []), bad + (unwanted or []), start)
@@ -100,7 +100,7 @@ def print_learned(learned: "LearnedPattern") -> None:
 @app.command("add")
 def add_pattern(attribute: str, expression: Expression, topic: Topic = None) -> None:
     """Save a pattern for later crawls."""
-    from caes_spiders.knowledge.lessons.patterns import add_pattern
+    from caes_spiders.store.lessons.patterns import add_pattern
 
     with writing() as connection:
         add_pattern(connection, topic, attribute, expression)
@@ -110,7 +110,7 @@ def add_pattern(attribute: str, expression: Expression, topic: Topic = None) -> 
 @app.command("remove")
 def remove_pattern(number: Annotated[int, Argument(min=1, max=MAX_NUMBER)]) -> None:
     """Remove a pattern."""
-    from caes_spiders.knowledge.lessons.patterns import remove_pattern
+    from caes_spiders.store.lessons.patterns import remove_pattern
 
     with writing() as connection:
         remove_pattern(connection, number)

@@ -11,15 +11,15 @@ from w3lib.encoding import html_to_unicode
 
 from caes_spiders.cli.archives import archived_pages
 from caes_spiders.cli.saved_files import UNREADABLE, html_in, is_archive, opened
-from caes_spiders.configuration import read_configuration
-from caes_spiders.errors import CaesError
-from caes_spiders.folders import data_folder
-from caes_spiders.library import extract
-from caes_spiders.profile import Profile
+from caes_spiders.extraction.library import extract
+from caes_spiders.extraction.stages import check_extractors
+from caes_spiders.schema.errors import CaesError
+from caes_spiders.schema.folders import data_folder
 from caes_spiders.schema.pages import FileResult, values_of
 from caes_spiders.schema.plain import plain_value
-from caes_spiders.stages import check_extractors
-from caes_spiders.user_profile import open_database, profile_for
+from caes_spiders.schema.profile import Profile
+from caes_spiders.settings.configuration import read_configuration
+from caes_spiders.store.user_profile import open_database, profile_for
 
 ENDINGS = {".html", ".htm", ".xhtml", ".warc", ".gz", ".zst"}
 # Pages read ahead for each process, which bounds memory however many there are.

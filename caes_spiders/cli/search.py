@@ -7,7 +7,7 @@ from typer import Argument, Option
 
 from caes_spiders.cli.output import AsJson, Limit, print_json, say, shown
 from caes_spiders.cli.stored import MAX_NUMBER, reading
-from caes_spiders.errors import CaesError
+from caes_spiders.schema.errors import CaesError
 
 app = typer.Typer()
 
@@ -30,8 +30,8 @@ def find(
     as_json: AsJson = False,
 ) -> None:
     """Search the stored pages."""
-    from caes_spiders.knowledge.search import Filters, Search
-    from caes_spiders.knowledge.search.snippets import marked_parts
+    from caes_spiders.store.search import Filters, Search
+    from caes_spiders.store.search.snippets import marked_parts
 
     filters = Filters(page_type, topic, site, since, until, entity)
     with reading() as connection:

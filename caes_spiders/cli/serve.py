@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 from typer import Option
 
-from caes_spiders.errors import CaesError
+from caes_spiders.schema.errors import CaesError
 
 app = typer.Typer()
 

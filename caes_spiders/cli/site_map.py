@@ -9,7 +9,7 @@ from typer import Argument, Option
 
 from caes_spiders.cli.crawl import Exclude, Include, Only, Settings, settings_in
 from caes_spiders.cli.output import AsJson, print_json, shown
-from caes_spiders.errors import CaesError
+from caes_spiders.schema.errors import CaesError
 
 app = typer.Typer()
 

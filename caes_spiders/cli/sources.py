@@ -23,8 +23,8 @@ def sources(
     as_json: AsJson = False,
 ) -> None:
     """Rank sites by the quality of their pages, and edit the white and black lists."""
-    from caes_spiders.knowledge.lessons import check_topic
-    from caes_spiders.knowledge.sources import rank_sources
+    from caes_spiders.store.lessons import check_topic
+    from caes_spiders.store.sources import rank_sources
 
     if context.invoked_subcommand:
         return
@@ -62,7 +62,7 @@ def clear(sites: Sites) -> None:
 
 
 def put(names: list[str], listing: str | None) -> None:
-    from caes_spiders.knowledge.sources import list_site
+    from caes_spiders.store.sources import list_site
 
     with writing() as connection:
         sites = [list_site(connection, name, listing) for name in names]
@@ -72,7 +72,7 @@ def put(names: list[str], listing: str | None) -> None:
 @app.command()
 def export(file: RdfFile) -> None:
     """Write the lists and your removals as RDF, for another user."""
-    from caes_spiders.knowledge.ontology.exchange import export_sources
+    from caes_spiders.store.ontology.exchange import export_sources
 
     with reading() as connection:
         say(f"Sites written to {file}: {export_sources(connection, file)}.")
@@ -81,7 +81,7 @@ def export(file: RdfFile) -> None:
 @app.command("import")
 def import_(file: RdfFile) -> None:
     """Add another user's lists. Your own entries win."""
-    from caes_spiders.knowledge.ontology.exchange import SOURCES_IMPORTED, import_sources
+    from caes_spiders.store.ontology.exchange import SOURCES_IMPORTED, import_sources
 
     with writing() as connection:
         counts = import_sources(connection, file)

@@ -19,7 +19,7 @@ Date = Annotated[
 
 @contextmanager
 def reading() -> Iterator["Connection"]:
-    from caes_spiders.knowledge.database import Database
+    from caes_spiders.store.database import Database
 
     with closing(Database()) as database, database.read() as connection:
         yield connection
@@ -27,7 +27,7 @@ def reading() -> Iterator["Connection"]:
 
 @contextmanager
 def writing() -> Iterator["Connection"]:
-    from caes_spiders.knowledge.database import Database
+    from caes_spiders.store.database import Database
 
     with closing(Database()) as database, database.write() as connection:
         yield connection

@@ -10,7 +10,7 @@ from typer import Option
 from caes_spiders.cli.lessons import add_exchange, teaching
 from caes_spiders.cli.output import AsJson, print_json, print_table, say
 from caes_spiders.cli.stored import PageName, page_named, reading, writing
-from caes_spiders.errors import CaesError
+from caes_spiders.schema.errors import CaesError
 
 app = typer.Typer()
 corrections = typer.Typer(name="corrections")
@@ -26,7 +26,7 @@ class Verdict(StrEnum):
 @app.command()
 def rate(page: PageName, extractor: str, verdict: Verdict) -> None:
     """Rate an extractor's output on a page, or clear your rating."""
-    from caes_spiders.knowledge.lessons.ratings import rate
+    from caes_spiders.store.lessons.ratings import rate
 
     with writing() as connection:
         rate(connection, page_named(page), extractor, None if verdict == "clear" else verdict == "good")
@@ -36,7 +36,7 @@ def rate(page: PageName, extractor: str, verdict: Verdict) -> None:
 @app.command()
 def rates(as_json: AsJson = False) -> None:
     """Show each extractor's success rate on each type of page. From 0.4 up, it runs."""
-    from caes_spiders.knowledge.lessons.ratings import success_rates
+    from caes_spiders.store.lessons.ratings import success_rates
 
     with reading() as connection:
         table = success_rates(connection)
@@ -55,7 +55,7 @@ def label(
     clear: Annotated[bool, Option("--clear", help="Take your corrections of it back.")] = False,
 ) -> None:
     """Correct a page's type or topic."""
-    from caes_spiders.teaching.corrections import correct_page
+    from caes_spiders.teach.corrections import correct_page
 
     if clear == bool(page_type or topic):
         raise CaesError("Give --type or --topic, or else --clear.")
@@ -68,8 +68,8 @@ def label(
 @corrections.callback(invoke_without_command=True)
 def list_corrections(context: typer.Context, as_json: AsJson = False) -> None:
     """List your corrections of types and topics, and say which training is in use."""
-    from caes_spiders.knowledge.lessons.labels import list_corrections
-    from caes_spiders.knowledge.lessons.trainings import training_in_use
+    from caes_spiders.store.lessons.labels import list_corrections
+    from caes_spiders.store.lessons.trainings import training_in_use
 
     if context.invoked_subcommand:
         return
@@ -92,8 +92,8 @@ def train(
     as_json: AsJson = False,
 ) -> None:
     """Learn from your corrections, on top of the shipped models."""
-    from caes_spiders.knowledge.lessons.trainings import undo_training
-    from caes_spiders.teaching.retraining import retrain
+    from caes_spiders.store.lessons.trainings import undo_training
+    from caes_spiders.teach.retraining import retrain
 
     if undo:
         with teaching() as (database, base), database.write() as connection:
@@ -121,9 +121,9 @@ def train(
 @app.command()
 def reanalyse(site: Annotated[str | None, Option(help="Only this site's pages.")] = None) -> None:
     """Analyse the stored pages again with today's models and all that you have taught. Nothing is fetched."""
-    from caes_spiders.knowledge.tables import pages
-    from caes_spiders.page.urls import site_named
-    from caes_spiders.teaching.reanalysis import analyse_again
+    from caes_spiders.store.tables import pages
+    from caes_spiders.teach.reanalysis import analyse_again
+    from caes_spiders.text.urls import site_named
 
     with teaching() as (database, base):
         count = analyse_again(database, base, *([pages.c.site == site_named(site)] if site else []))

@@ -15,7 +15,7 @@ app = typer.Typer(name="terms")
 @app.callback(invoke_without_command=True)
 def terms(context: typer.Context, as_json: AsJson = False) -> None:
     """Show and edit the terminology dictionary."""
-    from caes_spiders.knowledge.dictionary import read_dictionary
+    from caes_spiders.store.dictionary import read_dictionary
 
     if context.invoked_subcommand:
         return
@@ -34,7 +34,7 @@ def set_(
     concept: str, others: Annotated[list[str] | None, Argument(help="With none, it is removed.")] = None
 ) -> None:
     """Give a concept its other terms."""
-    from caes_spiders.knowledge.dictionary import set_concept
+    from caes_spiders.store.dictionary import set_concept
 
     with writing() as connection:
         set_concept(connection, concept, others or ())
@@ -44,7 +44,7 @@ def set_(
 @app.command()
 def export(file: RdfFile) -> None:
     """Write the dictionary as SKOS."""
-    from caes_spiders.knowledge.ontology.exchange import export_dictionary
+    from caes_spiders.store.ontology.exchange import export_dictionary
 
     with reading() as connection:
         export_dictionary(connection, file)
@@ -54,7 +54,7 @@ def export(file: RdfFile) -> None:
 @app.command("import")
 def import_(file: RdfFile) -> None:
     """Add the concepts of a SKOS file."""
-    from caes_spiders.knowledge.ontology.exchange import import_dictionary
+    from caes_spiders.store.ontology.exchange import import_dictionary
 
     with writing() as connection:
         count = import_dictionary(connection, file)

@@ -15,7 +15,7 @@ app = typer.Typer(name="topics")
 @app.callback(invoke_without_command=True)
 def list_topics(context: typer.Context, as_json: AsJson = False) -> None:
     """List the topics, and add your own."""
-    from caes_spiders.knowledge.lessons.topics import topic_texts
+    from caes_spiders.store.lessons.topics import topic_texts
 
     if context.invoked_subcommand:
         return
@@ -36,7 +36,7 @@ def add_topic(
     page: Annotated[list[str] | None, Option(help="A stored page that is an example of it.")] = None,
 ) -> None:
     """Add a topic, or more to one, from keywords or example pages."""
-    from caes_spiders.knowledge.lessons.topics import add_topic
+    from caes_spiders.store.lessons.topics import add_topic
 
     phrases = [phrase for entry in keywords or () for phrase in entry.split(",")]
     with writing() as connection:
@@ -47,7 +47,7 @@ def add_topic(
 @app.command("remove")
 def remove_topic(name: str) -> None:
     """Remove a topic of yours, with its patterns and the corrections to it."""
-    from caes_spiders.teaching.corrections import remove_topic
+    from caes_spiders.teach.corrections import remove_topic
 
     with teaching() as (database, base):
         removed = remove_topic(database, base, name)

@@ -13,7 +13,7 @@ from caes_spiders.cli.changes import print_changes
 from caes_spiders.cli.crawl_options import crawl_with, stored_options, with_crawl_options
 from caes_spiders.cli.output import AsJson, Limit, print_json, print_table, say, shown
 from caes_spiders.cli.stored import MAX_NUMBER, reading, writing
-from caes_spiders.errors import CaesError
+from caes_spiders.schema.errors import CaesError
 
 watch = typer.Typer(name="watch")
 
@@ -25,8 +25,8 @@ def list_watches(context: typer.Context, as_json: AsJson = False) -> None:
     """List, add and run watches: crawls that repeat, and send an alert when an offer changes."""
     if context.invoked_subcommand:
         return
-    from caes_spiders.knowledge.watches import list_watches
-    from caes_spiders.watching.messages import watch_in_words
+    from caes_spiders.services.watching.messages import watch_in_words
+    from caes_spiders.store.watches import list_watches
 
     with reading() as connection:
         watches = list_watches(connection)
@@ -55,8 +55,8 @@ def add(
     **options: Any,
 ) -> None:
     """Add a watch, with any option of `caes crawl`. By default, any change is worth an alert."""
-    from caes_spiders.knowledge.watches import add_watch, read_watch
-    from caes_spiders.watching.definition import Wishes, define_watch
+    from caes_spiders.services.watching.definition import Wishes, define_watch
+    from caes_spiders.store.watches import add_watch, read_watch
 
     wishes = Wishes(every, below, drop, back_in_stock, notify or ())
     definition = define_watch(name, stored_options(options), wishes, str(Path.cwd()))
@@ -75,9 +75,9 @@ def run(
     as_json: AsJson = False,
 ) -> None:
     """Run watches, send their alerts, and list what changed. It prints nothing when nothing did."""
-    from caes_spiders.knowledge.database import Database
-    from caes_spiders.watching.delivery import deliver_alerts
-    from caes_spiders.watching.running import run_watches
+    from caes_spiders.services.watching.delivery import deliver_alerts
+    from caes_spiders.services.watching.running import run_watches
+    from caes_spiders.store.database import Database
 
     with closing(Database()) as database:
         turns = run_watches(database, name)
@@ -99,7 +99,7 @@ def alerts(
     as_json: AsJson = False,
 ) -> None:
     """Show the latest alerts, and whether they were delivered."""
-    from caes_spiders.knowledge.alerts import list_alerts
+    from caes_spiders.store.alerts import list_alerts
 
     with reading() as connection:
         listed = list_alerts(connection, name, limit)
@@ -122,9 +122,9 @@ def resend(
     alert: Annotated[int, Argument(min=1, max=MAX_NUMBER, help="Its number, from `caes watch alerts`.")],
 ) -> None:
     """Send an alert again to the addresses that did not confirm it."""
-    from caes_spiders.knowledge.alerts import resend_alert
-    from caes_spiders.knowledge.database import Database
-    from caes_spiders.watching.delivery import deliver_alerts
+    from caes_spiders.services.watching.delivery import deliver_alerts
+    from caes_spiders.store.alerts import resend_alert
+    from caes_spiders.store.database import Database
 
     with closing(Database()) as database:
         with database.write() as connection:
@@ -147,7 +147,7 @@ def resume(name: Name) -> None:
 
 
 def set_paused(name: str, *, paused: bool) -> None:
-    from caes_spiders.knowledge.watches import pause_watch
+    from caes_spiders.store.watches import pause_watch
 
     with writing() as connection:
         pause_watch(connection, name, paused=paused)
@@ -157,7 +157,7 @@ def set_paused(name: str, *, paused: bool) -> None:
 @watch.command()
 def remove(name: Name) -> None:
     """Remove a watch and its alerts. Its runs stay."""
-    from caes_spiders.knowledge.watches import remove_watch
+    from caes_spiders.store.watches import remove_watch
 
     with writing() as connection:
         remove_watch(connection, name)

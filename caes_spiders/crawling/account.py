@@ -11,10 +11,10 @@ from scrapy.statscollectors import StatsCollector
 from caes_spiders.crawling.component import Component
 from caes_spiders.crawling.context import Crawl
 from caes_spiders.crawling.drops import Drop
+from caes_spiders.crawling.frontier import FrontierError
+from caes_spiders.crawling.frontier.journal import Outcome
+from caes_spiders.crawling.frontier.target import Target
 from caes_spiders.crawling.signals import outcome_ready, outcomes_ended, page_dropped
-from caes_spiders.frontier import FrontierError
-from caes_spiders.frontier.journal import Outcome
-from caes_spiders.frontier.target import Target
 from caes_spiders.schema.pages import CrawledPage
 
 logger = logging.getLogger(__name__)

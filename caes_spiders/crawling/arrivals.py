@@ -8,10 +8,10 @@ from scrapy import Request, signals
 
 from caes_spiders.crawling.component import Component
 from caes_spiders.crawling.context import Crawl
+from caes_spiders.crawling.frontier.target import Target
 from caes_spiders.crawling.requests import target_of
 from caes_spiders.crawling.signals import page_dropped
-from caes_spiders.frontier.target import Target
-from caes_spiders.page.urls import site_of
+from caes_spiders.text.urls import site_of
 
 # Each page that waits holds its tree in memory.
 MAX_WAITING = 12

@@ -4,9 +4,9 @@ import asyncio
 import time
 from contextlib import suppress
 
-from caes_spiders.knowledge.database import Database, DatabaseError
-from caes_spiders.knowledge.sources import own_entries
-from caes_spiders.page.urls import host_and_parents
+from caes_spiders.store.database import Database, DatabaseError
+from caes_spiders.store.sources import own_entries
+from caes_spiders.text.urls import host_and_parents
 
 REFRESH_SECONDS = 1.0
 

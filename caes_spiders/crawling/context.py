@@ -9,17 +9,17 @@ from typing import Any, TypeVar, cast
 
 from scrapy.crawler import Crawler
 
-from caes_spiders.analysis.templates import Templates
-from caes_spiders.configuration import read_configuration
+from caes_spiders.content.templates import Templates
 from caes_spiders.crawling.drops import Drop
+from caes_spiders.crawling.frontier import Frontier, FrontierError
+from caes_spiders.crawling.frontier.job_folder import JobFolder
+from caes_spiders.crawling.frontier.journal import Journal
+from caes_spiders.crawling.frontier.target import Target
 from caes_spiders.crawling.signals import page_dropped
-from caes_spiders.frontier import Frontier, FrontierError
-from caes_spiders.frontier.job_folder import JobFolder
-from caes_spiders.frontier.journal import Journal
-from caes_spiders.frontier.target import Target
-from caes_spiders.knowledge.database import Database
-from caes_spiders.profile import Profile
-from caes_spiders.user_profile import open_database, profile_for
+from caes_spiders.schema.profile import Profile
+from caes_spiders.settings.configuration import read_configuration
+from caes_spiders.store.database import Database
+from caes_spiders.store.user_profile import open_database, profile_for
 
 logger = logging.getLogger(__name__)
 Part = TypeVar("Part")

@@ -17,14 +17,14 @@ from twisted.python.failure import Failure
 from caes_spiders.crawling.component import FrontierComponent
 from caes_spiders.crawling.context import Crawl
 from caes_spiders.crawling.drops import Drop, Postponed, drop_for
+from caes_spiders.crawling.frontier import FrontierError, Progress
+from caes_spiders.crawling.frontier.target import Target
 from caes_spiders.crawling.gaps import Gaps
+from caes_spiders.crawling.items import PageItem
 from caes_spiders.crawling.recorder import Recorder
 from caes_spiders.crawling.requests import RequestInfo, target_of
 from caes_spiders.crawling.signals import frontier_empty, page_dropped, pages_recorded
-from caes_spiders.frontier import FrontierError, Progress
-from caes_spiders.frontier.target import Target
-from caes_spiders.items import PageItem
-from caes_spiders.page.urls import absolute_url
+from caes_spiders.text.urls import absolute_url
 
 Seeds = AsyncIterable[Sequence[Target]]
 

@@ -16,10 +16,10 @@ from w3lib.url import file_uri_to_path
 
 from caes_spiders.crawling.component import Component
 from caes_spiders.crawling.context import Crawl
-from caes_spiders.errors import CaesError
-from caes_spiders.feeds.drafts import draft_of
-from caes_spiders.feeds.files import FOLDER
-from caes_spiders.frontier.journal import Checkpoint
+from caes_spiders.crawling.frontier.journal import Checkpoint
+from caes_spiders.export.drafts import draft_of
+from caes_spiders.export.files import FOLDER
+from caes_spiders.schema.errors import CaesError
 
 # A file in one of these is whole after every item, so that more can be added to it.
 LINE_FORMATS = ("jsonl", "jsonlines", "jl", "csv", "marshal", "pickle")

@@ -11,16 +11,16 @@ from scrapy.extensions.feedexport import FeedExporter
 
 from caes_spiders.crawling.context import Crawl
 from caes_spiders.crawling.feed_files import Delivery
+from caes_spiders.crawling.frontier.journal import Outcome
 from caes_spiders.crawling.signals import outcome_ready, outcomes_ended
-from caes_spiders.errors import CaesError
-from caes_spiders.feeds import exporters
-from caes_spiders.feeds.formats import check_format
-from caes_spiders.frontier.journal import Outcome
-from caes_spiders.knowledge.database import DatabaseError
-from caes_spiders.knowledge.pages import run_pages
-from caes_spiders.knowledge.runs import read_drops
+from caes_spiders.export import exporters
+from caes_spiders.export.formats import check_format
+from caes_spiders.schema.errors import CaesError
 from caes_spiders.schema.pages import CrawledPage, values_of
 from caes_spiders.schema.run import DroppedPage
+from caes_spiders.store.database import DatabaseError
+from caes_spiders.store.pages import run_pages
+from caes_spiders.store.runs import read_drops
 
 logger = logging.getLogger(__name__)
 

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from caes_spiders.crawling.component import FrontierComponent
 from caes_spiders.crawling.context import Crawl
 from caes_spiders.crawling.drops import Drop
+from caes_spiders.crawling.frontier import Progress
+from caes_spiders.crawling.frontier.target import Target
 from caes_spiders.crawling.signals import pages_ending
-from caes_spiders.frontier import Progress
-from caes_spiders.frontier.target import Target
-from caes_spiders.knowledge.runs import GONE
 from caes_spiders.schema.plain import plain_value
+from caes_spiders.store.runs import GONE
 
 # A page that is dropped for one of these hides no others.
 HARMLESS = ("duplicate", "unwanted", "not_html", "black_list", "bad_url", "max_pages")

@@ -5,11 +5,11 @@ from pathlib import Path
 from typing import Any
 
 from caes_spiders.crawling.context import Crawl
-from caes_spiders.errors import CaesError
-from caes_spiders.frontier import Frontier, Limits
-from caes_spiders.frontier.job_folder import JobFolder
-from caes_spiders.frontier.journal import Journal
-from caes_spiders.frontier.local import LocalFrontier
+from caes_spiders.crawling.frontier import Frontier, Limits
+from caes_spiders.crawling.frontier.job_folder import JobFolder
+from caes_spiders.crawling.frontier.journal import Journal
+from caes_spiders.crawling.frontier.local import LocalFrontier
+from caes_spiders.schema.errors import CaesError
 
 
 def open_frontier(
@@ -41,7 +41,7 @@ def shared_frontier(crawl: Crawl, limits: Limits, run: str) -> Frontier:
     if not given.redis_url:
         raise CaesError("`run` names a crawl that workers share through Redis. Set CAES_REDIS_URL.")
     try:
-        from caes_spiders.frontier.shared import SharedFrontier
+        from caes_spiders.crawling.frontier.shared import SharedFrontier
     except ImportError:
         raise CaesError("A shared run needs Redis's client: install CaES with the `redis` extra.") from None
     return SharedFrontier(limits, given.redis_url, run, lease=given.lease, outage=given.outage)

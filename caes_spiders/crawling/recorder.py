@@ -13,11 +13,14 @@ from functools import cached_property
 from scrapy import signals
 from twisted.python.failure import Failure
 
-from caes_spiders.analysis.models import ModelError
 from caes_spiders.crawling.component import Component
 from caes_spiders.crawling.context import Crawl
 from caes_spiders.crawling.drops import Drop
 from caes_spiders.crawling.feed_files import Delivery
+from caes_spiders.crawling.frontier import FrontierError
+from caes_spiders.crawling.frontier.journal import Outcome
+from caes_spiders.crawling.frontier.target import Target
+from caes_spiders.crawling.items import PageItem
 from caes_spiders.crawling.signals import (
     crawl_closing,
     outcome_ready,
@@ -28,16 +31,13 @@ from caes_spiders.crawling.signals import (
 )
 from caes_spiders.crawling.stored_run import StoredRun
 from caes_spiders.crawling.unread import UnreadCheck
-from caes_spiders.errors import CaesError
-from caes_spiders.frontier import FrontierError
-from caes_spiders.frontier.journal import Outcome
-from caes_spiders.frontier.target import Target
-from caes_spiders.items import PageItem
-from caes_spiders.knowledge.database import DatabaseError
-from caes_spiders.knowledge.storage import Visit, pack_html
+from caes_spiders.schema.errors import CaesError
 from caes_spiders.schema.pages import CrawledPage, values_of
 from caes_spiders.schema.plain import plain_value
 from caes_spiders.schema.run import DroppedPage
+from caes_spiders.scoring.model_files import ModelError
+from caes_spiders.store.database import DatabaseError
+from caes_spiders.store.storage import Visit, pack_html
 
 logger = logging.getLogger(__name__)
 

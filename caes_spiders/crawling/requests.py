@@ -9,7 +9,7 @@ from scrapy.http import Response
 
 from caes_spiders.crawling.context import Crawl
 from caes_spiders.crawling.drops import Postponed
-from caes_spiders.frontier.target import Target
+from caes_spiders.crawling.frontier.target import Target
 
 META_KEY = "caes"
 MAX_POSTPONEMENTS = 4

@@ -15,7 +15,7 @@ from caes_spiders.crawling.account import closing_account
 from caes_spiders.crawling.context import Crawl
 from caes_spiders.crawling.feed_files import Delivery
 from caes_spiders.crawling.workers import Workers
-from caes_spiders.errors import CaesError
+from caes_spiders.schema.errors import CaesError
 
 # New objects between two runs of the cycle collector. At Python's default it takes an eighth of a crawl.
 COLLECT_AFTER = 30_000

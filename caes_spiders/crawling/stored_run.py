@@ -11,13 +11,13 @@ from sqlalchemy import Connection, select
 from sqlalchemy.exc import InterfaceError, OperationalError
 
 from caes_spiders.crawling.context import Crawl
-from caes_spiders.errors import CaesError
-from caes_spiders.knowledge import tables as t
-from caes_spiders.knowledge.database import Database, DatabaseError
-from caes_spiders.knowledge.lessons.field_status import field_statuses, loss_notices
-from caes_spiders.knowledge.runs import end_run, is_asked_to_stop, report_progress, start_run, store_drops
-from caes_spiders.knowledge.storage import Visit, store_pages
+from caes_spiders.schema.errors import CaesError
 from caes_spiders.schema.run import DroppedPage
+from caes_spiders.store import tables as t
+from caes_spiders.store.database import Database, DatabaseError
+from caes_spiders.store.lessons.field_status import field_statuses, loss_notices
+from caes_spiders.store.runs import end_run, is_asked_to_stop, report_progress, start_run, store_drops
+from caes_spiders.store.storage import Visit, store_pages
 
 logger = logging.getLogger(__name__)
 Value = TypeVar("Value")

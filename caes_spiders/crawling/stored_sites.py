@@ -3,7 +3,7 @@
 from sqlalchemy import select
 
 from caes_spiders.crawling.context import Crawl
-from caes_spiders.knowledge import tables as t
+from caes_spiders.store import tables as t
 
 
 def stored_sites(crawl: Crawl) -> frozenset[str]:

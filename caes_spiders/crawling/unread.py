@@ -4,10 +4,10 @@ from collections import Counter
 
 from caes_spiders.crawling.component import Component
 from caes_spiders.crawling.context import Crawl
+from caes_spiders.crawling.frontier.journal import Outcome
 from caes_spiders.crawling.signals import outcome_ready
-from caes_spiders.frontier.journal import Outcome
-from caes_spiders.knowledge.runs import GONE, read_run
 from caes_spiders.schema.pages import CrawledPage
+from caes_spiders.store.runs import GONE, read_run
 
 # A page that is dropped for one of these has been read, and was not wanted.
 FILTERED = ("unwanted", "noise", "pipeline")

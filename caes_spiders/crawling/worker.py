@@ -13,7 +13,7 @@ from caes_spiders.crawling.account import counts_under
 from caes_spiders.crawling.context import Crawl
 from caes_spiders.crawling.running import project_settings, run_crawl
 from caes_spiders.crawling.workers import Assignment
-from caes_spiders.errors import CaesError
+from caes_spiders.schema.errors import CaesError
 
 
 def end_with_first_worker() -> None:

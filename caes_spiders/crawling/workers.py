@@ -15,9 +15,9 @@ from scrapy.settings import SETTINGS_PRIORITIES
 
 from caes_spiders.crawling.component import Component
 from caes_spiders.crawling.context import Crawl
+from caes_spiders.crawling.frontier import FrontierError
+from caes_spiders.crawling.frontier.local import LocalFrontier
 from caes_spiders.crawling.signals import crawl_closing
-from caes_spiders.frontier import FrontierError
-from caes_spiders.frontier.local import LocalFrontier
 
 POLL_INTERVAL = 0.05
 

@@ -1,4 +1,4 @@
-# The twin of `Stems` in page/stems.py.
+# The twin of `Stems` in text/stems.py.
 
 cdef enum:
     KEY_BITS = 5  # of each character: as many as tell the Latin letters apart, and leave out their case

@@ -1,5 +1,5 @@
-# Twins of `utf8` in page/tree.py, of `lowered` and `unmarked_words` in page/letters.py, of `plain_string` in
-# schema/plain.py, and of `stem` in analysis/topic.py.
+# Twins of `utf8` in page/tree.py, of `lowered` and `unmarked_words` in text/letters.py, of `plain_string` in
+# schema/plain.py, and of `stem` in classify/topic.py.
 
 cdef extern from "Python.h":
     object PyUnicode_FromKindAndData(int width, const void *data, Py_ssize_t length)

@@ -1,4 +1,4 @@
-# The twin of `leaf_sums` in analysis/predictors.py.
+# The twin of `leaf_sums` in scoring/predictors.py.
 
 cdef enum:
     BATCH = 64  # rows that descend a tree together, so that the processor need not wait for each turn

@@ -15,9 +15,9 @@ from caes_spiders.crawling.context import Crawl, Plan
 from caes_spiders.crawling.requests import target_of
 from caes_spiders.crawling.stored_run import despite_outage
 from caes_spiders.crawling.stored_sites import stored_sites
-from caes_spiders.knowledge.database import DatabaseError
-from caes_spiders.knowledge.pages import NO_VALIDATORS, StoredCopy, Validators, read_copy
 from caes_spiders.schema.plain import plain_value
+from caes_spiders.store.database import DatabaseError
+from caes_spiders.store.pages import NO_VALIDATORS, StoredCopy, Validators, read_copy
 
 COPY_KEY, VALIDATORS_KEY = "caes_stored_copy", "caes_validators"
 # Sites choose a page by these, and often do not say so in `Vary`.

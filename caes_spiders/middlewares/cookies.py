@@ -6,17 +6,17 @@ from scrapy.exceptions import NotConfigured
 
 from caes_spiders.crawling.component import FrontierComponent
 from caes_spiders.crawling.context import Crawl
+from caes_spiders.crawling.downloads.cookies import cookies_of, pairs_in
 from caes_spiders.crawling.requests import info_of
-from caes_spiders.downloads.cookies import cookies_of, pairs_in
-from caes_spiders.errors import CaesError
-from caes_spiders.page.urls import split_host
+from caes_spiders.schema.errors import CaesError
+from caes_spiders.text.urls import split_host
 
 
 class SiteCookiesMiddleware(scrapy_cookies.CookiesMiddleware):
     """Scrapy's jar, with the bundled list of public suffixes.
 
     At the first cookie, Scrapy would download that list on the event loop, past the gate. It has no setting
-    for this, so a private name is replaced, and tests/downloads/test_cookies.py fails if that name moves.
+    for this, so a private name is replaced, and a test fails if that name moves.
     """
 
     def __init__(self, debug: bool = False) -> None:

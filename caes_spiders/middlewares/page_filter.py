@@ -7,10 +7,10 @@ from scrapy.http import HtmlResponse, Response
 from w3lib.encoding import html_to_unicode
 
 from caes_spiders.crawling.component import FrontierComponent
+from caes_spiders.crawling.downloads.browser import Browser
 from caes_spiders.crawling.drops import Drop, Postponed, drop_for_status
 from caes_spiders.crawling.requests import RequestInfo, info_of, target_of
 from caes_spiders.crawling.signals import file_met
-from caes_spiders.downloads.browser import Browser
 from caes_spiders.page import Page
 from caes_spiders.page.problems import find_problem
 

@@ -5,7 +5,7 @@ from scrapy.exceptions import NotConfigured
 
 from caes_spiders.crawling.component import FrontierComponent
 from caes_spiders.crawling.context import Crawl
-from caes_spiders.downloads.robots import Robots
+from caes_spiders.crawling.downloads.robots import Robots
 
 
 class RobotsMiddleware(FrontierComponent):

@@ -7,12 +7,12 @@ from scrapy.utils.httpobj import urlparse_cached
 from w3lib.http import basic_auth_header
 
 from caes_spiders.crawling.component import FrontierComponent
+from caes_spiders.crawling.downloads.gate import gate_of
+from caes_spiders.crawling.downloads.logins import login_for
+from caes_spiders.crawling.downloads.refusals import Refusals
 from caes_spiders.crawling.drops import Drop
 from caes_spiders.crawling.requests import info_of
-from caes_spiders.downloads.gate import gate_of
-from caes_spiders.downloads.logins import login_for
-from caes_spiders.downloads.refusals import Refusals
-from caes_spiders.page.urls import site_of_host
+from caes_spiders.text.urls import site_of_host
 
 MAX_URL_LENGTH = 8000
 

@@ -5,9 +5,9 @@ from collections.abc import Callable
 from functools import cache, lru_cache
 from urllib.parse import parse_qsl, unquote, urlsplit
 
-from caes_spiders.data import load_data
-from caes_spiders.page import letters
-from caes_spiders.page.urls import page_key, without_tracking
+from caes_spiders.text import letters
+from caes_spiders.text.data import load_data
+from caes_spiders.text.urls import page_key, without_tracking
 
 # A shorter value of an unknown parameter may be a product's number; a longer one is taken for a token.
 TOKEN_LENGTH = 8

@@ -5,10 +5,10 @@ from typing import cast
 from urllib.parse import urlsplit
 
 from caes_spiders.offers.addresses import address_key, choices_in
-from caes_spiders.page.urls import without_tracking
 from caes_spiders.schema.blank import blank
 from caes_spiders.schema.offer import Offer
 from caes_spiders.schema.result import Product, Record, Result, Variant
+from caes_spiders.text.urls import without_tracking
 
 
 def page_offers(page: Result) -> list[Offer]:

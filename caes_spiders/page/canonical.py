@@ -4,8 +4,8 @@ import re
 from urllib.parse import SplitResult, parse_qsl, urlsplit
 
 from caes_spiders.page.document import Page
-from caes_spiders.page.paging import PAGE_NUMBER, place_in_series, without_numbers
-from caes_spiders.page.urls import site_of
+from caes_spiders.text.paging import PAGE_NUMBER, place_in_series, without_numbers
+from caes_spiders.text.urls import site_of
 
 HOME_PATH = re.compile(
     r"(?:/[a-z]{2}(?:[-_][a-z]{2})?)?/?(?:(?:index|default|home)(?:\.\w+)?/?)?", re.IGNORECASE

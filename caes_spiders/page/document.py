@@ -19,8 +19,8 @@ from caes_spiders.page.outline import Block, Outline, folded
 from caes_spiders.page.tags import UNSEEN_TAGS
 from caes_spiders.page.tokens import NameTokens, look_of, node_tokens
 from caes_spiders.page.tree import encoded, parse
-from caes_spiders.page.urls import absolute_url, site_of
 from caes_spiders.page.walk import TooLargeError, walk
+from caes_spiders.text.urls import absolute_url, site_of
 
 if TYPE_CHECKING:
     from parsel import Selector

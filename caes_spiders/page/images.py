@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from caes_spiders.data import phrase_pattern, phrases
 from caes_spiders.page.document import Page
-from caes_spiders.page.stems import Stems
 from caes_spiders.page.tags import Inside
+from caes_spiders.text.data import phrase_pattern, phrases
+from caes_spiders.text.stems import Stems
 
 LAZY_ATTRIBUTES = ("data-src", "data-original", "data-lazy-src", "data-lazy", "data-image", "data-url")
 SET_ATTRIBUTES = ("data-srcset", "srcset")

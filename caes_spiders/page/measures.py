@@ -12,7 +12,7 @@ from caes_spiders.kernel import compiled
 from caes_spiders.page.numbering import as_array
 from caes_spiders.page.outline import Outline
 from caes_spiders.page.tags import Inside
-from caes_spiders.page.urls import site_of_host
+from caes_spiders.text.urls import site_of_host
 
 Stretches: TypeAlias = tuple[NDArray[np.intp], NDArray[np.intp]]
 """The first block of each stretch, and the one after its last."""

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from caes_spiders.kernel import compiled
-from caes_spiders.page.stems import Stems
+from caes_spiders.text.stems import Stems
 
 Value = TypeVar("Value", bound=Hashable)
 

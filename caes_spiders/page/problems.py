@@ -4,10 +4,10 @@ import re
 
 import numpy as np
 
-from caes_spiders.data import load_data
 from caes_spiders.page.document import Page
-from caes_spiders.page.stems import find_phrase
 from caes_spiders.page.tags import FURNITURE, Inside
+from caes_spiders.text.data import load_data
+from caes_spiders.text.stems import find_phrase
 
 # Characters outside links and the page's furniture. A page with more has something to say, whatever
 # its wording: it may well be an article about errors or cookies.

@@ -3,8 +3,8 @@
 import re
 from typing import Protocol, TypeAlias
 
-from caes_spiders.errors import CaesError
 from caes_spiders.page.document import Page
+from caes_spiders.schema.errors import CaesError
 
 
 class Response(Protocol):

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 
 from caes_spiders.crawling.component import Component
-from caes_spiders.items import PageItem
+from caes_spiders.crawling.items import PageItem
 
 
 class PagePipeline(Component, ABC):

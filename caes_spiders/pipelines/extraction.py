@@ -1,7 +1,7 @@
-from caes_spiders.analysis.view import View
-from caes_spiders.items import PageItem
+from caes_spiders.classify.view import View
+from caes_spiders.crawling.items import PageItem
+from caes_spiders.extraction.stages import run_extractors
 from caes_spiders.pipelines.base import PagePipeline
-from caes_spiders.stages import run_extractors
 
 
 class ExtractionPipeline(PagePipeline):

@@ -1,6 +1,6 @@
-from caes_spiders.items import PageItem
+from caes_spiders.crawling.items import PageItem
+from caes_spiders.extraction.stages import measure
 from caes_spiders.pipelines.base import PagePipeline
-from caes_spiders.stages import measure
 
 
 class StructurePipeline(PagePipeline):

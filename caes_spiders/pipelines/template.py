@@ -3,18 +3,18 @@ from functools import partial
 
 from scrapy.exceptions import DropItem
 
-from caes_spiders.analysis.templates.sketch import sketch_of
+from caes_spiders.content.templates.sketch import sketch_of
 from caes_spiders.crawling.arrivals import Arrivals
 from caes_spiders.crawling.context import Crawl
 from caes_spiders.crawling.drops import Drop
+from caes_spiders.crawling.items import PageItem
 from caes_spiders.crawling.stored_run import despite_outage
 from caes_spiders.crawling.stored_sites import stored_sites
-from caes_spiders.items import PageItem
-from caes_spiders.knowledge.database import Database, DatabaseError
-from caes_spiders.knowledge.pages import read_templates
-from caes_spiders.page.urls import is_listed
+from caes_spiders.extraction.stages import locate
 from caes_spiders.pipelines.base import PagePipeline
-from caes_spiders.stages import locate
+from caes_spiders.store.database import Database, DatabaseError
+from caes_spiders.store.pages import read_templates
+from caes_spiders.text.urls import is_listed
 
 # With fewer pages, a value that they happen to share passes for a label.
 ENOUGH_PAGES = 4

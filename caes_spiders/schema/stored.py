@@ -7,8 +7,8 @@ from typing import Any, TypeVar, cast, get_args, get_origin, get_type_hints
 
 from typing_extensions import is_typeddict
 
-from caes_spiders.errors import CaesError
 from caes_spiders.schema.blank import blank
+from caes_spiders.schema.errors import CaesError
 
 Kind = TypeVar("Kind")
 

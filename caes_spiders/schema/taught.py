@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal, TypeAlias, get_args
 
-from caes_spiders.errors import CaesError
+from caes_spiders.schema.errors import CaesError
 
 MAX_NAME_LENGTH = 60
 

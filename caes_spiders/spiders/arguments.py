@@ -6,21 +6,21 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass, fields
 from typing import Any, TypeVar
 
-from caes_spiders.downloads.cookies import read_cookies
-from caes_spiders.downloads.logins import Logins, logins_in, split_login
-from caes_spiders.engines import choose_engine
-from caes_spiders.errors import CaesError, about, hide_logins
-from caes_spiders.feeds.columns import ROWS
-from caes_spiders.page.urls import absolute_url, site_named
-from caes_spiders.profile import Profile
+from caes_spiders.crawling.downloads.cookies import read_cookies
+from caes_spiders.crawling.downloads.logins import Logins, logins_in, split_login
+from caes_spiders.crawling.engines import choose_engine
+from caes_spiders.crawling.sites.patterns import Patterns
+from caes_spiders.crawling.sites.scope import Scope
+from caes_spiders.crawling.sites.sitemaps import may_be_sitemap
+from caes_spiders.export.columns import ROWS
+from caes_spiders.extraction.stages import check_extractors
+from caes_spiders.schema.errors import CaesError, about, hide_logins
 from caes_spiders.schema.plain import plain_value
+from caes_spiders.schema.profile import Profile
 from caes_spiders.schema.result import PAGE_TYPES
 from caes_spiders.schema.taught import names_in
-from caes_spiders.sites.patterns import Patterns
-from caes_spiders.sites.scope import Scope
-from caes_spiders.sites.sitemaps import may_be_sitemap
 from caes_spiders.spiders.url_lists import read_urls
-from caes_spiders.stages import check_extractors
+from caes_spiders.text.urls import absolute_url, site_named
 
 Value = TypeVar("Value")
 

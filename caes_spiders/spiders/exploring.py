@@ -8,19 +8,19 @@ from dataclasses import replace
 from urllib.parse import urljoin
 
 from caes_spiders.crawling.context import Crawl
+from caes_spiders.crawling.downloads.robots import Robots
 from caes_spiders.crawling.drops import Drop
+from caes_spiders.crawling.frontier import Frontier
+from caes_spiders.crawling.frontier.target import Target
+from caes_spiders.crawling.items import PageItem
 from caes_spiders.crawling.signals import page_dropped
-from caes_spiders.downloads.robots import Robots
-from caes_spiders.frontier import Frontier
-from caes_spiders.frontier.target import Target
-from caes_spiders.items import PageItem
+from caes_spiders.crawling.sites.addresses import is_later_page
+from caes_spiders.crawling.sites.leads import Lead, Role, listed_lead, page_leads
+from caes_spiders.crawling.sites.marks import content_mark, list_mark
+from caes_spiders.crawling.sites.scope import Prospect, Scope, host_of, is_within
+from caes_spiders.crawling.sites.sitemap_walk import Listed, SitemapWalk
+from caes_spiders.crawling.sites.sitemaps import may_be_sitemap
 from caes_spiders.offers.addresses import address_key
-from caes_spiders.sites.addresses import is_later_page
-from caes_spiders.sites.leads import Lead, Role, listed_lead, page_leads
-from caes_spiders.sites.marks import content_mark, list_mark
-from caes_spiders.sites.scope import Prospect, Scope, host_of, is_within
-from caes_spiders.sites.sitemap_walk import Listed, SitemapWalk
-from caes_spiders.sites.sitemaps import may_be_sitemap
 from caes_spiders.spiders.following import records_of
 from caes_spiders.spiders.site_files import SiteFiles
 

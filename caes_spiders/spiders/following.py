@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
-from caes_spiders.analysis.choice import choose_extractors
-from caes_spiders.extractors.records import find_records
-from caes_spiders.frontier import Frontier
-from caes_spiders.items import PageItem
-from caes_spiders.page.urls import site_of
+from caes_spiders.classify.choice import choose_extractors
+from caes_spiders.crawling.frontier import Frontier
+from caes_spiders.crawling.items import PageItem
+from caes_spiders.crawling.sites.marks import list_mark
+from caes_spiders.fields.records import find_records
 from caes_spiders.schema.result import Record
-from caes_spiders.sites.marks import list_mark
+from caes_spiders.text.urls import site_of
 
 
 def records_of(item: PageItem) -> list[Record]:

@@ -5,20 +5,20 @@ from collections.abc import AsyncIterator, Iterable, Iterator, Sequence
 from sqlite3 import Connection
 
 from caes_spiders.crawling.context import Crawl
+from caes_spiders.crawling.downloads.robots import Robots
 from caes_spiders.crawling.drops import Drop
+from caes_spiders.crawling.frontier import Frontier
+from caes_spiders.crawling.frontier.sqlite_file import SqliteFile
+from caes_spiders.crawling.frontier.target import Target
+from caes_spiders.crawling.items import PageItem
+from caes_spiders.crawling.sites.leads import Lead, Role, lead_key
+from caes_spiders.crawling.sites.scope import Prospect, Scope
+from caes_spiders.crawling.sites.steering import MAX_CHECKS
 from caes_spiders.crawling.unread import UnreadCheck
-from caes_spiders.downloads.robots import Robots
-from caes_spiders.frontier import Frontier
-from caes_spiders.frontier.sqlite_file import SqliteFile
-from caes_spiders.frontier.target import Target
-from caes_spiders.items import PageItem
-from caes_spiders.knowledge.runs import GONE
 from caes_spiders.offers.addresses import stem_of
-from caes_spiders.sites.leads import Lead, Role, lead_key
-from caes_spiders.sites.scope import Prospect, Scope
-from caes_spiders.sites.steering import MAX_CHECKS
 from caes_spiders.spiders.exploring import Explorer
 from caes_spiders.spiders.search import SearchSpider
+from caes_spiders.store.runs import GONE
 
 SCHEMA = """
     CREATE TABLE addresses (key TEXT UNIQUE, url TEXT, is_shown INTEGER);

@@ -1,10 +1,10 @@
 """Which pages are fetched first: those of better sources."""
 
-from caes_spiders.analysis.topic import NO_TOPIC, keyword_shares, topic_scores
-from caes_spiders.knowledge.database import Database
-from caes_spiders.knowledge.sources import rank_sources
-from caes_spiders.page.urls import is_listed, site_of
-from caes_spiders.profile import Profile
+from caes_spiders.classify.topic import NO_TOPIC, keyword_shares, topic_scores
+from caes_spiders.schema.profile import Profile
+from caes_spiders.store.database import Database
+from caes_spiders.store.sources import rank_sources
+from caes_spiders.text.urls import is_listed, site_of
 
 UNKNOWN_QUALITY, WHITE_LIST = 40, 10_000
 

@@ -2,8 +2,8 @@
 
 from caes_spiders.crawling.context import Crawl
 from caes_spiders.demo import DOMAIN, NOTICE, is_sample
-from caes_spiders.page.urls import site_of
 from caes_spiders.spiders.arguments import Arguments
+from caes_spiders.text.urls import site_of
 
 
 def serve_sample_web(crawl: Crawl, arguments: Arguments) -> None:

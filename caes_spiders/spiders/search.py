@@ -10,15 +10,14 @@ from scrapy.http import Response
 from caes_spiders.crawling.context import Crawl, Plan
 from caes_spiders.crawling.dispatcher import Dispatcher
 from caes_spiders.crawling.drops import Drop
+from caes_spiders.crawling.frontier.target import Target
+from caes_spiders.crawling.items import PageItem
 from caes_spiders.crawling.opening import open_frontier
 from caes_spiders.crawling.requests import target_of
 from caes_spiders.crawling.signals import page_analysed
-from caes_spiders.frontier.target import Target
-from caes_spiders.items import PageItem
 from caes_spiders.middlewares.conditional import validators_of
 from caes_spiders.middlewares.page_filter import PageResponse
 from caes_spiders.offers.addresses import address_key
-from caes_spiders.page.urls import page_key
 from caes_spiders.schema.taught import field_names
 from caes_spiders.spiders.arguments import read_arguments
 from caes_spiders.spiders.exploring import Explorer
@@ -27,6 +26,7 @@ from caes_spiders.spiders.order import Order
 from caes_spiders.spiders.sample_web import serve_sample_web
 from caes_spiders.spiders.seeds import Seeds
 from caes_spiders.spiders.steered import SteeredExplorer
+from caes_spiders.text.urls import page_key
 
 
 class SearchSpider(Spider):

@@ -4,16 +4,16 @@ from collections.abc import AsyncIterator
 from itertools import islice
 
 from caes_spiders.crawling.context import Crawl
+from caes_spiders.crawling.downloads.gate import origin_of
 from caes_spiders.crawling.drops import Drop
+from caes_spiders.crawling.engines import gather_results
+from caes_spiders.crawling.engines.search import Search, SearchError
+from caes_spiders.crawling.frontier.target import Target
 from caes_spiders.crawling.signals import file_met
-from caes_spiders.downloads.gate import origin_of
-from caes_spiders.engines import gather_results
-from caes_spiders.engines.search import Search, SearchError
-from caes_spiders.frontier.target import Target
-from caes_spiders.sites.leads import listed_lead
-from caes_spiders.sites.scope import Prospect
-from caes_spiders.sites.sitemap_walk import SitemapWalk
-from caes_spiders.sites.sitemaps import is_sitemap, may_be_sitemap
+from caes_spiders.crawling.sites.leads import listed_lead
+from caes_spiders.crawling.sites.scope import Prospect
+from caes_spiders.crawling.sites.sitemap_walk import SitemapWalk
+from caes_spiders.crawling.sites.sitemaps import is_sitemap, may_be_sitemap
 from caes_spiders.spiders.arguments import Arguments
 from caes_spiders.spiders.engine_web import EngineWeb
 from caes_spiders.spiders.exploring import Explorer

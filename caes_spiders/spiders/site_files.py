@@ -4,9 +4,9 @@ from scrapy import Request
 
 from caes_spiders.crawling.context import Crawl
 from caes_spiders.crawling.drops import drop_for, drop_for_status
+from caes_spiders.crawling.frontier import FrontierError
 from caes_spiders.crawling.requests import RequestInfo, fetch
-from caes_spiders.frontier import FrontierError
-from caes_spiders.sites.sitemaps import MAX_SITEMAP_BYTES, SitemapError
+from caes_spiders.crawling.sites.sitemaps import MAX_SITEMAP_BYTES, SitemapError
 
 # For a file of 50 MB.
 SITEMAP_TIMEOUT = 120

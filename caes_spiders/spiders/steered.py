@@ -5,15 +5,15 @@ from collections.abc import Iterable
 
 from caes_spiders.crawling.context import Crawl
 from caes_spiders.crawling.drops import Drop
+from caes_spiders.crawling.frontier import Frontier
+from caes_spiders.crawling.frontier.target import Target
+from caes_spiders.crawling.items import PageItem
 from caes_spiders.crawling.signals import frontier_empty
-from caes_spiders.frontier import Frontier
-from caes_spiders.frontier.target import Target
-from caes_spiders.items import PageItem
-from caes_spiders.knowledge.runs import GONE
-from caes_spiders.sites.leads import Lead
-from caes_spiders.sites.pool import Outcome, Pool
-from caes_spiders.sites.scope import Scope
+from caes_spiders.crawling.sites.leads import Lead
+from caes_spiders.crawling.sites.pool import Outcome, Pool
+from caes_spiders.crawling.sites.scope import Scope
 from caes_spiders.spiders.exploring import Explorer
+from caes_spiders.store.runs import GONE
 
 OUTCOME_OF_DROP: dict[str, Outcome] = {"duplicate": "duplicate", **dict.fromkeys(GONE, "gone")}
 

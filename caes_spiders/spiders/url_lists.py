@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from caes_spiders.errors import CaesError
-from caes_spiders.page.urls import absolute_url
-from caes_spiders.sites.sitemaps import MAX_SITEMAP_BYTES, SitemapError, sitemap_entries, sitemap_in
+from caes_spiders.crawling.sites.sitemaps import MAX_SITEMAP_BYTES, SitemapError, sitemap_entries, sitemap_in
+from caes_spiders.schema.errors import CaesError
 from caes_spiders.spiders.url_tables import SCHEME, as_address, is_heading, page_columns, read_rows
-from caes_spiders.user_files import read_table
+from caes_spiders.text.urls import absolute_url
+from caes_spiders.text.user_files import read_table
 
 SPACED = re.compile(r"[,;|]*\s[\s,;|]*(?=https?://)", re.IGNORECASE)
 JOINED = re.compile(r"[,;|]+(?=https?://)", re.IGNORECASE)

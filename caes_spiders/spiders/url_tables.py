@@ -5,9 +5,9 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
-from caes_spiders.data import phrase_pattern, phrases
-from caes_spiders.errors import CaesError
-from caes_spiders.page.urls import absolute_url, split_host
+from caes_spiders.schema.errors import CaesError
+from caes_spiders.text.data import phrase_pattern, phrases
+from caes_spiders.text.urls import absolute_url, split_host
 
 SCHEME = re.compile(r"https?://", re.IGNORECASE)
 BARE_ADDRESS = re.compile(r"[\w.-]+\.[a-z]{2,}(?::\d+)?(?:[/?]\S*)?", re.IGNORECASE)

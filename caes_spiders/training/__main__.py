@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from caes_spiders.errors import CaesError
+from caes_spiders.schema.errors import CaesError
 from caes_spiders.training.corpus import Corpus
 from caes_spiders.training.shipped import TRAINERS, train_models
 

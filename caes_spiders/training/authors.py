@@ -3,11 +3,11 @@
 from collections import Counter
 from pathlib import Path
 
-from caes_spiders.analysis.candidates import Candidate
-from caes_spiders.analysis.content import find_content
-from caes_spiders.analysis.headline import find_headline
-from caes_spiders.analysis.metadata.authors import Authors
-from caes_spiders.profile import Profile
+from caes_spiders.content.headline import find_headline
+from caes_spiders.content.main_text import find_content
+from caes_spiders.fields.candidates import Candidate
+from caes_spiders.fields.metadata.authors import Authors
+from caes_spiders.schema.profile import Profile
 from caes_spiders.training.candidates import Choice, fit_weights, save_scorer
 from caes_spiders.training.corpus import Corpus, Example
 from caes_spiders.training.scores import words, words_f1

@@ -5,8 +5,8 @@ from collections import Counter, defaultdict
 
 import numpy as np
 
-from caes_spiders.analysis.predictors import Floats
 from caes_spiders.page import Page
+from caes_spiders.scoring.predictors import Floats
 
 # A Chinese or Japanese character counts as a word.
 WORD = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]|[^\W\u3040-\u30ff\u3400-\u9fff]+")

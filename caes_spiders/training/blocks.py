@@ -10,14 +10,14 @@ from numpy.typing import NDArray
 from scipy import sparse
 from sklearn.linear_model import SGDClassifier
 
-from caes_spiders.analysis.content import model
-from caes_spiders.analysis.content.features import Description, describe, second_pass_columns, token_columns
-from caes_spiders.analysis.content.model import HOPELESS, TOKEN_KINDS, as_table, first_scores, token_scores
-from caes_spiders.analysis.content.surroundings import Columns
-from caes_spiders.analysis.content.tokens import Tokens
-from caes_spiders.analysis.models import Arrays, save_model
-from caes_spiders.analysis.predictors import Floats, Ints
+from caes_spiders.content.main_text import model
+from caes_spiders.content.main_text.features import Description, describe, second_pass_columns, token_columns
+from caes_spiders.content.main_text.model import HOPELESS, TOKEN_KINDS, as_table, first_scores, token_scores
+from caes_spiders.content.main_text.surroundings import Columns
+from caes_spiders.content.main_text.tokens import Tokens
 from caes_spiders.page.tokens import BUCKETS
+from caes_spiders.scoring.model_files import Arrays, save_model
+from caes_spiders.scoring.predictors import Floats, Ints
 from caes_spiders.training.block_labels import label_by_snippets, label_by_text
 from caes_spiders.training.boosting import boost, exported
 from caes_spiders.training.composed import composed_examples

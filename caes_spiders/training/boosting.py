@@ -4,8 +4,8 @@ from typing import Any
 
 from numpy.typing import NDArray
 
-from caes_spiders.analysis.models import Arrays
-from caes_spiders.errors import CaesError
+from caes_spiders.schema.errors import CaesError
+from caes_spiders.scoring.model_files import Arrays
 from caes_spiders.training.fitting import SEED
 from caes_spiders.training.trees import TREE_DEPTH, Tree, tree_arrays
 

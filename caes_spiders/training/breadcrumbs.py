@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from caes_spiders.analysis.candidates.candidate import identity
-from caes_spiders.extractors.breadcrumbs.candidates import likeness, trail_candidates
-from caes_spiders.extractors.breadcrumbs.declared import declared_trails
+from caes_spiders.fields.breadcrumbs.candidates import likeness, trail_candidates
+from caes_spiders.fields.breadcrumbs.declared import declared_trails
+from caes_spiders.fields.candidates.candidate import identity
 from caes_spiders.training.candidates import Choice, fit_weights, save_scorer
 from caes_spiders.training.corpus import Corpus, Example
 from caes_spiders.training.readings import located

@@ -11,9 +11,9 @@ from numpy.typing import NDArray
 from scipy import sparse
 from scipy.optimize import minimize
 
-from caes_spiders.analysis.candidates import Candidate, Features
-from caes_spiders.analysis.candidates.scorer import NAMED_FEATURES, Weights, all_features
-from caes_spiders.analysis.models import save_model
+from caes_spiders.fields.candidates import Candidate, Features
+from caes_spiders.fields.candidates.scorer import NAMED_FEATURES, Weights, all_features
+from caes_spiders.scoring.model_files import save_model
 
 # A feature seen on fewer sites says something about those sites, and nothing about others.
 LEAST_SITES = 3

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from html import escape
 
-from caes_spiders.data import load_data
+from caes_spiders.text.data import load_data
 from caes_spiders.training.corpus import Corpus, Example
 
 PAGES, LEAST_SENTENCES = 280, 25

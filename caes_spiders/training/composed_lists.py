@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from html import escape
 from typing import Any
 
-from caes_spiders.data import load_data
+from caes_spiders.text.data import load_data
 from caes_spiders.training.composed import LEAST_SENTENCES, ComposedExample, Composer, sentences_of
 from caes_spiders.training.corpus import Corpus, Example
 

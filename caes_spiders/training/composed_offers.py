@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from random import Random
 from typing import NamedTuple
 
-from caes_spiders.data import load_data
+from caes_spiders.text.data import load_data
 
 SHOPS = 6
 COPYING, RELISTED, WITH_ACCESSORY = 0.45, 0.4, 0.15

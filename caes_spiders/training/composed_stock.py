@@ -6,12 +6,12 @@ from html import escape
 from random import Random
 from typing import NamedTuple
 
-from caes_spiders.analysis.candidates import Candidate
-from caes_spiders.analysis.candidates.features import meanings
-from caes_spiders.data import load_data
-from caes_spiders.extractors.product.buttons import CONTROL_TAGS, kind_of
+from caes_spiders.fields.candidates import Candidate
+from caes_spiders.fields.candidates.features import meanings
+from caes_spiders.fields.product.buttons import CONTROL_TAGS, kind_of
 from caes_spiders.page import Page
-from caes_spiders.page.wording import plain_form
+from caes_spiders.text.data import load_data
+from caes_spiders.text.wording import plain_form
 from caes_spiders.training.shop_labels import without_markup
 
 # What the markup says, by the truth. It is often absent, and some shops never let it say "sold out".

@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from caes_spiders.errors import CaesError
 from caes_spiders.page import Page
-from caes_spiders.page.urls import split_host
+from caes_spiders.schema.errors import CaesError
+from caes_spiders.text.urls import split_host
 
 FOLDS = 5
 # Nobody reads these pages or their errors while improving CaES, so their figures say what a new site gets.

@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 from scipy.optimize import minimize
 from scipy.special import log_softmax
 
-from caes_spiders.analysis.categories import probabilities
-from caes_spiders.analysis.corrections import (
+from caes_spiders.classify.categories import probabilities
+from caes_spiders.classify.corrections import (
     KINDS,
     Likeness,
     resemblance,
@@ -17,15 +17,15 @@ from caes_spiders.analysis.corrections import (
     training_of,
     type_profile,
 )
-from caes_spiders.analysis.models import packed_model
-from caes_spiders.analysis.page_type.features import gather
-from caes_spiders.analysis.page_type.model import type_scores
-from caes_spiders.analysis.topic import page_terms, topic_scores
-from caes_spiders.errors import CaesError
+from caes_spiders.classify.page_type.features import gather
+from caes_spiders.classify.page_type.model import type_scores
+from caes_spiders.classify.topic import page_terms, topic_scores
+from caes_spiders.extraction.stages import locate
 from caes_spiders.page import Page
-from caes_spiders.profile import Profile
+from caes_spiders.schema.errors import CaesError
+from caes_spiders.schema.profile import Profile
 from caes_spiders.schema.training import Report
-from caes_spiders.stages import locate
+from caes_spiders.scoring.model_files import packed_model
 
 FOLDS = 5
 # One label can move a score by at most 1 / PENALTY, and only for a page just like its own.

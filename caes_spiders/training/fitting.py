@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 from sklearn.ensemble import HistGradientBoostingClassifier
 
-from caes_spiders.analysis.models import Arrays
+from caes_spiders.scoring.model_files import Arrays
 from caes_spiders.training.trees import TREE_DEPTH, Tree, tree_arrays
 
 SEED = 0

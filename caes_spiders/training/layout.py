@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from caes_spiders.analysis.models import save_model
-from caes_spiders.analysis.structure import COUNTS, LAYOUTS, class_scores, count_structure
+from caes_spiders.classify.structure import COUNTS, LAYOUTS, class_scores, count_structure
+from caes_spiders.scoring.model_files import save_model
 from caes_spiders.training.corpus import Corpus, Example
 from caes_spiders.training.fitting import SEED
 

@@ -9,12 +9,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from caes_spiders.analysis.models import save_model
-from caes_spiders.matching import MODEL
-from caes_spiders.matching.features import feature_batches
-from caes_spiders.matching.index import Index, numbered
-from caes_spiders.matching.offers import read_offers
-from caes_spiders.matching.pairs import Pairs
+from caes_spiders.offers.matching import MODEL
+from caes_spiders.offers.matching.features import feature_batches
+from caes_spiders.offers.matching.index import Index, numbered
+from caes_spiders.offers.matching.offers import read_offers
+from caes_spiders.offers.matching.pairs import Pairs
+from caes_spiders.scoring.model_files import save_model
 from caes_spiders.training.composed_offers import Title, composed_titles, families
 from caes_spiders.training.corpus import Corpus, fold_of
 from caes_spiders.training.fitting import SEED, fit_trees

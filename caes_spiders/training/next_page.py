@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from caes_spiders.extractors.next_page import next_page_candidates
+from caes_spiders.fields.next_page import next_page_candidates
 from caes_spiders.training.candidates import Choice, fit_weights, save_scorer
 from caes_spiders.training.corpus import Corpus
 

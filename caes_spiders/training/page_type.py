@@ -12,11 +12,11 @@ from scipy.optimize import minimize_scalar
 from scipy.special import log_softmax
 from sklearn.linear_model import LogisticRegression
 
-from caes_spiders.analysis.models import save_model
-from caes_spiders.analysis.page_type.features import Evidence
-from caes_spiders.analysis.page_type.model import DAMPING, MAIN_TYPES, number_row
-from caes_spiders.analysis.page_type.tokens import FIELDS
+from caes_spiders.classify.page_type.features import Evidence
+from caes_spiders.classify.page_type.model import DAMPING, MAIN_TYPES, number_row
+from caes_spiders.classify.page_type.tokens import FIELDS
 from caes_spiders.page.tokens import BUCKETS
+from caes_spiders.scoring.model_files import save_model
 from caes_spiders.training.composed import composed_examples
 from caes_spiders.training.composed_lists import composed_lists
 from caes_spiders.training.composed_types import composed_types

@@ -13,12 +13,12 @@ from pathlib import Path
 from random import Random
 from typing import TypeAlias
 
-from caes_spiders.analysis.candidates import Candidate, Scorer
-from caes_spiders.analysis.candidates.candidate import identity
-from caes_spiders.analysis.candidates.scorer import Weights
-from caes_spiders.data import load_data
-from caes_spiders.extractors.product import read_product
+from caes_spiders.fields.candidates import Candidate, Scorer
+from caes_spiders.fields.candidates.candidate import identity
+from caes_spiders.fields.candidates.scorer import Weights
+from caes_spiders.fields.product import read_product
 from caes_spiders.page import Page
+from caes_spiders.text.data import load_data
 from caes_spiders.training.candidates import Choice, fit_weights, save_scorer
 from caes_spiders.training.composed_stock import restocked
 from caes_spiders.training.corpus import Corpus, Example

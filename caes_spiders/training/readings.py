@@ -4,11 +4,11 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from caes_spiders.analysis.page_type.features import Evidence, gather
-from caes_spiders.analysis.topic import page_terms
-from caes_spiders.analysis.view import Reading
-from caes_spiders.profile import Profile
-from caes_spiders.stages import locate
+from caes_spiders.classify.page_type.features import Evidence, gather
+from caes_spiders.classify.topic import page_terms
+from caes_spiders.classify.view import Reading
+from caes_spiders.extraction.stages import locate
+from caes_spiders.schema.profile import Profile
 from caes_spiders.training.corpus import Example
 
 

@@ -5,13 +5,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from caes_spiders.analysis.view import Reading
-from caes_spiders.extractors.records.cards.card import Card, cards_of
-from caes_spiders.extractors.records.cards.prices import former_candidates, price_candidates
-from caes_spiders.extractors.records.cards.stock import stock_candidates
-from caes_spiders.extractors.records.cards.titles import Title, title_candidates, title_in, title_nodes
-from caes_spiders.extractors.records.ranking import region_candidates
-from caes_spiders.extractors.records.regions import Region
+from caes_spiders.classify.view import Reading
+from caes_spiders.fields.records.cards.card import Card, cards_of
+from caes_spiders.fields.records.cards.prices import former_candidates, price_candidates
+from caes_spiders.fields.records.cards.stock import stock_candidates
+from caes_spiders.fields.records.cards.titles import Title, title_candidates, title_in, title_nodes
+from caes_spiders.fields.records.ranking import region_candidates
+from caes_spiders.fields.records.regions import Region
 from caes_spiders.page import Page
 from caes_spiders.page.money import Price, find_prices
 from caes_spiders.training.candidates import Choice, fit_weights, save_scorer

@@ -7,15 +7,15 @@ from functools import cache
 from pathlib import Path
 from typing import TypeAlias
 
-from caes_spiders.errors import CaesError
-from caes_spiders.extractors.asked.learning import learn_field
-from caes_spiders.extractors.asked.taught.places import find_places, is_same
-from caes_spiders.extractors.asked.taught.reading import MODEL, SCORED_AS, Found, proposals
-from caes_spiders.extractors.asked.taught.spans import Spans, key_of
-from caes_spiders.extractors.attributes.groups import pair_groups
-from caes_spiders.extractors.attributes.pairs import is_pair, tidied
+from caes_spiders.fields.asked.learning import learn_field
+from caes_spiders.fields.asked.taught.places import find_places, is_same
+from caes_spiders.fields.asked.taught.reading import MODEL, SCORED_AS, Found, proposals
+from caes_spiders.fields.asked.taught.spans import Spans, key_of
+from caes_spiders.fields.attributes.groups import pair_groups
+from caes_spiders.fields.attributes.pairs import is_pair, tidied
 from caes_spiders.page import Page
 from caes_spiders.page.declared import text_at
+from caes_spiders.schema.errors import CaesError
 from caes_spiders.schema.taught import TaughtField
 from caes_spiders.training import redesigns
 from caes_spiders.training.candidates import Choice, fit_weights, save_scorer

@@ -10,11 +10,11 @@ import numpy as np
 import yaml
 from numpy.typing import NDArray
 
-from caes_spiders.analysis.models import Arrays, save_model
-from caes_spiders.analysis.topic import CLASSES, NO_TOPIC, keyword_shares, term_weights, terms_of
-from caes_spiders.data import load_data
-from caes_spiders.errors import CaesError
+from caes_spiders.classify.topic import CLASSES, NO_TOPIC, keyword_shares, term_weights, terms_of
 from caes_spiders.page.tokens import BUCKETS
+from caes_spiders.schema.errors import CaesError
+from caes_spiders.scoring.model_files import Arrays, save_model
+from caes_spiders.text.data import load_data
 from caes_spiders.training.corpus import Corpus
 from caes_spiders.training.readings import Described, read
 

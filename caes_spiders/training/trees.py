@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from caes_spiders.analysis.models import Arrays
+from caes_spiders.scoring.model_files import Arrays
 
 TREE_DEPTH = 6
 

@@ -11,12 +11,12 @@ from fastapi.responses import JSONResponse
 from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
-from caes_spiders.configuration import read_configuration
-from caes_spiders.errors import CaesError, NotStoredError
-from caes_spiders.knowledge.database import Database, DatabaseError
+from caes_spiders.schema.errors import CaesError, NotStoredError
 from caes_spiders.schema.plain import plain_value
-from caes_spiders.watching.running import BusyError
-from caes_spiders.watching.scheduler import Scheduler
+from caes_spiders.services.watching.running import BusyError
+from caes_spiders.services.watching.scheduler import Scheduler
+from caes_spiders.settings.configuration import read_configuration
+from caes_spiders.store.database import Database, DatabaseError
 from caes_spiders.web import api, views
 from caes_spiders.web.commands import Commands
 from caes_spiders.web.crawls import Crawls

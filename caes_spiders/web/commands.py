@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from fastapi import HTTPException
 
-from caes_spiders.errors import CaesError
+from caes_spiders.schema.errors import CaesError
 from caes_spiders.schema.plain import plain_value
 from caes_spiders.spiders.arguments import as_text
 from caes_spiders.web.runners import UNTRUSTED

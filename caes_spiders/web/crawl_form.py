@@ -8,13 +8,13 @@ from fastapi import UploadFile
 from pydantic import BaseModel
 from w3lib.encoding import html_to_unicode
 
+from caes_spiders.crawling.engines import ENGINES, NEEDED_SETTINGS
 from caes_spiders.demo import is_sample
-from caes_spiders.engines import ENGINES, NEEDED_SETTINGS
-from caes_spiders.errors import CaesError, about
-from caes_spiders.page.urls import site_of
+from caes_spiders.schema.errors import CaesError, about
 from caes_spiders.spiders.arguments import count_in, usual_max_pages
 from caes_spiders.spiders.url_lists import read_urls
 from caes_spiders.spiders.url_tables import SCHEME, as_address
+from caes_spiders.text.urls import site_of
 from caes_spiders.web.files import uploaded
 from caes_spiders.web.schemas import MAX_ADDRESSES, MAX_COUNT, Text
 

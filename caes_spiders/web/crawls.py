@@ -9,11 +9,13 @@ from typing import Any
 from fastapi import HTTPException
 from sqlalchemy import Connection
 
-from caes_spiders.configuration import read_configuration
-from caes_spiders.downloads.cookies import cookies_in
-from caes_spiders.errors import CaesError, NotStoredError, about
-from caes_spiders.knowledge.database import Database
-from caes_spiders.knowledge.runs import (
+from caes_spiders.crawling.downloads.cookies import cookies_in
+from caes_spiders.schema.errors import CaesError, NotStoredError, about
+from caes_spiders.schema.run import Run
+from caes_spiders.settings.configuration import read_configuration
+from caes_spiders.spiders.arguments import as_text, read_arguments
+from caes_spiders.store.database import Database
+from caes_spiders.store.runs import (
     ACTIVE,
     active_runs,
     ask_to_stop,
@@ -23,9 +25,7 @@ from caes_spiders.knowledge.runs import (
     run_name,
     start_run,
 )
-from caes_spiders.schema.run import Run
-from caes_spiders.spiders.arguments import as_text, read_arguments
-from caes_spiders.user_profile import profile_for
+from caes_spiders.store.user_profile import profile_for
 from caes_spiders.web.runners import LocalRunner, Runner, ScrapydError, ScrapydRunner, read_log
 
 MAX_CRAWLS = 3

@@ -7,8 +7,8 @@ from typing import Literal
 
 from fastapi.responses import FileResponse
 
-from caes_spiders.feeds.columns import Layout
-from caes_spiders.feeds.files import write_feed
+from caes_spiders.export.columns import Layout
+from caes_spiders.export.files import write_feed
 from caes_spiders.schema.result import Result
 from caes_spiders.web.files import download
 

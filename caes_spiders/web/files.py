@@ -13,8 +13,8 @@ from fastapi.responses import FileResponse
 from sqlalchemy import Connection
 from starlette.background import BackgroundTask
 
-from caes_spiders.errors import CaesError
-from caes_spiders.knowledge.database import Database
+from caes_spiders.schema.errors import CaesError
+from caes_spiders.store.database import Database
 
 Outcome = TypeVar("Outcome")
 

@@ -11,10 +11,10 @@ import urllib3
 from w3lib.url import safe_url_string
 
 from caes_spiders.crawling.black_list import BlackList
+from caes_spiders.crawling.downloads.gate import Gate, Route
 from caes_spiders.crawling.drops import Drop
-from caes_spiders.downloads.gate import Gate, Route
-from caes_spiders.knowledge.database import Database
 from caes_spiders.settings import USER_AGENT
+from caes_spiders.store.database import Database
 
 MAX_BYTES, MAX_REDIRECTS, TIMEOUT = 5 * 1024 * 1024, 3, 10
 # SVG is left out, since it can hold scripts.

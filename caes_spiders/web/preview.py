@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from caes_spiders.analysis.view import Reading
-from caes_spiders.data import phrase_pattern
-from caes_spiders.extractors.records.ranking import main_region
+from caes_spiders.classify.view import Reading
+from caes_spiders.fields.records.ranking import main_region
 from caes_spiders.page.inert import inert_html
+from caes_spiders.text.data import phrase_pattern
 
 # The policy forbids scripts and requests even if something slipped through the cleaning. The preview keeps
 # our origin, so that the screen around it can scroll it and hear its clicks.

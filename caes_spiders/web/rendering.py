@@ -6,10 +6,10 @@ from fastapi.responses import HTMLResponse, RedirectResponse
 from jinja2 import Environment, PackageLoader
 
 from caes_spiders.demo import is_sample
-from caes_spiders.page.urls import absolute_url, site_of
 from caes_spiders.schema.run import Run, outcome
-from caes_spiders.watching.messages import in_words
-from caes_spiders.watching.rules import is_good_news
+from caes_spiders.services.watching.messages import in_words
+from caes_spiders.services.watching.rules import is_good_news
+from caes_spiders.text.urls import absolute_url, site_of
 from caes_spiders.web.charts import price_chart
 from caes_spiders.web.wording import explain_drop, for_screen, label_of
 

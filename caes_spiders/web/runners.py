@@ -19,8 +19,8 @@ from urllib.request import Request, urlopen
 import psutil
 from w3lib.http import basic_auth_header
 
-from caes_spiders.errors import CaesError
-from caes_spiders.folders import data_folder, keep_private, make_private_folder
+from caes_spiders.schema.errors import CaesError
+from caes_spiders.schema.folders import data_folder, keep_private, make_private_folder
 
 # What comes over HTTP may name neither files nor private hosts.
 UNTRUSTED = {"CAES_TRUST_ARGUMENTS": "0"}

@@ -6,10 +6,10 @@ from typing import Annotated, Any, Generic, TypeVar
 from fastapi import Depends, Query
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
-from caes_spiders.errors import CaesError
-from caes_spiders.page.urls import absolute_url
-from caes_spiders.patterns.learning import MAX_EXAMPLES
+from caes_spiders.schema.errors import CaesError
 from caes_spiders.schema.plain import plain_value
+from caes_spiders.teach.patterns.learning import MAX_EXAMPLES
+from caes_spiders.text.urls import absolute_url
 from caes_spiders.web.state import MAX_ID
 
 MAX_COUNT = MAX_ADDRESSES = 10_000

@@ -6,10 +6,10 @@ from typing import Annotated
 from fastapi import Depends, Path, Request
 from sqlalchemy import Connection
 
-from caes_spiders.knowledge.database import Database
-from caes_spiders.profile import Profile
-from caes_spiders.user_profile import profile_for
-from caes_spiders.watching.scheduler import Scheduler
+from caes_spiders.schema.profile import Profile
+from caes_spiders.services.watching.scheduler import Scheduler
+from caes_spiders.store.database import Database
+from caes_spiders.store.user_profile import profile_for
 from caes_spiders.web.commands import Commands
 from caes_spiders.web.crawls import Crawls
 

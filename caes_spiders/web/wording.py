@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from caes_spiders.data import load_data
+from caes_spiders.text.data import load_data
 
 ARGUMENT = re.compile(r"`(\w+)`")
 

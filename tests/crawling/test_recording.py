@@ -7,7 +7,7 @@ from contextlib import closing
 
 import pytest
 
-from caes_spiders.knowledge.database import Database
+from caes_spiders.store.database import Database
 from tests.support import pages
 from tests.support.commands import caes_json, crawl, read_feed, start_crawl
 from tests.support.loopback import wait_until

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 from caes_spiders.page import Page
 from caes_spiders.page.name_words import MAX_NAME_LENGTH, hashed_names
 from caes_spiders.page.numbering import Names
-from caes_spiders.page.stems import Stems
 from caes_spiders.page.tokens import buckets_of
+from caes_spiders.text.stems import Stems
 
 
 def plain_tokens(names):

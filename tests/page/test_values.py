@@ -7,9 +7,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from caes_spiders.data import branching
-from caes_spiders.page.gtin import valid_gtin
-from caes_spiders.page.urls import absolute_url, page_key, site_of
+from caes_spiders.text.data import branching
+from caes_spiders.text.gtin import valid_gtin
+from caes_spiders.text.urls import absolute_url, page_key, site_of
 
 
 @given(

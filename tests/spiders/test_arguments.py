@@ -1,7 +1,7 @@
 import pytest
 
 from caes_spiders import Profile
-from caes_spiders.errors import CaesError
+from caes_spiders.schema.errors import CaesError
 from caes_spiders.spiders.arguments import read_arguments
 from caes_spiders.spiders.url_lists import read_urls
 

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from caes_spiders.errors import CaesError
+from caes_spiders.schema.errors import CaesError
 from caes_spiders.spiders.url_lists import addresses_in, read_urls
 
 CASES = Path(__file__).parents[1] / "cases/url_lists"

@@ -2,10 +2,10 @@
 
 from urllib.parse import urljoin
 
-from caes_spiders.page.urls import site_of
 from caes_spiders.schema.blank import blank
 from caes_spiders.schema.pages import CrawledPage
 from caes_spiders.schema.result import Product, Record, Variant
+from caes_spiders.text.urls import site_of
 
 SHOP = "https://shop.example"
 

@@ -3,9 +3,9 @@
 from dataclasses import replace
 
 from caes_spiders import extract_site
-from caes_spiders.knowledge.runs import end_run, start_run, store_drops
-from caes_spiders.knowledge.storage import Visit, pack_html, store_pages
 from caes_spiders.schema.pages import CrawledPage
+from caes_spiders.store.runs import end_run, start_run, store_drops
+from caes_spiders.store.storage import Visit, pack_html, store_pages
 
 
 def store_run(database, pages, query="kettle", day=1, drops=(), profile=None, **arguments):

@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 from sklearn.ensemble import HistGradientBoostingClassifier
 
-from caes_spiders.analysis.predictors import tree_scores
-from caes_spiders.analysis.structure import class_scores
-from caes_spiders.errors import CaesError
+from caes_spiders.classify.structure import class_scores
+from caes_spiders.schema.errors import CaesError
+from caes_spiders.scoring.predictors import tree_scores
 from caes_spiders.training.boosting import boost, exported
 from caes_spiders.training.corpus import Corpus, Example
 from caes_spiders.training.fitting import SEED, fit_trees

@@ -5,7 +5,7 @@ from contextlib import closing
 import pytest
 
 from caes_spiders import extract
-from caes_spiders.knowledge.database import Database
+from caes_spiders.store.database import Database
 from tests.support import pages
 from tests.support.commands import caes, caes_json, crawl
 from tests.support.stored import store_run

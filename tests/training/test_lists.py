@@ -6,7 +6,7 @@ import json
 import pytest
 
 from caes_spiders import Profile, extract
-from caes_spiders.analysis.candidates import load_scorer
+from caes_spiders.fields.candidates import load_scorer
 from caes_spiders.training import next_page, records
 from caes_spiders.training.corpus import Corpus
 from tests.support import pages

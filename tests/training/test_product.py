@@ -4,8 +4,8 @@ from random import Random
 
 import pytest
 
-from caes_spiders.analysis.candidates import load_scorer
-from caes_spiders.extractors.product import read_product
+from caes_spiders.fields.candidates import load_scorer
+from caes_spiders.fields.product import read_product
 from caes_spiders.page import Page
 from caes_spiders.training import product
 from caes_spiders.training.composed_stock import restocked

@@ -7,7 +7,7 @@ import pytest
 from fastapi.testclient import TestClient
 
 from caes_spiders import extract
-from caes_spiders.errors import CaesError
+from caes_spiders.schema.errors import CaesError
 from caes_spiders.web.api import extract as extract_route
 from caes_spiders.web.app import create_app
 from tests.support import pages

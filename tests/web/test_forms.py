@@ -7,7 +7,7 @@ from unittest.mock import Mock
 import lxml.html
 import pytest
 
-from caes_spiders.knowledge.runs import end_run
+from caes_spiders.store.runs import end_run
 from tests.cli.test_archives import record
 from tests.support import pages
 from tests.support.loopback import wait_until

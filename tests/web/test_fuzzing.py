@@ -12,7 +12,7 @@ import uvicorn
 from hypothesis import Phase, given, settings, strategies
 from schemathesis import GenerationMode
 
-from caes_spiders.errors import CaesError
+from caes_spiders.schema.errors import CaesError
 from caes_spiders.web.app import create_app
 from tests.support import pages
 from tests.support.loopback import wait_until

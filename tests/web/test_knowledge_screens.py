@@ -7,8 +7,8 @@ import pytest
 from fastapi.testclient import TestClient
 from playwright.sync_api import expect, sync_playwright
 
-from caes_spiders.downloads.browser import FLAGS
-from caes_spiders.knowledge.database import Database
+from caes_spiders.crawling.downloads.browser import FLAGS
+from caes_spiders.store.database import Database
 from caes_spiders.web.app import create_app
 from tests.support.commands import caes_json
 from tests.support.loopback import free_port

@@ -9,8 +9,8 @@ import lxml.html
 import openpyxl
 import pytest
 
-from caes_spiders.data import load_data
-from caes_spiders.knowledge.runs import end_run, start_run, store_drops
+from caes_spiders.store.runs import end_run, start_run, store_drops
+from caes_spiders.text.data import load_data
 from caes_spiders.web.pictures import MAX_BYTES
 from tests.support import pages, shops
 from tests.support.commands import caes_json
@@ -172,7 +172,7 @@ def test_only_an_offer_s_own_small_picture_is_fetched(client, serve):
 
 
 def test_a_comparison_that_leaves_offers_out_says_so(client, monkeypatch):
-    for module in ("knowledge.comparison.products", "web.views.products", "web.views.run"):
+    for module in ("store.comparison.products", "web.views.products", "web.views.run"):
         monkeypatch.setattr(f"caes_spiders.{module}.MAX_OFFERS", 2)
     offers = [shops.product("/k"), shops.product("/t", "Toaster"), shops.product("https://other.example/k")]
     run = store_results(client.database, offers)

@@ -7,8 +7,8 @@ from contextlib import closing
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from caes_spiders.downloads.browser import FLAGS
-from caes_spiders.knowledge.database import Database
+from caes_spiders.crawling.downloads.browser import FLAGS
+from caes_spiders.store.database import Database
 from tests.support import pages
 from tests.support.books import address, book
 from tests.support.loopback import free_port

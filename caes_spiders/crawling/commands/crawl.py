@@ -9,7 +9,7 @@ from scrapy.crawler import AsyncCrawlerProcess
 from scrapy.exceptions import UsageError
 
 from caes_spiders.crawling.running import run_crawl
-from caes_spiders.errors import CaesError
+from caes_spiders.schema.errors import CaesError
 
 
 class Command(crawl.Command):

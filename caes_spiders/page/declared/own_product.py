@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from functools import cache
 from urllib.parse import unquote
 
-from caes_spiders.data import load_data
 from caes_spiders.page.declared.data import Branch, EmbeddedData
 from caes_spiders.page.declared.things import plain_text
-from caes_spiders.page.letters import words_in
+from caes_spiders.text.data import load_data
+from caes_spiders.text.letters import words_in
 
 # Every key for a price holds this, in either case of its first letter.
 PRICE_WORD = "rice"

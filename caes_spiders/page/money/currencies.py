@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 
 from babel.core import get_global
 
-from caes_spiders.data import load_data
 from caes_spiders.page.document import Page
-from caes_spiders.page.urls import split_host
+from caes_spiders.text.data import load_data
+from caes_spiders.text.urls import split_host
 
 USUAL_DECIMALS = 2
 # A country's section of an international shop: "/en-ca/", "/ca/" or "ca.".

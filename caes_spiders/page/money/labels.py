@@ -4,7 +4,7 @@ import re
 from itertools import pairwise
 from typing import Literal, NamedTuple, TypeAlias, cast, get_args
 
-from caes_spiders.page.wording import Wording, plain_form
+from caes_spiders.text.wording import Wording, plain_form
 
 Kind: TypeAlias = Literal[
     "member", "instalment", "unit", "net", "bulk", "used", "delivery", "saving", "other"

@@ -6,16 +6,16 @@ from fastapi import APIRouter
 from fastapi.responses import FileResponse, PlainTextResponse
 from pydantic import AliasChoices, Field
 
-from caes_spiders.errors import about
-from caes_spiders.feeds.columns import Layout
-from caes_spiders.knowledge.lessons.fields import stored_field_names
-from caes_spiders.knowledge.offers import OfferView, Sorting, count_run_offers, run_offers
-from caes_spiders.knowledge.pages import run_pages
-from caes_spiders.knowledge.runs import list_runs, read_drops, read_run
-from caes_spiders.knowledge.upkeep import delete_run
+from caes_spiders.export.columns import Layout
+from caes_spiders.schema.errors import about
 from caes_spiders.schema.offer import StoredOffer
 from caes_spiders.schema.pages import StoredPage
 from caes_spiders.schema.run import DroppedPage, Run
+from caes_spiders.store.lessons.fields import stored_field_names
+from caes_spiders.store.offers import OfferView, Sorting, count_run_offers, run_offers
+from caes_spiders.store.pages import run_pages
+from caes_spiders.store.runs import list_runs, read_drops, read_run
+from caes_spiders.store.upkeep import delete_run
 from caes_spiders.web.api.pages import Deleted
 from caes_spiders.web.downloads import Format, download_feed
 from caes_spiders.web.schemas import MAX_ADDRESSES, Body, Count, Paged, Paging, Text

@@ -5,10 +5,10 @@ from typing import Annotated
 from fastapi import APIRouter, Query
 from pydantic import BaseModel, Field
 
-from caes_spiders.knowledge import entities
-from caes_spiders.knowledge.entities import ListedEntity
 from caes_spiders.schema.taught import KnownEntity
-from caes_spiders.teaching import corrections
+from caes_spiders.store import entities
+from caes_spiders.store.entities import ListedEntity
+from caes_spiders.teach import corrections
 from caes_spiders.web.schemas import Body, Count, Text, Texts
 from caes_spiders.web.state import Configured, Reader, Stored
 

@@ -5,9 +5,9 @@ from typing import Literal
 from fastapi import APIRouter
 from fastapi.responses import FileResponse
 
-from caes_spiders.knowledge.export import export
-from caes_spiders.knowledge.importing import import_pages
-from caes_spiders.knowledge.ontology import exchange
+from caes_spiders.store.export import export
+from caes_spiders.store.importing import import_pages
+from caes_spiders.store.ontology import exchange
 from caes_spiders.web.files import FILE_BODY, RawBody, download, import_upload
 from caes_spiders.web.state import Reader, Stored
 

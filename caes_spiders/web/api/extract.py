@@ -8,15 +8,15 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Query
 from pydantic import BaseModel, Field
 
-from caes_spiders.errors import CaesError, about
-from caes_spiders.library import extract
-from caes_spiders.profile import Profile
+from caes_spiders.extraction.library import extract
+from caes_spiders.extraction.stages import check_extractors
+from caes_spiders.schema.errors import CaesError, about
 from caes_spiders.schema.pages import FileResult
+from caes_spiders.schema.profile import Profile
 from caes_spiders.schema.result import Result
 from caes_spiders.schema.stored import from_stored
 from caes_spiders.schema.taught import names_in
 from caes_spiders.spiders.arguments import as_text
-from caes_spiders.stages import check_extractors
 from caes_spiders.web.commands import Commands
 from caes_spiders.web.files import FILE_BODY, RawBody, uploaded
 from caes_spiders.web.schemas import Body, Names, Text, checked_address

@@ -3,10 +3,10 @@
 from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
-from caes_spiders.errors import CaesError, about
-from caes_spiders.knowledge.lessons.field_status import FieldStatus, field_statuses
+from caes_spiders.schema.errors import CaesError, about
 from caes_spiders.schema.taught import TaughtField
-from caes_spiders.teaching.fields import (
+from caes_spiders.store.lessons.field_status import FieldStatus, field_statuses
+from caes_spiders.teach.fields import (
     TriedPage,
     example_on,
     remove_field,

@@ -5,17 +5,17 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Query
 from pydantic import BaseModel, Field
 
-from caes_spiders.errors import CaesError, about
-from caes_spiders.knowledge import tables as t
-from caes_spiders.knowledge.lessons import ratings
-from caes_spiders.knowledge.lessons.labels import Correction, list_corrections
-from caes_spiders.knowledge.lessons.trainings import Training, training_in_use, undo_training
-from caes_spiders.knowledge.pages import read_page
-from caes_spiders.page.urls import site_named
+from caes_spiders.schema.errors import CaesError, about
 from caes_spiders.schema.training import Report
-from caes_spiders.teaching.corrections import correct_page
-from caes_spiders.teaching.exchange import PARTS, Lessons, export_lessons, import_lessons
-from caes_spiders.teaching.reanalysis import analyse_again
+from caes_spiders.store import tables as t
+from caes_spiders.store.lessons import ratings
+from caes_spiders.store.lessons.labels import Correction, list_corrections
+from caes_spiders.store.lessons.trainings import Training, training_in_use, undo_training
+from caes_spiders.store.pages import read_page
+from caes_spiders.teach.corrections import correct_page
+from caes_spiders.teach.exchange import PARTS, Lessons, export_lessons, import_lessons
+from caes_spiders.teach.reanalysis import analyse_again
+from caes_spiders.text.urls import site_named
 from caes_spiders.web.schemas import Body, Paged, Paging, Text
 from caes_spiders.web.state import MAX_ID, Configured, Reader, Stored
 
@@ -120,7 +120,7 @@ def training(connection: Reader, base: Configured) -> InUse:
 @router.post("/training")
 def train(database: Stored, connection: Reader, base: Configured) -> Trained:
     """Learn from the corrections, and use the result unless it does worse."""
-    from caes_spiders.teaching.retraining import retrain  # scipy takes a while to load
+    from caes_spiders.teach.retraining import retrain  # scipy takes a while to load
 
     reports = retrain(database, base)
     return Trained(reports=reports, in_use=training_in_use(connection, base.models))

@@ -8,11 +8,11 @@ from fastapi.responses import PlainTextResponse
 from pydantic import BaseModel
 from sqlalchemy import Connection
 
-from caes_spiders.errors import CaesError, about
-from caes_spiders.knowledge.history import FieldChange, read_history
-from caes_spiders.knowledge.pages import html_of, read_page
-from caes_spiders.knowledge.upkeep import delete_before, delete_site
+from caes_spiders.schema.errors import CaesError, about
 from caes_spiders.schema.pages import StoredPage, values_of
+from caes_spiders.store.history import FieldChange, read_history
+from caes_spiders.store.pages import html_of, read_page
+from caes_spiders.store.upkeep import delete_before, delete_site
 from caes_spiders.web.schemas import Text
 from caes_spiders.web.state import Id, Reader, Stored
 

@@ -3,9 +3,9 @@
 from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
-from caes_spiders.knowledge.lessons import patterns
-from caes_spiders.knowledge.lessons.patterns import PatternHit, SavedPattern
-from caes_spiders.patterns.learning import LearnedPattern, learn_pattern
+from caes_spiders.store.lessons import patterns
+from caes_spiders.store.lessons.patterns import PatternHit, SavedPattern
+from caes_spiders.teach.patterns.learning import LearnedPattern, learn_pattern
 from caes_spiders.web.schemas import Body, Text, Texts
 from caes_spiders.web.state import Id, Reader, Stored
 

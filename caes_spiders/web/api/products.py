@@ -8,12 +8,12 @@ from fastapi.responses import FileResponse
 from pydantic import Field
 from sqlalchemy import Connection
 
-from caes_spiders.errors import about
-from caes_spiders.knowledge.comparison import pins
-from caes_spiders.knowledge.comparison.products import MAX_OFFERS, compare, find_products, is_capped
-from caes_spiders.knowledge.comparison.sheet import write_sheet
 from caes_spiders.schema.comparison import ComparedProduct
+from caes_spiders.schema.errors import about
 from caes_spiders.schema.offer import StoredOffer
+from caes_spiders.store.comparison import pins
+from caes_spiders.store.comparison.products import MAX_OFFERS, compare, find_products, is_capped
+from caes_spiders.store.comparison.sheet import write_sheet
 from caes_spiders.web.files import download
 from caes_spiders.web.schemas import Body, Paged, Paging, Text
 from caes_spiders.web.state import Reader, Stored

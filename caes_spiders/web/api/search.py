@@ -5,8 +5,8 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Depends, Query
 from pydantic import Field
 
-from caes_spiders.errors import CaesError, about
-from caes_spiders.knowledge.search import Filters, Hit, Search
+from caes_spiders.schema.errors import CaesError, about
+from caes_spiders.store.search import Filters, Hit, Search
 from caes_spiders.web.schemas import Paged, Paging, Text
 from caes_spiders.web.state import Reader
 

@@ -6,7 +6,7 @@ from typing import Literal
 from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
-from caes_spiders.errors import about
+from caes_spiders.schema.errors import about
 from caes_spiders.schema.result import PAGE_TYPES
 from caes_spiders.spiders.arguments import as_text, choices_in, patterns_in
 from caes_spiders.web.schemas import Body, Count, Names, Text, checked_address

@@ -4,10 +4,10 @@ from typing import Any, Literal
 
 from fastapi import APIRouter
 
-from caes_spiders.errors import about
-from caes_spiders.knowledge.dictionary import read_dictionary, set_concept
-from caes_spiders.knowledge.lessons import check_topic
-from caes_spiders.knowledge.sources import Source, list_site, rank_sources
+from caes_spiders.schema.errors import about
+from caes_spiders.store.dictionary import read_dictionary, set_concept
+from caes_spiders.store.lessons import check_topic
+from caes_spiders.store.sources import Source, list_site, rank_sources
 from caes_spiders.web.schemas import Body, Paged, Paging, Text
 from caes_spiders.web.state import Reader, Stored
 

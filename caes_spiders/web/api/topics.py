@@ -5,8 +5,8 @@ from typing import Annotated
 from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
-from caes_spiders.knowledge.lessons import topics
-from caes_spiders.teaching import corrections
+from caes_spiders.store.lessons import topics
+from caes_spiders.teach import corrections
 from caes_spiders.web.schemas import Body, Text, Texts
 from caes_spiders.web.state import MAX_ID, Configured, Reader, Stored
 

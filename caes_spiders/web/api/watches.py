@@ -5,15 +5,15 @@ from typing import Annotated, Any
 from fastapi import APIRouter
 from pydantic import Field
 
-from caes_spiders.errors import about
-from caes_spiders.knowledge import watches
-from caes_spiders.knowledge.alerts import list_alerts, resend_alert
-from caes_spiders.knowledge.changes import find_changes, run_changes
-from caes_spiders.knowledge.database import Database
-from caes_spiders.knowledge.runs import read_run
 from caes_spiders.schema.change import Change
+from caes_spiders.schema.errors import about
 from caes_spiders.schema.watch import Alert, Watch
-from caes_spiders.watching.definition import Wishes, define_watch
+from caes_spiders.services.watching.definition import Wishes, define_watch
+from caes_spiders.store import watches
+from caes_spiders.store.alerts import list_alerts, resend_alert
+from caes_spiders.store.changes import find_changes, run_changes
+from caes_spiders.store.database import Database
+from caes_spiders.store.runs import read_run
 from caes_spiders.web.api.crawls import CrawlRequest
 from caes_spiders.web.schemas import Paged, Paging, Text
 from caes_spiders.web.state import Id, Reader, Scheduling, Stored

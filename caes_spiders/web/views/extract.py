@@ -6,8 +6,8 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Form, Response, UploadFile
 from pydantic import BaseModel
 
-from caes_spiders.errors import CaesError
-from caes_spiders.feeds.columns import Layout
+from caes_spiders.export.columns import Layout
+from caes_spiders.schema.errors import CaesError
 from caes_spiders.schema.result import Result
 from caes_spiders.schema.taught import field_names
 from caes_spiders.web.api.extract import ExtractOptions, fetch_result, read_files

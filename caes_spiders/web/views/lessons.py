@@ -2,12 +2,12 @@
 
 from fastapi import APIRouter, Response
 
-from caes_spiders.knowledge.entities import list_entities
-from caes_spiders.knowledge.lessons.field_status import field_statuses
-from caes_spiders.knowledge.lessons.patterns import list_patterns
-from caes_spiders.knowledge.lessons.topics import all_topics, own_topics
-from caes_spiders.knowledge.pages import latest_pages
 from caes_spiders.schema.taught import ENTITY_TYPES
+from caes_spiders.store.entities import list_entities
+from caes_spiders.store.lessons.field_status import field_statuses
+from caes_spiders.store.lessons.patterns import list_patterns
+from caes_spiders.store.lessons.topics import all_topics, own_topics
+from caes_spiders.store.pages import latest_pages
 from caes_spiders.web.rendering import render
 from caes_spiders.web.state import Reader
 

@@ -5,10 +5,10 @@ from urllib.parse import urlencode
 
 from fastapi import APIRouter, Form, Response
 
-from caes_spiders.errors import CaesError
-from caes_spiders.knowledge.comparison import pins
-from caes_spiders.knowledge.comparison.products import MAX_OFFERS, described, find_products, is_capped
-from caes_spiders.knowledge.comparison.specifications import differences
+from caes_spiders.schema.errors import CaesError
+from caes_spiders.store.comparison import pins
+from caes_spiders.store.comparison.products import MAX_OFFERS, described, find_products, is_capped
+from caes_spiders.store.comparison.specifications import differences
 from caes_spiders.web.paging import Offset, PageOf
 from caes_spiders.web.rendering import render, see
 from caes_spiders.web.schemas import Text

@@ -2,12 +2,12 @@
 
 from fastapi import APIRouter, Response
 
-from caes_spiders.errors import CaesError
-from caes_spiders.knowledge.changes import find_changes, run_changes
-from caes_spiders.knowledge.comparison.products import MAX_OFFERS, described, find_products
-from caes_spiders.knowledge.offers import OfferView, Sorting, count_run_offers, run_offers
-from caes_spiders.knowledge.pages import run_pages, run_sites
-from caes_spiders.knowledge.runs import ACTIVE, count_runs, list_runs, read_drops, read_run
+from caes_spiders.schema.errors import CaesError
+from caes_spiders.store.changes import find_changes, run_changes
+from caes_spiders.store.comparison.products import MAX_OFFERS, described, find_products
+from caes_spiders.store.offers import OfferView, Sorting, count_run_offers, run_offers
+from caes_spiders.store.pages import run_pages, run_sites
+from caes_spiders.store.runs import ACTIVE, count_runs, list_runs, read_drops, read_run
 from caes_spiders.web.api.crawls import Rows, delete_crawl, download_crawl
 from caes_spiders.web.downloads import Format
 from caes_spiders.web.paging import Offset, PageOf

@@ -5,12 +5,12 @@ from typing import Any
 
 from fastapi import APIRouter, Response
 
-from caes_spiders.errors import CaesError
-from caes_spiders.knowledge.entities import commonest_entities
-from caes_spiders.knowledge.lessons import all_topics
-from caes_spiders.knowledge.search import Search
-from caes_spiders.knowledge.search.snippets import marked_parts
+from caes_spiders.schema.errors import CaesError
 from caes_spiders.schema.result import PAGE_TYPES
+from caes_spiders.store.entities import commonest_entities
+from caes_spiders.store.lessons import all_topics
+from caes_spiders.store.search import Search
+from caes_spiders.store.search.snippets import marked_parts
 from caes_spiders.web.api.search import Filtering
 from caes_spiders.web.paging import Offset, PageOf
 from caes_spiders.web.rendering import render

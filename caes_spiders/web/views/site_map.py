@@ -5,7 +5,7 @@ from typing import Annotated
 from fastapi import APIRouter, Form, Response
 from fastapi.responses import PlainTextResponse
 
-from caes_spiders.errors import CaesError
+from caes_spiders.schema.errors import CaesError
 from caes_spiders.web.api.site_map import MapRequest, map_site
 from caes_spiders.web.crawl_form import typed_address
 from caes_spiders.web.rendering import render

@@ -5,12 +5,12 @@ from urllib.parse import urlencode
 
 from fastapi import APIRouter, Form, Response, UploadFile
 
-from caes_spiders.errors import CaesError
-from caes_spiders.knowledge.dictionary import add_terms, read_dictionary, set_concept
-from caes_spiders.knowledge.importing import PAGES_IMPORTED, import_pages
-from caes_spiders.knowledge.lessons import all_topics, check_topic
-from caes_spiders.knowledge.ontology.exchange import SOURCES_IMPORTED, import_dictionary, import_sources
-from caes_spiders.knowledge.sources import LISTS, list_site, rank_sources
+from caes_spiders.schema.errors import CaesError
+from caes_spiders.store.dictionary import add_terms, read_dictionary, set_concept
+from caes_spiders.store.importing import PAGES_IMPORTED, import_pages
+from caes_spiders.store.lessons import all_topics, check_topic
+from caes_spiders.store.ontology.exchange import SOURCES_IMPORTED, import_dictionary, import_sources
+from caes_spiders.store.sources import LISTS, list_site, rank_sources
 from caes_spiders.web.api.exchange import ExportFormat, RdfFormat
 from caes_spiders.web.files import import_upload
 from caes_spiders.web.paging import Offset, PageOf

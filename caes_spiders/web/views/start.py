@@ -5,8 +5,8 @@ from typing import Annotated
 from fastapi import APIRouter, Form, HTTPException, Query, Response
 from sqlalchemy import Connection
 
-from caes_spiders.errors import CaesError
-from caes_spiders.knowledge.runs import list_runs, read_run
+from caes_spiders.schema.errors import CaesError
+from caes_spiders.store.runs import list_runs, read_run
 from caes_spiders.web.crawl_form import CrawlForm, usable_engines
 from caes_spiders.web.crawls import Crawls
 from caes_spiders.web.rendering import render, see

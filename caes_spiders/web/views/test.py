@@ -3,14 +3,14 @@
 from fastapi import APIRouter, Response
 from fastapi.responses import HTMLResponse
 
-from caes_spiders.analysis.choice import ON_REQUEST, SUITED
-from caes_spiders.analysis.templates import Templates
-from caes_spiders.extractors.table import EXTRACTORS
-from caes_spiders.knowledge.lessons.ratings import page_ratings, success_rates
-from caes_spiders.knowledge.pages import latest_pages, read_page
-from caes_spiders.library import analyse
-from caes_spiders.stages import locate
-from caes_spiders.teaching.reanalysis import parsed_again
+from caes_spiders.classify.choice import ON_REQUEST, SUITED
+from caes_spiders.content.templates import Templates
+from caes_spiders.extraction.extractors import EXTRACTORS
+from caes_spiders.extraction.library import analyse
+from caes_spiders.extraction.stages import locate
+from caes_spiders.store.lessons.ratings import page_ratings, success_rates
+from caes_spiders.store.pages import latest_pages, read_page
+from caes_spiders.teach.reanalysis import parsed_again
 from caes_spiders.web.preview import POLICY, preview
 from caes_spiders.web.rendering import render
 from caes_spiders.web.state import Configured, Id, Learned, Reader

@@ -2,13 +2,13 @@
 
 from fastapi import APIRouter, Response
 
-from caes_spiders.analysis.structure import layout_weights
-from caes_spiders.knowledge.lessons.labels import labels_at, least_certain_pages, list_corrections
-from caes_spiders.knowledge.lessons.topics import all_topics
-from caes_spiders.knowledge.lessons.trainings import training_in_use
-from caes_spiders.knowledge.pages import read_page
-from caes_spiders.profile import Profile
+from caes_spiders.classify.structure import layout_weights
+from caes_spiders.schema.profile import Profile
 from caes_spiders.schema.result import PAGE_TYPES
+from caes_spiders.store.lessons.labels import labels_at, least_certain_pages, list_corrections
+from caes_spiders.store.lessons.topics import all_topics
+from caes_spiders.store.lessons.trainings import training_in_use
+from caes_spiders.store.pages import read_page
 from caes_spiders.web.rendering import render
 from caes_spiders.web.state import Configured, Id, Reader
 

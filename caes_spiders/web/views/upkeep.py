@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from fastapi import APIRouter, Form, Response
 
-from caes_spiders.errors import CaesError
+from caes_spiders.schema.errors import CaesError
 from caes_spiders.web.api.lessons import Reanalysis, reanalyse
 from caes_spiders.web.api.pages import delete_pages
 from caes_spiders.web.paging import Offset

@@ -6,11 +6,11 @@ from fastapi import APIRouter, Form, Query, Response
 from sqlalchemy import Connection
 
 from caes_spiders.demo.second_day import DAY_VARIABLE
-from caes_spiders.errors import CaesError
-from caes_spiders.knowledge import watches
-from caes_spiders.knowledge.alerts import list_alerts
-from caes_spiders.knowledge.runs import read_run
-from caes_spiders.watching.messages import watch_in_words
+from caes_spiders.schema.errors import CaesError
+from caes_spiders.services.watching.messages import watch_in_words
+from caes_spiders.store import watches
+from caes_spiders.store.alerts import list_alerts
+from caes_spiders.store.runs import read_run
 from caes_spiders.web.api.watches import WatchRequest, add_watch, resend, set_paused
 from caes_spiders.web.crawl_form import CrawlForm, usable_engines
 from caes_spiders.web.rendering import render, see

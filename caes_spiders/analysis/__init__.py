@@ -1,1 +1,0 @@
-"""What a page is: its structure, template, main content, type and topic."""

@@ -1,0 +1,68 @@
+"""A page's category vectors: the shipped models' verdicts, moved by what the user has taught."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import numpy as np
+
+from caes_spiders.classify.corrections import corrected, topic_profile, type_profile
+from caes_spiders.classify.page_type.features import gather
+from caes_spiders.classify.page_type.model import type_scores
+from caes_spiders.classify.topic import NO_TOPIC, page_terms, topic_scores
+from caes_spiders.classify.view import Reading
+from caes_spiders.scoring.predictors import softmax
+from caes_spiders.text.urls import page_key
+
+# The probability that a label which the user gave to a template's pages holds for another of them.
+TEMPLATE_TRUST = 0.85
+
+
+class Label(NamedTuple):
+    """A type or a topic that the user gave, and the probability that it holds for the page."""
+
+    name: str
+    trust: float
+
+
+def labels_of(reading: Reading, *, is_product: bool) -> dict[str, Label]:
+    """Return the corrections of the page itself or else of its template, by kind.
+
+    `is_product` says that the user has pointed at a price on a page of this template.
+    """
+    profile, template, url = reading.profile, reading.template, reading.page.url
+    shared = profile.template_labels.get(template.id, {}) if template else {}
+    own = profile.page_labels.get(page_key(url), {}) if url and profile.page_labels else {}
+    implied = {"page_type": "product"} if is_product else {}
+    labels = {kind: Label(name, TEMPLATE_TRUST) for kind, name in {**implied, **shared}.items()}
+    return labels | {kind: Label(name, 1.0) for kind, name in own.items()}
+
+
+def page_types(reading: Reading, label: Label | None = None) -> dict[str, float]:
+    """Return each type's probability, likeliest first."""
+    evidence, profile = gather(reading), reading.profile
+    scores = corrected(
+        "page_type", type_scores(evidence, profile.models), lambda: type_profile(evidence), profile
+    )
+    return probabilities(scores, label)
+
+
+def page_topics(
+    reading: Reading, types: Mapping[str, float], label: Label | None = None
+) -> tuple[str | None, dict[str, float]]:
+    """Return the likeliest topic and each topic's probability. What they leave is that of no topic."""
+    terms, profile = page_terms(reading), reading.profile
+    scores = corrected("topic", topic_scores(terms, profile, types), lambda: topic_profile(terms), profile)
+    topics = probabilities(scores, label)
+    best = next(iter(topics))
+    del topics[NO_TOPIC]
+    return None if best == NO_TOPIC else best, topics
+
+
+def probabilities(scores: Mapping[str, float], label: Label | None) -> dict[str, float]:
+    shares = dict(zip(scores, softmax(np.array(list(scores.values()))).tolist(), strict=True))
+    if label and label.name in shares:
+        shares = {
+            name: (1 - label.trust) * share + label.trust * (name == label.name)
+            for name, share in shares.items()
+        }
+    return {name: round(shares[name], 4) for name in sorted(shares, key=lambda name: -shares[name])}

@@ -1,0 +1,1 @@
+"""What a page says: its main text, its headline, that text as Markdown, and its site's templates."""

@@ -1,0 +1,140 @@
+"""Chromium through scrapy-playwright, started at the first page that needs it."""
+
+import asyncio
+import os
+import shutil
+import uuid
+from contextlib import suppress
+from importlib.resources import files
+from typing import Any
+
+from scrapy import Request, signals
+from scrapy.http import Response
+
+from caes_spiders.crawling.component import Component
+from caes_spiders.crawling.context import Crawl
+from caes_spiders.crawling.downloads.cookies import cookies_of
+from caes_spiders.crawling.downloads.gate import gate_of
+from caes_spiders.crawling.downloads.identity import identity_for
+from caes_spiders.crawling.downloads.tunnel import Tunnel
+from caes_spiders.crawling.drops import Drop
+from caes_spiders.crawling.requests import info_of
+from caes_spiders.schema.errors import CaesError
+
+PROGRAMS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
+MAX_RENDERS, CLOSE_TIMEOUT = 4, 10
+SKIPPED = ("image", "media", "font")
+# The browser looks up no name and sends no packet by itself: all goes through each render's tunnel.
+FLAGS = [
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+    "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
+    "--webrtc-ip-handling-policy=disable_non_proxied_udp",
+    "--disable-quic",
+    "--disable-background-networking",
+]
+CONTEXT = {"service_workers": "block", "accept_downloads": False, "viewport": {"width": 1280, "height": 900}}
+
+
+def find_browser(chosen: str | None) -> str | None:
+    """Return the browser's path, or None to let Playwright look for its own."""
+    return next(filter(None, map(shutil.which, [chosen] if chosen else PROGRAMS)), None)
+
+
+class Browser(Component):
+    def __init__(self, crawl: Crawl) -> None:
+        super().__init__(crawl)
+        self.gate = crawl.part(gate_of)
+        self.handler: Any = None
+        self.is_missing = False
+        self.starting, self.places = asyncio.Lock(), asyncio.Semaphore(MAX_RENDERS)
+        self.crawler.signals.connect(self.close, signals.spider_closed)
+
+    async def is_ready(self) -> bool:
+        """Start the browser if it is not running, and tell whether there is one."""
+        async with self.starting:
+            if not self.handler:
+                await self.start()
+        return not self.is_missing
+
+    async def start(self) -> None:
+        from caes_spiders.crawling.downloads.playwright_adapter import LateHandler
+
+        self.handler = LateHandler(
+            self.crawler, self.launch, lambda request: request.resource_type in SKIPPED
+        )
+        try:
+            await self.handler.launch()
+        except CaesError as error:
+            self.crawl.notes.add(str(error))
+            self.is_missing = True
+
+    async def launch(self, chromium: Any) -> Any:
+        from caes_spiders.crawling.downloads.sandbox import launch
+
+        given = self.crawl.configuration
+        # With a proxy of its own, the browser could call its maker past the tunnels.
+        environment = {
+            name: value for name, value in os.environ.items() if not name.lower().endswith("_proxy")
+        }
+        path = find_browser(given.browser_path)
+        options = {"executable_path": path, "args": FLAGS, "handle_sigint": False, "env": environment}
+        browser, warning = await launch(chromium, options, must_sandbox=given.browser_sandbox)
+        if warning:
+            self.crawl.notes.add(warning)
+        return browser
+
+    async def render(self, request: Request) -> Response:
+        """Return the page as drawn, with its boxes. Each page has a context of its own, closed after it."""
+        from playwright.async_api import Error
+
+        deadline, name = self.crawl.configuration.render_timeout, uuid.uuid4().hex
+        async with self.places, Tunnel(self.gate, info_of(request).trusted) as tunnel:
+            drawn = request.replace(meta=self.instructions(request, name, tunnel, deadline))
+            try:
+                response: Response = await asyncio.wait_for(self.handler.download_request(drawn), deadline)
+            except TimeoutError:
+                raise Drop("timeout", f"not rendered in {deadline:g} seconds") from None
+            except Error as error:
+                raise Drop("render_failed", error.message.splitlines()[0][:200]) from error
+            finally:
+                with suppress(Error, TimeoutError):
+                    await asyncio.wait_for(self.handler.close_context(name), CLOSE_TIMEOUT)
+        if not response.url.startswith("http"):
+            raise tunnel.refusal or Drop("render_failed", "the page moved to an address that did not load")
+        return response.replace(request=request)
+
+    def instructions(self, request: Request, name: str, tunnel: Tunnel, deadline: float) -> dict[str, Any]:
+        from scrapy_playwright.page import PageMethod
+
+        identity = identity_for(request, self.crawl.part(cookies_of)) | {"proxy": {"server": tunnel.address}}
+        return {
+            "playwright": True,
+            "playwright_include_page": True,
+            "playwright_context": name,
+            "playwright_context_kwargs": CONTEXT | identity,
+            "playwright_page_init_callback": watch,
+            "playwright_page_goto_kwargs": {"wait_until": "domcontentloaded", "timeout": 0},
+            "playwright_page_methods": [PageMethod(settle, deadline / 3)],
+        }
+
+    async def close(self) -> None:
+        if self.handler:
+            # After Ctrl-C the driver is gone already, and Playwright says so with a bare Exception.
+            with suppress(Exception):
+                await asyncio.wait_for(self.handler.close(), CLOSE_TIMEOUT)
+
+
+async def watch(page: Any, request: Request) -> None:
+    await page.add_init_script(files(__package__).joinpath("render.js").read_text(encoding="utf-8"))
+
+
+async def settle(page: Any, seconds: float) -> None:
+    """Wait for late content, and write the boxes. A script that leaves for another page is followed once."""
+    from playwright.async_api import Error
+
+    script = "milliseconds => window.caesSettle?.(milliseconds)"
+    try:
+        await page.evaluate(script, seconds * 1000)
+    except Error:
+        await page.wait_for_load_state("domcontentloaded")
+        await page.evaluate(script, seconds * 1000)

@@ -1,0 +1,78 @@
+"""Which pages of the web a crawl may fetch, and which of them its user wants."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from enum import IntEnum
+from urllib.parse import urlsplit
+
+from caes_spiders.crawling.sites.leads import Lead, Role
+from caes_spiders.crawling.sites.patterns import Patterns
+from caes_spiders.schema.result import Result
+
+HINTS_OF_TYPE = {
+    "product": {"product"},
+    "product_list": {"list"},
+    "review": {"editorial"},
+    "article": {"editorial"},
+    "listing": {"list", "editorial"},
+    "forum": {"forum"},
+    "documentation": {"help"},
+    "service": {"company"},
+}
+
+
+class Prospect(IntEnum):
+    """What a lead promises before any page like it has been fetched."""
+
+    UNLIKELY = 0
+    TWIN = 1
+    """It seems to be a page that another lead gives, under another address."""
+    NAVIGATION = 2
+    """Not wanted itself, but it may lead to pages that are."""
+    UNKNOWN = 3
+    LIKELY = 4
+
+
+@dataclass(frozen=True)
+class Scope:
+    include: Patterns = field(default_factory=lambda: Patterns(()))
+    exclude: Patterns = field(default_factory=lambda: Patterns(()))
+    only: Sequence[str] = ()
+    is_confined: bool = False
+    """The crawl begins among the included pages, and so need not leave them to find them."""
+
+    @property
+    def is_narrow(self) -> bool:
+        """Some pages are fetched only for where they lead."""
+        return bool(self.only or self.include)
+
+    @property
+    def hints(self) -> set[str]:
+        return {hint for page_type in self.only for hint in HINTS_OF_TYPE[page_type]}
+
+    def includes(self, url: str) -> bool:
+        return (not self.include or self.include.match(url)) and not self.exclude.match(url)
+
+    def may_fetch(self, url: str) -> bool:
+        return self.includes(url) if self.is_confined else not self.exclude.match(url)
+
+    def wants(self, result: Result) -> bool:
+        return self.includes(result.url or "") and (not self.only or result.page_type in self.only)
+
+    def prospect(self, lead: Lead) -> Prospect:
+        is_included = self.includes(lead.url)
+        if is_included and (not self.only or lead.hint in self.hints):
+            return Prospect.LIKELY
+        if lead.hint == "list" or (lead.role in (Role.MENU, Role.NEXT) and lead.hint in {"", *self.hints}):
+            return Prospect.NAVIGATION
+        return Prospect.UNKNOWN if is_included and not lead.hint else Prospect.UNLIKELY
+
+
+def host_of(url: str) -> str:
+    """Return the host with any port, and without `www.`."""
+    return urlsplit(url).netloc.rpartition("@")[2].lower().removeprefix("www.")
+
+
+def is_within(url: str, *hosts: str) -> bool:
+    """Tell whether an address is on one of these hosts, or on a subdomain of one."""
+    return f".{host_of(url)}".endswith(tuple(f".{host}" for host in hosts))

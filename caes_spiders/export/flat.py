@@ -1,0 +1,118 @@
+"""The formats that are tables: CSV, XLSX and Parquet."""
+
+from abc import abstractmethod
+from collections.abc import Mapping
+from typing import IO, Any, Protocol
+
+from caes_spiders.export.columns import Layout, type_of
+from caes_spiders.export.feed import Feed
+from caes_spiders.export.offer_rows import OfferRows
+from caes_spiders.export.rows import Row, page_rows, page_values, row_of
+from caes_spiders.export.sheets import CsvSheet, Workbook, Worksheet
+from caes_spiders.export.typed import typed
+from caes_spiders.schema.result import Result
+
+PAGE_SHEET_COLUMNS = (
+    "url", "title", "site", "page_type", "topic", "language", "author", "published", "quality", "summary",
+    "text", "query", "rank", "fetched_at",
+)  # fmt: skip
+DROP_COLUMNS = ("url", "reason", "detail")
+
+
+class Sheet(Protocol):
+    def add(self, values: list[Any]) -> None: ...
+
+
+class FlatFeed(Feed):
+    """One table. Rows of pages are written as they come, and rows of offers at the end."""
+
+    def __init__(self, file: IO[bytes], layout: Layout) -> None:
+        super().__init__(file, layout)
+        self.offers = OfferRows(layout) if layout.rows == "offers" else None
+        if self.offers is None:
+            self.begin(layout.columns())
+
+    def begin(self, columns: Mapping[str, str]) -> None:
+        self.types = column_types(columns)
+        self.sheet = self.open_sheet(columns)
+
+    @abstractmethod
+    def open_sheet(self, columns: Mapping[str, str]) -> Sheet: ...
+
+    def write(self, row: Row) -> None:
+        self.sheet.add(typed_values(self.types, row))
+
+    def add(self, result: Result) -> None:
+        if self.offers is not None:
+            self.offers.add(result)
+            return
+        for row in page_rows(result, self.types):
+            self.write(row)
+
+    def close(self) -> None:
+        if self.offers is not None:
+            self.begin(self.offers.columns())
+            for row in self.offers:
+                self.write(row)
+
+
+def column_types(columns: Mapping[str, str]) -> dict[str, Any]:
+    return {name: type_of(name) for name in columns}
+
+
+def typed_values(types: Mapping[str, Any], row: Row) -> list[Any]:
+    return [typed(hint, row.get(name)) for name, hint in types.items()]
+
+
+class CsvFeed(FlatFeed):
+    def __init__(self, file: IO[bytes], layout: Layout, **dialect: Any) -> None:
+        self.dialect = dialect
+        super().__init__(file, layout)
+
+    def open_sheet(self, columns: Mapping[str, str]) -> Sheet:
+        return CsvSheet(self.file, list(columns.values()), **self.dialect)
+
+    def write(self, row: Row) -> None:
+        self.sheet.add([row.get(name) for name in self.types])
+
+
+class ParquetFeed(FlatFeed):
+    def open_sheet(self, columns: Mapping[str, str]) -> Sheet:
+        from caes_spiders.export.parquet import ParquetSheet
+
+        self.table = ParquetSheet(self.file, {heading: self.types[name] for name, heading in columns.items()})
+        return self.table
+
+    def close(self) -> None:
+        super().close()
+        self.table.close()
+
+
+class XlsxFeed(FlatFeed):
+    """Three sheets: each offer once, each page, and each drop."""
+
+    def __init__(self, file: IO[bytes], layout: Layout) -> None:
+        super().__init__(file, Layout("offers", layout.fields, layout.asked))
+        self.workbook = Workbook(file)
+        self.offer_sheet, self.pages, self.drops = (
+            Worksheet(self.workbook, name) for name in ("offers", "pages", "drops")
+        )
+        self.page_types = column_types(columns := layout.columns(PAGE_SHEET_COLUMNS))
+        self.pages.begin(list(columns.values()))
+        self.drops.begin(DROP_COLUMNS)
+
+    def open_sheet(self, columns: Mapping[str, str]) -> Sheet:
+        self.offer_sheet.begin(list(columns.values()))
+        return self.offer_sheet
+
+    def add(self, result: Result) -> None:
+        super().add(result)
+        own = {**(result.product or {}), **page_values(result)}
+        self.pages.add(typed_values(self.page_types, row_of(result, own, self.page_types)))
+
+    def add_drop(self, url: str, reason: str, detail: str) -> None:
+        self.drops.add((url, reason, detail))
+
+    def close(self) -> None:
+        super().close()
+        self.workbook.close()

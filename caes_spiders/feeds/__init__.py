@@ -1,1 +1,0 @@
-"""Results as files: rows for a spreadsheet, and a writer for each format."""

@@ -1,0 +1,72 @@
+"""The controls that order the product, or promise news of it."""
+
+import re
+from typing import NamedTuple
+
+from caes_spiders.fields.candidates.features import meanings
+from caes_spiders.fields.product.focus import Focus
+from caes_spiders.page import Inside, Page
+from caes_spiders.text.stock import stock_status
+from caes_spiders.text.wording import Wording, plain_form
+
+WORDS = Wording("product", ("buy", "notify", "aside"))
+CONTROL_TAGS = ("button", "a", "input")
+LABEL_LENGTH, MAX_BUTTONS, MAX_INPUTS, MAX_NAMED = 45, 4, 40, 12
+# A control's own attributes are on one of this many nodes around its text.
+CONTROL_LEVELS = 3
+# A class such as Tailwind's "disabled:opacity-50" only says how the control would look.
+DISABLED_CLASS = re.compile(r"(?:^|\s)(?:[\w-]*[-_])?(?:disabled|sold-?out)(?:\s|$)", re.IGNORECASE)
+
+
+class Button(NamedTuple):
+    node: int
+    block: int
+    kind: str
+    """`buy`, `notify`, or `named` where only its class says that it buys."""
+    is_disabled: bool
+
+    @property
+    def is_open(self) -> bool:
+        return self.kind != "notify" and not self.is_disabled
+
+
+def find_buttons(focus: Focus) -> list[Button]:
+    """Return the buttons by the headline, those that words announce first."""
+    page, nodes = focus.page, focus.nodes
+    labels = {focus.node_of(index): page.blocks[index].text for index in focus.near}
+    for node in page.within("input", focus.anchor, len(page.outline.tags))[:MAX_INPUTS]:
+        if page.attribute(node, "type").lower() in ("submit", "button", "image"):
+            labels[node] = page.attribute(node, "value") or page.attribute(node, "alt")
+    found = {node: kind for node, label in labels.items() if (kind := kind_of(label))}
+    blocks = {nodes.block_at(node) for node in found}
+    for node in focus.named("buy")[:MAX_NAMED]:
+        if page.outline.tags[node] in CONTROL_TAGS and nodes.block_at(node) not in blocks:
+            label = page.text_of(node) or page.attribute(node, "value")
+            if (
+                len(label) <= LABEL_LENGTH
+                and not stock_status(label)
+                and "aside" not in meanings(nodes.names[node])
+            ):
+                found[node] = kind_of(label) or "named"
+    own = [node for node in found if found[node] != "aside" and not focus.is_teaser(node)]
+    own.sort(key=lambda node: page.outline.flags[node] & Inside.HIDDEN)
+    return [
+        Button(node, nodes.block_at(node), found[node], is_disabled(page, node)) for node in own[:MAX_BUTTONS]
+    ]
+
+
+def kind_of(label: str) -> str | None:
+    """Return the list of a label's words. "Add to my wish list" opens like a phrase for buying."""
+    kinds = WORDS.lists_in(plain_form(label)) if len(label) <= LABEL_LENGTH else []
+    return "aside" if "aside" in kinds else next(iter(kinds), None)
+
+
+def is_disabled(page: Page, node: int) -> bool:
+    for _ in range(CONTROL_LEVELS):
+        attributes = page.attributes(node)
+        if "disabled" in attributes or DISABLED_CLASS.search(attributes.get("class", "")[:500]):
+            return True
+        if page.outline.tags[node] in CONTROL_TAGS or node == 0:
+            return attributes.get("aria-disabled") == "true"
+        node = page.outline.parents[node]
+    return False

@@ -1,0 +1,150 @@
+"""The part of a page that is about its own product rather than about others."""
+
+import re
+from functools import cached_property
+
+from caes_spiders.fields.candidates import Features, flags
+from caes_spiders.fields.candidates.features import NodeFeatures
+from caes_spiders.page import FURNITURE, Inside, Page
+from caes_spiders.text.stems import Stems
+from caes_spiders.text.wording import Wording, plain_form
+
+RELATED = Wording("product", ("related",))
+# Blocks before and after the product's name in which its stock, rating and button stand.
+BEFORE, AFTER = 12, 90
+# Nodes around it whose names are read.
+NODES_BEFORE, NODES_AFTER = 200, 1500
+HEADING_LENGTH = 70
+# A card is found within this many ancestors, and holds at most this many blocks and texts.
+CARD_LEVELS, CARD_BLOCKS, CARD_TEXTS = 8, 25, 40
+LEAST_CARDS = 3
+# What belongs to the product mostly follows its name, so a step back counts as several forward.
+BACKWARD_COST = 3
+# Each name that a field looks for holds one of these. Testing for them spares reading all other names.
+NAME_STEMS = Stems((
+    "add", "buy", "compra", "brand", "manufact", "vendor", "designer", "marc", "mark", "marq", "desc",
+    "beschr", "opis", "rating", "star", "sku", "code", "codi", "num", "ref", "artic", "artik", "mpn", "model",
+    "gtin", "ean", "upc", "isbn", "stock", "availab",
+))  # fmt: skip
+OTHER_PAGE = re.compile(r"(?!#|javascript:|mailto:|tel:|$)", re.IGNORECASE)
+
+
+class Focus:
+    """Where the product is named, and what stands near that."""
+
+    def __init__(self, nodes: NodeFeatures, name: str, anchor: int) -> None:
+        self.page: Page = nodes.page
+        self.nodes, self.name, self.anchor = nodes, name, anchor
+        self.headline = min(nodes.block_at(anchor), max(len(self.page.blocks) - 1, 0))
+        self.known_cards: dict[int, set[int]] = {}
+        self.known_features: dict[int, Features] = {}
+
+    def features(self, node: int) -> Features:
+        """Describe a node, and where it stands in relation to the product and to other products."""
+        if node not in self.known_features:
+            is_below = self.nodes.block_at(node) > self.related
+            is_linked = self.is_beside_link(node)
+            self.known_features[node] = (
+                self.nodes.of(node, self.anchor)
+                | self.nodes.between(node, self.anchor)
+                | flags(
+                    {
+                        "shown": True,
+                        "teaser": self.is_teaser(node),
+                        "below related": is_below,
+                        "beside link": is_linked,
+                        "suggested": is_below and is_linked,
+                    }
+                )
+            )
+        return self.known_features[node].copy()
+
+    def node_of(self, block: int) -> int:
+        """Return the node that holds a block's first text."""
+        return self.page.outline.run_nodes[self.page.blocks[block].start]
+
+    @cached_property
+    def related(self) -> int:
+        """The first heading after the headline that opens other products, or the end of the page."""
+        page = self.page
+        for index in range(self.headline + 1, len(page.blocks)):
+            block = page.blocks[index]
+            if len(block.text) <= HEADING_LENGTH:
+                place = page.outline.flags[node := self.node_of(index)]
+                is_heading = place & Inside.HEADING or "title" in page.outline.classes[node]
+                is_own = is_heading and not place & (Inside.LINK | Inside.HIDDEN | FURNITURE)
+                if is_own and RELATED.lists_in(plain_form(block.text)):
+                    return index
+        return len(page.blocks)
+
+    @cached_property
+    def near(self) -> list[int]:
+        """The blocks around the headline, those after it first."""
+        page, headline = self.page, self.headline
+        after = range(headline, min(headline + AFTER, len(page.blocks)))
+        before = range(headline - 1, max(headline - BEFORE, -1), -1)
+        return [
+            index
+            for index in (*after, *before)
+            if not page.outline.flags[page.blocks[index].node] & FURNITURE
+        ]
+
+    def boxes_around(self, node: int) -> list[int]:
+        """Return a node and its nearest ancestors, as far as they leave the headline out."""
+        outline, boxes = self.page.outline, list[int]()
+        while node > 0 and len(boxes) < CARD_LEVELS and not node <= self.anchor < outline.ends[node]:
+            boxes.append(node)
+            node = outline.parents[node]
+        return boxes
+
+    def is_teaser(self, node: int) -> bool:
+        """Tell whether a node stands in one of several like cards that each lead to another page."""
+        parents = self.page.outline.parents
+        return any(box in self.cards(parents[box]) for box in self.boxes_around(node))
+
+    def is_beside_link(self, node: int) -> bool:
+        """Tell whether a node shares a small box with an earlier link that has a picture or a heading."""
+        page, ends = self.page, self.page.outline.ends
+        small = [box for box in self.boxes_around(node) if len(page.blocks_of(box)) <= CARD_BLOCKS]
+        links = page.within("a", small[-1], node + 1)[:CARD_BLOCKS] if small else ()
+        return any(
+            OTHER_PAGE.match(page.attribute(link, "href"))
+            and (
+                page.within("img", link, ends[link])
+                or any(
+                    place & Inside.HEADING for place in page.outline.flags[link : min(ends[link], link + 4)]
+                )
+            )
+            for link in links
+        )
+
+    def cards(self, parent: int) -> set[int]:
+        """Return a node's children that are several alike, each with a link and more than one text."""
+        if parent not in self.known_cards:
+            page, outline = self.page, self.page.outline
+            looks: dict[tuple[str, ...], list[int]] = {}
+            for child in page.children(parent):
+                if 1 < outline.stops[child] - outline.starts[child] <= CARD_TEXTS and self.leads_away(child):
+                    look = (
+                        outline.tags[child],
+                        outline.classes[child][:8],
+                        *outline.tags[child + 1 : child + 2],
+                    )
+                    looks.setdefault(look, []).append(child)
+            groups = (alike for alike in looks.values() if len(alike) >= LEAST_CARDS)
+            self.known_cards[parent] = {child for alike in groups for child in alike}
+        return self.known_cards[parent]
+
+    def leads_away(self, node: int) -> bool:
+        links = self.page.within("a", node, self.page.outline.ends[node])[:3]
+        return any(OTHER_PAGE.match(self.page.attribute(link, "href")) for link in links)
+
+    def named(self, meaning: str) -> list[int]:
+        """Return the nodes whose class or id has a meaning, nearest to the headline first."""
+        nodes = (node for node in self.by_meaning[meaning] if not self.page.outline.flags[node] & FURNITURE)
+        return sorted(nodes, key=lambda node: max(node - self.anchor, BACKWARD_COST * (self.anchor - node)))
+
+    @cached_property
+    def by_meaning(self) -> dict[str, list[int]]:
+        end = min(self.anchor + NODES_AFTER, len(self.page.outline.tags))
+        return self.nodes.by_meaning(range(max(self.anchor - NODES_BEFORE, 0), end), NAME_STEMS)

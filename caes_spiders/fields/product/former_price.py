@@ -1,0 +1,153 @@
+"""The price that the present one replaces, and the product's prices on other terms."""
+
+import re
+from collections.abc import Iterator
+from decimal import Decimal
+from math import log1p
+
+from caes_spiders.fields.candidates import Candidate, Features, flags
+from caes_spiders.fields.product.shown_prices import Shown, ShownPrices
+from caes_spiders.fields.product.stated import Chosen, Stated, offer_candidates
+from caes_spiders.page.money import NEIGHBOUR_RUNS
+from caes_spiders.schema.result import OtherPrice
+
+PERCENTAGE = re.compile(r"(?<![\d.,])(\d\d?)(?:[.,]\d\d?)? ?%|% ?(\d\d?)\b")
+OTHER_KINDS = ("member", "instalment", "unit", "net", "bulk", "used")
+# Prices on other terms stand within this many blocks of the price, and percentages within the second.
+OTHER_REACH, PERCENTAGE_REACH = 16, 5
+MAX_DATA, MAX_OTHER_PRICES = 10, 20
+
+
+def former_candidates(
+    price: str, prices: ShownPrices, stated: Stated, chosen: list[Chosen]
+) -> list[Candidate]:
+    """Return the amounts above the price."""
+    value, places = Decimal(price), prices.of_value(price)
+    unshown = [
+        *offer_candidates(chosen, "regular_price"),
+        *stale_prices(chosen),
+        *data_candidates(price, stated),
+    ]
+    for candidate in unshown:
+        candidate.value = prices.rescaled(candidate.value)
+    shown = [
+        one.candidate("regular_price", beside(prices, one, places)) for one in prices.all if one.value > value
+    ]
+    candidates = [one for one in (*shown, *unshown) if Decimal(one.value) > value]
+    percentages = percentages_near(prices, places) if candidates else set()
+    offered = {
+        Decimal(one.price) for statement in stated.statements for one in statement.offers[1:] if one.price
+    }
+    for candidate in candidates:
+        former = Decimal(candidate.value)
+        cut = 100 * (former - value) / former
+        candidate.features |= flags(
+            {
+                "percentage shown": any(abs(cut - one) <= 1 for one in percentages),
+                "saving shown": any(abs(former - value - one) < 1 for one in prices.values - {value}),
+                "over thrice": former > 3 * value,
+                "over tenfold": former > 10 * value,
+                "barely more": cut < 2,
+                "a variant's price": former in offered,
+                "price not shown" if candidate.node is None else "shown without price": not places,
+            }
+        )
+    return candidates
+
+
+def beside(prices: ShownPrices, shown: Shown, places: list[Shown]) -> Features:
+    """Describe how an amount stands to the nearest place that shows the price."""
+    if not places:
+        return {}
+    page, depths = prices.page, prices.page.outline.depths
+    place = min(places, key=lambda one: abs(one.price.run - shown.price.run))
+    steps = shown.price.run - place.price.run
+    ancestor = page.common_ancestor(shown.node, place.node)
+    lower = [one for one in prices.neighbours(shown) if one in prices.plain and one.value < shown.value]
+    between = "".join(page.outline.runs[place.price.run : shown.price.run + 1][:4])
+    return {
+        "runs from price": log1p(abs(steps)),
+        "levels from price": log1p(depths[shown.node] + depths[place.node] - 2 * depths[ancestor]),
+        **flags(
+            {
+                "next to price": abs(steps) <= NEIGHBOUR_RUNS and shown in prices.neighbours(place)[:2],
+                "beside another price": any(one.value != place.value for one in lower[:1]),
+                "before price": -NEIGHBOUR_RUNS <= steps < 0,
+                "looks like price": page.outline.classes[shown.node] == page.outline.classes[place.node],
+                "range": 0 <= steps <= 3 and re.search(r"\d\D{0,5}\s(?:[-–—~]|to|bis)\s\D{0,5}\d", between),
+                "price is reduced": "named current" in place.features,
+                "price is net": place.price.net,
+                "another sign": shown.price.sign
+                and place.price.sign
+                and shown.price.sign != place.price.sign,
+            }
+        ),
+    }
+
+
+def percentages_near(prices: ShownPrices, places: list[Shown]) -> set[int]:
+    blocks = prices.page.blocks
+    near = (
+        one
+        for place in places[:3]
+        for one in blocks[max(place.block - PERCENTAGE_REACH, 0) :][: 2 * PERCENTAGE_REACH]
+    )
+    return {int(before or after) for one in near for before, after in PERCENTAGE.findall(one.text[:200])}
+
+
+def stale_prices(chosen: list[Chosen]) -> Iterator[Candidate]:
+    """Yield what the markup takes for the price. It often misses a sale."""
+    for candidate in offer_candidates(chosen, "price"):
+        yield Candidate("regular_price", candidate.value, "stated price", path=candidate.path)
+
+
+def data_candidates(price: str, stated: Stated) -> list[Candidate]:
+    """Return the amounts in scripts. One that stands beside the price in cents is in cents too."""
+    candidates = stated.in_data("price", "regular_price")[:MAX_DATA]
+    value = Decimal(price)
+    prices = [one for one in candidates if Decimal(one.value) in (value, 100 * value)]
+    for candidate in (one for one in candidates if one not in prices):
+        beside = (one for one in prices if one.path[:-2] == candidate.path[: len(one.path) - 2])
+        if own := next(beside, None):
+            is_plain = own.path[:-1] == candidate.path[:-1] and str(candidate.path[-1]).lower() == "price"
+            candidate.features |= flags(
+                {
+                    "beside price in data": True,
+                    "plain beside reduced": is_plain and "key current" in own.features,
+                }
+            )
+            if Decimal(own.value) != value:
+                candidate.value = f"{Decimal(candidate.value).scaleb(-2):f}"
+    return [one for one in candidates if one not in prices]
+
+
+def other_prices(
+    price: str | None, prices: ShownPrices, chosen: list[Chosen], stated: Stated
+) -> list[OtherPrice]:
+    """Return the product's prices for members, in instalments, by the unit, without tax, in bulk or used."""
+    found = [
+        other
+        for one in chosen
+        for offer in (*one.offers, one.statement.whole)
+        for other in offer.other_prices
+    ]
+    for _, offers, _ in stated.selected:
+        for offer in offers:
+            if offer.is_used and offer.price:
+                found.append(OtherPrice(kind="used", price=offer.price, label=offer.condition))
+            if not offer.price:
+                found += offer.other_prices
+    places = [one.block for one in prices.of_value(price)] if price else []
+    for shown in prices.all:
+        is_near = any(
+            abs(shown.block - block) <= OTHER_REACH for block in places[:2] or [prices.focus.headline]
+        )
+        if shown.price.kind in OTHER_KINDS and is_near and not (shown.is_others or shown.is_former):
+            label = shown.price.label.strip(" :") or None
+            found.append(OtherPrice(kind=str(shown.price.kind), price=shown.price.amount, label=label))
+    distinct: dict[tuple[str, Decimal], OtherPrice] = {}
+    for other in found:
+        if other["kind"] == "unit" or Decimal(other["price"]) != Decimal(price or 0):
+            first = distinct.setdefault((other["kind"], Decimal(other["price"])), other.copy())
+            first["label"] = first["label"] or other["label"]
+    return list(distinct.values())[:MAX_OTHER_PRICES]

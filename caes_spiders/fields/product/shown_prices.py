@@ -1,0 +1,146 @@
+"""The amounts that a product page shows, described once for the price, the former price and the others."""
+
+import re
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import cached_property
+from math import log, log1p
+
+from caes_spiders.fields.candidates import Candidate, Features, flags
+from caes_spiders.fields.product.focus import BACKWARD_COST, Focus
+from caes_spiders.page import Inside, Page
+from caes_spiders.page.money import NEIGHBOUR_RUNS, Price, find_prices
+from caes_spiders.text.wording import Wording, plain_form
+
+LABELS = Wording("product", ("bid", "price_label", "from", "total"))
+MAX_PRICES, BLOCKS_BEFORE, BLOCKS_AFTER = 24, 80, 400
+STRIKING_RULE = re.compile(r"[^{}]{0,400}\{\s*((?:[\w-]++\.)++)")
+MAX_STRIKING_RULES, RIVAL_REACH = 60, 12
+
+
+@dataclass(eq=False)
+class Shown:
+    price: Price
+    node: int
+    block: int
+    features: Features
+
+    @property
+    def value(self) -> Decimal:
+        return self.price.value
+
+    @property
+    def is_former(self) -> bool:
+        return "former" in self.features
+
+    @property
+    def is_others(self) -> bool:
+        return "teaser" in self.features or "suggested" in self.features
+
+    def candidate(self, field: str, features: Features) -> Candidate:
+        return Candidate(field, self.price.amount, "text", self.features | features, self.node)
+
+
+class ShownPrices:
+    """The prices nearest to the headline, in page order."""
+
+    def __init__(self, focus: Focus) -> None:
+        self.focus, self.page = focus, focus.page
+        outline = self.page.outline
+        blocks = self.page.blocks[max(focus.headline - BLOCKS_BEFORE, 0) : focus.headline + BLOCKS_AFTER]
+        prices = find_prices(self.page, blocks[0].start, blocks[-1].stop) if blocks else []
+        if outline.boxes:
+            prices = [one for one in prices if not outline.flags[outline.run_nodes[one.run]] & Inside.HIDDEN]
+        nearest = sorted(prices, key=self.distance)[:MAX_PRICES]
+        self.all = [self.described(price) for price in sorted(nearest, key=lambda price: price.run)]
+        self.values = {one.value for one in self.all}
+        for one in self.all:
+            # Themes keep "Regular price" before a price that nothing replaces.
+            if one.is_former and "struck" not in one.features and not self.has_successor(one):
+                one.features["lone former"] = one.features.pop("former")
+        self.plain = [one for one in self.all if not (one.is_former or one.price.kind or one.is_others)]
+
+    def distance(self, price: Price) -> int:
+        steps = self.page.run_blocks[price.run] - self.focus.headline
+        return max(steps, -BACKWARD_COST * steps)
+
+    def described(self, price: Price) -> Shown:
+        page = self.page
+        node, block = page.outline.run_nodes[price.run], page.run_blocks[price.run]
+        text = page.blocks[block].text
+        features = self.focus.features(node)
+        is_struck = price.struck or self.is_styled_struck(node)
+        words = f"{price.label} {text}" if len(text) < 60 else price.label
+        features |= {f"worded {name}": 1.0 for name in LABELS.lists_in(plain_form(words))}
+        features |= flags(
+            {
+                "struck": is_struck,
+                "former": price.old or is_struck,
+                f"kind {price.kind}": price.kind,
+                "gross": price.gross,
+                "no sign": price.sign is None,
+                "round": not price.value % 5,
+                "in prose": len(text) > 60,
+                "in a sentence": len(text) > 60 and "named price" not in features and not price.old,
+            }
+        )
+        features["text around"] = log1p(max(len(text) - len(price.amount), 0) / 15)
+        if page.outline.boxes and (height := page.outline.boxes[node].height):
+            features["drawn size"] = log(min(height, 48) / 20)
+        return Shown(price, node, block, features)
+
+    def is_styled_struck(self, node: int) -> bool:
+        outline = self.page.outline
+        names = f"{outline.classes[node]} {outline.classes[outline.parents[node]]}"
+        return bool(self.striking_classes) and not self.striking_classes.isdisjoint(names[:400].split())
+
+    @cached_property
+    def striking_classes(self) -> set[str]:
+        return striking_classes(self.page)
+
+    def neighbours(self, shown: Shown) -> list[Shown]:
+        """Return the other amounts that stand beside one, nearest first."""
+        near = (one for one in self.all if abs(one.price.run - shown.price.run) <= NEIGHBOUR_RUNS)
+        others = (one for one in near if one.value != shown.value)
+        return sorted(others, key=lambda one: abs(one.price.run - shown.price.run))
+
+    def has_successor(self, shown: Shown) -> bool:
+        return any(one.value < shown.value and not one.price.kind for one in self.neighbours(shown))
+
+    def is_rivalled(self, shown: Shown) -> bool:
+        """Tell whether a plain price of another amount stands near one."""
+        return any(
+            abs(one.block - shown.block) <= RIVAL_REACH and one.value != shown.value for one in self.plain
+        )
+
+    def of_value(self, amount: str) -> list[Shown]:
+        """Return the places that show an amount, but not for another product."""
+        value = Decimal(amount)
+        return [one for one in self.all if one.value == value and not one.is_others]
+
+    def rescaled(self, amount: str) -> str:
+        """Return a stated amount as the page shows it, where it is in cents or has its point misplaced."""
+        value = Decimal(amount)
+        if value not in self.values:
+            for shown in self.all:
+                if not shown.is_others and shown.value in (value / 100, value * 1000):
+                    return shown.price.amount
+        return amount
+
+
+def striking_classes(page: Page) -> set[str]:
+    """Return the classes that the page's own style rules strike through, whatever they are called."""
+    found, place = set(), 0
+    for _ in range(MAX_STRIKING_RULES):
+        if (place := page.html.find("line-through", place + 1)) < 0:
+            break
+        # Read backwards: the declarations, the brace, the class, and what stands before that.
+        before = page.html[max(place - 500, 0) : place][::-1]
+        if (rule := STRIKING_RULE.match(before)) and before[rule.end() :].lstrip()[:1] in (
+            "}",
+            ",",
+            ">",
+            "/",
+        ):
+            found |= {rule[1][::-1][1:]}
+    return found

@@ -1,0 +1,124 @@
+"""schema.org's Offer, with its aggregates and its price specifications."""
+
+import re
+
+from caes_spiders.fields.product.stated.offer import (
+    MAX_OFFERS,
+    Offer,
+    condition_of,
+    short_value,
+    status_of,
+)
+from caes_spiders.page import Page
+from caes_spiders.page.declared import Thing, number_at, text_at, types_of
+from caes_spiders.page.money import page_currency, stated_amount
+from caes_spiders.schema.result import OtherPrice
+from caes_spiders.text.gtin import valid_gtin
+
+GTIN_NAMES = ("gtin13", "gtin", "gtin12", "gtin14", "gtin8", "isbn", "ean", "upc")
+FORMER_PRICE = re.compile(r"ListPrice|Strikethrough|MSRP|SRP|RegularPrice", re.IGNORECASE)
+RECURRING = re.compile(r"Installment|Subscription|Downpayment|LeaseOut")
+BILLING = ("billingDuration", "billingIncrement", "leaseLength")
+# UN/CEFACT's codes for one piece, and for spans of time.
+PIECE_UNITS, TIME_UNITS = ("C62", "H87", "EA", "PCE", "NAR"), ("MON", "WEE", "DAY", "ANN")
+
+
+def offer_things(page: Page, product: Thing) -> list[Thing]:
+    """Return a product's offers, with those inside an aggregate in its place."""
+    parts = page.declared.parts
+    found = []
+    for offer in (parts(product, "offers") or parts(product, "offerDetails"))[:MAX_OFFERS]:
+        shared = {name: offer[name] for name in ("priceCurrency", "availability") if name in offer}
+        inner = [shared | part for part in parts(offer, "offers")[:MAX_OFFERS]]
+        found += inner if any("price" in one or "priceSpecification" in one for one in inner) else [offer]
+    return found[:MAX_OFFERS]
+
+
+def read_offer(page: Page, product: Thing, offer: Thing) -> Offer:
+    """Return the terms of an offer, with the codes of the product or variant that it is for."""
+    specifications = page.declared.parts(offer, "priceSpecification")
+    signs = (text_at(part, "priceCurrency", "currency") for part in (offer, *specifications))
+    currency = page_currency(page, next(filter(None, signs), None))
+    things = (product, offer)
+    read = Offer(
+        path=("offers",),
+        name=text_at(product, "name") or text_at(offer, "name"),
+        url=page.absolute(text_at(offer, "url") or text_at(product, "url") or variant_id(things)),
+        currency=currency,
+        stock_status=status_of(text_at(offer, "availability")),
+        sku=first_value(things, "sku"),
+        mpn=first_value(things, "mpn"),
+        gtin=next(
+            filter(None, (valid_gtin(text_at(one, name)) for one in things for name in GTIN_NAMES)), None
+        ),
+        condition=condition_of(text_at(offer, "itemCondition") or text_at(product, "itemCondition")),
+        seller=name_at(page, offer, "seller") or name_at(page, offer, "offeredBy"),
+    )
+    add_prices(page, read, offer, specifications)
+    return read
+
+
+def add_prices(page: Page, read: Offer, offer: Thing, specifications: list[Thing]) -> None:
+    """Sort an offer's amounts into its price, its former price and its prices on other terms."""
+    plain = []
+    for terms in (offer, *specifications):
+        if not (amount := stated_amount(text_at(terms, "price", "lowPrice", "minPrice"), read.currency)):
+            continue
+        if FORMER_PRICE.search(text_at(terms, "priceType") or ""):
+            read.regular_price = amount
+        elif kind := price_kind(page, terms) or price_kind(page, offer):
+            read.other_prices.append(OtherPrice(kind=kind, price=amount, label=price_label(page, terms)))
+        else:
+            plain.append((terms, amount))
+    # An offer's own price often repeats one of its specifications, which says what that is.
+    qualified = {float(other["price"]) for other in read.other_prices if other["kind"] != "unit"}
+    plain = [
+        (terms, amount) for terms, amount in plain if terms is not offer or float(amount) not in qualified
+    ]
+    plain.sort(key=lambda one: is_net(one[0]))
+    if plain:
+        terms, read.price = plain[0]
+        read.is_lowest = "price" not in terms
+        net = [amount for terms, amount in plain if is_net(terms) and float(amount) < float(read.price)]
+        read.other_prices += [OtherPrice(kind="net", price=amount, label=None) for amount in net[:1]]
+
+
+def is_net(terms: Thing) -> bool:
+    stated = terms.get("valueAddedTaxIncluded")
+    return stated is False or (text_at(terms, "valueAddedTaxIncluded") or "").lower().endswith("false")
+
+
+def price_kind(page: Page, terms: Thing) -> str | None:
+    """Return the kind of a price that is not what anyone pays for one item."""
+    if terms.get("validForMemberTier") or "member" in (text_at(terms, "eligibleCustomerType") or "").lower():
+        return "member"
+    stated = f"{text_at(terms, 'priceComponentType')} {text_at(terms, 'businessFunction')}"
+    measure = next(iter(page.declared.parts(terms, "referenceQuantity")), {})
+    unit = text_at(measure, "unitCode", "unitText") or text_at(terms, "unitCode")
+    if RECURRING.search(stated) or any(map(terms.get, BILLING)) or unit in TIME_UNITS:
+        return "instalment"
+    quantities = page.declared.parts(terms, "eligibleQuantity")
+    if any((number_at(quantity, "minValue", "value") or 1) > 1 for quantity in quantities):
+        return "bulk"
+    is_measured = unit and unit not in PIECE_UNITS and "Offer" not in types_of(terms)
+    return "unit" if is_measured else None
+
+
+def price_label(page: Page, terms: Thing) -> str | None:
+    measure = next(iter(page.declared.parts(terms, "referenceQuantity")), {})
+    words = filter(None, (text_at(measure, "value"), text_at(measure, "unitText", "unitCode")))
+    return text_at(terms, "name") or name_at(page, terms, "validForMemberTier") or " ".join(words) or None
+
+
+def variant_id(things: tuple[Thing, ...]) -> str | None:
+    """Return an id that is an address with a query, as variants without a `url` have."""
+    return next((one for thing in things if "?" in (one := text_at(thing, "@id") or "")), None)
+
+
+def first_value(things: tuple[Thing, ...], name: str) -> str | None:
+    return next(filter(None, (short_value(text_at(thing, name)) for thing in things)), None)
+
+
+def name_at(page: Page, thing: Thing, name: str) -> str | None:
+    """Return the name of what a property holds or refers to, or its text."""
+    return first_value(tuple(page.declared.parts(thing, name)), "name") or short_value(text_at(thing, name))

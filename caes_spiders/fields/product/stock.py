@@ -1,0 +1,133 @@
+"""Whether the product can be bought: by what the page states, its notices, and its button."""
+
+from collections.abc import Iterator
+
+from caes_spiders.fields.candidates import Candidate, Features, Scorer, flags
+from caes_spiders.fields.product.buttons import MAX_INPUTS, Button
+from caes_spiders.fields.product.focus import Focus
+from caes_spiders.fields.product.notices import CONTROL_REACH, DOUBTS, Notices
+from caes_spiders.fields.product.stated import Chosen, Stated, offer_candidates
+from caes_spiders.text.stock import availability_of
+
+MAX_DATA, CLASS_LEVELS = 6, 12
+KINDS = ("buy", "notify")
+STOCK_LINE = frozenset({"named stock", "after its label"})
+PLAIN_STATUSES = ("InStock", "OutOfStock")
+CLASS_STATUSES = {
+    "instock": "InStock",
+    "onbackorder": "BackOrder",
+    "outofstock": "OutOfStock",
+    "soldout": "OutOfStock",
+}
+
+
+class Stock:
+    def __init__(self, focus: Focus, buttons: list[Button], price: str | None, places: list[int]) -> None:
+        """`places` are the blocks that show the price."""
+        self.focus, self.page, self.buttons, self.price = focus, focus.page, buttons, price
+        self.places = places[:3]
+
+    def find(self, stated: Stated, chosen: list[Chosen], scorer: Scorer) -> tuple[str | None, str | None]:
+        """Return the availability, and schema.org's finer value for it."""
+        candidates = [
+            *offer_candidates(chosen, "stock_status"),
+            *stated.in_data("stock")[:MAX_DATA],
+            *Notices(self.focus, self.buttons, self.places).candidates(),
+            *self.in_classes(),
+            *map(self.of_button, self.buttons),
+        ]
+        if not any(is_plain(one) for one in candidates if one.source != "button"):
+            candidates += self.other_control()
+        statuses = {candidate: candidate.value for candidate in candidates}
+        for candidate in candidates:
+            candidate.field, candidate.value = "availability", availability_of(candidate.value) or ""
+            # A source means one thing where it says "in stock", and another where it says "sold out".
+            candidate.source += " out" if candidate.value == "OutOfStock" else " in"
+        case = self.case_against(candidates)
+        for candidate in candidates:
+            candidate.features |= case if candidate.value == "OutOfStock" else {}
+        availability = scorer.value("availability", candidates)
+        agreeing = [one for one in candidates if one.value == availability and is_plain(one)]
+        finer = (statuses[one] for one in agreeing if statuses[one] not in PLAIN_STATUSES)
+        return availability, next(finer, availability)
+
+    def case_against(self, candidates: list[Candidate]) -> Features:
+        """Describe all that the page plainly shows, for the candidates that say it is sold out."""
+        sure = [one for one in candidates if is_plain(one)]
+        plain = {one.source for one in sure}
+        notices = [one for one in sure if one.source == "notice out"]
+        kinds = {(one.source, kind) for one in sure for kind in KINDS if f"{kind} button" in one.features}
+        # A control that is only named for buying counts where no worded one is.
+        has_button = ("button in", "buy") in kinds or (
+            "button in" in plain and ("button out", "buy") not in kinds
+        )
+        is_stated = not plain.isdisjoint(("markup out", "meta out", "platform out"))
+        is_uncontested = plain.isdisjoint(("notice in", "markup in", "platform in"))
+        is_undenied = is_stated and is_uncontested
+        # With no price on show, the notice stands in its place.
+        is_by_price = any(
+            (self.price is None or "by price" in one.features) and "in a row" not in one.features
+            for one in notices
+        )
+        # So looks a page whose script has yet to fill in the price and open the button.
+        is_unfilled = self.price is None and plain == {"button out"} and ("button out", "notify") not in kinds
+        return flags(
+            {
+                "out before the page is filled": is_unfilled,
+                "out with a button": has_button and not is_undenied,
+                "out with no price": self.price is None,
+                "out in a notice": notices,
+                "out in the stock line": any(not STOCK_LINE.isdisjoint(one.features) for one in notices),
+                "out against a notice": "notice in" in plain,
+                "out against the shop's data": not plain.isdisjoint(("platform in", "data variant in")),
+                "out stated and not denied": is_undenied,
+                "out by the price and not denied": is_by_price and is_uncontested and not is_stated,
+                "out shown and stated": is_stated and notices,
+                "out shown and no button": notices and not has_button,
+                "out shown and button shut": notices and "button out" in plain and not has_button,
+                "out with a choice to make": not (notices or is_stated) and self.has_choices(),
+                "out with only a reminder": ("button out", "notify") in kinds and not has_button,
+            }
+        )
+
+    def has_choices(self) -> bool:
+        """Tell whether a size or the like must be chosen above the button, which is shut until then."""
+        page, anchor = self.page, self.focus.anchor
+        end = max((one.node for one in self.buttons if one.is_disabled), default=anchor)
+        inputs = page.within("input", anchor, end)[:MAX_INPUTS]
+        return bool(page.within("select", anchor, end)) or any(
+            page.attribute(one, "type") == "radio" for one in inputs
+        )
+
+    def in_classes(self) -> Iterator[Candidate]:
+        """Yield what the classes around the headline say, such as WooCommerce's `outofstock`."""
+        page, anchor = self.page, self.focus.anchor
+        for node in (anchor, *page.ancestors(anchor))[:CLASS_LEVELS]:
+            for name in page.outline.classes[node][:1000].lower().replace("-", "").replace("_", "").split():
+                if status := CLASS_STATUSES.get(name.removeprefix("product").removeprefix("is")):
+                    yield Candidate("availability", status, "class", node=node)
+
+    def of_button(self, button: Button) -> Candidate:
+        features = self.focus.features(button.node) | {f"{button.kind} button": 1.0}
+        return Candidate(
+            "availability", "InStock" if button.is_open else "OutOfStock", "button", features, button.node
+        )
+
+    def other_control(self) -> Iterator[Candidate]:
+        """Yield a weak sign of stock: a price, with some control after it whose words are not known."""
+        if self.price is None:
+            return
+        page, first = self.page, self.places[0] if self.places else self.focus.headline
+        blocks = page.blocks[first : first + CONTROL_REACH]
+        start, end = (blocks[0].node, page.outline.ends[blocks[-1].node]) if blocks else (0, 0)
+        links = page.within("a", start, end)[:CONTROL_REACH]
+        has_button = any(
+            word in page.outline.classes[link].lower() for link in links for word in ("btn", "button")
+        )
+        if has_button or any(page.within(tag, start, end) for tag in ("button", "form", "input")):
+            yield Candidate("availability", "InStock", "control")
+
+
+def is_plain(candidate: Candidate) -> bool:
+    """Tell whether a candidate is surely about this product, and not kept unseen for a script to show."""
+    return candidate.features.keys().isdisjoint(DOUBTS) and not candidate.source.startswith("script")

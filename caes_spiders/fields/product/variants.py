@@ -1,0 +1,104 @@
+"""The product's variants, each with all that the page's sources say of it."""
+
+from collections.abc import Mapping
+from dataclasses import fields, replace
+from decimal import Decimal
+
+from w3lib.url import add_or_replace_parameters
+
+from caes_spiders.fields.product.options import Options
+from caes_spiders.fields.product.stated import Offer, Stated
+from caes_spiders.fields.product.stated.selection import Selection, keys_of
+from caes_spiders.page import Page
+from caes_spiders.schema.blank import blank
+from caes_spiders.schema.result import Variant
+
+
+def find_variants(
+    page: Page, stated: Stated, name: str, currency: str | None, corrections: Mapping[str, str]
+) -> list[Variant]:
+    """Return the variants. `corrections` are the user's values for the product as the page shows it."""
+    lists = [offers for statement in stated.statements if len(offers := distinct(statement.offers)) > 1]
+    if not lists:
+        return []
+    fullest = max(lists, key=lambda offers: (any(offer.price for offer in offers), len(offers)))
+    others = [index_of(offers) for offers in lists if offers is not fullest]
+    merged = [replace(offer) for offer in fullest]
+    for offer in merged:
+        for index in others:
+            for same in [index[key] for key in keys_of(offer) if key in index][:1]:
+                fill(offer, same)
+    Options(page).fill(merged)
+    if corrections:
+        correct(merged, Selection(page), corrections)
+    return [as_variant(page, offer, name, currency) for offer in merged]
+
+
+def correct(offers: list[Offer], selection: Selection, corrections: Mapping[str, str]) -> None:
+    """Give the user's values to the variant on show, and to those of which the page says the same."""
+    shown = selection.addressed(offers) or selection.preset(offers)
+    priced = at_shown_price(offers, shown, corrections.get("price"))
+    stock = corrections.get("availability")
+    # With no variant on show, "in stock" says only that some variant is.
+    is_true_already = stock == "InStock" and any(offer.availability == stock for offer in offers)
+    reached = {
+        "price": priced,
+        "regular_price": priced,
+        "currency": offers,
+        "availability": shown or ([] if is_true_already else offers),
+        **dict.fromkeys(("sku", "gtin"), shown if len(shown) == 1 else []),
+    }
+    for field in reached.keys() & corrections.keys():
+        for offer in reached[field]:
+            setattr(offer, "stock_status" if field == "availability" else field, corrections[field])
+
+
+def at_shown_price(offers: list[Offer], shown: list[Offer], corrected: str | None) -> list[Offer]:
+    """Return the variants that the page's price is for. Where it chooses none, that is a "from" price."""
+    prices = [Decimal(offer.price) for offer in shown or offers if offer.price]
+    price = Decimal(corrected) if corrected and Decimal(corrected) in prices else min(prices, default=None)
+    return [offer for offer in offers if offer in shown or (offer.price and Decimal(offer.price) == price)]
+
+
+def distinct(offers: list[Offer]) -> list[Offer]:
+    """Return an offer for each variant. Those that differ only in seller or condition are not variants."""
+    found: dict[object, Offer] = {}
+    for offer in sorted(offers, key=lambda offer: offer.is_used):
+        identity = (offer.sku, offer.gtin, offer.id, offer.name, None if offer.seller else offer.url)
+        found.setdefault((*identity, *offer.options.items()), offer)
+    has_new = any(not offer.is_used for offer in offers)
+    return [offer for offer in found.values() if not (offer.is_used and has_new)]
+
+
+def index_of(offers: list[Offer]) -> dict[str, Offer]:
+    """Return the offers by each key that only one of them has."""
+    holders: dict[str, set[Offer]] = {}
+    for offer in offers:
+        for key in keys_of(offer):
+            holders.setdefault(key, set()).add(offer)
+    return {key: found.pop() for key, found in holders.items() if len(found) == 1}
+
+
+def fill(offer: Offer, other: Offer) -> None:
+    for field in fields(Offer):
+        setattr(offer, field.name, getattr(offer, field.name) or getattr(other, field.name))
+
+
+def as_variant(page: Page, offer: Offer, product_name: str, currency: str | None) -> Variant:
+    is_reduced = offer.price and offer.regular_price and float(offer.regular_price) > float(offer.price)
+    values = " / ".join(offer.options.values())
+    own_name = offer.name if offer.name != product_name else None
+    is_addressable = page.address and offer.choices and all(offer.choices.values())
+    return {
+        **blank(Variant),
+        "name": own_name or values or offer.name or offer.sku,
+        "price": offer.price,
+        "regular_price": offer.regular_price if is_reduced else None,
+        "currency": offer.currency or (currency if offer.price else None),
+        "availability": offer.availability,
+        "sku": offer.sku,
+        "gtin": offer.gtin,
+        "options": offer.options,
+        "url": offer.url
+        or (add_or_replace_parameters(page.address or "", offer.choices) if is_addressable else None),
+    }

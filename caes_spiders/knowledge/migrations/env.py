@@ -1,8 +1,0 @@
-"""Run by Alembic, on the connection that `upgrade` hands it."""
-
-from alembic import context
-
-from caes_spiders.knowledge.migrations import VERSION_TABLE
-
-context.configure(connection=context.config.attributes["connection"], version_table=VERSION_TABLE)
-context.run_migrations()

@@ -1,0 +1,1 @@
+"""What every learned model shares: its file of plain arrays, and prediction from those."""

@@ -1,0 +1,1 @@
+"""The knowledge base: its tables, its migrations and its search."""

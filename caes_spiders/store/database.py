@@ -1,0 +1,177 @@
+"""Opening the knowledge base, on SQLite or PostgreSQL."""
+
+import json
+import sqlite3
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from sqlalchemy import (
+    URL,
+    Column,
+    ColumnElement,
+    Connection,
+    Engine,
+    Row,
+    Table,
+    bindparam,
+    create_engine,
+    event,
+    make_url,
+    select,
+)
+from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy.exc import ArgumentError, SQLAlchemyError
+
+from caes_spiders.schema.errors import CaesError
+from caes_spiders.schema.folders import data_folder, make_private_database, make_private_folder
+from caes_spiders.settings.configuration import read_configuration
+from caes_spiders.store.migrations import is_current, upgrade
+
+# Seconds that a writer waits for another process's transaction, or for a server.
+LOCK_TIMEOUT, CONNECT_TIMEOUT = 60, 10
+VALUES_PER_QUERY = 5000
+# The first with RETURNING and DROP COLUMN.
+LEAST_SQLITE = (3, 35)
+OFF = ("off", "none", "0", "false")
+
+
+class DatabaseError(CaesError):
+    """The database cannot be reached, read or written."""
+
+
+class Database:
+    """A knowledge base whose tables are up to date."""
+
+    def __init__(self, address: str | None = None) -> None:
+        self.url = database_url(address or read_configuration().database_url)
+        self.engine = new_engine(self.url)
+        with self.read() as connection:
+            current = is_current(connection, str(self))
+        if not current:
+            with self.write() as connection:
+                upgrade(connection, str(self))
+
+    def __str__(self) -> str:
+        return self.url.database or "" if self.engine.name == "sqlite" else str(self.url.set(query={}))
+
+    @contextmanager
+    def read(self) -> Iterator[Connection]:
+        with self.plain_errors(), self.engine.connect() as connection:
+            yield connection
+
+    @contextmanager
+    def write(self) -> Iterator[Connection]:
+        """Yield a connection in one transaction: all of it is stored, or none."""
+        with self.plain_errors(), self.engine.begin() as connection:
+            if self.engine.name == "sqlite":
+                use_write_ahead_log(connection)
+                connection.exec_driver_sql("BEGIN IMMEDIATE")
+            yield connection
+
+    @contextmanager
+    def plain_errors(self) -> Iterator[None]:
+        try:
+            yield
+        except SQLAlchemyError as error:
+            cause = (str(getattr(error, "orig", error)).strip() or repr(error)).splitlines()[0]
+            raise DatabaseError(
+                f"The database {self} failed: {cause}. Mend it, or name another in CAES_DATABASE_URL."
+            ) from error
+
+    def close(self) -> None:
+        self.engine.dispose()
+
+
+def database_url(address: str | None) -> URL:
+    if address and address.lower() in OFF:
+        raise CaesError("Storage is switched off, so there is no knowledge base. Unset CAES_DATABASE_URL.")
+    try:
+        url = make_url(address) if address else URL.create("sqlite", database=str(data_folder() / "caes.db"))
+    except (ArgumentError, ValueError):
+        url = URL.create("unknown")
+    if url.drivername in ("postgres", "postgresql", "postgresql+psycopg"):
+        return url.set(drivername="postgresql+psycopg")
+    if url.drivername != "sqlite" or url.database in (None, "", ":memory:"):
+        raise CaesError("CAES_DATABASE_URL is sqlite:///FILE, postgresql://USER@HOST/NAME or off.")
+    return url
+
+
+def new_engine(url: URL) -> Engine:
+    if url.drivername == "sqlite" and sqlite3.sqlite_version_info < LEAST_SQLITE:
+        raise DatabaseError(
+            f"CaES needs SQLite {'.'.join(map(str, LEAST_SQLITE))} or later, and this Python has "
+            f"{sqlite3.sqlite_version}. Use a newer Python, or name PostgreSQL in CAES_DATABASE_URL."
+        )
+    as_json = partial(json.dumps, ensure_ascii=False, separators=(",", ":"))
+    # A reader may write meanwhile. In a pool of limited size, such readers would all wait for each other.
+    engine_for = partial(create_engine, url, json_serializer=as_json, max_overflow=-1)
+    try:
+        if url.drivername != "sqlite":
+            return engine_for(pool_pre_ping=True, connect_args={"connect_timeout": CONNECT_TIMEOUT})
+        path = Path(url.database or "")
+        if path.parent.absolute() == data_folder().absolute():
+            make_private_folder(path.parent)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        make_private_database(path)
+    except ImportError:
+        raise CaesError("PostgreSQL needs its driver: install CaES with the `postgres` extra.") from None
+    except OSError as error:
+        raise DatabaseError(f"The database {url.database} cannot be made: {error.strerror}.") from None
+    engine = engine_for(connect_args={"timeout": LOCK_TIMEOUT, "isolation_level": None})
+    event.listen(engine, "connect", lambda connection, _: connection.execute("PRAGMA foreign_keys = ON"))
+    return engine
+
+
+def use_write_ahead_log(connection: Connection) -> None:
+    """Let readers go on beside a writer. Only on writing, so that a file that is refused stays untouched."""
+    raw = connection.connection.driver_connection
+    if raw is not None and "wal" not in connection.info:
+        try:
+            raw.execute("PRAGMA journal_mode = WAL")
+            raw.execute("PRAGMA synchronous = NORMAL")
+            connection.info["wal"] = True
+        except sqlite3.OperationalError:
+            pass  # Another process is switching at this moment, and SQLite does not wait for that.
+
+
+def insert_for(connection: Connection, table: Table) -> sqlite.Insert | postgresql.Insert:
+    return (sqlite.insert if connection.dialect.name == "sqlite" else postgresql.insert)(table)
+
+
+def rows_among(
+    connection: Connection, column: Column[Any], values: Collection[object], *conditions: ColumnElement[bool]
+) -> Iterator[Row[Any]]:
+    """Yield the rows whose column has one of the values, however many those are."""
+    listed = list(values)
+    for start in range(0, len(listed), VALUES_PER_QUERY):
+        among = column.in_(listed[start : start + VALUES_PER_QUERY])
+        yield from connection.execute(select(column.table).where(among, *conditions))
+
+
+def add(connection: Connection, table: Table, rows: Sequence[Mapping[str, Any]]) -> None:
+    if rows:
+        connection.execute(table.insert(), rows)
+
+
+def amend(connection: Connection, table: Table, rows: Mapping[int, Mapping[str, Any]]) -> None:
+    """Set the given columns of rows, by their ids."""
+    if rows:
+        statement = table.update().where(table.c.id == bindparam("row_id"))
+        connection.execute(statement, [{**row, "row_id": row_id} for row_id, row in rows.items()])
+
+
+def upsert(connection: Connection, table: Table, rows: Sequence[Mapping[str, Any]]) -> None:
+    """Insert rows, or where the primary key is taken, update the given columns."""
+    if rows:
+        insert = insert_for(connection, table)
+        keys = [column.name for column in table.primary_key]
+        changes = {name: insert.excluded[name] for name in rows[0] if name not in keys}
+        connection.execute(
+            insert.on_conflict_do_update(index_elements=keys, set_=changes)
+            if changes
+            else insert.on_conflict_do_nothing(),
+            rows,
+        )

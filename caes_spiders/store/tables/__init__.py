@@ -1,0 +1,37 @@
+"""The knowledge base's tables, a module a subject. A change here needs a migration."""
+
+from caes_spiders.store.tables.columns import metadata as metadata
+from caes_spiders.store.tables.columns import now as now
+from caes_spiders.store.tables.columns import stamp as stamp
+from caes_spiders.store.tables.columns import stored_time as stored_time
+from caes_spiders.store.tables.page_tables import categories as categories
+from caes_spiders.store.tables.page_tables import data as data
+from caes_spiders.store.tables.page_tables import extractors as extractors
+from caes_spiders.store.tables.page_tables import history as history
+from caes_spiders.store.tables.page_tables import media as media
+from caes_spiders.store.tables.page_tables import page_sources as page_sources
+from caes_spiders.store.tables.page_tables import page_texts as page_texts
+from caes_spiders.store.tables.page_tables import pages as pages
+from caes_spiders.store.tables.page_tables import properties as properties
+from caes_spiders.store.tables.page_tables import sites as sites
+from caes_spiders.store.tables.product_tables import pins as pins
+from caes_spiders.store.tables.run_tables import aliases as aliases
+from caes_spiders.store.tables.run_tables import descriptions as descriptions
+from caes_spiders.store.tables.run_tables import drops as drops
+from caes_spiders.store.tables.run_tables import offers as offers
+from caes_spiders.store.tables.run_tables import results as results
+from caes_spiders.store.tables.run_tables import runs as runs
+from caes_spiders.store.tables.run_tables import visits as visits
+from caes_spiders.store.tables.source_tables import concepts as concepts
+from caes_spiders.store.tables.source_tables import source_lists as source_lists
+from caes_spiders.store.tables.taught_tables import entities as entities
+from caes_spiders.store.tables.taught_tables import field_examples as field_examples
+from caes_spiders.store.tables.taught_tables import labels as labels
+from caes_spiders.store.tables.taught_tables import mentions as mentions
+from caes_spiders.store.tables.taught_tables import patterns as patterns
+from caes_spiders.store.tables.taught_tables import ratings as ratings
+from caes_spiders.store.tables.taught_tables import topics as topics
+from caes_spiders.store.tables.taught_tables import trainings as trainings
+from caes_spiders.store.tables.watch_tables import alerts as alerts
+from caes_spiders.store.tables.watch_tables import deliveries as deliveries
+from caes_spiders.store.tables.watch_tables import watches as watches

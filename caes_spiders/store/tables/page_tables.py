@@ -1,0 +1,48 @@
+"""Each page as it is today, and what was extracted from it (thesis 4.4 and 6.2)."""
+
+from sqlalchemy import JSON, Boolean, Column, DateTime, Float, ForeignKey, Index, LargeBinary, Table, Text
+
+from caes_spiders.store.tables.columns import metadata, own_id, part_of, text_keys, texts
+
+sites = Table("sites", metadata, *text_keys("name"), Column("templates", JSON))
+pages = Table(
+    "pages",
+    metadata,
+    own_id(),
+    Column("key", Text, unique=True, nullable=False),
+    Column("site", ForeignKey("sites.name", ondelete="CASCADE"), nullable=False),
+    *texts("url", "title", "page_type", "topic", "template"),
+    Column("certainty", Float),
+    Column("quality", Float),
+    Column("first_seen_at", DateTime),
+    Column("fetched_at", DateTime, index=True),
+    *texts("etag", "last_modified", "variant"),
+    # Its address has since answered 404, or led elsewhere.
+    Column("gone", Boolean),
+    Index("ix_pages_source", "site", "topic", "quality"),
+    sqlite_autoincrement=True,
+)
+properties = Table("properties", metadata, part_of("page", key=True), Column("result", JSON))
+page_texts = Table("page_texts", metadata, part_of("page", key=True), *texts("text", "markdown"))
+page_sources = Table("page_sources", metadata, part_of("page", key=True), Column("html", LargeBinary))
+media = Table("media", metadata, part_of("page"), *texts("kind", "url"))
+categories = Table(
+    "categories", metadata, part_of("page"), *texts("kind", "name"), Column("probability", Float)
+)
+extractors = Table("extractors", metadata, *text_keys("name"))
+data = Table(
+    "data",
+    metadata,
+    part_of("page"),
+    Column("extractor", ForeignKey("extractors.name"), nullable=False),
+    *texts("type", "label", "value"),
+    Column("extracted_at", DateTime),
+)
+history = Table(
+    "history",
+    metadata,
+    own_id(),
+    part_of("page"),
+    *texts("field", "old", "new"),
+    Column("changed_at", DateTime),
+)

@@ -1,0 +1,42 @@
+"""Watches, their alerts, and the outbox."""
+
+from sqlalchemy import JSON, Boolean, Column, DateTime, ForeignKey, Integer, Table, Text
+
+from caes_spiders.store.tables.columns import metadata, own_id, part_of, texts
+
+watches = Table(
+    "watches",
+    metadata,
+    own_id(),
+    Column("name", Text, unique=True, nullable=False),
+    *(Column(name, JSON) for name in ("crawl", "rules", "notify")),
+    Column("every", Integer),
+    # Where the operator added it. One that came over HTTP has no folder, and is not trusted.
+    *texts("folder", "failure"),
+    Column("paused", Boolean),
+    Column("ran_at", DateTime),
+    Column("reported_run", Integer),
+    # The process that is running it, and its last sign of life.
+    Column("worker", Text),
+    Column("seen_at", DateTime),
+    sqlite_autoincrement=True,
+)
+alerts = Table(
+    "alerts",
+    metadata,
+    own_id(),
+    Column("watch_id", ForeignKey("watches.id", ondelete="CASCADE"), nullable=False, index=True),
+    Column("run_id", ForeignKey("runs.id", ondelete="SET NULL")),
+    *texts("title", "body"),
+    Column("created_at", DateTime),
+)
+deliveries = Table(
+    "deliveries",
+    metadata,
+    own_id(),
+    part_of("alert"),
+    *texts("address", "shown"),
+    Column("state", Text, index=True),
+    Column("attempts", Integer),
+    Column("tried_at", DateTime),
+)

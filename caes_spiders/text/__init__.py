@@ -1,0 +1,1 @@
+"""Reading plain text: words, dates, quantities, URLs and patterns, with the word lists in `data/`."""

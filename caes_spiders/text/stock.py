@@ -1,0 +1,110 @@
+"""What a short notice, on a product page or a list's card, says about stock."""
+
+import re
+from functools import lru_cache
+
+from caes_spiders.text.wording import Wording, plain_form
+
+# The lists of `data/stock.toml`, from the one that outweighs all others, with schema.org's value for each.
+STATUSES = {
+    "discontinued": "Discontinued",
+    "pre_order": "PreOrder",
+    "back_order": "BackOrder",
+    "out_of_stock": "OutOfStock",
+    "limited": "LimitedAvailability",
+    "in_stock": "InStock",
+}
+UNAVAILABLE = frozenset({"OutOfStock", "SoldOut", "Discontinued", "Reserved"})
+QUALIFIERS = ("not", "almost", "awaited", "soon", "elsewhere", "unrelated")
+WORDS = Wording("stock", (*STATUSES, "available", "gone", "level", *QUALIFIERS))
+
+# A longer text is prose, which may speak of anything's stock.
+NOTICE_LENGTH = 90
+# What may stand between "not" and "in stock": two words, as in "nicht mehr auf Lager", but no punctuation.
+SAME_CLAUSE = re.compile(r" ?(?:[\w']+ ){0,2}")
+# "When" reaches further: "when this product is in stock".
+SAME_CONDITION = re.compile(r" ?(?:[\w']+ ){0,5}")
+SENTENCE_END = re.compile(r"(?<=[^\W\d]{3}[.!?]) ")
+# "Available" and "sold" speak of stock only by themselves, or after a label or a count.
+OPENING = re.compile(r"(?:.*[:：]|.*\d(?: \w+)?)?\W*")
+# What follows a label such as "Stock" or "In stock": a count with or without its unit, a cross or a word.
+ANSWER = re.compile(
+    r"\s*(?:[:：]\s*(?P<word>[^\W\d]+)|[:：]?\s*(?:(?P<count>\d{1,6})(?: ?[^\W\d]{1,6})?|[×✕✗]))\W*"
+)
+NONE_LEFT = re.compile(r"(?<![\w.,])0(?![\w.,])(?! ?[-–%])")
+
+
+def stock_status(text: str) -> str | None:
+    """Return schema.org's value for a notice such as "Nicht mehr auf Lager", or None for other texts."""
+    return notice_status(text) if len(text) <= NOTICE_LENGTH else None
+
+
+def is_promise(text: str) -> bool:
+    """Tell whether a notice speaks of a time when the product is back. Themes show those on any page."""
+    return not {"awaited", "soon"}.isdisjoint(WORDS.lists_in(plain_form(text)))
+
+
+def opens_with_label(text: str) -> bool:
+    """Tell whether a text begins with a label such as "Availability"."""
+    return WORDS.list_opening(plain_form(text[:NOTICE_LENGTH])) == "level"
+
+
+def availability_of(status: str | None) -> str | None:
+    """Return "InStock" for any of schema.org's values under which one can order, else "OutOfStock"."""
+    return status and ("OutOfStock" if status in UNAVAILABLE else "InStock")
+
+
+@lru_cache(maxsize=4096)
+def notice_status(text: str) -> str | None:
+    plain = plain_form(text)
+    if not WORDS.lists_in(plain):
+        return None
+    said = {name for sentence in SENTENCE_END.split(plain) for name in said_in(sentence)}
+    return next((status for name, status in STATUSES.items() if name in said), None)
+
+
+def said_in(sentence: str) -> set[str | None]:
+    """Return the lists that a sentence's phrases count for."""
+    found = list(WORDS.pattern.finditer(sentence))
+    said = {meaning_of(phrase, qualifier_of(phrase, found)) for phrase in found}
+    # "Not available in stores" says nothing of the product.
+    return said - {"out_of_stock", "discontinued"} if "elsewhere" in said else said
+
+
+def qualifier_of(phrase: re.Match[str], found: list[re.Match[str]]) -> str | None:
+    """Return the list of the phrase that changes another's meaning, from before it or just after it."""
+    text, place = phrase.string, found.index(phrase)
+    for later in found[place + 1 : place + 2]:
+        if WORDS.list_of[later[0]] == "soon" and later.start() == phrase.end() + 1:
+            return "awaited"
+    for earlier in found[max(place - 1, 0) : place]:
+        name = WORDS.list_of[earlier[0]]
+        reach = SAME_CONDITION if name == "awaited" else SAME_CLAUSE
+        return name if reach.fullmatch(text, earlier.end(), phrase.start()) else None
+    return None
+
+
+def meaning_of(phrase: re.Match[str], qualifier: str | None) -> str | None:
+    """Return the list that a phrase counts for, given that of the phrase which qualifies it."""
+    name, text = WORDS.list_of[phrase[0]], phrase.string
+    if qualifier in ("not", "awaited"):
+        return {"in_stock": "out_of_stock", "available": "out_of_stock", "elsewhere": name}.get(name)
+    if qualifier == "almost" and name in ("out_of_stock", "gone"):
+        return "limited"
+    if (
+        name in ("level", "in_stock")
+        and not phrase.start()
+        and (answer := ANSWER.fullmatch(text, phrase.end()))
+    ):
+        if not answer["word"]:
+            return "in_stock" if int(answer["count"] or 0) else "out_of_stock"
+        if WORDS.list_of.get(answer["word"]) == "not":
+            return "out_of_stock"
+    if name in ("available", "gone"):
+        before, after = text[: phrase.start()], text[phrase.end() :]
+        if not OPENING.fullmatch(before) or any(map(str.isalpha, after)):
+            return None
+        if name == "gone":  # "120 sold" is a count of sales.
+            return None if any(map(str.isdigit, text)) else "out_of_stock"
+        name = "in_stock"
+    return "out_of_stock" if name == "in_stock" and NONE_LEFT.search(text) else name

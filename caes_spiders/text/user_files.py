@@ -1,0 +1,87 @@
+"""Reading the text files and the tables that users bring."""
+
+import csv
+import io
+import re
+import warnings
+import zipfile
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TextIO
+
+from w3lib.encoding import read_bom
+
+from caes_spiders.schema.errors import CaesError
+
+MAX_FILE_BYTES = 50 * 1024 * 1024
+WORKBOOKS, OTHER_SPREADSHEETS = (".xlsx", ".xlsm"), (".xls", ".xlsb", ".ods", ".numbers")
+MAX_COLUMNS = 200
+NOT_TEXT = "{} is not UTF-8 text. Save it with that encoding."
+
+
+@contextmanager
+def open_text(path: Path) -> Iterator[TextIO]:
+    """Open a file as UTF-8, or as what its byte-order mark says. Lines end in a line feed."""
+    try:
+        with path.open("rb") as file:
+            encoding, mark = read_bom(file.peek(4))
+            file.read(len(mark or b""))
+            yield io.TextIOWrapper(file, encoding or "utf-8")
+    except OSError as error:
+        raise CaesError(f"Cannot read {path}: {error.strerror}.") from error
+    except UnicodeError:
+        raise CaesError(NOT_TEXT.format(path)) from None
+
+
+def read_text(path: Path) -> str:
+    """Return the text of a file that is small enough to hold in memory."""
+    with open_text(path) as file:
+        if path.stat().st_size > MAX_FILE_BYTES:
+            raise CaesError(f"{path} is larger than {MAX_FILE_BYTES >> 20} MB. Split it.")
+        text = file.read()
+    if "\0" in text:
+        raise CaesError(NOT_TEXT.format(path))
+    return text
+
+
+def read_table(path: Path, sign: re.Pattern[str]) -> str:
+    """Return a text file's text or, as rows with tabs, a workbook's one sheet in which `sign` is found."""
+    if path.suffix.lower() in OTHER_SPREADSHEETS:
+        raise CaesError(f"CaES cannot read a spreadsheet like {path}. Save it as XLSX or CSV.")
+    if path.suffix.lower() not in WORKBOOKS:
+        return read_text(path)
+    try:
+        sheets = read_sheets(path)
+    except Exception as error:  # Each layer of a workbook has errors of its own.
+        raise CaesError(f"Cannot read the workbook {path}: {error}. Save it as CSV.") from error
+    names = [name for name, text in sheets.items() if sign.search(text)]
+    if names[1:]:
+        raise CaesError(f"Which sheet of {path} is meant: {' or '.join(names)}? Save that one by itself.")
+    return sheets[names[0]] if names else next(filter(None, sheets.values()), "")
+
+
+def read_sheets(path: Path) -> dict[str, str]:
+    import openpyxl  # type: ignore[import-untyped]
+
+    with zipfile.ZipFile(path) as archive:
+        if sum(part.file_size for part in archive.infolist()) > MAX_FILE_BYTES:
+            raise ValueError(f"it holds more than {MAX_FILE_BYTES >> 20} MB")
+    sheets = {}
+    with path.open("rb") as file, warnings.catch_warnings(action="ignore"):
+        for sheet in openpyxl.load_workbook(file, read_only=True, data_only=True).worksheets:
+            if sheet.sheet_state == "visible":
+                sheet.reset_dimensions()  # Some programs state too few rows.
+                text = io.StringIO()
+                rows = sheet.iter_rows(max_col=MAX_COLUMNS, values_only=True)
+                csv.writer(text, delimiter="\t", lineterminator="\n").writerows(map(cell_texts, rows))
+                sheets[sheet.title] = text.getvalue()
+    return sheets
+
+
+def cell_texts(row: Sequence[object]) -> list[str]:
+    """Return a row's cells up to its last filled one, on one line, so that errors give the row's number."""
+    filled = {
+        column: " ".join(str(value).splitlines()) for column, value in enumerate(row) if value is not None
+    }
+    return [filled.get(column, "") for column in range(max(filled, default=-1) + 1)]

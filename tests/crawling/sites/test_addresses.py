@@ -1,0 +1,112 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from caes_spiders.crawling.sites.addresses import (
+    hint_of,
+    is_later_page,
+    is_never_wanted,
+    is_trap,
+    plain_address,
+    shape_of,
+)
+from caes_spiders.crawling.sites.patterns import Patterns
+from caes_spiders.crawling.sites.scope import is_within
+from caes_spiders.schema.errors import CaesError
+
+SHOP = "https://shop.example"
+
+
+def is_skipped(path):
+    return is_trap(url := plain_address(SHOP + path)) or is_never_wanted(url)
+
+
+@pytest.mark.parametrize(
+    "path",
+    [
+        *("/cart", "/de/warenkorb/", "/checkout/onepage", "/customer/account/login/", "/wp-login.php", "/košík"),
+        *("/index.php?route=account/login", "/p/1?add-to-cart=1", "/search?q=a", "/kettles?color=red", "/kettles?filter%5Bsize%5D=L"),
+        *("/kettles/filter/red/apply/", "/events/2031-04/", "/kalender?month=3", "/a/b/a/b/a/b", "/manual.PDF"),
+    ],
+)  # fmt: skip
+def test_traps_are_skipped(path):
+    assert is_skipped(path)
+
+
+@pytest.mark.parametrize(
+    "path",
+    [
+        *("/", "/products/golf-cart", "/products/bag", "/docs/search", "/docs/filters/blur", "/blog/2024/05/01/launch", "/changelog/2024-05-01"),
+        *("/kettles?page=2", "/index.php?view=article&id=7", "/product.php?id=3", "/events/jazz-night", "/docs/node.js/", "/spares/filters/oil", "/feed/hay"),
+    ],
+)  # fmt: skip
+def test_pages_that_resemble_traps_are_not(path):
+    assert (is_skipped(path), plain_address(SHOP + path)) == (False, SHOP + path)
+
+
+@pytest.mark.parametrize(
+    "ending",
+    [
+        "?sort_by=price",
+        "?orderby=date&view=grid",
+        "?page=1",
+        "?_pos=3&_sid=ab",
+        "?utm_source=a#top",
+        ";jsessionid=A1",
+    ],
+)
+def test_order_and_tracking_make_no_other_page(ending):
+    assert plain_address(f"{SHOP}/kettles{ending}") == f"{SHOP}/kettles"
+
+
+@pytest.mark.parametrize(
+    ("path", "hint", "shape"),
+    [
+        ("/products/kettle", "product", "/products/*"),
+        ("/collections/all/products/journal", "product", "/collections/*/products/*"),
+        ("/products/page/2", "list", "/products/*/9"),
+        ("/kitchen/kettles/orla-p-4107.html", "", "/*/*/*-p9.html"),
+        ("/blog/products-we-love?page=2", "editorial", "/blog/*?page"),
+    ],
+)
+def test_an_address_has_a_hint_and_a_shape(path, hint, shape):
+    assert (hint_of(SHOP + path), shape_of(SHOP + path)) == (hint, shape)
+
+
+def test_a_post_s_number_is_no_page_number():
+    assert [is_later_page(SHOP + path) for path in ("/?p=7", "/kettles?p=2", "/blog/page/3/")] == [
+        False,
+        True,
+        True,
+    ]
+
+
+@pytest.mark.parametrize(
+    "pattern",
+    ["/docs/", "/docs/*", "*/docs/*.html", r"^/docs/\w+", "https://shop.example/docs", "čaj", "html?v=1"],
+)
+def test_a_pattern_is_a_part_a_glob_or_an_expression(pattern):
+    assert [
+        Patterns([pattern]).match(SHOP + path) for path in ("/docs/a/%C4%8Daj.html?v=1", "/blog/a.html")
+    ] == [True, False]
+
+
+def test_a_broken_expression_is_refused():
+    with pytest.raises(CaesError, match="no regular expression"):
+        Patterns(["/docs/(a"])
+
+
+def test_a_site_is_its_host_and_the_subdomains():
+    others = (
+        "https://www.shop.example/",
+        "http://eu.shop.example/",
+        "https://myshop.example/",
+        "https://shop.example:81/",
+    )
+    assert [is_within(url, "shop.example") for url in others] == [True, True, False, False]
+
+
+@given(st.text("ab/?&=#;.%1é", max_size=30))
+def test_a_plain_address_stays_as_it_is(path):
+    plain = plain_address(f"{SHOP}/{path}")
+    assert plain_address(plain) == plain
