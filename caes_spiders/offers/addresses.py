@@ -1,4 +1,4 @@
-"""A product's address, without what differs from one link or one visit to the next."""
+"""A product's URL, without what differs from one link or one visit to the next."""
 
 import re
 from collections.abc import Callable
@@ -36,7 +36,7 @@ def list_in_path() -> re.Pattern[str]:
 
 
 def keeping(url: str, is_kept: Callable[[str, str], object]) -> str:
-    """Return the address with only the parameters whose name and value pass."""
+    """Return the URL with only the parameters whose name and value pass."""
     address, hash_sign, fragment = url.partition("#")
     path, _, query = address.partition("?")
     kept = "&".join(part for part in query.split("&") if part and is_kept(*part.partition("=")[::2]))
@@ -51,7 +51,7 @@ def address_key(url: str) -> str:
 
 
 def loose_key(url: str, name: str) -> str:
-    """Return the key without unknown parameters. It tells products apart only together with their names."""
+    """Return the URL's key without unknown parameters. Two products may share it, so use it with the name."""
     slug = unquote(urlsplit(url).path).casefold()
     names_product = any(map(str.isdigit, slug)) or words_in(slug) & words_in(name) or numbers_in(url)
 

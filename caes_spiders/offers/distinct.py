@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from tempfile import SpooledTemporaryFile
 from typing import Any
 
-from caes_spiders.offers.identity import Catalogue, Identity, identities, mentions_in
+from caes_spiders.offers.identity import Identity, KnownProducts, identities, mentions_in
 from caes_spiders.schema.offer import Offer
 from caes_spiders.schema.result import Result
 
@@ -17,13 +17,13 @@ class DistinctOffers:
     """Takes pages in any order. Gives a record only where no product page gave its product."""
 
     def __init__(self) -> None:
-        self.catalogue = Catalogue()
+        self.products = KnownProducts()
         self.with_page: set[str] = set()
         self.mentioned = SpooledTemporaryFile(MEMORY_BYTES)  # noqa: SIM115 - it lives as long as this object
 
     def add(self, page: Result, details: Mapping[str, Any] | None = None) -> None:
         """Take a page's offers. `details` are plain values that come back with each of them."""
-        mentioned = [(self.catalogue.add(mention), mention.offers) for mention in mentions_in(page)]
+        mentioned = [(self.products.add(mention), mention.offers) for mention in mentions_in(page)]
         self.with_page |= {product for product, offers in mentioned if not offers[0]["listed"]}
         self.mentioned.seek(0, 2)
         self.mentioned.write(json.dumps([mentioned, details or {}]).encode() + b"\n")
@@ -32,12 +32,12 @@ class DistinctOffers:
         return (offer for offer, _ in self.with_details())
 
     def with_details(self) -> Iterator[tuple[Offer, dict[str, Any]]]:
-        with_page = set(map(self.catalogue.resolved, self.with_page))
+        with_page = set(map(self.products.resolved, self.with_page))
         given: set[Identity] = set()
         self.mentioned.seek(0)
         for mentioned, details in map(json.loads, self.mentioned):
             for first_known_as, offers in mentioned:
-                product = self.catalogue.resolved(first_known_as)
+                product = self.products.resolved(first_known_as)
                 for identity, offer in zip(identities(product, offers), offers, strict=True):
                     if identity not in given and not (offer["listed"] and product in with_page):
                         given.add(identity)

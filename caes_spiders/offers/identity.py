@@ -1,6 +1,6 @@
-"""An offer's identity: site, product, variant, condition and seller, however its address is spelled.
+"""An offer's identity: site, product, variant, condition and seller, however its URL is spelled.
 
-A product is known by its aliases: its addresses, and the shop's code for it. Pages that share an alias show
+A product is known by its aliases: its URLs, and the shop's code for it. Pages that share an alias show
 one product, unless their codes or names contradict that.
 """
 
@@ -51,7 +51,7 @@ class Mention:
 
     offers: list[Offer]
     aliases: list[str]
-    """The surest first. A product page's first two stand for that very page, and for links to it."""
+    """The most reliable first. On a product page, the first names that page and the second links to it."""
     description: Description | None = None
     """None for a list's record."""
 
@@ -73,7 +73,7 @@ def mentions_in(page: Result) -> list[Mention]:
     if page.product and offers and not offers[0]["listed"]:
         return [own_mention(page, page.product, offers)]
     named = [named_alias(offer["url"], offer["name"]) for offer in offers]
-    # Records of one name at several prices are told apart by something in their addresses.
+    # Records of one name at several prices are told apart by something in their URLs.
     prices = defaultdict(set)
     for name, offer in zip(named, offers, strict=True):
         prices[name].add(offer["price"])
@@ -89,7 +89,6 @@ def own_mention(page: Result, product: Product, offers: list[Offer]) -> Mention:
     labels = words_in(" ".join(offer["variant"] or "" for offer in offers)) if offers[1:] else frozenset()
     words = " ".join(sorted(words_in(name) - labels or words_in(name)))
     skus = sorted(filter(None, (offer["sku"] for offer in offers))) or [product["sku"] or ""]
-    # Version 0.1.0 stored such tokens as codes.
     sku = None if not skus[0] or is_passed_along(url, skus[0]) else skus[0]
     code = None if offers[1:] else sku
     is_unnamed_variant = canonical and choices_in(url) - choices_in(canonical) and not (offers[1:] or code)
@@ -104,7 +103,7 @@ def own_mention(page: Result, product: Product, offers: list[Offer]) -> Mention:
 
 
 @dataclass
-class Catalogue:
+class KnownProducts:
     """The products that are known, by their aliases."""
 
     products: dict[str, str] = field(default_factory=dict)
@@ -122,7 +121,7 @@ class Catalogue:
         return product
 
     def described(self, mention: Mention, description: Description, known: list[str]) -> str:
-        """Return a product page's product, into which all that its aliases rightly name are merged."""
+        """Return a product page's product. Those of its aliases merge into it, unless they differ."""
         this_page = known[:1] if mention.aliases[0] in self.products else []
         same = this_page + [
             one for one in known if not self.descriptions.get(one, description).contradicts(description)

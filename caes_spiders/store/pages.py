@@ -11,7 +11,7 @@ from caes_spiders.schema.errors import NotStoredError
 from caes_spiders.schema.pages import StoredPage
 from caes_spiders.schema.stored import from_stored
 from caes_spiders.store import tables as t
-from caes_spiders.store.catalogue import products_at
+from caes_spiders.store.identities import products_at
 from caes_spiders.store.packing import unpack_result
 from caes_spiders.text.urls import page_key
 

@@ -8,9 +8,9 @@ from sqlalchemy import Connection, Select, delete, exists, func, select, tuple_,
 from caes_spiders.offers.identity import mentions_in
 from caes_spiders.schema.pages import CrawledPage, values_of
 from caes_spiders.store import tables as t
-from caes_spiders.store.catalogue import identify, products_at
 from caes_spiders.store.contents import Row
 from caes_spiders.store.database import add, rows_among, upsert
+from caes_spiders.store.identities import identify, products_at
 from caes_spiders.store.packing import (
     CRAWL_FIELDS,
     offer_rows,

@@ -9,8 +9,8 @@ from caes_spiders.offers.identity import Identity
 from caes_spiders.schema.change import Kind
 from caes_spiders.schema.offer import StoredOffer
 from caes_spiders.store import tables as t
-from caes_spiders.store.catalogue import products_at
 from caes_spiders.store.changes.series import FinishedRun
+from caes_spiders.store.identities import products_at
 from caes_spiders.store.offers import identity_of, offer_in, sightings
 from caes_spiders.store.runs import GONE, LED_ELSEWHERE
 

@@ -2,28 +2,18 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from sqlalchemy import Connection, select
 
 from caes_spiders.demo import is_sample
+from caes_spiders.offers.comparison.members import Member
 from caes_spiders.offers.matching import group_offers
-from caes_spiders.offers.matching.names import Traits
 from caes_spiders.offers.matching.offers import read_offer
 from caes_spiders.schema.offer import StoredOffer
 from caes_spiders.schema.result import Attribute
 from caes_spiders.store import tables as t
 from caes_spiders.store.database import rows_among
 from caes_spiders.store.offers import read_offers
-
-
-class Member(NamedTuple):
-    """One offer of a product."""
-
-    offer: StoredOffer
-    attributes: list[Attribute]
-    traits: Traits
-    pin: str | None
 
 
 def group_stored(connection: Connection, offers: Sequence[StoredOffer]) -> list[list[Member]]:

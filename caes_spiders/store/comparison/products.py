@@ -1,17 +1,22 @@
 """The answer to a query: each product with its offers, its merged specifications and its reviews."""
 
-from collections import Counter
-from collections.abc import Iterable, Sequence
-from decimal import Decimal
+from collections.abc import Sequence
 
 from sqlalchemy import ColumnElement, Connection, and_, false, or_, select
 
 from caes_spiders.demo import is_sample
-from caes_spiders.schema.comparison import ComparedOffer, ComparedProduct
-from caes_spiders.schema.offer import Offer, PricePoint
+from caes_spiders.offers.comparison.members import (
+    Member,
+    cheapest_of,
+    compared_offer,
+    first,
+    in_order,
+    name_of,
+)
+from caes_spiders.schema.comparison import ComparedProduct
 from caes_spiders.store import tables as t
 from caes_spiders.store.changes.series import folded
-from caes_spiders.store.comparison.grouping import Member, group_stored, with_joined
+from caes_spiders.store.comparison.grouping import group_stored, with_joined
 from caes_spiders.store.comparison.reviews import reviews_of
 from caes_spiders.store.comparison.specifications import merged_specifications
 from caes_spiders.store.dictionary import related_terms
@@ -22,7 +27,6 @@ from caes_spiders.store.words import index_words
 
 # What a screen or a route matches at once, which keeps its answer to seconds.
 MAX_OFFERS = 5000
-NOT_YET_IN_STOCK = ("PreOrder", "PreSale", "BackOrder")
 
 
 def compare(
@@ -99,16 +103,6 @@ def relevant_to(connection: Connection, typed: str) -> ColumnElement[bool]:
     return named | (is_wanted & (is_found | t.offers.c.page_id.in_(asked)))
 
 
-def name_of(members: list[Member]) -> str:
-    """Return the plainest of the offers' names: a new one, in unaccented letters, and short."""
-
-    def burden(member: Member) -> tuple[bool, bool, int, str]:
-        name = member.offer["name"]
-        return member.traits.condition not in (None, "new"), not name.isascii(), len(name), name
-
-    return min(members, key=burden).offer["name"]
-
-
 def described(connection: Connection, members: list[Member]) -> ComparedProduct:
     members = in_order(members)
     offers = [compared_offer(member, price_history(connection, member.offer)) for member in members]
@@ -128,39 +122,6 @@ def described(connection: Connection, members: list[Member]) -> ComparedProduct:
         "sample": is_invented,
         "pinned": any(member.pin for member in members),
     }
-
-
-def in_order(members: list[Member]) -> list[Member]:
-    """Return the offers by price within each currency, the commonest first, and the new before the others."""
-    usual = Counter(member.offer["currency"] for member in members)
-
-    def place(member: Member) -> tuple[bool, bool, int, str, Decimal, str]:
-        offer, is_used = member.offer, member.traits.condition not in (None, "new")
-        price, currency = offer["price"], offer["currency"]
-        return price is None, is_used, -usual[currency], currency or "", Decimal(price or 0), offer["url"]
-
-    return sorted(members, key=place)
-
-
-def compared_offer(member: Member, history: list[PricePoint]) -> ComparedOffer:
-    colour, carrier, condition = member.traits
-    offer = member.offer | {"condition": condition}
-    return ComparedOffer(**offer, colour=colour, carrier=carrier, cheapest=False, history=history)
-
-
-def is_new_in_stock(offer: Offer) -> bool:
-    """An offer that does not say otherwise counts as both."""
-    is_in_stock = offer["availability"] != "OutOfStock" and offer["stock_status"] not in NOT_YET_IN_STOCK
-    return is_in_stock and offer["condition"] in (None, "new")
-
-
-def cheapest_of(offers: Iterable[ComparedOffer]) -> ComparedOffer | None:
-    """Return the first new offer in stock, of offers that are `in_order`."""
-    return next((offer for offer in offers if Decimal(offer["price"] or 0) and is_new_in_stock(offer)), None)
-
-
-def first(values: Iterable[str | None]) -> str | None:
-    return next(filter(None, values), None)
 
 
 def is_capped(connection: Connection, query: str, brand: str | None = None) -> bool:

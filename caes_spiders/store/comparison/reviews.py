@@ -1,5 +1,7 @@
 """The stored reviews of a product."""
 
+from typing import cast
+
 from sqlalchemy import Connection, select
 
 from caes_spiders.offers.matching.names import Name, Role, read_name
@@ -33,20 +35,10 @@ def reviews_of(connection: Connection, product_name: str) -> list[ProductReview]
     for page in read_pages(connection, t.pages.c.id.in_(list(ids))):
         review = page.review or blank(Review)
         if is_same_model(name, read_name(review["subject"] or page.title or "")):
+            shown = {name: getattr(page, name) for name in ("url", "site", "title", "summary")}
+            said = {name: value for name, value in review.items() if name != "subject"}
             reviews.append(
-                ProductReview(
-                    url=page.url,
-                    site=page.site,
-                    title=page.title,
-                    summary=page.summary,
-                    rating=review["rating"],
-                    best_rating=review["best_rating"],
-                    pros=review["pros"],
-                    cons=review["cons"],
-                    verdict=review["verdict"],
-                    page_id=page.id,
-                    seen_at=page.fetched_at,
-                )
+                cast(ProductReview, shown | said | {"page_id": page.id, "seen_at": page.fetched_at})
             )
     return reviews
 

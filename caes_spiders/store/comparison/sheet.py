@@ -5,15 +5,15 @@ from decimal import Decimal
 from pathlib import Path
 
 from caes_spiders.export.files import write_table
-from caes_spiders.schema.comparison import ComparedOffer
-from caes_spiders.store.comparison.grouping import Member
-from caes_spiders.store.comparison.products import (
+from caes_spiders.offers.comparison.members import (
+    Member,
     cheapest_of,
     compared_offer,
     first,
     in_order,
     name_of,
 )
+from caes_spiders.schema.comparison import ComparedOffer
 
 COLUMNS = ("product", "brand", "gtin", "cheapest", "currency", "cheapest_at")
 Shop = tuple[str, str]

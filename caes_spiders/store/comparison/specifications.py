@@ -6,11 +6,11 @@ from collections import defaultdict
 from collections.abc import Sequence
 from itertools import combinations
 
+from caes_spiders.offers.comparison.members import Member
 from caes_spiders.offers.matching.names import colours, fold
 from caes_spiders.schema.comparison import ComparedProduct, Origin, Specification, SpecifiedValue
 from caes_spiders.schema.offer import StoredOffer
 from caes_spiders.schema.result import Attribute
-from caes_spiders.store.comparison.grouping import Member
 from caes_spiders.text.data import phrases
 
 # Shops round, and convert between units.

@@ -8,8 +8,8 @@ from sqlalchemy import Connection, select
 from caes_spiders.page import Page
 from caes_spiders.schema.pages import StoredPage
 from caes_spiders.store import tables as t
-from caes_spiders.store.catalogue import products_at
 from caes_spiders.store.dictionary import preferred_names
+from caes_spiders.store.identities import products_at
 from caes_spiders.store.ontology.menus import MenuItem, find_menu
 from caes_spiders.store.ontology.syntax import CAES, Triple, named, stated
 from caes_spiders.store.ontology.things import entity_triples, offer_triples

@@ -11,7 +11,7 @@ from typing import Any
 import sqlalchemy as sa
 from alembic import op
 
-from caes_spiders.offers.identity import Catalogue, mentions_in
+from caes_spiders.offers.identity import KnownProducts, mentions_in
 from caes_spiders.schema.pages import CrawledPage, values_of
 from caes_spiders.schema.stored import from_stored
 from caes_spiders.store.packing import offer_rows, offers_digest, pack_result, result_digest
@@ -113,7 +113,7 @@ class Conversion:
     def run(self) -> None:
         offers = self.tables["offers"]
         for site in self.connection.scalars(sa.text("SELECT name FROM sites")).all():
-            catalogue = Catalogue()
+            catalogue = KnownProducts()
             for page in self.rows(self.tables["pages"], "site", site):
                 self.convert_page(page.id, catalogue)
             for old in catalogue.merged:
@@ -131,7 +131,7 @@ class Conversion:
         op.execute(MARK_GONE)
         op.execute(RETIRE_GONE)
 
-    def convert_page(self, page_id: int, catalogue: Catalogue) -> None:
+    def convert_page(self, page_id: int, catalogue: KnownProducts) -> None:
         (properties,) = self.rows(self.tables["properties"], "page_id", page_id)
         (text,) = self.rows(self.tables["page_texts"], "page_id", page_id)
         today = properties.result | {"text": text.text, "markdown": text.markdown}
@@ -162,7 +162,7 @@ class Conversion:
             )
 
     def store(
-        self, page_id: int, page: CrawledPage, catalogue: Catalogue, stored: set[int]
+        self, page_id: int, page: CrawledPage, catalogue: KnownProducts, stored: set[int]
     ) -> dict[str, int]:
         """Store one state of a page unless it is among `stored`. The first is today's. Return its digests."""
         values, mentions, is_current = values_of(page), mentions_in(page), not stored

@@ -1,37 +1,37 @@
-"""The catalogue of products as it is stored: which aliases name which product."""
+"""Which aliases name which of a shop's products, as that is stored."""
 
 from collections.abc import Iterable, Sequence
 
 from sqlalchemy import Connection, delete, update
 
-from caes_spiders.offers.identity import Catalogue, Description, Mention, link_alias
+from caes_spiders.offers.identity import Description, KnownProducts, Mention, link_alias
 from caes_spiders.store import tables as t
 from caes_spiders.store.database import rows_among, upsert
 
 
 def identify(connection: Connection, mentions: Sequence[Mention]) -> list[str]:
-    """Return each mention's product, and store what the mentions add to the catalogue."""
+    """Return each mention's product, and store what the mentions add."""
     sites = {alias: mention.offers[0]["site"] for mention in mentions for alias in mention.aliases}
     known = {row.alias: row.product for row in rows_among(connection, t.aliases.c.alias, sites)}
     described = rows_among(connection, t.descriptions.c.product, set(known.values()))
     descriptions = {row.product: Description(row.code, row.words) for row in described}
-    catalogue = Catalogue(dict(known), dict(descriptions))
-    added = [catalogue.add(mention) for mention in mentions]
-    products = [catalogue.resolved(product) for product in added]
+    index = KnownProducts(dict(known), dict(descriptions))
+    added = [index.add(mention) for mention in mentions]
+    products = [index.resolved(product) for product in added]
 
-    learned = sorted(catalogue.products.items() - known.items())
+    learned = sorted(index.products.items() - known.items())
     upsert(
         connection, t.aliases, [{"alias": a, "product": product, "site": sites[a]} for a, product in learned]
     )
     site_of = {product: one.offers[0]["site"] for product, one in zip(added, mentions, strict=True)}
-    changed = sorted(catalogue.descriptions.items() - descriptions.items())
+    changed = sorted(index.descriptions.items() - descriptions.items())
     upsert(
         connection,
         t.descriptions,
         [{"product": p, "site": site_of[p], **one._asdict()} for p, one in changed],
     )
-    for old in catalogue.merged:
-        merge(connection, old, catalogue.resolved(old))
+    for old in index.merged:
+        merge(connection, old, index.resolved(old))
     return products
 
 
