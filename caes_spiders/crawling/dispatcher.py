@@ -21,7 +21,7 @@ from caes_spiders.crawling.frontier import FrontierError, Progress
 from caes_spiders.crawling.frontier.target import Target
 from caes_spiders.crawling.gaps import Gaps
 from caes_spiders.crawling.items import PageItem
-from caes_spiders.crawling.recorder import Recorder
+from caes_spiders.crawling.recording.recorder import Recorder
 from caes_spiders.crawling.requests import RequestInfo, target_of
 from caes_spiders.crawling.signals import frontier_empty, page_dropped, pages_recorded
 from caes_spiders.text.urls import absolute_url

@@ -11,9 +11,9 @@ from typing import Any
 from scrapy.crawler import AsyncCrawlerProcess, Crawler
 from scrapy.settings import Settings
 
-from caes_spiders.crawling.account import closing_account
 from caes_spiders.crawling.context import Crawl
-from caes_spiders.crawling.feed_files import Delivery
+from caes_spiders.crawling.feeds.delivery import Delivery
+from caes_spiders.crawling.summary import closing_summary
 from caes_spiders.crawling.workers import Workers
 from caes_spiders.schema.errors import CaesError
 
@@ -35,7 +35,7 @@ def run_crawl(
     show: Callable[[], None] | None,
     jobs: int = 1,
 ) -> None:
-    """Crawl, and raise `CaesError` if that failed. With `show`, call it and then print the account."""
+    """Crawl, and raise `CaesError` if that failed. With `show`, call it and then print the summary."""
     gc.set_threshold(COLLECT_AFTER)
     gc.freeze()  # What has been imported stays, so the collector need not search it again.
     with ExitStack() as stack:
@@ -52,7 +52,7 @@ def run_crawl(
     delivery = crawl.part(Delivery)
     if show and (crawl.found or not crawl.failure):
         show()
-        print(closing_account(crawl), file=sys.stderr)
+        print(closing_summary(crawl), file=sys.stderr)
     if crawl.failure:
         raise CaesError(crawl.failure)
     if delivery.has_failed:

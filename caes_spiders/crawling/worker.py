@@ -9,9 +9,9 @@ from contextlib import suppress
 
 from scrapy.crawler import AsyncCrawlerProcess
 
-from caes_spiders.crawling.account import counts_under
 from caes_spiders.crawling.context import Crawl
 from caes_spiders.crawling.running import project_settings, run_crawl
+from caes_spiders.crawling.summary import counts_under
 from caes_spiders.crawling.workers import Assignment
 from caes_spiders.schema.errors import CaesError
 

@@ -2,17 +2,18 @@
 
 import os
 from collections.abc import Iterable, Sequence
+from contextlib import ExitStack
 from pathlib import Path
 
 from caes_spiders.export.columns import Layout
 from caes_spiders.export.drafts import replacing
-from caes_spiders.export.formats import FORMATS, check_format, open_feed
-from caes_spiders.export.markdown_folder import write_page
+from caes_spiders.export.feed import Feed
+from caes_spiders.export.formats import FOLDER, FORMATS, check_format
+from caes_spiders.export.markdown_folder import MarkdownFolder
 from caes_spiders.export.sheets import CsvSheet, Workbook, Worksheet
 from caes_spiders.schema.errors import CaesError
 from caes_spiders.schema.result import Result
 
-FOLDER = "markdown"
 WHOLE = Layout()
 
 
@@ -36,26 +37,16 @@ def write_feed(
     layout: Layout = WHOLE,
     drops: Iterable[tuple[str, str, str]] = (),
 ) -> None:
-    if (name := format_of(target)) == FOLDER:
-        folder = made_folder(Path(target))
-        for result in results:
-            write_page(result, folder)
-        return
-    with replacing(Path(target)) as file:
-        feed = open_feed(name, file, layout)
+    with ExitStack() as stack:
+        if (name := format_of(target)) == FOLDER:
+            feed: Feed = MarkdownFolder(Path(target), layout)
+        else:
+            feed = FORMATS[name](stack.enter_context(replacing(Path(target))), layout)
         for result in results:
             feed.add(result)
         for drop in drops:
             feed.add_drop(*drop)
         feed.close()
-
-
-def made_folder(folder: Path) -> Path:
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise CaesError(f"Cannot make the folder {folder}: {error.strerror}.") from error
-    return folder
 
 
 def write_table(path: Path, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

@@ -65,6 +65,8 @@ def typed_values(types: Mapping[str, Any], row: Row) -> list[Any]:
 
 
 class CsvFeed(FlatFeed):
+    label, grows = "CSV", True
+
     def __init__(self, file: IO[bytes], layout: Layout, **dialect: Any) -> None:
         self.dialect = dialect
         super().__init__(file, layout)
@@ -77,6 +79,8 @@ class CsvFeed(FlatFeed):
 
 
 class ParquetFeed(FlatFeed):
+    label, needs = "Parquet", "pyarrow"
+
     def open_sheet(self, columns: Mapping[str, str]) -> Sheet:
         from caes_spiders.export.parquet import ParquetSheet
 
@@ -90,6 +94,8 @@ class ParquetFeed(FlatFeed):
 
 class XlsxFeed(FlatFeed):
     """Three sheets: each offer once, each page, and each drop."""
+
+    label = "XLSX"
 
     def __init__(self, file: IO[bytes], layout: Layout) -> None:
         super().__init__(file, Layout("offers", layout.fields, layout.asked))

@@ -27,23 +27,26 @@ def chosen_values(result: Result, layout: Layout) -> dict[str, Any]:
     return {heading: row[name] for name, heading in layout.fields.items()}
 
 
-def json_line(result: Result, layout: Layout) -> bytes:
-    return json.dumps(chosen_values(result, layout), ensure_ascii=False).encode()
-
-
 class JsonLinesFeed(Feed):
+    label, grows = "JSON Lines", True
+
+    def __init__(self, file: IO[bytes], layout: Layout, **style: Any) -> None:
+        super().__init__(file, layout)
+        self.encoder = json.JSONEncoder(**{"ensure_ascii": False} | style)
+
+    def encoded(self, result: Result) -> bytes:
+        return self.encoder.encode(chosen_values(result, self.layout)).encode()
+
     def add(self, result: Result) -> None:
-        self.file.write(json_line(result, self.layout) + b"\n")
-
-    def close(self) -> None:
-        self.file.flush()
+        self.file.write(self.encoded(result) + b"\n")
 
 
-class JsonFeed(Feed):
+class JsonFeed(JsonLinesFeed):
+    label, grows = "JSON", False
     is_empty = True
 
     def add(self, result: Result) -> None:
-        self.file.write((b"[\n" if self.is_empty else b",\n") + json_line(result, self.layout))
+        self.file.write((b"[\n" if self.is_empty else b",\n") + self.encoded(result))
         self.is_empty = False
 
     def close(self) -> None:
@@ -52,6 +55,8 @@ class JsonFeed(Feed):
 
 class XmlFeed(Feed):
     """Writes a key that may be no XML name as `<value name="key">`, and None as an empty element."""
+
+    label = "XML"
 
     def __init__(
         self, file: IO[bytes], layout: Layout, item_element: str = "item", root_element: str = "items"

@@ -12,8 +12,8 @@ from scrapy.http import HtmlResponse, Response
 
 from caes_spiders.crawling.component import FrontierComponent
 from caes_spiders.crawling.context import Crawl, Plan
+from caes_spiders.crawling.recording.stored_run import despite_outage
 from caes_spiders.crawling.requests import target_of
-from caes_spiders.crawling.stored_run import despite_outage
 from caes_spiders.crawling.stored_sites import stored_sites
 from caes_spiders.schema.plain import plain_value
 from caes_spiders.store.database import DatabaseError

@@ -1,10 +1,15 @@
-"""The cookies that sites set, and the user's own."""
+"""The cookies that sites set, and the user's own.
+
+This stands in for Scrapy's middleware, which at the first cookie downloads the list of public suffixes:
+on the event loop, and past the gate.
+"""
 
 from scrapy import Request
-from scrapy.downloadermiddlewares import cookies as scrapy_cookies
-from scrapy.exceptions import NotConfigured
+from scrapy.http import Response
+from scrapy.http.cookies import CookieJar
+from scrapy.utils.httpobj import urlparse_cached
 
-from caes_spiders.crawling.component import FrontierComponent
+from caes_spiders.crawling.component import Component
 from caes_spiders.crawling.context import Crawl
 from caes_spiders.crawling.downloads.cookies import cookies_of, pairs_in
 from caes_spiders.crawling.requests import info_of
@@ -12,36 +17,32 @@ from caes_spiders.schema.errors import CaesError
 from caes_spiders.text.urls import split_host
 
 
-class SiteCookiesMiddleware(scrapy_cookies.CookiesMiddleware):
-    """Scrapy's jar, with the bundled list of public suffixes.
-
-    At the first cookie, Scrapy would download that list on the event loop, past the gate. It has no setting
-    for this, so a private name is replaced, and a test fails if that name moves.
-    """
-
-    def __init__(self, debug: bool = False) -> None:
-        super().__init__(debug)
-        scrapy_cookies._split_domain = split_host
-
-
-class UserCookiesMiddleware(FrontierComponent):
-    """Adds them as a request leaves, after Scrapy's jar and so out of sight of COOKIES_DEBUG."""
-
+class CookiesMiddleware(Component):
     def __init__(self, crawl: Crawl) -> None:
         super().__init__(crawl)
-        self.cookies = crawl.part(cookies_of)
-        if not self.cookies:
-            raise NotConfigured
-        if self.crawler.settings.getbool("HTTPCACHE_ENABLED"):
+        self.jar, self.saved = CookieJar(), crawl.part(cookies_of)
+        self.takes_cookies = self.crawler.settings.getbool("COOKIES_ENABLED")
+        if self.saved and self.crawler.settings.getbool("HTTPCACHE_ENABLED"):
             raise CaesError("HTTPCACHE_ENABLED would write your cookies to disk. Leave it or `cookies` out.")
 
     def process_request(self, request: Request) -> None:
-        if info_of(request).kind == "service":
-            return
-        # As in a browser, a cookie that the site has set since takes the place of the saved one.
-        pairs = pairs_in(request.headers.get("Cookie"))
-        for cookie in self.cookies:
-            if cookie.is_for(request.url):
+        if self.takes_cookies:
+            request.headers.pop("Cookie", None)
+            self.jar.add_cookie_header(request)
+        saved = [cookie for cookie in self.saved if cookie.is_for(request.url)]
+        if saved and info_of(request).kind != "service":
+            # As in a browser, a cookie that the site has set since takes the place of the saved one.
+            pairs = pairs_in(request.headers.get("Cookie"))
+            for cookie in saved:
                 pairs.setdefault(cookie.name, cookie.value)
-        if pairs:
             request.headers["Cookie"] = "; ".join(f"{name}={value}" for name, value in pairs.items())
+
+    def process_response(self, request: Request, response: Response) -> Response:
+        for cookie in self.jar.make_cookies(response, request):
+            # A cookie for a suffix such as co.uk would reach other people's sites.
+            if not split_host(domain := cookie.domain.removeprefix(".")).domain:
+                if domain != urlparse_cached(request).hostname:
+                    continue
+                cookie.domain = domain
+            self.jar.set_cookie_if_ok(cookie, request)
+        return response

@@ -7,7 +7,7 @@ from scrapy.http import HtmlResponse, Response
 from w3lib.encoding import html_to_unicode
 
 from caes_spiders.crawling.component import FrontierComponent
-from caes_spiders.crawling.downloads.browser import Browser
+from caes_spiders.crawling.downloads.browser.chromium import Browser
 from caes_spiders.crawling.drops import Drop, Postponed, drop_for_status
 from caes_spiders.crawling.requests import RequestInfo, info_of, target_of
 from caes_spiders.crawling.signals import file_met

@@ -3,7 +3,7 @@ from scrapy.exceptions import DropItem
 from caes_spiders.crawling.context import Crawl
 from caes_spiders.crawling.drops import Drop
 from caes_spiders.crawling.items import PageItem
-from caes_spiders.crawling.recorder import Recorder
+from caes_spiders.crawling.recording.recorder import Recorder
 from caes_spiders.crawling.signals import page_analysed
 from caes_spiders.pipelines.base import PagePipeline
 

@@ -8,7 +8,7 @@ from caes_spiders.crawling.arrivals import Arrivals
 from caes_spiders.crawling.context import Crawl
 from caes_spiders.crawling.drops import Drop
 from caes_spiders.crawling.items import PageItem
-from caes_spiders.crawling.stored_run import despite_outage
+from caes_spiders.crawling.recording.stored_run import despite_outage
 from caes_spiders.crawling.stored_sites import stored_sites
 from caes_spiders.extraction.stages import locate
 from caes_spiders.pipelines.base import PagePipeline

@@ -36,8 +36,7 @@ DOWNLOADER_MIDDLEWARES = {
     "caes_spiders.middlewares.robots.RobotsMiddleware": 100,
     "caes_spiders.middlewares.page_filter.PageFilterMiddleware": 520,
     "scrapy.downloadermiddlewares.cookies.CookiesMiddleware": None,
-    "caes_spiders.middlewares.cookies.SiteCookiesMiddleware": 700,
-    "caes_spiders.middlewares.cookies.UserCookiesMiddleware": 710,
+    "caes_spiders.middlewares.cookies.CookiesMiddleware": 700,
     "caes_spiders.middlewares.conditional.ConditionalMiddleware": 720,
 }
 ITEM_PIPELINES = {
@@ -50,23 +49,15 @@ ITEM_PIPELINES = {
 EXTENSIONS = {
     "scrapy.extensions.feedexport.FeedExporter": None,
     "scrapy.extensions.spiderstate.SpiderState": None,
-    "caes_spiders.crawling.feeds.Feeds": 0,
-    "caes_spiders.crawling.account.Account": 10,
+    "caes_spiders.crawling.feeds.extension.Feeds": 0,
+    "caes_spiders.crawling.summary.Summary": 10,
 }
 FEED_STORAGES = dict.fromkeys(
-    ("", "file", "ftp", "ftps", "gs", "s3"), "caes_spiders.crawling.feed_files.GuardedStorage"
+    ("", "file", "ftp", "ftps", "gs", "s3"), "caes_spiders.crawling.feeds.storages.GuardedStorage"
 )
-FEED_EXPORTERS = {
-    "markdown": "caes_spiders.export.exporters.MarkdownExporter",
-    "csv": "caes_spiders.export.exporters.CsvExporter",
-    "xlsx": "caes_spiders.export.exporters.XlsxExporter",
-    "parquet": "caes_spiders.export.exporters.ParquetExporter",
-    "xml": "caes_spiders.export.exporters.XmlExporter",
-    "json": "caes_spiders.export.exporters.JsonExporter",
-    **dict.fromkeys(("jsonl", "jsonlines", "jl"), "caes_spiders.export.exporters.JsonLinesExporter"),
-}
+ADDONS = {"caes_spiders.crawling.feeds.extension.Formats": 0}
 FEED_EXPORT_ENCODING = "utf-8"
 
 LOG_LEVEL = "INFO"
-LOG_FORMATTER = "caes_spiders.crawling.account.BriefLog"
+LOG_FORMATTER = "caes_spiders.crawling.summary.BriefLog"
 LOG_VERSIONS = ["Scrapy"]

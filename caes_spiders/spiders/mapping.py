@@ -11,10 +11,10 @@ from caes_spiders.crawling.frontier import Frontier
 from caes_spiders.crawling.frontier.sqlite_file import SqliteFile
 from caes_spiders.crawling.frontier.target import Target
 from caes_spiders.crawling.items import PageItem
+from caes_spiders.crawling.recording.unread import UnreadCheck
 from caes_spiders.crawling.sites.leads import Lead, Role, lead_key
 from caes_spiders.crawling.sites.scope import Prospect, Scope
 from caes_spiders.crawling.sites.steering import MAX_CHECKS
-from caes_spiders.crawling.unread import UnreadCheck
 from caes_spiders.offers.addresses import stem_of
 from caes_spiders.spiders.exploring import Explorer
 from caes_spiders.spiders.search import SearchSpider

@@ -12,7 +12,7 @@ from pathlib import Path
 import psycopg
 import pytest
 
-from caes_spiders.crawling.downloads.browser import find_browser
+from caes_spiders.crawling.downloads.browser.chromium import find_browser
 from caes_spiders.store.database import Database
 from tests.support.loopback import Site, free_port, is_listening, wait_until
 

@@ -7,7 +7,7 @@ import pytest
 from fastapi.testclient import TestClient
 from playwright.sync_api import expect, sync_playwright
 
-from caes_spiders.crawling.downloads.browser import FLAGS
+from caes_spiders.crawling.downloads.browser.chromium import FLAGS
 from caes_spiders.store.database import Database
 from caes_spiders.web.app import create_app
 from tests.support.commands import caes_json

@@ -6,7 +6,7 @@ import sys
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from caes_spiders.crawling.downloads.browser import FLAGS
+from caes_spiders.crawling.downloads.browser.chromium import FLAGS
 from tests.support import pages
 from tests.support.commands import caes_json
 from tests.support.loopback import free_port

@@ -7,7 +7,7 @@ from contextlib import closing
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from caes_spiders.crawling.downloads.browser import FLAGS
+from caes_spiders.crawling.downloads.browser.chromium import FLAGS
 from caes_spiders.store.database import Database
 from tests.support import pages
 from tests.support.books import address, book

@@ -1,10 +1,12 @@
 import subprocess
 
 import pytest
-from scrapy.downloadermiddlewares import cookies as scrapy_cookies
+from scrapy import Request
+from scrapy.http import Response
+from scrapy.utils.test import get_crawler
 
 from caes_spiders.crawling.downloads.cookies import read_cookies
-from caes_spiders.middlewares.cookies import SiteCookiesMiddleware
+from caes_spiders.middlewares.cookies import CookiesMiddleware
 from caes_spiders.schema.errors import CaesError
 from tests.support import pages
 from tests.support.commands import PROJECT, crawl
@@ -68,10 +70,14 @@ def test_another_format_is_refused_without_repeating_it(tmp_path, text):
     assert SECRET not in str(refusal.value)
 
 
-def test_scrapy_s_jar_asks_the_bundled_list_of_suffixes():
-    assert "_split_domain" in scrapy_cookies._is_public_domain.__code__.co_names
-    SiteCookiesMiddleware()
-    assert not scrapy_cookies._split_domain.suffix_list_urls
+def test_a_site_s_cookie_goes_back_to_it_and_to_no_other_site():
+    middleware = CookiesMiddleware.from_crawler(get_crawler())
+    headers = {"Set-Cookie": ["own=1; Domain=shop.co.uk", "wide=1; Domain=co.uk"]}
+    middleware.process_response(Request(url := "http://www.shop.co.uk/"), Response(url, headers=headers))
+    requests = [Request("http://cdn.shop.co.uk/"), Request("http://other.co.uk/")]
+    for request in requests:
+        middleware.process_request(request)
+    assert [request.headers.get("Cookie") for request in requests] == [b"own=1", None]
 
 
 def test_cookies_reach_only_their_own_host_and_are_written_nowhere(serve, tmp_path, redis_server):

@@ -9,8 +9,8 @@ import psutil
 import pytest
 from playwright.async_api import async_playwright
 
-from caes_spiders.crawling.downloads.browser import FLAGS
-from caes_spiders.crawling.downloads.sandbox import launch
+from caes_spiders.crawling.downloads.browser.chromium import FLAGS
+from caes_spiders.crawling.downloads.browser.sandbox import launch
 from caes_spiders.schema.errors import CaesError
 
 

@@ -8,7 +8,8 @@ import pytest
 from scrapy.utils.test import get_crawler
 
 from caes_spiders.crawling.context import Crawl
-from caes_spiders.crawling.feed_files import Delivery, Upload
+from caes_spiders.crawling.feeds.delivery import Delivery
+from caes_spiders.crawling.feeds.storages import Upload
 from tests.support import pages
 from tests.support.commands import caes_json, caes_process, crawl, read_feed
 

@@ -8,21 +8,27 @@ from scrapy import Spider, signals
 from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
 from scrapy.extensions.feedexport import FeedExporter
+from scrapy.settings import BaseSettings
 
 from caes_spiders.crawling.context import Crawl
-from caes_spiders.crawling.feed_files import Delivery
+from caes_spiders.crawling.feeds.delivery import Delivery
+from caes_spiders.crawling.feeds.exporters import EXPORTERS
 from caes_spiders.crawling.frontier.journal import Outcome
 from caes_spiders.crawling.signals import outcome_ready, outcomes_ended
-from caes_spiders.export import exporters
-from caes_spiders.export.formats import check_format
 from caes_spiders.schema.errors import CaesError
 from caes_spiders.schema.pages import CrawledPage, values_of
-from caes_spiders.schema.run import DroppedPage
 from caes_spiders.store.database import DatabaseError
 from caes_spiders.store.pages import run_pages
 from caes_spiders.store.runs import read_drops
 
 logger = logging.getLogger(__name__)
+
+
+class Formats:
+    """An add-on that gives Scrapy CaES's formats, under any of the user's own."""
+
+    def update_settings(self, settings: BaseSettings) -> None:
+        settings["FEED_EXPORTERS_BASE"].update(EXPORTERS, "addon")
 
 
 class Feeds(FeedExporter):
@@ -37,25 +43,18 @@ class Feeds(FeedExporter):
             if crawler.settings["FEEDS"]:
                 raise CaesError("A feed's format or storage is unknown. The log above says which.") from None
             raise
-        feeds.prepare(crawl)
         crawler.signals.connect(feeds.open, signals.spider_opened)
         crawler.signals.connect(feeds.close, outcomes_ended)
         if not crawl.plan.is_shared:
             crawler.signals.connect(feeds.add, outcome_ready)
         return feeds
 
-    def prepare(self, crawl: Crawl) -> None:
-        self.crawl, self.delivery, plan = crawl, crawl.part(Delivery), crawl.plan
-        self.pages = 0
-        self.drops: list[DroppedPage] = []
-        if plan.is_shared and not (crawl.database and crawl.configuration.record):
+    def __init__(self, crawler: Crawler) -> None:
+        super().__init__(crawler)
+        self.crawl, self.pages = Crawl.of(crawler), 0
+        self.delivery = self.crawl.part(Delivery)
+        if self.crawl.plan.is_shared and not (self.crawl.database and self.crawl.configuration.record):
             raise CaesError("The feed of a shared run is written from its database, so that must be on.")
-        for options in self.feeds.values():
-            check_format(options["format"])
-            exporters.layout_for(options["fields"], plan.rows, plan.asked)
-            if issubclass(self.exporters[options["format"]], exporters.FeedExporter | exporters.ChosenFields):
-                layout = {"rows": plan.rows, "asked": plan.asked, "drops": self.drops}
-                options["item_export_kwargs"] = layout | options["item_export_kwargs"]
 
     def open(self, spider: Spider) -> None:
         self.spider = spider
@@ -66,7 +65,7 @@ class Feeds(FeedExporter):
 
     def add(self, outcome: Outcome) -> None:
         if not isinstance(outcome.result, CrawledPage):
-            self.drops.append(outcome.result)
+            self.delivery.drops.append(outcome.result)
         elif not self.delivery.is_broken:
             self.pages += 1
             try:
@@ -83,7 +82,7 @@ class Feeds(FeedExporter):
         assert database and run_id
         try:
             with database.read() as connection:
-                self.drops += read_drops(connection, run_id, None)
+                self.delivery.drops += read_drops(connection, run_id, None)
                 for page in run_pages(connection, run_id):
                     self.add(Outcome("", CrawledPage(**values_of(page, CrawledPage))))
                     await asyncio.sleep(0)  # Lets a full batch be stored.

@@ -13,10 +13,10 @@ from scrapy.http import Response
 
 from caes_spiders.crawling.component import Component
 from caes_spiders.crawling.context import Crawl
+from caes_spiders.crawling.downloads.browser.identity import identity_for
+from caes_spiders.crawling.downloads.browser.tunnel import Tunnel
 from caes_spiders.crawling.downloads.cookies import cookies_of
 from caes_spiders.crawling.downloads.gate import gate_of
-from caes_spiders.crawling.downloads.identity import identity_for
-from caes_spiders.crawling.downloads.tunnel import Tunnel
 from caes_spiders.crawling.drops import Drop
 from caes_spiders.crawling.requests import info_of
 from caes_spiders.schema.errors import CaesError
@@ -57,7 +57,7 @@ class Browser(Component):
         return not self.is_missing
 
     async def start(self) -> None:
-        from caes_spiders.crawling.downloads.playwright_adapter import LateHandler
+        from caes_spiders.crawling.downloads.browser.playwright_adapter import LateHandler
 
         self.handler = LateHandler(
             self.crawler, self.launch, lambda request: request.resource_type in SKIPPED
@@ -69,7 +69,7 @@ class Browser(Component):
             self.is_missing = True
 
     async def launch(self, chromium: Any) -> Any:
-        from caes_spiders.crawling.downloads.sandbox import launch
+        from caes_spiders.crawling.downloads.browser.sandbox import launch
 
         given = self.crawl.configuration
         # With a proxy of its own, the browser could call its maker past the tunnels.

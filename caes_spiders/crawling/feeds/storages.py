@@ -5,7 +5,7 @@ import shutil
 from contextlib import suppress
 from io import BytesIO
 from pathlib import Path
-from typing import IO, Any, Literal, Self
+from typing import IO, Any
 from urllib.parse import urlsplit
 
 from scrapy import Spider
@@ -14,41 +14,13 @@ from scrapy.extensions.feedexport import FeedStorageProtocol
 from scrapy.utils.misc import build_from_crawler, load_object
 from w3lib.url import file_uri_to_path
 
-from caes_spiders.crawling.component import Component
 from caes_spiders.crawling.context import Crawl
+from caes_spiders.crawling.feeds.delivery import Delivery
+from caes_spiders.crawling.feeds.exporters import KINDS, layout_for
 from caes_spiders.crawling.frontier.journal import Checkpoint
 from caes_spiders.export.drafts import draft_of
-from caes_spiders.export.files import FOLDER
+from caes_spiders.export.formats import FOLDER, check_format
 from caes_spiders.schema.errors import CaesError
-
-# A file in one of these is whole after every item, so that more can be added to it.
-LINE_FORMATS = ("jsonl", "jsonlines", "jl", "csv", "marshal", "pickle")
-
-
-class Delivery(Component):
-    """What a crawl's feed storages share: how the crawl ended, and which files are open."""
-
-    def __init__(self, crawl: Crawl) -> None:
-        super().__init__(crawl)
-        self.content: Literal["whole", "partial", "empty"] = "whole"
-        self.open_files: list[LocalFile] = []
-        self.withheld: list[str] = []
-        """The feeds that were left as they were, because the crawl kept no page."""
-        self.is_broken = False
-
-    @property
-    def has_failed(self) -> bool:
-        """Whether a feed could not be written, here or by one of Scrapy's storages."""
-        counts = self.crawler.stats.get_stats()
-        return self.is_broken or any(name.startswith("feedexport/failed_count") for name in counts)
-
-    def fail(self, cause: object) -> None:
-        """Stop the crawl, and leave every file as it was at its last whole item."""
-        self.is_broken = True
-        while self.open_files:
-            self.open_files.pop().abandon()
-        words = getattr(cause, "strerror", None) or str(cause).rstrip(".")
-        self.crawl.fail(f"The feed cannot be written: {words}.", stop=True)
 
 
 class GuardedStorage:
@@ -57,10 +29,14 @@ class GuardedStorage:
     @classmethod
     def from_crawler(cls, crawler: Crawler, uri: str, *, feed_options: dict[str, Any]) -> object:
         delivery, scheme = Crawl.of(crawler).part(Delivery), urlsplit(uri).scheme
+        check_format(feed_options["format"])
+        layout = layout_for(
+            delivery.crawl, feed_options["fields"], feed_options["item_export_kwargs"].get("rows")
+        )
         is_local = len(scheme) < 2 or scheme == "file"  # One letter is a drive.
         path = Path(file_uri_to_path(uri) if scheme == "file" else uri)
         if is_local and not (uri.startswith("/dev/std") or path.is_char_device() or path.is_fifo()):
-            return local_storage(delivery, path.resolve(), feed_options)
+            return local_storage(delivery, path.resolve(), feed_options, layout.rows)
         if feed_options["format"] == FOLDER:
             raise CaesError("A folder of Markdown must be on this machine's disk.")
         usual = load_object(crawler.settings["FEED_STORAGES_BASE"]["file" if is_local else scheme])
@@ -95,7 +71,6 @@ class Folder:
         self.delivery, self.path = delivery, path
 
     def open(self, spider: Spider) -> Path:
-        self.path.mkdir(parents=True, exist_ok=True)
         return self.path
 
     def store(self, folder: Path) -> None:
@@ -131,7 +106,6 @@ class LocalFile:
         return draft_of(self.path).open("ab" if self.appends else "wb")
 
     def end_page(self, position: int) -> None:
-        """Note that a page has been exported. `position` is its place in the journal."""
         self.position = position
 
     def note(self, size: int | None) -> None:
@@ -168,7 +142,7 @@ class GrowingFile(LocalFile):
             self.size = earlier.size
         self.note(self.size)
         self.target = self.path.open("ab")
-        self.pending = Pending.after(self.size)
+        self.pending = Pending(self.size)
         return self.pending
 
     def end_page(self, position: int) -> None:
@@ -197,13 +171,9 @@ class GrowingFile(LocalFile):
 class Pending(BytesIO):
     """What an exporter has written of one page. `tell` counts the file too, so that CSV repeats no header."""
 
-    before = 0
-
-    @classmethod
-    def after(cls, size: int) -> Self:
-        pending = cls()
-        pending.before = size
-        return pending
+    def __init__(self, before: int) -> None:
+        super().__init__()
+        self.before = before
 
     def tell(self) -> int:
         return self.before + super().tell()
@@ -214,14 +184,17 @@ class Pending(BytesIO):
         return lines
 
 
-def local_storage(delivery: Delivery, path: Path, options: dict[str, Any]) -> Folder | LocalFile:
+def local_storage(delivery: Delivery, path: Path, options: dict[str, Any], rows: str) -> Folder | LocalFile:
     """Return a file that grows in place where that puts no earlier feed at risk, and otherwise a draft."""
     crawl, name = delivery.crawl, options["format"]
     check_writable(path, is_folder=name == FOLDER)
     if name == FOLDER:
         return Folder(delivery, path)
-    rows = options["item_export_kwargs"].get("rows", crawl.plan.rows)
-    has_lines = name in LINE_FORMATS and (name, rows) != ("csv", "offers")
+    # A table of offers is written only at the end, when its columns are known.
+    has_lines = (KINDS[name].grows if name in KINDS else name in ("marshal", "pickle")) and (name, rows) != (
+        "csv",
+        "offers",
+    )
     has_earlier = holds_earlier_feed(crawl, path)
     appends = has_earlier and not options.get("overwrite")
     # Other feeds get all their pages again when a job resumes, or get them only at the end.

@@ -1,4 +1,4 @@
-"""What a crawl tells its user: progress on a terminal, a log with no page bodies, and a closing account."""
+"""What a crawl tells its user: progress on a terminal, a log with no page bodies, and a summary."""
 
 import logging
 import sys
@@ -21,7 +21,7 @@ logger = logging.getLogger(__name__)
 CLEAR_LINE = "\r\x1b[K"
 
 
-class Account(Component):
+class Summary(Component):
     """Counts pages in the crawl's stats, under `caes/`."""
 
     def __init__(self, crawl: Crawl) -> None:
@@ -75,7 +75,7 @@ def counts_under(stats: StatsCollector, kind: str) -> dict[str, int]:
     return dict(sorted(counts.items(), key=lambda entry: (-entry[1], entry[0])))
 
 
-def closing_account(crawl: Crawl) -> str:
+def closing_summary(crawl: Crawl) -> str:
     stats, lines = crawl.crawler.stats, [totals(crawl)]
     for heading, kind in (("Types", "type"), ("Dropped", "dropped"), ("Extractors that crashed", "crashed")):
         if counts := counts_under(stats, kind):
@@ -89,7 +89,7 @@ def closing_account(crawl: Crawl) -> str:
 
 
 class BriefLog(LogFormatter):
-    """Names an item by its address, where Scrapy would log all of it."""
+    """Names an item by its URL, where Scrapy would log all of it."""
 
     def scraped(self, item: Any, response: Any, spider: Spider) -> LogFormatterResult:
         return {"level": logging.DEBUG, "msg": "Kept %(url)r", "args": {"url": item.url}}

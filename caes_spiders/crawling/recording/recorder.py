@@ -16,11 +16,13 @@ from twisted.python.failure import Failure
 from caes_spiders.crawling.component import Component
 from caes_spiders.crawling.context import Crawl
 from caes_spiders.crawling.drops import Drop
-from caes_spiders.crawling.feed_files import Delivery
+from caes_spiders.crawling.feeds.delivery import Delivery
 from caes_spiders.crawling.frontier import FrontierError
 from caes_spiders.crawling.frontier.journal import Outcome
 from caes_spiders.crawling.frontier.target import Target
 from caes_spiders.crawling.items import PageItem
+from caes_spiders.crawling.recording.stored_run import StoredRun
+from caes_spiders.crawling.recording.unread import UnreadCheck
 from caes_spiders.crawling.signals import (
     crawl_closing,
     outcome_ready,
@@ -29,8 +31,6 @@ from caes_spiders.crawling.signals import (
     pages_ending,
     pages_recorded,
 )
-from caes_spiders.crawling.stored_run import StoredRun
-from caes_spiders.crawling.unread import UnreadCheck
 from caes_spiders.schema.errors import CaesError
 from caes_spiders.schema.pages import CrawledPage, values_of
 from caes_spiders.schema.plain import plain_value
