@@ -30,9 +30,9 @@ def chosen_values(result: Result, layout: Layout) -> dict[str, Any]:
 class JsonLinesFeed(Feed):
     label, grows = "JSON Lines", True
 
-    def __init__(self, file: IO[bytes], layout: Layout, **style: Any) -> None:
+    def __init__(self, file: IO[bytes], layout: Layout, *, ensure_ascii: bool = False, **style: Any) -> None:
         super().__init__(file, layout)
-        self.encoder = json.JSONEncoder(**{"ensure_ascii": False} | style)
+        self.encoder = json.JSONEncoder(ensure_ascii=ensure_ascii, **style)
 
     def encoded(self, result: Result) -> bytes:
         return self.encoder.encode(chosen_values(result, self.layout)).encode()

@@ -17,10 +17,6 @@ class JobFolder:
 
     def lock(self) -> None:
         """Make the folder, and keep other commands out of it until this process ends, however it does."""
-        if (self.path / "run.json").exists():
-            raise CaesError(
-                f"JOBDIR {self.path} was begun by CaES 0.1.0. Finish it with that, or name another."
-            )
         try:
             make_private_folder(self.path)
             self.held = sqlite3.connect(self.path / "lock", LOCK_TIMEOUT, isolation_level=None)

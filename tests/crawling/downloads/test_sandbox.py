@@ -17,8 +17,9 @@ from caes_spiders.schema.errors import CaesError
 async def started(program, *, must_sandbox):
     """Return the warning, the browser's user, and whether it has no sandbox."""
     async with async_playwright() as playwright:
-        options = {"executable_path": program, "args": FLAGS}
-        browser, warning = await launch(playwright.chromium, options, must_sandbox=must_sandbox)
+        browser, warning = await launch(
+            playwright.chromium, program, {"args": FLAGS}, must_sandbox=must_sandbox
+        )
         await browser.new_page()
         main = next(
             one for one in psutil.Process().children(True) if "--remote-debugging-pipe" in one.cmdline()

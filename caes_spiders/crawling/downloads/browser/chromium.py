@@ -77,8 +77,8 @@ class Browser(Component):
             name: value for name, value in os.environ.items() if not name.lower().endswith("_proxy")
         }
         path = find_browser(given.browser_path)
-        options = {"executable_path": path, "args": FLAGS, "handle_sigint": False, "env": environment}
-        browser, warning = await launch(chromium, options, must_sandbox=given.browser_sandbox)
+        options = {"args": FLAGS, "handle_sigint": False, "env": environment}
+        browser, warning = await launch(chromium, path, options, must_sandbox=given.browser_sandbox)
         if warning:
             self.crawl.notes.add(warning)
         return browser

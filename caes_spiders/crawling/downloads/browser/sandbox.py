@@ -31,10 +31,10 @@ UNPROTECTED = "Chromium ran {how}, as CAES_BROWSER_SANDBOX=0 allows."
 
 
 async def launch(
-    chromium: BrowserType, options: dict[str, Any], *, must_sandbox: bool
+    chromium: BrowserType, program: str | None, options: dict[str, Any], *, must_sandbox: bool
 ) -> tuple[Browser, str | None]:
     """Return the browser in the safest way that works, and a warning if that is not the safe one."""
-    program = options["executable_path"] or chromium.executable_path
+    program = program or chromium.executable_path
     if not Path(program).exists():
         raise CaesError(NO_BROWSER)
     is_root = hasattr(os, "geteuid") and os.geteuid() == 0
@@ -42,9 +42,7 @@ async def launch(
         ways = [(usual, None), (usual, "without its sandbox"), (program, "as root, without its sandbox")]
         for path, lack in ways[: 1 if must_sandbox else 3 if is_root else 2]:
             try:
-                browser = await chromium.launch(
-                    **options | {"executable_path": path, "chromium_sandbox": not lack}
-                )
+                browser = await chromium.launch(executable_path=path, chromium_sandbox=not lack, **options)
             except Error as error:
                 logger.info("The browser did not start: %s", error.message)
             else:
