@@ -5,8 +5,6 @@ import re
 from dataclasses import dataclass
 from functools import lru_cache
 
-from rapidfuzz.fuzz import partial_ratio, ratio
-
 from caes_spiders.content.main_text.selection import Content
 from caes_spiders.content.works import declares_article, is_news, written_works
 from caes_spiders.page import FURNITURE, Inside, Page
@@ -100,6 +98,8 @@ def without_site(page: Page, title: str) -> str:
 
 def best_heading(page: Page, content: Content) -> int | None:
     """Return the heading that best agrees with the page's title and its main content."""
+    from rapidfuzz.fuzz import partial_ratio
+
     titles = (page.declared.meta.get("og:title", ""), page.declared.title)
     title = " ".join(one[:COMPARED_LENGTH] for one in titles).lower()
 
@@ -123,6 +123,8 @@ def bare_title(page: Page) -> str | None:
 
 
 def block_most_like(page: Page, content: Content, title: str) -> int:
+    from rapidfuzz.fuzz import ratio
+
     outline, wanted = page.outline, title.lower()[:COMPARED_LENGTH]
     places = {
         flags: sum(merit for bits, merit in PLACE_MERITS.items() if flags & bits)

@@ -5,10 +5,10 @@ A crawl's pipelines and `extract()` both call these.
 
 import logging
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from typing import Any
 
-from caes_spiders.classify.categories import labels_of, page_topics, page_types
+from caes_spiders import fields
 from caes_spiders.classify.choice import choose_extractors, rank_extractors
 from caes_spiders.classify.structure import count_structure, find_layout
 from caes_spiders.classify.view import Categories, Reading, Structure, View
@@ -17,7 +17,6 @@ from caes_spiders.content.main_text import content_quality, find_content
 from caes_spiders.content.templates import Match
 from caes_spiders.content.writing.text import as_text
 from caes_spiders.extraction.extractors import EXTRACTORS, ON_EVERY_PAGE, Step
-from caes_spiders.fields.asked import is_taught_as_product
 from caes_spiders.fields.metadata.authors import Authors
 from caes_spiders.fields.metadata.days import find_published
 from caes_spiders.fields.metadata.language import find_language
@@ -42,8 +41,8 @@ class Extraction:
     """The extractors that raised an error."""
 
     def write_to(self, result: Result) -> None:
-        for field in fields(Result):
-            setattr(result, field.name, plain_value(getattr(self.result, field.name)))
+        for name in Result.__dataclass_fields__:
+            setattr(result, name, plain_value(getattr(self.result, name)))
 
 
 def measure(page: Page, profile: Profile) -> Structure:
@@ -75,10 +74,14 @@ def locate(page: Page, profile: Profile, template: Match | None = None) -> Readi
 
 def categorize(reading: Reading) -> Categories:
     """Return the page's type and topic probabilities."""
+    # Like the extractors, the classifiers and their word lists are loaded when a page first needs them.
+    from caes_spiders.classify.categories import labels_of, page_topics, page_types
+
     declared = reading.page.declared
     if not (reading.page.blocks or declared.items or declared.holds_offer or listed_products(declared)):
         return Categories()
-    labels = labels_of(reading, is_product=is_taught_as_product(reading))
+    is_product = bool(reading.profile.fields) and fields.asked.is_taught_as_product(reading)
+    labels = labels_of(reading, is_product=is_product)
     types = page_types(reading, labels.get("page_type"))
     topic, topics = page_topics(reading, types, labels.get("topic"))
     return Categories(

@@ -3,24 +3,28 @@
 import re
 import zlib
 from collections.abc import Iterable
-from typing import NamedTuple
+from functools import lru_cache
+from itertools import chain, pairwise
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from caes_spiders.kernel import compiled
-from caes_spiders.page.name_words import MAX_NAME_LENGTH, Ints, hashed_names
 from caes_spiders.page.numbering import Numbering
 from caes_spiders.page.outline import Attributes, Outline
 from caes_spiders.page.tags import NAMING_ATTRIBUTES, TELLING_ATTRIBUTES
 
+Ints: TypeAlias = NDArray[np.intp]
+
 BUCKET_BITS = 19
 BUCKETS = 1 << BUCKET_BITS
 BUCKET_MASK = BUCKETS - 1
+NAME_WORD = re.compile(r"[A-Z]?[a-z]{2,}|[A-Z]{2,}(?![a-z])")
 SPACE = re.compile(r"\s")
 DIGIT, STATE_WORD = re.compile(r"\d"), re.compile(r"\b(?:odd|even|first|last|active|alt)\b")
 # Utility-class frameworks write hundreds of characters that say nothing more.
-LOOK_LENGTH = 100
+LOOK_LENGTH, MAX_NAME_LENGTH = 100, 160
 # So much is read of the end of an id or a label, and of the start of a value such as "false".
 NAME_END_LENGTH, STATE_LENGTH = 40, 5
 
@@ -64,31 +68,26 @@ def look_of(classes: str) -> str:
 def node_tokens(outline: Outline, classes: Numbering[str], is_read: NDArray[np.bool_]) -> NameTokens:
     """Return the tokens of the tag, classes, id and role of each node that is to be read."""
     nodes = np.flatnonzero(is_read)
-    named = np.fromiter(outline.named, np.intp, len(outline.named))
-    named = named[is_read.take(named)]
-    others = Numbering([other_names(outline.attributes[node]) for node in named.tolist()])
-    own = classes.numbers.take(nodes)
-    used = distinct(own)
-    names = [classes.distinct[number][:MAX_NAME_LENGTH] for number in used.tolist()] + others.distinct
-    numbers = np.concatenate((used.searchsorted(own), others.numbers + len(used)))
-    buckets, sizes = buckets_in(names, numbers)
-    tags = Numbering(outline.tags)
-    tag_buckets = buckets_of([f"<{tag}" for tag in tags.distinct]).take(tags.numbers.take(nodes))
-
-    # A node and a bucket share one number, so that one sort drops the repeats.
-    bearers = np.concatenate((nodes, np.concatenate((nodes, named)).repeat(sizes)))
-    tokens = distinct(bearers << BUCKET_BITS | np.concatenate((tag_buckets, buckets)))
-    return NameTokens(tokens & BUCKET_MASK, tokens >> BUCKET_BITS)
+    found = [
+        name_buckets(
+            outline.tags[node],
+            outline.classes[node][:MAX_NAME_LENGTH],
+            other_names(outline.attributes[node]) if node in outline.named else "",
+        )
+        for node in nodes.tolist()
+    ]
+    sizes = np.fromiter(map(len, found), np.intp, len(found))
+    return NameTokens(np.fromiter(chain.from_iterable(found), np.intp), nodes.repeat(sizes))
 
 
-def buckets_in(names: list[str], numbers: Ints) -> tuple[Ints, Ints]:
-    """Return the buckets of the names with these numbers, one name after another, and how many each has."""
-    hashes, owners = hashed_names(names)
-    by_name = np.sort(owners << BUCKET_BITS | hashes & BUCKET_MASK) & BUCKET_MASK
-    counts = np.bincount(owners, minlength=len(names))
-    sizes = counts.take(numbers)
-    places = (counts.cumsum().take(numbers) - sizes.cumsum()).repeat(sizes) + np.arange(sizes.sum())
-    return by_name.take(places), sizes
+@lru_cache(maxsize=1 << 14)
+def name_buckets(tag: str, classes: str, others: str) -> list[int]:
+    """`mainNav-item` gives the tokens `main`, `nav`, `item`, `main-nav` and `nav-item`."""
+    tokens = [f"<{tag}"]
+    for name in f"{classes} {others}".split():
+        words = [word.lower() for word in NAME_WORD.findall(name)]
+        tokens += [*words, *map("-".join, pairwise(words))]
+    return sorted(set(buckets_of(tokens).tolist()))
 
 
 def other_names(attributes: Attributes) -> str:

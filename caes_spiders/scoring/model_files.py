@@ -19,10 +19,6 @@ from caes_spiders.schema.errors import CaesError
 logger = logging.getLogger(__name__)
 
 FORMAT = 1
-# These read other features than in release 0.1.0, whose files may still be in a user's folder.
-REFITTED = frozenset({"page_type", "records", "next_page"})
-# These files of release 0.1.0 have successors of other names.
-RETIRED = ("block_tokens", "block_first_look", "block_second_look", "price", "sku")
 
 Arrays: TypeAlias = Mapping[str, NDArray[Any]]
 
@@ -44,24 +40,10 @@ class Model(dict[str, NDArray[Any]]):
 
 def load_model(name: str, features: tuple[str, ...], folder: Path | None = None) -> Model:
     """Return the model of this name from the folder or, where the folder has none, the shipped one."""
-    if folder is not None:
-        warn_of_retired(folder)
-        if has_model(name, folder):
-            path = folder / f"{name}.npz"
-            return read_model(name, features, path, path.stat().st_mtime_ns)
+    if folder is not None and has_model(name, folder):
+        path = folder / f"{name}.npz"
+        return read_model(name, features, path, path.stat().st_mtime_ns)
     return read_model(name, features, None, 0)
-
-
-@lru_cache(maxsize=32)
-def warn_of_retired(folder: Path) -> None:
-    """Name, once for a folder, the model files in it that nothing reads."""
-    if unread := [f"{name}.npz" for name in RETIRED if has_model(name, folder)]:
-        logger.warning(
-            "These model files in %s are for CaES 0.1.0 and are not used: %s. "
-            "Run `python -m caes_spiders.training` on your corpus again, and delete them.",
-            folder,
-            ", ".join(unread),
-        )
 
 
 def has_model(name: str, folder: Path) -> bool:
@@ -73,12 +55,13 @@ def has_model(name: str, folder: Path) -> bool:
 @lru_cache(maxsize=32)
 def read_model(name: str, features: tuple[str, ...], path: Path | None, modified: int) -> Model:
     """`modified` is only part of the cache key: a file that was replaced is read again."""
-    source = path or files("caes_spiders.models").joinpath(f"{name}.npz")
-    remedy = "Delete it or train it again." if path else "Reinstall CaES."
+    shipped = files("caes_spiders.models").joinpath(f"{name}.npz")
+    source, remedy = (path, "Delete it or train it again.") if path else (shipped, "Reinstall CaES.")
     try:
         return parse_model(source.read_bytes, name, features, str(source), remedy)
     except OtherFeaturesError as error:
-        if path is None or name not in REFITTED:
+        # Features change between releases, and a user's own fit must not then stop every page.
+        if path is None or not shipped.is_file():
             raise
         logger.warning("%s Until then the shipped model is used.", error)
         return read_model(name, features, None, 0)

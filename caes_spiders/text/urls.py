@@ -4,18 +4,14 @@ import hashlib
 import re
 from collections.abc import Set
 from contextlib import suppress
-from functools import lru_cache
+from functools import cache, lru_cache
 from ipaddress import ip_address
+from typing import Any, NamedTuple
 from urllib.parse import urljoin, urlsplit
-
-from tldextract import TLDExtract
-from w3lib.url import canonicalize_url
 
 from caes_spiders.schema.errors import CaesError
 from caes_spiders.text.data import load_data
 
-# The bundled suffix list only: nothing is fetched or written.
-split_host = TLDExtract(suffix_list_urls=(), cache_dir=None, include_psl_private_domains=True)
 TRACKING = re.compile(f"(?:{'|'.join(load_data('addresses')['any']['tracking'])})(?:=|$)", re.IGNORECASE)
 HOST = re.compile(r"(?=.{,253}$)(?:(?!-)[\w-]{1,63}(?<!-)\.)+(?!\d+$)[a-z\d-]{1,63}")
 PLAIN_PATH = re.compile(r"(?:/[\w%~+,=-][\w%~+,=.-]*+)*+/?(?<=.)(?:\?[!-\"$-~]++)?(?:#[!-~]++)?", re.ASCII)
@@ -23,6 +19,32 @@ PLAIN_URL = re.compile(rf"(https?://[a-z0-9.-]++(?::[1-9][0-9]{{0,3}})?){PLAIN_P
 CANONICAL_URL = re.compile(
     r"https?://(?:www\.)?+((?:[a-z0-9-]++\.)++[a-z]++(?::[1-9]\d{3})?(?:/[\w-][\w.-]*+)++/?)", re.ASCII
 )
+
+
+class Host(NamedTuple):
+    """In `www.shop.co.uk` the domain is `shop` and the suffix `co.uk`. An unlisted ending is no suffix."""
+
+    domain: str
+    suffix: str
+
+
+@cache
+def public_suffixes(only_icann: bool) -> Any:
+    """Return the list that comes with the library, which fetches nothing. It takes a while to read."""
+    from publicsuffixlist import PublicSuffixList
+
+    return PublicSuffixList(accept_unknown=False, accept_encoded_idn=False, only_icann=only_icann)
+
+
+def split_host(name: str, *, only_icann: bool = False) -> Host:
+    """Split a host's name, which a port or a path may follow."""
+    host = re.split("[/:?#]", name)[0].strip(".")
+    labels = host.split(".")
+    with suppress(UnicodeError):
+        host = host.encode().decode("idna") if "xn--" in host else host
+    suffix = public_suffixes(only_icann).publicsuffix(host)
+    start = len(labels) - (suffix.count(".") + 1 if suffix else 0)
+    return Host(labels[start - 1] if start else "", ".".join(labels[start:]))
 
 
 def site_of(url: str | None) -> str | None:
@@ -38,7 +60,8 @@ def site_of(url: str | None) -> str | None:
 def site_of_host(host: str) -> str:
     with suppress(UnicodeError):
         host = host.encode("idna").decode().rstrip(".")
-    return split_host(host).top_domain_under_public_suffix or host.removeprefix("www.")
+    parts = split_host(host)
+    return ".".join(parts) if all(parts) else host.removeprefix("www.")
 
 
 def absolute_url(base: str | None, reference: str | None) -> str | None:
@@ -69,6 +92,8 @@ def page_key(url: str) -> str:
     # Most addresses are canonical as they stand, and canonicalize_url is slow.
     if plain := CANONICAL_URL.fullmatch(url):
         return hashlib.sha1(f"//{plain[1]}".encode()).hexdigest()
+    from w3lib.url import canonicalize_url  # It loads Python's whole HTTP client, which few pages need.
+
     with suppress(ValueError):
         # A fragment such as "#/phones" or "#!phones" is a page of its own in a site drawn by scripts.
         parts = urlsplit(canonicalize_url(without_tracking(url), keep_fragments="#/" in url or "#!" in url))
@@ -107,8 +132,8 @@ def host_named(text: str) -> str:
 
 
 def is_public_ending(host: str) -> bool:
-    parts = split_host(host)
-    return parts.suffix == host and not parts.is_private
+    """Tell whether a host is an ending such as co.uk. One that a company shares out is also its own site."""
+    return not split_host(host).domain and not split_host(host, only_icann=True).domain
 
 
 def host_and_parents(host: str) -> list[str]:

@@ -37,6 +37,11 @@ ALPHA = 1e-4
 WORDLESS, NAMELESS = 0.15, 0.05
 # The number of trees, and their learning rate.
 FIRST_TREES, SECOND_TREES = (32, 0.3), (128, 0.1)
+# Thresholds drawn at random (`extra_trees`) carry over to new sites better than the best ones do.
+TREE_OPTIONS = {
+    "num_leaves": 48, "min_data_in_leaf": 100, "max_bin": 31, "extra_trees": True, "feature_fraction": 0.25,
+    "bin_construct_sample_cnt": 30_000,
+}  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -100,7 +105,8 @@ class Rows:
         return np.concatenate([table.T[sample.drawn] for table, sample in pairs])
 
     def fit_trees(self, rows: Floats, part: Ints, trees: tuple[int, float]) -> Arrays:
-        return exported(boost(rows[part], self.labels[part], self.weights[part], *trees))
+        count, options = trees[0], {"learning_rate": trees[1], **TREE_OPTIONS}
+        return exported(boost(rows[part], self.labels[part], self.weights[part], count, **options))
 
 
 def train(corpus: Corpus, folder: Path) -> None:

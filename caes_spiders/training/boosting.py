@@ -1,24 +1,18 @@
-"""Boosted trees for the block model's many rows, fitted with LightGBM and exported for `tree_scores`."""
+"""Boosted trees, fitted with LightGBM and exported as the arrays that `tree_scores` reads."""
 
 from typing import Any
 
+import numpy as np
 from numpy.typing import NDArray
 
 from caes_spiders.schema.errors import CaesError
 from caes_spiders.scoring.model_files import Arrays
 from caes_spiders.training.fitting import SEED
-from caes_spiders.training.trees import TREE_DEPTH, Tree, tree_arrays
 
-# Thresholds drawn at random (`extra_trees`) carry over to new sites better than the best ones do.
+TREE_DEPTH = 6
 OPTIONS = {
     "objective": "binary",
     "max_depth": TREE_DEPTH,
-    "num_leaves": 48,
-    "min_data_in_leaf": 100,
-    "max_bin": 31,
-    "extra_trees": True,
-    "feature_fraction": 0.25,
-    "bin_construct_sample_cnt": 30_000,
     "force_col_wise": True,
     "deterministic": True,
     "num_threads": 1,
@@ -27,23 +21,32 @@ OPTIONS = {
 }
 
 
-def boost(rows: NDArray[Any], labels: NDArray[Any], weights: NDArray[Any], trees: int, rate: float) -> Any:
-    """Return LightGBM's model of two classes."""
+def boost(rows: NDArray[Any], labels: NDArray[Any], weights: NDArray[Any], trees: int, **options: Any) -> Any:
+    """Return LightGBM's model of two classes. The options are LightGBM's."""
     try:
         import lightgbm
     except ImportError as error:
-        raise CaesError("Fitting the block model needs LightGBM: pip install 'caes[train]'.") from error
-    dataset = lightgbm.Dataset(rows, labels, weight=weights)
-    return lightgbm.train(OPTIONS | {"learning_rate": rate}, dataset, trees)
+        raise CaesError("Fitting this model needs LightGBM: pip install '.[train]'.") from error
+    return lightgbm.train(OPTIONS | options, lightgbm.Dataset(rows, labels, weight=weights), trees)
 
 
 def exported(booster: Any) -> Arrays:
-    """Return LightGBM's trees as arrays. Its first tree holds the bias."""
-    return tree_arrays([tree_from(tree["tree_structure"]) for tree in booster.dump_model()["tree_info"]], 0)
-
-
-def tree_from(node: dict[str, Any]) -> Tree:
-    if "leaf_value" in node:
-        return Tree(value=node["leaf_value"])
-    children = tree_from(node["left_child"]), tree_from(node["right_child"])
-    return Tree(node["split_feature"], node["threshold"], children=children)
+    """Return the trees a level at a time, each filled out to the full depth. The first holds the bias."""
+    numbers: dict[tuple[int, float], int] = {}
+    splits, values = [], []
+    for tree in booster.dump_model()["tree_info"]:
+        level, tests = [tree["tree_structure"]], []
+        for _ in range(TREE_DEPTH):
+            tests += [(node.get("split_feature", 0), node.get("threshold", 0.0)) for node in level]
+            # Both children of an early leaf are that leaf.
+            level = [node.get(side, node) for side in ("left_child", "right_child") for node in level]
+        splits.append([numbers.setdefault(test, len(numbers)) for test in tests])
+        values.append([node["leaf_value"] for node in level])
+    features, thresholds = zip(*numbers, strict=True)
+    return {
+        "split_features": np.array(features, dtype=np.intp),
+        "split_thresholds": np.array(thresholds, dtype=np.float32),
+        "tree_splits": np.array(splits, dtype=np.intp).T,
+        "tree_values": np.array(values, dtype=np.float32),
+        "tree_bias": np.array(0, dtype=np.float32),
+    }

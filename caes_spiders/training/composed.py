@@ -26,13 +26,16 @@ class ComposedExample(Example):
 
 def composed_examples(corpus: Corpus) -> Iterator[Example]:
     """Yield one page for each of some articles, on that article's site and so in its fold."""
-    articles = [e for e in corpus.examples("content") if e.labels["page_type"] == "article"]
-    usable = (e for e in articles if len(sentences_of(e)) >= LEAST_SENTENCES)
-    for number, article in zip(range(PAGES), usable, strict=False):
+    for number, article in enumerate(long_articles(corpus)[:PAGES]):
         composer, kind = Composer(article), KINDS[number % len(KINDS)]
         html = composer.page(kind)
         labels = {"site": article.labels["site"], "page_type": kind, "text": "\n".join(composer.content)}
         yield ComposedExample("composed", article.path, labels | {"records": composer.records}, html)
+
+
+def long_articles(corpus: Corpus, least: int = LEAST_SENTENCES) -> list[Example]:
+    articles = (e for e in corpus.examples("content") if e.labels["page_type"] == "article")
+    return [article for article in articles if len(sentences_of(article)) >= least]
 
 
 def sentences_of(article: Example) -> list[str]:

@@ -8,7 +8,7 @@ from html import escape
 from typing import Any
 
 from caes_spiders.text.data import load_data
-from caes_spiders.training.composed import LEAST_SENTENCES, ComposedExample, Composer, sentences_of
+from caes_spiders.training.composed import ComposedExample, Composer, long_articles
 from caes_spiders.training.corpus import Corpus, Example
 
 PAGES = 150
@@ -41,9 +41,7 @@ FORMER_LAYOUTS = (
 
 def composed_lists(corpus: Corpus) -> Iterator[Example]:
     """Yield one list for each of some articles, on that article's site and so in its fold."""
-    articles = [e for e in corpus.examples("content") if e.labels["page_type"] == "article"]
-    usable = (e for e in reversed(articles) if len(sentences_of(e)) >= LEAST_SENTENCES)
-    for number, article in zip(range(PAGES), usable, strict=False):
+    for number, article in enumerate(long_articles(corpus)[::-1][:PAGES]):
         composer = ListComposer(article, *LAYOUTS[number % len(LAYOUTS)])
         html = composer.page("product_list")
         labels = {"site": article.labels["site"], "page_type": "product_list", "records": composer.rows}

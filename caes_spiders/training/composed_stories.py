@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from html import escape
 
-from caes_spiders.training.composed import LEAST_SENTENCES, ComposedExample, Composer, listed, sentences_of
+from caes_spiders.training.composed import LEAST_SENTENCES, ComposedExample, Composer, listed, long_articles
 from caes_spiders.training.corpus import Corpus, Example
 
 PAGES, OTHER_SENTENCES = 300, 12
@@ -11,9 +11,7 @@ PAGES, OTHER_SENTENCES = 300, 12
 
 def composed_stories(corpus: Corpus) -> Iterator[Example]:
     """Yield one page for each of some articles, on that article's site and so in its fold."""
-    articles = [e for e in corpus.examples("content") if e.labels["page_type"] == "article"]
-    usable = [e for e in articles if len(sentences_of(e)) >= LEAST_SENTENCES + OTHER_SENTENCES]
-    for article in usable[-PAGES:]:
+    for article in long_articles(corpus, LEAST_SENTENCES + OTHER_SENTENCES)[-PAGES:]:
         composer = StoryComposer(article)
         html = composer.story_page()
         labels = {"site": article.labels["site"], "page_type": "article", "text": "\n".join(composer.content)}

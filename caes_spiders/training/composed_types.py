@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator
 from html import escape
 
-from caes_spiders.training.composed import LEAST_SENTENCES, ComposedExample, Composer, sentences_of
+from caes_spiders.training.composed import ComposedExample, Composer, long_articles
 from caes_spiders.training.corpus import Corpus, Example
 
 PAGES = 440
@@ -36,9 +36,8 @@ THREAD_PATHS = ("/threads/{}/", "/t/{}", "/viewtopic.php?t={}")
 
 def composed_types(corpus: Corpus) -> Iterator[Example]:
     """Yield one page for each of some articles, on that article's site and so in its fold."""
-    articles = [e for e in corpus.examples("content") if e.labels["page_type"] == "article"]
-    usable = (e for e in articles[len(articles) // 3 :] if len(sentences_of(e)) >= LEAST_SENTENCES)
-    for number, article in zip(range(PAGES), usable, strict=False):
+    articles = long_articles(corpus)
+    for number, article in enumerate(articles[len(articles) // 3 :][:PAGES]):
         composer, kind = TypeComposer(article), list(KINDS)[number % len(KINDS)]
         page_type, paths = KINDS[kind]
         url = f"https://{article.labels['site']}{composer.random.choice(paths)}" if paths else None

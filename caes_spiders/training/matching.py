@@ -15,9 +15,10 @@ from caes_spiders.offers.matching.index import Index, numbered
 from caes_spiders.offers.matching.offers import read_offers
 from caes_spiders.offers.matching.pairs import Pairs
 from caes_spiders.scoring.model_files import save_model
+from caes_spiders.training.boosting import boost, exported
 from caes_spiders.training.composed_offers import Title, composed_titles, families
 from caes_spiders.training.corpus import Corpus, fold_of
-from caes_spiders.training.fitting import SEED, fit_trees
+from caes_spiders.training.fitting import SEED
 
 # Word counts and rivals differ with the number of offers, so the model is shown sets of every size.
 SMALL_SETS_A_CATEGORY, COMPOSED_SETS = 25, 900
@@ -28,13 +29,8 @@ LARGE_SET, UNLIKE, SAMPLING = 100, 0.15, 3
 # The weights of a match and of any other pair. The corpus lists many a product twice, which makes true
 # matches look doubtful. Composed labels are exact, and there a wrong merge is the worse fault.
 CORPUS_WEIGHTS, COMPOSED_WEIGHTS = (1.8, 1.0), (3.0, 5.0)
-OPTIONS = {
-    "max_iter": 220,
-    "learning_rate": 0.09,
-    "min_samples_leaf": 40,
-    "l2_regularization": 5,
-    "max_features": 0.4,
-}
+TREES = 220
+OPTIONS = {"learning_rate": 0.09, "min_data_in_leaf": 40, "lambda_l2": 5, "feature_fraction_bynode": 0.4}
 # More of these never makes a match likelier.
 AGAINST = (
     "unshared edition",
@@ -74,7 +70,8 @@ def train(corpus: Corpus, folder: Path) -> None:
 def fit(parts: Sequence[Labelled], folder: Path) -> None:
     features, rows, labels, weights = joined(parts)
     signs = [-name.startswith(AGAINST) for name in features]
-    save_model(MODEL, features, folder, fit_trees(rows, labels, weights, monotonic_cst=signs, **OPTIONS))
+    trees = boost(rows, labels, weights, TREES, monotone_constraints=signs, **OPTIONS)
+    save_model(MODEL, features, folder, exported(trees))
 
 
 def category_pairs(titles: list[Title]) -> Labelled:

@@ -162,28 +162,19 @@ def test_a_damaged_or_mismatched_model_gets_a_clear_error(tmp_path):
     )
     with pytest.raises(ModelError, match="is damaged"):
         extract(pages.article(), profile=Profile(models=tmp_path))
-    save_model("layout", COUNTS[1:], tmp_path, {})
-    with pytest.raises(ModelError, match="other features"):
-        extract(pages.article(), profile=Profile(models=tmp_path))
     save_model("layout", COUNTS, tmp_path, {"format": 2})
     with pytest.raises(ModelError, match="format 2"):
         extract(pages.article(), profile=Profile(models=tmp_path))
 
 
-def test_the_first_release_s_own_models_give_way_to_the_shipped_ones(tmp_path, caplog):
-    for name in ("page_type", "records", "next_page"):
-        save_model(name, ("any", "count"), tmp_path, {"weights": np.zeros(2)})
-    html, url = pages.product_list(range(1, 7)), "https://shop.example/kettles"
-    assert extract(html, url, profile=Profile(models=tmp_path)) == extract(html, url)
-    assert "page_type.npz was fitted for other features" in caplog.text
-
-
-@pytest.mark.parametrize("name", ["block_tokens", "block_first_look", "block_second_look", "price", "sku"])
-def test_a_model_of_the_first_release_that_nothing_reads_is_named_once_and_kept(name, tmp_path, caplog):
+@pytest.mark.parametrize("name", ["layout", "page_type", "records", "next_page", "content_second_pass"])
+def test_a_user_s_model_for_other_features_gives_way_to_the_shipped_one(name, tmp_path, caplog):
     save_model(name, ("any", "count"), tmp_path, {"weights": np.zeros(2)})
+    html, url = pages.product_list(range(1, 7)), "https://shop.example/kettles"
+    html = html.replace("</main>", '<a rel="next" href="?page=2">Next</a></main>')
     for _ in range(2):
-        assert extract(pages.article(), profile=Profile(models=tmp_path)) == extract(pages.article())
-    assert caplog.text.count(f"are not used: {name}.npz") == 1
+        assert extract(html, url, profile=Profile(models=tmp_path)) == extract(html, url)
+    assert caplog.text.count(f"{name}.npz was fitted for other features") == 1
     assert (tmp_path / f"{name}.npz").exists()
 
 

@@ -145,7 +145,14 @@ def test_the_library_loads_no_crawler_database_or_trainer():
     loaded = subprocess.run(
         [sys.executable, "-c", program], capture_output=True, text=True, check=True
     ).stdout.split()
-    assert {"scrapy", "twisted", "sqlalchemy", "fastapi", "sklearn", "scipy"}.isdisjoint(loaded)
+    assert {"scrapy", "twisted", "sqlalchemy", "fastapi", "sklearn", "scipy", "requests"}.isdisjoint(loaded)
+
+
+def test_an_extractor_is_loaded_only_when_a_page_needs_it():
+    program = (
+        "import sys; from caes_spiders import extract; sys.exit('caes_spiders.fields.product' in sys.modules)"
+    )
+    assert subprocess.run([sys.executable, "-c", program], check=False).returncode == 0
 
 
 @pytest.mark.parametrize(

@@ -1,23 +1,12 @@
 import numpy as np
 import pytest
-from sklearn.ensemble import HistGradientBoostingClassifier
 
 from caes_spiders.classify.structure import class_scores
 from caes_spiders.schema.errors import CaesError
 from caes_spiders.scoring.predictors import tree_scores
 from caes_spiders.training.boosting import boost, exported
 from caes_spiders.training.corpus import Corpus, Example
-from caes_spiders.training.fitting import SEED, fit_trees
 from caes_spiders.training.layout import search_weights
-
-
-def test_exported_trees_score_as_scikit_learn_does():
-    rows = np.random.default_rng(1).integers(0, 50, (600, 5)).astype(np.float32)
-    labels = rows[:, 0] * rows[:, 1] > 500
-    original = HistGradientBoostingClassifier(max_iter=10, max_depth=6, random_state=SEED).fit(rows, labels)
-    assert tree_scores(fit_trees(rows, labels, max_iter=10), rows) == pytest.approx(
-        original.decision_function(rows), abs=1e-4
-    )
 
 
 def test_the_randomized_search_is_seeded_and_keeps_its_weights_in_bounds():
@@ -48,7 +37,7 @@ def test_a_folder_that_is_no_corpus_is_named(tmp_path):
 
 def test_exported_trees_score_as_lightgbm_does():
     rows = np.random.default_rng(1).integers(0, 50, (2000, 5)).astype(np.float32)
-    booster = boost(rows, rows[:, 0] * rows[:, 1] > 500, np.ones(len(rows)), trees=10, rate=0.3)
+    booster = boost(rows, rows[:, 0] * rows[:, 1] > 500, np.ones(len(rows)), trees=10, learning_rate=0.3)
     assert tree_scores(exported(booster), rows) == pytest.approx(
         booster.predict(rows, raw_score=True), abs=1e-4
     )

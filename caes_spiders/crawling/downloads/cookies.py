@@ -103,10 +103,10 @@ def cookie_from(match: re.Match[str], is_http_only: bool) -> Cookie:
     domain, expires = match["domain"].lower().strip(".[]"), float(match["expires"] or 0)
     is_wide = match["subdomains"].lower() == "true" or match["domain"].startswith(".")
     # An IP address has no subdomains, and those of a suffix such as co.uk belong to others.
-    parts = split_host(domain)
+    is_ip = ":" in domain or domain.replace(".", "").isdigit()
     return Cookie(
         domain=domain,
-        for_subdomains=is_wide and bool(parts.domain) and not (parts.ipv4 or ":" in domain),
+        for_subdomains=is_wide and bool(split_host(domain).domain) and not is_ip,
         path=match["path"],
         is_secure=match["secure"].lower() == "true",
         is_http_only=is_http_only,
