@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 from functools import cache, lru_cache
-from urllib.parse import parse_qsl, unquote, urlsplit
+from urllib.parse import unquote, urlsplit
 
 from caes_spiders.text import letters
 from caes_spiders.text.data import load_data
@@ -81,12 +81,6 @@ def numbers_in(url: str) -> list[str]:
 def choices_in(url: str) -> set[str]:
     """Return the parameters that choose a product or a variant, with their values."""
     return {part for part in urlsplit(url).query.split("&") if is_choosing(part.split("=")[0])}
-
-
-def is_passed_along(url: str, code: str) -> bool:
-    """Tell whether a code is only the value of a parameter that chooses nothing, such as a visit's token."""
-    values = (value for name, value in parse_qsl(urlsplit(url).query) if not is_choosing(name))
-    return code.casefold() in map(str.casefold, values)
 
 
 def words_in(text: str) -> frozenset[str]:

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
-from caes_spiders.offers.addresses import address_key, choices_in, is_passed_along, loose_key, words_in
+from caes_spiders.offers.addresses import address_key, choices_in, loose_key, words_in
 from caes_spiders.offers.page import page_offers
 from caes_spiders.schema.offer import Offer
 from caes_spiders.schema.result import Product, Result
@@ -89,7 +89,7 @@ def own_mention(page: Result, product: Product, offers: list[Offer]) -> Mention:
     labels = words_in(" ".join(offer["variant"] or "" for offer in offers)) if offers[1:] else frozenset()
     words = " ".join(sorted(words_in(name) - labels or words_in(name)))
     skus = sorted(filter(None, (offer["sku"] for offer in offers))) or [product["sku"] or ""]
-    sku = None if not skus[0] or is_passed_along(url, skus[0]) else skus[0]
+    sku = skus[0] or None
     code = None if offers[1:] else sku
     is_unnamed_variant = canonical and choices_in(url) - choices_in(canonical) and not (offers[1:] or code)
     addresses = [url, *([canonical] if canonical and not is_unnamed_variant else [])]

@@ -2,27 +2,19 @@
 
 import json
 import sqlite3
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 from sqlalchemy import (
     URL,
-    Column,
-    ColumnElement,
     Connection,
     Engine,
-    Row,
-    Table,
-    bindparam,
     create_engine,
     event,
     make_url,
-    select,
 )
-from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import ArgumentError, SQLAlchemyError
 
 from caes_spiders.schema.errors import CaesError
@@ -32,7 +24,6 @@ from caes_spiders.store.migrations import is_current, upgrade
 
 # Seconds that a writer waits for another process's transaction, or for a server.
 LOCK_TIMEOUT, CONNECT_TIMEOUT = 60, 10
-VALUES_PER_QUERY = 5000
 # The first with RETURNING and DROP COLUMN.
 LEAST_SQLITE = (3, 35)
 OFF = ("off", "none", "0", "false")
@@ -51,8 +42,11 @@ class Database:
         with self.read() as connection:
             current = is_current(connection, str(self))
         if not current:
+            from caes_spiders.store.rebuild import rebuild  # It loads the word lists and stemmers.
+
             with self.write() as connection:
                 upgrade(connection, str(self))
+                rebuild(connection)
 
     def __str__(self) -> str:
         return self.url.database or "" if self.engine.name == "sqlite" else str(self.url.set(query={}))
@@ -135,43 +129,3 @@ def use_write_ahead_log(connection: Connection) -> None:
             connection.info["wal"] = True
         except sqlite3.OperationalError:
             pass  # Another process is switching at this moment, and SQLite does not wait for that.
-
-
-def insert_for(connection: Connection, table: Table) -> sqlite.Insert | postgresql.Insert:
-    return (sqlite.insert if connection.dialect.name == "sqlite" else postgresql.insert)(table)
-
-
-def rows_among(
-    connection: Connection, column: Column[Any], values: Collection[object], *conditions: ColumnElement[bool]
-) -> Iterator[Row[Any]]:
-    """Yield the rows whose column has one of the values, however many those are."""
-    listed = list(values)
-    for start in range(0, len(listed), VALUES_PER_QUERY):
-        among = column.in_(listed[start : start + VALUES_PER_QUERY])
-        yield from connection.execute(select(column.table).where(among, *conditions))
-
-
-def add(connection: Connection, table: Table, rows: Sequence[Mapping[str, Any]]) -> None:
-    if rows:
-        connection.execute(table.insert(), rows)
-
-
-def amend(connection: Connection, table: Table, rows: Mapping[int, Mapping[str, Any]]) -> None:
-    """Set the given columns of rows, by their ids."""
-    if rows:
-        statement = table.update().where(table.c.id == bindparam("row_id"))
-        connection.execute(statement, [{**row, "row_id": row_id} for row_id, row in rows.items()])
-
-
-def upsert(connection: Connection, table: Table, rows: Sequence[Mapping[str, Any]]) -> None:
-    """Insert rows, or where the primary key is taken, update the given columns."""
-    if rows:
-        insert = insert_for(connection, table)
-        keys = [column.name for column in table.primary_key]
-        changes = {name: insert.excluded[name] for name in rows[0] if name not in keys}
-        connection.execute(
-            insert.on_conflict_do_update(index_elements=keys, set_=changes)
-            if changes
-            else insert.on_conflict_do_nothing(),
-            rows,
-        )

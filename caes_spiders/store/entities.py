@@ -12,8 +12,8 @@ from caes_spiders.schema.plain import typed_words
 from caes_spiders.schema.result import Result
 from caes_spiders.schema.taught import ENTITY_TYPES, EntityType, Gazetteer, KnownEntity
 from caes_spiders.store import tables as t
-from caes_spiders.store.database import add, upsert
 from caes_spiders.store.dictionary import read_dictionary
+from caes_spiders.store.rows import add, upsert
 
 # Of those that stored pages mention, the commonest are looked for on other pages.
 MAX_KNOWN = 20_000

@@ -6,7 +6,7 @@ from sqlalchemy import Connection, delete, update
 
 from caes_spiders.offers.identity import Description, KnownProducts, Mention, link_alias
 from caes_spiders.store import tables as t
-from caes_spiders.store.database import rows_among, upsert
+from caes_spiders.store.rows import rows_among, upsert
 
 
 def identify(connection: Connection, mentions: Sequence[Mention]) -> list[str]:

@@ -20,7 +20,7 @@ from caes_spiders.schema.plain import plain_value
 from caes_spiders.schema.result import PAGE_TYPES
 from caes_spiders.schema.stored import from_stored
 from caes_spiders.store import tables as t
-from caes_spiders.store.database import rows_among
+from caes_spiders.store.rows import rows_among
 from caes_spiders.store.runs import end_run, report_progress, start_run
 from caes_spiders.store.storage import Visit, store_pages
 from caes_spiders.text.urls import absolute_url, page_key, site_of

@@ -6,7 +6,19 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import accumulate
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, Float, Integer, Subquery, Text, bindparam, text
+from sqlalchemy import (
+    Connection,
+    Float,
+    Integer,
+    Select,
+    Subquery,
+    Text,
+    bindparam,
+    column,
+    select,
+    table,
+    text,
+)
 
 from caes_spiders.schema.result import Result
 from caes_spiders.store.words import joined_words, plain_words, stems
@@ -80,6 +92,12 @@ def index_pages(connection: Connection, pages: Mapping[int, Result]) -> None:
         connection.execute(text(statement), rows)
 
 
+def indexed_pages(connection: Connection) -> Select[Any]:
+    return select(column("rowid" if connection.dialect.name == "sqlite" else "page_id")).select_from(
+        table("page_index")
+    )
+
+
 def matching_pages(connection: Connection, query: Query) -> Subquery:
     """Return a table of `page_id` and `score`, higher for a better match."""
     search = sqlite_search if connection.dialect.name == "sqlite" else postgres_search
@@ -96,7 +114,7 @@ SQLITE_INSERT = """INSERT OR REPLACE INTO page_index (rowid, title, body, extra,
 
 
 def sqlite_row(entry: Entry) -> dict[str, object]:
-    return {column: " ".join(words) for column, words in entry._asdict().items()}
+    return {name: " ".join(words) for name, words in entry._asdict().items()}
 
 
 def sqlite_search(query: Query) -> tuple[str, dict[str, str]]:

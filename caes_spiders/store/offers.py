@@ -12,7 +12,7 @@ from caes_spiders.offers.identity import Identity
 from caes_spiders.schema.offer import PricePoint, StoredOffer
 from caes_spiders.schema.stored import from_stored
 from caes_spiders.store import tables as t
-from caes_spiders.store.database import VALUES_PER_QUERY
+from caes_spiders.store.rows import VALUES_PER_QUERY
 from caes_spiders.store.visits import SAW_OFFER
 from caes_spiders.store.words import index_words
 

@@ -25,7 +25,10 @@ def digest_of(value: object) -> int:
 
 
 def result_digest(values: Mapping[str, Any]) -> int:
-    return digest_of({name: values[name] for name in values.keys() - {*CRAWL_FIELDS, *VISIT_COLUMNS}})
+    """Empty fields do not count, so that a new field of the schema changes no digest."""
+    return digest_of(
+        {name: values[name] for name in values.keys() - {*CRAWL_FIELDS, *VISIT_COLUMNS} if values[name]}
+    )
 
 
 def pack_result(values: Mapping[str, Any]) -> bytes:

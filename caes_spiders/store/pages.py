@@ -1,6 +1,6 @@
 """Reading stored pages: as they are today, and as runs saw them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import Any, NamedTuple
 
 import zstandard
@@ -9,15 +9,18 @@ from sqlalchemy import ColumnElement, Connection, Select, exists, select
 from caes_spiders.offers.addresses import address_key
 from caes_spiders.schema.errors import NotStoredError
 from caes_spiders.schema.pages import StoredPage
+from caes_spiders.schema.result import Attribute
 from caes_spiders.schema.stored import from_stored
 from caes_spiders.store import tables as t
 from caes_spiders.store.identities import products_at
 from caes_spiders.store.packing import unpack_result
+from caes_spiders.store.rows import rows_among
 from caes_spiders.text.urls import page_key
 
 PAGES_PER_READ = 200
 # Pages that were imported have none.
 HAS_HTML = exists().where(t.page_sources.c.page_id == t.pages.c.id)
+IS_LATEST = (t.results.c.page_id == t.pages.c.id) & (t.results.c.digest == t.pages.c.result_digest)
 
 
 class Validators(NamedTuple):
@@ -39,37 +42,34 @@ class StoredCopy(NamedTuple):
 
 def read_pages(connection: Connection, *conditions: ColumnElement[bool]) -> Iterator[StoredPage]:
     """Yield the pages that meet the conditions, holding only a few in memory."""
-    statement = (
-        select(t.pages.c.id, t.properties.c.result, t.page_texts.c.text, t.page_texts.c.markdown)
-        .select_from(t.pages.join(t.properties).join(t.page_texts))
-        .where(*conditions)
-        .order_by(t.pages.c.id)
-        .limit(PAGES_PER_READ)
-    )
-    last = 0
-    while rows := connection.execute(statement.where(t.pages.c.id > last)).all():
+    page = t.pages.c
+    stored = select(page.id, page.fetched_at, page.differences, t.results.c.packed).join(t.results, IS_LATEST)
+    statement, last = stored.where(*conditions).order_by(page.id).limit(PAGES_PER_READ), 0
+    while rows := connection.execute(statement.where(page.id > last)).all():
         for row in rows:
-            yield from_stored(
-                StoredPage, row.result | {"id": row.id, "text": row.text, "markdown": row.markdown}
-            )
+            own = {"id": row.id, "fetched_at": t.stamp(row.fetched_at)}
+            yield from_stored(StoredPage, unpack_result(row.packed) | (row.differences or {}) | own)
         if len(rows) < PAGES_PER_READ:
             break
         last = rows[-1].id
 
 
+def page_attributes(connection: Connection, page_ids: Collection[int]) -> dict[int, list[Attribute]]:
+    rows = rows_among(connection, t.results.c.page_id, page_ids, IS_LATEST)
+    return {row.page_id: unpack_result(row.packed).get("attributes", []) for row in rows}
+
+
 def is_at(*urls: str | None) -> ColumnElement[bool]:
     """Return the condition that a page has one of these addresses, whatever their tracking parameters."""
-    given = list(filter(None, urls))
-    # An earlier release may have keyed a page with a parameter that is now known for tracking.
-    return t.pages.c.key.in_(list(map(page_key, given))) | t.pages.c.url.in_(given)
+    return t.pages.c.key.in_([page_key(url) for url in urls if url])
 
 
 def read_page(connection: Connection, page: int | str) -> StoredPage:
     """Return a stored page by its id or its address."""
-    named = t.pages.c.id == page if isinstance(page, int) else t.pages.c.key == page_key(page)
+    named = t.pages.c.id == page if isinstance(page, int) else is_at(page)
     found = next(read_pages(connection, named), None)
     if found is None and isinstance(page, str):
-        found = next(read_pages(connection, is_at(page)), None) or product_page_at(connection, page)
+        found = product_page_at(connection, page)
     if found is None:
         raise NotStoredError(f"The page {page} is not stored. Crawl it first.")
     return found

@@ -11,7 +11,7 @@ from sqlalchemy import Connection, RowMapping, case, func, select, update
 from caes_spiders.schema.errors import NotStoredError
 from caes_spiders.schema.run import DroppedPage, Run, Status
 from caes_spiders.store import tables as t
-from caes_spiders.store.database import insert_for, upsert
+from caes_spiders.store.rows import insert_for, upsert
 from caes_spiders.store.visits import retire_pages, retire_products
 from caes_spiders.text.urls import page_key
 

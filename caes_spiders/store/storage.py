@@ -8,16 +8,15 @@ import zstandard
 from sqlalchemy import Connection, delete, select, update
 
 from caes_spiders.schema.pages import CrawledPage, values_of
-from caes_spiders.schema.stored import to_stored
 from caes_spiders.store import tables as t
 from caes_spiders.store.contents import Row, category_rows, data_rows, media_rows
-from caes_spiders.store.database import add, amend, insert_for, rows_among, upsert
 from caes_spiders.store.entities import write_mentions
 from caes_spiders.store.history import history_rows
 from caes_spiders.store.index import index_pages
 from caes_spiders.store.packing import result_digest
 from caes_spiders.store.pages import NO_VALIDATORS, Validators, read_pages
-from caes_spiders.store.visits import retire_pages, revise_visits, write_visits
+from caes_spiders.store.rows import add, amend, insert_for, rows_among, upsert
+from caes_spiders.store.visits import retire_pages, revise_visits, write_results, write_visits
 from caes_spiders.text.urls import page_key
 
 
@@ -42,24 +41,29 @@ def store_pages(connection: Connection, visits: Sequence[Visit], run_id: int | N
     # In one order, so that two workers cannot each hold a row that the other needs.
     by_key = dict(sorted({page_key(visit.page.url): visit for visit in visits}.items()))
     write_sites(connection, visits)
-    earlier = {page.id: page for page in read_pages(connection, t.pages.c.key.in_(by_key))}
+    known = {row.id: row.result_digest for row in rows_among(connection, t.pages.c.key, by_key)}
     by_id = dict(zip(write_page_rows(connection, by_key), by_key.values(), strict=True))
     pages = {page_id: visit.page for page_id, visit in by_id.items()}
-    write_properties(connection, pages)
-    unchanged = {i for i, old in earlier.items() if run_id and is_unchanged(old, pages[i])}
-    write_contents(connection, {i: page for i, page in pages.items() if i not in unchanged})
+    results = write_results(connection, pages)
+    changed = {i: page for i, page in pages.items() if known.get(i) != results[i]["result_digest"]}
+    write_contents(connection, changed)
     if run_id is None:
-        revise_visits(connection, pages)
+        revise_visits(connection, pages, results)
     else:
-        write_visits(connection, pages, run_id)
-        forget_html(connection, [i for i in earlier if i not in unchanged and not by_id[i].packed_html])
+        write_visits(connection, pages, results, run_id)
+        earlier = list(read_pages(connection, t.pages.c.id.in_(changed.keys() & known.keys())))
+        add(connection, t.history, [row for old in earlier for row in history_rows(old, pages[old.id])])
+        forget_html(connection, [old.id for old in earlier if outdates_html(by_id[old.id], old)])
         write_responses(connection, by_id, run_id)
-        add(connection, t.history, [row for i, old in earlier.items() for row in history_rows(old, pages[i])])
+    for page_id, result in results.items():
+        result["differences"] = (result["differences"] or {}) | {"rank": pages[page_id].rank}
+    amend(connection, t.pages, results)
     apply_labels(connection, list(by_key))
 
 
-def is_unchanged(old: CrawledPage, new: CrawledPage) -> bool:
-    return result_digest(values_of(old, CrawledPage)) == result_digest(values_of(new, CrawledPage))
+def outdates_html(visit: Visit, old: CrawledPage) -> bool:
+    before, after = (values_of(page, CrawledPage) for page in (old, visit.page))
+    return not visit.packed_html and result_digest(before) != result_digest(after)
 
 
 def forget_html(connection: Connection, page_ids: Sequence[int]) -> None:
@@ -111,16 +115,6 @@ def page_row(visit: Visit) -> Row:
         "certainty": certainty,
         "fetched_at": t.stored_time(page.fetched_at),
     }
-
-
-def write_properties(connection: Connection, pages: Mapping[int, CrawledPage]) -> None:
-    results, texts = [], []
-    for page_id, page in pages.items():
-        values = values_of(page, CrawledPage)
-        texts.append({"page_id": page_id, "text": values.pop("text"), "markdown": values.pop("markdown")})
-        results.append({"page_id": page_id, "result": to_stored(values)})
-    upsert(connection, t.properties, results)
-    upsert(connection, t.page_texts, texts)
 
 
 def write_contents(connection: Connection, pages: Mapping[int, CrawledPage]) -> None:

@@ -9,7 +9,6 @@ from caes_spiders.offers.identity import mentions_in
 from caes_spiders.schema.pages import CrawledPage, values_of
 from caes_spiders.store import tables as t
 from caes_spiders.store.contents import Row
-from caes_spiders.store.database import add, rows_among, upsert
 from caes_spiders.store.identities import identify, products_at
 from caes_spiders.store.packing import (
     CRAWL_FIELDS,
@@ -19,6 +18,8 @@ from caes_spiders.store.packing import (
     result_digest,
     unpack_result,
 )
+from caes_spiders.store.pages import IS_LATEST
+from caes_spiders.store.rows import add, rows_among, upsert
 from caes_spiders.text.urls import page_key
 
 # Joins a visit to the offers that it saw.
@@ -26,9 +27,11 @@ SAW_OFFER = (t.visits.c.page_id == t.offers.c.page_id) & (t.visits.c.offers_dige
 SAW_RESULT = (t.visits.c.page_id == t.results.c.page_id) & (t.visits.c.result_digest == t.results.c.digest)
 
 
-def write_visits(connection: Connection, pages: Mapping[int, CrawledPage], run_id: int) -> None:
+def write_visits(
+    connection: Connection, pages: Mapping[int, CrawledPage], results: Mapping[int, Row], run_id: int
+) -> None:
     """Record that a run saw these pages, after those that it saw before."""
-    results, offers = write_results(connection, pages), write_offers(connection, pages)
+    offers = write_offers(connection, pages)
     # The run's row is a lock, so that workers that share it number their pages in turn.
     connection.execute(update(t.runs).where(t.runs.c.id == run_id).values(seen_at=t.now()))
     of_run = t.visits.c.run_id == run_id
@@ -51,9 +54,11 @@ def last_visit(page_id: int) -> Select[Any]:
     return last.order_by(visit.run_id.desc()).limit(1)
 
 
-def revise_visits(connection: Connection, pages: Mapping[int, CrawledPage]) -> None:
+def revise_visits(
+    connection: Connection, pages: Mapping[int, CrawledPage], results: Mapping[int, Row]
+) -> None:
     """Put a new analysis of the same HTML in place of the last, in all the visits that shared that."""
-    results, offers = write_results(connection, pages), write_offers(connection, pages)
+    offers = write_offers(connection, pages)
     for page_id in pages:
         of_page = t.visits.c.page_id == page_id
         latest = last_visit(page_id).with_only_columns(t.visits.c.result_digest).scalar_subquery()
@@ -134,8 +139,8 @@ def retire_products(connection: Connection, urls: Sequence[str], run_id: int) ->
 
 
 def forget_unvisited(connection: Connection) -> None:
-    """Delete the results and offers that no run refers to, but for today's offers."""
-    connection.execute(delete(t.results).where(~exists().where(SAW_RESULT)))
+    """Delete the results and offers that no run refers to, but for today's."""
+    connection.execute(delete(t.results).where(~exists().where(SAW_RESULT), ~exists().where(IS_LATEST)))
     connection.execute(delete(t.offers).where(~t.offers.c.current, ~exists().where(SAW_OFFER)))
     for table in (t.aliases, t.descriptions):
         connection.execute(delete(table).where(~exists().where(t.offers.c.product == table.c.product)))

@@ -43,7 +43,7 @@ def test_a_killed_crawl_leaves_whole_pages_and_shows_as_interrupted(serve, datab
 def test_when_the_database_fails_the_feed_is_whole_and_the_command_says_so(serve, data_folder):
     def break_database(_):
         with closing(sqlite3.connect(data_folder / "caes.db", timeout=60)) as connection:
-            connection.execute("DROP TABLE page_texts")
+            connection.execute("DROP TABLE page_sources")
         return pages.product("Last")
 
     done = crawl(urls=serve(kettles(5) | {"/last": break_database}).urls())

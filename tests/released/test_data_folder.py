@@ -14,6 +14,7 @@ import pytest
 from fastapi.testclient import TestClient
 
 from caes_spiders import extract
+from caes_spiders.store.migrations import scripts
 from caes_spiders.web.app import create_app
 from tests.support import pages
 from tests.support.commands import caes, caes_json
@@ -91,17 +92,29 @@ def test_its_corrections_are_in_the_stored_results_without_a_reanalysis():
 
 
 def test_opening_it_applies_a_label_and_changes_nothing_else_of_a_page(data_folder):
-    def contents():
-        with closing(sqlite3.connect(data_folder / "caes.db")) as raw:
-            rows = raw.execute(
-                "SELECT result, text, markdown FROM properties NATURAL JOIN page_texts"
-            ).fetchall()
-        labelled = ("page_type", "page_types", "topic", "topics", "version")
-        return [(json.loads(result) | dict.fromkeys(labelled), *texts) for result, *texts in rows]
+    with closing(sqlite3.connect(data_folder / "caes.db")) as old:
+        rows = old.execute("SELECT page_id, result, text FROM properties NATURAL JOIN page_texts").fetchall()
+    for page_id, result, text in rows:
+        before, after = json.loads(result) | {"text": text}, caes_json("show", page_id)
+        if after["url"].startswith(SCHOOL):
+            before |= {
+                "page_type": "forum",
+                "page_types": {"forum": 1},
+                "topic": "books",
+                "topics": {"books": 1},
+            }
+        assert is_within(before, after)
 
-    before = contents()
-    assert caes_json("show", f"{SCHOOL}/lessons/1")["page_types"] == {"forum": 1}
-    assert contents() == before
+
+def is_within(old, new):
+    """Tell whether a value is the same, apart from the fields that the schema has gained."""
+    if isinstance(old, list):
+        return len(old) == len(new) and all(map(is_within, old, new))
+    return all(is_within(old[name], new[name]) for name in old) if isinstance(old, dict) else old == new
+
+
+def test_no_migration_imports_the_code_of_the_day():
+    assert [script.name for script in scripts() if "caes_spiders" in script.read_text()] == []
 
 
 def test_the_same_rows_on_postgresql_are_upgraded_and_every_screen_shows_them(postgres, data_folder):

@@ -6,16 +6,16 @@ import sqlite3
 from contextlib import closing
 from dataclasses import replace
 
-from sqlalchemy import MetaData, create_engine, func, select, text
+from sqlalchemy import func, select
 
 from caes_spiders.store import tables as t
-from caes_spiders.store.database import Database, database_url, new_engine
-from caes_spiders.store.migrations import upgrade
+from caes_spiders.store.database import Database
 from caes_spiders.store.offers import OfferView, count_run_offers, price_history, read_offers, run_offers
 from caes_spiders.store.pages import Validators, read_copy, read_page, run_pages
 from caes_spiders.store.runs import start_run
 from caes_spiders.store.storage import Visit, pack_html, store_pages
 from tests.support.commands import PROJECT, caes, caes_json
+from tests.support.released import copy_to_postgres
 from tests.support.shops import SHOP, listing, product, variant
 from tests.support.stored import store_results, store_visits
 
@@ -117,25 +117,9 @@ def test_a_page_that_the_server_calls_unchanged_counts_as_seen(database):
 
 def copy_released_database(data_folder, sample="0.1.0"):
     """Put the first release's sample into the database that the test is given, at its own revision."""
-
-    address = os.environ.get("CAES_DATABASE_URL")
     shutil.copytree(PROJECT / "tests/stored" / sample, data_folder)
-    if not address:
-        return
-    source, target, tables = (
-        create_engine(f"sqlite:///{data_folder}/caes.db"),
-        new_engine(database_url(address)),
-        MetaData(),
-    )
-    with source.connect() as reader, target.begin() as writer:
-        upgrade(writer, address, "0001")
-        tables.reflect(reader, only=lambda name, _: not name.startswith(("page_index", "caes_version")))
-        for table in tables.sorted_tables:
-            if rows := reader.execute(select(table)).mappings().all():
-                writer.execute(table.insert(), rows)
-        for name in ("runs", "pages", "history"):
-            writer.execute(text(f"SELECT setval('{name}_id_seq', (SELECT max(id) FROM {name}))"))
-    source.dispose(), target.dispose()
+    if "CAES_DATABASE_URL" in os.environ:
+        copy_to_postgres(data_folder / "caes.db", "0001")
 
 
 def test_offers_of_the_first_release_keep_their_history(either_database, data_folder):

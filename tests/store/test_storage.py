@@ -80,7 +80,7 @@ def test_deleting_takes_only_what_is_named(database, option, left):
     store_run(database, {STORY: pages.article()}, day=2)
     assert caes("delete", *option).output == "Pages deleted: 1.\n"
     assert [page["url"] for page in caes_json("find", "the")] == [left]
-    assert counts(database, "pages", "page_sources", "page_texts") == [1, 1, 1]
+    assert counts(database, "pages", "page_sources", "results") == [1, 1, 1]
 
 
 def test_a_database_from_a_newer_version_is_refused(database):

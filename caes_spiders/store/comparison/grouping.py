@@ -12,15 +12,15 @@ from caes_spiders.offers.matching.offers import read_offer
 from caes_spiders.schema.offer import StoredOffer
 from caes_spiders.schema.result import Attribute
 from caes_spiders.store import tables as t
-from caes_spiders.store.database import rows_among
 from caes_spiders.store.offers import read_offers
+from caes_spiders.store.pages import page_attributes
+from caes_spiders.store.rows import rows_among
 
 
 def group_stored(connection: Connection, offers: Sequence[StoredOffer]) -> list[list[Member]]:
     """Return each product's offers. The invented sample shops never share a product with real ones."""
     own_pages = {offer["page_id"] for offer in offers if not offer["listed"]}
-    stored = rows_among(connection, t.properties.c.page_id, own_pages)
-    by_page: dict[int, list[Attribute]] = {row.page_id: row.result.get("attributes", []) for row in stored}
+    by_page = page_attributes(connection, own_pages)
     pins, groups = pins_of(connection, offers), []
     for of_samples in (False, True):
         some = [offer for offer in offers if is_sample(offer["site"]) == of_samples]

@@ -10,9 +10,9 @@ from caes_spiders.schema.errors import CaesError, NotStoredError
 from caes_spiders.schema.offer import StoredOffer
 from caes_spiders.store import tables as t
 from caes_spiders.store.comparison.grouping import group_stored, pins_of, with_joined
-from caes_spiders.store.database import add
 from caes_spiders.store.identities import products_at
 from caes_spiders.store.offers import read_offers
+from caes_spiders.store.rows import add
 from caes_spiders.store.words import index_words
 from caes_spiders.text.urls import absolute_url, page_key
 

@@ -2,16 +2,16 @@
 
 from collections import Counter, defaultdict
 
-from sqlalchemy import ColumnElement, Connection, delete, select
+from sqlalchemy import Connection, delete, select
 from typing_extensions import TypedDict
 
 from caes_spiders.classify.topic import NO_TOPIC
 from caes_spiders.schema.errors import CaesError
 from caes_spiders.schema.result import PAGE_TYPES
 from caes_spiders.store import tables as t
-from caes_spiders.store.database import upsert
 from caes_spiders.store.lessons.topics import all_topics
 from caes_spiders.store.pages import HAS_HTML
+from caes_spiders.store.rows import upsert
 from caes_spiders.text.urls import page_key
 
 # A label carries over to a template once this many of its pages have it, and this share of the labelled ones.
@@ -28,14 +28,9 @@ class Correction(TypedDict):
     topic: str | None
 
 
-def is_at(url: str) -> ColumnElement[bool]:
-    # An earlier release may have keyed the address with a parameter that is now known for tracking.
-    return (t.labels.c.key == page_key(url)) | (t.labels.c.url == url)
-
-
 def set_label(connection: Connection, url: str, kind: str, value: str | None) -> None:
     """Correct a page's `page_type` or `topic`. None takes the correction back."""
-    connection.execute(delete(t.labels).filter_by(kind=kind).where(is_at(url)))
+    connection.execute(delete(t.labels).filter_by(key=page_key(url), kind=kind))
     if value is None:
         return
     choices = PAGE_TYPES if kind == "page_type" else (*all_topics(connection), NO_TOPIC)
@@ -65,7 +60,7 @@ def page_labels(connection: Connection) -> dict[str, dict[str, str]]:
 
 
 def labels_at(connection: Connection, url: str) -> dict[str, str]:
-    return {row.kind: row.value for row in connection.execute(select(t.labels).where(is_at(url)))}
+    return {row.kind: row.value for row in connection.execute(select(t.labels).filter_by(key=page_key(url)))}
 
 
 def least_certain_pages(connection: Connection, limit: int) -> list[int]:

@@ -8,6 +8,7 @@ from caes_spiders.schema.errors import CaesError, NotStoredError, about
 from caes_spiders.schema.plain import plain_value
 from caes_spiders.store import tables as t
 from caes_spiders.store.lessons.topics import check_topic
+from caes_spiders.store.pages import read_pages
 from caes_spiders.text.patterns import compile_pattern
 
 TRIED_PAGES = 500
@@ -59,10 +60,8 @@ def check_pattern(connection: Connection, topic: str | None, expression: str) ->
 def try_pattern(connection: Connection, topic: str | None, expression: str) -> list[PatternHit]:
     """Return what a pattern finds in the latest stored pages of a topic. Nothing is saved."""
     check_pattern(connection, topic, expression)
-    pages = select(t.pages.c.url, t.pages.c.title, t.page_texts.c.text).join(t.page_texts)
-    pages = pages.where(t.pages.c.topic == topic) if topic else pages
-    rows = connection.execute(pages.order_by(t.pages.c.id.desc()).limit(TRIED_PAGES))
-    found = (
-        (row.url, compile_pattern(expression).first_value(searched_text(row.title, row.text))) for row in rows
-    )
-    return [PatternHit(url=url, value=value) for url, value in found if value]
+    latest = select(t.pages.c.id).order_by(t.pages.c.id.desc()).limit(TRIED_PAGES)
+    pages = read_pages(connection, t.pages.c.id.in_(latest.filter_by(topic=topic) if topic else latest))
+    pattern = compile_pattern(expression)
+    found = [(page.url, pattern.first_value(searched_text(page.title, page.text))) for page in pages]
+    return [PatternHit(url=url, value=value) for url, value in reversed(found) if value]

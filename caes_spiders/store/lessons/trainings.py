@@ -2,7 +2,7 @@
 
 The knowledge base keeps the trainings, so that every machine which crawls into it uses the same one. The one
 in use is also written to `corrections.npz`, for `extract()`. A file that the knowledge base does not know,
-because release 0.1.0 wrote it or a user copied it in, stands until a training or an undo takes it in.
+because a user copied it in, stands until a training or an undo takes it in.
 """
 
 import hashlib
@@ -12,7 +12,7 @@ from pathlib import Path
 
 from sqlalchemy import Connection, func, insert, select, update
 
-from caes_spiders.classify.corrections import KINDS, MODEL, unpacked
+from caes_spiders.classify.corrections import MODEL
 from caes_spiders.schema.errors import CaesError
 from caes_spiders.schema.training import Report
 from caes_spiders.scoring.model_files import write_model
@@ -59,8 +59,8 @@ def shared_training(connection: Connection, folder: Path) -> bytes | None:
 
 
 def training_in_use(connection: Connection, folder: Path) -> Training | None:
-    if (model := foreign_file(connection, folder)) is not None:
-        return Training(0, None, []) if has_learned(model) else None
+    if foreign_file(connection, folder):
+        return Training(0, None, [])
     latest = connection.execute(STANDING.limit(1)).first()
     return (
         Training(latest.id, t.stamp(latest.made_at), [Report(**one) for one in latest.reports])
@@ -69,17 +69,9 @@ def training_in_use(connection: Connection, folder: Path) -> Training | None:
     )
 
 
-def has_learned(model: bytes) -> bool:
-    """Release 0.1.0 wrote an empty model for no training. A damaged one can still be undone."""
-    try:
-        return bool(model) and any(f"{kind} pulls" in unpacked(model) for kind in KINDS)
-    except CaesError:
-        return True
-
-
 def add_training(connection: Connection, folder: Path, model: bytes, reports: Sequence[Report]) -> None:
     """Put a training in use. One that is the same as the last adds no version."""
-    take_in_files(connection, folder)
+    take_in_file(connection, folder)
     insert_training(connection, model, reports)
     older = connection.scalars(STANDING.with_only_columns(t.trainings.c.id).offset(KEPT_VERSIONS + 1)).all()
     connection.execute(update(t.trainings).where(t.trainings.c.id.in_(older)).values(model=None))
@@ -91,7 +83,7 @@ def undo_training(connection: Connection, folder: Path, number: int | None = Non
     in_use = training_in_use(connection, folder)
     if in_use and number not in (None, in_use.number):
         raise CaesError(f"Training {number} is no longer the one in use, so nothing was undone.")
-    take_in_files(connection, folder)
+    take_in_file(connection, folder)
     if not (standing := connection.execute(STANDING.limit(2)).all()):
         raise CaesError("There is no training to undo.")
     latest, *earlier = standing
@@ -104,14 +96,9 @@ def undo_training(connection: Connection, folder: Path, number: int | None = Non
         (folder / f"{MODEL}.npz").unlink(missing_ok=True)
 
 
-def take_in_files(connection: Connection, folder: Path) -> None:
-    """Add a foreign file as a version, after those that release 0.1.0 kept for undoing."""
-    if (model := foreign_file(connection, folder)) is None:
-        return
-    is_first = not connection.scalar(select(func.count(t.trainings.c.id)))
-    earlier = sorted((folder / "earlier").glob("[0-9]*.npz")) if is_first else []
-    for version in filter(has_learned, (*(path.read_bytes() for path in earlier), model)):
-        insert_training(connection, version, [])
+def take_in_file(connection: Connection, folder: Path) -> None:
+    if model := foreign_file(connection, folder):
+        insert_training(connection, model, [])
 
 
 def insert_training(connection: Connection, model: bytes, reports: Sequence[Report]) -> None:

@@ -1,4 +1,8 @@
-"""Alembic migrations, which apply by themselves. A released revision is never edited: add the next one."""
+"""Alembic migrations, which apply by themselves.
+
+A revision imports nothing of CaES, so it does the same in every release. It may leave what is derived from
+the results empty, for `rebuild` to fill.
+"""
 
 import tempfile
 from importlib.resources import files
@@ -8,6 +12,7 @@ from pathlib import Path
 from sqlalchemy import Connection, inspect, text
 
 from caes_spiders.schema.errors import CaesError
+from caes_spiders.schema.folders import data_folder
 
 VERSION_TABLE = "caes_version"
 POSTGRES_LOCK = 0x43614553
@@ -52,6 +57,6 @@ def upgrade(connection: Connection, name: str, revision: str = "head") -> None:
         (folder / "env.py").write_bytes((files(__name__) / "env.py").read_bytes())
         for script in scripts():
             (folder / "versions" / script.name).write_bytes(script.read_bytes())
-        config = Config(attributes={"connection": connection})
+        config = Config(attributes={"connection": connection, "data_folder": data_folder()})
         config.set_main_option("script_location", scratch.replace("%", "%%"))
         command.upgrade(config, revision)

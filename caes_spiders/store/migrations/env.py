@@ -2,7 +2,5 @@
 
 from alembic import context
 
-from caes_spiders.store.migrations import VERSION_TABLE
-
-context.configure(connection=context.config.attributes["connection"], version_table=VERSION_TABLE)
+context.configure(connection=context.config.attributes["connection"], version_table="caes_version")
 context.run_migrations()

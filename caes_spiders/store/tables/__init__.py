@@ -10,9 +10,7 @@ from caes_spiders.store.tables.page_tables import extractors as extractors
 from caes_spiders.store.tables.page_tables import history as history
 from caes_spiders.store.tables.page_tables import media as media
 from caes_spiders.store.tables.page_tables import page_sources as page_sources
-from caes_spiders.store.tables.page_tables import page_texts as page_texts
 from caes_spiders.store.tables.page_tables import pages as pages
-from caes_spiders.store.tables.page_tables import properties as properties
 from caes_spiders.store.tables.page_tables import sites as sites
 from caes_spiders.store.tables.product_tables import pins as pins
 from caes_spiders.store.tables.run_tables import aliases as aliases

@@ -1,6 +1,18 @@
 """Each page as it is today, and what was extracted from it (thesis 4.4 and 6.2)."""
 
-from sqlalchemy import JSON, Boolean, Column, DateTime, Float, ForeignKey, Index, LargeBinary, Table, Text
+from sqlalchemy import (
+    JSON,
+    BigInteger,
+    Boolean,
+    Column,
+    DateTime,
+    Float,
+    ForeignKey,
+    Index,
+    LargeBinary,
+    Table,
+    Text,
+)
 
 from caes_spiders.store.tables.columns import metadata, own_id, part_of, text_keys, texts
 
@@ -19,11 +31,12 @@ pages = Table(
     *texts("etag", "last_modified", "variant"),
     # Its address has since answered 404, or led elsewhere.
     Column("gone", Boolean),
+    # Its latest result, which is in `results`, and the fields in which the latest visit differs from that.
+    Column("result_digest", BigInteger),
+    Column("differences", JSON),
     Index("ix_pages_source", "site", "topic", "quality"),
     sqlite_autoincrement=True,
 )
-properties = Table("properties", metadata, part_of("page", key=True), Column("result", JSON))
-page_texts = Table("page_texts", metadata, part_of("page", key=True), *texts("text", "markdown"))
 page_sources = Table("page_sources", metadata, part_of("page", key=True), Column("html", LargeBinary))
 media = Table("media", metadata, part_of("page"), *texts("kind", "url"))
 categories = Table(

@@ -1,215 +1,105 @@
 """The first tables, and each database's own full-text index."""
 
+from typing import Any
+
 import sqlalchemy as sa
 from alembic import op
 
-revision = "0001"
-down_revision = None
+revision, down_revision = "0001", None
+
+INDEXED = {
+    "pages": ["fetched_at"],
+    "offers": ["key", "page_id", "run_id"],
+    **{table: ["page_id"] for table in ("categories", "data", "history", "media")},
+}
+
+
+def columns(kind: Any, names: str, *, key: bool = False) -> list[sa.Column[Any]]:
+    return [sa.Column(name, kind, primary_key=key) for name in names.split()]
+
+
+def own_id() -> sa.Column[int]:
+    return sa.Column("id", sa.Integer, primary_key=True)
+
+
+def part_of(table: str, *, key: bool = False) -> sa.Column[int]:
+    reference = sa.ForeignKey(f"{table}s.id", ondelete="CASCADE")
+    return sa.Column(f"{table}_id", sa.Integer, reference, nullable=False, primary_key=key)
 
 
 def upgrade() -> None:
-    op.create_table(
-        "concepts",
-        sa.Column("name", sa.Text(), nullable=False),
-        sa.Column("terms", sa.JSON()),
-        sa.PrimaryKeyConstraint("name"),
-    )
-    op.create_table(
-        "extractors", sa.Column("name", sa.Text(), nullable=False), sa.PrimaryKeyConstraint("name")
-    )
-    op.create_table(
-        "patterns",
-        sa.Column("id", sa.Integer(), nullable=False),
-        sa.Column("topic", sa.Text()),
-        sa.Column("name", sa.Text()),
-        sa.Column("expression", sa.Text()),
-        sa.PrimaryKeyConstraint("id"),
-    )
-    op.create_table(
+    text, table = sa.Text, op.create_table
+    for name, values in (("concepts", "terms"), ("sites", "templates"), ("topics", "texts")):
+        table(name, *columns(text, "name", key=True), sa.Column(values, sa.JSON))
+    table("extractors", *columns(text, "name", key=True))
+    table("patterns", own_id(), *columns(text, "topic name expression"))
+    table(
         "ratings",
-        sa.Column("key", sa.Text(), nullable=False),
-        sa.Column("extractor", sa.Text(), nullable=False),
-        sa.Column("url", sa.Text()),
-        sa.Column("page_type", sa.Text()),
-        sa.Column("good", sa.Boolean()),
-        sa.PrimaryKeyConstraint("key", "extractor"),
+        *columns(text, "key extractor", key=True),
+        *columns(text, "url page_type"),
+        sa.Column("good", sa.Boolean),
     )
-    op.create_table(
+    table("source_lists", *columns(text, "site", key=True), *columns(text, "list reason"))
+    table(
         "runs",
-        sa.Column("id", sa.Integer(), nullable=False),
-        sa.Column("name", sa.Text()),
-        sa.Column("query", sa.Text()),
-        sa.Column("status", sa.Text()),
-        sa.Column("failure", sa.Text()),
-        sa.Column("worker", sa.Text()),
-        sa.Column("arguments", sa.JSON()),
-        sa.Column("found", sa.Integer()),
-        sa.Column("started_at", sa.DateTime()),
-        sa.Column("seen_at", sa.DateTime()),
-        sa.PrimaryKeyConstraint("id"),
-        sa.UniqueConstraint("name"),
+        own_id(),
+        sa.Column("name", text, unique=True),
+        *columns(text, "query status failure worker"),
+        sa.Column("arguments", sa.JSON),
+        sa.Column("found", sa.Integer),
+        *columns(sa.DateTime, "started_at seen_at"),
         sqlite_autoincrement=True,
     )
-    op.create_table(
-        "sites",
-        sa.Column("name", sa.Text(), nullable=False),
-        sa.Column("templates", sa.JSON()),
-        sa.PrimaryKeyConstraint("name"),
-    )
-    op.create_table(
-        "source_lists",
-        sa.Column("site", sa.Text(), nullable=False),
-        sa.Column("list", sa.Text()),
-        sa.Column("reason", sa.Text()),
-        sa.PrimaryKeyConstraint("site"),
-    )
-    op.create_table(
-        "topics",
-        sa.Column("name", sa.Text(), nullable=False),
-        sa.Column("texts", sa.JSON()),
-        sa.PrimaryKeyConstraint("name"),
-    )
-    op.create_table(
+    table(
         "drops",
-        sa.Column("run_id", sa.Integer(), nullable=False),
-        sa.Column("key", sa.Text(), nullable=False),
-        sa.Column("url", sa.Text()),
-        sa.Column("reason", sa.Text()),
-        sa.Column("detail", sa.Text()),
-        sa.ForeignKeyConstraint(["run_id"], ["runs.id"], ondelete="CASCADE"),
-        sa.PrimaryKeyConstraint("run_id", "key"),
+        part_of("run", key=True),
+        *columns(text, "key", key=True),
+        *columns(text, "url reason detail"),
     )
-    op.create_table(
+    table(
         "pages",
-        sa.Column("id", sa.Integer(), nullable=False),
-        sa.Column("key", sa.Text(), nullable=False),
-        sa.Column("site", sa.Text(), nullable=False),
-        sa.Column("url", sa.Text()),
-        sa.Column("title", sa.Text()),
-        sa.Column("page_type", sa.Text()),
-        sa.Column("topic", sa.Text()),
-        sa.Column("template", sa.Text()),
-        sa.Column("certainty", sa.Float()),
-        sa.Column("quality", sa.Float()),
-        sa.Column("first_seen_at", sa.DateTime()),
-        sa.Column("fetched_at", sa.DateTime()),
-        sa.ForeignKeyConstraint(["site"], ["sites.name"], ondelete="CASCADE"),
-        sa.PrimaryKeyConstraint("id"),
-        sa.UniqueConstraint("key"),
+        own_id(),
+        sa.Column("key", text, nullable=False, unique=True),
+        sa.Column("site", text, sa.ForeignKey("sites.name", ondelete="CASCADE"), nullable=False),
+        *columns(text, "url title page_type topic template"),
+        *columns(sa.Float, "certainty quality"),
+        *columns(sa.DateTime, "first_seen_at fetched_at"),
         sqlite_autoincrement=True,
     )
-    op.create_index(op.f("ix_pages_fetched_at"), "pages", ["fetched_at"])
-    op.create_index("ix_pages_source", "pages", ["site", "topic", "quality"])
-    op.create_table(
-        "categories",
-        sa.Column("page_id", sa.Integer(), nullable=False),
-        sa.Column("kind", sa.Text()),
-        sa.Column("name", sa.Text()),
-        sa.Column("probability", sa.Float()),
-        sa.ForeignKeyConstraint(["page_id"], ["pages.id"], ondelete="CASCADE"),
-    )
-    op.create_index(op.f("ix_categories_page_id"), "categories", ["page_id"])
-    op.create_table(
+    table("categories", part_of("page"), *columns(text, "kind name"), sa.Column("probability", sa.Float))
+    table(
         "data",
-        sa.Column("page_id", sa.Integer(), nullable=False),
-        sa.Column("extractor", sa.Text(), nullable=False),
-        sa.Column("type", sa.Text()),
-        sa.Column("label", sa.Text()),
-        sa.Column("value", sa.Text()),
-        sa.Column("extracted_at", sa.DateTime()),
-        sa.ForeignKeyConstraint(
-            ["extractor"],
-            ["extractors.name"],
-        ),
-        sa.ForeignKeyConstraint(["page_id"], ["pages.id"], ondelete="CASCADE"),
+        part_of("page"),
+        sa.Column("extractor", text, sa.ForeignKey("extractors.name"), nullable=False),
+        *columns(text, "type label value"),
+        sa.Column("extracted_at", sa.DateTime),
     )
-    op.create_index(op.f("ix_data_page_id"), "data", ["page_id"])
-    op.create_table(
+    table(
         "history",
-        sa.Column("id", sa.Integer(), nullable=False),
-        sa.Column("page_id", sa.Integer(), nullable=False),
-        sa.Column("field", sa.Text()),
-        sa.Column("old", sa.Text()),
-        sa.Column("new", sa.Text()),
-        sa.Column("changed_at", sa.DateTime()),
-        sa.ForeignKeyConstraint(["page_id"], ["pages.id"], ondelete="CASCADE"),
-        sa.PrimaryKeyConstraint("id"),
+        own_id(),
+        part_of("page"),
+        *columns(text, "field old new"),
+        sa.Column("changed_at", sa.DateTime),
     )
-    op.create_index(op.f("ix_history_page_id"), "history", ["page_id"])
-    op.create_table(
-        "labels",
-        sa.Column("page_id", sa.Integer(), nullable=False),
-        sa.Column("kind", sa.Text(), nullable=False),
-        sa.Column("value", sa.Text()),
-        sa.ForeignKeyConstraint(["page_id"], ["pages.id"], ondelete="CASCADE"),
-        sa.PrimaryKeyConstraint("page_id", "kind"),
-    )
-    op.create_table(
-        "media",
-        sa.Column("page_id", sa.Integer(), nullable=False),
-        sa.Column("kind", sa.Text()),
-        sa.Column("url", sa.Text()),
-        sa.ForeignKeyConstraint(["page_id"], ["pages.id"], ondelete="CASCADE"),
-    )
-    op.create_index(op.f("ix_media_page_id"), "media", ["page_id"])
-    op.create_table(
+    table("labels", part_of("page", key=True), *columns(text, "kind", key=True), sa.Column("value", text))
+    table("media", part_of("page"), *columns(text, "kind url"))
+    table(
         "offers",
-        sa.Column("id", sa.Integer(), nullable=False),
-        sa.Column("page_id", sa.Integer(), nullable=False),
-        sa.Column("run_id", sa.Integer()),
-        sa.Column("key", sa.Text()),
-        sa.Column("url", sa.Text()),
-        sa.Column("name", sa.Text()),
-        sa.Column("words", sa.Text()),
-        sa.Column("brand", sa.Text()),
-        sa.Column("gtin", sa.Text()),
-        sa.Column("mpn", sa.Text()),
-        sa.Column("price", sa.Text()),
-        sa.Column("regular_price", sa.Text()),
-        sa.Column("currency", sa.Text()),
-        sa.Column("availability", sa.Text()),
-        sa.Column("image", sa.Text()),
-        sa.Column("listed", sa.Boolean()),
-        sa.Column("current", sa.Boolean()),
-        sa.Column("seen_at", sa.DateTime()),
-        sa.ForeignKeyConstraint(["page_id"], ["pages.id"], ondelete="CASCADE"),
-        sa.ForeignKeyConstraint(["run_id"], ["runs.id"], ondelete="SET NULL"),
-        sa.PrimaryKeyConstraint("id"),
+        own_id(),
+        part_of("page"),
+        sa.Column("run_id", sa.Integer, sa.ForeignKey("runs.id", ondelete="SET NULL")),
+        *columns(text, "key url name words brand gtin mpn price regular_price currency availability image"),
+        *columns(sa.Boolean, "listed current"),
+        sa.Column("seen_at", sa.DateTime),
     )
-    op.create_index(op.f("ix_offers_key"), "offers", ["key"])
-    op.create_index(op.f("ix_offers_page_id"), "offers", ["page_id"])
-    op.create_index(op.f("ix_offers_run_id"), "offers", ["run_id"])
-    op.create_table(
-        "page_sources",
-        sa.Column("page_id", sa.Integer(), nullable=False),
-        sa.Column("html", sa.LargeBinary()),
-        sa.ForeignKeyConstraint(["page_id"], ["pages.id"], ondelete="CASCADE"),
-        sa.PrimaryKeyConstraint("page_id"),
-    )
-    op.create_table(
-        "page_texts",
-        sa.Column("page_id", sa.Integer(), nullable=False),
-        sa.Column("text", sa.Text()),
-        sa.Column("markdown", sa.Text()),
-        sa.ForeignKeyConstraint(["page_id"], ["pages.id"], ondelete="CASCADE"),
-        sa.PrimaryKeyConstraint("page_id"),
-    )
-    op.create_table(
-        "properties",
-        sa.Column("page_id", sa.Integer(), nullable=False),
-        sa.Column("result", sa.JSON()),
-        sa.ForeignKeyConstraint(["page_id"], ["pages.id"], ondelete="CASCADE"),
-        sa.PrimaryKeyConstraint("page_id"),
-    )
-    op.create_table(
-        "visits",
-        sa.Column("run_id", sa.Integer(), nullable=False),
-        sa.Column("page_id", sa.Integer(), nullable=False),
-        sa.Column("rank", sa.Integer()),
-        sa.ForeignKeyConstraint(["page_id"], ["pages.id"], ondelete="CASCADE"),
-        sa.ForeignKeyConstraint(["run_id"], ["runs.id"], ondelete="CASCADE"),
-        sa.PrimaryKeyConstraint("run_id", "page_id"),
-    )
+    table("page_sources", part_of("page", key=True), sa.Column("html", sa.LargeBinary))
+    table("page_texts", part_of("page", key=True), *columns(text, "text markdown"))
+    table("properties", part_of("page", key=True), sa.Column("result", sa.JSON))
+    table("visits", part_of("run", key=True), part_of("page", key=True), sa.Column("rank", sa.Integer))
+    for name, indexed in INDEXED.items():
+        for column in indexed:
+            op.create_index(f"ix_{name}_{column}", name, [column])
+    op.create_index("ix_pages_source", "pages", ["site", "topic", "quality"])
     op.create_index("ix_visits_page", "visits", ["page_id"])
     if op.get_bind().dialect.name == "sqlite":
         op.execute("CREATE VIRTUAL TABLE page_index USING fts5(title, body, tokenize = 'ascii')")

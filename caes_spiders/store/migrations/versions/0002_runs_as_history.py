@@ -1,30 +1,34 @@
 """Keep what each run saw, and give offers an identity.
 
 Revision 0001 kept only each page's latest result, but each run's offers. An earlier visit therefore gets the
-latest result, with its own query, time and offers in place of the latest's.
+latest result, with its own query, time and offers in place of the latest's. The new offers' table is left
+empty, since offers are derived from results.
 """
 
+import hashlib
+import json
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
+from urllib.parse import parse_qsl, urlsplit
 
 import sqlalchemy as sa
+import zstandard
 from alembic import op
-
-from caes_spiders.offers.identity import KnownProducts, mentions_in
-from caes_spiders.schema.pages import CrawledPage, values_of
-from caes_spiders.schema.stored import from_stored
-from caes_spiders.store.packing import offer_rows, offers_digest, pack_result, result_digest
 
 revision, down_revision = "0002", "0001"
 
 OLD_FIELDS = ("name", "brand", "gtin", "mpn", "price", "regular_price", "currency", "availability", "image")
+NAMES_PRODUCT = re.compile(r"(?i)(id|p|ean|gtin|model|(sku|prod|item|art|varia|id_).*)")
 
 
 def upgrade() -> None:
     add_columns()
     add_tables()
-    Conversion(op.get_bind()).run()
+    convert_visits(op.get_bind())
+    op.execute(NUMBER_VISITS)
+    op.execute(MARK_GONE)
     op.drop_table("old_offers")
 
 
@@ -80,103 +84,63 @@ def add_tables() -> None:
         op.create_index(f"ix_{table}_{column}", table, [column])
 
 
-class Conversion:
-    """Fills the new tables from the old, a site at a time."""
-
-    def __init__(self, connection: sa.Connection) -> None:
-        self.connection, metadata = connection, sa.MetaData()
-        # SQLite's copy has lost the types of its columns.
-        kinds: dict[str, Any] = {"seen_at": sa.DateTime(), "listed": sa.Boolean(), "current": sa.Boolean()}
-        typed: list[sa.Column[Any]] = [sa.Column(name, kind) for name, kind in kinds.items()]
-        self.old_offers = sa.Table("old_offers", metadata, *typed, autoload_with=connection)
-        names = (
-            "pages",
-            "properties",
-            "page_texts",
-            "runs",
-            "visits",
-            "offers",
-            "results",
-            "aliases",
-            "descriptions",
+def convert_visits(connection: sa.Connection) -> None:
+    tables = sa.MetaData()
+    # SQLite's copy has lost the types of its columns.
+    kinds: dict[str, Any] = {"seen_at": sa.DateTime(), "listed": sa.Boolean(), "current": sa.Boolean()}
+    old_offers = sa.Table(
+        "old_offers", tables, *map(sa.Column, kinds, kinds.values()), autoload_with=connection
+    )
+    pages, properties, page_texts, runs, visits, results = (
+        sa.Table(name, tables, autoload_with=connection)
+        for name in ("pages", "properties", "page_texts", "runs", "visits", "results")
+    )
+    for page in connection.execute(sa.select(pages.c.id, pages.c.fetched_at)).all():
+        stored = connection.execute(
+            sa.select(properties.join(pages).join(page_texts)).where(pages.c.id == page.id)
+        ).one()
+        today = without_token(stored.result) | {"text": stored.text, "markdown": stored.markdown}
+        connection.execute(
+            properties.update().filter_by(page_id=page.id).values(result=without_token(stored.result))
         )
-        self.tables = {name: sa.Table(name, metadata, autoload_with=connection) for name in names}
-        self.runs = {run.id: run for run in connection.execute(sa.select(self.tables["runs"]))}
-
-    def rows(self, table: sa.Table, column: str, value: object) -> Sequence[sa.Row[Any]]:
-        return self.connection.execute(sa.select(table).where(table.c[column] == value)).all()
-
-    def insert(self, table: str, rows: list[dict[str, Any]]) -> None:
-        if rows:
-            self.connection.execute(self.tables[table].insert(), rows)
-
-    def run(self) -> None:
-        offers = self.tables["offers"]
-        for site in self.connection.scalars(sa.text("SELECT name FROM sites")).all():
-            catalogue = KnownProducts()
-            for page in self.rows(self.tables["pages"], "site", site):
-                self.convert_page(page.id, catalogue)
-            for old in catalogue.merged:
-                merged = offers.update().where(offers.c.product == old)
-                self.connection.execute(merged.values(product=catalogue.resolved(old)))
-            aliases = catalogue.products.items()
-            self.insert(
-                "aliases", [{"alias": a, "product": catalogue.resolved(p), "site": site} for a, p in aliases]
-            )
-            described = catalogue.descriptions.items()
-            self.insert(
-                "descriptions", [{"product": p, "site": site, **one._asdict()} for p, one in described]
-            )
-        op.execute(NUMBER_VISITS)
-        op.execute(MARK_GONE)
-        op.execute(RETIRE_GONE)
-
-    def convert_page(self, page_id: int, catalogue: KnownProducts) -> None:
-        (properties,) = self.rows(self.tables["properties"], "page_id", page_id)
-        (text,) = self.rows(self.tables["page_texts"], "page_id", page_id)
-        today = properties.result | {"text": text.text, "markdown": text.markdown}
-        sightings = defaultdict(list)
-        for offer in sorted(self.rows(self.old_offers, "page_id", page_id), key=lambda offer: -offer.id):
+        sightings, packed = defaultdict(list), {}
+        for offer in connection.execute(
+            sa.select(old_offers).filter_by(page_id=page.id).order_by(old_offers.c.id.desc())
+        ):
             sightings[offer.run_id].append(offer)
-        visits = self.tables["visits"]
-        run_ids = sorted((visit.run_id for visit in self.rows(visits, "page_id", page_id)), reverse=True)
-        stored: set[int] = set()
-        digests = self.store(page_id, from_stored(CrawledPage, today), catalogue, stored)
-        for run_id in run_ids:
-            run, seen = self.runs[run_id], sightings[run_id]
-            if not any(offer.current for offer in seen) and (run_id != run_ids[0] or None in sightings):
-                digests = self.store(
-                    page_id, from_stored(CrawledPage, as_seen(today, seen)), catalogue, stored
-                )
-            last = sa.select(self.tables["pages"].c.fetched_at).where(self.tables["pages"].c.id == page_id)
+        visiting = sa.select(runs).join(visits).where(visits.c.page_id == page.id).order_by(runs.c.id.desc())
+        result = today
+        for later, run in enumerate(connection.execute(visiting).all()):
+            seen = sightings[run.id]
+            if not any(offer.current for offer in seen) and (later or None in sightings):
+                result = as_seen(today, seen)
+            written = json.dumps(result).encode()
+            digest = int.from_bytes(hashlib.blake2b(written, digest_size=8).digest(), signed=True)
+            packed[digest] = zstandard.compress(written)
             time = (
-                seen[0].seen_at
+                page.fetched_at
+                if result is today and not later
+                else seen[0].seen_at
                 if seen
-                else last.scalar_subquery()
-                if run_id == run_ids[0]
                 else run.started_at
             )
-            visit = visits.update().where(visits.c.page_id == page_id, visits.c.run_id == run_id)
-            self.connection.execute(
-                visit.values(**digests, fetched_at=time, differences={"query": run.arguments.get("q")})
+            visit = visits.update().filter_by(page_id=page.id, run_id=run.id)
+            connection.execute(
+                visit.values(
+                    result_digest=digest, fetched_at=time, differences={"query": run.arguments.get("q")}
+                )
             )
+        for digest, one in packed.items():
+            connection.execute(results.insert().values(page_id=page.id, digest=digest, packed=one))
 
-    def store(
-        self, page_id: int, page: CrawledPage, catalogue: KnownProducts, stored: set[int]
-    ) -> dict[str, int]:
-        """Store one state of a page unless it is among `stored`. The first is today's. Return its digests."""
-        values, mentions, is_current = values_of(page), mentions_in(page), not stored
-        result, offers = result_digest(values), offers_digest(mentions)
-        if result not in stored:
-            self.insert("results", [{"page_id": page_id, "digest": result, "packed": pack_result(values)}])
-        place = {"page_id": page_id, "digest": offers, "current": is_current}
-        for mention in mentions if offers not in stored else ():
-            rows = offer_rows(
-                mention, catalogue.add(mention), page.product["price"] if page.product else None
-            )
-            self.insert("offers", [row | place for row in rows])
-        stored |= {result, offers}
-        return {"result_digest": result, "offers_digest": offers}
+
+def without_token(result: dict[str, Any]) -> dict[str, Any]:
+    """Revision 0001 could take a token in the URL, such as the value of `_sid`, for a product's code."""
+    tokens = [
+        value for name, value in parse_qsl(urlsplit(result["url"]).query) if not NAMES_PRODUCT.fullmatch(name)
+    ]
+    product = result["product"]
+    return result | {"product": product | {"sku": None}} if product and product["sku"] in tokens else result
 
 
 def as_seen(today: dict[str, Any], offers: Sequence[sa.Row[Any]]) -> dict[str, Any]:
@@ -200,4 +164,3 @@ MARK_GONE = """
     UPDATE pages SET gone = true FROM drops
     WHERE drops.key = pages.key AND drops.reason IN ('not_found', 'soft_404')
     AND drops.run_id > (SELECT max(run_id) FROM visits WHERE page_id = pages.id)"""
-RETIRE_GONE = 'UPDATE offers SET "current" = false WHERE page_id IN (SELECT id FROM pages WHERE gone)'
