@@ -12,6 +12,8 @@ from typing import IO, Any
 # reads the rest of one as further rows.
 MAX_CELL_LENGTH, MAX_ROWS = 32_000, 1_048_576
 FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
+# XLSX spells these as _xHHHH_, and so must spell the opening of such a text too.
+NOT_XML = re.compile(r"[\0-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]|_(?=x[0-9a-fA-F]{4}_)")
 USUAL_WIDTH, WIDE_WIDTH = 16, 45
 WIDE_COLUMNS = ("name", "url", "page_url", "title", "detail")
 
@@ -55,24 +57,15 @@ class Workbook:
     """An XLSX file. Its rows wait on disk, not in memory, until it is closed."""
 
     def __init__(self, file: IO[bytes]) -> None:
-        import xlsxwriter
+        import openpyxl
 
-        options = {"constant_memory": True, "remove_timezone": True, "use_zip64": True}
-        self.book = xlsxwriter.Workbook(file, options)
-        self.bold = self.book.add_format({"bold": True})
-        self.text = self.book.add_format({"num_format": "@"})
-        self.money = self.book.add_format({"num_format": "#,##0.00#"})
-        self.time = self.book.add_format({"num_format": "yyyy-mm-dd hh:mm:ss"})
+        self.file, self.book = file, openpyxl.Workbook(write_only=True)
+        self.filled: set[int] = set()
+        """The numbers of the sheets that have rows."""
 
     def close(self) -> None:
-        from xlsxwriter.exceptions import FileCreateError
-
-        sheets = self.book.worksheets()
-        next((sheet for sheet in sheets if sheet.dim_rowmax), sheets[0]).activate()
-        try:
-            self.book.close()
-        except FileCreateError as error:
-            raise error.args[0] from None
+        self.book.active = min(self.filled, default=0)
+        self.book.save(self.file)
 
 
 class Worksheet:
@@ -80,38 +73,44 @@ class Worksheet:
 
     def __init__(self, workbook: Workbook, name: str) -> None:
         self.workbook, self.name = workbook, name
-        self.sheet = workbook.book.add_worksheet(name)
+        self.sheet = workbook.book.create_sheet(name)
         self.header: Sequence[str] = ()
         self.sheets, self.row = 1, 0
 
     def begin(self, header: Sequence[str]) -> None:
+        from openpyxl.styles import Font
+        from openpyxl.utils import get_column_letter
+
         self.header, self.row = header, 0
-        self.sheet.freeze_panes(1, 0)
-        for column, heading in enumerate(header):
-            self.sheet.set_column(column, column, WIDE_WIDTH if heading in WIDE_COLUMNS else USUAL_WIDTH)
-            self.write_text(column, heading, self.workbook.bold)
+        self.sheet.freeze_panes = "A2"
+        cells = [self.cell(heading) for heading in header]
+        for column, (heading, one) in enumerate(zip(header, cells, strict=True), 1):
+            width = WIDE_WIDTH if heading in WIDE_COLUMNS else USUAL_WIDTH
+            self.sheet.column_dimensions[get_column_letter(column)].width = width
+            one.font = Font(bold=True)
+        self.sheet.append(cells)
 
     def add(self, values: Iterable[object]) -> None:
         if self.row + 1 == MAX_ROWS:
             self.sheets += 1
-            self.sheet = self.workbook.book.add_worksheet(f"{self.name} {self.sheets}")
+            self.sheet = self.workbook.book.create_sheet(f"{self.name} {self.sheets}")
             self.begin(self.header)
         self.row += 1
-        for column, value in enumerate(values):
-            if isinstance(value, bool):
-                self.sheet.write_boolean(self.row, column, value)
-            elif isinstance(value, Decimal):
-                self.sheet.write_number(self.row, column, value, self.workbook.money)
-            elif isinstance(value, int | float):
-                self.sheet.write_number(self.row, column, value)
-            elif isinstance(value, datetime):
-                self.sheet.write_datetime(self.row, column, value, self.workbook.time)
-            elif text := as_text(value):
-                self.write_text(column, fitted(text), self.workbook.text)
+        self.workbook.filled.add(self.workbook.book.index(self.sheet))
+        self.sheet.append([None if value is None else self.cell(value) for value in values])
 
-    def write_text(self, column: int, text: str, style: Any) -> None:
-        if text.startswith("<r>") and text.endswith("</r>"):
-            # XlsxWriter would take this for its own XML, but it escapes the parts of a rich string.
-            self.sheet.write_rich_string(self.row, column, text[0], text[1], text[2:], style)
-        else:
-            self.sheet.write_string(self.row, column, text, style)
+    def cell(self, value: object) -> Any:
+        from openpyxl.cell import WriteOnlyCell
+
+        written = WriteOnlyCell(self.sheet)
+        if isinstance(value, Decimal):
+            written.value, written.number_format = value, "#,##0.00#"
+        elif isinstance(value, datetime):
+            written.value, written.number_format = value.replace(tzinfo=None), "yyyy-mm-dd hh:mm:ss"
+        elif isinstance(value, int | float):
+            written.value = value
+        elif text := as_text(value):
+            written.value = NOT_XML.sub(lambda sign: f"_x{ord(sign[0]):04X}_", fitted(text))
+            # openpyxl takes text that begins with "=" for a formula.
+            written.data_type, written.number_format = "s", "@"
+        return written
