@@ -45,19 +45,20 @@ class Kettles(scrapy.Spider):
 """
 
 
-def test_a_user_s_spider_gets_pages_analysed_stored_and_exported_beside_its_own_items(serve, tmp_path):
-    (tmp_path / "kettles.py").write_text(SPIDER)
-    shop = serve({f"/{n}": pages.product(f"Kettle K{n}", f"{n}9.90") for n in range(1, 5)})
+def crawl(shop, folder):
+    (folder / "kettles.py").write_text(SPIDER)
     command = [sys.executable, "-m", "scrapy", "runspider", "kettles.py", "-a", f"shop={shop.url}"]
+    done = subprocess.run(
+        [*command, "-s", f"FEEDS={json.dumps(FEEDS)}"], cwd=folder, capture_output=True, text=True
+    )
+    assert (done.returncode, "Traceback" in done.stderr) == (0, False), done.stderr
+
+
+def test_a_user_s_spider_gets_pages_analysed_stored_and_exported_beside_its_own_items(serve, tmp_path):
+    shop = serve({f"/{n}": pages.product(f"Kettle K{n}", f"{n}9.90") for n in range(1, 5)})
     for price in ("29.90", "24.90"):
         shop.routes["/2"] = pages.product("Kettle K2", price)
-        done = subprocess.run(
-            [*command, "-s", f"FEEDS={json.dumps(FEEDS)}"],
-            cwd=tmp_path,
-            capture_output=True,
-            text=True,
-        )
-        assert (done.returncode, "Traceback" in done.stderr) == (0, False), done.stderr
+        crawl(shop, tmp_path)
     feed = read_feed(tmp_path / "all.jsonl")
     analysed = sorted((item for item in feed if "url" in item), key=lambda item: item["url"])
     assert [item for item in feed if "url" not in item] == [{"length": True, "stamped": True}] * 4
@@ -71,6 +72,18 @@ def test_a_user_s_spider_gets_pages_analysed_stored_and_exported_beside_its_own_
     assert [(one["query"], one["old"], one["new"]) for one in caes_json("changes")] == [
         ("kettles", "29.90", "24.90")
     ]
+
+
+def test_a_bot_challenge_reaches_the_user_s_feed_but_does_not_replace_the_stored_page(serve, tmp_path):
+    shop = serve({f"/{n}": pages.product(f"Kettle K{n}", f"{n}9.90") for n in range(1, 5)})
+    crawl(shop, tmp_path)
+    shop.routes["/2"] = "<title>Just a moment...</title><p>Checking your browser before you go on.</p>"
+    crawl(shop, tmp_path)
+    assert [item["problem"] for item in read_feed(tmp_path / "all.jsonl") if item.get("problem")] == [
+        "blocked"
+    ]
+    assert caes_json("show", f"{shop.url}/2")["product"]["price"] == "29.90"
+    assert caes_json("changes") == []
 
 
 def test_extract_takes_a_response_with_its_address_and_its_encoding():

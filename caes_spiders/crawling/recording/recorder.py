@@ -58,6 +58,11 @@ class Backlog:
     taken: asyncio.Event = field(default_factory=asyncio.Event)
 
 
+def unread_cause(item: PageItem) -> str | None:
+    """Return why a page must not replace the stored one. A user's own spider has no filter to drop a wall."""
+    return None if any(record["price"] for record in item.records) else item.problem
+
+
 class Recorder(Component):
     def __init__(self, crawl: Crawl) -> None:
         super().__init__(crawl)
@@ -86,7 +91,7 @@ class Recorder(Component):
 
     async def add_visit(self, item: PageItem) -> None:
         self.begin()
-        if not self.run:
+        if not self.run or unread_cause(item):
             return
         while self.backlog.size > MAX_BACKLOG:
             await self.backlog.taken.wait()
@@ -95,7 +100,9 @@ class Recorder(Component):
         self.backlog.size += len(html)
 
     def add_item(self, item: object) -> None:
-        if isinstance(item, PageItem):
+        if isinstance(item, PageItem) and (cause := unread_cause(item)):
+            self.add_drop(item.target, Drop(cause))
+        elif isinstance(item, PageItem):
             self.backlog.ended.append((item.target, None))
             self.add_outcome(Outcome(item.target.key, CrawledPage(**values_of(item))))
 
