@@ -64,7 +64,7 @@ def numbers_of(text: str) -> list[int]:
 
 
 def breadcrumbs(page: Page) -> str:
-    """Return the trail that leads to the page, with the words of its address."""
+    """Return the trail that leads to the page, with the words of its URL."""
     trails = (
         node for node in page.class_names.holding(TRAIL_STEMS) if "readcrumb" in page.outline.classes[node]
     )

@@ -14,7 +14,7 @@ MAX_NAME_LENGTH = 200
 
 @lru_cache(maxsize=8192)
 def says(key: str, name: str) -> bool:
-    """Tell whether a name or an address fits one of the patterns in posts.toml."""
+    """Tell whether a name or a URL fits one of the patterns in posts.toml."""
     return bool(name) and markup_pattern("posts", key).search(name[:MAX_NAME_LENGTH].lower()) is not None
 
 

@@ -8,7 +8,7 @@ from caes_spiders.content.templates import Match, Templates
 from caes_spiders.content.templates.sketch import Sketch, sketch_of
 from caes_spiders.extraction.stages import categorize, check_extractors, locate, measure, run_extractors
 from caes_spiders.page import Page
-from caes_spiders.page.sources import Source, page_from
+from caes_spiders.page.loading import Source, page_from
 from caes_spiders.schema.errors import CaesError
 from caes_spiders.schema.profile import Profile
 from caes_spiders.schema.result import Result

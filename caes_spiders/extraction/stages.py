@@ -15,7 +15,7 @@ from caes_spiders.classify.view import Categories, Reading, Structure, View
 from caes_spiders.content.headline import find_headline
 from caes_spiders.content.main_text import content_quality, find_content
 from caes_spiders.content.templates import Match
-from caes_spiders.content.writing.text import as_text
+from caes_spiders.content.writing.plain_text import as_text
 from caes_spiders.extraction.extractors import EXTRACTORS, ON_EVERY_PAGE, Step
 from caes_spiders.fields.metadata.authors import Authors
 from caes_spiders.fields.metadata.days import find_published
@@ -46,7 +46,7 @@ class Extraction:
 
 
 def measure(page: Page, profile: Profile) -> Structure:
-    """Return the page's address, its problem if it has one, and its structure."""
+    """Return the page's URL, its problem if it has one, and its structure."""
     counts = count_structure(page)
     layout = find_layout(counts, profile)
     return Structure(url=page.url, site=page.site, problem=find_problem(page), counts=counts, layout=layout)

@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 from caes_spiders.classify.view import View
 from caes_spiders.content.comments import comment_blocks
 from caes_spiders.content.main_text.features import TEASER_LENGTH
-from caes_spiders.content.writing.classes import nearest
-from caes_spiders.content.writing.text import as_text
+from caes_spiders.content.writing.node_search import nearest
+from caes_spiders.content.writing.plain_text import as_text
 from caes_spiders.fields.metadata.byline import MAX_BYLINE_LENGTH, byline_blocks
 from caes_spiders.fields.metadata.days import find_modified
 from caes_spiders.page import Inside, Page

@@ -1,4 +1,4 @@
-"""The address that a page claims as its own. Themes and plug-ins often get it wrong, so it is checked."""
+"""The URL that a page claims as its own. Themes and plug-ins often get it wrong, so it is checked."""
 
 import re
 from urllib.parse import SplitResult, parse_qsl, urlsplit
@@ -10,7 +10,7 @@ from caes_spiders.text.urls import site_of
 HOME_PATH = re.compile(
     r"(?:/[a-z]{2}(?:[-_][a-z]{2})?)?/?(?:(?:index|default|home)(?:\.\w+)?/?)?", re.IGNORECASE
 )
-# What a template leaves where it had no value, or had a whole address for a path.
+# What a template leaves where it had no value, or had a whole URL for a path.
 UNFILLED = re.compile(r"[{}<>]|%7B|/(?:undefined|null|None)/?$|^[^?]+/https?:/")
 # Parameters that say which page a script is to show, as in "product.php?id=5".
 NAMES_PAGE = re.compile(
@@ -21,7 +21,7 @@ NAMES_PAGE = re.compile(
 
 
 def find_canonical_url(page: Page) -> str | None:
-    """Return the address that the page claims, unless that is evidently another page's."""
+    """Return the URL that the page claims, unless that is evidently another page's."""
     claimed = claimed_url(page)
     if claimed is None or UNFILLED.search(claimed):
         return None
@@ -42,7 +42,7 @@ def find_canonical_url(page: Page) -> str | None:
 
 
 def claimed_url(page: Page) -> str | None:
-    """Return the canonical link's address or, with none, Open Graph's. Links that disagree claim nothing."""
+    """Return the canonical link's URL or, with none, Open Graph's. Links that disagree claim nothing."""
     tags = (link for link in page.declared.heads["link"] if "canonical" in link.get("rel").lower().split())
     links = {page.absolute(link.get("href")) for link in tags} - {None}
     if len(links) > 1:

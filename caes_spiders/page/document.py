@@ -166,7 +166,7 @@ class Page:
         return nodes[bisect_left(nodes, first) : bisect_left(nodes, end)] if nodes else []
 
     def absolute(self, reference: str | None) -> str | None:
-        """Return the http(s) address that a reference on this page leads to, if any."""
+        """Return the http(s) URL that a reference on this page leads to, if any."""
         return absolute_url(self.base_url, reference)
 
     def text_of(self, node: int) -> str:

@@ -1,4 +1,4 @@
-"""The address of a picture, wherever lazy loading has put it."""
+"""The URL of a picture, wherever lazy loading has put it."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -14,7 +14,7 @@ SET_MEMBER = re.compile(r"(?:^|,)\s*(\S{1,2000})\s+([\d.]{1,6})[wx]")
 DECORATION_WORDS = phrase_pattern("decoration", "words").pattern
 DECORATION = re.compile(rf"(?<![a-z])(?:{DECORATION_WORDS})(?![a-z])|gravatar|\.svg(?:\?|$)", re.IGNORECASE)
 DECORATION_STEMS = Stems([*phrases("decoration", "words"), "gravatar", ".svg"])
-# So much is read of a `srcset`, and of the end of an address.
+# So much is read of a `srcset`, and of the end of a URL.
 MAX_SET_LENGTH, FILE_NAME_LENGTH = 5000, 60
 MAX_CHOICES = 4
 # Pictures that declare fewer pixels than this, either way, are icons or trackers.
@@ -22,7 +22,7 @@ LEAST_SIZE = 48
 
 
 def image_url(page: Page, node: int) -> str | None:
-    """Return the address of an `img` node's picture, or None for an icon, a tracker or a placeholder."""
+    """Return the URL of an `img` node's picture, or None for an icon, a tracker or a placeholder."""
     outline = page.outline
     attributes = outline.attributes[node]
     sizes = [(attributes.get(name) or "").removesuffix("px")[:6] for name in ("width", "height")]
@@ -43,7 +43,7 @@ def names_decoration(url: str) -> bool:
 
 
 def sources_of(page: Page, node: int, lazy: list[str]) -> Iterator[str]:
-    """Yield a picture's addresses, likeliest first. Most pictures' sets need never be read."""
+    """Yield a picture's URLs, likeliest first. Most pictures' sets need never be read."""
     outline = page.outline
     yield from lazy
     if source := outline.attributes[node].get("src"):

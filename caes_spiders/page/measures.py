@@ -119,7 +119,7 @@ class Measures:
 
     @cached_property
     def links(self) -> list[tuple[int, str]]:
-        """Each link that has text, as its node and its address as written."""
+        """Each link that has text, as its node and its URL as written."""
         starts, stops, addresses = self.outline.starts, self.outline.stops, self.outline.values["href"]
         return [(node, addresses.get(node, "")) for node in self.link_nodes if stops[node] > starts[node]]
 
@@ -131,7 +131,7 @@ class Measures:
             for node, address in self.links
             if "//" in address and (host := LINK_HOST.match(address))
         ]
-        # A page with no address is taken to belong to the site that most of its links name.
+        # A page with no URL is taken to belong to the site that most of its links name.
         if not (own := self.own_sites - {None}):
             usual = Counter(site for _, site in links).most_common(1)
             own = {site for site, count in usual if 2 * count > len(self.links)}

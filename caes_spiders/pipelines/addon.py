@@ -8,7 +8,7 @@ from caes_spiders import settings as own_settings
 from caes_spiders.crawling.feeds.exporters import EXPORTERS
 from caes_spiders.crawling.items import PageItem
 from caes_spiders.export.formats import FORMATS
-from caes_spiders.page.sources import page_from
+from caes_spiders.page.loading import page_from
 
 # A user's own pipelines come after the analysis, so that they see it, and before storing, so they can drop.
 PIPELINES = {

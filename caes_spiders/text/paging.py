@@ -1,4 +1,4 @@
-"""What an address says of its place in a series of pages."""
+"""What a URL says of its place in a series of pages."""
 
 import re
 
@@ -18,11 +18,11 @@ def page_number(url: str) -> int | None:
 
 
 def place_in_series(url: str) -> tuple[int, int]:
-    """Return an address's page number and offset, which are 1 and 0 where it has none."""
+    """Return a URL's page number and offset, which are 1 and 0 where it has none."""
     offset = OFFSET.search(url[:MAX_ADDRESS_LENGTH])
     return page_number(url) or 1, int(offset[1]) if offset else 0
 
 
 def without_numbers(url: str) -> str:
-    """Return the letters that all pages of a series have in their addresses."""
+    """Return the letters that all pages of a series have in their URLs."""
     return re.sub(r"[\W\d_]|html?|php", "", PAGE_NUMBER.sub("", url[:MAX_ADDRESS_LENGTH]))

@@ -1,4 +1,4 @@
-"""Web addresses: which site they belong to, and their absolute form."""
+"""URLs: which site they belong to, and their absolute form."""
 
 import hashlib
 import re
@@ -48,7 +48,7 @@ def split_host(name: str, *, only_icann: bool = False) -> Host:
 
 
 def site_of(url: str | None) -> str | None:
-    """Return the registered domain of an address, or its host where it has none."""
+    """Return the registered domain of a URL, or its host where it has none."""
     try:
         host = urlsplit(url or "").hostname
     except ValueError:
@@ -65,7 +65,7 @@ def site_of_host(host: str) -> str:
 
 
 def absolute_url(base: str | None, reference: str | None) -> str | None:
-    """Return the http(s) address that a reference leads to, or None where it leads to none."""
+    """Return the http(s) URL that a reference leads to, or None where it leads to none."""
     if not reference or not (reference := reference.strip()):
         return None
     # Most links need no resolving, and urljoin is slow.
@@ -88,8 +88,8 @@ def plain_origin(url: str) -> str | None:
 
 
 def page_key(url: str) -> str:
-    """Return what all addresses of one page share, whatever their scheme, tracking or anchor."""
-    # Most addresses are canonical as they stand, and canonicalize_url is slow.
+    """Return what all URLs of one page share, whatever their scheme, tracking or anchor."""
+    # Most URLs are canonical as they stand, and canonicalize_url is slow.
     if plain := CANONICAL_URL.fullmatch(url):
         return hashlib.sha1(f"//{plain[1]}".encode()).hexdigest()
     from w3lib.url import canonicalize_url  # It loads Python's whole HTTP client, which few pages need.
@@ -109,12 +109,12 @@ def without_tracking(url: str) -> str:
 
 
 def site_named(text: str) -> str:
-    """Return the site that a user means by a name or an address."""
+    """Return the site that a user means by a name or a URL."""
     return site_of_host(host_named(text))
 
 
 def host_named(text: str) -> str:
-    """Return the host that a user means by a name or an address, less any "www." or "*." before it."""
+    """Return the host that a user means by a name or a URL, less any "www." or "*." before it."""
     typed = text.strip().removeprefix("*.")
     try:
         host = urlsplit(typed if "//" in typed else f"//{typed}").hostname or ""
@@ -145,7 +145,7 @@ def host_and_parents(host: str) -> list[str]:
 
 
 def is_listed(url: str, hosts: Set[str]) -> bool:
-    """Tell whether an address is on one of these hosts, or under one."""
+    """Tell whether a URL is on one of these hosts, or under one."""
     try:
         return bool(hosts) and not hosts.isdisjoint(host_and_parents(urlsplit(url).hostname or ""))
     except ValueError:

@@ -62,7 +62,7 @@ def read_table(path: Path, sign: re.Pattern[str]) -> str:
 
 
 def read_sheets(path: Path) -> dict[str, str]:
-    import openpyxl  # type: ignore[import-untyped]
+    import openpyxl
 
     with zipfile.ZipFile(path) as archive:
         if sum(part.file_size for part in archive.infolist()) > MAX_FILE_BYTES:

@@ -14,7 +14,7 @@ from sklearn.linear_model import LogisticRegression
 
 from caes_spiders.classify.page_type.features import Evidence
 from caes_spiders.classify.page_type.model import DAMPING, MAIN_TYPES, number_row
-from caes_spiders.classify.page_type.tokens import FIELDS
+from caes_spiders.classify.page_type.word_fields import FIELDS
 from caes_spiders.page.tokens import BUCKETS
 from caes_spiders.scoring.model_files import save_model
 from caes_spiders.training.composed import composed_examples

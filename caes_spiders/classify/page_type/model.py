@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 
 from caes_spiders.classify.page_type.features import Evidence
-from caes_spiders.classify.page_type.tokens import FIELDS
+from caes_spiders.classify.page_type.word_fields import FIELDS
 from caes_spiders.schema.result import PAGE_TYPES
 from caes_spiders.scoring.model_files import load_model, widened
 from caes_spiders.scoring.predictors import Floats

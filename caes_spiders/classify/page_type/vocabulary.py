@@ -1,4 +1,4 @@
-"""How many of the words in `data/type_words.toml` a page's address and text use."""
+"""How many of the words in `data/type_words.toml` a page's URL and text use."""
 
 import re
 from collections import Counter

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from caes_spiders.content.writing.classes import nearest
+from caes_spiders.content.writing.node_search import nearest
 from caes_spiders.page import Inside, Page
 from caes_spiders.text.data import phrase_pattern
 

@@ -28,7 +28,7 @@ class Sketch(NamedTuple):
     texts: Hashes
     """One for each piece, in page order."""
     identity: Hashes
-    """Of the address and of the whole text: a page that shares either with another is the same page."""
+    """Of the URL and of the whole text: a page that shares either with another is the same page."""
 
 
 def sketch_of(page: Page) -> Sketch:

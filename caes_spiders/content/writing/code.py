@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import cache
 from itertools import islice
 
-from caes_spiders.content.writing.classes import nearest, outermost, with_class
+from caes_spiders.content.writing.node_search import nearest, outermost, with_class
 from caes_spiders.page import Inside, Page
 from caes_spiders.text.data import load_data
 

@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from caes_spiders.content.writing.classes import nearest
+from caes_spiders.content.writing.node_search import nearest
 from caes_spiders.page import Page
 
 MARK = re.compile(r"[\[(]?\s*((?:[a-z]{1,5} )?\d{1,4}|[a-z]|[ivx]{1,5}|[*†‡§]{1,3})\s*[\])]?\.?")

@@ -4,7 +4,7 @@ import re
 from html import escape
 from typing import NamedTuple
 
-from caes_spiders.content.writing.classes import outermost, with_class
+from caes_spiders.content.writing.node_search import outermost, with_class
 from caes_spiders.page import Element, Inside, Page
 from caes_spiders.schema.plain import plain_value
 from caes_spiders.text.data import load_data

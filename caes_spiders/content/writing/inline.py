@@ -4,8 +4,8 @@ import re
 import unicodedata
 from dataclasses import dataclass
 
-from caes_spiders.content.writing.classes import nearest
 from caes_spiders.content.writing.formulas import DELIMITED, Formula
+from caes_spiders.content.writing.node_search import nearest
 from caes_spiders.content.writing.notation import Notation
 from caes_spiders.page import Inside, Page
 from caes_spiders.page.outline import folded

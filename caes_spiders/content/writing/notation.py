@@ -6,11 +6,11 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from caes_spiders.content.writing.classes import nearest, outermost, with_class
 from caes_spiders.content.writing.code import find_listings
 from caes_spiders.content.writing.code_lines import listing_text
 from caes_spiders.content.writing.footnotes import MARK, find_footnotes
 from caes_spiders.content.writing.formulas import Formula, find_formulas
+from caes_spiders.content.writing.node_search import nearest, outermost, with_class
 from caes_spiders.page import Block, Inside, Page
 from caes_spiders.text.data import load_data
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from caes_spiders.content.writing.classes import nearest
+from caes_spiders.content.writing.node_search import nearest
 from caes_spiders.page import FURNITURE, Inside, Page
 from caes_spiders.page.images import image_url
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from caes_spiders.content.writing.classes import nearest
+from caes_spiders.content.writing.node_search import nearest
 from caes_spiders.content.writing.notation import Notation
 from caes_spiders.page import Inside, Page
 

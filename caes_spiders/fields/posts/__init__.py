@@ -8,7 +8,7 @@ from caes_spiders.classify.view import View
 from caes_spiders.content.comments import comment_blocks
 from caes_spiders.content.works import written_works
 from caes_spiders.content.writing.markdown import as_markdown
-from caes_spiders.content.writing.text import as_text
+from caes_spiders.content.writing.plain_text import as_text
 from caes_spiders.fields.posts.bodies import Body
 from caes_spiders.fields.posts.bylines import LIKELY, Bylines
 from caes_spiders.fields.posts.quotations import own_blocks

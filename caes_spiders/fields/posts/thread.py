@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from caes_spiders.content.comments import name_of, says
-from caes_spiders.content.writing.classes import outermost
+from caes_spiders.content.writing.node_search import outermost
 from caes_spiders.fields.posts.bodies import BYLINE_REACH, Body, read_body
 from caes_spiders.fields.posts.bylines import Bylines
 from caes_spiders.page import FURNITURE, Inside, Page

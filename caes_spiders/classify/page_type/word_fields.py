@@ -59,7 +59,7 @@ def find_tokens(reading: Reading, heading: str, labels: dict[int, str]) -> dict[
 
 
 def address_words(url: str) -> list[str]:
-    """Return the words of an address and the shapes of its steps. The site's own name says nothing."""
+    """Return the words of a URL and the shapes of its steps. The site's own name says nothing."""
     if not (parts := re.match(r"https?://([^/?#]*)([^?#]*)\??([^#]*)", unquote(url[:500]).lower())):
         return []
     host, path, query = parts.groups()
