@@ -9,6 +9,7 @@ from caes_spiders.demo.catalogue import catalogue
 
 Answer = tuple[int, str, str]
 
+SITEMAPS = "http://www.sitemaps.org/schemas/sitemap/0.9"
 templates = Environment(loader=PackageLoader(__package__), autoescape=True, trim_blocks=True)
 
 
@@ -23,8 +24,4 @@ def missing(status: int) -> Answer:
 def sitemap(origin: str, paths: Iterable[str], *, is_index: bool = False) -> Answer:
     root, entry = ("sitemapindex", "sitemap") if is_index else ("urlset", "url")
     entries = "".join(f"<{entry}><loc>{origin}{path}</loc></{entry}>" for path in paths)
-    return (
-        200,
-        "application/xml",
-        f'<{root} xmlns="http://www.sitemaps.org/schemas/sitemap/0.9">{entries}</{root}>',
-    )
+    return 200, "application/xml", f'<{root} xmlns="{SITEMAPS}">{entries}</{root}>'

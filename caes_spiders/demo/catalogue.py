@@ -49,14 +49,14 @@ def matches(query: str, name: str, kind: str) -> bool:
 
 
 def search_results(query: str) -> list[str]:
-    """Return the addresses for a query, in which `site:` narrows the sites."""
+    """Return the URLs for a query, in which `site:` narrows the sites."""
     sites, words = re.findall(r"site:(\S+)", query), re.sub(r"site:\S+", "", query)
-    found = list(matching_addresses(words))
+    found = list(matching_urls(words))
     results = [*found[:3], *BROKEN, *found[3:]] if found else []
     return [url for url in results if all(f"//{site}" in url for site in sites)]
 
 
-def matching_addresses(query: str) -> Iterator[str]:
+def matching_urls(query: str) -> Iterator[str]:
     for review in catalogue()["reviews"]:
         if matches(query, f"{review['subject']} review", review["kind"]):
             yield f"http://benchnotes.{DOMAIN}/reviews/{slug(review['subject'])}"

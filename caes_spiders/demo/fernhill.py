@@ -8,20 +8,17 @@ from caes_spiders.demo.answers import Answer, missing, page, sitemap
 from caes_spiders.demo.catalogue import demo_data, slug
 
 ORIGIN = f"http://fernhill.{DOMAIN}"
+SHOP = demo_data("fernhill")
 LIST_SIZE = 4
-
-
-def stock() -> dict[str, Any]:
-    return demo_data("fernhill")
 
 
 def products() -> list[dict[str, Any]]:
     listed = []
-    for number, row in enumerate(stock()["products"], 1):
+    for number, row in enumerate(SHOP["products"], 1):
         product = dict(zip(("name", "collection", "price", "material", "weight"), row, strict=True))
-        sizes = stock()["sizes"] if product["collection"] != "accessories" else []
+        sizes = SHOP["sizes"] if product["collection"] != "accessories" else []
         variants = [
-            {"size": size, "price": product["price"] + stock()["surcharge"] * (size == sizes[-1])}
+            {"size": size, "price": product["price"] + SHOP["surcharge"] * (size == sizes[-1])}
             for size in sizes
         ]
         listed.append(
@@ -33,8 +30,8 @@ def products() -> list[dict[str, Any]]:
 def answer(path: str, fields: dict[str, str]) -> Answer:
     paths = {
         "products": [product["path"] for product in products()],
-        "collections": [f"/collections/{name}" for name in stock()["collections"]],
-        "pages": [f"/pages/{name}" for name in stock()["pages"]],
+        "collections": [f"/collections/{name}" for name in SHOP["collections"]],
+        "pages": [f"/pages/{name}" for name in SHOP["pages"]],
     }
     sitemaps = {f"/sitemap_{kind}_1.xml": listed for kind, listed in paths.items()}
     if path == "/robots.txt":
@@ -44,12 +41,12 @@ def answer(path: str, fields: dict[str, str]) -> Answer:
     if path in sitemaps:
         return sitemap(ORIGIN, sitemaps[path])
     if path in paths["pages"]:
-        return page("fernhill", heading=path.rpartition("/")[2].title(), **stock() | {"products": []})
+        return page("fernhill", heading=path.rpartition("/")[2].title(), **SHOP | {"products": []})
     if path == "/" or path in paths["collections"]:
         return list_page(path, fields)
     for product in products():
         if path in (product["path"], f"/collections/{product['collection']}{product['path']}"):
-            return page("fernhill", heading=product["name"], product=product, origin=ORIGIN, **stock())
+            return page("fernhill", heading=product["name"], product=product, origin=ORIGIN, **SHOP)
     return missing(404)
 
 
@@ -59,9 +56,9 @@ def list_page(path: str, fields: dict[str, str]) -> Answer:
     number = int(fields["page"]) if fields.get("page", "").isdecimal() else 1
     return page(
         "fernhill",
-        heading=stock()["collections"].get(collection, "New this season"),
+        heading=SHOP["collections"].get(collection, "New this season"),
         cards=listed[(number - 1) * LIST_SIZE :][:LIST_SIZE],
         following=len(listed) > number * LIST_SIZE and f"{path}?page={number + 1}",
         visit=secrets.token_hex(5),
-        **stock(),
+        **SHOP,
     )

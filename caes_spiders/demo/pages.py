@@ -1,10 +1,10 @@
-"""Each address of the sample web, as a status, a content type and a body."""
+"""Each URL of the sample web, as a status, a content type and a body."""
 
 from urllib.parse import urlencode
 
-from caes_spiders.demo import DOMAIN, fernhill, handbook
+from caes_spiders.demo import DOMAIN, fernhill
 from caes_spiders.demo.answers import Answer, missing, page, templates
-from caes_spiders.demo.catalogue import catalogue, matches, offers_of, slug
+from caes_spiders.demo.catalogue import catalogue, demo_data, matches, offers_of, slug
 
 LIST_SIZE = 3
 SEARCH_FIELDS = {"kestrel": "q", "marlow": "term", "sykorka": "slovo", "flicker": "q"}
@@ -19,8 +19,9 @@ def answer(host: str, path: str, fields: dict[str, str]) -> Answer:
         return 200, "text/plain", "User-agent: *\nDisallow: /basket\n"
     if site in catalogue()["shops"]:
         return shop_page(site, path, fields.get(SEARCH_FIELDS[site], ""), number)
-    if site == "handbook":
-        return handbook.answer(path)
+    # The handbook has no sitemap, so a crawl goes by its menu.
+    if site == "handbook" and path in (chapters := demo_data("handbook")):
+        return page("handbook", chapters=chapters, chapter=chapters[path])
     if site == "vault":
         return page("notice", title="Just a moment...", text="Checking your browser before you go on.")
     for review in catalogue()["reviews"] if site == "benchnotes" else ():

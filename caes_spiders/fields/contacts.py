@@ -3,8 +3,9 @@
 import re
 from urllib.parse import unquote
 
+from babel.core import get_global
+
 from caes_spiders.classify.view import View
-from caes_spiders.text.data import load_data
 
 EMAIL = re.compile(r"(?<![\w.+-])[\w.+-]{1,64}@(?:[\w-]{1,63}\.){1,5}[^\W\d_]{2,24}\b")
 FILE_NAME = re.compile(r"\.(?:png|jpe?g|gif|webp|svg)$")
@@ -15,33 +16,26 @@ MAX_TEXT_LENGTH = 50_000
 
 def find_contacts(view: View) -> list[str]:
     """Return e-mail addresses in lower case, then phone numbers in E.164 form."""
-    import phonenumbers  # slow to load, and seldom asked for
+    page = view.page
+    urls = [url for url in page.values_of("href").values() if url.lower().startswith(("mailto:", "tel:"))]
+    lines = [unquote(url.partition(":")[2].partition("?")[0]) for url in urls]
+    lines += [line for block in page.blocks for _, line in page.lines_of(block)]
+    phones = phones_in(" ; ".join(filter(MANY_DIGITS.search, lines))[:MAX_TEXT_LENGTH], view)
+    emails = emails_in("\n".join(line for line in lines if "@" in line))
+    return list(dict.fromkeys([*emails, *phones.values()]))
 
-    page, language = view.page, view.language
-    addresses = (page.attribute(node, "href") for node in page.nodes("a"))
-    links = [
-        unquote(address.partition(":")[2].partition("?")[0])
-        for address in addresses
-        if address.lower().startswith(("mailto:", "tel:"))
-    ]
-    lines = links + [line for block in page.blocks for _, line in page.lines_of(block)]
-    emails = [
-        email.lower()
-        for line in lines
-        if "@" in line
-        for email in EMAIL.findall(line)
-        if not FILE_NAME.search(email)
-    ]
-    ending = (page.site or "").rsplit(".", 1)[-1].upper().replace("UK", "GB")
-    country = (
-        ending
-        if ending in phonenumbers.SUPPORTED_REGIONS
-        else load_data("contacts")["countries"].get(language or "", (language or "").upper())
-    )
-    matches = phonenumbers.PhoneNumberMatcher(
-        " ; ".join(filter(MANY_DIGITS.search, lines))[:MAX_TEXT_LENGTH], country
-    )
-    phones = [
-        phonenumbers.format_number(match.number, phonenumbers.PhoneNumberFormat.E164) for match in matches
-    ]
-    return list(dict.fromkeys(emails + phones))
+
+def emails_in(text: str) -> list[str]:
+    return [email.lower() for email in EMAIL.findall(text) if not FILE_NAME.search(email)]
+
+
+def phones_in(text: str, view: View) -> dict[str, str]:
+    """Return each number as written, with its E.164 form. The domain or the language gives the country."""
+    if not MANY_DIGITS.search(text):
+        return {}
+    from phonenumbers import SUPPORTED_REGIONS, PhoneNumberFormat, PhoneNumberMatcher, format_number
+
+    ending = (view.page.site or "").rpartition(".")[2].upper().replace("UK", "GB")
+    likeliest = str(get_global("likely_subtags").get(view.language or "", ""))[-2:]  # "da" gives "da_Latn_DK"
+    matches = PhoneNumberMatcher(text, ending if ending in SUPPORTED_REGIONS else likeliest)
+    return {match.raw_string: format_number(match.number, PhoneNumberFormat.E164) for match in matches}

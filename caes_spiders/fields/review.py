@@ -25,21 +25,11 @@ def find_review(view: View) -> Review | None:
     page, markup = view.page, view.page.declared
     reviews = markup.of_type("Review", "CriticReview")
     item = reviews[0] if len({text_at(review, "author") for review in reviews}) == 1 else {}
-    reviewed = next(
-        (
-            text_at(p, "name")
-            for p in markup.of_type("Product")
-            if any(r is item for r in markup.parts(p, "review"))
-        ),
-        None,
-    )
+    owners = (one for one in markup.of_type("Product") if id(item) in map(id, markup.parts(one, "review")))
+    reviewed = text_at(next(owners, {}), "name")
     stated = next(iter(markup.parts(item, "reviewRating")), {})
-    rating = number_at(stated, "ratingValue")
-    rating, best = (
-        (rating, number_at(stated, "bestRating") or usual_scale(rating))
-        if rating
-        else shown_rating(page, view.content)
-    )
+    rating, best = number_at(stated, "ratingValue"), number_at(stated, "bestRating")
+    rating, best = (rating, best or usual_scale(rating)) if rating else shown_rating(page, view.content)
     review = Review(
         subject=text_at(item, "itemReviewed") or reviewed or subject_of(view.title or ""),
         rating=rating,
@@ -89,11 +79,8 @@ def shown_rating(page: Page, content: Content) -> tuple[float | None, float | No
 
 
 def declared_points(page: Page, review: Thing, name: str) -> list[str]:
-    points = (
-        point
-        for notes in page.declared.parts(review, name)
-        for point in page.declared.parts(notes, "itemListElement")
-    )
+    parts = page.declared.parts
+    points = (one for notes in parts(review, name) for one in parts(notes, "itemListElement"))
     return list(filter(None, (text_at(point, "name") for point in points)))[:MAX_POINTS]
 
 
@@ -109,12 +96,9 @@ def shown_points(page: Page, kind: str) -> list[str]:
             continue
         points, path = [], page.tag_paths[blocks[index + 1].node]
         for block in blocks[index + 1 : index + 1 + MAX_POINTS]:
-            ends = (
-                is_heading_of("pros", block.text)
-                or is_heading_of("cons", block.text)
-                or outline.flags[block.node] & Inside.HEADING
-            )
-            if ends or page.tag_paths[block.node] != path or len(block.text) > MAX_POINT_LENGTH:
+            is_heading = outline.flags[block.node] & Inside.HEADING or is_heading_of("pros", block.text)
+            is_alike = page.tag_paths[block.node] == path and len(block.text) <= MAX_POINT_LENGTH
+            if is_heading or is_heading_of("cons", block.text) or not is_alike:
                 break
             points += [point for _, line in page.lines_of(block) if (point := line.lstrip("+-–•✓✗ "))]
         if points:
@@ -126,24 +110,14 @@ def shown_verdict(page: Page) -> str | None:
     pattern, blocks = word_pattern("reviews", "verdict"), page.blocks
     for index, block in enumerate(blocks):
         flags = page.outline.flags[page.outline.run_nodes[block.start]]
-        if flags & Inside.LINK or (
-            not flags & (Inside.HEADING | Inside.EMPHASIS) and len(block.text) > PLAIN_LABEL_LENGTH
-        ):
+        is_label = flags & (Inside.HEADING | Inside.EMPHASIS) or len(block.text) <= PLAIN_LABEL_LENGTH
+        if flags & Inside.LINK or not is_label:
             continue
         if found := pattern.search(block.text[:MAX_HEADING_LENGTH].lower()):
-            inline = (
-                block.text[found.end() :].lstrip(" :–—-")
-                if not flags & Inside.HEADING and found.start() < VERDICT_START
-                else ""
-            )
-            texts = (
-                inline,
-                *(
-                    later.text
-                    for later in blocks[index + 1 : index + 1 + VERDICT_BLOCKS]
-                    if not page.outline.flags[later.node] & Inside.LIST
-                ),
-            )
+            is_inline = not flags & Inside.HEADING and found.start() < VERDICT_START
+            later = blocks[index + 1 : index + 1 + VERDICT_BLOCKS]
+            texts = [block.text[found.end() :].lstrip(" :–—-")] if is_inline else []
+            texts += [one.text for one in later if not page.outline.flags[one.node] & Inside.LIST]
             if verdict := next((text for text in texts if len(text) >= LEAST_VERDICT_LENGTH), None):
                 return verdict
     return None

@@ -58,9 +58,8 @@ def summarize(view: View) -> str | None:
 def page_sentences(page: Page, content: Content) -> list[str]:
     sentences: list[str] = []
     for block in (page.blocks[index] for index in content.kept):
-        if len(sentences) < MAX_SENTENCES and not page.outline.flags[block.node] & (
-            Inside.HEADING | Inside.PRE
-        ):
+        is_prose = not page.outline.flags[block.node] & (Inside.HEADING | Inside.PRE)
+        if is_prose and len(sentences) < MAX_SENTENCES:
             whole = (one for one in split_sentences(block.text[:MAX_BLOCK_LENGTH]) if CLOSED.search(one[-2:]))
             sentences += (
                 one for one in whole if len(one.encode()) >= LEAST_LENGTH and len(one) <= MAX_LENGTH

@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator
+from itertools import islice
 
 from caes_spiders.content.main_text.selection import Content
 from caes_spiders.fields.attributes.groups import Pair, pair_groups
@@ -86,14 +87,9 @@ def is_specification(page: Page, content: Content, group: list[Pair], rows: int)
     """Tell a list of properties from a basket, opening hours, a form or reviewers' details."""
     if not group or 2 * len(group) < rows or 2 * len({pair.name for pair in group}) <= len(group):
         return False
-    nodes = [
-        group[0].node,
-        *(above for above, _ in zip(page.ancestors(group[0].node), range(NAMING_REACH), strict=False)),
-    ]
-    named = any(
-        SPECIFICATION_NAME.occur_in(f"{page.outline.classes[n][:100]} {page.attribute(n, 'id')}")
-        for n in nodes
-    )
+    nodes = (group[0].node, *islice(page.ancestors(group[0].node), NAMING_REACH))
+    names = (f"{page.outline.classes[node][:100]} {page.attribute(node, 'id')}" for node in nodes)
+    named = any(map(SPECIFICATION_NAME.occur_in, names))
     score = max(content.scores[page.blocks_of(pair.node).start] for pair in group)
     if group[0].source == "rows" and (len(group) < (2 if named else 3) or is_other_rows(page, group, score)):
         return False

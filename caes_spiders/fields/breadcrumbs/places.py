@@ -5,16 +5,13 @@ from collections.abc import Iterator
 
 from caes_spiders.fields.breadcrumbs.crumbs import ARROWS, WORDS
 from caes_spiders.page import Inside, Page
+from caes_spiders.text.data import load_data
 from caes_spiders.text.stems import Stems, holding
 from caes_spiders.text.wording import plain_form
 
-# What programmers call a trail. The last two must be whole words.
-TRAIL_NAMES = (
-    "crumb", "bread", "brotkr", "broetkr", "ariane", "migas", "bricio", "kruimel", "drobec", "okruszk",
-    "pankuzu", "topicpath", "pathway", "youarehere", "you-are-here", "trail", "path",
-)  # fmt: skip
-TRAIL_NAME = re.compile("|".join(TRAIL_NAMES[:-2]) + r"|(?<![a-z])(?:trail|path)(?![a-z])")
-TRAIL_STEMS = Stems(TRAIL_NAMES)
+NAMES = load_data("breadcrumbs")["markup"]
+TRAIL_NAME = re.compile("|".join(NAMES["stems"]) + rf"|(?<![a-z])(?:{'|'.join(NAMES['words'])})(?![a-z])")
+TRAIL_STEMS = Stems(NAMES["stems"] + NAMES["words"])
 NAMING_ATTRIBUTES = ("id", "aria-label", "itemtype", "itemprop", "data-testid")
 HOLDER_TAGS = frozenset({"nav", "div", "ol", "ul", "li", "p", "span", "section", "td", "table"})
 SEPARATOR_STARTS = (*ARROWS, "/", "\\", "::")

@@ -99,7 +99,7 @@ def is_believed(mentions: list[Mention], text: Text) -> bool:
 
 
 def is_in_lower_case(words: str, text: str) -> bool:
-    """Tell whether the text has these as ordinary words, outside addresses."""
+    """Tell whether the text has these as ordinary words, outside URLs."""
     return words in text and re.search(rf"(?<![\w./@]){re.escape(words)}(?![\w/]|\.\w)", text) is not None
 
 

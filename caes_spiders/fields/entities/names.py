@@ -5,20 +5,17 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache, lru_cache
 
-import regex
-
+from caes_spiders.fields.metadata.names import is_personal
 from caes_spiders.page import Page
 from caes_spiders.page.declared import as_list, text_at
 from caes_spiders.schema.result import Result
 from caes_spiders.schema.taught import EntityType, KnownEntity
 from caes_spiders.text.data import load_data, phrase_pattern, phrases
-from caes_spiders.text.words import FIRST_UNSPACED
 
-MAX_NAME_LENGTH, MAX_PERSON_WORDS = 100, 4
+MAX_NAME_LENGTH, MAX_ALIASES = 100, 5
 # Of each type. A list page declares hundreds of products.
 MAX_DECLARED = 30
 NO_NAME = re.compile(r"https?:|www\.|[@|<{]| [-–] .* [-–] ")
-PERSON_WORD = regex.compile(r"\p{L}[\p{L}\p{M}'’.-]*")
 MARKS = re.compile("[®™©]")
 
 
@@ -37,7 +34,7 @@ def legal_form() -> re.Pattern[str]:
 def page_entities(page: Page, result: Result) -> list[KnownEntity]:
     """Return each name once. Of two types for one name, the first stands: a shop's own brand is a brand."""
     found: dict[str, KnownEntity] = {}
-    for name, kind, aliases in (*extracted_names(result), *declared_names(page)):
+    for name, kind, aliases in stated_names(page, result):
         if name and (entity := as_entity(name, kind, aliases)):
             known = found.setdefault(entity.name.lower(), entity)
             if aliases:
@@ -45,13 +42,10 @@ def page_entities(page: Page, result: Result) -> list[KnownEntity]:
     return list(found.values())
 
 
-def extracted_names(result: Result) -> Iterator[tuple[str | None, EntityType, tuple[str, ...]]]:
+def stated_names(page: Page, result: Result) -> Iterator[tuple[str | None, EntityType, tuple[str, ...]]]:
     if result.product and result.page_type == "product":
         yield result.product["brand"], "brand", ()
         yield result.product["name"], "product", ()
-
-
-def declared_names(page: Page) -> Iterator[tuple[str | None, EntityType, tuple[str, ...]]]:
     declared, kinds = page.declared, types_by_schema()
     properties = load_data("entities")["schema"]["properties"]
     # Sites that sign their articles with their own name declare it as a person too.
@@ -60,11 +54,8 @@ def declared_names(page: Page) -> Iterator[tuple[str | None, EntityType, tuple[s
     ):
         for thing in declared.items_by_type[schema_type][:MAX_DECLARED]:
             others = (*as_list(thing.get("alternateName")), *as_list(thing.get("legalName")))
-            yield (
-                text_at(thing, "name"),
-                kinds[schema_type],
-                tuple(one for one in others if isinstance(one, str))[:5],
-            )
+            aliases = tuple(one for one in others if isinstance(one, str))[:MAX_ALIASES]
+            yield text_at(thing, "name"), kinds[schema_type], aliases
     for thing in declared.items[: 4 * MAX_DECLARED]:
         for name in sorted(properties.keys() & thing.keys()):
             yield text_at(thing, name), properties[name], ()
@@ -74,29 +65,17 @@ def declared_names(page: Page) -> Iterator[tuple[str | None, EntityType, tuple[s
 
 
 def as_entity(name: str, kind: EntityType, aliases: tuple[str, ...] = ()) -> KnownEntity | None:
-    """Return the entity, unless its name is none, such as "Unbranded", "admin" or an address."""
+    """Return the entity, unless its name is none, such as "Unbranded", "admin" or a URL."""
     name = " ".join(MARKS.sub("", name).split())
     is_name = 1 < len(name) <= MAX_NAME_LENGTH and any(map(str.isalpha, name)) and not NO_NAME.search(name)
-    if (
-        not is_name
-        or name.lower() in phrases("entities", "no_names")
-        or (kind == "person" and not is_person(name))
-    ):
-        return None
-    return KnownEntity(name, kind, aliases)
+    is_name = is_name and name.lower() not in phrases("entities", "no_names")
+    return KnownEntity(name, kind, aliases) if is_name and (kind != "person" or is_person(name)) else None
 
 
 def is_person(name: str) -> bool:
-    words = name.split()
-    is_capitalised = not words[0][0].islower() and not words[-1][0].islower()
-    is_unspaced = len(words) == 1 and name[0] >= FIRST_UNSPACED
-    return (
-        (1 < len(words) <= MAX_PERSON_WORDS or is_unspaced)
-        and is_capitalised
-        and all(PERSON_WORD.fullmatch(word) for word in words)
-        and not any(word.lower() in phrases("entities", "not_people") or word == "and" for word in words)
-        and not legal_form().search(name)
-    )
+    other_words = {"and", *phrases("entities", "not_people")}
+    is_plain = "," not in name and other_words.isdisjoint(name.lower().split())
+    return is_plain and is_personal(name) and not legal_form().search(name)
 
 
 @lru_cache(maxsize=4096)

@@ -5,7 +5,7 @@ from collections import defaultdict
 from urllib.parse import urldefrag
 
 from caes_spiders.fields.candidates import Candidate, load_scorer
-from caes_spiders.fields.next_page.addresses import address_features
+from caes_spiders.fields.next_page.continuation import url_features
 from caes_spiders.fields.next_page.links import paging_links
 from caes_spiders.page import Page
 from caes_spiders.schema.profile import Profile
@@ -17,13 +17,13 @@ FRONT_PAGE = re.compile(r"https?://[^/?]+/?")
 
 
 def find_next_page(page: Page, profile: Profile) -> str | None:
-    """Return the address of the page that continues this one. Another post or product does not."""
+    """Return the URL of the page that continues this one. Another post or product does not."""
     candidates = next_page_candidates(page)
     return load_scorer("next_page", profile.models).value("next_page", candidates) if candidates else None
 
 
 def next_page_candidates(page: Page) -> list[Candidate]:
-    """Return each address that a paging link leads to, with what speaks for and against it."""
+    """Return each URL that a paging link leads to, with what speaks for and against it."""
     here = urldefrag(page.address or "").url
     following = (page_number(here) or 1) + 1
     cues: dict[str, set[str]] = defaultdict(set)
@@ -35,7 +35,7 @@ def next_page_candidates(page: Page) -> list[Candidate]:
     candidates = []
     for url, found in cues.items():
         if url != here and (page.site is None or site_of(url) == page.site):
-            features = dict.fromkeys(found, 1.0) | address_features(url, here)
+            features = dict.fromkeys(found, 1.0) | url_features(url, here)
             if "after current" in found and "number follows" in features:
                 features |= {"counts on": 1.0, "another id": 0.0}
             # Blogs list their newest posts first, so their themes call the link to older ones "previous".

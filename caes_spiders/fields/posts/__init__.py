@@ -18,7 +18,7 @@ from caes_spiders.page.declared import text_at
 from caes_spiders.schema.result import Post
 from caes_spiders.text.letters import letters_of
 
-# The content model takes many a reply for a comment, so no block counts as surer noise than this.
+# The content model often takes a reply for a comment, which it drops, so a block's score is at least this.
 LEAST_SCORE = 0.15
 # An opening post has a block this long, and its byline within this many blocks of it or of the headline.
 OPENING_LENGTH, OPENING_REACH = 60, 8
@@ -82,17 +82,11 @@ def is_opening(view: View, first: Body) -> bool:
     page = view.page
     declared = [letters_of(text_at(work, "articleBody", "text") or "") for work in written_works(page)]
     declared += [letters_of(page.declared.meta.get(tag, "")) for tag in ("og:description", "description")]
-    opening = letters_of(" ".join(page.blocks[block].text for block in first.blocks[:OPENING_REACH]))[
-        :OPENING_LETTERS
-    ]
-    is_quotation = (
-        page.outline.flags[page.blocks[first.blocks[0]].node] & ~page.outline.flags[first.node] & Inside.QUOTE
-    )
-    return (
-        not is_quotation
-        and len(opening) == OPENING_LETTERS
-        and any(text.startswith(opening) for text in declared)
-    )
+    texts = (page.blocks[block].text for block in first.blocks[:OPENING_REACH])
+    opening = letters_of(" ".join(texts))[:OPENING_LETTERS]
+    inside = page.outline.flags[page.blocks[first.blocks[0]].node] & ~page.outline.flags[first.node]
+    is_telling = len(opening) == OPENING_LETTERS and not inside & Inside.QUOTE
+    return is_telling and any(text.startswith(opening) for text in declared)
 
 
 def opening_post(view: View, thread: Thread, end: int) -> Body | None:

@@ -16,7 +16,7 @@ SIGNS_AT_END = re.compile(r"\W*$")
 FIRST_SIGN_OR_WORD = re.compile(r" ?(?:[^\w ]+ ?|\w+)")
 PARTS = re.compile(r"(\d+(?:[.,]\d+)*)|([^\W\d]+)|(.)")
 WORD_OR_SIGN = re.compile(r"\w+|[^\w\s]")
-# That of a time or an address ends no label.
+# The colon in 10:30 or https:// does not end a label.
 COLON = re.compile(r"(?<!\d):(?!//)|:(?!\d\d\b|//)|：")
 MAX_SHAPE_LENGTH = 60
 SEPARATORS = " :：,;|·•"
@@ -106,11 +106,9 @@ def start_after(text: str, cut: Cut) -> int | None:
     for first in firsts[:1] if is_label else firsts:
         if found := lead_pattern(tuple(words[first:]), cut.lead.endswith(" ")).search(text):
             return found.end()
-    ends = (
-        [found.end() for found in re.finditer(f"{re.escape(signs)} ?", text)]
-        if signs and not is_label
-        else []
-    )
+    if is_label or not signs:
+        return None
+    ends = [found.end() for found in re.finditer(f"{re.escape(signs)} ?", text)]
     return ends[min(cut.earlier_signs, len(ends) - 1)] if ends else None
 
 
@@ -138,11 +136,8 @@ def end_before(text: str, start: int, place: Place) -> int | None:
 def take_by_shape(text: str, example: str) -> Taken | None:
     """Return the part of a text that is made like the example, if that has a number to know it by."""
     found = shape_pattern(example).search(text) if any(map(str.isdigit, example)) else None
-    return (
-        Taken(found[0], text[: found.start()], lead_found=False)
-        if found
-        else Taken(text, "", lead_found=False)
-    )
+    value, opening = (found[0], text[: found.start()]) if found else (text, "")
+    return Taken(value, opening, lead_found=False)
 
 
 @lru_cache(maxsize=256)

@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Sequence
+from itertools import takewhile
 from math import log, log1p
+from operator import eq
 
 from caes_spiders.fields.asked.named.terms import known_labels, terms_for
 from caes_spiders.fields.asked.taught.cuts import Taken, shape_of
@@ -143,10 +145,7 @@ def example_features(name: str, place: Place) -> Features:
 
 def shared_start(first: Sequence[object], second: Sequence[object]) -> float:
     """Return the share of the longer one with which both begin."""
-    same = next(
-        (n for n, (a, b) in enumerate(zip(first, second, strict=False)) if a != b),
-        min(len(first), len(second)),
-    )
+    same = sum(takewhile(bool, map(eq, first, second)))
     return same / max(len(first), len(second)) if first or second else 1.0
 
 

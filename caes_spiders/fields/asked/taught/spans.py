@@ -44,13 +44,9 @@ class Spans:
         outline = self.outline
         ranges = enumerate(zip(outline.starts, outline.stops, strict=True))
         elements = [Span(node, start, stop) for node, (start, stop) in ranges if 0 < stop - start <= MAX_RUNS]
-        lines: list[Span] = []
-        for block in self.page.blocks:
-            starts = [
-                block.start,
-                *(n for n in range(block.start + 1, block.stop) if n in self.page.broken_runs),
-            ]
-            lines += map(Span, [block.node] * len(starts), starts, [*starts[1:], block.stop])
+        starts = sorted(start for start in self.page.line_starts if start < len(outline.runs))
+        nodes = (self.page.blocks[self.page.run_blocks[start]].node for start in starts)
+        lines = map(Span, nodes, starts, [*starts[1:], len(outline.runs)])
         parts = (line for line in lines if self.is_line(line) and line.stop - line.start <= MAX_RUNS)
         return sorted([*elements, *parts], key=lambda span: span.start)
 
@@ -114,7 +110,7 @@ class Spans:
 
     @cached_property
     def twins(self) -> dict[tuple[object, ...], dict[Span, int]]:
-        """For each kind of span, those of that kind with their turns."""
+        """For each kind of span, the spans of that kind, each with its place among them."""
         found: dict[tuple[object, ...], dict[Span, int]] = defaultdict(dict)
         for span in self.every:
             alike = found[self.kind_of(span)]
@@ -122,7 +118,7 @@ class Spans:
         return found
 
     @cached_property
-    def title_and_address(self) -> list[str]:
+    def title_and_url(self) -> list[str]:
         texts = (self.page.declared.title, (self.page.address or "").split("/", 3)[-1])
         return [NOT_WORD.sub("", text[:500].lower()) for text in texts]
 
@@ -157,9 +153,9 @@ class Spans:
         return blocks[min(span.start, len(blocks) - 1)] - blocks[self.headline_run] if blocks else 0
 
     def echoes(self, value: str) -> tuple[bool, bool]:
-        """Tell whether the page's title has a value too, and whether its address has."""
+        """Tell whether the page's title has a value too, and whether its URL has."""
         key = key_of(value)[:MAX_ECHO_LENGTH]
-        title, address = self.title_and_address
+        title, address = self.title_and_url
         return len(key) > 2 and key in title, len(key) > 2 and key in address
 
     def kind_of(self, span: Span) -> tuple[object, ...]:

@@ -1,4 +1,4 @@
-"""Whether an address continues the page's own, or leads to another post, a profile or a category."""
+"""Whether a URL continues the page's own, or leads to another post, a profile or a category."""
 
 import re
 from itertools import takewhile
@@ -20,8 +20,8 @@ FILLER = re.compile(rf"{PAGE_WORD}|pages|s?html?|php|aspx?|jsp|index|default")
 LEAST_ID = 100
 
 
-def address_features(url: str, here: str) -> Features:
-    """`here` is the page's own address, and is empty where that is unknown."""
+def url_features(url: str, here: str) -> Features:
+    """`here` is the page's own URL, and is empty where that is unknown."""
     number, current = page_number(url), page_number(here) or 1
     is_numbered = number is not None or OFFSET.search(url) is not None
     words, own_words = path_words(url), path_words(here)
@@ -54,7 +54,7 @@ def path_words(url: str) -> set[str]:
 
 
 def ids_in(url: str) -> set[str]:
-    """Return the high numbers of an address, less its offset and what it calls a page's number."""
+    """Return the high numbers of a URL, less its offset and what it calls a page's number."""
     rest = OFFSET.sub("", url[:MAX_ADDRESS_LENGTH].partition("//")[2].partition("/")[2])
     rest = PAGE_NUMBER.sub(lambda number: "" if number["word"] else number[0], rest)
     return {number for number in NUMBER.findall(rest) if int(number) >= LEAST_ID}
