@@ -8,8 +8,9 @@ from w3lib.encoding import html_to_unicode
 
 from caes_spiders.crawling.component import FrontierComponent
 from caes_spiders.crawling.downloads.browser.chromium import Browser
+from caes_spiders.crawling.downloads.browser.drawing import Drawing
 from caes_spiders.crawling.drops import Drop, Postponed, drop_for_status
-from caes_spiders.crawling.requests import RequestInfo, info_of, target_of
+from caes_spiders.crawling.requests import info_of, target_of
 from caes_spiders.crawling.signals import file_met
 from caes_spiders.page import Page
 from caes_spiders.page.problems import find_problem
@@ -60,12 +61,11 @@ class PageFilterMiddleware(FrontierComponent):
 
     async def render(self, request: Request, *, needed: bool) -> Page | None:
         """Return the page as a browser draws it, or None where the plain one has to do."""
-        if not await self.crawl.part(Browser).is_ready():
+        browser = self.crawl.part(Browser)
+        if not await browser.is_ready():
             return None
-        info = RequestInfo("render", info_of(request).trusted)
-        again = Request(request.url, meta=info.meta(dont_retry=True, dont_redirect=True))
         try:
-            return page_of(await self.crawler.engine.download_async(again))
+            return await browser.page_at(request.url, info_of(request).trusted, Drawing())
         except Drop as drop:
             if needed or isinstance(drop, Postponed):
                 raise
@@ -81,8 +81,6 @@ def page_of(response: Response) -> Page:
             else drop_for_status(response.status)
         )
     kind = (response.headers.get("Content-Type") or b"").decode("latin-1")
-    if "playwright" in response.flags:
-        return Page(response.text, response.url)
     html = html_to_unicode(kind, response.body)[1]
     if not is_html(kind, html[:SNIFFED_LENGTH]):
         raise Drop("not_html", kind[:100])

@@ -5,7 +5,6 @@ import os
 import shutil
 import uuid
 from contextlib import suppress
-from importlib.resources import files
 from typing import Any
 
 from scrapy import Request, signals
@@ -13,16 +12,19 @@ from scrapy.http import Response
 
 from caes_spiders.crawling.component import Component
 from caes_spiders.crawling.context import Crawl
+from caes_spiders.crawling.downloads.browser.drawing import Deadline, Task, add_script
 from caes_spiders.crawling.downloads.browser.identity import identity_for
 from caes_spiders.crawling.downloads.browser.tunnel import Tunnel
 from caes_spiders.crawling.downloads.cookies import cookies_of
 from caes_spiders.crawling.downloads.gate import gate_of
-from caes_spiders.crawling.drops import Drop
-from caes_spiders.crawling.requests import info_of
+from caes_spiders.crawling.drops import Drop, drop_for_status
+from caes_spiders.crawling.requests import RequestInfo, fetch, info_of
+from caes_spiders.page import Page
 from caes_spiders.schema.errors import CaesError
 
 PROGRAMS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
 MAX_RENDERS, CLOSE_TIMEOUT = 4, 10
+TASK_KEY = "caes_browser_task"
 SKIPPED = ("image", "media", "font")
 # The browser looks up no name and sends no packet by itself: all goes through each render's tunnel.
 FLAGS = [
@@ -83,27 +85,38 @@ class Browser(Component):
             self.crawl.notes.add(warning)
         return browser
 
+    async def page_at(self, url: str, trusted: str | None, task: Task) -> Page:
+        """Return a page after the browser has done a task on it, or raise `Drop`. The crawl's rules hold."""
+        if not await self.is_ready():
+            raise Drop("needs_javascript", "no browser could be started")
+        meta = RequestInfo("render", trusted).meta(dont_retry=True, dont_redirect=True, **{TASK_KEY: task})
+        response = await fetch(self.crawl, Request(url, meta=meta))
+        if not 200 <= response.status < 300:
+            raise drop_for_status(response.status)
+        return Page(response.body.decode(getattr(response, "encoding", "utf-8")), response.url)
+
     async def render(self, request: Request) -> Response:
-        """Return the page as drawn, with its boxes. Each page has a context of its own, closed after it."""
+        """Download a request of `page_at`. Each has a context of its own, closed after it."""
         from playwright.async_api import Error
 
-        deadline, name = self.crawl.configuration.render_timeout, uuid.uuid4().hex
+        name = uuid.uuid4().hex
         async with self.places, Tunnel(self.gate, info_of(request).trusted) as tunnel:
+            deadline = Deadline(self.crawl.configuration.render_timeout)
             drawn = request.replace(meta=self.instructions(request, name, tunnel, deadline))
             try:
-                response: Response = await asyncio.wait_for(self.handler.download_request(drawn), deadline)
+                response: Response = await deadline.keep(self.handler.download_request(drawn))
             except TimeoutError:
-                raise Drop("timeout", f"not rendered in {deadline:g} seconds") from None
+                raise Drop("timeout", f"not rendered in {deadline.seconds:g} seconds") from None
             except Error as error:
                 raise Drop("render_failed", error.message.splitlines()[0][:200]) from error
             finally:
                 with suppress(Error, TimeoutError):
                     await asyncio.wait_for(self.handler.close_context(name), CLOSE_TIMEOUT)
         if not response.url.startswith("http"):
-            raise tunnel.refusal or Drop("render_failed", "the page moved to an address that did not load")
+            raise tunnel.refusal or Drop("render_failed", "the page moved to a URL that did not load")
         return response.replace(request=request)
 
-    def instructions(self, request: Request, name: str, tunnel: Tunnel, deadline: float) -> dict[str, Any]:
+    def instructions(self, request: Request, name: str, tunnel: Tunnel, deadline: Deadline) -> dict[str, Any]:
         from scrapy_playwright.page import PageMethod
 
         identity = identity_for(request, self.crawl.part(cookies_of)) | {"proxy": {"server": tunnel.address}}
@@ -112,9 +125,9 @@ class Browser(Component):
             "playwright_include_page": True,
             "playwright_context": name,
             "playwright_context_kwargs": CONTEXT | identity,
-            "playwright_page_init_callback": watch,
+            "playwright_page_init_callback": add_script,
             "playwright_page_goto_kwargs": {"wait_until": "domcontentloaded", "timeout": 0},
-            "playwright_page_methods": [PageMethod(settle, deadline / 3)],
+            "playwright_page_methods": [PageMethod(request.meta[TASK_KEY], deadline)],
         }
 
     async def close(self) -> None:
@@ -122,19 +135,3 @@ class Browser(Component):
             # After Ctrl-C the driver is gone already, and Playwright says so with a bare Exception.
             with suppress(Exception):
                 await asyncio.wait_for(self.handler.close(), CLOSE_TIMEOUT)
-
-
-async def watch(page: Any, request: Request) -> None:
-    await page.add_init_script(files(__package__).joinpath("render.js").read_text(encoding="utf-8"))
-
-
-async def settle(page: Any, seconds: float) -> None:
-    """Wait for late content, and write the boxes. A script that leaves for another page is followed once."""
-    from playwright.async_api import Error
-
-    script = "milliseconds => window.caesSettle?.(milliseconds)"
-    try:
-        await page.evaluate(script, seconds * 1000)
-    except Error:
-        await page.wait_for_load_state("domcontentloaded")
-        await page.evaluate(script, seconds * 1000)

@@ -1,14 +1,24 @@
 // Runs before a page's own scripts. It counts the work that they have under way, so that a render can end
 // when the page is drawn rather than after a fixed wait. page/boxes.py reads what `measure` writes.
 (() => {
-  const QUIET = 250, LONGEST_TIMER = 4000, MAX_SCROLLS = 20, MAX_ELEMENTS = 200000;
+  const QUIET = 250, LONGEST_TIMER = 4000, MAX_ELEMENTS = 200000;
+  // How long timers are waited for when something is known to be missing.
+  const PATIENCE = 2000;
+  // A list with more elements would pass the parser's limit on size.
+  const MAX_LIST_ELEMENTS = 50000;
+  const MAX_BUTTONS = 3, MAX_LABEL_LENGTH = 40;
   // With this much text a page is drawn, and its timers are for adverts and slides.
   const DRAWN_LENGTH = 2000;
   const { setTimeout: later, clearTimeout: cancel, fetch: load } = window;
-  const send = XMLHttpRequest.prototype.send;
+  const { open, send } = XMLHttpRequest.prototype;
   const attachShadow = Element.prototype.attachShadow;
-  const timers = new Set(), attached = new Set();
-  let requests = 0;
+  const timers = new Set(), attached = new Set(), spent = new WeakSet(), asked = new WeakMap();
+  let requests = 0, hasFailed = false, address;
+  // Only the site's own failures can have cost a list its items.
+  const answered = (url, status) => {
+    const isOwn = Object.assign(document.createElement("a"), { href: url }).origin === location.origin;
+    if (isOwn) hasFailed ||= !status || status === 429 || status >= 500;
+  };
 
   window.setTimeout = (task, delay = 0, ...values) => {
     const id = later(task, delay, ...values);
@@ -19,10 +29,25 @@
     return id;
   };
   window.clearTimeout = (id) => { timers.delete(id); cancel(id); };
-  window.fetch = (...values) => { requests++; return load(...values).finally(() => requests--); };
+  window.fetch = async (wanted, ...values) => {
+    let status = 0;
+    requests++;
+    try {
+      const response = await load(wanted, ...values);
+      status = response.status;
+      return response;
+    } finally {
+      requests--;
+      answered(wanted?.url ?? wanted, status);
+    }
+  };
+  XMLHttpRequest.prototype.open = function (...values) {
+    asked.set(this, values[1]);
+    return open.apply(this, values);
+  };
   XMLHttpRequest.prototype.send = function (...values) {
     requests++;
-    this.addEventListener("loadend", () => requests--, { once: true });
+    this.addEventListener("loadend", () => { requests--; answered(asked.get(this), this.status); }, { once: true });
     return send.apply(this, values);
   };
   Element.prototype.attachShadow = function (...values) {
@@ -37,11 +62,13 @@
     .reduce((sum, part) => sum + (part?.localName === "style" ? 0 : part?.innerText?.length ?? 0), 0);
   const height = () => document.documentElement.scrollHeight;
 
-  async function quiet(end) {
+  const pause = (milliseconds) => new Promise((wake) => later(wake, milliseconds));
+
+  async function quiet(end, isPatient) {
     for (let since = Date.now(), known = textLength(); Date.now() < Math.min(end, since + QUIET); ) {
-      await new Promise((wake) => later(wake, 50));
+      await pause(50);
       const length = textLength();
-      const waiting = requests || document.readyState !== "complete" || (timers.size && length < DRAWN_LENGTH);
+      const waiting = requests || document.readyState !== "complete" || (timers.size && (length < DRAWN_LENGTH || isPatient()));
       if (waiting || length !== known) [since, known] = [Date.now(), length];
     }
   }
@@ -80,18 +107,74 @@
     elements.forEach((element, index) => element.setAttribute("data-caes-box", boxes[index]));
   }
 
-  window.caesSettle = async (patience) => {
-    const end = Date.now() + patience;
-    await quiet(Date.now() + patience / 2);
-    for (let scrolls = 0, known = -1; scrolls < MAX_SCROLLS && textLength() !== known && Date.now() < end; scrolls++) {
-      known = textLength();
-      if (height() <= innerHeight) break;
-      scrollTo({ top: height(), behavior: "instant" });
-      await quiet(end);
+  const isShown = (element) => element.checkVisibility({ visibilityProperty: true }) && !element.disabled;
+
+  // The buttons that may add to a list, the last first. page/more.py looks for the same in plain HTML.
+  function moreButtons({ label, name }) {
+    const selector = "button, a, input[type=button], [role=button], [class*=more], [id*=more]";
+    return [...document.querySelectorAll(selector)].reverse().filter((button) => {
+      if (spent.has(button) || button.closest("footer, aside") || button.querySelector("a, button")) return false;
+      const text = (button.textContent || button.value || "").toLowerCase().replace(/[\d\s]+/g, " ").trim();
+      const names = `${button.id} ${button.getAttribute("class")}`.toLowerCase();
+      return text.length <= MAX_LABEL_LENGTH && (text.match(label) || names.match(name)) && isShown(button);
+    });
+  }
+
+  // The page's own handlers run, but no link is followed and no form is sent.
+  function press(button) {
+    const stay = (event) => event.preventDefault();
+    addEventListener("submit", stay, true);
+    if (button.closest("a[href]")) button.addEventListener("click", stay, { once: true });
+    button.click();
+  }
+
+  // A screen at a time, as a tall footer would hide the list's end from a jump to the bottom.
+  async function scrollDown(screens) {
+    const bottom = height();
+    for (let top = Math.max(0, bottom - screens * innerHeight); top < bottom; top += 0.8 * innerHeight) {
+      scrollTo({ top, behavior: "instant" });
+      await pause(40);
     }
-    scrollTo({ top: 0, behavior: "instant" });
-    const { elements, roots } = drawnIn(document, "html, body, body *");
-    measure(elements);
-    roots.reverse().forEach(declare);
+    dispatchEvent(new Event("scroll"));
+  }
+
+  window.caes = {
+    async settle({ milliseconds, patient }) {
+      const until = patient ? Date.now() + PATIENCE : 0;
+      await quiet(Date.now() + milliseconds, () => Date.now() < until);
+      address = location.href;
+    },
+
+    // Presses "more" or scrolls, once. Returns "grown", "ended", or "cut" where the rest cannot be had.
+    async grow({ milliseconds, more }) {
+      if (document.querySelectorAll("*").length > MAX_LIST_ELEMENTS) return "cut";
+      hasFailed = false;
+      const end = Date.now() + milliseconds, known = textLength();
+      const grows = async () => {
+        const until = more ? Date.now() + PATIENCE : 0;
+        await quiet(end, () => Date.now() < until && textLength() <= known);
+        return textLength() > known;
+      };
+      for (const button of more ? moreButtons(more).slice(0, MAX_BUTTONS) : []) {
+        press(button);
+        if (await grows()) return "grown";
+        spent.add(button);
+      }
+      if (more || height() > innerHeight) {
+        await scrollDown(more ? 5 : 1);
+        if (await grows()) return "grown";
+      }
+      return more && (hasFailed || (requests && Date.now() >= end)) ? "cut" : "ended";
+    },
+
+    finish({ unfinished }) {
+      scrollTo({ top: 0, behavior: "instant" });
+      // A list often writes its page's number into the URL.
+      if (address && location.href !== address) history.replaceState(history.state, "", address);
+      document.documentElement.toggleAttribute("data-caes-unfinished", unfinished);
+      const { elements, roots } = drawnIn(document, "html, body, body *");
+      measure(elements);
+      roots.reverse().forEach(declare);
+    },
   };
 })();
