@@ -16,10 +16,10 @@ from caes_spiders.crawling.engines import ENGINES
 from caes_spiders.crawling.items import PageItem
 from caes_spiders.export.columns import COLUMNS
 from caes_spiders.extraction.extractors import EXTRACTORS
+from caes_spiders.schema.options import CrawlOptions
 from caes_spiders.settings.configuration import Configuration
-from caes_spiders.spiders.arguments import Arguments
 from caes_spiders.store.tables import metadata
-from caes_spiders.web.api import ROUTERS
+from caes_spiders.web.api import router
 from tests.support.commands import PROJECT
 
 DOCS = {
@@ -45,7 +45,7 @@ def field_names(dataclass):
     ("heading", "names"),
     [
         ("Field", field_names(PageItem)),
-        ("Argument", field_names(Arguments)),
+        ("Argument", set(CrawlOptions.declared())),
         ("Option", field_names(Profile)),
         ("Setting", SETTINGS - {"CAES_TOKEN", "CAES_SCRAPYD_URL"}),
         ("Column", set(COLUMNS)),
@@ -54,12 +54,7 @@ def field_names(dataclass):
         ("Tables", set(metadata.tables)),
         (
             "Route",
-            {
-                f"{method} /api{route.path}"
-                for router in ROUTERS
-                for route in router.routes
-                for method in route.methods
-            },
+            {f"{method} {route.path}" for route in router.routes for method in route.methods},
         ),
     ],
     ids=lambda value: value if isinstance(value, str) else "",

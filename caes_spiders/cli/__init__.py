@@ -1,4 +1,4 @@
-"""The `caes` command. Commands import what they need when they run, so that `--help` is instant."""
+"""The `caes` command. Each command calls an operation of `services`, and prints its answer."""
 
 import io
 import sys
@@ -19,13 +19,13 @@ from caes_spiders.cli import (
     patterns,
     search,
     serve,
-    site_map,
     sources,
     teach,
     terms,
     topics,
     watch,
 )
+from caes_spiders.cli.stored import close_workspace
 from caes_spiders.schema.errors import CaesError
 
 
@@ -41,6 +41,8 @@ class PlainErrors(TyperGroup):
         except CaesError as error:
             typer.echo(f"caes: {error}", err=True)
             raise typer.Exit(1) from error
+        finally:
+            close_workspace()
 
 
 app = typer.Typer(
@@ -51,7 +53,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
-for commands in (crawl, site_map, extract, compare, changes, search, knowledge, teach, serve, sources, terms):
+for commands in (crawl, extract, compare, changes, search, knowledge, teach, serve, sources, terms):
     app.add_typer(commands.app)
 for commands in (fields, patterns, topics, entities, lessons):
     app.add_typer(commands.app)

@@ -6,8 +6,9 @@ from typing import Annotated
 import typer
 from typer import Argument
 
-from caes_spiders.cli.output import AsJson, money, print_json, print_table, stock
-from caes_spiders.cli.stored import reading
+from caes_spiders import services
+from caes_spiders.cli.output import AsJson, money, print_answer, stock
+from caes_spiders.cli.stored import caes
 from caes_spiders.schema.change import Change
 
 app = typer.Typer()
@@ -19,21 +20,15 @@ def changes(
     as_json: AsJson = False,
 ) -> None:
     """List what moved between the last two runs of a query: prices, stock, new and vanished offers."""
-    from caes_spiders.store.changes import find_changes
-
-    with reading() as connection:
-        moved = find_changes(connection, query)
-    if as_json:
-        print_json(moved)
-        return
-    print_changes(moved, "Nothing has changed between two finished runs.")
+    moved = services.runs.latest_changes(caes(), query)
+    print_changes(moved, as_json, "Nothing has changed between two finished runs.")
 
 
-def print_changes(changes: Sequence[Change], empty: str = "") -> None:
+def print_changes(changes: Sequence[Change], as_json: bool, empty: str = "") -> None:
     rows = (
         [f"{c['change']}{' (suspect)' * c['suspect']}", c["name"], *amounts(c), c["url"]] for c in changes
     )
-    print_table(["Change", "Product", "Was", "Now", "Page"], rows, empty)
+    print_answer(changes, as_json, ["Change", "Product", "Was", "Now", "Page"], rows, empty)
 
 
 def amounts(change: Change) -> tuple[str, str]:

@@ -8,9 +8,11 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
+from caes_spiders import services
 from caes_spiders.cli.output import AsJson, money, print_json, print_table, say, shown, stock
-from caes_spiders.cli.stored import reading, writing
+from caes_spiders.cli.stored import caes
 from caes_spiders.schema.comparison import ComparedOffer, ComparedProduct, Specification
+from caes_spiders.schema.inputs import MAX_ID
 from caes_spiders.schema.offer import Offer, StoredOffer
 
 app = typer.Typer()
@@ -40,23 +42,20 @@ def compare(
     as_json: AsJson = False,
 ) -> None:
     """Show each stored product with its offers, specifications and reviews."""
-    from caes_spiders.store.comparison.products import described, find_products
-    from caes_spiders.store.comparison.sheet import write_sheet
-
     count = 1 if against else limit or (None if output else SHOWN_PRODUCTS)
-    with reading() as connection:
-        answers = [
-            find_products(connection, asked, brand=brand, max_offers=None)
-            for asked in (query, *(against or ()))
-        ]
-        found = [members for answer in answers for members in answer[:count]]
-        products = [described(connection, members) for members in found if as_json or not output]
     if output:
-        write_sheet(output, found)
+        written = services.products.export(
+            caes(), str(output), query, brand, others=against or (), most=count
+        )
+        if not as_json:
+            return say(f"Products written to {output}: {written}.")
+    asked = (query, *(against or ()))
+    answers = [
+        services.products.compare(caes(), count or MAX_ID, 0, one, brand, capped=False) for one in asked
+    ]
+    products = [product for answer in answers for product in answer.results]
     if as_json:
         print_json(products)
-    elif output:
-        say(f"Products written to {output}: {len(found)}.")
     elif not products:
         say("No stored product matches. Crawl for it first, with `caes crawl`.")
     elif side_by_side or against:
@@ -64,38 +63,27 @@ def compare(
     else:
         for product in products:
             print_product(product)
-        if len(answers[0]) > len(found):
-            say(f"Shown: {len(found)} of {len(answers[0])} products. See others with --limit.")
+        if answers[0].total > len(products):
+            say(f"Shown: {len(products)} of {answers[0].total} products. See others with --limit.")
+    return None
 
 
 @app.command()
 def split(offers: Offers) -> None:
     """Take offers out of the product that they were matched to, in later runs too."""
-    from caes_spiders.store.comparison import pins
-
-    with writing() as connection:
-        changed = pins.split(connection, offers)
-    print_offers("Now a product of their own:", changed)
+    print_offers("Now a product of their own:", services.products.split(caes(), offers))
 
 
 @app.command()
 def join(offers: Offers) -> None:
     """Make one product of the products that these offers are in, in later runs too."""
-    from caes_spiders.store.comparison import pins
-
-    with writing() as connection:
-        changed = pins.join(connection, offers)
-    print_offers("Now one product:", changed)
+    print_offers("Now one product:", services.products.join(caes(), offers))
 
 
 @app.command()
 def rematch(offers: Offers) -> None:
     """Forget how you split or joined the products of these offers."""
-    from caes_spiders.store.comparison import pins
-
-    with writing() as connection:
-        changed = pins.rematch(connection, offers)
-    print_offers("Left to the matching again:", changed)
+    print_offers("Left to the matching again:", services.products.rematch(caes(), offers))
 
 
 def print_offers(heading: str, offers: list[StoredOffer]) -> None:

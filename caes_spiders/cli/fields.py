@@ -1,19 +1,15 @@
 """`caes fields`: teach a field by one example, or correct a product's."""
 
 import sys
-from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 from typer import Argument, Option
 
-from caes_spiders.cli.lessons import add_exchange, teaching
-from caes_spiders.cli.output import AsJson, print_json, print_table, say, shown
-from caes_spiders.cli.stored import page_named, reading
-from caes_spiders.schema.errors import CaesError, NotStoredError
-
-if TYPE_CHECKING:
-    from caes_spiders.page import Page
+from caes_spiders import services
+from caes_spiders.cli.lessons import add_exchange
+from caes_spiders.cli.output import AsJson, print_answer, print_json, print_table, say
+from caes_spiders.cli.stored import caes, page_named
 
 app = typer.Typer(name="fields")
 
@@ -25,15 +21,9 @@ Name = Annotated[
 @app.callback(invoke_without_command=True)
 def list_fields(context: typer.Context, as_json: AsJson = False) -> None:
     """List the fields that you have taught, and teach more."""
-    from caes_spiders.store.lessons.field_status import field_statuses, loss_notices
-
     if context.invoked_subcommand:
         return
-    with reading() as connection:
-        statuses = field_statuses(connection)
-    if as_json:
-        print_json(statuses)
-        return
+    statuses = services.fields.statuses(caes())
     rows = (
         [
             one["name"],
@@ -43,8 +33,10 @@ def list_fields(context: typer.Context, as_json: AsJson = False) -> None:
         ]
         for one in statuses
     )
-    print_table(["Field", "Site", "Example", "Found on"], rows, "You have taught no field.")
-    for notice in loss_notices(statuses):
+    print_answer(
+        statuses, as_json, ["Field", "Site", "Example", "Found on"], rows, "You have taught no field."
+    )
+    for notice in () if as_json else services.fields.loss_notices(statuses):
         say(notice)
 
 
@@ -59,26 +51,20 @@ def teach(
     as_json: AsJson = False,
 ) -> None:
     """Learn where a value stands on one page, and read it from the site's other pages."""
-    from caes_spiders.teach.fields import example_on, save_example, try_example
-
-    taught_on = example_page(page, url)
-    with teaching() as (database, base):
-        with database.read() as connection:
-            example = example_on(connection, taught_on, name, value)
-            tried = try_example(connection, base, example)
-        if not as_json:
-            rows = ([one["value"] or "-", one["was"], one["url"]] for one in tried)
-            print_table(
-                [example.name, "Until now", "Page"], rows, "No page of this site is stored to try it on."
-            )
-        asks = sys.stdin.isatty() and not yes and not as_json
-        saves = not only_try and (not asks or typer.confirm("Save it?", default=True))
-        left = save_example(database, base, example) if saves else 0
+    example = services.fields.Example.model_construct(name=name, value=value)
+    taught_on = services.fields.example_page(caes(), page_named(page), url)
+    trial = services.fields.try_(caes(), example, page=taught_on)
+    if not as_json:
+        rows = ([one["value"] or "-", one["was"], one["url"]] for one in trial.pages)
+        print_table([trial.name, "Until now", "Page"], rows, "No page of this site is stored to try it on.")
+    asks = sys.stdin.isatty() and not yes and not as_json
+    saves = not only_try and (not asks or typer.confirm("Save it?", default=True))
+    left = services.fields.teach(caes(), example, page=taught_on) if saves else 0
     if as_json:
-        print_json({"name": example.name, "site": example.site, "saved": saves, "pages": tried})
+        print_json(trial._asdict() | {"saved": saves})
     else:
         say(
-            f"Saved. Crawls of {example.site or 'any site'} now read {example.name}."
+            f"Saved. Crawls of {trial.site or 'any site'} now read {trial.name}."
             if saves
             else "Nothing is saved."
         )
@@ -92,11 +78,7 @@ def remove(
     page: Annotated[str | None, Option(help="Only the example on the page at this address.")] = None,
 ) -> None:
     """Take a field or a correction back."""
-    from caes_spiders.teach.fields import remove_field
-    from caes_spiders.text.urls import site_named
-
-    with teaching() as (database, base):
-        left = remove_field(database, base, name, site and site_named(site), page)
+    left = services.fields.remove(caes(), name, site, page)
     say(f"Removed {name}.")
     mention_rest(left)
 
@@ -106,35 +88,6 @@ def mention_rest(count: int) -> None:
         typer.echo(
             f"{count} older stored pages are as they were. `caes reanalyse` reaches them too.", err=True
         )
-
-
-def example_page(name: str, url: str | None) -> "Page":
-    """Return a saved or a stored page. An address that is not stored yet is fetched."""
-    from caes_spiders.cli.crawl import crawl_here
-    from caes_spiders.cli.saved_files import UNREADABLE, html_in, opened
-    from caes_spiders.page import Page
-    from caes_spiders.schema.pages import CrawledPage
-    from caes_spiders.teach.fields import stored_page
-
-    is_address = name.lower().startswith(("http://", "https://"))
-    if not is_address and not name.isdecimal():
-        try:
-            with opened(Path(name)) as file:
-                return Page(html_in(file), url)
-        except UNREADABLE as error:
-            raise CaesError(f"{name} is no address, stored page's number or readable file.") from error
-    try:
-        with reading() as connection:
-            return stored_page(connection, page_named(name))
-    except NotStoredError:
-        if not is_address:
-            raise
-    fetched: list[CrawledPage] = []
-    drops = crawl_here({"urls": name, "max_pages": 1}, {}, fetched.append, None)
-    if not fetched:
-        raise CaesError(f"The page was dropped: {shown(drops[0] if drops else 'cancelled')}.")
-    with reading() as connection:
-        return stored_page(connection, fetched[0].url)
 
 
 add_exchange(app, "fields")

@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from caes_spiders.schema.pages import values_of
+from caes_spiders.schema.plain import plain_value
 from caes_spiders.schema.result import Result
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON value, for programs.")]
@@ -19,10 +20,6 @@ Output = Annotated[
         metavar="FILE",
         help="A .csv, .xlsx, .parquet, .jsonl, .json or .xml file, or FOLDER/ for a Markdown file a page.",
     ),
-]
-Fields = Annotated[
-    list[str] | None,
-    typer.Option("--field", metavar="NAME", help="A field to find by name. May be repeated."),
 ]
 Limit = Annotated[int, typer.Option(min=1, max=100_000, help="How many to show.")]
 # Where the output is no terminal, nothing needs to be folded.
@@ -37,8 +34,6 @@ def print_json(value: object) -> None:
 
 
 def shown(value: object) -> str:
-    from caes_spiders.schema.plain import plain_value
-
     return "" if value is None else " ".join(plain_value(str(value)).split())
 
 
@@ -61,6 +56,16 @@ def print_table(
     width = width or (None if sys.stdout.isatty() else UNFOLDED_WIDTH)
     if table.rows or empty:
         Console(markup=False, emoji=False, highlight=False, width=width).print(table if table.rows else empty)
+
+
+def print_answer(
+    value: object, as_json: bool, headings: Sequence[str], rows: Iterable[Sequence[object]], empty: str = ""
+) -> None:
+    """Print a value for a program, or its rows for a person."""
+    if as_json:
+        print_json(value)
+    else:
+        print_table(headings, rows, empty)
 
 
 def money(price: str | None, currency: str | None) -> str:

@@ -1,15 +1,16 @@
 """`caes patterns`: the user's patterns, which find attributes in running text."""
 
-from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 from typer import Argument, Option
 
+from caes_spiders import services
 from caes_spiders.cli.lessons import add_exchange
-from caes_spiders.cli.output import AsJson, print_json, print_table, say
-from caes_spiders.cli.stored import MAX_NUMBER, reading, writing
+from caes_spiders.cli.output import AsJson, print_answer, print_json, print_table, say
+from caes_spiders.cli.stored import caes
+from caes_spiders.schema.inputs import MAX_ID
 
 if TYPE_CHECKING:
     from caes_spiders.teach.patterns.learning import LearnedPattern
@@ -26,26 +27,19 @@ SHOWN_MISTAKES = 10
 @app.callback(invoke_without_command=True)
 def list_patterns(context: typer.Context, as_json: AsJson = False) -> None:
     """List, try, learn and add patterns that find attributes in running text."""
-    from caes_spiders.store.lessons.patterns import list_patterns
-
     if context.invoked_subcommand:
         return
-    with reading() as connection:
-        listed = list_patterns(connection)
-    if as_json:
-        print_json(listed)
-    else:
-        rows = ([row["id"], row["topic"] or "any", row["name"], row["expression"]] for row in listed)
-        print_table(["Number", "Topic", "Attribute", "Expression"], rows, "You have added no pattern.")
+    listed = services.vocabulary.patterns(caes())
+    rows = ([row["id"], row["topic"] or "any", row["name"], row["expression"]] for row in listed)
+    print_answer(
+        listed, as_json, ["Number", "Topic", "Attribute", "Expression"], rows, "You have added no pattern."
+    )
 
 
 @app.command("try")
 def try_pattern(expression: Expression, topic: Topic = None) -> None:
     """Show what a pattern finds in the stored pages, without saving it."""
-    from caes_spiders.store.lessons.patterns import try_pattern
-
-    with reading() as connection:
-        found = try_pattern(connection, topic, expression)
+    found = services.vocabulary.try_pattern(caes(), expression, topic)
     print_table(
         ["Value", "Page"], ([one["value"], one["url"]] for one in found), "It matches no stored page."
     )
@@ -64,18 +58,11 @@ def learn(
     as_json: AsJson = False,
 ) -> None:
     """Search for a pattern that finds the wanted values and leaves the unwanted."""
-    from caes_spiders.store.lessons.patterns import add_pattern
-    from caes_spiders.teach.patterns.examples import VERDICT_CELL, read_examples
-    from caes_spiders.teach.patterns.learning import learn_pattern
-    from caes_spiders.text.user_files import read_table
-
-    good, bad = read_examples(read_table(file, VERDICT_CELL), str(file)) if file else ([], [])
-    learned = learn_pattern(good + (wanted or []), bad + (unwanted or []), start)
+    learned = services.vocabulary.learn_pattern(caes(), wanted or [], unwanted, start, file=file)
     if save is not None:
-        with writing() as connection:
-            add_pattern(connection, topic, save, learned.expression)
+        services.vocabulary.add_pattern(caes(), save, learned.expression, topic)
     if as_json:
-        print_json(asdict(learned))
+        print_json(learned)
     else:
         print_learned(learned)
         say(f"Later crawls look for {save}." if save else "Nothing is saved: add --save ATTRIBUTE.")
@@ -100,20 +87,14 @@ def print_learned(learned: "LearnedPattern") -> None:
 @app.command("add")
 def add_pattern(attribute: str, expression: Expression, topic: Topic = None) -> None:
     """Save a pattern for later crawls."""
-    from caes_spiders.store.lessons.patterns import add_pattern
-
-    with writing() as connection:
-        add_pattern(connection, topic, attribute, expression)
+    services.vocabulary.add_pattern(caes(), attribute, expression, topic)
     say(f"Later crawls look for {attribute}.")
 
 
 @app.command("remove")
-def remove_pattern(number: Annotated[int, Argument(min=1, max=MAX_NUMBER)]) -> None:
+def remove_pattern(number: Annotated[int, Argument(min=1, max=MAX_ID)]) -> None:
     """Remove a pattern."""
-    from caes_spiders.store.lessons.patterns import remove_pattern
-
-    with writing() as connection:
-        remove_pattern(connection, number)
+    services.vocabulary.remove_pattern(caes(), number)
     say(f"Removed pattern {number}.")
 
 

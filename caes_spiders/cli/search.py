@@ -5,9 +5,10 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
+from caes_spiders import services
 from caes_spiders.cli.output import AsJson, Limit, print_json, say, shown
-from caes_spiders.cli.stored import MAX_NUMBER, reading
-from caes_spiders.schema.errors import CaesError
+from caes_spiders.cli.stored import caes
+from caes_spiders.schema.inputs import MAX_ID
 
 app = typer.Typer()
 
@@ -26,22 +27,19 @@ def find(
     until: Annotated[str | None, Option(metavar="DATE", help=f"Fetched up to the end of {DATES}")] = None,
     entity: Annotated[str | None, Option(help="Only pages that mention this name.")] = None,
     limit: Limit = 20,
-    offset: Annotated[int, Option(min=0, max=MAX_NUMBER, help="How many to skip.")] = 0,
+    offset: Annotated[int, Option(min=0, max=MAX_ID, help="How many to skip.")] = 0,
     as_json: AsJson = False,
 ) -> None:
     """Search the stored pages."""
-    from caes_spiders.store.search import Filters, Search
     from caes_spiders.store.search.snippets import marked_parts
 
-    filters = Filters(page_type, topic, site, since, until, entity)
-    with reading() as connection:
-        search = Search(connection, query, filters)
-        hits, total = search.hits(limit, offset), search.count()
+    words = query if as_json or any(map(str.isalnum, query)) else None
+    hits, total = services.pages.find(
+        caes(), limit, offset, words, page_type, topic, site, since, until, entity
+    )
     if as_json:
         print_json(hits)
         return
-    if not search.query.clauses and filters == Filters():
-        raise CaesError("Give a word to find, or a filter such as --site.")
     for hit in hits:
         typer.secho(shown(hit["title"] or hit["url"]), bold=True)
         say(f"{hit['url']} (page {hit['id']}, {hit['page_type']}, {hit['fetched_at'][:10]})")

@@ -1,14 +1,14 @@
 """`caes sources`: sites by quality, and the white and black lists."""
 
-from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
 
 import typer
 from typer import Argument, Option
 
-from caes_spiders.cli.output import AsJson, print_json, print_table, say
-from caes_spiders.cli.stored import reading, writing
+from caes_spiders import services
+from caes_spiders.cli.output import AsJson, print_answer, say
+from caes_spiders.cli.stored import caes
 
 app = typer.Typer(name="sources")
 
@@ -23,18 +23,13 @@ def sources(
     as_json: AsJson = False,
 ) -> None:
     """Rank sites by the quality of their pages, and edit the white and black lists."""
-    from caes_spiders.store.lessons import check_topic
-    from caes_spiders.store.sources import rank_sources
-
     if context.invoked_subcommand:
         return
-    with reading() as connection:
-        ranked = rank_sources(connection, check_topic(connection, topic))
-    if as_json:
-        print_json([asdict(source) for source in ranked])
-    else:
-        rows = ([source.site, source.quality, source.pages, source.list, source.reason] for source in ranked)
-        print_table(["Site", "Quality", "Pages", "List", "Why"], rows, "No site is stored or listed yet.")
+    ranked = services.sources.ranked(caes(), topic)
+    rows = ([source.site, source.quality, source.pages, source.list, source.reason] for source in ranked)
+    print_answer(
+        ranked, as_json, ["Site", "Quality", "Pages", "List", "Why"], rows, "No site is stored or listed yet."
+    )
 
 
 @app.command()
@@ -62,27 +57,17 @@ def clear(sites: Sites) -> None:
 
 
 def put(names: list[str], listing: str | None) -> None:
-    from caes_spiders.store.sources import list_site
-
-    with writing() as connection:
-        sites = [list_site(connection, name, listing) for name in names]
+    sites = services.sources.put_all(caes(), dict.fromkeys(names, listing))
     say(f"{(listing or 'no entry').capitalize()}: {', '.join(sites)}.")
 
 
 @app.command()
 def export(file: RdfFile) -> None:
     """Write the lists and your removals as RDF, for another user."""
-    from caes_spiders.store.ontology.exchange import export_sources
-
-    with reading() as connection:
-        say(f"Sites written to {file}: {export_sources(connection, file)}.")
+    say(f"Sites written to {file}: {services.sources.export(caes(), str(file))}.")
 
 
 @app.command("import")
 def import_(file: RdfFile) -> None:
     """Add another user's lists. Your own entries win."""
-    from caes_spiders.store.ontology.exchange import SOURCES_IMPORTED, import_sources
-
-    with writing() as connection:
-        counts = import_sources(connection, file)
-    say(SOURCES_IMPORTED.format(**counts))
+    say(services.sources.SOURCES_IMPORTED.format(**services.sources.import_(caes(), file)))

@@ -1,37 +1,36 @@
-"""The knowledge base, as commands open it."""
+"""The user's workspace, and the ways in which commands name what it stores."""
 
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
 from datetime import datetime
-from typing import TYPE_CHECKING, Annotated
+from functools import cache
+from typing import Annotated, Any
 
 import typer
 
-if TYPE_CHECKING:
-    from sqlalchemy import Connection
+from caes_spiders import services
+from caes_spiders.schema.inputs import MAX_ID
 
-PageName = Annotated[str, typer.Argument(metavar="PAGE", help="A stored page's address or number.")]
-MAX_NUMBER = 2**31 - 1
+PageName = Annotated[str, typer.Argument(metavar="PAGE", help="A stored page's URL or number.")]
 Date = Annotated[
     datetime | None, typer.Option(formats=["%Y-%m-%d", "%Y-%m-%dT%H:%M:%S"], metavar="DATE", help="In UTC.")
 ]
 
 
-@contextmanager
-def reading() -> Iterator["Connection"]:
-    from caes_spiders.store.database import Database
-
-    with closing(Database()) as database, database.read() as connection:
-        yield connection
+@cache
+def caes() -> "services.workspace.Workspace":
+    """Return the running command's workspace."""
+    return services.workspace.Workspace()
 
 
-@contextmanager
-def writing() -> Iterator["Connection"]:
-    from caes_spiders.store.database import Database
-
-    with closing(Database()) as database, database.write() as connection:
-        yield connection
+def close_workspace() -> None:
+    if caes.cache_info().currsize:
+        caes().close()
+    caes.cache_clear()
 
 
 def page_named(name: str) -> int | str:
-    return int(name) if name.isdecimal() and int(name) <= MAX_NUMBER else name
+    return int(name) if name.isdecimal() and 0 < int(name) <= MAX_ID else name
+
+
+def about_page(name: str) -> dict[str, Any]:
+    """Return a page as the operations that teach take it."""
+    return {"page_id" if isinstance(page := page_named(name), int) else "url": page}

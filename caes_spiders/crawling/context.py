@@ -16,6 +16,7 @@ from caes_spiders.crawling.frontier.job_folder import JobFolder
 from caes_spiders.crawling.frontier.journal import Journal
 from caes_spiders.crawling.frontier.target import Target
 from caes_spiders.crawling.signals import page_dropped
+from caes_spiders.schema.options import CrawlOptions
 from caes_spiders.schema.profile import Profile
 from caes_spiders.settings.configuration import read_configuration
 from caes_spiders.store.database import Database
@@ -33,6 +34,7 @@ class Plan:
     """What the run is listed under."""
     arguments: Mapping[str, Any] = field(default_factory=dict)
     """As they are stored with the run."""
+    options: CrawlOptions = field(default_factory=CrawlOptions.model_construct, repr=False)
     name: str | None = None
     """Crawls of one name are one run."""
     extractors: list[str] | None = None

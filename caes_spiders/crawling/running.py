@@ -13,18 +13,19 @@ from scrapy.settings import Settings
 
 from caes_spiders.crawling.context import Crawl
 from caes_spiders.crawling.feeds.delivery import Delivery
-from caes_spiders.crawling.summary import closing_summary
-from caes_spiders.crawling.workers import Workers
+from caes_spiders.crawling.summary import closing_summary, counts_under
+from caes_spiders.crawling.workers import Report, Workers
 from caes_spiders.schema.errors import CaesError
 
 # New objects between two runs of the cycle collector. At Python's default it takes an eighth of a crawl.
 COLLECT_AFTER = 30_000
 
 
-def project_settings() -> Settings:
+def project_settings(chosen: Mapping[str, Any] | None = None) -> Settings:
     """Return Scrapy's settings for CaES, wherever the command runs."""
     settings = Settings()
     settings.setmodule("caes_spiders.settings")
+    settings.setdict(dict(chosen or {}), "cmdline")
     return settings
 
 
@@ -43,7 +44,7 @@ def run_crawl(
             folder = stack.enter_context(TemporaryDirectory(prefix="caes-", ignore_cleanup_errors=True))
             crawler.settings.set("JOBDIR", folder, "cmdline")
         if jobs > 1:
-            Crawl.of(crawler).part(partial(Workers, arguments=arguments, count=jobs - 1))
+            Crawl.of(crawler).part(partial(Workers, work=partial(further_worker, arguments), count=jobs - 1))
         task = process.crawl(crawler, **arguments)
         process.start()
     if task.done():
@@ -62,3 +63,17 @@ def run_crawl(
     # The first worker ends the others wherever they are, and it alone knows whether the run is whole.
     if crawl.is_first_worker and not task.done():
         raise CaesError("The crawl did not come to its end. The log above says why.")
+
+
+def further_worker(arguments: Mapping[str, Any], settings: Mapping[str, Any], run_id: int | None) -> Report:
+    process = AsyncCrawlerProcess(project_settings(settings))
+    crawler = process.create_crawler("search")
+    crawl = Crawl.of(crawler)
+    crawl.is_first_worker, crawl.has_other_workers, crawl.run_id = False, True, run_id
+    try:
+        run_crawl(process, crawler, arguments, None)
+    except CaesError as error:
+        crawl.failure = str(error)
+    return Report(
+        crawl.failure, crawl.notes, counts_under(crawler.stats, "crashed") if crawl.frontier else {}
+    )

@@ -27,8 +27,32 @@ class NotStoredError(CaesError):
     """The knowledge base has no such page or run."""
 
 
+class BusyError(CaesError):
+    """Another process, or another thread, is doing this already."""
+
+
+class LimitError(CaesError):
+    """A server has as much work as it takes."""
+
+
+class UnavailableError(CaesError):
+    """What runs a server's crawls cannot be reached, or refuses."""
+
+
+class DroppedError(CaesError):
+    """The one page that was asked for gave no result."""
+
+    reason = ""
+
+    @classmethod
+    def of(cls, message: str, reason: str, detail: str = "") -> "DroppedError":
+        error = cls(f"{message}: {reason}{f' ({detail})' if detail else ''}.")
+        error.reason = reason
+        return error
+
+
 @contextmanager
-def about(field: str) -> Iterator[None]:
+def about(field: str | None) -> Iterator[None]:
     """Put the blame for any error inside on one argument."""
     try:
         yield

@@ -8,7 +8,7 @@ from pathlib import Path
 from platformdirs import user_data_path
 
 # How the names of CaES's own entries in a data folder and in a job folder begin.
-OWN_NAMES = ("caes.db", "logs", "models", "frontier.db", "journal.db", "lock", "worker-")
+OWN_NAMES = ("caes.db", "logs", "models", "frontier.db", "journal.db", "lock")
 
 
 def data_folder() -> Path:

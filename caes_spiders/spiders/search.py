@@ -54,6 +54,7 @@ class SearchSpider(Spider):
         crawl.plan = Plan(
             title=arguments.title,
             arguments=arguments.described(),
+            options=arguments,
             name=self.frontier.name or given.get("_job"),
             extractors=arguments.extractors,
             render=arguments.render,

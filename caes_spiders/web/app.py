@@ -11,17 +11,13 @@ from fastapi.responses import JSONResponse
 from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
-from caes_spiders.schema.errors import CaesError, NotStoredError
+from caes_spiders.schema.errors import CaesError
 from caes_spiders.schema.plain import plain_value
-from caes_spiders.services.watching.running import BusyError
-from caes_spiders.services.watching.scheduler import Scheduler
+from caes_spiders.services.server import Server
 from caes_spiders.settings.configuration import read_configuration
-from caes_spiders.store.database import Database, DatabaseError
 from caes_spiders.web import api, views
-from caes_spiders.web.commands import Commands
-from caes_spiders.web.crawls import Crawls
 from caes_spiders.web.guard import Guard, is_for_programs, is_loopback
-from caes_spiders.web.rendering import render
+from caes_spiders.web.rendering import render, status_of
 
 MAX_READERS = 16
 
@@ -35,11 +31,8 @@ def create_app(host: str = "127.0.0.1") -> FastAPI:
         )
     # FastAPI's own documentation pages load scripts from outside.
     app = FastAPI(title="CaES", docs_url=None, redoc_url=None, lifespan=lifespan)
-    app.state.crawls = Crawls(Database())
-    app.state.scheduler = Scheduler(app.state.crawls.database)
-    app.state.commands, app.state.readers = Commands(), asyncio.Semaphore(MAX_READERS)
-    for router in api.ROUTERS:
-        app.include_router(router, prefix=api.PREFIX)
+    app.state.caes, app.state.readers = Server(), asyncio.Semaphore(MAX_READERS)
+    app.include_router(api.router)
     for router in views.ROUTERS:
         app.include_router(router, include_in_schema=False)
     app.mount("/static", StaticFiles(packages=[("caes_spiders.web", "static")]))
@@ -51,34 +44,28 @@ def create_app(host: str = "127.0.0.1") -> FastAPI:
 
 @asynccontextmanager
 async def lifespan(app: FastAPI) -> AsyncIterator[None]:
-    app.state.scheduler.start()
+    app.state.caes.scheduler.start()
     yield
-    await asyncio.to_thread(app.state.scheduler.close)
-    await asyncio.to_thread(app.state.crawls.close)
+    await asyncio.to_thread(app.state.caes.close)
 
 
 def explain(request: Request, error: Exception) -> Response:
     """Answer an error in JSON or as a page, with the field at fault and never with the input itself."""
     detail: Any
-    status, headers = 422, None
     if isinstance(error, HTTPException):
         status, detail, headers = error.status_code, error.detail, error.headers
     elif isinstance(error, RequestValidationError):
-        detail = [{name: fault[name] for name in ("loc", "msg", "type")} for fault in error.errors()]
-    elif isinstance(error, BusyError):
-        status, detail = 409, str(error)
-    elif isinstance(error, DatabaseError):
-        status, detail = 503, str(error)
+        status, headers = 422, None
+        detail = [
+            {"loc": one["loc"], "msg": one["msg"].removeprefix("Value error, "), "type": one["type"]}
+            for one in error.errors()
+        ]
     else:
-        field, status = getattr(error, "field", None), 404 if isinstance(error, NotStoredError) else 422
-        place = (
-            "path"
-            if field in request.path_params
-            else "query"
-            if field in request.query_params or request.method == "GET"
-            else "body"
-        )
-        detail = [{"loc": [place, field] if field else [place], "msg": str(error), "type": "value_error"}]
+        assert isinstance(error, CaesError)
+        status, detail = status_of(error), str(error)
+        headers = {"Retry-After": "10"} if status == 429 else None
+        if status in (404, 422):
+            detail = [{"loc": place_of(error.field, request), "msg": detail, "type": "value_error"}]
     if is_for_programs(request.scope["path"]):
         return JSONResponse({"detail": plain_value(detail)}, status, headers)
     if isinstance(error, RequestValidationError):
@@ -86,3 +73,9 @@ def explain(request: Request, error: Exception) -> Response:
     return render(
         "error", status, message=plain_value(str(error) if isinstance(error, CaesError) else detail)
     )
+
+
+def place_of(field: str | None, request: Request) -> list[str]:
+    is_in_query = field in request.query_params or request.method == "GET"
+    place = "path" if field in request.path_params else "query" if is_in_query else "body"
+    return [place, field] if field else [place]

@@ -4,7 +4,7 @@ from typing import Annotated, NamedTuple
 
 from fastapi import Query
 
-from caes_spiders.web.state import MAX_ID
+from caes_spiders.schema.inputs import MAX_ID
 
 PAGE_SIZE = 24
 

@@ -1,17 +1,31 @@
 """Pages from templates. Every value is escaped, and only http(s) addresses become links."""
 
+from importlib.util import find_spec
 from typing import Any
 
 from fastapi.responses import HTMLResponse, RedirectResponse
 from jinja2 import Environment, PackageLoader
 
 from caes_spiders.demo import is_sample
+from caes_spiders.export.formats import FORMATS
+from caes_spiders.schema.errors import BusyError, CaesError, LimitError, NotStoredError, UnavailableError
+from caes_spiders.schema.inputs import choices_of, kind_of, mark_of
+from caes_spiders.schema.options import CrawlOptions, ExtractOptions, MapOptions, WatchOptions
 from caes_spiders.schema.run import Run, outcome
 from caes_spiders.services.watching.messages import in_words
 from caes_spiders.services.watching.rules import is_good_news
+from caes_spiders.services.wording import explain_drop
+from caes_spiders.store.database import DatabaseError
+from caes_spiders.text.data import load_data
 from caes_spiders.text.urls import absolute_url, site_of
 from caes_spiders.web.charts import price_chart
-from caes_spiders.web.wording import explain_drop, for_screen, label_of
+from caes_spiders.web.wording import OPTIONS, for_screen
+
+STATUSES = {NotStoredError: 404, BusyError: 409, LimitError: 429, DatabaseError: 503, UnavailableError: 503}
+
+
+def status_of(error: CaesError | None) -> int:
+    return STATUSES.get(type(error), 422) if error else 200
 
 
 def web_address(url: str | None) -> str | None:
@@ -34,8 +48,16 @@ templates = Environment(
 )
 templates.filters["words"] = lambda name: (name or "").replace("_", " ")
 templates.filters["moment"] = lambda time: f"{time[:10]} {time[11:16]}"
+templates.filters["with_choices"] = lambda known, option: known | {one: one for one in choices_of(option)}
+templates.tests["typed_in"] = lambda name, form: form[name] not in ("", OPTIONS[name].default)
 templates.filters.update(count="{:,}".format, for_screen=for_screen)
-templates.globals.update(explain_drop=explain_drop, label_of=label_of, is_sample_run=is_sample_run)
+templates.globals.update(explain_drop=explain_drop, options=OPTIONS, is_sample_run=is_sample_run)
+templates.globals.update(choices_of=choices_of, kind_of=kind_of, mark_of=mark_of, words=load_data("screens"))
+templates.globals.update(crawl_options=CrawlOptions.declared(), extract_options=ExtractOptions.declared())
+templates.globals.update(map_options=MapOptions.declared(), watch_options=WatchOptions.declared())
+templates.globals["formats"] = {
+    ending: feed.label for ending, feed in FORMATS.items() if not feed.needs or find_spec(feed.needs)
+}
 templates.globals.update(web_address=web_address, is_sample=is_sample, outcome=outcome)
 templates.globals.update(price_chart=price_chart, change_in_words=in_words, is_good_news=is_good_news)
 

@@ -1,31 +1,17 @@
 """The crawler's reasons and messages, in the words of the screens."""
 
 import re
-from typing import NamedTuple
 
+from caes_spiders.schema.options import ExtractOptions, NewWatch
 from caes_spiders.text.data import load_data
 
 ARGUMENT = re.compile(r"`(\w+)`")
-
-
-class Explanation(NamedTuple):
-    cause: str
-    advice: str
-
-
-def explain_drop(reason: str) -> Explanation:
-    known = load_data("screens")["drops"]
-    return Explanation(*known.get(reason, known["other"]))
-
-
-def label_of(argument: str) -> str:
-    return str(load_data("screens")["labels"][argument])
+OPTIONS = ExtractOptions.declared() | NewWatch.declared()
 
 
 def for_screen(message: object) -> str:
     """Return a message with the forms' labels and the screens' names in place of arguments and commands."""
-    words, text = load_data("screens"), str(message)
-    for phrase, plain in words["phrases"].items():
+    text = str(message)
+    for phrase, plain in load_data("screens")["phrases"].items():
         text = text.replace(phrase, plain)
-    labels = words["labels"]
-    return ARGUMENT.sub(lambda name: f"“{labels[name[1]]}”" if name[1] in labels else name[0], text)
+    return ARGUMENT.sub(lambda name: f"“{OPTIONS[name[1]].title}”" if name[1] in OPTIONS else name[0], text)

@@ -8,8 +8,9 @@ import zstandard
 from warcio.statusandheaders import StatusAndHeaders
 from warcio.warcwriter import WARCWriter
 
-from caes_spiders import Profile
-from caes_spiders.cli.saved_pages import SavedPages
+from caes_spiders.schema.options import ExtractOptions
+from caes_spiders.services.saved import SavedPages
+from caes_spiders.services.workspace import Workspace
 from tests.support import pages
 from tests.support.commands import caes
 
@@ -57,7 +58,7 @@ def test_an_archive_that_is_cut_anywhere_gives_its_whole_pages_and_says_so(tmp_p
     first, second = (pack(record(f"https://a.example/{n}", HTML)) for n in (1, 2))
     for kept in range(20, len(second) - 20, 37):
         (path := tmp_path / f"a.warc{ending}").write_bytes(first + second[:kept])
-        saved = SavedPages(path, None, None, None, Profile())
+        saved = SavedPages(Workspace(), path, ExtractOptions())
         assert [(page.url, page.body) for page in saved.pages()] == [("https://a.example/1", HTML)]
         assert len(saved.failures) == 1, kept
     path.write_bytes(b"")

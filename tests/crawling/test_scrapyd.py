@@ -11,8 +11,8 @@ import httpx
 import pytest
 from fastapi.testclient import TestClient
 
+from caes_spiders.services.runners import ScrapydRunner
 from caes_spiders.web.app import create_app
-from caes_spiders.web.runners import ScrapydRunner
 from tests.support import pages
 from tests.support.books import book
 from tests.support.commands import PROJECT, caes, caes_json, read_feed

@@ -39,7 +39,7 @@ def extract_site(*given, usual=stored.extract_site, **options):
 
 stored.extract_site = extract_site
 web = TestClient(create_app(), "http://localhost")
-database = web.app.state.crawls.database
+database = web.app.state.caes.database
 stored.store_run(database, {"https://shop.example/k2": pages.product()})
 with database.read() as connection:
     datum = connection.exec_driver_sql("SELECT value FROM data WHERE label = 'warranty'").scalar()

@@ -8,7 +8,7 @@ from fastapi.testclient import TestClient
 
 from caes_spiders import extract
 from caes_spiders.schema.errors import CaesError
-from caes_spiders.web.api import extract as extract_route
+from caes_spiders.services import extraction
 from caes_spiders.web.app import create_app
 from tests.support import pages
 from tests.support.loopback import wait_until
@@ -21,7 +21,7 @@ KETTLE = "https://shop.example/1"
 def web():
     with TestClient(create_app(), "http://localhost") as client:
         store_run(
-            client.app.state.crawls.database,
+            client.app.state.caes.database,
             {f"https://shop.example/{n}": pages.product(f"Kettle K{n}") for n in range(3)},
         )
         yield client
@@ -77,13 +77,13 @@ def test_crawls_are_limited_and_can_be_cancelled(web, serve, monkeypatch):
 
 def test_a_crawl_that_dies_on_cancelling_never_reads_as_interrupted(web, serve, monkeypatch):
     monkeypatch.setenv("CAES_ALLOW_PRIVATE_HOSTS", "1")
-    shop, crawls = serve({f"/{n}": pages.product() for n in range(100)}), web.app.state.crawls
+    shop, crawls = serve({f"/{n}": pages.product() for n in range(100)}), web.app.state.caes.crawls
     may_record, record = threading.Event(), crawls.end
     monkeypatch.setattr(crawls, "end", lambda *ending: may_record.wait(60) and record(*ending))
     run = web.post("/api/crawls", json={"urls": shop.urls().split(",")}).json()
     wait_until(lambda: shop.paths)
     job = crawls.runners[run["id"]]
-    monkeypatch.setattr(job, "stop", lambda: job.process.kill() or job.wait())
+    monkeypatch.setattr(job, "stop", lambda: job.process.kill() or job.job.answer.exception())
     answers = [web.post(f"/api/crawls/{run['id']}/cancel"), web.get(f"/api/crawls/{run['id']}")]
     page = web.get(f"/runs/{run['id']}").text
     may_record.set()
@@ -190,7 +190,7 @@ def test_a_large_body_is_refused_with_or_without_a_stated_length(web):
 def test_a_slow_extraction_blocks_no_other_request(web, monkeypatch):
     begun, may_end = threading.Event(), threading.Event()
     monkeypatch.setattr(
-        extract_route, "extract", lambda *_, **__: (begun.set(), may_end.wait(60), extract(""))[2]
+        extraction, "extract", lambda *_, **__: (begun.set(), may_end.wait(60), extract(""))[2]
     )
     with ThreadPoolExecutor() as pool:
         slow = pool.submit(web.post, "/api/extract", json={"html": "a"})
@@ -205,9 +205,9 @@ def test_the_best_offer_can_be_bought_and_only_a_history_gets_a_chart(web):
         f"https://{shop}.example/t4": pages.product("Orla Toaster T4", price, in_stock=in_stock)
         for shop, (price, in_stock) in offers.items()
     }
-    store_run(web.app.state.crawls.database, shops, "toaster")
+    store_run(web.app.state.caes.database, shops, "toaster")
     cheaper = {"https://c.example/t4": pages.product("Orla Toaster T4", "27.90")}
-    store_run(web.app.state.crawls.database, cheaper, "toaster", day=2)
+    store_run(web.app.state.caes.database, cheaper, "toaster", day=2)
     page = lxml.html.fromstring(web.get("/products?q=toaster").text)
     assert [row.get("class") for row in page.xpath("//table[@class='offers']/tr")] == ["", "best", ""]
     (chart,) = page.xpath("//figure")

@@ -21,10 +21,10 @@ def runner(client):
     """Take the place of the crawler, which then seems to run until the test ends."""
     ended = threading.Event()
     runner = Mock(wait=lambda: ended.wait(60), log=lambda: "")
-    client.app.state.crawls.runner_for = lambda *_: runner
+    client.app.state.caes.crawls.runner_for = lambda *_: runner
     yield runner
     ended.set()
-    wait_until(lambda: not client.app.state.crawls.runners)
+    wait_until(lambda: not client.app.state.caes.crawls.runners)
 
 
 def alert(answer):
@@ -34,20 +34,25 @@ def alert(answer):
 @pytest.mark.parametrize(
     ("typed", "arguments"),
     [
-        ({"q": "shop.example/c/kitchen", "max_results": 5}, {"urls": KITCHEN, "max_pages": "5"}),
-        ({"q": f"{KITCHEN}, www.b.example"}, {"urls": f"{KITCHEN}\nhttps://www.b.example"}),
+        ({"q": "shop.example/c/kitchen", "max_results": 5}, {"urls": [KITCHEN], "max_pages": 5}),
+        ({"q": f"{KITCHEN}, www.b.example"}, {"urls": [KITCHEN, "https://www.b.example"]}),
         (
             {"q": "fernhill.sample.test", "follow": "site"},
-            {"urls": "http://fernhill.sample.test", "follow": "site"},
+            {"urls": ["http://fernhill.sample.test"], "follow": ["site"]},
         ),
         (
             {"q": "node.js book", "max_results": 5},
-            {"q": "node.js book", "engine": "demo", "max_results": "5"},
+            {"q": "node.js book", "engine": "demo", "max_results": 5},
         ),
         (
             {"q": "kettle", "follow": "both", "max_results": 90, "field": "delivery time"},
-            {"q": "kettle", "engine": "demo", "follow": "both", "field": "delivery time"}
-            | {"max_results": "20", "max_pages": "90"},
+            {
+                "q": "kettle",
+                "engine": "demo",
+                "follow": ["next", "records"],
+                "field": ["delivery time"],
+                "max_pages": 90,
+            },
         ),
     ],
 )
@@ -59,7 +64,7 @@ def test_the_form_tells_addresses_from_keywords_and_limits_both(client, runner, 
 def test_an_uploaded_table_of_addresses_is_crawled(client, runner):
     rows = "".join(f"Kettle {n};{KITCHEN}/{n}\r\n" for n in range(3000))
     client.post("/runs", files={"file": ("my list.csv", f"Name;Link\r\n{rows}".encode("utf-16"))})
-    assert runner.start.call_args.args[0]["urls"].split() == [f"{KITCHEN}/{n}" for n in range(3000)]
+    assert runner.start.call_args.args[0]["urls"] == [f"{KITCHEN}/{n}" for n in range(3000)]
 
 
 @pytest.mark.parametrize(

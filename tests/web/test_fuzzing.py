@@ -52,10 +52,10 @@ def server(monkeypatch):
     app, listener = create_app(), socket.create_server(("127.0.0.1", 0))
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     shop = {f"https://shop.example/{n}": pages.product(f"Kettle K{n}") for n in range(3)}
-    store_run(app.state.crawls.database, shop, drops=[("https://shop.example/gone", "not_found")])
+    store_run(app.state.caes.database, shop, drops=[("https://shop.example/gone", "not_found")])
     confine(monkeypatch, listener.getsockname())
-    app.state.crawls.runner_for = lambda *_: Mock(log=lambda: "")
-    app.state.commands.run = Mock(side_effect=CaesError("Nothing is fetched in this test."))
+    app.state.caes.crawls.runner_for = lambda *_: Mock(log=lambda: "")
+    app.state.caes.run_job = Mock(side_effect=CaesError("Nothing is fetched in this test."))
     # Without its lifespan the server runs no watch and sends no alert.
     running = uvicorn.Server(uvicorn.Config(app, lifespan="off", log_level="error"))
     thread = threading.Thread(target=running.run, args=([listener],))

@@ -101,7 +101,7 @@ def list_sources(tab):
     assert own == {"a.example": "black", "b.example": "neutral", "ads.portal.example": "white"}
     tab.goto("/sources?topic=audio")
     tab.get_by_role("button", name="Save").click()
-    expect(tab.get_by_role("status")).to_have_text("Saved.")
+    expect(tab.get_by_role("status")).to_have_text("Nothing was changed.")
     expect(tab.get_by_label("Topic")).to_have_value("audio")
 
 

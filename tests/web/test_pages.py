@@ -128,7 +128,7 @@ def test_a_live_run_keeps_focus_typing_and_clicks_and_is_worked_by_keyboard(tab,
 def test_an_address_is_extracted_and_a_site_mapped_by_keyboard(tab):
     for screen, address in (("/extract", "kestrel.sample.test/phones"), ("/map", "handbook.sample.test")):
         tab.goto(screen)
-        tab_to(tab, tab.get_by_label("Address", exact=True))
+        tab_to(tab, tab.get_by_label("URL", exact=True))
         tab.keyboard.type(f"{address}\n")
         expect(tab.locator(".result, #addresses")).to_contain_text(address.partition("/")[0])
     tab.get_by_role("link", name="Crawl this site").click()

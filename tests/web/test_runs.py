@@ -163,8 +163,8 @@ def test_only_an_offer_s_own_small_picture_is_fetched(client, serve):
     pictures = screen(client, "/runs/1").xpath("//*[@id='offers']//img/@src")
     assert (client.get(pictures[0]).url.path, shop.hits) == ("/static/no-picture.svg", [])
 
-    crawls = client.app.state.crawls
-    crawls.settings = crawls.settings.model_copy(update={"allow_private_hosts": True})
+    caes = client.app.state.caes
+    caes.settings = caes.settings.model_copy(update={"allow_private_hosts": True})
     unnamed = f"/pages/1/picture?url={shop.url}/unnamed.png"
     found = [client.get(path).content == b"a picture" for path in (*pictures, unnamed)]
     assert (found, other.hits) == ([True, True, False, False, False, False], [])

@@ -50,16 +50,16 @@ def test_a_watch_is_made_from_a_run_with_all_its_options_and_a_list_of_addresses
         "render": "never",
     }
     run = store_results(
-        web.app.state.crawls.database, [product("/k")], urls=["https://shop.example/k"], **options
+        web.app.state.caes.database, [product("/k")], urls=["https://shop.example/k"], **options
     )
     form = lxml.html.fromstring(web.get(f"/watches?like={run}").text).forms[-1]
     given = dict(form.form_values()) | {"name": "kettles", "max_results": "40"}
     web.post("/watches", data=given, files={"file": ("more.csv", b"url\r\nhttps://shop.example/t\r\n")})
     assert web.get("/api/watches/kettles").json()["crawl"] == {
         "urls": ["https://shop.example/k", "https://shop.example/t"],
-        "field": "delivery time",
-        "exclude": "*/tag/*",
-        "only": "product, review",
+        "field": ["delivery time"],
+        "exclude": ["*/tag/*"],
+        "only": ["product", "review"],
         "render": "never",
         "max_pages": 40,
     }

@@ -1,17 +1,15 @@
 """Emptying the outbox."""
 
-import json
-import os
-import subprocess
-import sys
+from functools import partial
+from subprocess import DEVNULL
 
+from caes_spiders.crawling.jobs import Job, JobDiedError
 from caes_spiders.schema.watch import DeliveryState
+from caes_spiders.services.watching import sender
 from caes_spiders.services.watching.addresses import allows_private_hosts
 from caes_spiders.store.alerts import SEND_TIMEOUT, Outgoing, begin_delivery, end_delivery, read_outbox
 from caes_spiders.store.database import Database
 
-# By the sender's exit status. Any other means that it was killed, or that no answer came.
-STATES: dict[int, DeliveryState] = {0: "sent", 1: "waiting"}
 TROUBLES = {
     "waiting": "An alert could not be delivered to {}. It is kept, and sent later.",
     "unconfirmed": "{} did not confirm an alert, which may have arrived. `caes watch resend` sends it again.",
@@ -44,22 +42,15 @@ def begin(database: Database, outgoing: Outgoing) -> bool:
 def send(outgoing: Outgoing) -> DeliveryState:
     allow_private = outgoing.is_trusted or allows_private_hosts()
     # Through a proxy, the sender could not tell where a connection leads.
-    environment = os.environ | ({} if allow_private else {"no_proxy": "*"})
-    given = json.dumps(
-        {"address": outgoing.address, "allow_private": allow_private, **outgoing.message._asdict()}
-    )
-    command = [sys.executable, "-P", "-m", f"{__package__}.sender"]
+    environment = {} if allow_private else {"no_proxy": "*"}
+    call = partial(sender.send, outgoing.address, *outgoing.message, allow_private)
     try:
-        done = subprocess.run(
-            command,
-            input=given.encode(),
-            capture_output=True,
-            env=environment,
-            timeout=SEND_TIMEOUT.total_seconds(),
-            start_new_session=True,
-        )
+        job = Job(call, environment=environment, log=DEVNULL)
     except OSError:
         return "waiting"
-    except subprocess.TimeoutExpired:
-        return "unconfirmed"
-    return STATES.get(done.returncode, "unconfirmed")
+    try:
+        return job.answer.result(SEND_TIMEOUT.total_seconds())
+    except (TimeoutError, JobDiedError):
+        job.stop()
+        # Status 1 is a crash, which comes before anything is sent.
+        return "waiting" if job.process.returncode == 1 else "unconfirmed"

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 
 from caes_spiders.schema.change import Change
-from caes_spiders.schema.errors import CaesError, NotStoredError
+from caes_spiders.schema.errors import BusyError, NotStoredError
 from caes_spiders.schema.run import Run
 from caes_spiders.services.watching.checking import checked_changes
 from caes_spiders.services.watching.crawls import StoppedError, WatchCrawler
@@ -25,10 +25,6 @@ from caes_spiders.store.watches import (
     update_watch,
     watch_row,
 )
-
-
-class BusyError(CaesError):
-    """Another process, or another thread, is running the watch."""
 
 
 @dataclass

@@ -1,20 +1,17 @@
-"""Sends one message, as a process of its own: it reads JSON, and its exit status says what came of it.
+"""Sends one message, as a job.
 
 Apprise's services connect in many ways and may log what they are given. In a process, all of its connections
 can be checked, its output discarded, and its time limited.
 """
 
-import json
 import sys
 import time
 from typing import Any
 
-from apprise import Apprise, NotifyFormat, OverflowMode
-
 from caes_spiders.crawling.downloads.gate import is_public
+from caes_spiders.schema.watch import DeliveryState
 from caes_spiders.services.watching.addresses import service_at
 
-TAKEN, REFUSED, UNANSWERED = 0, 1, 3
 # Seconds. Apprise's own four are too few for a webhook that does its work before it answers.
 ANSWER_TIMEOUT = 60
 
@@ -27,7 +24,9 @@ def refuse_private(event: str, arguments: tuple[Any, ...]) -> None:
             raise PermissionError("The address is not public.")
 
 
-def send(address: str, title: str, body: str, allow_private: bool) -> int:
+def send(address: str, title: str, body: str, allow_private: bool) -> DeliveryState:
+    from apprise import Apprise, NotifyFormat, OverflowMode
+
     if not allow_private:
         sys.addaudithook(refuse_private)
     service = service_at(address)
@@ -38,10 +37,6 @@ def send(address: str, title: str, body: str, allow_private: bool) -> int:
         service.socket_read_timeout = ANSWER_TIMEOUT
     began = time.monotonic()
     if Apprise(service).notify(body, title, body_format=NotifyFormat.TEXT):
-        return TAKEN
+        return "sent"
     # Apprise does not tell a refusal from a service that has the message and is slow to say so.
-    return UNANSWERED if time.monotonic() - began >= service.socket_read_timeout else REFUSED
-
-
-if __name__ == "__main__":
-    sys.exit(send(**json.load(sys.stdin)))
+    return "unconfirmed" if time.monotonic() - began >= service.socket_read_timeout else "waiting"

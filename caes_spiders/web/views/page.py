@@ -8,6 +8,7 @@ from fastapi import APIRouter, Query, Response
 from caes_spiders.crawling.downloads.gate import origin_of
 from caes_spiders.demo import is_sample
 from caes_spiders.demo.pictures import draw
+from caes_spiders.schema.inputs import MAX_ID, Id, Text
 from caes_spiders.store.history import read_history
 from caes_spiders.store.offers import Pictured, pictured_offer, price_history, read_offers
 from caes_spiders.store.pages import page_in_run, read_page, runs_of_page
@@ -15,8 +16,7 @@ from caes_spiders.store.tables import offers
 from caes_spiders.text.urls import site_of
 from caes_spiders.web.pictures import fetch_picture
 from caes_spiders.web.rendering import render, see
-from caes_spiders.web.schemas import Text
-from caes_spiders.web.state import MAX_ID, Id, Reader, Running
+from caes_spiders.web.state import Caes, Reader
 
 router = APIRouter()
 
@@ -41,18 +41,18 @@ def show_page(
 
 
 @router.get("/pages/{id}/picture")
-async def show_picture(id: Id, url: Text, crawls: Running) -> Response:
+async def show_picture(id: Id, url: Text, caes: Caes) -> Response:
     """Only what a stored offer names is fetched, so that this is no open proxy."""
 
     def stored() -> Pictured | None:
-        with crawls.database.read() as connection:
+        with caes.database.read() as connection:
             return pictured_offer(connection, id, url)
 
     if offer := await asyncio.to_thread(stored):
         if is_sample(site_of(url)):
             return Response(draw(offer.name), media_type="image/svg+xml", headers=KEPT_FOR_A_DAY)
         # A page chooses this address, so it may lead to no private host but the page's own.
-        trusted = origin_of(offer.page_url) if crawls.settings.allow_private_hosts else None
-        if picture := await fetch_picture(url, crawls.database, trusted):
+        trusted = origin_of(offer.page_url) if caes.settings.allow_private_hosts else None
+        if picture := await fetch_picture(url, caes.database, trusted):
             return Response(picture.content, media_type=picture.media_type, headers=KEPT_FOR_A_DAY)
     return see("/static/no-picture.svg")

@@ -5,19 +5,18 @@ from urllib.parse import urlencode
 
 from fastapi import APIRouter, Form, Response
 
+from caes_spiders import services
 from caes_spiders.schema.errors import CaesError
-from caes_spiders.store.comparison import pins
+from caes_spiders.schema.inputs import Text
 from caes_spiders.store.comparison.products import MAX_OFFERS, described, find_products, is_capped
 from caes_spiders.store.comparison.specifications import differences
 from caes_spiders.web.paging import Offset, PageOf
 from caes_spiders.web.rendering import render, see
-from caes_spiders.web.schemas import Text
-from caes_spiders.web.state import Stored
+from caes_spiders.web.state import Caes
 
 router = APIRouter()
 
 SIDE_BY_SIDE = 4
-CHANGES = {"split": pins.split, "join": pins.join, "rematch": pins.rematch}
 NOTICES = {
     "split": "Split. Those offers stay a product of their own, in later runs too.",
     "join": "Joined. They stay one product, in later runs too.",
@@ -26,14 +25,12 @@ NOTICES = {
 
 
 @router.get("/products")
-def products(database: Stored, q: Text = "", offset: Offset = 0, done: Text = "") -> Response:
-    return products_screen(database, q, offset, notice=NOTICES.get(done))
+def products(caes: Caes, q: Text = "", offset: Offset = 0, done: Text = "") -> Response:
+    return products_screen(caes, q, offset, notice=NOTICES.get(done))
 
 
-def products_screen(
-    database: Stored, query: str, offset: int, status: int = 200, **shown: object
-) -> Response:
-    with database.read() as connection:
+def products_screen(caes: Caes, query: str, offset: int, status: int = 200, **shown: object) -> Response:
+    with caes.database.read() as connection:
         found = find_products(connection, query)
         page = PageOf.at(offset, len(found))
         listed = [described(connection, members) for members in found[page.offset :][: page.size]]
@@ -45,17 +42,14 @@ def products_screen(
 
 @router.post("/products")
 def change_products(
-    database: Stored,
+    caes: Caes,
     change: Annotated[Literal["split", "join", "rematch"], Form()],
     offer: Annotated[list[Text], Form(default_factory=list)],
     q: Text = "",
     offset: Offset = 0,
 ) -> Response:
     try:
-        with database.write() as connection:
-            CHANGES[change](connection, offer)
+        getattr(services.products, change)(caes, offer)
     except CaesError as error:
-        return products_screen(
-            database, q, offset, 422, error=str(error) if offer else "Tick some offers first."
-        )
+        return products_screen(caes, q, offset, 422, error=str(error) if offer else "Tick some offers first.")
     return see(f"/products?{urlencode({'q': q, 'offset': offset, 'done': change})}")

@@ -1,19 +1,22 @@
 """A run's screens, on which its answer arrives, and the list of past runs."""
 
+from functools import partial
+
 from fastapi import APIRouter, Response
 
+from caes_spiders import services
 from caes_spiders.schema.errors import CaesError
+from caes_spiders.schema.inputs import Id, Text
+from caes_spiders.schema.options import Rows
 from caes_spiders.store.changes import find_changes, run_changes
 from caes_spiders.store.comparison.products import MAX_OFFERS, described, find_products
 from caes_spiders.store.offers import OfferView, Sorting, count_run_offers, run_offers
 from caes_spiders.store.pages import run_pages, run_sites
 from caes_spiders.store.runs import ACTIVE, count_runs, list_runs, read_drops, read_run
-from caes_spiders.web.api.crawls import Rows, delete_crawl, download_crawl
-from caes_spiders.web.downloads import Format
+from caes_spiders.web.files import Format, download
 from caes_spiders.web.paging import Offset, PageOf
 from caes_spiders.web.rendering import render, see
-from caes_spiders.web.schemas import Text
-from caes_spiders.web.state import Id, Reader, Running, Stored
+from caes_spiders.web.state import Caes, Reader
 
 router = APIRouter()
 
@@ -30,7 +33,7 @@ def past_runs(connection: Reader, offset: Offset = 0, deleted: Offset | None = N
 @router.get("/runs/{id}")
 def show_run(
     id: Id,
-    crawls: Running,
+    caes: Caes,
     connection: Reader,
     q: Text = "",
     sort: Sorting = "name",
@@ -38,7 +41,7 @@ def show_run(
     offset: Offset = 0,
     pages: Offset = 0,
 ) -> Response:
-    run, sites = crawls.read(connection, id), run_sites(connection, id)
+    run, sites = caes.crawls.read(connection, id), run_sites(connection, id)
     is_active, offer_count = run["status"] in ACTIVE, count_run_offers(connection, id)
     of_offers = PageOf.at(offset, count_run_offers(connection, id, q) if q else offer_count, SHOWN_OFFERS)
     of_pages = PageOf.at(pages, run["kept"], SHOWN_PAGES)
@@ -49,7 +52,7 @@ def show_run(
         run=run,
         sites=sites,
         active=is_active,
-        cancelling=crawls.is_cancelling(connection, id),
+        cancelling=caes.crawls.is_cancelling(connection, id),
         asked={"q": q, "sort": sort, "descending": int(descending), "offset": offset, "pages": pages},
         offer_count=offer_count,
         offers=run_offers(connection, id, OfferView(q, sort, descending), of_offers.size, of_offers.offset),
@@ -83,19 +86,19 @@ def show_drops(id: Id, reason: Text, connection: Reader, offset: Offset = 0) -> 
 
 
 @router.post("/runs/{id}/cancel")
-def cancel(id: Id, crawls: Running) -> Response:
-    crawls.cancel(id)
+def cancel(id: Id, caes: Caes) -> Response:
+    caes.crawls.cancel(id)
     return see(f"/runs/{id}")
 
 
 @router.post("/runs/{id}/delete")
-def delete(id: Id, database: Stored) -> Response:
-    return see(f"/runs?deleted={delete_crawl(id, database).pages}")
+def delete(id: Id, caes: Caes) -> Response:
+    return see(f"/runs?deleted={services.runs.delete(caes, id)}")
 
 
 @router.get("/runs/{id}/download.{ending}")
-def download(id: Id, ending: Format, connection: Reader, rows: Rows | None = None) -> Response:
-    return download_crawl(id, connection, ending, rows)
+def download_run(id: Id, ending: Format, caes: Caes, rows: Rows | None = None) -> Response:
+    return download(f"caes-run-{id}.{ending}", partial(services.runs.export, caes, id, rows=rows))
 
 
 @router.get("/changes")

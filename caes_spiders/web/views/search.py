@@ -1,20 +1,18 @@
 """The Search screen."""
 
-from dataclasses import asdict
 from typing import Any
 
 from fastapi import APIRouter, Response
 
 from caes_spiders.schema.errors import CaesError
+from caes_spiders.schema.inputs import Text
 from caes_spiders.schema.result import PAGE_TYPES
 from caes_spiders.store.entities import commonest_entities
 from caes_spiders.store.lessons import all_topics
-from caes_spiders.store.search import Search
+from caes_spiders.store.search import Filters, Search
 from caes_spiders.store.search.snippets import marked_parts
-from caes_spiders.web.api.search import Filtering
 from caes_spiders.web.paging import Offset, PageOf
 from caes_spiders.web.rendering import render
-from caes_spiders.web.schemas import Text
 from caes_spiders.web.state import Reader
 
 router = APIRouter()
@@ -23,10 +21,20 @@ SHOWN_ENTITIES = 12
 
 
 @router.get("/search")
-def search(connection: Reader, filters: Filtering, q: Text = "", offset: Offset = 0) -> Response:
-    fields = asdict(filters) | {"q": q}
-    fields["type"] = fields.pop("page_type")
-    asked = {name: value for name, value in fields.items() if value}
+def search(
+    connection: Reader,
+    q: Text = "",
+    type: Text = "",
+    topic: Text = "",
+    site: Text = "",
+    since: Text = "",
+    until: Text = "",
+    entity: Text = "",
+    offset: Offset = 0,
+) -> Response:
+    typed = {"type": type, "topic": topic, "site": site, "since": since, "until": until, "entity": entity}
+    filters = Filters(*(value or None for value in typed.values()))
+    asked = {name: value for name, value in (typed | {"q": q}).items() if value}
     shown: dict[str, Any] = {"asked": asked, "types": PAGE_TYPES, "topics": all_topics(connection)}
     try:
         found = Search(connection, q, filters)

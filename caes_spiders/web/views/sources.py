@@ -5,18 +5,19 @@ from urllib.parse import urlencode
 
 from fastapi import APIRouter, Form, Response, UploadFile
 
+from caes_spiders import services
 from caes_spiders.schema.errors import CaesError
-from caes_spiders.store.dictionary import add_terms, read_dictionary, set_concept
-from caes_spiders.store.importing import PAGES_IMPORTED, import_pages
-from caes_spiders.store.lessons import all_topics, check_topic
-from caes_spiders.store.ontology.exchange import SOURCES_IMPORTED, import_dictionary, import_sources
-from caes_spiders.store.sources import LISTS, list_site, rank_sources
-from caes_spiders.web.api.exchange import ExportFormat, RdfFormat
-from caes_spiders.web.files import import_upload
+from caes_spiders.schema.inputs import Text
+from caes_spiders.services.uploads import uploaded
+from caes_spiders.store.dictionary import read_dictionary
+from caes_spiders.store.importing import PAGES_IMPORTED
+from caes_spiders.store.lessons import all_topics
+from caes_spiders.store.ontology.exchange import SOURCES_IMPORTED
+from caes_spiders.store.sources import LISTS
+from caes_spiders.web.api import ExportFormat, RdfFormat
 from caes_spiders.web.paging import Offset, PageOf
 from caes_spiders.web.rendering import render, see
-from caes_spiders.web.schemas import Text
-from caes_spiders.web.state import Reader, Stored
+from caes_spiders.web.state import Caes, Reader
 
 router = APIRouter()
 
@@ -27,15 +28,16 @@ SHOWN_SOURCES = 200
 
 
 @router.get("/sources")
-def sources(database: Stored, topic: Text = "", offset: Offset = 0, saved: Text = "") -> Response:
-    return sources_screen(database, topic, offset, notice=saved and "Saved.")
+def sources(caes: Caes, topic: Text = "", offset: Offset = 0, saved: Text = "") -> Response:
+    return sources_screen(
+        caes, topic, offset, notice=saved and ("Nothing was changed." if saved == "0" else "Saved.")
+    )
 
 
 def sources_screen(
-    database: Stored, topic: str = "", offset: int = 0, status: int = 200, **shown: object
+    caes: Caes, topic: str = "", offset: int = 0, status: int = 200, **shown: object
 ) -> Response:
-    with database.read() as connection:
-        ranked, topics = rank_sources(connection, check_topic(connection, topic)), all_topics(connection)
+    ranked, topics = services.sources.ranked(caes, topic), caes.read(all_topics)
     page = PageOf.at(offset, len(ranked), SHOWN_SOURCES)
     shown |= {"lists": LISTS, "rdf_formats": get_args(RdfFormat), "export_formats": get_args(ExportFormat)}
     listed = ranked[page.offset : page.offset + page.size]
@@ -46,7 +48,7 @@ def sources_screen(
 
 @router.post("/sources")
 def save_sources(
-    database: Stored,
+    caes: Caes,
     row_site: Column,
     row_was: Column,
     row_list: Column,
@@ -58,30 +60,29 @@ def save_sources(
     """Save every row that was changed, and the new entry."""
     changed = {name: now for name, was, now in zip(row_site, row_was, row_list, strict=False) if now != was}
     try:
-        with database.write() as connection:
-            for name, chosen in (changed | ({site: listing} if site.strip() else {})).items():
-                list_site(connection, name, chosen or None)
+        entries = changed | ({site: listing} if site.strip() else {})
+        services.sources.put_all(caes, {name: chosen or None for name, chosen in entries.items()})
     except CaesError as error:
         unsaved = {"changed": changed, "site": site, "listing": listing}
-        return sources_screen(database, topic, offset, 422, error=f"{error} Nothing was saved.", **unsaved)
-    return see(f"/sources?{urlencode({'topic': topic, 'offset': offset, 'saved': 1})}")
+        return sources_screen(caes, topic, offset, 422, error=f"{error} Nothing was saved.", **unsaved)
+    return see(f"/sources?{urlencode({'topic': topic, 'offset': offset, 'saved': len(entries)})}")
 
 
 @router.post("/sources/import")
 def import_file(
-    database: Stored, file: UploadFile, kind: Annotated[Literal["sources", "terms", "pages"], Form()]
+    caes: Caes, file: UploadFile, kind: Annotated[Literal["sources", "terms", "pages"], Form()]
 ) -> Response:
-    upload = database, file.filename or "", file.file.read()
     try:
-        if kind == "sources":
-            notice = SOURCES_IMPORTED.format(**import_upload(*upload, import_sources))
-        elif kind == "terms":
-            notice = f"Concepts imported: {import_upload(*upload, import_dictionary)}."
-        else:
-            notice = PAGES_IMPORTED.format(**import_upload(*upload, import_pages))
+        with uploaded([(file.filename or "", file.file.read())]) as (path,):
+            if kind == "sources":
+                notice = SOURCES_IMPORTED.format(**services.sources.import_(caes, path))
+            elif kind == "terms":
+                notice = f"Concepts imported: {services.sources.import_terms(caes, path)}."
+            else:
+                notice = PAGES_IMPORTED.format(**services.pages.import_(caes, path))
     except CaesError as error:
-        return sources_screen(database, status=422, error=f"{error} Nothing was imported.")
-    return sources_screen(database, notice=notice)
+        return sources_screen(caes, status=422, error=f"{error} Nothing was imported.")
+    return sources_screen(caes, notice=notice)
 
 
 @router.get("/terms")
@@ -90,8 +91,12 @@ def terms(connection: Reader) -> Response:
 
 
 @router.post("/terms")
-def save_concept(database: Stored, name: Field, terms: Field = "", edited: Field = "") -> Response:
+def save_concept(caes: Caes, name: Field, terms: Field = "", edited: Field = "") -> Response:
     """Add terms to a concept or, where its own row was edited, replace them."""
-    with database.write() as connection:
-        (set_concept if edited else add_terms)(connection, name, filter(str.strip, terms.split(",")))
+    try:
+        services.sources.set_terms(caes, name, [*filter(str.strip, terms.split(","))], adds=not edited)
+    except CaesError as error:
+        return render(
+            "terms", 422, concepts=services.sources.terms(caes), error=error, name=name, typed=terms
+        )
     return see("/terms")

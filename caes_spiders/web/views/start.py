@@ -1,55 +1,37 @@
 """The first screen, which starts a crawl."""
 
-from typing import Annotated
+from fastapi import APIRouter, Request, Response
 
-from fastapi import APIRouter, Form, HTTPException, Query, Response
-from sqlalchemy import Connection
-
+from caes_spiders import services
 from caes_spiders.schema.errors import CaesError
-from caes_spiders.store.runs import list_runs, read_run
-from caes_spiders.web.crawl_form import CrawlForm, usable_engines
-from caes_spiders.web.crawls import Crawls
-from caes_spiders.web.rendering import render, see
-from caes_spiders.web.schemas import Text
-from caes_spiders.web.state import MAX_ID, Reader, Running
+from caes_spiders.schema.inputs import Id
+from caes_spiders.schema.options import CrawlOptions
+from caes_spiders.web.forms import Form, Posted, crawl_options, repeating, usable_engines
+from caes_spiders.web.rendering import render, see, status_of
+from caes_spiders.web.state import Caes
 
 router = APIRouter()
 
 LATEST_RUNS = 5
 
 
-def screen(
-    connection: Connection, crawls: Crawls, form: CrawlForm, status: int = 200, **fault: object
-) -> Response:
-    engines, runs = usable_engines(crawls.services), list_runs(connection, LATEST_RUNS)
-    return render("home", status, form=form, engines=engines, runs=runs, **fault)
+def screen(caes: Caes, form: Form, error: CaesError | None = None) -> Response:
+    engines, runs = usable_engines(caes.settings.services), services.runs.latest(caes, LATEST_RUNS)
+    return render("home", status_of(error), form=form, engines=engines, runs=runs, error=error)
 
 
 @router.get("/")
-def home(
-    crawls: Running,
-    connection: Reader,
-    again: Annotated[int | None, Query(ge=1, le=MAX_ID)] = None,
-    whole: bool = False,
-    q: Text = "",
-    follow: Text = "",
-    only: Text = "",
-    include: Text = "",
-    exclude: Text = "",
-) -> Response:
-    form = CrawlForm(q=q, follow=follow, only=only, include=include, exclude=exclude)
-    if again:
-        # A run that is repeated for the pages that it missed must not stop at the same limit.
-        arguments = read_run(connection, again)["arguments"]
-        form = CrawlForm.repeating(arguments | {"max_pages": None} if whole else arguments)
-    return screen(connection, crawls, form)
+def home(caes: Caes, request: Request, again: Id | None = None, whole: bool = False) -> Response:
+    if not again:
+        return screen(caes, Form(request.query_params))
+    # A run that is repeated for the pages that it missed must not stop at the same limit.
+    arguments = services.runs.read(caes, again)["arguments"]
+    return screen(caes, repeating(arguments | {"max_pages": None} if whole else arguments))
 
 
 @router.post("/runs")
-def start(form: Annotated[CrawlForm, Form()], crawls: Running, connection: Reader) -> Response:
+def start(form: Posted, caes: Caes) -> Response:
     try:
-        return see(f"/runs/{crawls.start(form.arguments(), form.cookie_text())}")
+        return see(f"/runs/{caes.crawls.start(crawl_options(form, CrawlOptions))}")
     except CaesError as error:
-        return screen(connection, crawls, form, 422, error=error, at_fault=error.field)
-    except HTTPException as error:
-        return screen(connection, crawls, form, error.status_code, error=error.detail)
+        return screen(caes, form, error)

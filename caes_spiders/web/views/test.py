@@ -8,12 +8,13 @@ from caes_spiders.content.templates import Templates
 from caes_spiders.extraction.extractors import EXTRACTORS
 from caes_spiders.extraction.library import analyse
 from caes_spiders.extraction.stages import locate
+from caes_spiders.schema.inputs import Id
 from caes_spiders.store.lessons.ratings import page_ratings, success_rates
 from caes_spiders.store.pages import latest_pages, read_page
 from caes_spiders.teach.reanalysis import parsed_again
 from caes_spiders.web.preview import POLICY, preview
 from caes_spiders.web.rendering import render
-from caes_spiders.web.state import Configured, Id, Learned, Reader
+from caes_spiders.web.state import Caes, Reader
 
 router = APIRouter()
 
@@ -28,9 +29,10 @@ def choose_page(connection: Reader) -> Response:
 
 
 @router.get("/test/{id}")
-def test_page(id: Id, connection: Reader, profile: Learned) -> Response:
+def test_page(id: Id, connection: Reader, caes: Caes) -> Response:
     item = read_page(connection, id)
     page, _, match = parsed_again(connection, item, Templates())
+    profile = caes.learned()
     result = analyse(page, item.query, [*EXTRACTORS, *profile.extractors], profile, match)
     ratings, rates = page_ratings(connection, item.url), success_rates(connection)
     fields = {
@@ -42,9 +44,9 @@ def test_page(id: Id, connection: Reader, profile: Learned) -> Response:
 
 
 @router.get("/test/{id}/preview")
-def show_preview(id: Id, connection: Reader, base: Configured) -> Response:
+def show_preview(id: Id, connection: Reader, caes: Caes) -> Response:
     item = read_page(connection, id)
     page, _, match = parsed_again(connection, item, Templates())
     return HTMLResponse(
-        preview(locate(page, base, match), item.page_type), headers={"Content-Security-Policy": POLICY}
+        preview(locate(page, caes.base, match), item.page_type), headers={"Content-Security-Policy": POLICY}
     )

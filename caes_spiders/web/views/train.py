@@ -3,6 +3,7 @@
 from fastapi import APIRouter, Response
 
 from caes_spiders.classify.structure import layout_weights
+from caes_spiders.schema.inputs import Id
 from caes_spiders.schema.profile import Profile
 from caes_spiders.schema.result import PAGE_TYPES
 from caes_spiders.store.lessons.labels import labels_at, least_certain_pages, list_corrections
@@ -10,7 +11,7 @@ from caes_spiders.store.lessons.topics import all_topics
 from caes_spiders.store.lessons.trainings import training_in_use
 from caes_spiders.store.pages import read_page
 from caes_spiders.web.rendering import render
-from caes_spiders.web.state import Configured, Id, Reader
+from caes_spiders.web.state import Caes, Reader
 
 router = APIRouter()
 
@@ -18,13 +19,13 @@ QUEUE_LENGTH, LISTED_CORRECTIONS = 200, 300
 
 
 @router.get("/train")
-def least_certain(connection: Reader, base: Configured) -> Response:
-    return show(next(iter(least_certain_pages(connection, 1)), None), connection, base)
+def least_certain(connection: Reader, caes: Caes) -> Response:
+    return show(next(iter(least_certain_pages(connection, 1)), None), connection, caes.base)
 
 
 @router.get("/train/{id}")
-def train_page(id: Id, connection: Reader, base: Configured) -> Response:
-    return show(id, connection, base)
+def train_page(id: Id, connection: Reader, caes: Caes) -> Response:
+    return show(id, connection, caes.base)
 
 
 def show(page_id: int | None, connection: Reader, base: Profile) -> Response:

@@ -5,13 +5,12 @@ from typing import Annotated, Literal
 
 from fastapi import APIRouter, Form, Response
 
+from caes_spiders import services
 from caes_spiders.schema.errors import CaesError
-from caes_spiders.web.api.lessons import Reanalysis, reanalyse
-from caes_spiders.web.api.pages import delete_pages
+from caes_spiders.schema.inputs import Text
 from caes_spiders.web.paging import Offset
 from caes_spiders.web.rendering import render, see
-from caes_spiders.web.schemas import Text
-from caes_spiders.web.state import Configured, Stored
+from caes_spiders.web.state import Caes
 
 router = APIRouter()
 
@@ -22,20 +21,20 @@ def show_upkeep(done: Literal["deleted", "analysed again"] | None = None, pages:
 
 
 @router.post("/upkeep/reanalyse")
-def analyse_again(database: Stored, base: Configured, site: Annotated[Text, Form()] = "") -> Response:
+def analyse_again(caes: Caes, site: Annotated[Text, Form()] = "") -> Response:
     try:
-        analysed = reanalyse(Reanalysis(site=site.strip() or None), database, base)
+        analysed = services.lessons.reanalyse(caes, site.strip())
     except CaesError as error:
         return render("upkeep", 422, error=error)
-    return see(f"/upkeep?done=analysed+again&pages={analysed.pages}")
+    return see(f"/upkeep?done=analysed+again&pages={analysed}")
 
 
 @router.post("/upkeep/delete")
 def delete(
-    database: Stored, site: Annotated[Text, Form()] = "", before: Annotated[date | None, Form()] = None
+    caes: Caes, site: Annotated[Text, Form()] = "", before: Annotated[date | None, Form()] = None
 ) -> Response:
     try:
-        deleted = delete_pages(database, site.strip(), before)
+        deleted = services.pages.delete(caes, site.strip(), before)
     except CaesError as error:
         return render("upkeep", 422, error=error)
-    return see(f"/upkeep?done=deleted&pages={deleted.pages}")
+    return see(f"/upkeep?done=deleted&pages={deleted}")

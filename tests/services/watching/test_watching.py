@@ -168,7 +168,7 @@ def test_an_alert_that_may_have_arrived_is_sent_again_only_on_request(serve):
     address = hook.url.replace("http", "json") + "/?rto=1"
     caes("watch", "add", "phones", "phone", "--engine", "demo", "--notify", address)
     web = TestClient(create_app(), "http://localhost")
-    database = web.app.state.crawls.database
+    database = web.app.state.caes.database
     with database.write() as connection:
         for title in ("killed", "unanswered"):
             add_alert(connection, "phones", None, Message(title, "39.90 → 34.90"))
@@ -194,7 +194,7 @@ def test_the_web_cancels_a_crawl_that_a_command_s_watch_started(serve):
     caes("watch", "add", "slow", "--urls", shop.urls())
     web = TestClient(create_app(), "http://localhost")
     with ThreadPoolExecutor() as pool:
-        command = pool.submit(run_watches, web.app.state.crawls.database, "slow")
+        command = pool.submit(run_watches, web.app.state.caes.database, "slow")
         wait_until(lambda: shop.paths)
         assert "/runs/1/cancel" in web.get("/runs/1").text
         assert web.post("/api/crawls/1/cancel").status_code == 202

@@ -2,24 +2,27 @@
 
 import os
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
 from pathlib import Path
 from typing import NamedTuple
 
 from w3lib.encoding import html_to_unicode
 
-from caes_spiders.cli.archives import archived_pages
-from caes_spiders.cli.saved_files import UNREADABLE, html_in, is_archive, opened
+from caes_spiders.export.columns import Layout
+from caes_spiders.export.files import write_feed
 from caes_spiders.extraction.library import extract
 from caes_spiders.extraction.stages import check_extractors
-from caes_spiders.schema.errors import CaesError
-from caes_spiders.schema.folders import data_folder
+from caes_spiders.schema.errors import CaesError, about, hide_logins
+from caes_spiders.schema.options import ExtractOptions
 from caes_spiders.schema.pages import FileResult, values_of
 from caes_spiders.schema.plain import plain_value
 from caes_spiders.schema.profile import Profile
-from caes_spiders.settings.configuration import read_configuration
-from caes_spiders.store.user_profile import open_database, profile_for
+from caes_spiders.schema.result import Result
+from caes_spiders.schema.taught import field_names
+from caes_spiders.services.saved.archives import archived_pages
+from caes_spiders.services.saved.files import UNREADABLE, html_in, is_archive, opened
+from caes_spiders.services.workspace import Workspace
 
 ENDINGS = {".html", ".htm", ".xhtml", ".warc", ".gz", ".zst"}
 # Pages read ahead for each process, which bounds memory however many there are.
@@ -34,10 +37,14 @@ class SavedPage(NamedTuple):
 
 
 class SavedPages:
-    def __init__(
-        self, source: Path, url: str | None, query: str | None, extractors: str | None, profile: Profile
-    ) -> None:
-        self.url, self.options = url, (query, check_extractors(extractors, profile), profile)
+    def __init__(self, caes: Workspace, source: Path, options: ExtractOptions) -> None:
+        profile = caes.learned().asking_for(options.field)
+        self.url = options.url and hide_logins(options.url)
+        with about("extractors"):
+            self.options = options.query, check_extractors(options.extractors, profile), profile
+        self.is_single = not source.is_dir() and not is_archive(source)
+        if self.url and not self.is_single:
+            raise CaesError("`url` is the address of a single file.")
         self.failures: list[str] = []
         found = (path for path in source.rglob("*") if path.suffix.lower() in ENDINGS and not path.is_dir())
         self.paths = sorted(found) if source.is_dir() else [source]
@@ -71,16 +78,9 @@ class SavedPages:
             yield from (future.result() for future in waiting)
 
 
-def saved_profile() -> Profile:
-    """Return what a crawl would go by: the settings, and the knowledge base if there is one already."""
-    configuration = read_configuration()
-    exists = configuration.database_url or (data_folder() / "caes.db").exists()
-    database = open_database(configuration) if exists else None
-    try:
-        return profile_for(configuration, database)
-    finally:
-        if database:
-            database.close()
+def write_results(caes: Workspace, results: Iterable[Result], file: str, options: ExtractOptions) -> None:
+    """Write a feed, with a column for each field that was taught or asked for."""
+    write_feed(results, file, Layout(asked=field_names(caes.learned().asking_for(options.field).fields)))
 
 
 def extract_saved(

@@ -1,16 +1,14 @@
-"""Where the web application's crawls run: in a process of their own, or on scrapyd.
+"""Where a server's crawls run: as a job on this machine, or on scrapyd.
 
 A runner knows its crawl by name, so a server that was restarted can still find and stop it.
 """
 
 import json
 import os
-import sys
-import tempfile
-import threading
 import time
 from collections.abc import Mapping
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any, Protocol
 from urllib.parse import unquote, urlencode, urlsplit
@@ -19,29 +17,27 @@ from urllib.request import Request, urlopen
 import psutil
 from w3lib.http import basic_auth_header
 
-from caes_spiders.schema.errors import CaesError
+from caes_spiders.crawling.jobs import Job, find_process, stop_process
+from caes_spiders.schema.errors import CaesError, UnavailableError
 from caes_spiders.schema.folders import data_folder, keep_private, make_private_folder
+from caes_spiders.services import crawler
 
-# What comes over HTTP may name neither files nor private hosts.
+# What a server's clients ask for may name neither files nor private hosts.
 UNTRUSTED = {"CAES_TRUST_ARGUMENTS": "0"}
-CRAWLER = "caes_spiders.web.crawler"
-POLL_INTERVAL, STOP_TIMEOUT, SCRAPYD_TIMEOUT = 0.2, 8, 10
+POLL_INTERVAL, SCRAPYD_TIMEOUT = 0.2, 10
 LOG_TAIL_BYTES, KEPT_LOGS = 20_000, 100
-
-
-class ScrapydError(CaesError):
-    """scrapyd cannot be reached, or refuses."""
 
 
 class Runner(Protocol):
     """What runs one crawl."""
 
-    def start(self, arguments: Mapping[str, str]) -> None: ...
+    def start(self, arguments: Mapping[str, Any]) -> None: ...
 
     def find(self) -> bool:
         """Take over a crawl that an earlier server started. Tell whether it is within reach."""
 
-    def wait(self) -> None: ...
+    def wait(self) -> None:
+        """Return once the crawl has ended, or raise why it failed."""
 
     def stop(self) -> None: ...
 
@@ -59,51 +55,41 @@ def read_log(run_id: int) -> str:
     return ""
 
 
+def logged_crawl(arguments: Mapping[str, Any]) -> None:
+    crawler.crawl(arguments, {"LOG_LEVEL": "INFO"}, show=lambda: None)
+
+
 class LocalRunner:
     process: psutil.Process
 
     def __init__(self, run_id: int, name: str) -> None:
         self.run_id, self.name = run_id, name
+        self.job: Job[None] | None = None
 
-    def start(self, arguments: Mapping[str, str]) -> None:
-        command = [sys.executable, "-P", "-m", CRAWLER, self.name]
-        environment = {**os.environ, **UNTRUSTED, "SCRAPY_SETTINGS_MODULE": "caes_spiders.settings"}
+    def start(self, arguments: Mapping[str, Any]) -> None:
         make_private_folder(data_folder())
-        keep_private(make_private_folder(log_path(self.run_id).parent))
+        keep_private(make_private_folder((path := log_path(self.run_id)).parent))
         log_path(self.run_id - KEPT_LOGS).unlink(missing_ok=True)
-        with tempfile.TemporaryFile() as given, log_path(self.run_id).open("wb") as log:
-            keep_private(log_path(self.run_id))
-            given.write(json.dumps(arguments).encode())
-            given.seek(0)
-            self.process = psutil.Popen(
-                command, stdin=given, stdout=log, stderr=log, env=environment, start_new_session=True
-            )
+        with path.open("wb") as log:
+            keep_private(path)
+            call = partial(logged_crawl, {**arguments, "_job": self.name})
+            self.job = Job(call, environment=UNTRUSTED, log=log, name=self.name)
+        self.process = self.job.process
 
     def find(self) -> bool:
-        for process in psutil.process_iter(["cmdline"]):
-            if (process.info["cmdline"] or [])[-2:] == [CRAWLER, self.name]:
-                self.process = process
-                return True
-        return False
+        self.process = find_process(self.name)
+        return bool(self.process)
 
     def wait(self) -> None:
-        if isinstance(self.process, psutil.Popen):
-            self.process.wait()
+        if self.job:
+            self.job.answer.result()
         # Another's child stays a zombie until it is collected, which in a container may be never.
         with suppress(psutil.NoSuchProcess):
             while self.process.is_running() and self.process.status() != psutil.STATUS_ZOMBIE:
                 time.sleep(POLL_INTERVAL)
 
     def stop(self) -> None:
-        with suppress(psutil.NoSuchProcess):
-            self.process.terminate()
-        backstop = threading.Timer(STOP_TIMEOUT, self.kill)
-        backstop.daemon = True
-        backstop.start()
-
-    def kill(self) -> None:
-        with suppress(psutil.NoSuchProcess):
-            self.process.kill()
+        stop_process(self.process)
 
     def log(self) -> str:
         return read_log(self.run_id)
@@ -117,11 +103,10 @@ class ScrapydRunner:
             unquote(url.username), unquote(url.password or ""), "utf-8"
         )
 
-    def start(self, arguments: Mapping[str, str]) -> None:
+    def start(self, arguments: Mapping[str, Any]) -> None:
+        texts = [(name, as_text(value)) for name, value in arguments.items()]
         settings = [("setting", f"{key}={value}") for key, value in UNTRUSTED.items()]
-        self.call(
-            "schedule.json", [("spider", "search"), ("jobid", self.name), *arguments.items(), *settings]
-        )
+        self.call("schedule.json", [("spider", "search"), ("jobid", self.name), *texts, *settings])
 
     def find(self) -> bool:
         return True
@@ -138,15 +123,19 @@ class ScrapydRunner:
             with self.open(route, body) as response:
                 answer: dict[str, Any] = json.load(response)
         except (OSError, ValueError) as error:
-            raise ScrapydError(f"scrapyd cannot be reached: {error}. Check CAES_SCRAPYD_URL.") from error
+            raise UnavailableError(f"scrapyd cannot be reached: {error}. Check CAES_SCRAPYD_URL.") from error
         if answer.get("status") != "ok":
-            raise ScrapydError(f"scrapyd refused: {str(answer.get('message'))[-200:]}. Run scrapyd-deploy.")
+            raise UnavailableError(
+                f"scrapyd refused: {str(answer.get('message'))[-200:]}. Run scrapyd-deploy."
+            )
         return answer
 
     def wait(self) -> None:
-        with suppress(ScrapydError):
+        with suppress(UnavailableError):
             while self.call(f"status.json?job={self.name}")["currstate"] in ("pending", "running"):
                 time.sleep(1)
+        if said := [line for line in self.log().splitlines() if line.startswith("caes: ")]:
+            raise CaesError(said[-1].removeprefix("caes: "))
 
     def stop(self) -> None:
         self.call("cancel.json", [("job", self.name)])
@@ -155,3 +144,10 @@ class ScrapydRunner:
         with suppress(OSError), self.open(f"logs/caes/search/{self.name}.log") as response:
             return str(response.read()[-LOG_TAIL_BYTES:].decode("utf-8", "replace"))
         return ""
+
+
+def as_text(value: object) -> str:
+    """Return an argument as scrapyd takes it: texts one a line, and a structure as JSON."""
+    if isinstance(value, list) and all(isinstance(member, str) for member in value):
+        return "\n".join(value)
+    return json.dumps(value) if isinstance(value, dict | list) else str(value)

@@ -1,0 +1,92 @@
+"""Reading pages and mapping sites for a server's clients. Nothing is stored."""
+
+import asyncio
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+from pydantic import Field
+
+from caes_spiders.extraction.library import extract
+from caes_spiders.extraction.stages import check_extractors
+from caes_spiders.schema.errors import CaesError, about
+from caes_spiders.schema.options import ExtractOptions, MapOptions
+from caes_spiders.schema.pages import FileResult, values_of
+from caes_spiders.schema.result import Result
+from caes_spiders.services import crawler
+from caes_spiders.services.limits import check_limits
+from caes_spiders.services.saved import ENDINGS, SavedPages
+from caes_spiders.services.server import Server
+from caes_spiders.services.uploads import uploaded
+from caes_spiders.services.workspace import Workspace
+from caes_spiders.text.urls import absolute_url
+
+# At two requests a second, these fit well within the time that a request is given.
+MAPPED_PAGES = 200
+
+
+class ExtractRequest(ExtractOptions):
+    html: str | None = Field(None, description="The page. Without it, `url` is fetched.")
+
+
+class Extracted(NamedTuple):
+    results: list[FileResult]
+    skipped: list[str]
+    """What could not be read, and why."""
+
+
+async def extract_page(caes: Server, options: ExtractRequest) -> Result:
+    """Analyse the given HTML or, with only `url`, fetch that page. Nothing is stored."""
+    profile = (await asyncio.to_thread(caes.learned)).asking_for(options.field)
+    with about("extractors"):
+        extractors = check_extractors(options.extractors, profile)
+    url = options.url and checked_url(options.url)
+    if options.html is not None:
+        async with caes.place():
+            return await asyncio.to_thread(
+                extract, options.html, url, options.query, extractors, profile=profile
+            )
+    with about("url"):
+        if not url:
+            raise CaesError("Give an http(s) address in `url`, or a page in `html`.")
+        page = await caes.run_job(partial(crawler.fetch_page, url, options.for_crawl()))
+    return Result(**values_of(page, Result))
+
+
+async def extract_files(
+    caes: Server, files: Sequence[tuple[str, bytes]], options: ExtractOptions
+) -> Extracted:
+    """Analyse saved pages and WARC archives, given by name and content."""
+    if options.url:
+        checked_url(options.url)
+    # A browser may save a page with no ending, which would be passed over in a folder.
+    named = [
+        (name + ".html" * bool(files[1:] and Path(name).suffix.lower() not in ENDINGS), body)
+        for name, body in files
+    ]
+    with uploaded(named) as paths:
+        return await caes.run_job(partial(read_uploads, paths[0].parent if paths[1:] else paths[0], options))
+
+
+def read_uploads(source: Path, options: ExtractOptions) -> Extracted:
+    saved = SavedPages(Workspace(), source, options)
+    results, folder = list(saved.results(1)), source if source.is_dir() else source.parent
+    for result in results:
+        result.file = Path(result.file).name
+    return Extracted(results, [failure.replace(f"{folder}/", "") for failure in saved.failures])
+
+
+async def map_site(caes: Server, options: MapOptions) -> crawler.SiteMap:
+    """List a site's URLs, from its sitemaps and its links. Nothing is stored."""
+    check_limits(options)
+    bounded = {"url": checked_url(options.url), "max_pages": options.max_pages or MAPPED_PAGES}
+    with about("url"):
+        return await caes.run_job(partial(crawler.map_site, MapOptions.of(options.given() | bounded)))
+
+
+def checked_url(text: str) -> str:
+    with about("url"):
+        if not (text.lower().startswith(("http://", "https://")) and absolute_url(None, text)):
+            raise CaesError(f"{text[:100]!r} is not a web address. Give one that begins with http(s)://.")
+    return text

@@ -1,0 +1,112 @@
+"""Runs: starting one on a server, and what each has found."""
+
+from typing import TYPE_CHECKING
+
+from caes_spiders.export.columns import Layout
+from caes_spiders.export.files import write_feed
+from caes_spiders.schema.change import Change
+from caes_spiders.schema.errors import about
+from caes_spiders.schema.inputs import Id, Text
+from caes_spiders.schema.offer import StoredOffer
+from caes_spiders.schema.options import CrawlOptions, Rows
+from caes_spiders.schema.pages import StoredPage
+from caes_spiders.schema.run import DroppedPage, Run
+from caes_spiders.services.wording import explain_drop
+from caes_spiders.services.workspace import Workspace
+from caes_spiders.store import runs
+from caes_spiders.store.changes import find_changes, run_changes
+from caes_spiders.store.lessons.fields import stored_field_names
+from caes_spiders.store.offers import OfferView, Sorting, count_run_offers, run_offers
+from caes_spiders.store.pages import run_pages
+from caes_spiders.store.upkeep import delete_run
+
+if TYPE_CHECKING:
+    from caes_spiders.services.server import Server
+
+
+class ExplainedDrop(DroppedPage):
+    cause: str
+    advice: str
+
+
+def start(caes: "Server", options: CrawlOptions) -> Run:
+    """Start a crawl. Poll its `id` until `status` is neither queued nor running."""
+    return follow(caes, caes.crawls.start(options))
+
+
+def follow(caes: "Server", id: Id) -> Run:
+    """A crawl's status and counts."""
+    return caes.read(caes.crawls.read, id)
+
+
+def cancel(caes: "Server", id: Id) -> Run:
+    """Ask a crawl to stop. It keeps the pages that it has."""
+    caes.crawls.cancel(id)
+    return follow(caes, id)
+
+
+def log(caes: "Server", id: Id) -> str:
+    """The end of the crawler's log."""
+    return caes.crawls.log(read(caes, id)["id"]) or "This crawl has no log here."
+
+
+def latest(caes: Workspace, limit: int, offset: int = 0) -> list[Run]:
+    """Past crawls, the latest first."""
+    return caes.read(runs.list_runs, limit, offset)
+
+
+def read(caes: Workspace, id: Id) -> Run:
+    return caes.read(runs.read_run, id)
+
+
+def items(caes: Workspace, id: Id, limit: int, offset: int = 0) -> list[StoredPage]:
+    """The crawl's pages so far, as it saw them and in the order of their arrival."""
+    with caes.database.read() as connection:
+        return list(run_pages(connection, read(caes, id)["id"], limit, offset))
+
+
+def offers(
+    caes: Workspace,
+    id: Id,
+    limit: int,
+    offset: int = 0,
+    q: Text = "",
+    sort: Sorting = "name",
+    descending: bool = False,
+) -> list[StoredOffer]:
+    """The crawl's offers, each once."""
+    return caes.read(run_offers, read(caes, id)["id"], OfferView(q, sort, descending), limit, offset)
+
+
+def drops(
+    caes: Workspace, id: Id, limit: int | None, offset: int = 0, reason: Text | None = None
+) -> list[ExplainedDrop]:
+    """The URLs that gave no item, each with the cause and what to do."""
+    found = caes.read(runs.read_drops, read(caes, id)["id"], limit, offset, reason)
+    return [{**drop, **explain_drop(drop["reason"])} for drop in found]
+
+
+def changes(caes: Workspace, id: Id) -> list[Change]:
+    """What a finished crawl found changed since the one before it."""
+    return caes.read(run_changes, read(caes, id)["id"])
+
+
+def latest_changes(caes: Workspace, q: Text | None = None) -> list[Change]:
+    """What moved in the last run of a query or a watch, or of each."""
+    with about("q"):
+        return caes.read(find_changes, q)
+
+
+def export(caes: Workspace, id: Id, file: str, rows: Rows | None = None) -> None:
+    """The crawl as a feed. Unless `rows` says otherwise, a table has each offer once if there are any."""
+    asked = rows or read(caes, id)["arguments"].get("rows")
+    dropped = [(one["url"], one["reason"], one["detail"]) for one in drops(caes, id, None)]
+    with caes.database.read() as connection:
+        chosen = asked or ("offers" if count_run_offers(connection, id) else "pages")
+        layout = Layout(chosen, asked=stored_field_names(connection, id))
+        write_feed(run_pages(connection, id, by_rank=True), file, layout, dropped)
+
+
+def delete(caes: Workspace, id: Id) -> int:
+    """Delete a run that has ended, and count the pages that went with it because no other run has them."""
+    return caes.write(delete_run, id)
