@@ -12,6 +12,9 @@ TOPICS = (
     "health_beauty", "home_garden", "musical_instruments", "pets", "sports_outdoors", "tools", "toys_baby",
 )  # fmt: skip
 
+# An offer is sure where each of these fields has at least this confidence.
+OFFER_FIELDS, SURE = ("name", "price", "regular_price", "currency", "availability"), 0.9
+
 
 class Variant(TypedDict):
     name: str | None
@@ -27,9 +30,17 @@ class Variant(TypedDict):
 
 class OtherPrice(TypedDict):
     kind: str
-    """`member`, `instalment`, `unit`, `net`, `bulk` or `used`."""
+    """`member`, `instalment`, `unit`, `net`, `bulk`, `used`, `coupon`, `subscription` or `lowest_30_days`."""
     price: str
     label: str | None
+
+
+class Seller(TypedDict):
+    seller: str | None
+    price: str | None
+    shipping: str | None
+    condition: str | None
+    availability: str | None
 
 
 class Product(TypedDict):
@@ -53,6 +64,22 @@ class Product(TypedDict):
     stock_status: str | None
     other_prices: list[OtherPrice]
     best_rating: float | None
+    shipping: str | None
+    quantity: int | None
+    sellers: list[Seller]
+    confidence: dict[str, float]
+    """By field, the probability that its value, or its being empty, is right."""
+
+
+def least_confidence(product: Product) -> float | None:
+    """Return the confidence of an offer's least sure field, or None where it has no confidences."""
+    known = product["confidence"]
+    return min((known[name] for name in OFFER_FIELDS if name in known), default=None)
+
+
+def is_doubtful(product: Product) -> bool:
+    least = least_confidence(product)
+    return least is not None and least < SURE
 
 
 class Record(TypedDict):

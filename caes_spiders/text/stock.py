@@ -17,6 +17,11 @@ STATUSES = {
 UNAVAILABLE = frozenset({"OutOfStock", "SoldOut", "Discontinued", "Reserved"})
 QUALIFIERS = ("not", "almost", "awaited", "soon", "elsewhere", "unrelated")
 WORDS = Wording("stock", (*STATUSES, "available", "gone", "level", *QUALIFIERS))
+COUNTING = Wording("stock", ("pieces", "over", "in_stock", "limited", "available", "level"))
+COUNT, LABEL_REACH = (
+    re.compile(r"(?<![0-9a-z.,>+/–-])(?<![>–-] )\d{1,6}(?![\d+%/:]| ?[+–-] ?\d|[.,]\d| \+)"),
+    20,
+)
 
 # A longer text is prose, which may speak of anything's stock.
 NOTICE_LENGTH = 90
@@ -37,6 +42,18 @@ NONE_LEFT = re.compile(r"(?<![\w.,])0(?![\w.,])(?! ?[-–%])")
 def stock_status(text: str) -> str | None:
     """Return schema.org's value for a notice such as "Nicht mehr auf Lager", or None for other texts."""
     return notice_status(text) if len(text) <= NOTICE_LENGTH else None
+
+
+def stock_count(text: str) -> str | None:
+    """Return the number of a notice such as "Only 3 left", but not of "10+" or "ships in 2 days"."""
+    plain = plain_form(text[:NOTICE_LENGTH])
+    for number in COUNT.finditer(plain):
+        before, after = plain[: number.start()], plain[number.end() :].lstrip()
+        is_counted = COUNTING.list_opening(after) in ("pieces", "in_stock", "limited", "available")
+        is_answer = not after[:1].isalpha() and COUNTING.lists_in(before[-LABEL_REACH:])
+        if (is_counted or is_answer) and "over" not in COUNTING.lists_in(before + after[:LABEL_REACH]):
+            return number[0]
+    return None
 
 
 def is_promise(text: str) -> bool:

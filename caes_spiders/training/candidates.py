@@ -14,6 +14,7 @@ from scipy.optimize import minimize
 from caes_spiders.fields.candidates import Candidate, Features
 from caes_spiders.fields.candidates.scorer import NAMED_FEATURES, Weights, all_features
 from caes_spiders.scoring.model_files import save_model
+from caes_spiders.training.corpus import fold_of
 
 # A feature seen on fewer sites says something about those sites, and nothing about others.
 LEAST_SITES = 3
@@ -39,26 +40,38 @@ class Choice:
 
 def fit_weights(choices: Sequence[Choice], prior: Mapping[str, float], penalty: float) -> dict[str, float]:
     """Return a field's weights. Labelled pages are few, so `penalty` holds each near its prior, or zero."""
-    choices = [choice for choice in choices if choice.rows]
-    if not choices:
-        return dict(prior)
-    names = sorted({*prior, *widespread_features(choices)})
-    matrix = as_matrix(choices, names)
-    right = np.concatenate([[*choice.right, not any(choice.right)] for choice in choices]).astype(float)
-    owners = np.repeat(np.arange(len(choices)), [len(choice.rows) + 1 for choice in choices])
-    shares = np.array([choice.weight for choice in choices])
-    start = np.array([prior.get(name, 0.0) for name in names], dtype=float)
+    return Fitter(choices, prior, penalty).weights()
 
-    def loss(weights: NDArray[Any]) -> tuple[float, NDArray[Any]]:
-        odds = np.exp(np.clip(matrix @ weights, -MAX_SCORE, MAX_SCORE))
-        every, good = np.bincount(owners, odds), np.bincount(owners, odds * right)
-        errors = shares[owners] * odds * (1 / every[owners] - right / good[owners])
-        drift = weights - start
-        return shares @ np.log(every / good) + penalty * drift @ drift / 2, errors @ matrix + penalty * drift
 
-    fitted = minimize(loss, start, jac=True, method="L-BFGS-B", options={"maxiter": MAX_STEPS}).x
-    weights = zip(names, fitted.round(3).tolist(), strict=True)
-    return {name: weight for name, weight in weights if abs(weight) >= LEAST_WEIGHT}
+class Fitter:
+    """One field's choices as a matrix, which can be fitted several times."""
+
+    def __init__(self, choices: Sequence[Choice], prior: Mapping[str, float], penalty: float) -> None:
+        self.choices, self.prior, self.penalty = [choice for choice in choices if choice.rows], prior, penalty
+        self.names = sorted({*prior, *widespread_features(self.choices)})
+        self.matrix = as_matrix(self.choices, self.names)
+
+    def weights(self, without_fold: int | None = None) -> dict[str, float]:
+        choices, matrix, penalty = self.choices, self.matrix, self.penalty
+        if not choices:
+            return dict(self.prior)
+        right = np.concatenate([[*choice.right, not any(choice.right)] for choice in choices]).astype(float)
+        owners = np.repeat(np.arange(len(choices)), [len(choice.rows) + 1 for choice in choices])
+        shares = np.array([choice.weight * (fold_of(choice.site) != without_fold) for choice in choices])
+        start = np.array([self.prior.get(name, 0.0) for name in self.names], dtype=float)
+
+        def loss(weights: NDArray[Any]) -> tuple[float, NDArray[Any]]:
+            odds = np.exp(np.clip(matrix @ weights, -MAX_SCORE, MAX_SCORE))
+            every, good = np.bincount(owners, odds), np.bincount(owners, odds * right)
+            errors = shares[owners] * odds * (1 / every[owners] - right / good[owners])
+            drift = weights - start
+            return shares @ np.log(
+                every / good
+            ) + penalty * drift @ drift / 2, errors @ matrix + penalty * drift
+
+        fitted = minimize(loss, start, jac=True, method="L-BFGS-B", options={"maxiter": MAX_STEPS}).x
+        weights = zip(self.names, fitted.round(3).tolist(), strict=True)
+        return {name: weight for name, weight in weights if abs(weight) >= LEAST_WEIGHT}
 
 
 def widespread_features(choices: Sequence[Choice]) -> list[str]:

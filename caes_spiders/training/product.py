@@ -5,23 +5,23 @@ say which candidates are right. While a page is read, each field is answered rig
 are described as they would be after a good choice. No model is involved, so one reading serves every fold.
 """
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 from random import Random
 from typing import TypeAlias
 
 from caes_spiders.fields.candidates import Candidate, Scorer
 from caes_spiders.fields.candidates.candidate import identity
-from caes_spiders.fields.candidates.scorer import Weights
+from caes_spiders.fields.candidates.scorer import UNCALIBRATED, Ranked, Weights
 from caes_spiders.fields.product import read_product
 from caes_spiders.page import Page
+from caes_spiders.schema.result import OFFER_FIELDS
 from caes_spiders.text.data import load_data
-from caes_spiders.training.candidates import Choice, fit_weights, save_scorer
+from caes_spiders.training.candidates import Choice, Fitter, fit_weights, save_scorer
 from caes_spiders.training.composed_stock import restocked
-from caes_spiders.training.corpus import Corpus, Example
+from caes_spiders.training.corpus import Corpus, Example, fold_of
 from caes_spiders.training.shop_labels import accepted, agrees, without_markup
 
 Answers: TypeAlias = dict[str, list[str]]
@@ -51,6 +51,7 @@ MARKUP_FIELDS = (
     "image",
 )
 MARKUP_WEIGHT, UNPRICED_WEIGHT, COMPOSED_WEIGHT = 0.4, 0.15, 0.3
+CONFIDENCE_PENALTY = 8.0
 PRICES_OF_OTHERS = (
     "teaser",
     "suggested",
@@ -69,23 +70,53 @@ class Recorder(Scorer):
     answers: Answers = field(default_factory=dict)
     seen: dict[str, Sequence[Candidate]] = field(default_factory=dict)
 
-    def choose(self, field: str, candidates: Sequence[Candidate]) -> Candidate | None:
+    def rank(self, field: str, candidates: Sequence[Candidate]) -> list[Ranked]:
         self.seen[field] = candidates
         right = [one for one in candidates if is_right(one, self.answers.get(field, []))]
-        ranking = self.rank(field, right)
-        return ranking[0].candidate if ranking else super().choose(field, candidates)
+        if right:
+            return [Ranked(super().rank(field, right)[0].candidate, 1.0)]
+        return super().rank(field, candidates)
+
+
+@dataclass(frozen=True)
+class Question:
+    """A page's candidates for one field, with the field's right values."""
+
+    field: str
+    candidates: Sequence[Candidate]
+    right: list[str]
+    site: str
+    weight: float
+    is_labelled: bool = False
+    """The page is a real one and its answer a label, so it shows how often the scorer is right."""
+
+    @cached_property
+    def choice(self) -> Choice:
+        right = [is_right(one, self.right) for one in self.candidates]
+        return Choice.among(self.candidates, right, self.site, self.weight)
 
 
 def train(corpus: Corpus, folder: Path) -> None:
-    choices: dict[str, list[Choice]] = defaultdict(list)
-    for example in product_pages(corpus):
-        for name, choice in choices_of(example):
-            choices[name].append(choice)
-    priors = load_data("product_priors")
-    weights = {
-        name: fit_weights(choices[name], prior["weights"], prior["penalty"]) for name, prior in priors.items()
-    }
+    questions = [question for example in product_pages(corpus) for question in questions_of(example)]
+    weights = {}
+    for name, prior in load_data("product_priors").items():
+        own = [question for question in questions if question.field == name]
+        fitter = Fitter([question.choice for question in own], prior["weights"], prior["penalty"])
+        weights[name] = fitter.weights()
+        if name in OFFER_FIELDS:
+            outcomes = held_out_outcomes(fitter, [question for question in own if question.is_labelled])
+            weights[f"{name} confidence"] = fit_weights(list(outcomes), UNCALIBRATED, CONFIDENCE_PENALTY)
     save_scorer("product", weights, folder)
+
+
+def held_out_outcomes(fitter: Fitter, questions: list[Question]) -> Iterator[Choice]:
+    """Yield whether each answer is right, from weights that were fitted without the page's site."""
+    weights = cache(fitter.weights)
+    for question in questions:
+        scorer = Scorer({question.field: weights(fold_of(question.site))})
+        chosen, features = scorer.certainty(question.field, question.candidates)
+        is_correct = is_right(chosen, question.right) if chosen else not question.right
+        yield Choice([features], [is_correct], question.site, question.weight)
 
 
 def product_pages(corpus: Corpus) -> list[Example]:
@@ -98,28 +129,28 @@ def prior_weights() -> Weights:
 
 
 @cache
-def choices_of(example: Example) -> list[tuple[str, Choice]]:
-    html, labels = example.html(), labelled_answers(example)
+def questions_of(example: Example) -> list[Question]:
+    html, labels, site = example.html(), labelled_answers(example), example.group
     page = Page(html, example.url)
     whole = candidates_of(page, labels)
-    found = list(as_choices(whole, labels, example.group, 1.0))
+    found = asked(whole, labels, site, 1.0, is_labelled=True)
     if stated := markup_answers(whole):
         bare = candidates_of(Page(without_markup(html), example.url), stated | labels)
         # A value that only the markup gave says nothing about when the right answer is none.
-        for answers, weight in (
-            (labels, 1.0),
-            ({k: v for k, v in stated.items() if k not in labels}, MARKUP_WEIGHT),
-        ):
-            present = {
-                name: right for name, right in answers.items() if is_answerable(bare.get(name, ()), right)
-            }
-            found += as_choices(bare, present, example.group, weight)
+        present = {
+            name: right
+            for name, right in (stated | labels).items()
+            if is_answerable(bare.get(name, ()), right)
+        }
+        found += asked(bare, {k: v for k, v in present.items() if k in labels}, site, 1.0, is_labelled=True)
+        found += asked(bare, {k: v for k, v in present.items() if k not in labels}, site, MARKUP_WEIGHT)
     if (stated | labels).get("availability") == ["InStock"]:
         for other in restocked(page, whole.get("availability", ()), Random(example.path.name)):
             truth: Answers = {"availability": [other.availability]}
-            seen = candidates_of(other.page, stated | labels | truth)
-            found += as_choices(seen, truth, example.group, COMPOSED_WEIGHT)
-    return found + list(unpriced_choices(whole, labels, example.group))
+            found += asked(candidates_of(other.page, stated | labels | truth), truth, site, COMPOSED_WEIGHT)
+    if labels.get("price") and (others := prices_of_others(whole, labels["price"])):
+        found.append(Question("price", others, [], site, UNPRICED_WEIGHT))
+    return found
 
 
 def candidates_of(page: Page, answers: Answers) -> dict[str, Sequence[Candidate]]:
@@ -162,23 +193,25 @@ def is_answerable(candidates: Sequence[Candidate], right: list[str]) -> bool:
     return not right or any(is_right(one, right) for one in candidates)
 
 
-def as_choices(
-    seen: dict[str, Sequence[Candidate]], answers: Answers, site: str, weight: float
-) -> Iterator[tuple[str, Choice]]:
-    for name, right in answers.items():
-        if candidates := seen.get(name):
-            yield name, Choice.among(candidates, [is_right(one, right) for one in candidates], site, weight)
+def asked(
+    seen: dict[str, Sequence[Candidate]],
+    answers: Answers,
+    site: str,
+    weight: float,
+    *,
+    is_labelled: bool = False,
+) -> list[Question]:
+    return [
+        Question(name, seen[name], answers[name], site, weight, is_labelled)
+        for name in answers
+        if name in seen
+    ]
 
 
-def unpriced_choices(
-    seen: dict[str, Sequence[Candidate]], answers: Answers, site: str
-) -> Iterator[tuple[str, Choice]]:
-    """Yield the page as it would be if it gave no price of its own, but still those of other things."""
-    others = [
+def prices_of_others(seen: dict[str, Sequence[Candidate]], right: list[str]) -> list[Candidate]:
+    """Return the candidates that a page would still have if it gave no price of its own."""
+    return [
         replace(one, features=one.features | {"first plain": 0.0})
         for one in seen.get("price", ())
-        if not is_right(one, answers.get("price", []))
-        and any(name in one.features for name in PRICES_OF_OTHERS)
+        if not is_right(one, right) and any(name in one.features for name in PRICES_OF_OTHERS)
     ]
-    if others and answers.get("price"):
-        yield "price", Choice.among(others, [False] * len(others), site, UNPRICED_WEIGHT)

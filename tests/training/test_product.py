@@ -46,7 +46,7 @@ def test_training_learns_where_the_price_stands(tmp_path, head, labels):
 
 def test_a_priced_page_also_teaches_that_a_suggestion_s_price_is_none(tmp_path):
     (example,) = corpus_of(tmp_path, product_page(BODY), {"price": ["70"]}, sites=1).examples("shops")
-    priced, unpriced = (choice for field, choice in product.choices_of(example) if field == "price")
+    priced, unpriced = (one.choice for one in product.questions_of(example) if one.field == "price")
     assert list(priced.right) == [False, True, False, False, False]
     assert list(unpriced.right) == [False] * 3
 

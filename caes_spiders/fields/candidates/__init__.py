@@ -5,6 +5,6 @@ values. "None" is a candidate too, with a score of zero. `training.candidates` f
 """
 
 from caes_spiders.fields.candidates.candidate import TAUGHT, Candidate, Features, flags
-from caes_spiders.fields.candidates.scorer import Scorer, load_scorer
+from caes_spiders.fields.candidates.scorer import Decision, Scorer, load_scorer
 
-__all__ = ["TAUGHT", "Candidate", "Features", "Scorer", "flags", "load_scorer"]
+__all__ = ["TAUGHT", "Candidate", "Decision", "Features", "Scorer", "flags", "load_scorer"]

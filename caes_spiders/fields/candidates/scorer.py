@@ -4,11 +4,11 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from math import exp
+from math import exp, log
 from pathlib import Path
 from typing import NamedTuple, Self, TypeAlias
 
-from caes_spiders.fields.candidates.candidate import TAUGHT, Candidate, Features, agreement, identity
+from caes_spiders.fields.candidates.candidate import TAUGHT, Candidate, Features, agreement, flags, identity
 from caes_spiders.scoring.model_files import Model, load_model
 
 Weights: TypeAlias = Mapping[str, Mapping[str, float]]
@@ -18,6 +18,9 @@ Weights: TypeAlias = Mapping[str, Mapping[str, float]]
 NAMED_FEATURES = ("named",)
 # Far above any score that evidence adds up to.
 TAUGHT_SCORE = 100.0
+# A ranking is never trusted to be surer than this, as the right value may be no candidate at all.
+MOST_LOG_ODDS, FAIR_LOG_ODDS = 8.0, 2.0
+UNCALIBRATED = {"log odds": 1.0, "high log odds": 0.5, "no candidates": -3.0}
 
 
 class Ranked(NamedTuple):
@@ -25,6 +28,16 @@ class Ranked(NamedTuple):
     """The best-placed of those with one value."""
     chance: float
     """That the value is the answer. What the values leave is the chance that there is none."""
+
+
+class Decision(NamedTuple):
+    candidate: Candidate | None
+    confidence: float
+    """That the value, or there being none, is right on a site that the scorer never saw."""
+
+    @property
+    def value(self) -> str | None:
+        return self.candidate.value if self.candidate else None
 
 
 @dataclass(frozen=True)
@@ -38,9 +51,29 @@ class Scorer:
 
     def choose(self, field: str, candidates: Sequence[Candidate]) -> Candidate | None:
         """Return the best candidate of the likeliest value, or None where no value is likelier than none."""
-        ranking = self.rank(field, candidates)
-        chance_of_none = 1 - sum(ranked.chance for ranked in ranking)
-        return ranking[0].candidate if ranking and ranking[0].chance > chance_of_none else None
+        return winner(self.rank(field, candidates))[0]
+
+    def decide(self, field: str, candidates: Sequence[Candidate]) -> Decision:
+        """Return the chosen candidate with its confidence, which has weights of its own."""
+        chosen, features = self.certainty(field, candidates)
+        if chosen and chosen.source == TAUGHT:
+            return Decision(chosen, 1.0)
+        log_odds = weighed(features, self.weights.get(f"{field} confidence", UNCALIBRATED))
+        return Decision(chosen, 1 / (1 + exp(-log_odds)))
+
+    def certainty(self, field: str, candidates: Sequence[Candidate]) -> tuple[Candidate | None, Features]:
+        """Return the chosen candidate, and what tells how far to trust the choice."""
+        chosen, chance = winner(self.rank(field, candidates))
+        log_odds = min(log(chance / max(1 - chance, 1e-9)), MOST_LOG_ODDS)
+        features = {
+            "any": 1.0,
+            "log odds": min(log_odds, FAIR_LOG_ODDS),
+            "high log odds": max(log_odds - FAIR_LOG_ODDS, 0),
+            **flags({"none": chosen is None, "no candidates": not candidates}),
+        }
+        if chosen in candidates and chosen is not None:
+            features |= all_features(candidates)[candidates.index(chosen)]
+        return chosen, features
 
     def value(self, field: str, candidates: Sequence[Candidate]) -> str | None:
         """Return the chosen candidate's value."""
@@ -73,6 +106,12 @@ class Scorer:
             + weighed(candidate.features, weights)
             for candidate in candidates
         ]
+
+
+def winner(ranking: list[Ranked]) -> tuple[Candidate | None, float]:
+    """Return the likeliest answer, which may be none, with its chance."""
+    chance_of_none = 1 - sum(ranked.chance for ranked in ranking)
+    return ranking[0] if ranking and ranking[0].chance > chance_of_none else (None, chance_of_none)
 
 
 def weighed(features: Features, weights: Mapping[str, float]) -> float:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from math import log1p
 
 from caes_spiders.content.headline import bare_title, names_site
-from caes_spiders.fields.candidates import Candidate, Scorer, flags
+from caes_spiders.fields.candidates import Candidate, Decision, Scorer, flags
 from caes_spiders.fields.candidates.features import NodeFeatures
 from caes_spiders.fields.product.focus import Focus
 from caes_spiders.fields.product.stated import Stated
@@ -18,22 +18,23 @@ MAX_LENGTH, MAX_HEADINGS, MAX_BLOCKS = 300, 5, 6
 LEAST_LIKENESS = 0.5
 
 
-def find_focus(page: Page, stated: Stated, scorer: Scorer) -> Focus | None:
-    """Return the product's name with its place, or None where the page names nothing."""
+def find_focus(page: Page, stated: Stated, scorer: Scorer) -> tuple[Focus, Decision] | None:
+    """Return the place of the product's name, and that name, or None where the page names nothing."""
     nodes = NodeFeatures(page)
     names = list(stated_names(page, stated))
     shown = shown_names(nodes, [words_of(name.value) for name in names])
     candidates = described(page, names + shown)
     # A page that has any name has a product, so "none" is no answer here.
-    chosen = scorer.choose("name", candidates) or next(
-        (one.candidate for one in scorer.rank("name", candidates)), None
-    )
-    if chosen is None:
+    name = scorer.decide("name", candidates)
+    if name.candidate is None and (ranking := scorer.rank("name", candidates)):
+        name = Decision(*ranking[0])
+    if (chosen := name.candidate) is None:
         return None
     words = [words_of(chosen.value)]
     places = [place(one, likeness(words_of(one.value), words)) for one in shown]
     anchor = chosen if chosen.node is not None and chosen not in shown else scorer.choose("headline", places)
-    return Focus(nodes, chosen.value, anchor.node if anchor and anchor.node is not None else first_node(page))
+    node = anchor.node if anchor and anchor.node is not None else first_node(page)
+    return Focus(nodes, chosen.value, node), name
 
 
 def place(name: Candidate, like: float) -> Candidate:

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from caes_spiders.fields.candidates import Candidate, Features, Scorer, flags
+from caes_spiders.fields.candidates import Candidate, Decision, Features, Scorer, flags
 from caes_spiders.fields.product.buttons import MAX_INPUTS, Button
 from caes_spiders.fields.product.focus import Focus
 from caes_spiders.fields.product.notices import CONTROL_REACH, DOUBTS, Notices
 from caes_spiders.fields.product.stated import Chosen, Stated, offer_candidates
-from caes_spiders.text.stock import availability_of
+from caes_spiders.text.stock import availability_of, stock_count
 
 MAX_DATA, CLASS_LEVELS = 6, 12
 KINDS = ("buy", "notify")
@@ -26,13 +26,14 @@ class Stock:
         """`places` are the blocks that show the price."""
         self.focus, self.page, self.buttons, self.price = focus, focus.page, buttons, price
         self.places = places[:3]
+        self.notices = list(Notices(focus, buttons, self.places).candidates())
 
-    def find(self, stated: Stated, chosen: list[Chosen], scorer: Scorer) -> tuple[str | None, str | None]:
+    def find(self, stated: Stated, chosen: list[Chosen], scorer: Scorer) -> tuple[Decision, str | None]:
         """Return the availability, and schema.org's finer value for it."""
         candidates = [
             *offer_candidates(chosen, "stock_status"),
             *stated.in_data("stock")[:MAX_DATA],
-            *Notices(self.focus, self.buttons, self.places).candidates(),
+            *self.notices,
             *self.in_classes(),
             *map(self.of_button, self.buttons),
         ]
@@ -46,10 +47,17 @@ class Stock:
         case = self.case_against(candidates)
         for candidate in candidates:
             candidate.features |= case if candidate.value == "OutOfStock" else {}
-        availability = scorer.value("availability", candidates)
-        agreeing = [one for one in candidates if one.value == availability and is_plain(one)]
+        availability = scorer.decide("availability", candidates)
+        agreeing = [one for one in candidates if one.value == availability.value and is_plain(one)]
         finer = (statuses[one] for one in agreeing if statuses[one] not in PLAIN_STATUSES)
-        return availability, next(finer, availability)
+        return availability, next(finer, availability.value)
+
+    def counts(self) -> Iterator[Candidate]:
+        """Yield the number in each notice such as "Only 3 left"."""
+        for notice in filter(is_plain, self.notices):
+            block = self.page.blocks[self.focus.nodes.block_at(notice.node or 0)]
+            if count := stock_count(block.text):
+                yield Candidate("quantity", count, "text", notice.features, notice.node)
 
     def case_against(self, candidates: list[Candidate]) -> Features:
         """Describe all that the page plainly shows, for the candidates that say it is sold out."""

@@ -23,6 +23,13 @@ def condition_candidates(
     return candidates + [Candidate("condition", condition, "name") for condition in in_name[:1]]
 
 
+def quantity_candidates(stated: Stated, chosen: list[Chosen]) -> list[Candidate]:
+    """Return the stated numbers in stock. A shop that does not count its stock states zero or less."""
+    keys = ("inventoryLevel", "inventoryLevel.value", "inventory_quantity", "quantityAvailable", "max_qty")
+    found = stated.under_keys(chosen, "quantity", *keys)
+    return [one for one in found if one.value.isdecimal() and len(one.value) < 7 and int(one.value)]
+
+
 def seller_candidates(
     focus: Focus, stated: Stated, chosen: list[Chosen], labelled: list[Candidate]
 ) -> list[Candidate]:

@@ -11,12 +11,13 @@ from caes_spiders.fields.product.stated.data_objects import (
     own_candidates,
     variant_statements,
 )
-from caes_spiders.fields.product.stated.offer import Offer, Statement
+from caes_spiders.fields.product.stated.offer import MAX_OFFERS, Offer, Statement
 from caes_spiders.fields.product.stated.open_graph import meta_statement
 from caes_spiders.fields.product.stated.platforms import platform_statements
 from caes_spiders.fields.product.stated.schema_org import schema_statements
 from caes_spiders.fields.product.stated.selection import Selection
 from caes_spiders.page import Page
+from caes_spiders.page.declared import text_at
 
 __all__ = ["Chosen", "Offer", "Stated", "Statement"]
 
@@ -65,6 +66,23 @@ class Stated:
             replace(candidate, field=as_field or field, features=candidate.features.copy())
             for candidate in self.data[field]
         ]
+
+    def under_keys(self, chosen: list[Chosen], field: str, *paths: str) -> list[Candidate]:
+        """Return what the chosen offers' sources have under some keys, such as "inventoryLevel.value"."""
+        return [
+            Candidate(field, value, statement.source, features.copy())
+            for statement, offers, features in chosen
+            for offer in (*offers, statement.whole)
+            for value in self.values_in(offer, *paths)
+        ]
+
+    def values_in(self, offer: Offer, *paths: str) -> Iterator[str]:
+        for path in paths:
+            *steps, key = path.split(".")
+            things = list(offer.things)
+            for step in steps:
+                things = [part for thing in things for part in self.page.declared.parts(thing, step)]
+            yield from filter(None, (text_at(thing, key) for thing in things[:MAX_OFFERS]))
 
     def of_product(self, field: str) -> list[Candidate]:
         """Return the candidates for a field that all variants share, such as the brand."""

@@ -160,6 +160,7 @@ def read_variant(page: Page, branch: Branch) -> Offer:
         image=page.absolute(first.get("image")),
         condition=first.get("condition"),
         seller=first.get("seller"),
+        things=(members,),
     )
 
 

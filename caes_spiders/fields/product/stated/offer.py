@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 from typing import Any
 
-from caes_spiders.page.declared import KeyPath, local_name
+from caes_spiders.page.declared import KeyPath, Thing, local_name
 from caes_spiders.schema.result import OtherPrice
 from caes_spiders.text.stock import availability_of, stock_status
 
@@ -72,6 +72,8 @@ class Offer:
     image: str | None = None
     condition: str | None = None
     seller: str | None = None
+    things: tuple[Thing, ...] = ()
+    """The source's own objects, in which any other field is looked up by its keys."""
 
     @property
     def availability(self) -> str | None:

@@ -33,6 +33,7 @@ def meta_statement(page: Page) -> Statement:
         mpn=short_value(text_at(meta, "mfr_part_no")),
         gtin=valid_gtin(text_at(meta, "ean", "upc", "isbn", "gtin", "book:isbn")),
         condition=condition_of(text_at(meta, "condition")),
+        things=(meta,),
     )
     images = declared.all_meta.get("og:image") or declared.all_meta.get("twitter:image", [])
     return Statement(

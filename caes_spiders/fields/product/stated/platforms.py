@@ -63,6 +63,7 @@ def shopify_variants(page: Page, product: Branch) -> list[Offer]:
                 sku=short_value(text_at(variant, "sku")),
                 gtin=valid_gtin(text_at(variant, "barcode")),
                 image=page.absolute(text_at(part(variant, "featured_image"), "src")),
+                things=(variant,),
             )
         )
     return offers
@@ -103,6 +104,7 @@ def woocommerce_variant(branch: Branch, labels: dict[tuple[str, str], str]) -> O
         sku=short_value(text_at(variant, "sku")),
         gtin=valid_gtin(text_at(variant, "global_unique_id", "gtin", "ean")),
         image=text_at(part(variant, "image"), "full_src", "url"),
+        things=(variant,),
     )
 
 

@@ -1,6 +1,7 @@
 """schema.org's Offer, with its aggregates and its price specifications."""
 
 import re
+from datetime import UTC, datetime
 
 from caes_spiders.fields.product.stated.offer import (
     MAX_OFFERS,
@@ -16,8 +17,11 @@ from caes_spiders.schema.result import OtherPrice
 from caes_spiders.text.gtin import valid_gtin
 
 GTIN_NAMES = ("gtin13", "gtin", "gtin12", "gtin14", "gtin8", "isbn", "ean", "upc")
-FORMER_PRICE = re.compile(r"ListPrice|Strikethrough|MSRP|SRP|RegularPrice", re.IGNORECASE)
+OWN_FORMER_PRICE = re.compile(r"Strikethrough|RegularPrice", re.IGNORECASE)
+LIST_PRICE = re.compile(r"ListPrice|SRP", re.IGNORECASE)
+NOT_A_PRICE = frozenset({"DeliveryChargeSpecification", "PaymentChargeSpecification"})
 RECURRING = re.compile(r"Installment|Subscription|Downpayment|LeaseOut")
+ISO_DAY = re.compile(r"\d{4}-\d\d-\d\d")
 BILLING = ("billingDuration", "billingIncrement", "leaseLength")
 # UN/CEFACT's codes for one piece, and for spans of time.
 PIECE_UNITS, TIME_UNITS = ("C62", "H87", "EA", "PCE", "NAR"), ("MON", "WEE", "DAY", "ANN")
@@ -53,6 +57,7 @@ def read_offer(page: Page, product: Thing, offer: Thing) -> Offer:
         ),
         condition=condition_of(text_at(offer, "itemCondition") or text_at(product, "itemCondition")),
         seller=name_at(page, offer, "seller") or name_at(page, offer, "offeredBy"),
+        things=(offer, product),
     )
     add_prices(page, read, offer, specifications)
     return read
@@ -61,11 +66,19 @@ def read_offer(page: Page, product: Thing, offer: Thing) -> Offer:
 def add_prices(page: Page, read: Offer, offer: Thing, specifications: list[Thing]) -> None:
     """Sort an offer's amounts into its price, its former price and its prices on other terms."""
     plain = []
-    for terms in (offer, *specifications):
+    prices = [one for one in specifications if NOT_A_PRICE.isdisjoint(types_of(one))]
+    # A saved page's dates have all passed, so a price lapses only beside one that holds.
+    holding = [one for one in prices if is_valid_today(one)]
+    if not any("priceType" not in one and price_kind(page, one) is None for one in holding):
+        holding = prices
+    for terms in (offer, *holding):
         if not (amount := stated_amount(text_at(terms, "price", "lowPrice", "minPrice"), read.currency)):
             continue
-        if FORMER_PRICE.search(text_at(terms, "priceType") or ""):
+        price_type = text_at(terms, "priceType") or ""
+        if OWN_FORMER_PRICE.search(price_type):
             read.regular_price = amount
+        elif LIST_PRICE.search(price_type):
+            read.regular_price = read.regular_price or amount
         elif kind := price_kind(page, terms) or price_kind(page, offer):
             read.other_prices.append(OtherPrice(kind=kind, price=amount, label=price_label(page, terms)))
         else:
@@ -75,12 +88,18 @@ def add_prices(page: Page, read: Offer, offer: Thing, specifications: list[Thing
     plain = [
         (terms, amount) for terms, amount in plain if terms is not offer or float(amount) not in qualified
     ]
-    plain.sort(key=lambda one: is_net(one[0]))
+    plain.sort(key=lambda one: (is_net(one[0]), one[0] is not offer and "validThrough" not in one[0]))
     if plain:
         terms, read.price = plain[0]
         read.is_lowest = "price" not in terms
         net = [amount for terms, amount in plain if is_net(terms) and float(amount) < float(read.price)]
         read.other_prices += [OtherPrice(kind="net", price=amount, label=None) for amount in net[:1]]
+
+
+def is_valid_today(terms: Thing) -> bool:
+    today = datetime.now(UTC).date().isoformat()
+    first, last = (ISO_DAY.match(text_at(terms, name) or "") for name in ("validFrom", "validThrough"))
+    return (not first or first[0] <= today) and (not last or today <= last[0])
 
 
 def is_net(terms: Thing) -> bool:
