@@ -27,8 +27,8 @@ COLUMNS = tuple(
     name for name in dict.fromkeys([*FIXED_COLUMNS, *Product.__annotations__]) if name != "variants"
 )
 # JSON carries these as text. A typed format has a better type for them.
-TRUE_TYPES = {"price": Decimal, "regular_price": Decimal, "fetched_at": datetime}
-OWN_TYPES = {"kind": str, "file": str, "attributes": list[str]}
+TRUE_TYPES = {"price": Decimal, "regular_price": Decimal, "shipping": Decimal, "fetched_at": datetime}
+OWN_TYPES = {"kind": str, "file": str, "attributes": list[str], "confidence": float}
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from caes_spiders.export.columns import COLUMNS, Layout
 from caes_spiders.export.rows import Row, page_values, row_of
 from caes_spiders.offers.distinct import DistinctOffers
 from caes_spiders.offers.page import own_product
-from caes_spiders.schema.result import Result
+from caes_spiders.schema.result import Result, least_confidence
 
 OFFER_COLUMNS = (*COLUMNS, "variant")
 # An attribute gets a column where this share of the products has it. All of them are in `attributes`.
@@ -61,6 +61,7 @@ class OfferRows:
         for offer, details in self.offers.with_details():
             stated = {name: value for name, value in offer.items() if value is not None}
             row: Row = details | stated | self.by_column(options := offer["options"])
+            row["confidence"] = least_confidence(offer)
             if options and "attributes" in row:
                 row["attributes"] = with_options(row["attributes"], options)
             yield row

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any, TypeAlias
 
 from caes_spiders.offers.page import own_product
-from caes_spiders.schema.result import Result
+from caes_spiders.schema.result import Result, least_confidence
 
 Row: TypeAlias = dict[str, Any]
 
@@ -37,7 +37,9 @@ def page_values(result: Result) -> Row:
 
 
 def product_values(result: Result) -> Row:
-    return {**page_values(result), **(result.product or {}), "kind": "product"}
+    product = result.product
+    own = {**product, "confidence": least_confidence(product)} if product else {}
+    return {**page_values(result), **own, "kind": "product"}
 
 
 def row_of(result: Result, own: Mapping[str, Any], names: Iterable[str]) -> Row:

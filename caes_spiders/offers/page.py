@@ -64,9 +64,9 @@ def record_values(record: Record) -> dict[str, object]:
 def variant_values(variant: Variant, whole: Offer, is_alone: bool) -> dict[str, object]:
     """Return what a variant states, and undo what the page says only of another variant."""
     label = " / ".join(variant["options"].values()) or variant["name"] or variant["sku"]
-    values: dict[str, object] = {} if is_alone else {"sku": None, "gtin": None}
+    values: dict[str, object] = {} if is_alone else {"sku": None, "gtin": None, "quantity": None}
     if variant["price"] not in (None, whole["price"]):
-        values |= {"regular_price": None, "other_prices": []}
+        values |= {"regular_price": None, "other_prices": [], "sellers": []}
     if variant["availability"] not in (None, whole["availability"]):
         values["stock_status"] = None
     values |= {name: value for name, value in variant.items() if value and name in Offer.__annotations__}
