@@ -9,7 +9,7 @@ from caes_spiders.export.columns import Layout
 from caes_spiders.export.drafts import replacing
 from caes_spiders.export.feed import Feed
 from caes_spiders.export.formats import FOLDER, FORMATS, check_format
-from caes_spiders.export.markdown_folder import MarkdownFolder
+from caes_spiders.export.markdown.folder import MarkdownFolder
 from caes_spiders.export.sheets import CsvSheet, Workbook, Worksheet
 from caes_spiders.schema.errors import CaesError
 from caes_spiders.schema.result import Result

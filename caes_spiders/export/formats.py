@@ -4,7 +4,7 @@ from importlib.util import find_spec
 
 from caes_spiders.export.feed import Feed
 from caes_spiders.export.flat import CsvFeed, ParquetFeed, XlsxFeed
-from caes_spiders.export.markdown_folder import MarkdownZip
+from caes_spiders.export.markdown.folder import MarkdownZip
 from caes_spiders.export.nested import JsonFeed, JsonLinesFeed, XmlFeed
 from caes_spiders.schema.errors import CaesError
 

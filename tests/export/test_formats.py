@@ -17,7 +17,7 @@ from caes_spiders import extract
 from caes_spiders.export import parquet, sheets
 from caes_spiders.export.columns import Layout
 from caes_spiders.export.files import write_feed
-from caes_spiders.export.markdown_folder import file_name
+from caes_spiders.export.markdown.documents import file_name
 from caes_spiders.schema.errors import CaesError
 from caes_spiders.schema.pages import CrawledPage
 from tests.support import pages
@@ -162,7 +162,7 @@ def test_a_folder_gets_a_markdown_file_for_each_page(tmp_path):
     (tmp_path / "Čaj.html").write_text(pages.article("Tea: *a* <guide>"), encoding="utf-8")
     for _ in range(2):
         assert caes("extract", tmp_path / "Čaj.html", "-o", f"{tmp_path}/out/").exit_code == 0
-    (file,) = (tmp_path / "out").iterdir()
+    (file,) = (tmp_path / "out").glob("*.md")
     _, front_matter, body = file.read_text(encoding="utf-8").split("---\n")
     assert (file.name[:4], yaml.safe_load(front_matter)["title"]) == ("caj-", "Tea: *a* <guide>")
     assert body.startswith("\n# Tea: \\*a\\* \\<guide\\>\n\nThe committee met")

@@ -11,15 +11,36 @@ from caes_spiders.crawling.feeds.delivery import Delivery
 from caes_spiders.export.columns import Layout
 from caes_spiders.export.feed import Feed
 from caes_spiders.export.formats import FOLDER, FORMATS
-from caes_spiders.export.markdown_folder import MarkdownFolder
+from caes_spiders.export.markdown.folder import MarkdownFolder, digest_of
 from caes_spiders.export.nested import JsonFeed
 from caes_spiders.schema.result import Result
+
+# The arguments that decide which pages a crawl finds.
+CHOOSING = (
+    "urls",
+    "checksum",
+    "follow",
+    "only",
+    "include",
+    "exclude",
+    "lang",
+    "render",
+    "cookies",
+    "actions",
+)
 
 
 def layout_for(crawl: Crawl, fields: Mapping[str, str] | list[str] | None, rows: str | None) -> Layout:
     """Return the layout of a feed. Scrapy's `fields` are names, or headings by name."""
     headings = dict(fields) if isinstance(fields, Mapping) else {name: name for name in fields or ()}
     return Layout(rows or crawl.plan.rows, headings, crawl.plan.asked)
+
+
+def coverage_of(crawl: Crawl) -> str:
+    """Return a mark that crawls share if they should find the same pages. A search's results may differ."""
+    given = crawl.plan.arguments
+    chosen = [given.get(name) for name in CHOOSING]
+    return digest_of(ascii(chosen).encode()) if given.get("urls") else ""
 
 
 class Exporter(BaseItemExporter):
@@ -33,7 +54,9 @@ class Exporter(BaseItemExporter):
         own = {name: value for name, value in options.items() if name not in usual}
         if self.kind is JsonFeed:
             own["indent"] = self.indent or None
-        self.delivery = crawl.part(Delivery)
+        elif self.kind is MarkdownFolder:
+            own["crawl"] = coverage_of(crawl)
+        self.crawl, self.delivery = crawl, crawl.part(Delivery)
         self.feed = self.kind(file, layout_for(crawl, options.get("fields_to_export"), rows), **own)
 
     @classmethod
@@ -48,6 +71,12 @@ class Exporter(BaseItemExporter):
     def finish_exporting(self) -> None:
         for drop in self.delivery.drops:
             self.feed.add_drop(drop["url"], drop["reason"], drop["detail"])
+        is_complete = self.delivery.content == "whole" and not self.crawl.incomplete
+        if isinstance(self.feed, MarkdownFolder) and is_complete and (doubtful := self.feed.remove_gone()):
+            self.crawl.notes.add(
+                f"{doubtful:,} pages in {self.feed.folder} were not found again. "
+                "That is most of them, so their files stay."
+            )
         self.feed.close()
 
 

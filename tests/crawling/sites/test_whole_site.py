@@ -191,7 +191,7 @@ def test_a_documentation_site_becomes_a_folder_of_markdown(tmp_path):
     done = caes_process(
         "crawl", "--urls", "http://handbook.sample.test", "--follow", "site", "-o", "docs/", cwd=tmp_path
     )
-    files = sorted((tmp_path / "docs").iterdir())
+    files = sorted((tmp_path / "docs").glob("*.md"))
     assert (done.returncode, len(files)) == (0, 5)
     (install,) = (file for file in files if file.name.startswith("handbook-sample-test-guide-install-"))
     assert "# Installing\n\nTidewatch is" in install.read_text()

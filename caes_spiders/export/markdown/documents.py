@@ -1,19 +1,14 @@
-"""A folder with a Markdown file for each page."""
+"""A page as a Markdown file: its name, its text and its links."""
 
 import re
-from pathlib import Path, PurePath
-from tempfile import TemporaryDirectory
-from typing import IO
+from collections.abc import Mapping
+from pathlib import PurePath
 from urllib.parse import unquote, urlsplit
-from zipfile import ZIP_DEFLATED, ZipFile
 
 import yaml
 from anyascii import anyascii
 
-from caes_spiders.export.columns import Layout
-from caes_spiders.export.drafts import replacing
-from caes_spiders.export.feed import Feed
-from caes_spiders.schema.errors import CaesError
+from caes_spiders.content.writing.inline import URL_ESCAPES
 from caes_spiders.schema.result import Result
 from caes_spiders.text.letters import letters_of
 from caes_spiders.text.urls import page_key
@@ -21,33 +16,8 @@ from caes_spiders.text.urls import page_key
 FRONT_MATTER = ("title", "url", "file", "author", "published", "language", "page_type", "topic", "fetched_at")
 MAX_NAME_LENGTH, KEY_LENGTH = 100, 10
 MARKDOWN_SIGNS = re.compile(r"[\\`*_\[\]<>&#~|]")
-
-
-class MarkdownFolder(Feed):
-    def __init__(self, folder: Path, layout: Layout) -> None:
-        self.folder, self.layout = folder, layout
-        try:
-            folder.mkdir(parents=True, exist_ok=True)
-        except OSError as error:
-            raise CaesError(f"Cannot make the folder {folder}: {error.strerror}.") from error
-
-    def add(self, result: Result) -> None:
-        with replacing(self.folder / file_name(result)) as file:
-            file.write(document(result).encode())
-
-
-class MarkdownZip(MarkdownFolder):
-    label = "Markdown files, zipped"
-
-    def __init__(self, file: IO[bytes], layout: Layout) -> None:
-        self.file, self.scratch = file, TemporaryDirectory(prefix="caes-")
-        super().__init__(Path(self.scratch.name), layout)
-
-    def close(self) -> None:
-        super().close()
-        with self.scratch, ZipFile(self.file, "w", ZIP_DEFLATED) as archive:
-            for path in sorted(self.folder.iterdir()):
-                archive.write(path, path.name)
+# Code and escaped signs are matched too, so that what only looks like a link there is passed over.
+LINK = re.compile(r"\\.|(?<!`)(`+)(?!`).*?(?<!`)\1(?!`)|\]\((?P<url>[^\s()#]+)(?=[#)])", re.DOTALL)
 
 
 def file_name(result: Result) -> str:
@@ -71,5 +41,24 @@ def document(result: Result) -> str:
     first_line, _, rest = body.partition("\n")
     if title and first_line.startswith("#") and letters_of(first_line) == letters_of(title):
         body = rest
-    heading = title and "# " + MARKDOWN_SIGNS.sub(r"\\\g<0>", title)
+    heading = title and f"# {escaped(title)}"
     return "\n\n".join(filter(None, (f"---\n{front_matter}---", heading, body.strip("\n")))) + "\n"
+
+
+def escaped(text: str) -> str:
+    """Return a text as one line of Markdown that shows just that text."""
+    return MARKDOWN_SIGNS.sub(r"\\\g<0>", " ".join(text.split()))
+
+
+def relinked(text: str, names: Mapping[str, str], urls: Mapping[str, str]) -> str:
+    """Return a document with its links turned to the files in `names`, by page key, and back to `urls`."""
+
+    def turned(match: re.Match[str]) -> str:
+        if not (url := match["url"]):
+            return match[0]
+        if url in urls:
+            return f"]({urls[url].translate(URL_ESCAPES)}"
+        return f"]({names.get(page_key(url), url) if url.startswith('http') else url}"
+
+    front_matter, end, body = text.partition("\n---\n")
+    return front_matter + end + LINK.sub(turned, body)
