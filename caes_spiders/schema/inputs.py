@@ -136,7 +136,7 @@ def choices_of(field: FieldInfo) -> list[str]:
 def kind_of(field: FieldInfo) -> type:
     """Return how an option is typed in: as a switch, a number, several texts, or one text."""
     kinds = [get_origin(one) or one for one in types_in(field.annotation)]
-    if list in kinds and str not in get_args(field.annotation):
+    if list in kinds and (kinds[0] is list or str not in get_args(field.annotation)):
         return list
     return next((kind for kind in (str, bool, int, float) if kind in kinds), str)
 
