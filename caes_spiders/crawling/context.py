@@ -37,15 +37,12 @@ class Plan:
     options: CrawlOptions = field(default_factory=CrawlOptions.model_construct, repr=False)
     name: str | None = None
     """Crawls of one name are one run."""
-    extractors: list[str] | None = None
     render: str = "never"
     max_pages: int | None = None
     is_shared: bool = False
     """Workers that this one knows nothing of may be at the same run."""
-    cookies: str | None = None
-    """The path of the user's cookies.txt."""
     uploaded_cookies: str | None = field(default=None, repr=False)
-    """The text of one that came over HTTP, which is written nowhere."""
+    """The text of a cookies.txt that came over HTTP, which is written nowhere."""
     logins: Mapping[str, str] = field(default_factory=dict, repr=False)
     """Those that the user's URLs held."""
     rows: str = "pages"
@@ -71,7 +68,7 @@ class Crawl:
         """By domain, a proxy that serves its hosts. Their names are not looked up."""
         self.found = 0
         self.notes: set[str] = set()
-        """Remarks for the closing account."""
+        """Remarks for the summary."""
         self.incomplete: list[str] = []
         """Why the crawl has missed pages, in whole sentences."""
         self.failure: str | None = None

@@ -23,7 +23,7 @@ class ExtractionPipeline(PagePipeline):
 
     def extract(self, item: PageItem) -> None:
         view = View.of(item.reading, item.categories, item.query)
-        extraction = run_extractors(view, item, self.crawl.plan.extractors)
+        extraction = run_extractors(view, item, self.crawl.plan.options.extractors)
         extraction.write_to(item)
         for name in extraction.crashed:
             self.crawler.stats.inc_value(f"caes/crashed/{name}")

@@ -16,7 +16,7 @@ from caes_spiders.crawling.downloads.browser.chromium import Browser
 from caes_spiders.crawling.downloads.browser.drawing import Drawing
 from caes_spiders.crawling.drops import Drop
 from caes_spiders.crawling.items import PageItem
-from caes_spiders.crawling.sites.addresses import is_later_page
+from caes_spiders.crawling.sites.hints import is_later_page
 from caes_spiders.fields.records import find_records
 from caes_spiders.page import Page
 from caes_spiders.page.claims import claimed_total
@@ -84,7 +84,7 @@ class Rerendering(FrontierComponent):
         return find_records(item.reading) if item.target.follow and not item.records else item.records
 
     def lack_of(self, item: PageItem, records: list[Record]) -> Lack | None:
-        page, chosen = item.page, self.crawl.plan.extractors
+        page, chosen = item.page, self.crawl.plan.options.extractors
         if item.next_page:
             self.paged.add((item.site, item.template_id))
         if not has_scripts(page):

@@ -81,9 +81,9 @@ def map_site(options: MapOptions, settings: Mapping[str, Any] | None = None) -> 
     urls = url if "://" in url or Path(url).exists() else [f"https://{url}", f"http://{url}"]
     given = {"urls": urls, "follow": "site", "extractors": "records", "max_pages": MAPPED_PAGES}
     done = crawl(given | options.given(CrawlOptions), {**(settings or {}), **NOT_STORED}, spider=MapSpider)
-    mapper = cast(Mapper, cast(MapSpider, done.crawler.spider).explorer)
+    mapper = cast(Mapper, cast(MapSpider, done.crawler.spider).follower)
     if not mapper.has_sitemap and not mapper.has_page:
         drop = mapper.first_drop
         cause = (drop.reason, drop.detail) if drop else ("cancelled",)
         raise DroppedError.of(f"{url} has no sitemap, and its page was dropped", *cause)
-    return SiteMap(list(mapper.addresses()), done.incomplete)
+    return SiteMap(list(mapper.urls()), done.incomplete)

@@ -9,9 +9,9 @@ from pydantic import Field
 from caes_spiders.crawling.downloads.cookies import read_cookies
 from caes_spiders.crawling.downloads.logins import logins_in, split_login
 from caes_spiders.crawling.engines import choose_engine
-from caes_spiders.crawling.sites.patterns import Patterns
 from caes_spiders.crawling.sites.scope import Scope
 from caes_spiders.crawling.sites.sitemaps import may_be_sitemap
+from caes_spiders.crawling.sites.url_filter import UrlFilter
 from caes_spiders.extraction.stages import check_extractors
 from caes_spiders.schema.errors import CaesError, about
 from caes_spiders.schema.options import CrawlOptions
@@ -34,9 +34,9 @@ class Arguments(CrawlOptions):
 
     @property
     def scope(self) -> Scope:
-        include = Patterns(self.include)
+        include = UrlFilter(self.include)
         is_confined = bool(include and self.urls) and all(map(include.match, self.urls))
-        return Scope(include, Patterns(self.exclude), self.only, is_confined)
+        return Scope(include, UrlFilter(self.exclude), self.only, is_confined)
 
     @property
     def title(self) -> str:
@@ -80,7 +80,7 @@ def read_arguments(
             read_cookies(options.cookies)
     for name in ("include", "exclude"):
         with about(name):
-            Patterns(getattr(options, name))
+            UrlFilter(getattr(options, name))
     with about("extractors"):
         extractors = check_extractors(options.extractors or None, profile)
     completed = {

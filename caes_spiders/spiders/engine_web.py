@@ -8,7 +8,7 @@ from w3lib.encoding import html_body_declared_encoding, http_content_type_encodi
 
 from caes_spiders.crawling.context import Crawl
 from caes_spiders.crawling.drops import NO_ANSWER, drop_for, drop_for_status
-from caes_spiders.crawling.engines.search import Call, Fetched, Reply, SearchError, UnreachableError
+from caes_spiders.crawling.engines.asking import Call, Fetched, Reply, SearchError, UnreachableError
 from caes_spiders.crawling.requests import RequestInfo, fetch
 from caes_spiders.middlewares.page_filter import PageResponse
 

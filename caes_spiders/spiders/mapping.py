@@ -1,21 +1,22 @@
-"""`caes map`: a site's addresses, for few requests. Sitemaps are believed while links add nothing."""
+"""`caes map`: a site's URLs, for few requests. Sitemaps are believed while links add nothing."""
 
 import math
-from collections.abc import AsyncIterator, Iterable, Iterator, Sequence
+from collections.abc import AsyncIterator, Iterable, Iterator
 from sqlite3 import Connection
 
 from caes_spiders.crawling.context import Crawl
 from caes_spiders.crawling.downloads.robots import Robots
 from caes_spiders.crawling.drops import Drop
-from caes_spiders.crawling.frontier import Frontier
 from caes_spiders.crawling.frontier.sqlite_file import SqliteFile
 from caes_spiders.crawling.frontier.target import Target
 from caes_spiders.crawling.items import PageItem
 from caes_spiders.crawling.recording.unread import UnreadCheck
+from caes_spiders.crawling.signals import page_dropped
 from caes_spiders.crawling.sites.leads import Lead, Role, lead_key
-from caes_spiders.crawling.sites.scope import Prospect, Scope
+from caes_spiders.crawling.sites.scope import Prospect
 from caes_spiders.crawling.sites.steering import MAX_CHECKS
 from caes_spiders.offers.addresses import stem_of
+from caes_spiders.spiders.arguments import Arguments
 from caes_spiders.spiders.exploring import Explorer
 from caes_spiders.spiders.search import SearchSpider
 from caes_spiders.store.runs import GONE
@@ -30,26 +31,27 @@ NOTE_FETCHED = "INSERT INTO addresses VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET
 class Mapper(Explorer):
     """Notes every address, and fetches only the pages that may lead to more."""
 
-    def __init__(self, crawl: Crawl, frontier: Frontier, scope: Scope) -> None:
-        super().__init__(crawl, frontier, scope)
+    def __init__(self, crawl: Crawl, arguments: Arguments) -> None:
+        super().__init__(crawl, arguments)
+        crawl.crawler.signals.connect(self.note_drop, page_dropped)
         self.file = SqliteFile(None, SCHEMA)
         self.has_sitemap = self.has_page = False
         self.first_drop: Drop | None = None
         self.most_listed, self.checks_left = math.inf, MAX_CHECKS
 
-    async def seeds(self, named: Sequence[Target]) -> AsyncIterator[list[Target]]:
+    async def seeds(self, given: Iterator[Target]) -> AsyncIterator[list[Target]]:
         """The start page comes last, so that its links can be held against the sitemaps."""
+        named = list(given)
         if len(named) == 2 and named[0].key == named[1].key:  # A bare name, as https and as http.
             is_secure = await self.crawl.part(Robots).is_reachable(named[0].url, named[0].trusted)
             named = named[:1] if is_secure else named[1:]
-        yield [start async for starts in super().seeds(named) for start in starts]
+        yield [start async for starts in super().seeds(iter(named)) for start in starts]
 
-    async def follow(self, item: PageItem) -> int:
+    async def follow(self, item: PageItem) -> None:
         self.has_page = True
-        new = await super().follow(item)
+        await super().follow(item)
         with self.file.transaction() as db:
             db.execute(NOTE_FETCHED, (item.target.key, item.url, self.scope.wants(item)))
-        return new
 
     def note_drop(self, target: Target, drop: Drop) -> None:
         self.first_drop = self.first_drop or drop
@@ -75,14 +77,14 @@ class Mapper(Explorer):
         return added
 
     def note(self, db: Connection, lead: Lead) -> bool:
-        """Keep an address, and tell whether it is new."""
+        """Keep a URL, and tell whether it is new."""
         row = lead.key, lead.url, self.scope.prospect(lead) >= Prospect.UNKNOWN
         return bool(db.execute("INSERT OR IGNORE INTO addresses VALUES (?, ?, ?)", row).rowcount)
 
     async def fetch(self, source: Target, leads: list[Lead]) -> int:
         return await self.frontier.add([lead.target(source.within, source.trusted, 0) for lead in leads])
 
-    def addresses(self) -> Iterator[str]:
+    def urls(self) -> Iterator[str]:
         with self.file.transaction() as db:
             yield from (
                 url for (url,) in db.execute("SELECT url FROM addresses WHERE is_shown ORDER BY rowid")
@@ -90,7 +92,7 @@ class Mapper(Explorer):
 
 
 def without_twins(db: Connection, leads: list[Lead]) -> list[Lead]:
-    """Leave out the links to products that a sitemap lists under another address."""
+    """Leave out the links to products that a sitemap lists under another URL."""
     listed = [(stem_of(lead.url),) for lead in leads if lead.is_listed]
     db.executemany("INSERT OR IGNORE INTO listed VALUES (?)", listed)
     products = {lead.url for lead in leads if lead.hint == "product" and not lead.is_listed}
@@ -102,6 +104,6 @@ def without_twins(db: Connection, leads: list[Lead]) -> list[Lead]:
 class MapSpider(SearchSpider):
     name = "map"
 
-    def new_explorer(self) -> Mapper:
+    def new_follower(self) -> Mapper:
         self.crawl.part(UnreadCheck).has_read = True  # A sitemap alone makes a map.
-        return Mapper(self.crawl, self.frontier, self.scope)
+        return Mapper(self.crawl, self.arguments)

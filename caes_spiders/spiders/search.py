@@ -1,4 +1,4 @@
-"""The spider: keywords to addresses, addresses to pages. The pipelines do the rest."""
+"""The spider: keywords to URLs, URLs to pages. The pipelines do the rest."""
 
 from collections.abc import AsyncIterator
 from typing import Any, Self
@@ -10,19 +10,16 @@ from scrapy.http import Response
 from caes_spiders.crawling.context import Crawl, Plan
 from caes_spiders.crawling.dispatcher import Dispatcher
 from caes_spiders.crawling.drops import Drop
-from caes_spiders.crawling.frontier.target import Target
 from caes_spiders.crawling.items import PageItem
 from caes_spiders.crawling.opening import open_frontier
 from caes_spiders.crawling.requests import target_of
 from caes_spiders.crawling.signals import page_analysed
 from caes_spiders.middlewares.conditional import validators_of
 from caes_spiders.middlewares.page_filter import PageResponse
-from caes_spiders.offers.addresses import address_key
 from caes_spiders.schema.taught import field_names
 from caes_spiders.spiders.arguments import read_arguments
 from caes_spiders.spiders.exploring import Explorer
-from caes_spiders.spiders.following import links_to_follow
-from caes_spiders.spiders.order import Order
+from caes_spiders.spiders.following import Follower
 from caes_spiders.spiders.sample_web import serve_sample_web
 from caes_spiders.spiders.seeds import Seeds
 from caes_spiders.spiders.steered import SteeredExplorer
@@ -48,7 +45,6 @@ class SearchSpider(Spider):
         )
         crawl.profile = crawl.profile.asking_for(arguments.field)
         self.crawl, self.arguments, self.scope = crawl, arguments, arguments.scope
-        self.order = Order(crawl.database, arguments.q, crawl.profile)
         serve_sample_web(crawl, arguments)
         self.frontier = open_frontier(crawl, arguments.described(), arguments.max_pages, arguments.run)
         crawl.plan = Plan(
@@ -56,28 +52,27 @@ class SearchSpider(Spider):
             arguments=arguments.described(),
             options=arguments,
             name=self.frontier.name or given.get("_job"),
-            extractors=arguments.extractors,
             render=arguments.render,
             max_pages=arguments.max_pages,
-            cookies=arguments.cookies,
             uploaded_cookies=given.get("_cookies"),
             logins=arguments.logins,
             is_shared=bool(arguments.run),
             rows=arguments.rows or "pages",
             asked=tuple(field_names(crawl.profile.fields)),
         )
-        self.explorer = self.new_explorer() if "site" in arguments.follow else None
+        self.follower = self.new_follower()
         if arguments.lang:
             self.settings["DEFAULT_REQUEST_HEADERS"]["Accept-Language"] = arguments.lang
 
-    def new_explorer(self) -> Explorer:
+    def new_follower(self) -> Follower:
+        if "site" not in self.arguments.follow:
+            return Follower(self.crawl, self.arguments)
         # Workers on other machines could not share what steering learns.
         kind = SteeredExplorer if self.scope.is_narrow and not self.arguments.run else Explorer
-        return kind(self.crawl, self.frontier, self.scope)
+        return kind(self.crawl, self.arguments)
 
     async def start(self) -> AsyncIterator[Request]:
-        seeds = Seeds(self.crawl, self.arguments, self.order, self.explorer)
-        async for request in self.crawl.part(Dispatcher).requests(seeds):
+        async for request in self.crawl.part(Dispatcher).requests(Seeds(self.follower)):
             yield request
 
     async def parse(self, response: Response, **_: Any) -> PageItem | None:
@@ -96,18 +91,7 @@ class SearchSpider(Spider):
 
     async def follow(self, item: PageItem) -> None:
         """Queue what a page leads to, and then leave it out unless the user wants it."""
-        if self.explorer:
-            await self.explorer.follow(item)
-        elif item.target.follow:
-            links = await links_to_follow(item, self.arguments.follow, self.frontier)
-            trusted, priority = item.target.trusted, self.order.priority(item.url)
-            await self.frontier.add(
-                [
-                    Target(url, follow=is_list, trusted=trusted, priority=priority, key=address_key(url))
-                    for url, is_list in links
-                    if (self.scope.may_fetch(url) if is_list else self.scope.includes(url))
-                ]
-            )
+        await self.follower.follow(item)
         if not self.scope.wants(item):
             raise Drop(
                 "unwanted",

@@ -1,83 +1,50 @@
-"""Where a crawl starts: the user's addresses or a search's results, a few at a time."""
+"""Where a crawl starts: the user's URLs or a search's results, a few at a time."""
 
 from collections.abc import AsyncIterator
-from itertools import islice
+from itertools import count
 
+from caes_spiders.classify.topic import NO_TOPIC, keyword_shares, topic_scores
 from caes_spiders.crawling.context import Crawl
 from caes_spiders.crawling.downloads.gate import origin_of
 from caes_spiders.crawling.drops import Drop
 from caes_spiders.crawling.engines import gather_results
-from caes_spiders.crawling.engines.search import Search, SearchError
+from caes_spiders.crawling.engines.asking import Search, SearchError
 from caes_spiders.crawling.frontier.target import Target
 from caes_spiders.crawling.signals import file_met
-from caes_spiders.crawling.sites.leads import listed_lead
-from caes_spiders.crawling.sites.scope import Prospect
-from caes_spiders.crawling.sites.sitemap_walk import SitemapWalk
-from caes_spiders.crawling.sites.sitemaps import is_sitemap, may_be_sitemap
-from caes_spiders.spiders.arguments import Arguments
+from caes_spiders.crawling.sites.sitemaps import is_sitemap
 from caes_spiders.spiders.engine_web import EngineWeb
-from caes_spiders.spiders.exploring import Explorer
-from caes_spiders.spiders.order import Order
-from caes_spiders.spiders.site_files import SiteFiles
+from caes_spiders.spiders.following import Follower
 from caes_spiders.spiders.url_tables import SCHEME
+from caes_spiders.store.sources import rank_sources
+from caes_spiders.text.urls import is_listed, site_of
 
-SEEDS_AT_ONCE = 1000
+# A site's priority is its quality. One on the white list comes before all others.
+UNKNOWN_QUALITY, WHITE_LIST = 40, 10_000
 
 
 class Seeds:
-    def __init__(self, crawl: Crawl, arguments: Arguments, order: Order, explorer: Explorer | None) -> None:
-        self.crawl, self.arguments, self.order, self.explorer = crawl, arguments, order, explorer
-        self.scope = arguments.scope
-        crawl.crawler.signals.connect(self.take_sitemap, file_met)
+    def __init__(self, follower: Follower) -> None:
+        self.follower, self.crawl, self.arguments = follower, follower.crawl, follower.arguments
+        self.white_list = self.crawl.profile.white_list
+        self.qualities = source_qualities(self.crawl, self.arguments.q or "")
+        self.crawl.crawler.signals.connect(self.take_sitemap, file_met)
 
     async def __aiter__(self) -> AsyncIterator[list[Target]]:
-        addresses = self.arguments.urls or await self.search()
-        targets = (self.target_for(url, rank) for rank, url in enumerate(addresses, 1))
-        if self.explorer:
-            async for some in self.explorer.seeds(list(targets)):
-                yield some
-            return
-        sitemaps: dict[str, Target] = {}
-        while some := list(islice(targets, SEEDS_AT_ONCE)):
-            sitemaps |= {one.url: one for one in some if self.arguments.urls and may_be_sitemap(one.url)}
-            yield [one for one in some if one.url not in sitemaps and not self.scope.exclude.match(one.url)]
-        for sitemap in sitemaps.values():
-            async for some in self.listed_in(sitemap):
-                yield some
-
-    async def listed_in(self, sitemap: Target) -> AsyncIterator[list[Target]]:
-        """Yield the pages of a sitemap that the user named or, if it is none, the address itself."""
-        walk = SitemapWalk(SiteFiles(self.crawl, sitemap.trusted), self.scope.hints)
-        async for listed in walk.through([sitemap.url]):
-            leads = filter(None, (listed_lead(url, listed.hint) for url in listed.urls))
-            urls = [
-                lead.url
-                for lead in leads
-                if self.scope.prospect(lead) != Prospect.UNLIKELY and self.scope.includes(lead.url)
-            ]
-            yield [
-                Target(url, None, sitemap.follow, sitemap.trusted, priority=sitemap.priority) for url in urls
-            ]
-        if not walk.found:
-            yield [sitemap]
-        elif self.crawl.frontier:
-            for failure in walk.failures:
-                await self.crawl.frontier.add_gap(failure)
+        urls = self.arguments.urls or await self.search()
+        async for some in self.follower.seeds(map(self.target_for, urls, count(1))):
+            yield some
 
     async def take_sitemap(self, target: Target, body: bytes) -> None:
-        """Queue the pages of a sitemap that the user named, though its address did not look like one."""
-        if not (self.arguments.urls and target.rank and self.crawl.frontier and is_sitemap(body)):
-            return
-        if self.explorer:
-            await self.explorer.read_named(target)
-        else:
-            async for some in self.listed_in(target):
-                await self.crawl.frontier.add(some)
-        raise Drop("unwanted", "a sitemap, whose pages were taken")
+        """Queue the pages of a sitemap that the user named, though its URL did not look like one."""
+        if self.arguments.urls and target.rank and is_sitemap(body):
+            await self.follower.read_sitemaps(target)
+            raise Drop("unwanted", "a sitemap, whose pages were taken")
 
     def target_for(self, url: str, rank: int) -> Target:
         trusted = self.trusted(url if self.arguments.urls else None)
-        return Target(url, rank, bool(self.arguments.follow), trusted, priority=self.order.priority(url))
+        quality = round(self.qualities.get(site_of(url) or "", UNKNOWN_QUALITY))
+        priority = quality + WHITE_LIST * is_listed(url, self.white_list)
+        return Target(url, rank, bool(self.arguments.follow), trusted, priority=priority)
 
     async def search(self) -> list[str]:
         given, crawl, results = self.arguments, self.crawl, dict[str, str]()
@@ -107,3 +74,14 @@ class Seeds:
         """Return the origin that the operator named, and that may so be private."""
         named = url or self.arguments.site_address
         return origin_of(named) if named and self.crawl.configuration.trust_arguments else None
+
+
+def source_qualities(crawl: Crawl, query: str) -> dict[str, float]:
+    """Return each site's mean quality in the query's topic or, with no pages there, over all of them."""
+    if not crawl.database:
+        return {}
+    scores = topic_scores(keyword_shares([query]), crawl.profile, {})
+    topic = max(scores, key=scores.__getitem__)
+    with crawl.database.read() as connection:
+        sources = rank_sources(connection) + (rank_sources(connection, topic) if topic != NO_TOPIC else [])
+    return {source.site: source.quality for source in sources if source.quality is not None}

@@ -5,13 +5,12 @@ from collections.abc import Iterable
 
 from caes_spiders.crawling.context import Crawl
 from caes_spiders.crawling.drops import Drop
-from caes_spiders.crawling.frontier import Frontier
 from caes_spiders.crawling.frontier.target import Target
 from caes_spiders.crawling.items import PageItem
-from caes_spiders.crawling.signals import frontier_empty
+from caes_spiders.crawling.signals import frontier_empty, page_dropped
 from caes_spiders.crawling.sites.leads import Lead
 from caes_spiders.crawling.sites.pool import Outcome, Pool
-from caes_spiders.crawling.sites.scope import Scope
+from caes_spiders.spiders.arguments import Arguments
 from caes_spiders.spiders.exploring import Explorer
 from caes_spiders.store.runs import GONE
 
@@ -21,10 +20,11 @@ OUTCOME_OF_DROP: dict[str, Outcome] = {"duplicate": "duplicate", **dict.fromkeys
 class SteeredExplorer(Explorer):
     """Holds leads back, and queues only those of the kinds that give what the user wants."""
 
-    def __init__(self, crawl: Crawl, frontier: Frontier, scope: Scope) -> None:
-        super().__init__(crawl, frontier, scope)
-        self.pool = Pool(scope, crawl.folder.path / "leads.db" if crawl.folder else None)
+    def __init__(self, crawl: Crawl, arguments: Arguments) -> None:
+        super().__init__(crawl, arguments)
+        self.pool = Pool(self.scope, crawl.folder.path / "leads.db" if crawl.folder else None)
         self.releasing = asyncio.Lock()
+        crawl.crawler.signals.connect(self.note_drop, page_dropped)
         crawl.crawler.signals.connect(self.refill, frontier_empty)
 
     def begin(self, start: Target) -> None:
@@ -33,12 +33,11 @@ class SteeredExplorer(Explorer):
     def count_requests(self, start: Target, count: int) -> None:
         self.pool.count_requests(start.within, count)
 
-    async def follow(self, item: PageItem) -> int:
-        new = await super().follow(item)
+    async def follow(self, item: PageItem) -> None:
+        new = await self.take_leads(item)
         outcome: Outcome = "wanted" if self.scope.wants(item) else "useful" if new else "missed"
         self.pool.observe(item.target.key, outcome)
         await self.release(item.target.within)
-        return new
 
     def note_drop(self, target: Target, drop: Drop) -> None:
         self.pool.observe(target.key, OUTCOME_OF_DROP.get(drop.reason, "void"))

@@ -51,7 +51,7 @@ class Cookie:
 
 
 def cookies_of(crawl: Crawl) -> list[Cookie]:
-    cookies = read_cookies(crawl.plan.cookies, crawl.notes) if crawl.plan.cookies else []
+    cookies = read_cookies(crawl.plan.options.cookies, crawl.notes) if crawl.plan.options.cookies else []
     if crawl.plan.uploaded_cookies:
         cookies += cookies_in(crawl.plan.uploaded_cookies, "the upload", crawl.notes)
     if cookies and all(cookie.is_expired for cookie in cookies):

@@ -1,9 +1,9 @@
-"""The search services. Each module has `pages(search, web)`, which yields a list of addresses at a time."""
+"""The search services. Each module has `pages(search, web)`, which yields a list of URLs at a time."""
 
 from collections.abc import Mapping
 
 from caes_spiders.crawling.engines import brave, ddgs, demo, searxng, serper, site
-from caes_spiders.crawling.engines.search import Engine, Search, Web
+from caes_spiders.crawling.engines.asking import Engine, Search, Web
 from caes_spiders.schema.errors import CaesError
 from caes_spiders.text.urls import absolute_url, page_key, without_tracking
 
@@ -32,7 +32,7 @@ def choose_engine(name: str | None, settings: Mapping[str, str | None]) -> str:
 
 
 async def gather_results(engine: str, search: Search, web: Web, results: dict[str, str]) -> None:
-    """Add distinct addresses by their keys, in rank order. Those found before a failure stay."""
+    """Add distinct URLs by their keys, in rank order. Those found before a failure stay."""
     stale = 0
     async for addresses in ENGINES[engine](search, web):
         before = len(results)

@@ -1,18 +1,18 @@
-"""The Brave Search API. Only addresses are taken, as some plans forbid storing its snippets."""
+"""The Brave Search API. Only URLs are taken, as some plans forbid storing its snippets."""
 
 from collections.abc import AsyncIterator
 from urllib.parse import urlencode
 
-from caes_spiders.crawling.engines.search import (
+from caes_spiders.crawling.engines.asking import (
     Call,
     Reply,
     Search,
     SearchError,
     Web,
-    addresses_in,
     ask,
     asked_wait,
     unexpected,
+    urls_in,
 )
 from caes_spiders.text.data import load_data
 
@@ -31,7 +31,7 @@ async def pages(search: Search, web: Web) -> AsyncIterator[list[str]]:
         answer = reply.json()
         if reply.status != 200 or not answer:
             raise failure(reply)
-        yield addresses_in((answer.get("web") or {}).get("results"), "url")
+        yield urls_in((answer.get("web") or {}).get("results"), "url")
         if (answer.get("query") or {}).get("more_results_available") is False:
             return
 

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import AsyncIterator
 from itertools import chain, count
 
-from caes_spiders.crawling.engines.search import Search, SearchError, Web, addresses_in
+from caes_spiders.crawling.engines.asking import Search, SearchError, Web, urls_in
 from caes_spiders.text.data import load_data
 
 # Left to itself, ddgs asks encyclopedias first.
@@ -52,4 +52,4 @@ def results(keywords: str, region: str, number: int) -> list[str]:
         found = DDGS().text(keywords, region=region, max_results=None, page=number, backend=BACKENDS)
     except DDGSException:
         return []
-    return addresses_in(found, "href")
+    return urls_in(found, "href")

@@ -2,7 +2,7 @@
 
 from collections.abc import AsyncIterator
 
-from caes_spiders.crawling.engines.search import Search, Web
+from caes_spiders.crawling.engines.asking import Search, Web
 from caes_spiders.demo.catalogue import search_results
 
 

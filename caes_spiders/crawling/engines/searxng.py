@@ -6,8 +6,8 @@ from urllib.parse import unquote, urlencode, urlsplit
 
 from w3lib.http import basic_auth_header
 
+from caes_spiders.crawling.engines.asking import Call, Search, SearchError, Web, ask, unexpected, urls_in
 from caes_spiders.crawling.engines.locales import usual_language
-from caes_spiders.crawling.engines.search import Call, Search, SearchError, Web, addresses_in, ask, unexpected
 from caes_spiders.text.data import load_data
 
 LIMITER = (
@@ -32,7 +32,7 @@ async def pages(search: Search, web: Web) -> AsyncIterator[list[str]]:
         # Past the last page some engine is always silent, so only the first page tells a failure.
         if number == 1 and not answer["results"] and (silent := answer.get("unresponsive_engines")):
             raise SearchError(f"SearXNG's engines did not answer: {in_words(silent)[:200]}. Try later.")
-        yield addresses_in(answer["results"], "url")
+        yield urls_in(answer["results"], "url")
 
 
 def in_words(silent: object) -> str:

@@ -4,7 +4,7 @@ import json
 from collections.abc import AsyncIterator
 from itertools import count
 
-from caes_spiders.crawling.engines.search import Call, Search, SearchError, Web, addresses_in, ask, unexpected
+from caes_spiders.crawling.engines.asking import Call, Search, SearchError, Web, ask, unexpected, urls_in
 from caes_spiders.text.data import load_data
 
 ADDRESS = "https://google.serper.dev/search"
@@ -23,7 +23,7 @@ async def pages(search: Search, web: Web) -> AsyncIterator[list[str]]:
             )
         if reply.status != 200 or not answer:
             raise unexpected("Serper", reply, answer.get("message"))
-        yield addresses_in(answer.get("organic"), "link")
+        yield urls_in(answer.get("organic"), "link")
 
 
 def call_for(search: Search, number: int) -> Call:

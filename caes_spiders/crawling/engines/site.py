@@ -2,12 +2,12 @@
 
 from collections.abc import AsyncIterator
 
-from caes_spiders.crawling.engines.search import Call, Fetched, Search, SearchError, UnreachableError, Web
-from caes_spiders.crawling.engines.site_search import (
+from caes_spiders.crawling.engines.asking import Call, Fetched, Search, SearchError, UnreachableError, Web
+from caes_spiders.crawling.engines.search_forms import (
     action_call,
     form_call,
-    opensearch_address,
     opensearch_call,
+    opensearch_url,
 )
 from caes_spiders.extraction.stages import locate
 from caes_spiders.fields.next_page import find_next_page
@@ -23,7 +23,7 @@ async def pages(search: Search, web: Web) -> AsyncIterator[list[str]]:
     call: Call | None = await search_call(home, encoding, search, web)
     while call:
         page, _ = await web.page(call)
-        yield result_addresses(page, search)
+        yield result_urls(page, search)
         following = find_next_page(page, search.profile)
         call = Call(following) if following and site_of(following) == page.site else None
 
@@ -40,7 +40,7 @@ async def home_page(site: str, web: Web) -> Fetched:
 async def search_call(home: Page, encoding: str, search: Search, web: Web) -> Call:
     if call := action_call(home, search.query):
         return call
-    if address := opensearch_address(home):
+    if address := opensearch_url(home):
         try:
             call = opensearch_call(address, await web.file(address), search)
         except SearchError:
@@ -50,7 +50,7 @@ async def search_call(home: Page, encoding: str, search: Search, web: Web) -> Ca
     raise SearchError(f"{home.url} offers no search. Give one of its lists as `urls`, with `follow`.")
 
 
-def result_addresses(page: Page, search: Search) -> list[str]:
+def result_urls(page: Page, search: Search) -> list[str]:
     """Return where a result page's records lead. Beside "nothing found", they are only suggestions."""
     nothing = phrase_pattern("site_search", "nothing")
     shown = [block for block in page.blocks if not page.outline.flags[block.node] & Inside.HIDDEN]

@@ -1,1 +1,1 @@
-"""Finding the pages of a whole site: its sitemaps and links, and which addresses are worth a request."""
+"""Finding the pages of a whole site: its sitemaps and links, and which URLs are worth a request."""

@@ -1,4 +1,4 @@
-"""The addresses that a page or a sitemap leads to, each with what is known of it before it is fetched."""
+"""The URLs that a page or a sitemap leads to, each with what is known of it before it is fetched."""
 
 from collections.abc import Iterator, Sequence
 from enum import IntEnum
@@ -6,13 +6,13 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from caes_spiders.crawling.frontier.target import Target
-from caes_spiders.crawling.sites.addresses import (
+from caes_spiders.crawling.sites.hints import (
     hint_of,
     is_dated,
     is_later_page,
     is_never_wanted,
     is_trap,
-    plain_address,
+    plain_url,
 )
 from caes_spiders.offers.addresses import address_key
 from caes_spiders.page import Inside, Page
@@ -21,7 +21,7 @@ from caes_spiders.text.urls import without_tracking
 
 
 class Role(IntEnum):
-    """Where an address was found. A later role says more of what the page is."""
+    """Where a URL was found. A later role says more of what the page is."""
 
     LINK = 0
     SITEMAP = 1
@@ -64,7 +64,7 @@ class Lead(NamedTuple):
 
 @lru_cache(maxsize=4096)  # A site's menus repeat on every page.
 def lead_key(url: str) -> str:
-    return address_key(plain_address(url))
+    return address_key(plain_url(url))
 
 
 def listed_lead(url: str, sitemap_hint: str) -> Lead | None:
@@ -97,7 +97,7 @@ def record_lead(record: Record) -> Lead | None:
     url, is_offer = record["url"], record["price"] or record["availability"]
     if not url or is_never_wanted(url) or (is_trap(url) and not is_offer):
         return None
-    return Lead(plain_address(url), Role.RECORD, "product" if is_offer else hint_of(url))
+    return Lead(plain_url(url), Role.RECORD, "product" if is_offer else hint_of(url))
 
 
 def link_leads(page: Page) -> Iterator[Lead]:
@@ -113,6 +113,6 @@ def link_leads(page: Page) -> Iterator[Lead]:
 
 @lru_cache(maxsize=4096)
 def link_lead(url: str, is_menu: bool) -> Lead | None:
-    if is_trap(url := plain_address(url)) or is_never_wanted(url):
+    if is_trap(url := plain_url(url)) or is_never_wanted(url):
         return None
     return Lead(url, Role.NEXT if is_later_page(url) else Role.MENU if is_menu else Role.LINK, hint_of(url))

@@ -1,4 +1,4 @@
-"""Short marks of what a page shows, by which a crawl knows it again at another address."""
+"""Short marks of what a page shows, by which a crawl knows it again at another URL."""
 
 import hashlib
 import re

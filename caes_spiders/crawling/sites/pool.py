@@ -9,7 +9,7 @@ from typing import Literal, TypeAlias
 from caes_spiders.crawling.frontier.sqlite_file import SqliteFile
 from caes_spiders.crawling.frontier.target import Target
 from caes_spiders.crawling.sites import steering
-from caes_spiders.crawling.sites.addresses import shape_of
+from caes_spiders.crawling.sites.hints import shape_of
 from caes_spiders.crawling.sites.leads import Lead, Role
 from caes_spiders.crawling.sites.scope import Prospect, Scope
 from caes_spiders.offers.addresses import stem_of
@@ -104,7 +104,7 @@ def add_lead(db: Connection, host: str, lead: Lead, prospect: Prospect) -> bool:
 
 
 def first_with_stem(db: Connection, host: str, lead: Lead, stem: str) -> str | None:
-    """Return the earlier lead whose twin this is. Two addresses that a sitemap lists are two pages."""
+    """Return the earlier lead whose twin this is. Two URLs that a sitemap lists are two pages."""
     earlier = """
         SELECT key FROM leads WHERE stem = ? AND host = ? AND twin_of IS NULL AND NOT (is_listed AND ?)
         AND state IN ('waiting', 'released', 'wanted', 'duplicate')

@@ -6,7 +6,7 @@ from enum import IntEnum
 from urllib.parse import urlsplit
 
 from caes_spiders.crawling.sites.leads import Lead, Role
-from caes_spiders.crawling.sites.patterns import Patterns
+from caes_spiders.crawling.sites.url_filter import UrlFilter
 from caes_spiders.schema.result import Result
 
 HINTS_OF_TYPE = {
@@ -26,7 +26,7 @@ class Prospect(IntEnum):
 
     UNLIKELY = 0
     TWIN = 1
-    """It seems to be a page that another lead gives, under another address."""
+    """It seems to be a page that another lead gives, under another URL."""
     NAVIGATION = 2
     """Not wanted itself, but it may lead to pages that are."""
     UNKNOWN = 3
@@ -35,8 +35,8 @@ class Prospect(IntEnum):
 
 @dataclass(frozen=True)
 class Scope:
-    include: Patterns = field(default_factory=lambda: Patterns(()))
-    exclude: Patterns = field(default_factory=lambda: Patterns(()))
+    include: UrlFilter = field(default_factory=lambda: UrlFilter(()))
+    exclude: UrlFilter = field(default_factory=lambda: UrlFilter(()))
     only: Sequence[str] = ()
     is_confined: bool = False
     """The crawl begins among the included pages, and so need not leave them to find them."""
@@ -74,5 +74,5 @@ def host_of(url: str) -> str:
 
 
 def is_within(url: str, *hosts: str) -> bool:
-    """Tell whether an address is on one of these hosts, or on a subdomain of one."""
+    """Tell whether a URL is on one of these hosts, or on a subdomain of one."""
     return f".{host_of(url)}".endswith(tuple(f".{host}" for host in hosts))

@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from typing import NamedTuple, TypeAlias
 from urllib.parse import urljoin
 
-from caes_spiders.crawling.sites.addresses import sitemap_hint
+from caes_spiders.crawling.sites.hints import sitemap_hint
 from caes_spiders.crawling.sites.sitemaps import USUAL_PLACES, SitemapError, sitemap_entries, sitemap_in
 from caes_spiders.text.urls import absolute_url
 
@@ -19,7 +19,7 @@ BATCH_SIZE = 200
 
 
 class Listed(NamedTuple):
-    """Some of a sitemap's page addresses."""
+    """Some of a sitemap's page URLs."""
 
     urls: list[str]
     sitemap: str

@@ -80,7 +80,7 @@ def sitemap_in(body: bytes) -> bytes | None:
 
 
 def sitemap_entries(content: bytes, address: str | None) -> Iterator[Entry]:
-    """Yield the addresses that a sitemap lists. Raise `SitemapError` after the last that it may list."""
+    """Yield the URLs that a sitemap lists. Raise `SitemapError` after the last that it may list."""
     listed = xml_entries(content) if content.startswith(b"<") else text_entries(content)
     for reference, is_sitemap in islice(listed, MAX_ENTRIES):
         if url := absolute_url(address, reference):

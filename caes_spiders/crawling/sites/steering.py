@@ -1,4 +1,4 @@
-"""How many requests each group of leads has earned. A group's leads share their address shape and role.
+"""How many requests each group of leads has earned. A group's leads share their URL shape and role.
 
 A group starts with a few requests and earns more with each page that was wanted. Whenever the crawl has
 nothing else to fetch, it samples the groups that it knows nothing of, and spends what is left of its budget

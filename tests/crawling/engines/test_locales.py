@@ -4,7 +4,7 @@ from urllib.parse import parse_qsl, urlsplit
 import pytest
 
 from caes_spiders.crawling.engines import brave, ddgs, searxng, serper
-from caes_spiders.crawling.engines.search import Search
+from caes_spiders.crawling.engines.asking import Search
 
 SETTINGS = {"CAES_BRAVE_KEY": "a", "CAES_SERPER_KEY": "b", "CAES_SEARXNG_URL": "http://searx.example"}
 

@@ -10,7 +10,7 @@ import pytest
 from ddgs.exceptions import DDGSException
 
 from caes_spiders.crawling.engines import choose_engine, gather_results
-from caes_spiders.crawling.engines.search import Reply, Search, SearchError
+from caes_spiders.crawling.engines.asking import Reply, Search, SearchError
 from caes_spiders.crawling.retry_after import retry_after
 from caes_spiders.schema.errors import CaesError
 from tests.support.loopback import as_json, in_turn

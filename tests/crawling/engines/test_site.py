@@ -3,8 +3,8 @@ import json
 
 import pytest
 
-from caes_spiders.crawling.engines.search import Search
-from caes_spiders.crawling.engines.site_search import action_call, form_call, opensearch_call
+from caes_spiders.crawling.engines.asking import Search
+from caes_spiders.crawling.engines.search_forms import action_call, form_call, opensearch_call
 from caes_spiders.page import Page
 from tests.support import pages
 from tests.support.commands import caes_process, crawl

@@ -8,7 +8,7 @@ from urllib.parse import quote, urlencode
 from uritemplate import URITemplate
 from w3lib.encoding import resolve_encoding
 
-from caes_spiders.crawling.engines.search import Call, Search
+from caes_spiders.crawling.engines.asking import Call, Search
 from caes_spiders.page import Element, Page
 from caes_spiders.page.declared import as_list
 from caes_spiders.page.xml import xml_elements
@@ -53,7 +53,7 @@ def escaped(text: str, encoding: str) -> bytes:
     return text.encode(resolve_encoding(encoding) or "utf-8", "xmlcharrefreplace")
 
 
-def opensearch_address(page: Page) -> str | None:
+def opensearch_url(page: Page) -> str | None:
     links = (link for link in page.select("link") if "opensearchdescription" in link.get("type", ""))
     return next((page.absolute(link.get("href")) for link in links), None)
 

@@ -1,4 +1,4 @@
-"""The address patterns of `include` and `exclude`."""
+"""The URL patterns of `include` and `exclude`."""
 
 import re
 from collections.abc import Iterable
@@ -13,8 +13,8 @@ EXPRESSION_SIGNS = re.compile(r"[\\^$|(\[]|\.[*+]")
 ORIGIN = re.compile(r"^\w+://[^/]*")
 
 
-class Patterns:
-    """Each is a part of an address, in which `*` stands for anything, or else a regular expression."""
+class UrlFilter:
+    """Each is a part of a URL, in which `*` stands for anything, or else a regular expression."""
 
     def __init__(self, patterns: Iterable[str]) -> None:
         self.expressions = [compiled(pattern) for pattern in patterns]
@@ -23,7 +23,7 @@ class Patterns:
         return bool(self.expressions)
 
     def match(self, url: str) -> bool:
-        """Tell whether any pattern fits the address or its path, as it is written or as it reads."""
+        """Tell whether any pattern fits the URL or its path, as it is written or as it reads."""
         forms = {form for whole in (url, unquote(url)) for form in (whole, ORIGIN.sub("", whole))}
         return any(expression.search(form) for expression in self.expressions for form in forms)
 

@@ -33,10 +33,10 @@ class Search:
     lang: str | None = None
     country: str | None = None
     settings: Mapping[str, str] = field(default_factory=dict, repr=False)
-    """The services' addresses and keys."""
+    """The services' URLs and keys."""
     profile: Profile = field(default_factory=Profile)
     notes: set[str] = field(default_factory=set)
-    """Where the engine says what it could not honour, for the crawl's account."""
+    """Where the engine says what it could not honour, for the crawl's summary."""
 
     @property
     def locale(self) -> Locale:
@@ -119,7 +119,7 @@ async def ask(
     return reply
 
 
-def addresses_in(results: object, name: str) -> list[str]:
+def urls_in(results: object, name: str) -> list[str]:
     """Return one field of each result, skipping those that lack it."""
     listed = results if isinstance(results, list) else []
     return [one[name] for one in listed if isinstance(one, dict) and isinstance(one.get(name), str)]

@@ -2,23 +2,23 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from caes_spiders.crawling.sites.addresses import (
+from caes_spiders.crawling.sites.hints import (
     hint_of,
     is_later_page,
     is_never_wanted,
     is_trap,
-    plain_address,
+    plain_url,
     shape_of,
 )
-from caes_spiders.crawling.sites.patterns import Patterns
 from caes_spiders.crawling.sites.scope import is_within
+from caes_spiders.crawling.sites.url_filter import UrlFilter
 from caes_spiders.schema.errors import CaesError
 
 SHOP = "https://shop.example"
 
 
 def is_skipped(path):
-    return is_trap(url := plain_address(SHOP + path)) or is_never_wanted(url)
+    return is_trap(url := plain_url(SHOP + path)) or is_never_wanted(url)
 
 
 @pytest.mark.parametrize(
@@ -41,7 +41,7 @@ def test_traps_are_skipped(path):
     ],
 )  # fmt: skip
 def test_pages_that_resemble_traps_are_not(path):
-    assert (is_skipped(path), plain_address(SHOP + path)) == (False, SHOP + path)
+    assert (is_skipped(path), plain_url(SHOP + path)) == (False, SHOP + path)
 
 
 @pytest.mark.parametrize(
@@ -56,7 +56,7 @@ def test_pages_that_resemble_traps_are_not(path):
     ],
 )
 def test_order_and_tracking_make_no_other_page(ending):
-    assert plain_address(f"{SHOP}/kettles{ending}") == f"{SHOP}/kettles"
+    assert plain_url(f"{SHOP}/kettles{ending}") == f"{SHOP}/kettles"
 
 
 @pytest.mark.parametrize(
@@ -87,13 +87,13 @@ def test_a_post_s_number_is_no_page_number():
 )
 def test_a_pattern_is_a_part_a_glob_or_an_expression(pattern):
     assert [
-        Patterns([pattern]).match(SHOP + path) for path in ("/docs/a/%C4%8Daj.html?v=1", "/blog/a.html")
+        UrlFilter([pattern]).match(SHOP + path) for path in ("/docs/a/%C4%8Daj.html?v=1", "/blog/a.html")
     ] == [True, False]
 
 
 def test_a_broken_expression_is_refused():
     with pytest.raises(CaesError, match="no regular expression"):
-        Patterns(["/docs/(a"])
+        UrlFilter(["/docs/(a"])
 
 
 def test_a_site_is_its_host_and_the_subdomains():
@@ -107,6 +107,6 @@ def test_a_site_is_its_host_and_the_subdomains():
 
 
 @given(st.text("ab/?&=#;.%1é", max_size=30))
-def test_a_plain_address_stays_as_it_is(path):
-    plain = plain_address(f"{SHOP}/{path}")
-    assert plain_address(plain) == plain
+def test_a_plain_url_stays_as_it_is(path):
+    plain = plain_url(f"{SHOP}/{path}")
+    assert plain_url(plain) == plain

@@ -1,4 +1,4 @@
-"""What an address tells before it is fetched: whether it is a trap, what it hints at, and its shape."""
+"""What a URL tells before it is fetched: whether it is a trap, what it hints at, and its shape."""
 
 import re
 from functools import cache
@@ -34,8 +34,8 @@ def words(kind: str) -> frozenset[str]:
     return frozenset(phrases("site_words", kind))
 
 
-def plain_address(url: str) -> str:
-    """Return the address without what only tracks, sorts or restyles the page, or names its first page."""
+def plain_url(url: str) -> str:
+    """Return the URL without what only tracks, sorts or restyles the page, or names its first page."""
 
     def tells(name: str, value: str) -> bool:
         is_first_page = name.lower() == "page" and value == "1"
@@ -94,12 +94,12 @@ def route_of(url: str) -> list[str]:
 
 
 def is_dated(url: str) -> bool:
-    """Tell whether an address ends in a month or a day, as a calendar's and an archive's do."""
+    """Tell whether a URL ends in a month or a day, as a calendar's and an archive's do."""
     return bool(DATE_PATH.search(urlsplit(url).path))
 
 
 def is_later_page(url: str) -> bool:
-    """Tell whether an address numbers a page of a list."""
+    """Tell whether a URL numbers a page of a list."""
     parts = urlsplit(url)
     # At the root, `?p=7` is a post's number.
     names = [name for name in parameters_of(parts.query) if name != "p" or parts.path.strip("/")]
@@ -133,7 +133,7 @@ def sitemap_hint(url: str) -> str:
 
 
 def shape_of(url: str) -> str:
-    """Return what the addresses of one kind of page share, such as /products/* or /*/*-9.html?page."""
+    """Return what the URLs of one kind of page share, such as /products/* or /*/*-9.html?page."""
     parts = urlsplit(url)
     *folders, name = [segment for segment in parts.path.lower().split("/") if segment] or [""]
     # A lone folder usually names a kind of page. Deeper ones name categories, which are too many to learn.
