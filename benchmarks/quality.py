@@ -18,6 +18,7 @@ GROUPS = (
     "articles",
     "posts",
     "markdown",
+    "documents",
     "categories",
     "families",
     "thesis",

@@ -15,6 +15,9 @@ from caes_spiders.text.urls import page_key
 
 # The probability that a label which the user gave to a template's pages holds for another of them.
 TEMPLATE_TRUST = 0.85
+# The model has seen only web pages, and would take a report's figures for a shop's prices. In a PDF or a text
+# file, other types than these lose this much of their log-probability.
+FILE_TYPES, UNLIKE_A_FILE = frozenset({"article", "review", "documentation"}), 8
 
 
 class Label(NamedTuple):
@@ -24,15 +27,15 @@ class Label(NamedTuple):
     trust: float
 
 
-def labels_of(reading: Reading, *, is_product: bool) -> dict[str, Label]:
+def labels_of(reading: Reading, evident_type: str | None) -> dict[str, Label]:
     """Return the corrections of the page itself or else of its template, by kind.
 
-    `is_product` says that the user has pointed at a price on a page of this template.
+    An `evident_type` counts where there is no correction.
     """
     profile, template, url = reading.profile, reading.template, reading.page.url
     shared = profile.template_labels.get(template.id, {}) if template else {}
     own = profile.page_labels.get(page_key(url), {}) if url and profile.page_labels else {}
-    implied = {"page_type": "product"} if is_product else {}
+    implied = {"page_type": evident_type} if evident_type else {}
     labels = {kind: Label(name, TEMPLATE_TRUST) for kind, name in {**implied, **shared}.items()}
     return labels | {kind: Label(name, 1.0) for kind, name in own.items()}
 
@@ -40,9 +43,10 @@ def labels_of(reading: Reading, *, is_product: bool) -> dict[str, Label]:
 def page_types(reading: Reading, label: Label | None = None) -> dict[str, float]:
     """Return each type's probability, likeliest first."""
     evidence, profile = gather(reading), reading.profile
-    scores = corrected(
-        "page_type", type_scores(evidence, profile.models), lambda: type_profile(evidence), profile
-    )
+    scores = type_scores(evidence, profile.models)
+    if reading.page.converted_from:
+        scores |= {name: scores[name] - UNLIKE_A_FILE for name in scores.keys() - FILE_TYPES}
+    scores = corrected("page_type", scores, lambda: type_profile(evidence), profile)
     return probabilities(scores, label)
 
 

@@ -52,6 +52,7 @@ ON_EVERY_PAGE: dict[str, Step] = {
     "markdown": lambda view, result: replace(
         result, markdown=fields.markdown.write_markdown(view, result.posts)
     ),
+    "tables": lambda view, result: replace(result, tables=fields.tables.find_tables(view)),
     "next_page": lambda view, result: replace(
         result, next_page=fields.next_page.find_next_page(view.page, view.profile)
     ),

@@ -8,6 +8,7 @@ from caes_spiders.content.templates import Match, Templates
 from caes_spiders.content.templates.sketch import Sketch, sketch_of
 from caes_spiders.extraction.stages import categorize, check_extractors, locate, measure, run_extractors
 from caes_spiders.page import Page
+from caes_spiders.page.formats import html_of
 from caes_spiders.page.loading import Source, page_from
 from caes_spiders.schema.errors import CaesError
 from caes_spiders.schema.profile import Profile
@@ -22,7 +23,10 @@ def extract(
     *,
     profile: Profile | None = None,
 ) -> Result:
-    """Analyse one page: text, bytes or a Scrapy response. With `extractors=None`, its type chooses them."""
+    """Analyse one page, PDF or text file, given as text, bytes or a Scrapy response.
+
+    With `extractors=None`, the page's type chooses them.
+    """
     profile = profile or Profile()
     return analyse(page_from(html, url), query, check_extractors(extractors, profile), profile)
 
@@ -37,7 +41,7 @@ def extract_site(
     """Analyse (html, url) pairs together, learning each site's templates. Results keep the order."""
     profile = profile or Profile()
     names = check_extractors(extractors, profile)
-    sources = list(pages)
+    sources = [(html_of(html, url), url) for html, url in pages]
     if any(isinstance(source, str | bytes) for source in sources):
         raise CaesError("extract_site() takes a pair (html, url) for each page.")
     # Each page is parsed twice, as a tree takes many times the memory of its source.

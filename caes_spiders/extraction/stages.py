@@ -80,13 +80,21 @@ def categorize(reading: Reading) -> Categories:
     declared = reading.page.declared
     if not (reading.page.blocks or declared.items or declared.holds_offer or listed_products(declared)):
         return Categories()
-    is_product = bool(reading.profile.fields) and fields.asked.is_taught_as_product(reading)
-    labels = labels_of(reading, is_product=is_product)
+    labels = labels_of(reading, evident_type(reading))
     types = page_types(reading, labels.get("page_type"))
     topic, topics = page_topics(reading, types, labels.get("topic"))
     return Categories(
         page_type=max(types, key=types.__getitem__), page_types=types, topic=topic, topics=topics
     )
+
+
+def evident_type(reading: Reading) -> str | None:
+    """Return what the model cannot see: that a price was taught on the template, or a file lists prices."""
+    if reading.profile.fields and fields.asked.is_taught_as_product(reading):
+        return "product"
+    if reading.page.converted_from and fields.records.price_lists.price_list_records(reading):
+        return "product_list"
+    return None
 
 
 def run_extractors(view: View, result: Result, names: Sequence[str] | None = None) -> Extraction:
@@ -98,6 +106,12 @@ def run_extractors(view: View, result: Result, names: Sequence[str] | None = Non
     if names is None:
         names = choose_extractors([*EXTRACTORS, *profile.extractors], types, profile)
         names = [name for name in names if name != "differential" or view.template]
+        if (
+            view.page.converted_from
+            and "attributes" not in names
+            and view.categories.page_type != "product_list"
+        ):
+            names.append("attributes")  # A data sheet has no type of its own.
     steps = [
         (name, step) for name, step in EXTRACTORS.items() if name in names and name not in profile.extractors
     ]

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from caes_spiders.fields import records as records
     from caes_spiders.fields import review as review
     from caes_spiders.fields import summary as summary
+    from caes_spiders.fields import tables as tables
 else:
 
     def __getattr__(name):

@@ -1,10 +1,11 @@
 """The page filter: what passes is a parsed page with content. Everything else is a `Drop`."""
 
-import re
+import asyncio
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 from scrapy import Request
 from scrapy.http import HtmlResponse, Response
-from w3lib.encoding import html_to_unicode
 
 from caes_spiders.crawling.component import FrontierComponent
 from caes_spiders.crawling.downloads.browser.chromium import Browser
@@ -13,18 +14,11 @@ from caes_spiders.crawling.drops import Drop, Postponed, drop_for_status
 from caes_spiders.crawling.requests import info_of, target_of
 from caes_spiders.crawling.signals import file_met
 from caes_spiders.page import Page
+from caes_spiders.page.formats import html_of, is_pdf, is_readable
 from caes_spiders.page.problems import find_problem
 
-SNIFFED_LENGTH = 2000
-HTML_START = re.compile(
-    r"\s*(?:<\?xml[^>]*>\s*|<!--.*?-->\s*)*+<(?:!doctype\s+html|html|head|body|title|meta|div|h1|p|table)[\s>]",
-    re.IGNORECASE | re.DOTALL,
-)
-OTHER_START = re.compile(
-    r'\s*(?:%PDF-|\{\s*"|\[\s*[{"]|(?:<\?xml[^>]*>\s*)*<(?:rss|feed|svg|urlset|sitemapindex)\b)'
-)
-CONTROL_CHARACTERS = re.compile("[\x01-\x08\x0e-\x1a]")
-MAX_CONTROL_SHARE = 0.03
+# Each thread waits for a process, so this bounds the memory that PDFs take.
+PDF_READERS = ThreadPoolExecutor(2)
 
 
 class PageResponse(HtmlResponse):
@@ -41,6 +35,7 @@ class PageFilterMiddleware(FrontierComponent):
         wanted = (
             problem != "too_large" if mode == "always" else mode == "auto" and problem == "needs_javascript"
         )
+        wanted = wanted and not page.converted_from
         if wanted and request.method == "GET" and (drawn := await self.render(request, needed=bool(problem))):
             page, problem = drawn, find_problem(drawn)
         if problem:
@@ -53,7 +48,7 @@ class PageFilterMiddleware(FrontierComponent):
 
     async def plain_page(self, request: Request, response: Response) -> Page:
         try:
-            return page_of(response)
+            return await page_of(response)
         except Drop as drop:
             if drop.reason == "not_html" and (target := target_of(request)):
                 await self.crawl.consult(file_met, target=target, body=response.body)
@@ -72,7 +67,7 @@ class PageFilterMiddleware(FrontierComponent):
             return None
 
 
-def page_of(response: Response) -> Page:
+async def page_of(response: Response) -> Page:
     if not 200 <= response.status < 300:
         is_refused_redirect = 300 <= response.status < 400 and "Location" in response.headers
         raise (
@@ -81,15 +76,13 @@ def page_of(response: Response) -> Page:
             else drop_for_status(response.status)
         )
     kind = (response.headers.get("Content-Type") or b"").decode("latin-1")
-    html = html_to_unicode(kind, response.body)[1]
-    if not is_html(kind, html[:SNIFFED_LENGTH]):
+    if not is_readable(response.body, response.url, kind):
         raise Drop("not_html", kind[:100])
+    convert = partial(html_of, response.body, response.url, kind)
+    # Another process reads a PDF, and the crawl goes on meanwhile.
+    html = (
+        await asyncio.get_running_loop().run_in_executor(PDF_READERS, convert)
+        if is_pdf(response.body)
+        else convert()
+    )
     return Page(html, response.url)
-
-
-def is_html(content_type: str, start: str) -> bool:
-    """Tell HTML by how it begins, and believe the content type only where that leaves doubt."""
-    if HTML_START.match(start) or not start.strip():
-        return True
-    is_binary = len(CONTROL_CHARACTERS.findall(start)) > MAX_CONTROL_SHARE * len(start)
-    return "html" in content_type.lower() and not is_binary and not OTHER_START.match(start)

@@ -8,10 +8,11 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
-from w3lib.encoding import html_to_unicode
 
+from caes_spiders.page.converted import FORMAT_ATTRIBUTE
 from caes_spiders.page.declared import Declared
 from caes_spiders.page.element import Element
+from caes_spiders.page.formats import html_of
 from caes_spiders.page.limits import MAX_BYTES, is_within_limits, sample_of
 from caes_spiders.page.measures import Measures
 from caes_spiders.page.numbering import Names, Numbering, path_numbers, places_by_value
@@ -35,10 +36,13 @@ def whole_outline(source: bytes) -> Outline | None:
 
 
 class Page:
-    """The tree of one HTML page, which is never changed, and what is derived from it on first use."""
+    """The tree of one HTML page, which is never changed, and what is derived from it on first use.
+
+    A `str` is HTML. Bytes may also be a PDF or a text file, and `html` is then what they were turned into.
+    """
 
     def __init__(self, html: str | bytes, url: str | None = None) -> None:
-        self.html = html if isinstance(html, str) else html_to_unicode(None, html)[1]
+        self.html = html if isinstance(html, str) else html_of(html, url)
         self.url = url
         self.site = site_of(url)
         source = encoded(self.html[: MAX_BYTES + 1])
@@ -46,6 +50,8 @@ class Page:
         self.too_large = outline is None
         self.outline = outline or walk(parse(sample_of(source)))
         self.root, self.blocks = self.outline.root, self.outline.blocks
+        self.converted_from = self.attribute(0, FORMAT_ATTRIBUTE) or None
+        """`pdf`, `markdown` or `text`, where the page was no HTML."""
         self.known_elements = {self.root.mem_id: self.root}
 
     @cached_property

@@ -4,6 +4,7 @@ import re
 from typing import Protocol, TypeAlias
 
 from caes_spiders.page.document import Page
+from caes_spiders.page.formats import html_of, is_pdf
 from caes_spiders.schema.errors import CaesError
 
 
@@ -32,9 +33,14 @@ def page_from(source: Source, url: str | None = None) -> Page:
             "This takes a page's HTML, not its URL or its file's name. Fetch or read the page first and "
             "call extract(html, url), or let `caes extract` do so."
         )
+    if isinstance(source, str) and source.startswith("%PDF-"):
+        raise CaesError("A PDF is given as bytes, not as text. Read its file with read_bytes().")
     if isinstance(source, str | bytes | bytearray):
-        return Page(source, url)
+        return Page(html_of(source, url), url)
     if not hasattr(source, "body"):
         raise CaesError(f"A page is given as str, bytes or a Scrapy response, not {type(source).__name__}.")
+    url, stated = url or source.url, getattr(source, "headers", {}).get("Content-Type")
+    content_type = stated.decode("latin-1") if isinstance(stated, bytes) else stated
     # A response that Scrapy did not take for text has only its bytes.
-    return Page(getattr(source, "text", source.body), url or source.url)
+    body = source.body if is_pdf(source.body) else getattr(source, "text", source.body)
+    return Page(html_of(body, url, content_type), url)

@@ -4,6 +4,7 @@ import re
 
 import numpy as np
 
+from caes_spiders.page.converted import FILE_PROBLEMS, PROBLEM_ATTRIBUTE
 from caes_spiders.page.document import Page
 from caes_spiders.page.tags import FURNITURE, Inside
 from caes_spiders.text.data import load_data
@@ -27,6 +28,8 @@ def find_problem(page: Page) -> str | None:
     """Return what is wrong with the page, or None where it has content."""
     if page.too_large:
         return "too_large"
+    if (stated := page.attribute(0, PROBLEM_ATTRIBUTE)) in FILE_PROBLEMS:
+        return stated
     measures = page.measures
     own = measures.lengths * (1 - measures.share(FURNITURE | Inside.LINK | Inside.CONTROL))
     if own.sum() > CONSENT_LENGTH:

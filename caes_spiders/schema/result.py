@@ -136,6 +136,11 @@ class Entity(TypedDict):
     count: int
 
 
+class Table(TypedDict):
+    caption: str | None
+    rows: list[list[str]]
+
+
 class TemplateInfo(TypedDict):
     id: str
     similarity: float
@@ -181,3 +186,4 @@ class Result:
     article: Article | None = None
     posts: list[Post] = field(default_factory=list)
     entities: list[Entity] = field(default_factory=list)
+    tables: list[Table] = field(default_factory=list)

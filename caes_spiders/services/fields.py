@@ -11,7 +11,7 @@ from caes_spiders.schema.errors import CaesError, NotStoredError, about
 from caes_spiders.schema.inputs import Text
 from caes_spiders.schema.taught import TaughtField
 from caes_spiders.services.lessons import AboutPage
-from caes_spiders.services.saved.files import UNREADABLE, html_in, opened
+from caes_spiders.services.saved.files import UNREADABLE, body_in, opened
 from caes_spiders.services.workspace import Workspace
 from caes_spiders.store.lessons.field_status import FieldStatus, field_statuses
 from caes_spiders.store.lessons.field_status import loss_notices as loss_notices
@@ -44,7 +44,7 @@ def example_page(caes: Workspace, name: int | str, url: str | None) -> Page:
     if isinstance(name, str) and not name.lower().startswith(("http://", "https://")):
         try:
             with opened(Path(name)) as file:
-                return Page(html_in(file), url)
+                return Page(body_in(file), url)
         except UNREADABLE as error:
             raise CaesError(f"{name} is no address, stored page's number or readable file.") from error
     try:

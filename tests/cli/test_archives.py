@@ -77,7 +77,7 @@ def test_an_archive_is_known_by_its_content_whatever_its_name(tmp_path, name, pa
 
 @pytest.mark.parametrize(
     ("content", "reason"),
-    [(b"PK\x03\x04", "unpack it first"), (b"%PDF-1.7", "is a PDF"), (b"\x89PNG\r\n\x1a\n\0", "is not HTML")],
+    [(b"PK\x03\x04", "unpack it first"), (b"\x89PNG\r\n\x1a\n\0", "is not HTML")],
 )
 def test_a_file_of_another_kind_is_refused(tmp_path, content, reason):
     (path := tmp_path / "saved").write_bytes(content)

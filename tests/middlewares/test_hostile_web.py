@@ -84,7 +84,7 @@ def bad_pages(private):
         "/deep": ("<html><body>" + "<div>" * 100_000 + "text", "too_large"),
         "/wide": ("<html><body>" + "<i>a</i>" * 1_000_000, "too_large"),
         "/binary": (bytes(range(256)) * 50, "not_html"),
-        "/pdf": ((200, {"Content-Type": "application/pdf"}, "%PDF-1.4 <html>"), "not_html"),
+        "/pdf": ((200, {"Content-Type": "application/pdf"}, "%PDF-1.4 <html>"), "damaged"),
         "/empty": ("", "empty"),
         "/challenge": ("<title>Just a moment...</title><p>Checking your browser</p>", "blocked"),
         "/soft": (pages.framed("Page not found", "<h1>Page not found</h1>"), "soft_404"),

@@ -33,6 +33,9 @@ def find_content(page: Page, profile: Profile, navigation: frozenset[int] = froz
     notation = Notation(page)
     if not page.blocks:
         return Content(np.zeros(0, dtype=np.float32), [], 0, notation)
+    if page.converted_from:
+        # A PDF or a text file has no site around it.
+        return Content(np.ones(len(page.blocks), np.float32), list(range(len(page.blocks))), 0, notation)
     odds = other_evidence(page, navigation)
     if profile.noise == "links":
         scores = (~links_outward(page, profile.white_list)).astype(np.float32)

@@ -1,6 +1,7 @@
 """Name and value pairs (thesis 4.3.3): from markup, from the page's structure, and from running text."""
 
 from caes_spiders.classify.view import View
+from caes_spiders.fields.attributes.data_sheets import data_sheet_pairs
 from caes_spiders.fields.attributes.groups import Pair
 from caes_spiders.fields.attributes.meanings import with_meaning
 from caes_spiders.fields.attributes.pairs import declared_pairs, shown_pairs
@@ -14,10 +15,15 @@ def find_attributes(view: View) -> list[Attribute]:
     """Return each pair once. Running text gives only what no table or list has given."""
     page, topic = view.page, view.categories.topic
     text = searched_text(view.title, view.text)
+    sheet = list(data_sheet_pairs(view.content))
+    in_sheet = {
+        node for table in {pair.node for pair in sheet} for node in range(table, page.outline.ends[table])
+    }
     pairs: dict[tuple[str, str], Pair] = {}
     for pair in (
         *own_pairs(text, topic, view.profile),
-        *shown_pairs(page, view.content),
+        *sheet,
+        *(pair for pair in shown_pairs(page, view.content) if pair.node not in in_sheet),
         *declared_pairs(page),
     ):
         pairs.setdefault((pair.name.lower(), pair.value.lower()), pair)

@@ -4,6 +4,7 @@ from caes_spiders.classify.view import Reading
 from caes_spiders.fields.candidates import load_scorer
 from caes_spiders.fields.records.cards import read_cards
 from caes_spiders.fields.records.declared import declared_records
+from caes_spiders.fields.records.price_lists import price_list_records
 from caes_spiders.fields.records.ranking import main_region
 from caes_spiders.schema.result import Record
 
@@ -13,6 +14,8 @@ LEAST_PRICED = 0.4
 
 def find_records(reading: Reading, page_type: str | None = None) -> list[Record]:
     """Return the page's main list of repeated items: the one that it shows, or else the one in its data."""
+    if reading.page.converted_from and (listed := price_list_records(reading)):
+        return listed
     page, region = reading.page, main_region(reading)
     scorer = load_scorer("records", reading.profile.models)
     # A post may name a sum or say "sold out", but it offers nothing.

@@ -7,12 +7,12 @@ from concurrent.futures import Future, ProcessPoolExecutor
 from pathlib import Path
 from typing import NamedTuple
 
-from w3lib.encoding import html_to_unicode
-
 from caes_spiders.export.columns import Layout
 from caes_spiders.export.files import write_feed
-from caes_spiders.extraction.library import extract
+from caes_spiders.extraction.library import analyse
 from caes_spiders.extraction.stages import check_extractors
+from caes_spiders.page import Page
+from caes_spiders.page.formats import html_of
 from caes_spiders.schema.errors import CaesError, about, hide_logins
 from caes_spiders.schema.options import ExtractOptions
 from caes_spiders.schema.pages import FileResult, values_of
@@ -21,10 +21,10 @@ from caes_spiders.schema.profile import Profile
 from caes_spiders.schema.result import Result
 from caes_spiders.schema.taught import field_names
 from caes_spiders.services.saved.archives import archived_pages
-from caes_spiders.services.saved.files import UNREADABLE, html_in, is_archive, opened
+from caes_spiders.services.saved.files import UNREADABLE, body_in, is_archive, opened
 from caes_spiders.services.workspace import Workspace
 
-ENDINGS = {".html", ".htm", ".xhtml", ".warc", ".gz", ".zst"}
+ENDINGS = {".html", ".htm", ".xhtml", ".pdf", ".md", ".markdown", ".txt", ".warc", ".gz", ".zst"}
 # Pages read ahead for each process, which bounds memory however many there are.
 READ_AHEAD = 8
 
@@ -49,7 +49,9 @@ class SavedPages:
         found = (path for path in source.rglob("*") if path.suffix.lower() in ENDINGS and not path.is_dir())
         self.paths = sorted(found) if source.is_dir() else [source]
         if not self.paths or not source.exists():
-            raise CaesError(f"{source} is no page, archive, or folder with .html, .gz or .warc files in it.")
+            raise CaesError(
+                f"{source} is no page, archive, or folder with .html, .pdf, .md, .txt or .warc files."
+            )
         self.total = None if any(map(is_archive, self.paths)) else len(self.paths)
 
     def pages(self) -> Iterator[SavedPage]:
@@ -60,7 +62,7 @@ class SavedPages:
                         archived = archived_pages(file, self.failures)
                         yield from (SavedPage(os.fspath(path), *page) for page in archived)
                     else:
-                        yield SavedPage(os.fspath(path), self.url, None, html_in(file))
+                        yield SavedPage(os.fspath(path), self.url, None, body_in(file))
             except UNREADABLE as error:
                 self.failures.append(f"Cannot read {path}: {getattr(error, 'strerror', None) or error}.")
 
@@ -86,7 +88,6 @@ def write_results(caes: Workspace, results: Iterable[Result], file: str, options
 def extract_saved(
     page: SavedPage, query: str | None, extractors: list[str] | None, profile: Profile
 ) -> FileResult:
-    html = html_to_unicode(page.content_type, page.body)[1]
-    return FileResult(
-        **values_of(extract(html, page.url, query, extractors, profile=profile)), file=plain_value(page.file)
-    )
+    html = html_of(page.body, page.url if page.content_type else page.file, page.content_type)
+    result = analyse(Page(html, page.url), query, extractors, profile)
+    return FileResult(**values_of(result), file=plain_value(page.file))

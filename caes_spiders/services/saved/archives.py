@@ -1,4 +1,4 @@
-"""The HTML pages of a WARC archive."""
+"""The pages and PDFs of a WARC archive."""
 
 from collections.abc import Iterator
 from io import BytesIO
@@ -12,6 +12,8 @@ from warcio.exceptions import ArchiveLoadFailed
 
 from caes_spiders.page.limits import MAX_BYTES
 
+# An archive's plain text is mostly robots.txt files and logs.
+PAGE_KINDS = ("html", "pdf", "markdown")
 CUT_SHORT = "it is cut short, so its last pages are missing"
 
 
@@ -39,7 +41,7 @@ def archived_pages(file: IO[bytes], failures: list[str]) -> Iterator[ArchivedPag
     try:
         for record in records:
             content_type, url = content_type_of(record), record.rec_headers.get_header("WARC-Target-URI")
-            is_page, body = "html" in content_type.lower(), None
+            is_page, body = any(kind in content_type.lower() for kind in PAGE_KINDS), None
             try:
                 body = body_of(record) if is_page else None
             except HTTPError as error:

@@ -8,6 +8,7 @@ from typing import IO, Any, cast
 
 import zstandard
 
+from caes_spiders.page.formats import is_pdf
 from caes_spiders.page.limits import MAX_BYTES
 
 UNREADABLE = (OSError, EOFError, zlib.error, zstandard.ZstdError)
@@ -18,10 +19,7 @@ OPENERS_BY_START: dict[bytes, Any] = {
     WARC_START: open,
 }
 OPENERS_BY_ENDING: dict[str, Any] = {".gz": gzip.open, ".zst": zstandard.open}
-OTHER_KINDS = {
-    b"PK\x03\x04": "it is a ZIP or WACZ file, so unpack it first",
-    b"%PDF-": "it is a PDF, not HTML",
-}
+ZIP_START = b"PK\x03\x04"
 # Text has no zero bytes, except in UTF-16. A damaged page may, but begins with a tag.
 TEXT_STARTS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, b"<", b"\0<")
 SNIFFED_LENGTH = 512
@@ -50,12 +48,12 @@ def start_of(path: Path, opener: Any) -> bytes:
         return b""
 
 
-def html_in(file: IO[bytes]) -> bytes:
+def body_in(file: IO[bytes]) -> bytes:
     """Return a page, up to just past the limit on its size. Raise `OSError` for a file of another kind."""
     body = file.read(MAX_BYTES + 1)
-    for start, reason in OTHER_KINDS.items():
-        if body.startswith(start):
-            raise OSError(reason)
-    if b"\0" in (head := body[:SNIFFED_LENGTH]) and not head.lstrip().startswith(TEXT_STARTS):
-        raise OSError("it is not HTML")
+    if body.startswith(ZIP_START):
+        raise OSError("it is a ZIP or WACZ file, so unpack it first")
+    head = body[:SNIFFED_LENGTH]
+    if b"\0" in head and not head.lstrip().startswith(TEXT_STARTS) and not is_pdf(body):
+        raise OSError("it is not HTML, a PDF or text")
     return body
