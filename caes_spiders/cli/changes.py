@@ -1,37 +1,53 @@
 """`caes changes`: what moved between runs."""
 
 from collections.abc import Sequence
+from textwrap import shorten
 from typing import Annotated
 
 import typer
-from typer import Argument
+from typer import Argument, Option
 
 from caes_spiders import services
 from caes_spiders.cli.output import AsJson, money, print_answer, stock
 from caes_spiders.cli.stored import caes
 from caes_spiders.schema.change import Change
+from caes_spiders.schema.inputs import MAX_ID
 
 app = typer.Typer()
+
+PASSAGE_WIDTH = 60
 
 
 @app.command()
 def changes(
     query: Annotated[str | None, Argument(help="One query or watch; by default, all.")] = None,
+    kind: Annotated[str | None, Option(help="price, stock, new, vanished, unlisted or text.")] = None,
+    site: Annotated[str | None, Option(help="Only this site's.")] = None,
+    since: Annotated[str | None, Option(metavar="DATE", help="From this year, month or day, in UTC.")] = None,
+    until: Annotated[str | None, Option(metavar="DATE", help="Up to the end of it.")] = None,
+    last: Annotated[bool, Option("--last", help="Only what the last run found.")] = False,
+    limit: Annotated[int | None, Option(min=1, max=MAX_ID, help="At most this many.")] = None,
     as_json: AsJson = False,
 ) -> None:
-    """List what moved between the last two runs of a query: prices, stock, new and vanished offers."""
-    moved = services.runs.latest_changes(caes(), query)
-    print_changes(moved, as_json, "Nothing has changed between two finished runs.")
+    """List what has moved from run to run, the latest first: prices, stock, new and vanished offers."""
+    moved = services.runs.timeline(caes(), query, kind, site, since, until, last, limit)
+    print_changes(moved, as_json, "No change has been found.", dated=True)
 
 
-def print_changes(changes: Sequence[Change], as_json: bool, empty: str = "") -> None:
+def print_changes(changes: Sequence[Change], as_json: bool, empty: str = "", *, dated: bool = False) -> None:
     rows = (
-        [f"{c['change']}{' (suspect)' * c['suspect']}", c["name"], *amounts(c), c["url"]] for c in changes
+        [one["found_at"][:16].replace("T", " ")] * dated
+        + [one["change"] + " (suspect)" * one["suspect"], one["name"], *amounts(one), one["url"]]
+        for one in changes
     )
-    print_answer(changes, as_json, ["Change", "Product", "Was", "Now", "Page"], rows, empty)
+    print_answer(
+        changes, as_json, ["Found (UTC)"] * dated + ["Change", "Product", "Was", "Now", "Page"], rows, empty
+    )
 
 
 def amounts(change: Change) -> tuple[str, str]:
+    if change["change"] == "text":
+        return shorten(change["old"] or "", PASSAGE_WIDTH), shorten(change["new"] or "", PASSAGE_WIDTH)
     if change["change"] == "stock":
         return stock(change["old"]), stock(change["new"])
     return money(change["old"], change["old_currency"]), money(change["new"], change["currency"])

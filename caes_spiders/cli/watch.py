@@ -14,7 +14,7 @@ from caes_spiders.cli.output import AsJson, Limit, print_answer, print_json, say
 from caes_spiders.cli.stored import caes
 from caes_spiders.schema.errors import CaesError
 from caes_spiders.schema.inputs import MAX_ID
-from caes_spiders.schema.options import LocalWatch
+from caes_spiders.schema.options import LocalWatch, LocalWatchEdit
 
 watch = typer.Typer(name="watch")
 
@@ -42,7 +42,30 @@ def add(name: Name, q: Keywords = "", as_json: AsJson = False, **given: Any) -> 
     if as_json:
         print_json(added)
     else:
-        say(f"Added {added['name']}. `caes watch run` or `caes serve` runs it. A first run sends no alert.")
+        say(f"Added {added['name']}. `caes watch run` or `caes serve` runs it. A first run only takes note.")
+
+
+@watch.command()
+@with_flags(LocalWatchEdit)
+def edit(name: Name, q: Keywords = "", as_json: AsJson = False, **given: Any) -> None:
+    """Change a watch, with any option of `add`. It keeps its other options, its history and its alerts."""
+    emptied = [option for option, value in given.items() if value in ("", [""])]
+    options = {option: value for option, value in given.items() if value and option not in emptied}
+    options |= {"q": q, "unset": [*options.get("unset", ()), *emptied]}
+    edited = services.watches.edit(caes(), name, LocalWatchEdit.of(options), folder=str(Path.cwd()))
+    if as_json:
+        print_json(edited)
+    else:
+        say(f"Changed {name}.")
+
+
+@watch.command()
+def test(name: Name) -> None:
+    """Send a test message to a watch's addresses."""
+    deliveries = services.watches.test(caes(), name)
+    for one in deliveries:
+        say(f"To {one['to']}: {'not taken' if one['state'] == 'waiting' else one['state']}.")
+    raise typer.Exit(any(one["state"] != "sent" for one in deliveries))
 
 
 @watch.command()
@@ -55,10 +78,11 @@ def run(
     print_changes([change for turn in turns.values() for change in turn.changes], as_json)
     for trouble in troubles:
         typer.echo(f"caes: {trouble}", err=True)
-    failures = {name: turn.failure for name, turn in turns.items() if turn.failure}
-    for name, failure in failures.items():
-        typer.echo(f"caes: The watch {name} failed: {shown(failure)}", err=True)
-    raise typer.Exit(bool(failures))
+    for watched, turn in turns.items():
+        if turn.failure:
+            state = "failed" if turn.health == "failing" else "is degraded"
+            typer.echo(f"caes: The watch {watched} {state}: {shown(turn.failure)}", err=True)
+    raise typer.Exit(any(turn.health == "failing" for turn in turns.values()))
 
 
 @watch.command()

@@ -95,6 +95,9 @@ def own_mention(page: Result, product: Product, offers: list[Offer]) -> Mention:
     addresses = [url, *([canonical] if canonical and not is_unnamed_variant else [])]
     aliases = [alias("page", address_key(url))]
     aliases += map(link_alias, (*addresses, *getattr(page, "redirected_from", ())))
+    # An error page gives a name and no more, and its other aliases would make one product of all the shop's.
+    if not any(offer["price"] or offer["availability"] or offer["sku"] for offer in offers):
+        return Mention(offers, aliases[:2], Description(code, words))
     # With the name, since some shops give all their products one code.
     shop = urlsplit(url).netloc.removeprefix("www."), product["currency"]
     aliases += [alias("code", shop, words, sku)] if sku else []

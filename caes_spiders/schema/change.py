@@ -4,7 +4,8 @@ from typing import Literal, NotRequired
 
 from typing_extensions import TypedDict
 
-Kind = Literal["price", "stock", "new", "vanished", "unlisted"]
+Kind = Literal["price", "stock", "new", "vanished", "unlisted", "text", "below"]
+"""`below` is only in alerts: a price that is under the limit without having moved."""
 
 
 class Change(TypedDict):
@@ -14,7 +15,7 @@ class Change(TypedDict):
     url: str
     seen_at: str
     old: str | None
-    """A price or, in a change of stock, an availability."""
+    """A price, an availability, or the passages of a text."""
     new: str | None
     currency: str | None
     old_currency: str | None
@@ -28,5 +29,10 @@ class Change(TypedDict):
     availability: str | None
     suspect: bool
     """The price jumped tenfold or changed its currency."""
+    lowest_ever: bool
+    """The price fell under all that this query or watch had seen."""
+    run: int | None
+    """The run that found it, unless that has been deleted."""
+    found_at: str
     confirmed: NotRequired[bool]
-    """On a watch's suspect change: the page said the same when it was fetched again."""
+    """On a watch's doubtful change: the page said the same when it was fetched again."""

@@ -1,5 +1,7 @@
 """An offer: one thing that can be bought at one shop."""
 
+from typing import Literal
+
 from typing_extensions import TypedDict
 
 from caes_spiders.schema.result import Product
@@ -29,8 +31,12 @@ class StoredOffer(Offer):
     """Shared by the variants of one shop's product."""
     page_id: int
     seen_at: str
+    """When a page last confirmed it."""
+    verdict: Literal["seen", "unknown"]
+    """`unknown` where a later run could not confirm it. What is gone is no offer."""
 
 
 class PricePoint(TypedDict):
     price: str
     seen_at: str
+    availability: str | None

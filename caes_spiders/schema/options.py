@@ -139,6 +139,9 @@ class WatchOptions(Options):
         None, "A price falls by", "Alert when a price falls by this percentage.", "10%"
     )
     back_in_stock: bool = option(False, "An offer is back in stock", "Alert when an offer is back in stock.")
+    sold_out: bool = option(False, "An offer sells out or goes", "Alert when an offer sells out or is gone.")
+    lowest_ever: bool = option(False, "A price is the lowest yet", "Alert when a price is the lowest yet.")
+    text: bool = option(False, "Also watch the text", "Also alert when a page's main text changes.")
     notify: Annotated[list[Text], Field(max_length=10), separated_by(r"\s+(?=\w+://)")] = option(
         [],
         "Send alerts to",
@@ -153,6 +156,19 @@ class NewWatch(CrawlOptions, WatchOptions):
 
 class LocalWatch(NewWatch, LocalCrawl):
     """A watch that the operator adds."""
+
+
+class WatchEdit(NewWatch):
+    """The options of a watch to change. The others stay."""
+
+    name: Text = Field("", description="Not used: a watch keeps its name.")
+    unset: Annotated[list[Word], separated_by(r"[\s,]+")] = option(
+        [], "Unset", "An option to take away.", "below"
+    )
+
+
+class LocalWatchEdit(WatchEdit, LocalCrawl):
+    """A change that the operator makes."""
 
 
 def settings_in(entries: list[str]) -> dict[str, Any]:

@@ -6,6 +6,13 @@ from typing_extensions import TypedDict
 
 Status = Literal["queued", "running", "finished", "failed", "cancelled", "interrupted"]
 
+# The reasons of the drops which say that a page is gone, and of those which say that it could not be read.
+GONE = ("not_found", "soft_404")
+FAILED = (
+    "dns", "connection", "tls", "timeout", "blocked", "rate_limited", "http_error", "redirect_loop",
+    "bad_response", "empty", "consent_wall", "needs_javascript", "render_failed", "error", "outage",
+)  # fmt: skip
+
 
 class Run(TypedDict):
     id: int

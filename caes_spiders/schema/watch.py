@@ -6,6 +6,7 @@ from typing_extensions import TypedDict
 
 # The options of `caes crawl` by their long names, with underscores. The keywords are `query`.
 CrawlOptions: TypeAlias = dict[str, bool | int | float | str | list[str]]
+Health = Literal["healthy", "degraded", "failing"]
 DeliveryState = Literal["waiting", "sending", "sent", "unconfirmed"]
 """An `unconfirmed` one may have arrived, so it is sent again only when the user asks."""
 
@@ -16,6 +17,10 @@ class Rules(TypedDict):
     below: str | None
     drop: float | None
     back_in_stock: bool
+    sold_out: bool
+    lowest_ever: bool
+    text: bool
+    """Changes in the pages' text are worth one too."""
 
 
 class Watch(Rules):
@@ -25,8 +30,11 @@ class Watch(Rules):
     """Seconds between runs. With none, `caes watch run` always runs it, and the server once a day."""
     notify: list[str]
     """The notification addresses, without their secrets."""
-    status: Literal["waiting", "running", "paused", "failing"]
+    status: Literal["waiting", "running", "paused", "failing", "degraded"]
     failure: str | None
+    """Why it is failing or degraded."""
+    local: bool
+    """The operator added it, so its crawl and its addresses cannot be changed over HTTP."""
     last_run: int | None
     ran_at: str | None
     due_at: str | None

@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING
 from caes_spiders.export.columns import Layout
 from caes_spiders.export.files import write_feed
 from caes_spiders.schema.change import Change
-from caes_spiders.schema.errors import about
 from caes_spiders.schema.inputs import Id, Text
 from caes_spiders.schema.offer import StoredOffer
 from caes_spiders.schema.options import CrawlOptions, Rows
@@ -14,7 +13,7 @@ from caes_spiders.schema.run import DroppedPage, Run
 from caes_spiders.services.wording import explain_drop
 from caes_spiders.services.workspace import Workspace
 from caes_spiders.store import runs
-from caes_spiders.store.changes import find_changes, run_changes
+from caes_spiders.store.changes.timeline import ChangeFilters, find_changes, run_changes
 from caes_spiders.store.lessons.fields import stored_field_names
 from caes_spiders.store.offers import OfferView, Sorting, count_run_offers, run_offers
 from caes_spiders.store.pages import run_pages
@@ -86,15 +85,24 @@ def drops(
     return [{**drop, **explain_drop(drop["reason"])} for drop in found]
 
 
-def changes(caes: Workspace, id: Id) -> list[Change]:
+def changes(caes: Workspace, id: Id, limit: int | None = None, offset: int = 0) -> list[Change]:
     """What a finished crawl found changed since the one before it."""
-    return caes.read(run_changes, read(caes, id)["id"])
+    return caes.read(run_changes, read(caes, id)["id"], limit, offset)
 
 
-def latest_changes(caes: Workspace, q: Text | None = None) -> list[Change]:
-    """What moved in the last run of a query or a watch, or of each."""
-    with about("q"):
-        return caes.read(find_changes, q)
+def timeline(
+    caes: Workspace,
+    q: Text | None = None,
+    kind: Text | None = None,
+    site: Text | None = None,
+    since: Text | None = None,
+    until: Text | None = None,
+    last: bool = False,
+    limit: int | None = None,
+    offset: int = 0,
+) -> list[Change]:
+    """The changes of a query or a watch, or of all, the latest run's first. `last` keeps only that run's."""
+    return caes.read(find_changes, ChangeFilters(q, kind, site, since, until, last=last), limit, offset)
 
 
 def export(caes: Workspace, id: Id, file: str, rows: Rows | None = None) -> None:

@@ -2,18 +2,19 @@
 
 from typing import TYPE_CHECKING
 
-from caes_spiders.schema.errors import about
+from caes_spiders.schema.errors import CaesError, about
 from caes_spiders.schema.inputs import Id, Text
-from caes_spiders.schema.options import NewWatch
-from caes_spiders.schema.watch import Alert, Watch
+from caes_spiders.schema.options import NewWatch, WatchEdit
+from caes_spiders.schema.watch import Alert, Delivery, Watch
 from caes_spiders.services.limits import check_limits
-from caes_spiders.services.watching.definition import define_watch
-from caes_spiders.services.watching.delivery import deliver_alerts
+from caes_spiders.services.watching.definition import define_watch, edited_watch
+from caes_spiders.services.watching.delivery import deliver_alerts, envelopes_for, send
 from caes_spiders.services.watching.messages import watch_in_words as watch_in_words
 from caes_spiders.services.watching.running import Turn, run_watches
 from caes_spiders.services.workspace import Workspace
 from caes_spiders.store import alerts as stored_alerts
 from caes_spiders.store import watches
+from caes_spiders.store.alerts import Message
 
 if TYPE_CHECKING:
     from caes_spiders.services.server import Server
@@ -28,6 +29,26 @@ def add(caes: Workspace, options: NewWatch, *, folder: str | None = None, paused
         watches.add_watch(connection, definition)
         watches.pause_watch(connection, definition.name, paused=paused)
     return read(caes, definition.name)
+
+
+def edit(caes: Workspace, name: Text, options: WatchEdit, *, folder: str | None = None) -> Watch:
+    """Change some of a watch's options. It keeps its history and its alerts."""
+    if not folder:
+        check_limits(options)
+    caes.write(watches.change_watch, edited_watch(caes.read(watches.read_definition, name), options, folder))
+    return read(caes, name)
+
+
+def test(caes: Workspace, name: Text) -> list[Delivery]:
+    """Send a test message to each of a watch's recipients, and say how that went. It is not tried again."""
+    watch = caes.read(watches.read_definition, name)
+    if not watch.notify:
+        raise CaesError(f"The watch {name!r} has no address to send to. Give it one with `notify`.")
+    message = Message(f"{name}: a test", "Alerts of this watch will arrive here.")
+    return [
+        Delivery(to=one.shown, state=send(one, is_trusted=bool(watch.folder)))
+        for one in envelopes_for(message, watch.notify)
+    ]
 
 
 def listed(caes: Workspace) -> list[Watch]:

@@ -1,10 +1,12 @@
 """Alerts, and the outbox in which each waits until its address has taken it."""
 
+from collections.abc import Iterable, Sequence
 from datetime import timedelta
 from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, Row, insert, select, update
 
+from caes_spiders.schema.change import Change
 from caes_spiders.schema.errors import NotStoredError
 from caes_spiders.schema.watch import Alert, Delivery, DeliveryState
 from caes_spiders.store import tables as t
@@ -20,32 +22,40 @@ SEND_TIMEOUT = timedelta(minutes=2)
 class Message(NamedTuple):
     title: str
     body: str
+    changes: Sequence[Change] = ()
+
+
+class Envelope(NamedTuple):
+    """A message, or a part of one, for one recipient."""
+
+    message: Message
+    address: str
+    shown: str
+    recipient: int | None = None
+    """The number of one of the address's recipients, where it has several."""
 
 
 class Outgoing(NamedTuple):
     id: int
-    message: Message
-    address: str
-    shown: str
+    envelope: Envelope
     is_trusted: bool
     is_due: bool
     """Its wait after the last failure is over."""
 
 
-def add_alert(connection: Connection, name: str, run_id: int | None, message: Message) -> None:
-    """Keep an alert, and put it in the outbox for each of the watch's addresses."""
-    watch = watch_row(connection, name)
-    alert = insert(t.alerts).values(watch_id=watch.id, run_id=run_id, created_at=t.now(), **message._asdict())
-    waiting = {
-        "alert_id": connection.scalar(alert.returning(t.alerts.c.id)),
-        "state": "waiting",
-        "attempts": 0,
-    }
-    add(
-        connection,
-        t.deliveries,
-        [waiting | {"address": one, "shown": shown} for one, shown in watch.notify.items()],
-    )
+def add_alert(
+    connection: Connection, name: str, run_id: int | None, message: Message, envelopes: Iterable[Envelope]
+) -> None:
+    """Keep an alert, and put its envelopes in the outbox."""
+    alert = {"watch_id": watch_row(connection, name).id, "run_id": run_id, "created_at": t.now()}
+    alert_id = connection.scalar(insert(t.alerts).values(alert | message._asdict()).returning(t.alerts.c.id))
+    waiting = {"alert_id": alert_id, "state": "waiting", "attempts": 0}
+    rows = [
+        waiting
+        | {"title": part.title, "body": part.body, "address": address, "shown": shown, "recipient": recipient}
+        for part, address, shown, recipient in envelopes
+    ]
+    add(connection, t.deliveries, rows)
 
 
 def list_alerts(
@@ -71,7 +81,8 @@ def list_alerts(
 
 def deliveries_of(connection: Connection, alert_id: int) -> list[Delivery]:
     rows = select(t.deliveries).where(t.deliveries.c.alert_id == alert_id).order_by(t.deliveries.c.id)
-    return [Delivery(to=row.shown, state=state_of(row)) for row in connection.execute(rows)]
+    states = dict.fromkeys((row.address, row.shown, state_of(row)) for row in connection.execute(rows))
+    return [Delivery(to=shown, state=state) for _, shown, state in states]
 
 
 def state_of(row: Row[Any]) -> DeliveryState:
@@ -91,7 +102,7 @@ def resend_alert(connection: Connection, alert_id: int) -> None:
 def read_outbox(connection: Connection) -> list[Outgoing]:
     """Return what has not been delivered, the oldest first."""
     waiting = (
-        select(t.deliveries, t.alerts.c.title, t.alerts.c.body, t.watches.c.folder)
+        select(t.deliveries, t.alerts.c.changes, t.watches.c.folder)
         .select_from(t.deliveries.join(t.alerts).join(t.watches))
         .where(t.deliveries.c.state == "waiting")
         .order_by(t.deliveries.c.id)
@@ -100,9 +111,8 @@ def read_outbox(connection: Connection) -> list[Outgoing]:
     for row in connection.execute(waiting):
         wait = min(FIRST_WAIT * 2 ** min(row.attempts - 1, MAX_DOUBLINGS), LONGEST_WAIT)
         is_due = not row.attempts or row.tried_at + wait <= t.now()
-        outbox.append(
-            Outgoing(row.id, Message(row.title, row.body), row.address, row.shown, bool(row.folder), is_due)
-        )
+        envelope = Envelope(Message(row.title, row.body, row.changes), row.address, row.shown, row.recipient)
+        outbox.append(Outgoing(row.id, envelope, bool(row.folder), is_due))
     return outbox
 
 

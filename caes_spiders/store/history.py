@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from sqlalchemy import Connection, select
 from typing_extensions import TypedDict
 
+from caes_spiders.offers.changes.passages import steady
 from caes_spiders.schema.pages import CrawledPage, StoredPage
 from caes_spiders.schema.result import Result
 from caes_spiders.store import tables as t
@@ -20,6 +21,11 @@ class FieldChange(TypedDict):
 
 def history_rows(old: StoredPage, new: CrawledPage) -> Iterator[Row]:
     before, after = watched_values(old), watched_values(new)
+    # A date or a counter that ticks on each visit would fill the history with copies of the text.
+    if old.text != new.text and [*map(steady, (old.text or "").splitlines())] == [
+        *map(steady, (new.text or "").splitlines())
+    ]:
+        before["text"] = after["text"]
     for field in before | after:
         if before.get(field) != after.get(field):
             values = {"field": field, "old": before.get(field), "new": after.get(field)}

@@ -1,8 +1,9 @@
 """Which aliases name which of a shop's products, as that is stored."""
 
 from collections.abc import Iterable, Sequence
+from itertools import chain
 
-from sqlalchemy import Connection, delete, update
+from sqlalchemy import Connection, delete, select, update
 
 from caes_spiders.offers.identity import Description, KnownProducts, Mention, link_alias
 from caes_spiders.store import tables as t
@@ -35,9 +36,20 @@ def identify(connection: Connection, mentions: Sequence[Mention]) -> list[str]:
     return products
 
 
+def known_products(connection: Connection, mentions: Sequence[Mention]) -> list[str]:
+    """Return each mention's product, and store nothing. A product page goes only by its own URL."""
+    aliases = [one.aliases[:2] for one in mentions]
+    known = {
+        row.alias: row.product for row in rows_among(connection, t.aliases.c.alias, set(chain(*aliases)))
+    }
+    return [next((known[one] for one in own if one in known), own[0]) for own in aliases]
+
+
 def merge(connection: Connection, old: str, new: str) -> None:
     """Give one product's aliases, offers, pins and history to another."""
-    for table in (t.aliases, t.offers, t.pins):
+    has_new = select(t.known.c.series_id).filter_by(product=new)
+    connection.execute(delete(t.known).filter_by(product=old).where(t.known.c.series_id.in_(has_new)))
+    for table in (t.aliases, t.offers, t.pins, t.known):
         connection.execute(update(table).where(table.c.product == old).values(product=new))
     connection.execute(delete(t.descriptions).where(t.descriptions.c.product == old))
 

@@ -12,7 +12,7 @@ from caes_spiders.offers.identity import Identity
 from caes_spiders.schema.offer import PricePoint, StoredOffer
 from caes_spiders.schema.stored import from_stored
 from caes_spiders.store import tables as t
-from caes_spiders.store.rows import VALUES_PER_QUERY
+from caes_spiders.store.rows import in_batches
 from caes_spiders.store.visits import SAW_OFFER
 from caes_spiders.store.words import index_words
 
@@ -38,7 +38,9 @@ def identity_of(row: Row[Any]) -> Identity:
 def offer_in(row: Row[Any]) -> StoredOffer:
     """Return the offer in a row that also has `fetched_at`."""
     keys = {"key": identity_of(row).key, "product_key": row.product, "page_id": row.page_id}
-    return from_stored(StoredOffer, row.offer | keys | {"seen_at": t.stamp(row.fetched_at)})
+    last_seen = getattr(row, "unconfirmed_since", None)
+    verdict = {"seen_at": t.stamp(last_seen or row.fetched_at), "verdict": "unknown" if last_seen else "seen"}
+    return from_stored(StoredOffer, row.offer | keys | verdict)
 
 
 def sightings(*conditions: ColumnElement[bool]) -> Select[Any]:
@@ -52,8 +54,13 @@ def read_offers(
 ) -> list[StoredOffer]:
     """Return the current offers that meet the conditions, from the `limit` sightings that are the latest."""
     last_run = select(func.max(t.visits.c.run_id)).where(t.visits.c.page_id == t.pages.c.id).scalar_subquery()
-    current = select(t.offers, t.pages.c.fetched_at, last_run.label("run_id")).select_from(
-        t.offers.join(t.pages)
+    current = select(
+        t.offers,
+        t.pages.c.fetched_at,
+        last_run.label("run_id"),
+        t.unconfirmed.c.seen_at.label("unconfirmed_since"),
+    ).select_from(
+        t.offers.join(t.pages).outerjoin(t.unconfirmed, t.unconfirmed.c.product == t.offers.c.product)
     )
     current = current.where(t.offers.c.current).order_by(t.pages.c.fetched_at.desc(), t.offers.c.id)
     by_product = defaultdict(list)
@@ -61,9 +68,8 @@ def read_offers(
         by_product[row.product].append(row)
     # A record says less than its product's own page, which may not have met the conditions itself.
     listed = [product for product, rows in by_product.items() if all(row.listed for row in rows)]
-    for start in range(0, len(listed), VALUES_PER_QUERY):
-        among = t.offers.c.product.in_(listed[start : start + VALUES_PER_QUERY])
-        for row in connection.execute(current.where(among, ~t.offers.c.listed)):
+    for products in in_batches(listed):
+        for row in connection.execute(current.where(t.offers.c.product.in_(products), ~t.offers.c.listed)):
             insort(by_product[row.product], row, key=lambda one: datetime.max - one.fetched_at)
     return [offer for rows in by_product.values() for offer in latest_offers(rows)]
 
@@ -154,9 +160,15 @@ def price_history(connection: Connection, offer: StoredOffer) -> list[PricePoint
         default=None,
     )
     found = (sighting_of(own, in_run) for in_run in by_run.values()) if own else ()
-    priced = [row for row in found if row and row.price is not None and row.currency == offer["currency"]]
-    priced.sort(key=lambda row: (row.fetched_at, row.run_id))
-    return [PricePoint(price=row.offer["price"], seen_at=t.stamp(row.fetched_at)) for row in priced]
+    points: list[PricePoint] = []
+    for row in sorted(filter(None, found), key=lambda row: (row.fetched_at, row.run_id)):
+        price = row.offer.get("price") if row.currency == offer["currency"] else None
+        # What is sold out often shows no price, and keeps the last one.
+        if price := price or (points and row.availability == "OutOfStock" and points[-1]["price"]):
+            points.append(
+                PricePoint(price=price, seen_at=t.stamp(row.fetched_at), availability=row.availability)
+            )
+    return points
 
 
 def sighting_of(offer: Row[Any], in_run: Sequence[Row[Any]]) -> Row[Any] | None:

@@ -1,10 +1,11 @@
-"""After a migration, fill in what is derived from the stored results: keys, offers and the search index."""
+"""After a migration, fill in what is derived from the stored results: keys, offers, changes and the index."""
 
 from itertools import islice
 
 from sqlalchemy import Connection, Table, exists, select, update
 
 from caes_spiders.store import tables as t
+from caes_spiders.store.changes.recording import replay_runs
 from caes_spiders.store.index import index_pages, indexed_pages
 from caes_spiders.store.pages import PAGES_PER_READ, read_pages, visited_pages
 from caes_spiders.store.visits import write_offers
@@ -15,6 +16,7 @@ def rebuild(connection: Connection) -> None:
     for table in (t.pages, t.labels, t.ratings):
         renew_keys(connection, table)
     derive_offers(connection)
+    replay_runs(connection)
     missing = read_pages(connection, t.pages.c.id.not_in(indexed_pages(connection)))
     while batch := list(islice(missing, PAGES_PER_READ)):
         index_pages(connection, {page.id: page for page in batch})

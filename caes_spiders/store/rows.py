@@ -1,10 +1,12 @@
 """Reading and writing many rows at once, the same on SQLite and PostgreSQL."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from typing import Any
+from typing import Any, TypeVar
 
 from sqlalchemy import Column, ColumnElement, Connection, Row, Table, bindparam, select
 from sqlalchemy.dialects import postgresql, sqlite
+
+Value = TypeVar("Value")
 
 VALUES_PER_QUERY = 5000
 
@@ -17,10 +19,13 @@ def rows_among(
     connection: Connection, column: Column[Any], values: Collection[object], *conditions: ColumnElement[bool]
 ) -> Iterator[Row[Any]]:
     """Yield the rows whose column has one of the values, however many those are."""
+    for batch in in_batches(values):
+        yield from connection.execute(select(column.table).where(column.in_(batch), *conditions))
+
+
+def in_batches(values: Collection[Value]) -> Iterator[list[Value]]:
     listed = list(values)
-    for start in range(0, len(listed), VALUES_PER_QUERY):
-        among = column.in_(listed[start : start + VALUES_PER_QUERY])
-        yield from connection.execute(select(column.table).where(among, *conditions))
+    return (listed[start : start + VALUES_PER_QUERY] for start in range(0, len(listed), VALUES_PER_QUERY))
 
 
 def add(connection: Connection, table: Table, rows: Sequence[Mapping[str, Any]]) -> None:

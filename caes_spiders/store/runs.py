@@ -9,6 +9,7 @@ from typing import Any
 from sqlalchemy import Connection, RowMapping, case, func, select, update
 
 from caes_spiders.schema.errors import NotStoredError
+from caes_spiders.schema.run import GONE as GONE
 from caes_spiders.schema.run import DroppedPage, Run, Status
 from caes_spiders.store import tables as t
 from caes_spiders.store.rows import insert_for, upsert
@@ -18,8 +19,6 @@ from caes_spiders.text.urls import page_key
 # A running crawl reports every few seconds. After this long a silence it was killed.
 SILENCE = timedelta(seconds=90)
 ACTIVE = ("queued", "running")
-# Only these drops say that a page is gone.
-GONE = ("not_found", "soft_404")
 # The address answered, with a page that the run has under another.
 LED_ELSEWHERE = "duplicate"
 

@@ -1,14 +1,35 @@
 """Deleting what is stored."""
 
 from datetime import datetime
+from itertools import pairwise
 
 from sqlalchemy import Connection, bindparam, delete, exists, select
 
 from caes_spiders.schema.errors import CaesError
 from caes_spiders.store import tables as t
+from caes_spiders.store.rows import in_batches
 from caes_spiders.store.runs import ACTIVE, read_run
-from caes_spiders.store.visits import forget_unvisited
+from caes_spiders.store.visits import forget_unvisited, forget_versions
 from caes_spiders.text.urls import host_named, is_listed, site_named
+
+# A watch keeps this many of its latest runs, whatever they found.
+LATEST_RUNS = 24
+
+
+def thin_runs(connection: Connection, series_id: int, after: int) -> None:
+    """Delete a watch's older runs that found nothing, but for its first and those just before a change."""
+    run = t.runs.c
+    ids = connection.scalars(select(run.id).filter_by(series_id=series_id).order_by(run.id)).all()
+    changing = set(connection.scalars(select(t.changes.c.run_id).filter_by(series_id=series_id).distinct()))
+    alerting = set(
+        connection.scalars(select(t.alerts.c.run_id).join(t.runs).where(run.series_id == series_id))
+    )
+    for run_id, following in pairwise(ids[1 : 1 - LATEST_RUNS]):
+        if run_id > after and run_id not in alerting and changing.isdisjoint((run_id, following)):
+            page_ids = connection.scalars(select(t.visits.c.page_id).filter_by(run_id=run_id)).all()
+            connection.execute(delete(t.runs).filter_by(id=run_id))
+            for batch in in_batches(page_ids):
+                forget_versions(connection, batch)
 
 
 def delete_run(connection: Connection, run_id: int) -> int:
@@ -32,6 +53,8 @@ def delete_site(connection: Connection, name: str) -> int:
         if doomed := [{"page_id": page.id} for page in pages if is_listed(page.url, {host})]:
             connection.execute(delete(t.pages).where(t.pages.c.id == bindparam("page_id")), doomed)
         return len(doomed)
+    for table in (t.known, t.changes):
+        connection.execute(delete(table).where(table.c.site == site))
     count = connection.execute(delete(t.pages).where(t.pages.c.site == site)).rowcount
     connection.execute(delete(t.sites).where(t.sites.c.name == site))
     return count
@@ -40,7 +63,7 @@ def delete_site(connection: Connection, name: str) -> int:
 def delete_before(connection: Connection, time: datetime) -> int:
     """Delete the pages, runs and history from before a time. Return the number of pages."""
     count = connection.execute(delete(t.pages).where(t.pages.c.fetched_at < time)).rowcount
-    for column in (t.visits.c.fetched_at, t.history.c.changed_at, t.runs.c.seen_at):
+    for column in (t.visits.c.fetched_at, t.history.c.changed_at, t.changes.c.found_at, t.runs.c.seen_at):
         connection.execute(delete(column.table).where(column < time))
     connection.execute(delete(t.sites).where(~exists().where(t.pages.c.site == t.sites.c.name)))
     forget_unvisited(connection)

@@ -1,9 +1,9 @@
 """What a run saw: its pages and their offers, each stored once for as long as it does not change."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
-from sqlalchemy import Connection, Select, delete, exists, func, select, tuple_, update
+from sqlalchemy import Connection, Select, delete, exists, func, select, true, tuple_, update
 
 from caes_spiders.offers.identity import mentions_in
 from caes_spiders.schema.pages import CrawledPage, values_of
@@ -32,6 +32,8 @@ def write_visits(
 ) -> None:
     """Record that a run saw these pages, after those that it saw before."""
     offers = write_offers(connection, pages)
+    on_offer = select(t.offers.c.product).where(t.offers.c.page_id.in_(pages), t.offers.c.current)
+    connection.execute(delete(t.unconfirmed).where(t.unconfirmed.c.product.in_(on_offer)))
     # The run's row is a lock, so that workers that share it number their pages in turn.
     connection.execute(update(t.runs).where(t.runs.c.id == run_id).values(seen_at=t.now()))
     of_run = t.visits.c.run_id == run_id
@@ -58,16 +60,28 @@ def revise_visits(
     connection: Connection, pages: Mapping[int, CrawledPage], results: Mapping[int, Row]
 ) -> None:
     """Put a new analysis of the same HTML in place of the last, in all the visits that shared that."""
-    offers = write_offers(connection, pages)
+    is_doubted = {
+        i: connection.scalar(last_visit(i).with_only_columns(t.visits.c.offers_digest)) == 0 for i in pages
+    }
+    of_pages = t.offers.c.page_id.in_(pages)
+    on_offer = select(t.offers.c.product).where(t.offers.c.current)
+    retired = connection.scalars(
+        select(t.offers.c.product).where(of_pages).except_(on_offer.where(of_pages))
+    ).all()
+    offers = write_offers(connection, {i: page for i, page in pages.items() if not is_doubted[i]})
     for page_id in pages:
         of_page = t.visits.c.page_id == page_id
         latest = last_visit(page_id).with_only_columns(t.visits.c.result_digest).scalar_subquery()
         shared = update(t.visits).where(of_page, t.visits.c.result_digest == latest)
         connection.execute(
-            shared.values(result_digest=results[page_id]["result_digest"], offers_digest=offers[page_id])
+            shared.values(
+                result_digest=results[page_id]["result_digest"], offers_digest=offers.get(page_id, 0)
+            )
         )
-    gone = select(t.pages.c.id).where(t.pages.c.id.in_(pages), t.pages.c.gone)
-    connection.execute(update(t.offers).where(t.offers.c.page_id.in_(gone)).values(current=False))
+    gone = t.offers.c.page_id.in_(select(t.pages.c.id).where(t.pages.c.id.in_(pages), t.pages.c.gone))
+    dead = select(t.known.c.product).where(t.known.c.state["verdict"].as_string() == "gone")
+    is_retired = t.offers.c.product.in_(retired) & t.offers.c.product.in_(dead)
+    connection.execute(update(t.offers).where(of_pages, gone | is_retired).values(current=False))
 
 
 def write_results(connection: Connection, pages: Mapping[int, CrawledPage]) -> dict[int, Row]:
@@ -138,9 +152,20 @@ def retire_products(connection: Connection, urls: Sequence[str], run_id: int) ->
         connection.execute(update(t.offers).where(t.offers.c.product.in_(gone)).values(current=False))
 
 
+def forget_versions(connection: Connection, page_ids: Collection[int] | None = None) -> None:
+    """Delete the earlier results and offers that no run refers to, of these pages or of all."""
+    for table, unused in (
+        (t.results, ~exists().where(SAW_RESULT) & ~exists().where(IS_LATEST)),
+        (t.offers, ~exists().where(SAW_OFFER) & ~t.offers.c.current),
+    ):
+        connection.execute(
+            delete(table).where(unused, true() if page_ids is None else table.c.page_id.in_(page_ids))
+        )
+
+
 def forget_unvisited(connection: Connection) -> None:
-    """Delete the results and offers that no run refers to, but for today's."""
-    connection.execute(delete(t.results).where(~exists().where(SAW_RESULT), ~exists().where(IS_LATEST)))
-    connection.execute(delete(t.offers).where(~t.offers.c.current, ~exists().where(SAW_OFFER)))
-    for table in (t.aliases, t.descriptions):
-        connection.execute(delete(table).where(~exists().where(t.offers.c.product == table.c.product)))
+    """Delete what is left of pages and products once their runs are deleted."""
+    forget_versions(connection)
+    for table in (t.aliases, t.descriptions, t.unconfirmed):
+        unused = (~exists().where(user.c.product == table.c.product) for user in (t.offers, t.known))
+        connection.execute(delete(table).where(*unused))

@@ -2,13 +2,14 @@
 
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
-from typing import Any
+from typing import Any, cast
 
 from sqlalchemy import ColumnElement, Connection, Row, delete, func, select, update
 
 from caes_spiders.schema.errors import CaesError, NotStoredError, hide_logins
 from caes_spiders.schema.watch import CrawlOptions, Rules, Watch
 from caes_spiders.store import tables as t
+from caes_spiders.store.changes.series import watch_subject
 from caes_spiders.store.rows import amend, insert_for
 from caes_spiders.store.runs import has_died, this_worker
 
@@ -32,11 +33,21 @@ class Definition:
 
 
 def add_watch(connection: Connection, definition: Definition) -> None:
-    insert = insert_for(connection, t.watches).values(**vars(definition), paused=False, reported_run=0)
+    state = {"paused": False, "reported_run": 0, "kept_run": 0, "health": "healthy", "warned": "healthy"}
+    insert = insert_for(connection, t.watches).values(**vars(definition), **state, told_below=[])
     if not connection.scalar(insert.on_conflict_do_nothing().returning(t.watches.c.id)):
         raise CaesError(
             f"There is a watch named {definition.name!r} already. Remove it, or choose another name."
         )
+
+
+def change_watch(connection: Connection, definition: Definition) -> None:
+    """Replace what the user said of a watch. What waits for an address that it no longer has is not sent."""
+    watch_id = watch_row(connection, definition.name).id
+    amend(connection, t.watches, {watch_id: vars(definition)})
+    alerts = select(t.alerts.c.id).filter_by(watch_id=watch_id)
+    unwanted = t.deliveries.c.alert_id.in_(alerts), t.deliveries.c.address.not_in(definition.notify)
+    connection.execute(delete(t.deliveries).filter_by(state="waiting").where(*unwanted))
 
 
 def watch_row(connection: Connection, name: str) -> Row[Any]:
@@ -58,7 +69,10 @@ def of_watch(name: str) -> ColumnElement[bool]:
 
 
 def remove_watch(connection: Connection, name: str) -> None:
-    """Delete a watch and its alerts. Its runs stay, as ordinary ones."""
+    """Delete a watch and its alerts. Its runs stay, as ordinary ones, with the changes that they found."""
+    series = select(t.series.c.id).filter_by(subject=watch_subject(name))
+    connection.execute(delete(t.known).where(t.known.c.series_id.in_(series)))
+    connection.execute(update(t.series).filter_by(subject=watch_subject(name)).values(subject=None))
     connection.execute(delete(t.watches).where(t.watches.c.id == watch_row(connection, name).id))
     runs = connection.execute(select(t.runs).where(of_watch(name))).all()
     amend(connection, t.runs, {run.id: {"arguments": run.arguments | {"watch": None}} for run in runs})
@@ -78,7 +92,7 @@ def list_watches(connection: Connection, limit: int | None = None, offset: int =
 
 
 def described(connection: Connection, row: Row[Any]) -> Watch:
-    waiting = select(func.count()).select_from(t.deliveries.join(t.alerts))
+    waiting = select(func.count(t.alerts.c.id.distinct())).select_from(t.deliveries.join(t.alerts))
     waiting = waiting.where(t.alerts.c.watch_id == row.id, t.deliveries.c.state == "waiting")
     # A setting may be a key.
     settings = (
@@ -93,18 +107,17 @@ def described(connection: Connection, row: Row[Any]) -> Watch:
         name=row.name,
         crawl=row.crawl | settings | urls,
         every=row.every,
-        below=row.rules["below"],
-        drop=row.rules["drop"],
-        back_in_stock=row.rules["back_in_stock"],
+        **cast(Rules, row.rules),
         notify=list(row.notify.values()),
         status="running"
         if is_running(row)
         else "paused"
         if row.paused
-        else "failing"
+        else row.health
         if row.failure
         else "waiting",
         failure=row.failure,
+        local=bool(row.folder),
         last_run=connection.scalar(select(func.max(t.runs.c.id)).where(of_watch(row.name))),
         ran_at=row.ran_at and t.stamp(row.ran_at),
         due_at=None if row.paused else t.stamp(due_time(row)),
@@ -149,9 +162,3 @@ def update_watch(connection: Connection, name: str, **values: object) -> bool:
     """Give a sign of life, and set these columns. Tell whether the watch is still this process's."""
     claimed = update(t.watches).where(t.watches.c.name == name, t.watches.c.worker == this_worker())
     return bool(connection.execute(claimed.values(seen_at=t.now(), **values)).rowcount)
-
-
-def unreported_runs(connection: Connection, name: str) -> list[int]:
-    """Return the watch's runs since the last that was reported: one, unless a process was killed."""
-    later = t.runs.c.id > watch_row(connection, name).reported_run
-    return list(connection.scalars(select(t.runs.c.id).where(of_watch(name), later).order_by(t.runs.c.id)))

@@ -17,6 +17,7 @@ from caes_spiders.schema.profile import Profile
 from caes_spiders.schema.result import Result
 from caes_spiders.schema.taught import TaughtField
 from caes_spiders.store import tables as t
+from caes_spiders.store.changes.memories import revise_memories
 from caes_spiders.store.database import Database
 from caes_spiders.store.lessons import learned_profile
 from caes_spiders.store.pages import HAS_HTML, html_of, latest_ids, read_pages, read_templates
@@ -39,6 +40,7 @@ def analyse_again(
             visits = [visit_again(reader, item, templates, profile, forgotten) for item in batch]
             with database.write() as connection:
                 store_pages(connection, visits, None)
+                revise_memories(connection, [visit.page for visit in visits])
             count += len(visits)
     return count
 

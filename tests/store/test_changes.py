@@ -4,7 +4,7 @@ from contextlib import closing
 
 import pytest
 
-from caes_spiders.store.changes import find_changes, run_changes
+from caes_spiders.store.changes.timeline import ChangeFilters, find_changes, run_changes
 from caes_spiders.store.database import Database
 from tests.support.shops import SHOP, listing, product, variant
 from tests.support.stored import store_results
@@ -14,6 +14,7 @@ BOTH = listing({"/k": ("Kettle", "39.90"), "/t": ("Toaster", "39.90")})
 ONLY_KETTLE, CHEAPER_LIST = listing({"/k": ("Kettle", "39.90")}), listing({"/k": ("Kettle", "34.90")})
 CHEAPER = product("/k", price="34.90")
 FELL, VANISHED = ("price", "Kettle", "39.90", "34.90"), ("vanished", "Toaster", "39.90", None)
+UNLISTED = ("unlisted", *VANISHED[1:])
 
 
 @pytest.fixture
@@ -64,7 +65,7 @@ CASES = {
         run(CHEAPER_LIST, KETTLE), run(CHEAPER_LIST, drops={"/k": "timeout"}), [],
     ),
     "other drops hide nothing": (
-        run(BOTH), run(ONLY_KETTLE, drops={"/again": "duplicate", "/about": "timeout"}), [VANISHED],
+        run(BOTH), run(ONLY_KETTLE, drops={"/again": "duplicate", "/about": "timeout"}), [UNLISTED],
     ),
     "its list's failure hides it": (run(BOTH), run(KETTLE, drops={"/all": "timeout"}), []),
     "its page's failure hides it": (run(KETTLE, TOASTER), run(KETTLE, drops={"/t": "http_error"}), []),
@@ -74,8 +75,8 @@ CASES = {
     "an incomplete run reports nothing gone": (
         run(BOTH), run(CHEAPER_LIST, incomplete=["It stopped at its cap."]), [FELL],
     ),
-    "the next whole run does": (run(BOTH), run(ONLY_KETTLE, incomplete=["Cap."]), run(ONLY_KETTLE), [VANISHED]),
-    "the search drops a page": (run(KETTLE, TOASTER), run(KETTLE), [("unlisted", "Toaster", "39.90", None)]),
+    "the next whole run does": (run(BOTH), run(ONLY_KETTLE, incomplete=["Cap."]), run(ONLY_KETTLE), [UNLISTED]),
+    "the search drops a page": (run(KETTLE, TOASTER), run(KETTLE), [UNLISTED]),
     "a narrower search says nothing of it": (run(KETTLE, TOASTER), run(KETTLE, max_results=1), []),
     "a used one is no fall in price": (
         run(KETTLE), run(product("/k", price="9.00", condition="used")),
@@ -103,7 +104,7 @@ CASES = {
     ),
     "even if the list's links change": (
         run(BOTH, *(product(f"/k{n}?t=a") for n in range(3)), urls=[BOTH.url]),
-        run(ONLY_KETTLE, *(product(f"/k{n}?t=b") for n in range(3)), urls=[BOTH.url, KETTLE.url]), [VANISHED],
+        run(ONLY_KETTLE, *(product(f"/k{n}?t=b") for n in range(3)), urls=[BOTH.url, KETTLE.url]), [UNLISTED],
     ),
     "a removed address is no change": (of_urls(KETTLE, TOASTER), of_urls(CHEAPER), [FELL]),
 }  # fmt: skip
@@ -115,7 +116,7 @@ def test_the_last_run_reports(database, case):
     for day, given in enumerate(runs, 1):
         last = store_results(database, day=day, **given)
     with database.read() as connection:
-        changes = find_changes(connection)
+        changes = find_changes(connection, ChangeFilters(last=True))
         assert run_changes(connection, last) == changes
     assert [(one["change"], one["name"], one["old"], one["new"]) for one in changes] == expected
 
@@ -133,4 +134,6 @@ def test_a_wild_price_is_marked_and_a_query_is_found_in_any_case(database, now, 
     store_results(database, [KETTLE], "Телефон Über")
     store_results(database, [product("/k", **now)], "ТЕЛЕФОН über", day=2)
     with database.read() as connection:
-        assert [one["suspect"] for one in find_changes(connection, "телефон über")] == [is_suspect]
+        assert [one["suspect"] for one in find_changes(connection, ChangeFilters("телефон über"))] == [
+            is_suspect
+        ]

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from caes_spiders import extract_site
 from caes_spiders.schema.pages import CrawledPage
+from caes_spiders.store.comparing import compare_run
 from caes_spiders.store.runs import end_run, start_run, store_drops
 from caes_spiders.store.storage import Visit, pack_html, store_pages
 
@@ -40,4 +41,5 @@ def store_visits(database, stored, query, drops, incomplete=(), **arguments):
             store_pages(connection, stored, run_id)
         store_drops(connection, run_id, [(url, reason, "") for url, reason in drops])
         end_run(connection, run_id, "finished", incomplete=incomplete)
+    compare_run(database, run_id)
     return run_id

@@ -14,6 +14,7 @@ from caes_spiders.crawling.context import Crawl
 from caes_spiders.schema.errors import CaesError
 from caes_spiders.schema.run import DroppedPage
 from caes_spiders.store import tables as t
+from caes_spiders.store.comparing import compare_run
 from caes_spiders.store.database import Database, DatabaseError
 from caes_spiders.store.lessons.field_status import field_statuses, loss_notices
 from caes_spiders.store.runs import end_run, is_asked_to_stop, report_progress, start_run, store_drops
@@ -55,6 +56,10 @@ class StoredRun:
     def end(self, status: str) -> None:
         with suppress(DatabaseError), self.database.write() as connection:
             end_run(connection, self.id, status, self.crawl.failure, self.crawl.incomplete)
+        # A watch looks again before it compares.
+        if not self.crawl.configuration.watch:
+            with suppress(DatabaseError):
+                compare_run(self.database, self.id)
         with suppress(DatabaseError), self.database.read() as connection:
             self.crawl.notes.update(loss_notices(field_statuses(connection, self.id)))
 

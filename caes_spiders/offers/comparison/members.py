@@ -57,8 +57,9 @@ def is_new_in_stock(offer: Offer) -> bool:
 
 
 def cheapest_of(offers: Iterable[ComparedOffer]) -> ComparedOffer | None:
-    """Return the first new offer in stock, of offers that are `in_order`."""
-    return next((offer for offer in offers if Decimal(offer["price"] or 0) and is_new_in_stock(offer)), None)
+    """Return the first confirmed, new offer in stock, of offers that are `in_order`."""
+    priced = (offer for offer in offers if Decimal(offer["price"] or 0) and offer["verdict"] == "seen")
+    return next(filter(is_new_in_stock, priced), None)
 
 
 def first(values: Iterable[str | None]) -> str | None:

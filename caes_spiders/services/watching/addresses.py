@@ -5,26 +5,34 @@ import re
 import socket
 from contextlib import suppress
 from typing import Any
-from urllib.parse import parse_qsl, urlencode, urlsplit
+from urllib.parse import parse_qsl, quote, unquote, urlencode, urlsplit
 
 from caes_spiders.crawling.downloads.gate import is_public
 from caes_spiders.schema.errors import CaesError
 from caes_spiders.settings.configuration import read_configuration
+from caes_spiders.text.urls import absolute_url
 
 # Services that act on the machine itself, and parameters that name its files.
 LOCAL_SCHEMES = ("syslog", "dbus", "qt", "glib", "gio", "kde", "gnome", "macosx", "windows", "blink1")
 FILE_PARAMETER = re.compile(r"template|pgp|file|path|cert", re.IGNORECASE)
+MAIL = re.compile(
+    r"(?P<scheme>mailtos?)://(?P<user>[^:/?]+):(?P<password>[^/?]*)@"
+    r"(?P<place>[^@/?]+(?:/[^?]*)?)(?:\?(?P<query>.*))?"
+)
 
 
 def checked_address(address: str, *, is_trusted: bool) -> tuple[str, str]:
-    """Return an address as Apprise takes it, and as it may be shown."""
-    address = address.strip()
-    if not (service := service_at(address)) and address.lower().startswith(("http://", "https://")):
-        service = service_at(address := as_webhook(address))
-    if not service:
-        raise CaesError(
-            "A notification address is one of Apprise's, such as mailto://USER:PASSWORD@HOST or json://HOST/PATH."
-        )
+    """Return an address as it is sent to, and as it may be shown."""
+    address = with_mail_login(address.strip())
+    if not (service := service_at(address)):
+        if not (url := absolute_url(None, address)):
+            raise CaesError(
+                "A notification address is a webhook's URL or one of Apprise's, such as mailtos://USER:PASSWORD@HOST."
+            )
+        host = urlsplit(url).hostname or ""
+        if not is_trusted:
+            check_reach("", "", host)
+        return address, f"{urlsplit(url).scheme}://{host}/…"
     scheme = service.url(privacy=True).partition(":")[0]
     # In many services' addresses, a token stands where the host would.
     host = service.host if "host" in service.template_tokens else ""
@@ -39,17 +47,30 @@ def service_at(address: str) -> Any:
     # Apprise logs an address that it cannot read.
     logging.getLogger("apprise").disabled = True
     with suppress(ValueError):
-        return Apprise.instantiate(address, asset=AppriseAsset(app_id="CaES", app_desc="CaES"))
+        # A redirect would turn the POST into a GET with no body, and count as a success.
+        asset = AppriseAsset(app_id="CaES", app_desc="CaES", http_redirects=False)
+        return Apprise.instantiate(address, asset=asset)
     return None
 
 
-def as_webhook(address: str) -> str:
-    """Return the address that posts JSON to a plain web address."""
-    with suppress(ValueError):
-        parts = urlsplit(address)
-        query = urlencode([(f"-{name}", value) for name, value in parse_qsl(parts.query)])
-        return parts._replace(scheme=parts.scheme.replace("http", "json"), query=query).geturl()
-    return address
+def with_mail_login(address: str) -> str:
+    """Return an e-mail URL as Apprise needs it where the login is an e-mail address, or the port is 465."""
+    if not (mail := MAIL.fullmatch(address)):
+        return address
+    user, password, query = unquote(mail["user"]), unquote(mail["password"]), mail["query"] or ""
+    given = dict(parse_qsl(query))
+    added = {"from": user} if "@" in user else {}
+    added |= {"mode": "ssl"} if mail["place"].rstrip("/").endswith(":465") else {}
+    query = "&".join(
+        filter(None, (query, urlencode({name: one for name, one in added.items() if name not in given})))
+    )
+    return f"{mail['scheme']}://{quote(user, '')}:{quote(password, '')}@{mail['place']}?{query}".rstrip("?")
+
+
+def recipients_of(service: Any) -> list[Any]:
+    """Return the list in which one of Apprise's services keeps its recipients."""
+    lists = (getattr(service, name, None) for name in ("targets", "channels", "topics"))
+    return next((one for one in lists if isinstance(one, list)), [])
 
 
 def allows_private_hosts() -> bool:

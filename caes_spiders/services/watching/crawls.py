@@ -1,7 +1,8 @@
 """A watch's crawls. Each is a job, with the options of `caes crawl`."""
 
+import os
 import threading
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from concurrent.futures import wait
 from contextlib import suppress
 from dataclasses import dataclass
@@ -11,15 +12,17 @@ from subprocess import DEVNULL
 from time import monotonic
 from typing import Any, TypeVar
 
-from caes_spiders.crawling.downloads.logins import Logins, logins_in, with_login
+from caes_spiders.crawling.downloads.logins import logins_in, origin_of, with_login
 from caes_spiders.crawling.jobs import Job
 from caes_spiders.schema.errors import CaesError
 from caes_spiders.schema.folders import data_folder
 from caes_spiders.schema.pages import CrawledPage
+from caes_spiders.schema.run import DroppedPage
 from caes_spiders.services import crawler
 from caes_spiders.spiders.url_lists import read_urls
 from caes_spiders.store.database import Database
 from caes_spiders.store.watches import Definition, update_watch
+from caes_spiders.text.user_files import read_text
 
 Value = TypeVar("Value")
 
@@ -30,6 +33,7 @@ CHOOSING = (
     "query", "engine", "urls", "site", "max_results", "follow", "max_pages", "include", "exclude",
     "only", "output", "rows", "jobs",
 )  # fmt: skip
+FILES = ("cookies", "actions", "schema")
 
 
 class StoppedError(Exception):
@@ -38,6 +42,22 @@ class StoppedError(Exception):
 
 def watched_crawl(options: Mapping[str, Any], name: str) -> None:
     crawler.crawl(options, {"CAES_WATCH": name, "CAES_RECORD": True})
+
+
+def is_file(option: object) -> bool:
+    """Tell a file's name from an option's text, which may be too long for a name."""
+    return isinstance(option, str) and os.path.isfile(option)  # noqa: PTH113
+
+
+def fetched(options: dict[str, Any], *, is_trusted: bool, may_read: bool) -> list[CrawledPage | DroppedPage]:
+    """Return how each URL ended. A crawl that is not trusted takes a file's text, and not its name."""
+    if may_read and not is_trusted:
+        options |= {name: read_text(Path(options[name])) for name in FILES if is_file(options.get(name))}
+    ended: list[CrawledPage | DroppedPage] = []
+    settings = crawler.NOT_STORED | ({} if is_trusted else {"CAES_TRUST_ARGUMENTS": False})
+    with suppress(CaesError):
+        crawler.crawl(options, settings, lambda result, _: ended.append(result))
+    return ended
 
 
 @dataclass(frozen=True)
@@ -55,26 +75,32 @@ class WatchCrawler:
             return str(error)
         return None
 
-    def fetch_again(self, urls: Iterable[str]) -> list[CrawledPage]:
-        """Return those of the pages that load. They are not stored."""
+    def fetch(self, urls: Collection[str]) -> list[CrawledPage | DroppedPage]:
+        """Return what these URLs give, and store nothing. Only origins that the user named are trusted."""
         options = {name: value for name, value in self.watch.crawl.items() if name not in CHOOSING}
-        # What a search returned is no more trusted the second time.
-        was_given = "urls" in self.watch.crawl or "site" in self.watch.crawl
-        settings = crawler.NOT_STORED | ({} if was_given else {"CAES_TRUST_ARGUMENTS": False})
-        try:
-            ended = self.run(partial(crawler.outcomes, options | {"urls": self.with_logins(urls)}, settings))
-        except CaesError:
-            return []
-        return [one for one in ended if isinstance(one, CrawledPage)]
+        given = self.given_urls()
+        origins, logins = set(map(origin_of, given)), logins_in(given)
+        ended: list[CrawledPage | DroppedPage] = []
+        for is_given in (True, False):
+            if some := [with_login(url, logins) for url in urls if (origin_of(url) in origins) == is_given]:
+                with suppress(CaesError, OSError):
+                    ended += self.run(
+                        partial(
+                            fetched,
+                            options | {"urls": some},
+                            is_trusted=is_given and bool(self.watch.folder),
+                            may_read=bool(self.watch.folder),
+                        )
+                    )
+        return ended
 
-    def with_logins(self, urls: Iterable[str]) -> list[str]:
+    def given_urls(self) -> list[str]:
         given, folder = self.watch.crawl.get("urls") or self.watch.crawl.get("site", ""), self.watch.folder
         if folder and isinstance(given, str) and "://" not in given:
             given = str(Path(folder, given))
-        logins: Logins = {}
         with suppress(CaesError):
-            logins = logins_in(read_urls(given, allow_files=bool(folder)))
-        return [with_login(url, logins) for url in sorted(urls)]
+            return read_urls(given, allow_files=bool(folder))
+        return []
 
     def run(self, call: Callable[[], Value]) -> Value:
         """Return what a job gives, with signs of life meanwhile."""

@@ -1,14 +1,28 @@
 """What a user says of a watch, checked before it is stored."""
 
+import os
 import re
 from collections.abc import Mapping
+from contextlib import chdir, nullcontext
+from dataclasses import replace
 from decimal import Decimal
-from typing import Any
+from pathlib import Path
+from typing import Any, cast
 
 from caes_spiders.schema.errors import CaesError, about
-from caes_spiders.schema.options import CrawlOptions, LocalCrawl, NewWatch, settings_in
+from caes_spiders.schema.options import (
+    CrawlOptions,
+    LocalCrawl,
+    LocalWatch,
+    NewWatch,
+    WatchEdit,
+    WatchOptions,
+    settings_in,
+)
 from caes_spiders.schema.watch import Rules
+from caes_spiders.services.limits import check_limits
 from caes_spiders.services.watching.addresses import checked_address
+from caes_spiders.services.watching.crawls import FILES, is_file
 from caes_spiders.services.watching.periods import seconds_in
 from caes_spiders.settings.configuration import read_configuration
 from caes_spiders.spiders.arguments import read_arguments
@@ -31,6 +45,44 @@ def define_watch(options: NewWatch, folder: str | None) -> Definition:
             )
     crawl = options.given(LocalCrawl)
     check_crawl(crawl, is_trusted=bool(folder))
+    stored = {"query" if name == "q" else name: value for name, value in crawl.items()}
+    return Definition(options.name, stored, *schedule_of(options), addresses_of(options, folder), folder)
+
+
+def edited_watch(watch: Definition, edit: WatchEdit, folder: str | None) -> Definition:
+    """Return a watch with some options changed. `folder` is the operator's, and None over HTTP."""
+    given = edit.model_dump(include=edit.model_fields_set - {"name", "unset"}, by_alias=True)
+    unset = [name.lstrip("-").replace("-", "_").replace("query", "q") for name in edit.unset]
+    if unknown := [name for name in unset if name not in LocalWatch.declared() or name == "name"]:
+        with about("unset"):
+            raise CaesError(f"A watch has no option {unknown[0][:40]!r} to take away.")
+    if folder and watch.folder not in (None, folder):
+        given |= {
+            name: in_folder(folder, name, given[name]) for name in given.keys() & {"urls", "output", *FILES}
+        }
+    crawl = {"q" if name == "query" else name: value for name, value in watch.crawl.items()}
+    before = {**crawl, **watch.rules, "name": watch.name, "every": watch.every, "notify": list(watch.notify)}
+    options = LocalWatch.of({name: value for name, value in before.items() if name not in unset} | given)
+    if not (reaching := sorted({*given, *unset} & {*LocalCrawl.declared(), "notify"})):
+        rules, every = schedule_of(options)
+        return replace(watch, rules=rules, every=every)
+    if watch.folder and not folder:
+        with about(reaching[0]):
+            raise CaesError(f"This watch was added on the command line, so change its `{reaching[0]}` there.")
+    if not watch.folder:
+        check_limits(options)
+    with chdir(watch.folder) if watch.folder and Path(watch.folder).is_dir() else nullcontext():
+        return define_watch(options, watch.folder)
+
+
+def in_folder(folder: str, name: str, value: Any) -> Any:
+    """Return an option with its files' whole paths, since the watch runs in another folder."""
+    if name == "output":
+        return [os.path.join(folder, one) for one in value]  # noqa: PTH118 - keeps a folder's last slash
+    return str(Path(folder, value)) if is_file(value) else value
+
+
+def schedule_of(options: WatchOptions) -> tuple[Rules, int | None]:
     with about("every"):
         period = f"{options.every}s" if isinstance(options.every, int) else options.every
         every = seconds_in(period) if period else None
@@ -38,11 +90,13 @@ def define_watch(options: NewWatch, folder: str | None) -> Definition:
         below = options.below and str(number_in(options.below, "`below` is a price such as 34.90"))
     with about("drop"):
         drop = percent_in(options.drop) if options.drop else None
+    rules = options.model_dump(include=set(Rules.__annotations__)) | {"below": below, "drop": drop}
+    return cast(Rules, rules), every
+
+
+def addresses_of(options: WatchOptions, folder: str | None) -> dict[str, str]:
     with about("notify"):
-        notify = dict(checked_address(address, is_trusted=bool(folder)) for address in options.notify)
-    stored = {"query" if name == "q" else name: value for name, value in crawl.items()}
-    rules = Rules(below=below, drop=drop, back_in_stock=options.back_in_stock)
-    return Definition(options.name, stored, rules, every, notify, folder)
+        return dict(checked_address(address, is_trusted=bool(folder)) for address in options.notify)
 
 
 def check_crawl(crawl: Mapping[str, Any], *, is_trusted: bool) -> None:

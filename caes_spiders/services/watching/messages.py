@@ -1,17 +1,19 @@
 """Changes and failures in words."""
 
 import re
-from collections.abc import Sequence
+from bisect import bisect_left
+from collections.abc import Callable, Sequence
 from urllib.parse import quote, urlsplit, urlunsplit
 
 from caes_spiders.schema.change import Change
-from caes_spiders.schema.watch import Watch
+from caes_spiders.schema.watch import Health, Watch
 from caes_spiders.services.watching.periods import duration
-from caes_spiders.services.watching.rules import percent_fallen, rules_in_words
+from caes_spiders.services.watching.rules import is_of_page, percent_fallen, rules_in_words
 from caes_spiders.store.alerts import Message
 
 MAX_LISTED, MAX_NAME_LENGTH = 100, 200
-ORDER = ("price", "stock", "new", "vanished", "unlisted")
+MAX_PARTS, MAX_PASSAGES, MAX_PASSAGE_LENGTH = 5, 4, 400
+ORDER = ("price", "below", "stock", "new", "vanished", "unlisted", "text")
 # Each service escapes markup in its own way, or not at all, so its characters are replaced.
 LOOK_ALIKES = str.maketrans("<>[]*`~|", "‹›()∗'∼∣")
 # Control characters, and the marks that would turn the rest of the line around.
@@ -23,24 +25,63 @@ ACTIVE = re.compile(r"@|:(?=//)|\bwww(?=\.)|&(?=#?\w+;)", re.IGNORECASE)
 def changes_message(watch: str, changes: Sequence[Change]) -> Message:
     """Return one message for a run, with the deepest falls in price first."""
     ordered = sorted(changes, key=lambda change: (ORDER.index(change["change"]), -percent_fallen(change)))
-    entries = [
-        f"{harmless(one['name'])}: {in_words(one)}{caution(one)}\n{harmless_url(one['url'])}"
-        for one in ordered[:MAX_LISTED]
-    ]
-    if more := len(ordered[MAX_LISTED:]):
-        entries.append(f"And {more} more, which `caes changes` lists.")
-    return Message(f"{watch}: {len(changes)} change{'s' * (len(changes) > 1)}", "\n\n".join(entries))
+    body = listing(list(map(entry_of, ordered[:MAX_LISTED])), len(ordered[MAX_LISTED:]))
+    return Message(f"{watch}: {len(changes)} change{'s' * (len(changes) > 1)}", body, ordered)
 
 
-def failure_message(watch: str, failure: str) -> Message:
-    return Message(
-        f"{watch} is failing", f"{harmless(failure)}\n\nThe watch goes on. This is said only once."
+def entry_of(change: Change) -> str:
+    lines = [f"{harmless(change['name'])}: {in_words(change)}{caution(change)}"]
+    for sign, text in (("−", change["old"]), ("+", change["new"])) if change["change"] == "text" else ():
+        lines += [
+            f"{sign} {harmless(line, MAX_PASSAGE_LENGTH)}"
+            for line in (text or "").splitlines()[:MAX_PASSAGES]
+        ]
+    return "\n".join([*lines, harmless_url(change["url"])])
+
+
+def listing(entries: Sequence[str], more: int = 0) -> str:
+    return "\n\n".join([*entries, *([f"And {more} more, which `caes changes` lists."] if more else [])])
+
+
+def in_parts(message: Message, fits: Callable[[Message], bool]) -> list[Message]:
+    """Return a message in parts that a service takes whole. The last counts the changes that are left out."""
+    if fits(message) or not message.changes:
+        return [message]
+    entries, total, bodies = (
+        list(map(entry_of, message.changes[:MAX_LISTED])),
+        len(message.changes),
+        list[list[str]](),
     )
+    while entries and len(bodies) < MAX_PARTS:
+        sizes = range(1, len(entries) + 1)
+        size = bisect_left(
+            sizes,
+            True,
+            key=lambda size: not fits(Message(f"{message.title} (0/0)", listing(entries[:size], total))),
+        )
+        # An entry that is too long by itself is only counted.
+        bodies += [entries[:size]] if size else []
+        entries = entries[size or 1 :]
+    *whole, last = bodies or [[]]
+    texts = [*map(listing, whole), listing(last, total - sum(map(len, bodies)))]
+    return [
+        Message(message.title + f" ({place}/{len(texts)})" * bool(whole), text)
+        for place, text in enumerate(texts, 1)
+    ]
 
 
-def harmless(text: str) -> str:
+def health_message(watch: str, health: Health, cause: str | None) -> Message:
+    if health == "healthy":
+        return Message(f"{watch} has recovered", "Its pages can be read again.")
+    advice = (
+        "What could not be read counts as unknown, not as changed. You will be told when it has recovered."
+    )
+    return Message(f"{watch} is {health}", f"{harmless(cause or '', MAX_PASSAGE_LENGTH)}\n\n{advice}")
+
+
+def harmless(text: str, length: int = MAX_NAME_LENGTH) -> str:
     """Return a page's text on one line, so that no chat service reads a mention, a link or markup in it."""
-    line = " ".join(CONTROLS.sub("", " ".join(text.split())).split())[:MAX_NAME_LENGTH]
+    line = " ".join(CONTROLS.sub("", " ".join(text.split())).split())[:length]
     return ACTIVE.sub("\\g<0>\N{ZERO WIDTH SPACE}", line.translate(LOOK_ALIKES))
 
 
@@ -54,15 +95,19 @@ def harmless_url(url: str) -> str:
 def in_words(change: Change) -> str:
     """Return a change as "39.90 → 34.90 EUR", "sold out" or the like."""
     now = amount(change["price"], change["currency"])
+    if is_of_page(change):
+        return {"new": "a new page", "text": "the text has changed"}.get(change["change"], "the page is gone")
+    stock = ", but sold out" * (change["availability"] == "OutOfStock")
     if change["change"] == "price":
         was = amount(
             change["old"], change["old_currency"] if change["old_currency"] != change["currency"] else None
         )
-        return f"{was} → {now}"
+        return f"{was} → {now}{stock}"
     if change["change"] == "stock":
         return f"back in stock, {now}" if change["new"] == "InStock" else "sold out (was in stock)"
     return {
-        "new": f"new, {now}",
+        "new": f"new, {now}{stock}",
+        "below": f"{now} is under your limit{stock}",
         "vanished": f"gone (was {now})",
         "unlisted": f"no longer listed (was {now})",
     }[change["change"]]
@@ -73,15 +118,8 @@ def amount(price: str | None, currency: str | None) -> str:
 
 
 def caution(change: Change) -> str:
-    if not change["suspect"]:
-        return ""
-    if "confirmed" not in change:
-        return " (suspect)"
-    return (
-        " (suspect, but confirmed by a second fetch)"
-        if change["confirmed"]
-        else " (suspect, and not confirmed by a second fetch)"
-    )
+    suspect = "suspect, but confirmed by a second fetch" if change.get("confirmed") else "suspect"
+    return f" ({suspect})" if change["suspect"] else " (the lowest yet)" * bool(change["lowest_ever"])
 
 
 def watch_in_words(watch: Watch) -> dict[str, str]:

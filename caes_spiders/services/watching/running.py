@@ -5,23 +5,30 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime
+from typing import Any, get_args
 
+from sqlalchemy import Connection, Row
+
+from caes_spiders.offers.changes.comparison import Comparison
 from caes_spiders.schema.change import Change
 from caes_spiders.schema.errors import BusyError, NotStoredError
-from caes_spiders.schema.run import Run
-from caes_spiders.services.watching.checking import checked_changes
+from caes_spiders.schema.pages import CrawledPage
+from caes_spiders.schema.watch import Health
+from caes_spiders.services.watching.checking import add_to_run, checked_comparison
 from caes_spiders.services.watching.crawls import StoppedError, WatchCrawler
-from caes_spiders.services.watching.messages import changes_message, failure_message
-from caes_spiders.services.watching.rules import is_worth_alert
-from caes_spiders.store.alerts import add_alert
+from caes_spiders.services.watching.delivery import post
+from caes_spiders.services.watching.messages import changes_message, health_message
+from caes_spiders.services.watching.rules import is_worth_alert, newly_below
+from caes_spiders.store.changes import recording
+from caes_spiders.store.changes.verdicts import apply_verdicts
 from caes_spiders.store.database import Database
-from caes_spiders.store.runs import GONE, read_run
 from caes_spiders.store.tables import now
+from caes_spiders.store.upkeep import thin_runs
 from caes_spiders.store.watches import (
     claim_watch,
     due_watches,
+    of_watch,
     read_definition,
-    unreported_runs,
     update_watch,
     watch_row,
 )
@@ -30,7 +37,9 @@ from caes_spiders.store.watches import (
 @dataclass
 class Turn:
     changes: list[Change] = field(default_factory=list)
+    health: Health = "healthy"
     failure: str | None = None
+    """Why it is not healthy."""
 
 
 def claim_now(database: Database, name: str) -> None:
@@ -78,33 +87,51 @@ def run_claimed(
 
 def take_turn(crawler: WatchCrawler, turn: Turn) -> None:
     database, name, began = crawler.database, crawler.watch.name, now()
-    turn.failure = crawler.crawl()
-    with database.read() as connection:
-        runs = [read_run(connection, run_id) for run_id in unreported_runs(connection, name)]
-    for run in runs:
-        turn.changes += report(crawler, run["id"]) if run["status"] == "finished" else []
-    turn.failure = turn.failure or (failure_of(runs[-1]) if runs else None)
+    failure = crawler.crawl()
     with database.write() as connection:
-        begins_to_fail = turn.failure and not watch_row(connection, name).failure
-        if update_watch(connection, name, ran_at=began, failure=turn.failure) and begins_to_fail:
-            add_alert(
-                connection, name, runs[-1]["id"] if runs else None, failure_message(name, turn.failure or "")
-            )
+        runs = recording.uncompared_runs(connection, of_watch(name))
+    verdict: tuple[Health, str] | None = None
+    for run in runs:
+        comparison, pages = checked_comparison(crawler, run)
+        turn.changes += report(crawler, run, comparison, pages)
+        verdict = comparison.health()
+    if runs and verdict:
+        turn.health, turn.failure = verdict[0], f"{verdict[1]} `caes runs {runs[-1].id}` has the details."
+    if failure and turn.health != "failing":
+        turn.health, turn.failure = "failing", failure
+    with database.write() as connection:
+        # A run that was cancelled says nothing of the watch's health.
+        if update_watch(connection, name, ran_at=began) and (runs or failure):
+            note_health(connection, name, runs[-1].id if runs else None, turn)
 
 
-def report(crawler: WatchCrawler, run_id: int) -> list[Change]:
-    """Return a run's changes. Its alert is stored together with the note that it has been reported."""
-    watch, changes = crawler.watch, checked_changes(crawler, run_id)
-    worthy = [change for change in changes if is_worth_alert(change, watch.rules)]
+def report(
+    crawler: WatchCrawler, run: Row[Any], comparison: Comparison, pages: list[CrawledPage]
+) -> list[Change]:
+    """Store a run's changes and its alert in one transaction, so that each is told once. Return them."""
+    name = crawler.watch.name
     with crawler.database.write() as connection:
-        if update_watch(connection, watch.name, reported_run=run_id) and worthy:
-            add_alert(connection, watch.name, run_id, changes_message(watch.name, worthy))
-    return changes
+        if not (update_watch(connection, name, reported_run=run.id) and recording.take_turn(connection, run)):
+            return []
+        watch, changes = watch_row(connection, name), recording.record(connection, run, comparison)
+        add_to_run(connection, run, pages)
+        apply_verdicts(connection, run.id, comparison)
+        worthy = [change for change in changes if is_worth_alert(change, watch.rules)]
+        under, told = newly_below(comparison.known.values(), watch.rules, watch.told_below, worthy)
+        under = [recording.dated(one, run) for one in under]
+        update_watch(connection, name, told_below=told)
+        if worthy or under:
+            post(connection, name, run.id, changes_message(name, worthy + under))
+        thin_runs(connection, run.series_id, watch.kept_run)
+    return changes + under
 
 
-def failure_of(run: Run) -> str | None:
-    """Return why a run is of no use to its watch. Pages that are gone are a change, not a failure."""
-    if run["status"] != "finished" or run["kept"] or set(run["dropped"]) <= set(GONE):
-        return run["failure"]
-    reasons = ", ".join(f"{reason} {count}" for reason, count in sorted(run["dropped"].items()))
-    return f"No page could be read ({reasons}). `caes runs {run['id']}` has the details."
+def note_health(connection: Connection, name: str, run_id: int | None, turn: Turn) -> None:
+    """Tell the user when a watch is worse than they have been told, and when it has recovered."""
+    warned, levels = watch_row(connection, name).warned, get_args(Health)
+    if turn.health != warned and (
+        turn.health == "healthy" or levels.index(turn.health) > levels.index(warned)
+    ):
+        post(connection, name, run_id, health_message(name, turn.health, turn.failure))
+        warned = turn.health
+    update_watch(connection, name, health=turn.health, warned=warned, failure=turn.failure)

@@ -10,10 +10,9 @@ from typing import Any
 
 from caes_spiders.crawling.downloads.gate import is_public
 from caes_spiders.schema.watch import DeliveryState
-from caes_spiders.services.watching.addresses import service_at
-
-# Seconds. Apprise's own four are too few for a webhook that does its work before it answers.
-ANSWER_TIMEOUT = 60
+from caes_spiders.services.watching.addresses import recipients_of, service_at
+from caes_spiders.services.watching.webhooks import ANSWER_TIMEOUT, post_json
+from caes_spiders.store.alerts import Envelope
 
 
 def refuse_private(event: str, arguments: tuple[Any, ...]) -> None:
@@ -24,12 +23,19 @@ def refuse_private(event: str, arguments: tuple[Any, ...]) -> None:
             raise PermissionError("The address is not public.")
 
 
-def send(address: str, title: str, body: str, allow_private: bool) -> DeliveryState:
+def send(envelope: Envelope, allow_private: bool) -> DeliveryState:
     from apprise import Apprise, NotifyFormat, OverflowMode
 
     if not allow_private:
         sys.addaudithook(refuse_private)
-    service = service_at(address)
+    title, body, changes = envelope.message
+    if not (service := service_at(envelope.address)):
+        payload = {"version": "1.0", "title": title, "message": body, "type": "info", "changes": changes}
+        return post_json(envelope.address, payload)
+    if envelope.recipient is not None:
+        recipients_of(service)[:] = [recipients_of(service)[envelope.recipient]]
+    if service.service_name == "JSON":
+        service.payload_extras["changes"] = changes
     # A message that is too long for the service would be refused for ever.
     if service.overflow_mode == OverflowMode.UPSTREAM:
         service.overflow_mode = OverflowMode.TRUNCATE

@@ -1,5 +1,9 @@
 """The knowledge base's tables, a module a subject. A change here needs a migration."""
 
+from caes_spiders.store.tables.change_tables import changes as changes
+from caes_spiders.store.tables.change_tables import known as known
+from caes_spiders.store.tables.change_tables import series as series
+from caes_spiders.store.tables.change_tables import unconfirmed as unconfirmed
 from caes_spiders.store.tables.columns import metadata as metadata
 from caes_spiders.store.tables.columns import now as now
 from caes_spiders.store.tables.columns import stamp as stamp

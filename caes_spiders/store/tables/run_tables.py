@@ -33,6 +33,7 @@ runs = Table(
     Column("incomplete", JSON),
     # Someone has asked it to stop, which its workers see at their next write.
     Column("cancelling", Boolean),
+    Column("series_id", Integer, index=True),
     sqlite_autoincrement=True,
 )
 visits = Table(
@@ -44,6 +45,7 @@ visits = Table(
     Column("position", Integer),
     Column("fetched_at", DateTime),
     Column("result_digest", BigInteger),
+    # 0 where the page was not to be believed, as an error page is not.
     Column("offers_digest", BigInteger),
     # The fields in which this visit differs from the stored result, such as the query.
     Column("differences", JSON(none_as_null=True)),

@@ -16,6 +16,12 @@ watches = Table(
     Column("paused", Boolean),
     Column("ran_at", DateTime),
     Column("reported_run", Integer),
+    # How its last run went, and the worst that the user has been told since it was last healthy.
+    *texts("health", "warned"),
+    # The keys of the offers that have been told to be under its limit.
+    Column("told_below", JSON),
+    # Its runs up to this one are never thinned out.
+    Column("kept_run", Integer),
     # The process that is running it, and its last sign of life.
     Column("worker", Text),
     Column("seen_at", DateTime),
@@ -28,6 +34,7 @@ alerts = Table(
     Column("watch_id", ForeignKey("watches.id", ondelete="CASCADE"), nullable=False, index=True),
     Column("run_id", ForeignKey("runs.id", ondelete="SET NULL")),
     *texts("title", "body"),
+    Column("changes", JSON),
     Column("created_at", DateTime),
 )
 deliveries = Table(
@@ -36,6 +43,9 @@ deliveries = Table(
     own_id(),
     part_of("alert"),
     *texts("address", "shown"),
+    # One part of the alert, for one of the address's recipients by number. With none, for all of them.
+    *texts("title", "body"),
+    Column("recipient", Integer),
     Column("state", Text, index=True),
     Column("attempts", Integer),
     Column("tried_at", DateTime),

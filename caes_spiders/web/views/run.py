@@ -8,7 +8,7 @@ from caes_spiders import services
 from caes_spiders.schema.errors import CaesError
 from caes_spiders.schema.inputs import Id, Text
 from caes_spiders.schema.options import Rows
-from caes_spiders.store.changes import find_changes, run_changes
+from caes_spiders.store.changes.timeline import KINDS, ChangeFilters, count_changes, find_changes, run_changes
 from caes_spiders.store.comparison.products import MAX_OFFERS, described, find_products
 from caes_spiders.store.offers import OfferView, Sorting, count_run_offers, run_offers
 from caes_spiders.store.pages import run_pages, run_sites
@@ -102,10 +102,20 @@ def download_run(id: Id, ending: Format, caes: Caes, rows: Rows | None = None) -
 
 
 @router.get("/changes")
-def show_changes(connection: Reader, q: Text = "", offset: Offset = 0) -> Response:
+def show_changes(
+    connection: Reader,
+    q: Text = "",
+    kind: Text = "",
+    site: Text = "",
+    since: Text = "",
+    until: Text = "",
+    offset: Offset = 0,
+) -> Response:
+    asked = {"q": q.strip(), "kind": kind, "site": site.strip(), "since": since, "until": until}
+    filters = ChangeFilters(asked["q"], kind, asked["site"], since, until)
     try:
-        changes = find_changes(connection, q.strip())
+        page = PageOf.at(offset, count_changes(connection, filters), LISTED_ROWS)
     except CaesError as error:
-        return render("all_changes", 422, q=q, error=error)
-    page = PageOf.at(offset, len(changes), LISTED_ROWS)
-    return render("all_changes", q=q, changes=changes[page.offset :][: page.size], page=page)
+        return render("all_changes", 422, asked=asked, kinds=KINDS, error=error)
+    changes = find_changes(connection, filters, page.size, page.offset)
+    return render("all_changes", asked=asked, kinds=KINDS, changes=changes, page=page)

@@ -46,6 +46,7 @@ CHANGES = {
         ({"below": "35"}, ["fall below", "new below", "back"]),
         ({"drop": 10.0}, ["fall"]),
         ({"back_in_stock": True}, ["back"]),
+        ({"sold_out": True}, ["sold out", "gone"]),
         ({"drop": 5.0, "back_in_stock": True}, ["small fall", "fall", "back"]),
     ],
 )
@@ -58,7 +59,7 @@ def test_a_long_message_begins_with_the_deepest_fall_and_calls_nobody():
         CHANGES["small fall"],
         CHANGES["fall"] | {"name": "@everyone\nKettle"},
     ]
-    title, body = changes_message("kitchen", changes)
+    title, body, _ = changes_message("kitchen", changes)
     assert title == "kitchen: 152 changes"
     assert body.startswith("@\u200beveryone Kettle: 40.00 → 36.00 EUR\n")
     assert "And 52 more" in body

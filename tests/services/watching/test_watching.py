@@ -11,10 +11,10 @@ import pytest
 from aiosmtpd.controller import Controller
 from fastapi.testclient import TestClient
 
-from caes_spiders.services.watching.delivery import deliver_alerts, send
+from caes_spiders.services.watching.delivery import deliver_alerts, post, send
 from caes_spiders.services.watching.running import claim_due, run_watches
 from caes_spiders.store import tables
-from caes_spiders.store.alerts import SEND_TIMEOUT, Message, Outgoing, add_alert, begin_delivery
+from caes_spiders.store.alerts import SEND_TIMEOUT, Envelope, Message, begin_delivery
 from caes_spiders.store.database import Database
 from caes_spiders.web.app import create_app
 from tests.support import pages
@@ -69,7 +69,7 @@ def test_a_run_sends_one_message_which_is_kept_until_it_is_delivered(serve, mail
     done = caes("watch", "run", "--json")
     assert moves(json.loads(done.stdout)) == [("price", "39.90", "34.90"), ("stock", "InStock", "OutOfStock")]
     assert json.loads(done.stdout) == caes_json("changes", "kitchen")
-    assert "could not be delivered to json://127.0.0.1/…" in done.stderr
+    assert "could not be delivered to http://127.0.0.1/…" in done.stderr
     assert caes_json("watch")[0]["undelivered"] == 1
 
     assert caes("watch", "run", "kitchen").output == ""
@@ -78,6 +78,7 @@ def test_a_run_sends_one_message_which_is_kept_until_it_is_delivered(serve, mail
     refused, taken = posted(hook)
     assert (taken, taken["title"], hook.hits[1].fields) == (refused, "kitchen: 2 changes", {"key": "s3cret"})
     assert f"39.90 → 34.90 EUR\n{shop.url}/k" in taken["message"].replace("\r", "")
+    assert taken["changes"] == caes_json("changes", "kitchen")
     assert "Toaster T4: sold out" in taken["message"]
     (letter,) = mail.received
     assert letter["Subject"] == "kitchen: 2 changes"
@@ -158,7 +159,7 @@ def test_an_address_that_came_over_http_reaches_no_private_host(serve, mail):
         assert (answer.status_code, answer.json()["detail"][0]["loc"][-1]) == (422, "notify")
         assert "s3cret" not in answer.text
     # As if its name had come to lead there since it was checked.
-    assert send(Outgoing(1, Message("a", "b"), webhook, "", is_trusted=False, is_due=True)) == "waiting"
+    assert send(Envelope(Message("a", "b"), webhook, ""), is_trusted=False) == "waiting"
     assert hook.hits == []
 
 
@@ -171,7 +172,7 @@ def test_an_alert_that_may_have_arrived_is_sent_again_only_on_request(serve):
     database = web.app.state.caes.database
     with database.write() as connection:
         for title in ("killed", "unanswered"):
-            add_alert(connection, "phones", None, Message(title, "39.90 → 34.90"))
+            post(connection, "phones", None, Message(title, "39.90 → 34.90"))
         begin_delivery(connection, 1)
     assert "did not confirm" in deliver_alerts(database)[0]
     is_up.set()
