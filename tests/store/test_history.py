@@ -88,17 +88,20 @@ def test_a_product_whose_page_is_gone_is_not_on_offer_until_it_returns(database)
     pages = [listing({"/k": ("Kettle", "39.90")}), product("/k")]
     store_results(database, pages)
     store_results(database, [], day=2, drops=[(f"{SHOP}/k?_pos=1", "not_found")])
+    assert [offer["verdict"] for offer in caes_json("compare", "kettle")[0]["offers"]] == ["unknown"]
+    store_results(database, pages[:1], day=3, drops=[(f"{SHOP}/k", "not_found")])
     assert caes_json("compare", "kettle") == []
-    store_results(database, pages, day=3)
+    store_results(database, pages, day=4)
     assert len(caes_json("compare", "kettle")) == 1
 
 
 def test_a_product_whose_address_leads_to_another_page_is_not_on_offer(database):
-    store_results(database, [product("/k"), product("/t", "Toaster"), product("/m", "Mixer")])
+    mixers = [product(f"/m{n}", f"Mixer {n}") for n in range(8)]
+    store_results(database, [product("/k"), product("/t", "Toaster"), *mixers])
     home = replace(listing({}, "/"), redirected_from=[f"{SHOP}/k"])
-    drops = [(f"{SHOP}/t", "duplicate"), (f"{SHOP}/m?utm_source=a", "duplicate")]
-    store_results(database, [home, product("/m", "Mixer")], day=2, drops=drops)
-    assert list(histories(database)) == ["Mixer"]
+    drops = [(f"{SHOP}/t", "duplicate", f"leads to {SHOP}/"), (f"{SHOP}/m1?utm_source=a", "duplicate")]
+    store_results(database, [home, *mixers], day=2, drops=drops)
+    assert sorted(histories(database)) == [page.title for page in mixers]
     assert [one["name"] for one in caes_json("changes")] == ["Kettle", "Toaster"]
 
 
@@ -142,7 +145,7 @@ def test_offers_of_the_first_release_keep_their_history(either_database, data_fo
         )
         store_results(database, [*second.values(), cheaper], day=28)
         assert histories(database)["Orla Kettle K2 (M)"] == ["39.90", "34.90", "29.90"]
-    assert [(one["change"], one["old"], one["new"]) for one in caes_json("changes", "kettle")] == [
+    assert [(one["change"], one["old"], one["new"]) for one in caes_json("changes", "kettle", "--last")] == [
         ("price", "34.90", "29.90")
     ]
 

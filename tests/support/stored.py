@@ -39,7 +39,7 @@ def store_visits(database, stored, query, drops, incomplete=(), **arguments):
         run_id = start_run(connection, None, query, arguments)
         if stored:
             store_pages(connection, stored, run_id)
-        store_drops(connection, run_id, [(url, reason, "") for url, reason in drops])
+        store_drops(connection, run_id, [(*drop, "")[:3] for drop in drops])
         end_run(connection, run_id, "finished", incomplete=incomplete)
     compare_run(database, run_id)
     return run_id

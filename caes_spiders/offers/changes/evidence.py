@@ -71,7 +71,8 @@ class Evidence:
                     self.bad_lists.add(key)
                     self.sites[site].bad.add(key)
                     self.sites[site].has_bad_list = True
-        self.doubted |= self.bad_lists & self.look.pages.keys()
+                    if page.is_page and not (asked.led_to and address_key(page.url) in titles):
+                        self.doubted.add(address_key(page.url))
 
     def page_for(self, answer: Answer) -> Answer:
         return (answer.led_to and self.look.at(answer.led_to)) or answer

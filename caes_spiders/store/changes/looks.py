@@ -14,6 +14,7 @@ from caes_spiders.offers.identity import Identity, Mention, identities, mentions
 from caes_spiders.schema.blank import blank
 from caes_spiders.schema.offer import Offer
 from caes_spiders.schema.pages import CrawledPage
+from caes_spiders.schema.result import SURE
 from caes_spiders.schema.run import DroppedPage
 from caes_spiders.store.changes.series import scope_of
 from caes_spiders.store.identities import known_products
@@ -21,8 +22,6 @@ from caes_spiders.store.pages import PAGES_PER_READ, run_pages
 from caes_spiders.store.runs import read_drops
 from caes_spiders.text.urls import site_of, without_tracking
 
-# Under this confidence, a change in a value is fetched again before a watch tells it.
-SURE = 0.9
 LEADS_TO = "leads to "
 
 
@@ -89,7 +88,6 @@ def sightings_of(product: str, offers: list[Offer], page: CrawledPage) -> list[S
 
 def sighting_of(offer: Offer, identity: Identity, seen_at: str) -> Sighting:
     values: dict[str, Any] = dict(offer)
-    confidence = values.get("confidence") or {}
     own = {
         "key": identity.key,
         "identity": [*identity[1:]],
@@ -97,5 +95,5 @@ def sighting_of(offer: Offer, identity: Identity, seen_at: str) -> Sighting:
         "lowest": offer["price"],
         "seen_at": seen_at,
     }
-    own["doubtful"] = [name for name in ("price", "availability") if confidence.get(name, 1) < SURE]
+    own["doubtful"] = [name for name in ("price", "availability") if offer["confidence"].get(name, 1) < SURE]
     return cast(Sighting, {name: values.get(name) for name in Sighting.__annotations__} | own)
