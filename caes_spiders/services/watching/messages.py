@@ -22,15 +22,18 @@ CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u202a-\u202e\u2066
 ACTIVE = re.compile(r"@|:(?=//)|\bwww(?=\.)|&(?=#?\w+;)", re.IGNORECASE)
 
 
-def changes_message(watch: str, changes: Sequence[Change]) -> Message:
+def changes_message(watch: str, changes: Sequence[Change], *, marks_lowest: bool = False) -> Message:
     """Return one message for a run, with the deepest falls in price first."""
     ordered = sorted(changes, key=lambda change: (ORDER.index(change["change"]), -percent_fallen(change)))
-    body = listing(list(map(entry_of, ordered[:MAX_LISTED])), len(ordered[MAX_LISTED:]))
+    body = listing(
+        [entry_of(one, marks_lowest=marks_lowest) for one in ordered[:MAX_LISTED]], len(ordered[MAX_LISTED:])
+    )
     return Message(f"{watch}: {len(changes)} change{'s' * (len(changes) > 1)}", body, ordered)
 
 
-def entry_of(change: Change) -> str:
-    lines = [f"{harmless(change['name'])}: {in_words(change)}{caution(change)}"]
+def entry_of(change: Change, *, marks_lowest: bool = False) -> str:
+    lowest = " (the lowest yet)" if marks_lowest and change["lowest_ever"] else ""
+    lines = [f"{harmless(change['name'])}: {in_words(change)}{lowest}{caution(change)}"]
     for sign, text in (("−", change["old"]), ("+", change["new"])) if change["change"] == "text" else ():
         lines += [
             f"{sign} {harmless(line, MAX_PASSAGE_LENGTH)}"
@@ -47,11 +50,8 @@ def in_parts(message: Message, fits: Callable[[Message], bool]) -> list[Message]
     """Return a message in parts that a service takes whole. The last counts the changes that are left out."""
     if fits(message) or not message.changes:
         return [message]
-    entries, total, bodies = (
-        list(map(entry_of, message.changes[:MAX_LISTED])),
-        len(message.changes),
-        list[list[str]](),
-    )
+    entries, total = message.body.split("\n\n")[:MAX_LISTED], len(message.changes)
+    bodies: list[list[str]] = []
     while entries and len(bodies) < MAX_PARTS:
         sizes = range(1, len(entries) + 1)
         size = bisect_left(
@@ -119,7 +119,7 @@ def amount(price: str | None, currency: str | None) -> str:
 
 def caution(change: Change) -> str:
     suspect = "suspect, but confirmed by a second fetch" if change.get("confirmed") else "suspect"
-    return f" ({suspect})" if change["suspect"] else " (the lowest yet)" * bool(change["lowest_ever"])
+    return f" ({suspect})" if change["suspect"] else ""
 
 
 def watch_in_words(watch: Watch) -> dict[str, str]:

@@ -121,7 +121,12 @@ def report(
         under = [recording.dated(one, run) for one in under]
         update_watch(connection, name, told_below=told)
         if worthy or under:
-            post(connection, name, run.id, changes_message(name, worthy + under))
+            post(
+                connection,
+                name,
+                run.id,
+                changes_message(name, worthy + under, marks_lowest=watch.rules["lowest_ever"]),
+            )
         thin_runs(connection, run.series_id, watch.kept_run)
     return changes + under
 
