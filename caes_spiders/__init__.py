@@ -12,11 +12,13 @@ if TYPE_CHECKING:
     from caes_spiders.fields.asked.learning import learn_fields
     from caes_spiders.offers.matching import match_offers
     from caes_spiders.pipelines.addon import Addon, page_item
+    from caes_spiders.services.python_api import crawl
 
 __all__ = [
     "Addon",
     "Profile",
     "Result",
+    "crawl",
     "extract",
     "extract_site",
     "learn_fields",
@@ -27,6 +29,7 @@ __all__ = [
 
 HOMES = {
     "Addon": "pipelines.addon",
+    "crawl": "services.python_api",
     "extract": "extraction.library",
     "extract_site": "extraction.library",
     "learn_fields": "fields.asked.learning",

@@ -12,7 +12,7 @@ from tests.support.commands import PROJECT
 
 
 @pytest.mark.parametrize(
-    "name", ["architecture", "comparing", "extractors", "lists", "text", "products", "output"]
+    "name", ["architecture", "comparing", "extractors", "lists", "text", "products", "programs", "output"]
 )
 def test_the_examples_give_their_output(name):
     outcome = doctest.testfile(str(PROJECT / f"docs/{name}.md"), module_relative=False, encoding="utf-8")

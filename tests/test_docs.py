@@ -107,5 +107,5 @@ def test_every_requirement_is_imported_and_every_import_is_required():
     # FastAPI imports python-multipart for forms.
     assert required - imported == {"python-multipart"}
     assert imported - required == names(
-        extras["redis"] + extras["parquet"] + extras["train"] + extras["zyte"]
+        extras["redis"] + extras["pandas"] + extras["parquet"] + extras["train"] + extras["zyte"]
     )

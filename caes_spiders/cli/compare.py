@@ -93,7 +93,7 @@ def print_offers(heading: str, offers: list[StoredOffer]) -> None:
 
 def print_side_by_side(products: list[ComparedProduct]) -> None:
     """Print as many products in each table as the terminal has room for."""
-    from caes_spiders.store.comparison.products import cheapest_of
+    from caes_spiders.offers.comparison.members import cheapest_of
     from caes_spiders.store.comparison.specifications import differences
 
     width = shutil.get_terminal_size().columns

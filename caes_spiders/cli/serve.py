@@ -1,4 +1,4 @@
-"""`caes serve`: the web application and the HTTP API."""
+"""`caes serve` and `caes mcp`: the web application with its APIs, and tools for an assistant."""
 
 import socket
 from typing import Annotated
@@ -30,3 +30,11 @@ def serve(
         raise CaesError(f"Cannot listen on {host}:{port}: {error.strerror}. Try another --port.") from error
     typer.echo(f"CaES is at http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}/")
     uvicorn.Server(uvicorn.Config(application, log_level="warning", server_header=False)).run([listener])
+
+
+@app.command()
+def mcp() -> None:
+    """Give an assistant CaES's tools, by MCP on standard input and output."""
+    from caes_spiders.cli.mcp import serve
+
+    serve()

@@ -50,7 +50,7 @@ def label(
     if clear == bool(page_type or topic):
         raise CaesError("Give --type or --topic, or else --clear.")
     labels = {kind: value for kind, value in (("page_type", page_type), ("topic", topic)) if value or clear}
-    services.lessons.label(caes(), services.lessons.Label(**labels | about_page(page)))
+    services.lessons.label(caes(), services.lessons.Label.model_validate(labels | about_page(page)))
     say("Taken back." if clear else "Corrected. `caes train` carries your corrections over to similar pages.")
 
 

@@ -65,6 +65,7 @@ class Job(Generic[Value]):
         threading.Thread(target=self.follow, args=(request, listener), daemon=True).start()
 
     def follow(self, request: bytes, listener: Callable[[Any], object]) -> None:
+        value: Any
         kind, value = "error", JobDiedError("The crawler stopped before its end.")
         try:
             with suppress(OSError, EOFError, pickle.UnpicklingError):
@@ -100,6 +101,8 @@ def stop_process(process: psutil.Process) -> None:
         with suppress(psutil.NoSuchProcess):
             signal()
 
+    if not process.is_running():
+        return
     send(process.terminate)
     backstop = threading.Timer(STOP_TIMEOUT, send, [process.kill])
     backstop.daemon = True

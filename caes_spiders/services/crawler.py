@@ -9,10 +9,11 @@ from scrapy.crawler import AsyncCrawlerProcess
 
 from caes_spiders.crawling.context import Crawl
 from caes_spiders.crawling.frontier.journal import Outcome
+from caes_spiders.crawling.items import PageItem
 from caes_spiders.crawling.running import project_settings, run_crawl
-from caes_spiders.crawling.signals import outcome_ready
+from caes_spiders.crawling.signals import outcome_ready, page_analysed
 from caes_spiders.export.files import format_of
-from caes_spiders.schema.errors import DroppedError
+from caes_spiders.schema.errors import CaesError, DroppedError
 from caes_spiders.schema.options import CrawlOptions, LocalCrawl, MapOptions, settings_in
 from caes_spiders.schema.pages import CrawledPage
 from caes_spiders.schema.run import DroppedPage
@@ -30,14 +31,32 @@ class SiteMap(NamedTuple):
     """Why URLs may be missing."""
 
 
+class Fetched(NamedTuple):
+    pages: list[CrawledPage]
+    sources: dict[str, str]
+    """Each page's HTML, by its URL."""
+    drops: list[DroppedPage]
+
+    def first(self) -> CrawledPage:
+        """Return the first page, or raise why there is none."""
+        if self.pages:
+            return self.pages[0]
+        cause = (self.drops[0]["reason"], self.drops[0]["detail"]) if self.drops else ("cancelled",)
+        raise DroppedError.of("The page was dropped", *cause)
+
+
 def crawl(
     given: Mapping[str, Any],
     settings: Mapping[str, Any] | None = None,
     listener: Listener | None = None,
     show: Callable[[], None] | None = None,
     spider: str | type[Spider] = "search",
+    prepare: Callable[[Crawl], object] = lambda _: None,
 ) -> Crawl:
-    """Run a crawl with the options of `LocalCrawl`. With `show`, call it and then print the summary."""
+    """Run a crawl with the options of `LocalCrawl`. `prepare` gets its state before it begins.
+
+    `listener` gets each page and each drop. With `show`, call that at the end and then print the summary.
+    """
     hidden = {name: value for name, value in given.items() if name.startswith("_")}
     options = LocalCrawl.of({name: value for name, value in given.items() if name not in hidden})
     chosen = {"LOG_LEVEL": "ERROR", **settings_in(options.set), **(settings or {})}
@@ -53,26 +72,43 @@ def crawl(
             listener(outcome.result, Crawl.of(crawler))
 
     crawler.signals.connect(note, outcome_ready)
+    prepare(Crawl.of(crawler))
     run_crawl(process, crawler, options.given(CrawlOptions) | hidden, show, options.jobs)
     return Crawl.of(crawler)
 
 
+def fetch(given: Mapping[str, Any], settings: Mapping[str, Any] = NOT_STORED) -> Fetched:
+    """Run a small crawl, and return all that it met. It is no error if every page was dropped."""
+    fetched = Fetched([], {}, [])
+
+    def keep(result: CrawledPage | DroppedPage, _: Crawl) -> None:
+        if isinstance(result, CrawledPage):
+            fetched.pages.append(result)
+        else:
+            fetched.drops.append(result)
+
+    def keep_source(item: PageItem) -> None:
+        fetched.sources[item.url] = item.page.html
+
+    try:
+        crawl(
+            given, settings, keep, prepare=lambda one: one.crawler.signals.connect(keep_source, page_analysed)
+        )
+    except CaesError:
+        if fetched.pages or not fetched.drops:
+            raise
+    fetched.pages.sort(key=lambda page: page.rank or 0)
+    return fetched
+
+
 def outcomes(given: Mapping[str, Any], settings: Mapping[str, Any]) -> list[CrawledPage | DroppedPage]:
-    """Run a crawl, and return its pages and its drops."""
-    ended: list[CrawledPage | DroppedPage] = []
-    crawl(given, settings, lambda result, _: ended.append(result))
-    return ended
+    pages, _, drops = fetch(given, settings)
+    return [*pages, *drops]
 
 
 def fetch_page(url: str, given: Mapping[str, Any], *, store: bool = False) -> CrawledPage:
     """Return the page at one URL, or raise why it was dropped."""
-    ended = outcomes({**given, "urls": [url], "max_pages": 1}, {} if store else NOT_STORED)
-    if page := next((one for one in ended if isinstance(one, CrawledPage)), None):
-        return page
-    drop = cast(DroppedPage, ended[0]) if ended else None
-    raise DroppedError.of(
-        "The page was dropped", *((drop["reason"], drop["detail"]) if drop else ("cancelled",))
-    )
+    return fetch({**given, "urls": [url], "max_pages": 1}, {} if store else NOT_STORED).first()
 
 
 def map_site(options: MapOptions, settings: Mapping[str, Any] | None = None) -> SiteMap:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
+from urllib.parse import unquote
 
 from pydantic import Field
 
@@ -17,7 +18,7 @@ from caes_spiders.schema.result import Result
 from caes_spiders.services import crawler
 from caes_spiders.services.limits import check_limits
 from caes_spiders.services.saved import ENDINGS, SavedPages
-from caes_spiders.services.server import Server
+from caes_spiders.services.server import TIMEOUT, Server
 from caes_spiders.services.uploads import uploaded
 from caes_spiders.services.workspace import Workspace
 from caes_spiders.text.urls import absolute_url
@@ -77,12 +78,20 @@ def read_uploads(source: Path, options: ExtractOptions) -> Extracted:
     return Extracted(results, [failure.replace(f"{folder}/", "") for failure in saved.failures])
 
 
-async def map_site(caes: Server, options: MapOptions) -> crawler.SiteMap:
+async def map_site(caes: Server, options: MapOptions, *, timeout: float = TIMEOUT) -> crawler.SiteMap:
     """List a site's URLs, from its sitemaps and its links. Nothing is stored."""
     check_limits(options)
     bounded = {"url": checked_url(options.url), "max_pages": options.max_pages or MAPPED_PAGES}
     with about("url"):
-        return await caes.run_job(partial(crawler.map_site, MapOptions.of(options.given() | bounded)))
+        return await caes.run_job(
+            partial(crawler.map_site, MapOptions.of(options.given() | bounded)), timeout
+        )
+
+
+def best_first(urls: list[str], search: str) -> list[str]:
+    """Return a map's URLs, those with the most of these words first."""
+    words = search.lower().split()
+    return sorted(urls, key=lambda url: -sum(word in unquote(url).lower() for word in words))
 
 
 def checked_url(text: str) -> str:

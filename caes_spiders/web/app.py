@@ -15,8 +15,8 @@ from caes_spiders.schema.errors import CaesError
 from caes_spiders.schema.plain import plain_value
 from caes_spiders.services.server import Server
 from caes_spiders.settings.configuration import read_configuration
-from caes_spiders.web import api, views
-from caes_spiders.web.guard import Guard, is_for_programs, is_loopback
+from caes_spiders.web import api, firecrawl, views
+from caes_spiders.web.guard import Guard, error_body, is_for_programs, is_loopback
 from caes_spiders.web.rendering import render, status_of
 
 MAX_READERS = 16
@@ -33,6 +33,7 @@ def create_app(host: str = "127.0.0.1") -> FastAPI:
     app = FastAPI(title="CaES", docs_url=None, redoc_url=None, lifespan=lifespan)
     app.state.caes, app.state.readers = Server(), asyncio.Semaphore(MAX_READERS)
     app.include_router(api.router)
+    app.include_router(firecrawl.router, include_in_schema=False)
     for router in views.ROUTERS:
         app.include_router(router, include_in_schema=False)
     app.mount("/static", StaticFiles(packages=[("caes_spiders.web", "static")]))
@@ -66,8 +67,9 @@ def explain(request: Request, error: Exception) -> Response:
         headers = {"Retry-After": "10"} if status == 429 else None
         if status in (404, 422):
             detail = [{"loc": place_of(error.field, request), "msg": detail, "type": "value_error"}]
-    if is_for_programs(request.scope["path"]):
-        return JSONResponse({"detail": plain_value(detail)}, status, headers)
+    if is_for_programs(path := request.scope["path"]):
+        status = 400 if status == 422 and path.startswith("/v2/") else status
+        return JSONResponse(error_body(path, plain_value(detail)), status, headers)
     if isinstance(error, RequestValidationError):
         detail = " ".join(f"{fault['loc'][-1]}: {fault['msg']}." for fault in detail)
     return render(

@@ -5,6 +5,7 @@ import re
 import secrets
 from contextlib import suppress
 from ipaddress import ip_address
+from typing import Any
 from urllib.parse import urlsplit
 
 from starlette.datastructures import Headers, MutableHeaders
@@ -95,7 +96,7 @@ def is_foreign(method: str, headers: Headers) -> bool:
 def refuse(scope: Scope, status: int, reason: str) -> Response:
     """Answer a program in JSON, and a person with a page that needs no other file."""
     if is_for_programs(scope["path"]):
-        response: Response = JSONResponse({"detail": reason}, status)
+        response: Response = JSONResponse(error_body(scope["path"], reason), status)
     else:
         response = render("refusal", status, status_code=status, reason=reason)
     response.headers.update(SAFE_HEADERS | {"Content-Security-Policy": REFUSAL_POLICY})
@@ -105,7 +106,17 @@ def refuse(scope: Scope, status: int, reason: str) -> Response:
 
 
 def is_for_programs(path: str) -> bool:
-    return path.startswith("/api/") or path == "/openapi.json"
+    return path.startswith(("/api/", "/v2/")) or path == "/openapi.json"
+
+
+def error_body(path: str, detail: str | list[dict[str, Any]]) -> dict[str, Any]:
+    """Return an error in the form of the API that was asked: CaES's own, or Firecrawl's."""
+    if not path.startswith("/v2/"):
+        return {"detail": detail}
+    if isinstance(detail, list):
+        named = (f"{one['loc'][-1]}: " * (one["type"] != "value_error") + one["msg"] for one in detail)
+        detail = " ".join(named)
+    return {"success": False, "error": detail}
 
 
 def host_name(header: str) -> str | None:

@@ -1,12 +1,14 @@
 """The Extract screen: one address, or uploaded pages, analysed and not stored."""
 
 import asyncio
+from collections.abc import Sequence
 from typing import get_args
 
 from fastapi import APIRouter, Response
 
 from caes_spiders import services
 from caes_spiders.schema.errors import CaesError
+from caes_spiders.schema.result import Result
 from caes_spiders.services.extraction import ExtractRequest, extract_files, extract_page
 from caes_spiders.web.files import Format, download
 from caes_spiders.web.forms import Form, Posted, typed_url
@@ -24,6 +26,7 @@ def show_form() -> Response:
 @router.post("/extract")
 async def extract(form: Posted, caes: Caes) -> Response:
     url, files = typed_url(form["url"]) or form["url"].strip(), form.files("file")
+    results: Sequence[Result]
     try:
         if not (url or files):
             raise CaesError("Type an address, or choose a file.")
