@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from caes_spiders.fields.candidates import Candidate
 from caes_spiders.fields.candidates.features import meanings
-from caes_spiders.fields.product.buttons import CONTROL_TAGS, kind_of
+from caes_spiders.fields.pricing.buttons import CONTROL_TAGS, kind_of
 from caes_spiders.page import Page
 from caes_spiders.text.data import load_data
 from caes_spiders.text.wording import plain_form

@@ -12,16 +12,21 @@ from pathlib import Path
 from random import Random
 from typing import TypeAlias
 
+from caes_spiders.extraction.stages import locate
 from caes_spiders.fields.candidates import Candidate, Scorer
 from caes_spiders.fields.candidates.candidate import identity
 from caes_spiders.fields.candidates.scorer import UNCALIBRATED, Ranked, Weights
+from caes_spiders.fields.pricing import Pricing
 from caes_spiders.fields.product import read_product
+from caes_spiders.fields.records.cards import focuses, stated_in
 from caes_spiders.page import Page
+from caes_spiders.schema.profile import Profile
 from caes_spiders.schema.result import OFFER_FIELDS
 from caes_spiders.text.data import load_data
 from caes_spiders.training.candidates import Choice, Fitter, fit_weights, save_scorer
 from caes_spiders.training.composed_stock import restocked
 from caes_spiders.training.corpus import Corpus, Example, fold_of
+from caes_spiders.training.records import labelled_list, shop_lists
 from caes_spiders.training.shop_labels import accepted, agrees, without_markup
 
 Answers: TypeAlias = dict[str, list[str]]
@@ -51,7 +56,9 @@ MARKUP_FIELDS = (
     "image",
 )
 MARKUP_WEIGHT, UNPRICED_WEIGHT, COMPOSED_WEIGHT = 0.4, 0.15, 0.3
-CONFIDENCE_PENALTY = 8.0
+# A sample of a list's cards teaches as much together as this many product pages.
+CARD_FIELDS, MAX_CARDS, CARDS_WORTH = ("price", "regular_price", "availability"), 12, 2
+CONFIDENCE_PENALTY = 20.0
 PRICES_OF_OTHERS = (
     "teaser",
     "suggested",
@@ -98,6 +105,7 @@ class Question:
 
 def train(corpus: Corpus, folder: Path) -> None:
     questions = [question for example in product_pages(corpus) for question in questions_of(example)]
+    questions += [question for example in shop_lists(corpus) for question in card_questions(example)]
     weights = {}
     for name, prior in load_data("product_priors").items():
         own = [question for question in questions if question.field == name]
@@ -137,11 +145,7 @@ def questions_of(example: Example) -> list[Question]:
     if stated := markup_answers(whole):
         bare = candidates_of(Page(without_markup(html), example.url), stated | labels)
         # A value that only the markup gave says nothing about when the right answer is none.
-        present = {
-            name: right
-            for name, right in (stated | labels).items()
-            if is_answerable(bare.get(name, ()), right)
-        }
+        present = answerable(bare, stated | labels)
         found += asked(bare, {k: v for k, v in present.items() if k in labels}, site, 1.0, is_labelled=True)
         found += asked(bare, {k: v for k, v in present.items() if k not in labels}, site, MARKUP_WEIGHT)
     if (stated | labels).get("availability") == ["InStock"]:
@@ -150,6 +154,21 @@ def questions_of(example: Example) -> list[Question]:
             found += asked(candidates_of(other.page, stated | labels | truth), truth, site, COMPOSED_WEIGHT)
     if labels.get("price") and (others := prices_of_others(whole, labels["price"])):
         found.append(Question("price", others, [], site, UNPRICED_WEIGHT))
+    return found
+
+
+@cache
+def card_questions(example: Example) -> list[Question]:
+    reading, found = locate(example.page(), Profile()), []
+    for labelled in labelled_list(example, reading):
+        own = list(focuses(reading.page, labelled.cards, labelled.titles))
+        sample = list(labelled.rows.items())[:: 1 + len(labelled.rows) // MAX_CARDS]
+        for place, row in sample:
+            answers = {name: [row[name]] if row[name] else [] for name in CARD_FIELDS if name in row}
+            recorder = Recorder(prior_weights(), answers=answers)
+            Pricing(own[place], stated_in(reading.page, labelled.cards[place]), recorder)
+            weight = labelled.worth * CARDS_WORTH / len(sample)
+            found += asked(recorder.seen, answerable(recorder.seen, answers), example.group, weight)
     return found
 
 
@@ -189,8 +208,13 @@ def is_right(candidate: Candidate, right: list[str]) -> bool:
     return any(agrees(candidate.field, candidate.value, value) for value in right)
 
 
-def is_answerable(candidates: Sequence[Candidate], right: list[str]) -> bool:
-    return not right or any(is_right(one, right) for one in candidates)
+def answerable(seen: dict[str, Sequence[Candidate]], answers: Answers) -> Answers:
+    """Return the answers that are none, or that some candidate gives."""
+    return {
+        name: right
+        for name, right in answers.items()
+        if not right or any(is_right(one, right) for one in seen.get(name, ()))
+    }
 
 
 def asked(

@@ -9,9 +9,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from caes_spiders.page import Page
-from caes_spiders.page.money import decimals_of, find_prices, page_currency, shown_amount, stated_amount
-from caes_spiders.page.money.currencies import country_currencies
-from caes_spiders.page.money.text import MAX_RUN_LENGTH
+from caes_spiders.page.money import find_prices, page_currency, shown_amount, stated_amount
+from caes_spiders.page.money.joined_runs import MAX_RUN_LENGTH
+from caes_spiders.text.money.currencies import country_currencies, decimals_of
 
 
 def prices_of(body, lang="", url="https://shop.example/"):

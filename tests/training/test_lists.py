@@ -7,7 +7,7 @@ import pytest
 
 from caes_spiders import Profile, extract
 from caes_spiders.fields.candidates import load_scorer
-from caes_spiders.training import next_page, records
+from caes_spiders.training import next_page, product, records
 from caes_spiders.training.corpus import Corpus
 from tests.support import pages
 
@@ -33,7 +33,7 @@ def corpus(tmp_path):
     rows = [{"name": name, "price": f"{n}5.00"} for n, name in enumerate(NAMES, 1)]
     write_set(tmp_path, "shop_lists", LIST, {"records": rows}, 12)
     write_set(tmp_path, "pagination", '<a href="/c?page=2">Next</a>', {"next_page": []}, 40)
-    for name in ("records", "content", "shops"):
+    for name in ("records", "content", "shops", "products"):
         write_set(tmp_path, name, "", {}, 0)
     return Corpus(tmp_path)
 
@@ -44,6 +44,7 @@ def test_the_cards_labels_move_the_choice_of_title_and_price(corpus, tmp_path):
         return record["title"], record["price"]
 
     records.train(corpus, tmp_path / "models")
+    product.train(corpus, tmp_path / "models")
     assert first(Profile())[1] == "11.00"
     assert first(Profile(models=tmp_path / "models")) == ("Birch Kettle", "15.00")
 

@@ -19,7 +19,7 @@ BODY = f"<p>€50.00</p><table><tr><td>€70.00</td></tr></table>{BUY}<h2>Relate
 
 
 def corpus_of(folder, page, labels, sites=40):
-    for name in ("shops", "products", "content"):
+    for name in ("shops", "products", "content", "shop_lists"):
         (folder / name).mkdir()
         (folder / name / "index.jsonl").touch()
     rows = [

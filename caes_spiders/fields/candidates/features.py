@@ -33,6 +33,7 @@ WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 MAX_NAME_LENGTH, CACHED_NAMES = 160, 16_384
 # A node is called what it and this many of its ancestors are called. Those above them are around it.
 OWN_LEVELS, OUTER_LEVELS = 2, 6
+STRIKING_RULE, MAX_STRIKING_RULES = re.compile(r"[^{}]{0,400}\{\s*((?:[\w-]++\.)++)\s*[},>/]"), 60
 SET_APART = ("overlay", "unseen", "store", "related", "option")
 
 
@@ -104,6 +105,18 @@ class NodeFeatures:
                     names[node] = f"{value} {names[node]}"
         return names
 
+    @cached_property
+    def striking_classes(self) -> set[str]:
+        """The classes that the page's own style rules strike through, whatever they are called."""
+        html, found, place = self.page.html, set(), 0
+        for _ in range(MAX_STRIKING_RULES):
+            if (place := html.find("line-through", place + 1)) < 0:
+                break
+            # Read backwards: the declarations, the brace, the class, and what stands before that.
+            if rule := STRIKING_RULE.match(html[max(place - 500, 0) : place][::-1]):
+                found.add(rule[1][::-1][1:])
+        return found
+
     def by_meaning(self, nodes: range, stems: Stems) -> dict[str, list[int]]:
         """Return some nodes by meaning, in page order. Only names that hold one of the stems are read."""
         names = self.names[nodes.start : nodes.stop]
@@ -114,16 +127,17 @@ class NodeFeatures:
                 found[meaning].append(node)
         return found
 
-    def of(self, node: int, apart_from: int = -1) -> Features:
+    def of(self, node: int, apart_from: int = -1, within: int = 0) -> Features:
         """Describe what a node stands inside, what it is called, and what the nodes around it are called.
 
         A box that also holds the node `apart_from` does not set this one apart, whatever it is called.
+        Nothing is said of what stands around the node `within`.
         """
         outline = self.page.outline
-        features = place_features(outline.flags[node] & PLACE_BITS).copy()
+        features = place_features(outline.flags[node] & ~outline.flags[within] & PLACE_BITS).copy()
         for level in range(OUTER_LEVELS + OWN_LEVELS):
             # The body's classes describe the whole page.
-            if outline.depths[node] < 2:
+            if outline.depths[node] < 2 or node < within:
                 break
             if name := self.names[node]:
                 named = name_features("named" if level < OWN_LEVELS else "around", name)

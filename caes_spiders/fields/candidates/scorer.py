@@ -16,6 +16,8 @@ Weights: TypeAlias = Mapping[str, Mapping[str, float]]
 
 # A scorer's file names its own features, so every such file lists just this one.
 NAMED_FEATURES = ("named",)
+# The weights for a field that has none of its own.
+ANY_FIELD = "any field"
 # Far above any score that evidence adds up to.
 TAUGHT_SCORE = 100.0
 # A ranking is never trusted to be surer than this, as the right value may be no candidate at all.
@@ -98,7 +100,7 @@ class Scorer:
         return sorted(ranking, key=lambda ranked: -ranked.chance)
 
     def scores(self, field: str, candidates: Sequence[Candidate]) -> list[float]:
-        weights = self.weights.get(field, {})
+        weights = self.weights.get(field) or self.weights.get(ANY_FIELD, {})
         shared = {value: weighed(features, weights) for value, features in agreement(candidates).items()}
         return [
             shared[identity(candidate.value)]

@@ -8,8 +8,8 @@ from math import log1p
 
 from caes_spiders.fields.candidates import Candidate, Features, flags
 from caes_spiders.fields.candidates.candidate import identity
-from caes_spiders.fields.product.focus import Focus
-from caes_spiders.fields.product.stated import Stated
+from caes_spiders.fields.pricing.focus import Focus
+from caes_spiders.fields.stated import Stated
 from caes_spiders.page import Inside
 from caes_spiders.page.declared import text_at
 from caes_spiders.page.declared.own_product import TITLE_SEPARATOR

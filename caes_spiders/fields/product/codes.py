@@ -8,9 +8,9 @@ from urllib.parse import parse_qsl, unquote, urlsplit
 
 from caes_spiders.fields.candidates import Candidate, Scorer, flags
 from caes_spiders.fields.candidates.candidate import identity
-from caes_spiders.fields.product.focus import Focus
-from caes_spiders.fields.product.labels import CODE
-from caes_spiders.fields.product.stated import Chosen, Stated, offer_candidates
+from caes_spiders.fields.pricing.focus import Focus
+from caes_spiders.fields.product.labelled import CODE
+from caes_spiders.fields.stated import Chosen, Stated, offer_candidates
 from caes_spiders.text.gtin import valid_gtin
 
 ADDRESS_CODE = re.compile(r"(?<![A-Za-z0-9])(?=[A-Za-z]{0,8}\d)[A-Za-z0-9]{4,20}(?![A-Za-z0-9])")

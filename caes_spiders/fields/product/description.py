@@ -7,8 +7,8 @@ from math import log, log1p
 from urllib.parse import unquote
 
 from caes_spiders.fields.candidates import Candidate, Features, flags
-from caes_spiders.fields.product.focus import Focus
-from caes_spiders.fields.product.stated import Stated
+from caes_spiders.fields.pricing.focus import Focus
+from caes_spiders.fields.stated import Stated
 from caes_spiders.page import Inside
 from caes_spiders.page.declared.own_product import words_of
 from caes_spiders.text.wording import Wording, plain_form

@@ -6,8 +6,8 @@ from math import log1p
 from caes_spiders.content.headline import bare_title, names_site
 from caes_spiders.fields.candidates import Candidate, Decision, Scorer, flags
 from caes_spiders.fields.candidates.features import NodeFeatures
-from caes_spiders.fields.product.focus import Focus
-from caes_spiders.fields.product.stated import Stated
+from caes_spiders.fields.pricing.focus import Focus
+from caes_spiders.fields.stated import Stated
 from caes_spiders.page import Inside, Page
 from caes_spiders.page.declared.own_product import TITLE_SEPARATOR, likeness, words_of
 from caes_spiders.page.declared.things import plain_text

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from math import log1p
 
 from caes_spiders.fields.candidates import Candidate, Scorer, flags
-from caes_spiders.fields.product.focus import Focus
+from caes_spiders.fields.pricing.focus import Focus
 from caes_spiders.fields.product.picture_sizes import full_size, is_thumbnail, picture_at, picture_key
-from caes_spiders.fields.product.stated import Chosen, Stated
+from caes_spiders.fields.stated import Chosen, Stated
 from caes_spiders.page import FURNITURE, Inside
 from caes_spiders.page.declared.own_product import likeness, words_of
 from caes_spiders.page.images import names_decoration

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from functools import cache
 
 from caes_spiders.fields.candidates import Candidate, Scorer
-from caes_spiders.fields.product.focus import Focus
-from caes_spiders.fields.product.stated import Stated
+from caes_spiders.fields.pricing.focus import Focus
+from caes_spiders.fields.stated import Stated
 from caes_spiders.page.declared import number_at
 from caes_spiders.text.data import phrase_pattern
 

@@ -1,7 +1,6 @@
 """A page's main list (thesis 3.2.3 and 4.3.2): find regions of like records, rank them, read the best."""
 
 from caes_spiders.classify.view import Reading
-from caes_spiders.fields.candidates import load_scorer
 from caes_spiders.fields.records.cards import read_cards
 from caes_spiders.fields.records.declared import declared_records
 from caes_spiders.fields.records.price_lists import price_list_records
@@ -17,9 +16,12 @@ def find_records(reading: Reading, page_type: str | None = None) -> list[Record]
     if reading.page.converted_from and (listed := price_list_records(reading)):
         return listed
     page, region = reading.page, main_region(reading)
-    scorer = load_scorer("records", reading.profile.models)
     # A post may name a sum or say "sold out", but it offers nothing.
-    records = read_cards(page, region.spans, scorer, may_sell=page_type != "forum") if region else []
+    records = (
+        read_cards(page, region.spans, reading.profile.models, may_sell=page_type != "forum")
+        if region
+        else []
+    )
     priced = sum(record["price"] is not None for record in records)
     if page_type in ("forum", "listing") or priced > LEAST_PRICED * len(records):
         return records

@@ -5,10 +5,10 @@ from functools import cache
 from typing import NamedTuple
 
 from caes_spiders.page.document import Page
-from caes_spiders.page.money.currencies import currency_signs
-from caes_spiders.page.money.names import CENTS_NAME, is_named_price, names_around
-from caes_spiders.page.money.signs import sign_after, sign_pattern
-from caes_spiders.page.money.text import JoinedRuns
+from caes_spiders.page.money.element_names import is_named, is_named_price, names_around
+from caes_spiders.page.money.joined_runs import JoinedRuns
+from caes_spiders.text.money.currencies import currency_signs
+from caes_spiders.text.money.signs import sign_after, sign_pattern
 
 RAISED_TAGS = frozenset({"sup", "sub", "small"})
 RAISED_DIGITS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789")
@@ -78,4 +78,4 @@ def ends_split_amount(page: Page, run: int) -> bool:
 def is_raised(page: Page, run: int) -> bool:
     """Tell whether a text run's own element is one for cents, by its tag or its name."""
     tag = page.outline.tags[page.outline.run_nodes[run]]
-    return tag in RAISED_TAGS or CENTS_NAME.search(names_around(page, run, 1)[0]) is not None
+    return tag in RAISED_TAGS or is_named(names_around(page, run, 1)[0], "cents")

@@ -1,15 +1,14 @@
 """The prices that a page shows, each with what its surroundings say of it."""
 
-import re
 from decimal import Decimal
 from typing import NamedTuple
 
 from caes_spiders.page.document import Page
-from caes_spiders.page.money.labels import Kind, Label, read_labels
-from caes_spiders.page.money.names import DELIVERY_NAME, FORMER_NAME, REDUCED_NAME, REGULAR_NAME, names_around
-from caes_spiders.page.money.reading import Amount, AmountReader
-from caes_spiders.page.money.text import JoinedRuns
+from caes_spiders.page.money.amount_reader import Amount, AmountReader
+from caes_spiders.page.money.element_names import is_named, names_around
+from caes_spiders.page.money.joined_runs import JoinedRuns
 from caes_spiders.page.tags import Inside
+from caes_spiders.text.money.kinds import Kind, Label, read_labels
 
 # The former price stands within this many text runs of the current one.
 NEIGHBOUR_RUNS = 8
@@ -22,7 +21,7 @@ class Price(NamedTuple):
     """The currency as written."""
     run: int
     names: str
-    """What the markup calls the three nearest elements around it, with "|" between them."""
+    """What the markup calls its element and that one's parent."""
     label: str
     """The words that introduce it, or those after it that give its kind."""
     kind: Kind | None
@@ -32,15 +31,6 @@ class Price(NamedTuple):
     struck: bool
     old: bool
     """It is struck out, worded as a former price, or named as one beside a lower price."""
-
-    @property
-    def net(self) -> bool:
-        return self.kind == "net"
-
-    @property
-    def aside(self) -> bool:
-        """Whether it is a delivery charge, a saving, an instalment, a members' price or the like."""
-        return self.kind not in (None, "net")
 
 
 def find_prices(page: Page, start: int = 0, stop: int | None = None) -> list[Price]:
@@ -56,16 +46,16 @@ def find_prices(page: Page, start: int = 0, stop: int | None = None) -> list[Pri
 
 
 def described(page: Page, amount: Amount, label: Label) -> Price:
-    outline, names = page.outline, names_around(page, amount.run, 3)
+    outline, names = page.outline, names_around(page, amount.run, 2)
     struck = bool(outline.flags[outline.run_nodes[amount.run]] & Inside.STRUCK)
     return Price(
         amount=f"{amount.value:f}",
         value=amount.value,
         sign=amount.sign,
         run=amount.run,
-        names=" | ".join(names),
+        names=" ".join(names),
         label=label.text,
-        kind="delivery" if DELIVERY_NAME.search(names[0]) else label.kind,
+        kind="delivery" if is_named(names[0], "delivery") else label.kind,
         gross=label.is_gross,
         struck=struck,
         old=struck or label.is_former,
@@ -81,12 +71,7 @@ def is_replaced(price: Price, around: list[Price]) -> bool:
     ]
     if not successors:
         return False
-    if is_named(price, FORMER_NAME):
+    if is_named(price.names, "former"):
         return True
-    is_regular = is_named(price, REGULAR_NAME) and not is_named(price, REDUCED_NAME)
-    return is_regular and any(is_named(other, REDUCED_NAME) for other in successors)
-
-
-def is_named(price: Price, name: re.Pattern[str]) -> bool:
-    """Tell whether a price's element, or its parent, has such a name."""
-    return name.search(price.names.rsplit("|", 1)[0]) is not None
+    is_regular = is_named(price.names, "regular") and not is_named(price.names, "reduced")
+    return is_regular and any(is_named(other.names, "reduced") for other in successors)

@@ -7,9 +7,6 @@ from caes_spiders.fields.records.columns import Column, Columns
 from caes_spiders.fields.records.regions import Span
 from caes_spiders.page import Page
 from caes_spiders.page.money import Price, find_prices
-from caes_spiders.text.wording import Wording
-
-BUY = Wording("product", ("buy",))
 
 
 @dataclass(frozen=True, slots=True)

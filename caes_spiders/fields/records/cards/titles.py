@@ -10,14 +10,14 @@ from typing import NamedTuple
 
 from caes_spiders.fields.candidates import Candidate, Features, Scorer, flags
 from caes_spiders.fields.candidates.features import PLACE_BITS, meanings, place_features
-from caes_spiders.fields.records.cards.card import BUY, Card
+from caes_spiders.fields.records.cards.card import Card
 from caes_spiders.fields.records.columns import Column
 from caes_spiders.page import Inside, Page
 from caes_spiders.text.letters import words_in
 from caes_spiders.text.stock import stock_status
 from caes_spiders.text.wording import Wording, plain_form
 
-BADGE = Wording("product", ("badge",))
+BADGE, BUY = Wording("product", ("badge",)), Wording("product", ("buy",))
 HAS_WORD = re.compile(r"[^\W\d]{2}|[\u0900-\u0eff\u3040-\ud7af]")
 ELLIPSES = ("…", "...", "..")
 MAX_TITLE_LENGTH = 300

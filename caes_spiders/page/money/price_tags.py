@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from caes_spiders.page.document import Page
-from caes_spiders.page.money.currencies import currency_signs
-from caes_spiders.page.money.signs import WORD_ENDS
 from caes_spiders.text.data import branching
+from caes_spiders.text.money.currencies import currency_signs
+from caes_spiders.text.money.signs import WORD_ENDS
 from caes_spiders.text.stems import Stems
 
 # A longer block is prose that may mention a sum, and no price tag.

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from decimal import Decimal
 from typing import Any
 
-from caes_spiders.fields.product.stated.offer import MAX_OFFERS, Offer, Statement, short_value, status_of
+from caes_spiders.fields.stated.offer import MAX_OFFERS, Offer, Statement, short_value, status_of
 from caes_spiders.page import Page
 from caes_spiders.page.declared import Branch, as_list, text_at
 from caes_spiders.page.declared.own_product import PRICE_WORD

@@ -2,8 +2,8 @@
 
 from caes_spiders.content.headline import names_site
 from caes_spiders.fields.candidates import Candidate, flags
-from caes_spiders.fields.product.focus import Focus
-from caes_spiders.fields.product.stated import Chosen, Stated, offer_candidates
+from caes_spiders.fields.pricing.focus import Focus
+from caes_spiders.fields.stated import Chosen, Stated, offer_candidates
 from caes_spiders.page.declared.own_product import TITLE_SEPARATOR
 from caes_spiders.text.wording import Wording, plain_form
 
@@ -21,13 +21,6 @@ def condition_candidates(
     # "New" in a name is mostly a brand's or an advertisement's word.
     in_name = [word for word in CONDITIONS.lists_in(plain_form(focus.name)) if word != "new"]
     return candidates + [Candidate("condition", condition, "name") for condition in in_name[:1]]
-
-
-def quantity_candidates(stated: Stated, chosen: list[Chosen]) -> list[Candidate]:
-    """Return the stated numbers in stock. A shop that does not count its stock states zero or less."""
-    keys = ("inventoryLevel", "inventoryLevel.value", "inventory_quantity", "quantityAvailable", "max_qty")
-    found = stated.under_keys(chosen, "quantity", *keys)
-    return [one for one in found if one.value.isdecimal() and len(one.value) < 7 and int(one.value)]
 
 
 def seller_candidates(

@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 
 from caes_spiders.fields.candidates import Candidate, flags
 from caes_spiders.fields.candidates.features import meanings, path_features
-from caes_spiders.fields.product.stated.data_keys import field_of, value_of
-from caes_spiders.fields.product.stated.offer import MAX_OFFERS, Offer, Statement, short_value
-from caes_spiders.fields.product.stated.platforms import is_shopify, shopify_amount
+from caes_spiders.fields.stated.data_keys import field_of, value_of
+from caes_spiders.fields.stated.offer import MAX_OFFERS, Offer, Statement, short_value
+from caes_spiders.fields.stated.platforms import is_shopify, shopify_amount
 from caes_spiders.page import Page
 from caes_spiders.page.declared import Branch, text_at
 from caes_spiders.page.declared.own_product import OTHERS_KEY, PRICE_WORD, OwnObject, is_another, keys
@@ -24,6 +24,7 @@ MAX_LOOSE_KEYS = 150
 LOOSE_KEY = re.compile("price|currency|sku|brand|prod|gtin|stock")
 LOOSE_FIELDS = ("price", "currency", "sku", "id", "brand", "gtin", "stock")
 OTHER_AMOUNTS = frozenset({"saving", "delivery", "instalment", "member", "net", "extra", "most", "used"})
+FORMER = frozenset({"old", "regular"})
 
 
 class Leaf(NamedTuple):
@@ -119,7 +120,7 @@ def variant_statements(page: Page) -> Iterator[Statement]:
 
 def variants_of(page: Page, own: OwnObject) -> list[Offer]:
     for key in sorted(keys("variants").intersection(own.branch.members)):
-        offers = [read_variant(page, branch) for branch in own.branch.under(key)[:MAX_OFFERS]]
+        offers = [read_offer(page, branch) for branch in own.branch.under(key)[:MAX_OFFERS]]
         # Some keys hold other things too, such as a bundle's parts.
         are_variants = key in keys("sure_variants") or all(offer.options for offer in offers)
         if are_variants and len(offers) > 1 and any(offer.price or offer.sku for offer in offers):
@@ -130,18 +131,19 @@ def variants_of(page: Page, own: OwnObject) -> list[Offer]:
     return []
 
 
-def read_variant(page: Page, branch: Branch) -> Offer:
+def read_offer(page: Page, branch: Branch) -> Offer:
+    """Return the terms in a variant's object, or in that of a list's product."""
     first: dict[str, str] = {}
     amounts = []
     for leaf in leaves_of(branch, 2):
         first.setdefault(leaf.field, leaf.value)
         if leaf.field == "price":
-            steps = (
-                *leaf.branch.steps[: leaf.depth],
-                *(leaf.branch.parent or branch).steps[: leaf.depth // 2],
-            )
-            meant = frozenset().union(*(meanings(str(key)) for key in (*steps, leaf.key)))
-            amounts += [leaf.value] if meant.isdisjoint(OTHER_AMOUNTS) else []
+            steps = (*leaf.branch.path[len(branch.path) :], leaf.key)
+            meant = frozenset().union(*(meanings(str(key)) for key in steps))
+            amounts += [(leaf.value, meant)] if meant.isdisjoint(OTHER_AMOUNTS) else []
+    # A `lowestPrice` may be that of the last thirty days.
+    amounts.sort(key=lambda one: (not FORMER.isdisjoint(one[1]), "least" in one[1], float(one[0])))
+    higher = [amount for amount, _ in amounts if float(amount) > float(amounts[0][0])]
     members = branch.members
     return Offer(
         path=branch.path,
@@ -150,8 +152,8 @@ def read_variant(page: Page, branch: Branch) -> Offer:
         url=page.absolute(text_at(members, "url", "href", "link")),
         options=variant_options(branch),
         is_default=any(members[key] is True for key in keys("selected").intersection(members)),
-        price=min(amounts, key=float, default=None),
-        regular_price=max(amounts, key=float, default=None),
+        price=amounts[0][0] if amounts else None,
+        regular_price=max(higher, key=float, default=None),
         currency=first.get("currency"),
         stock_status=first.get("stock"),
         sku=first.get("sku"),

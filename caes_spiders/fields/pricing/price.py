@@ -5,8 +5,8 @@ from decimal import Decimal
 from math import log1p
 
 from caes_spiders.fields.candidates import Candidate, Features, flags
-from caes_spiders.fields.product.shown_prices import Shown, ShownPrices
-from caes_spiders.fields.product.stated import Offer, Stated
+from caes_spiders.fields.pricing.shown_prices import LEAST_SHARE, ShownPrices
+from caes_spiders.fields.stated import Offer, Stated
 from caes_spiders.page.money import NUMBER, shown_amount
 
 # A price stands at most this many blocks above its button.
@@ -14,7 +14,8 @@ BUTTON_REACH = 12
 MAX_STATED, MAX_DATA = 8, 12
 # What the world's sales taxes multiply a price by.
 LEAST_TAXED, MOST_TAXED = Decimal("1.04"), Decimal("1.28")
-HEAD_TAGS = ("description", "og:description", "og:title", "twitter:data1")
+# Two prices within this many text runs stand side by side.
+BESIDE = 3
 
 
 def price_candidates(prices: ShownPrices, stated: Stated, buttons: list[int]) -> list[Candidate]:
@@ -40,23 +41,25 @@ def shown_candidates(prices: ShownPrices, buttons: list[int]) -> Iterator[Candid
     values = list(dict.fromkeys(one.value for one in in_order))
     for shown in prices.all:
         beside = [one for one in prices.neighbours(shown) if not one.price.kind]
+        following = [
+            one for one in beside if 0 <= one.price.run - shown.price.run <= BESIDE and not one.price.label
+        ]
         features = flags(
             {
                 "first plain": shown in in_order[:1],
                 "only plain": values == [shown.value],
                 "near button": any(0 <= button - shown.block <= BUTTON_REACH for button in buttons),
                 "under former": any(one.is_former and one.value > shown.value for one in beside[:2]),
-                "over neighbour": any(is_reduction(shown, one) for one in beside[:1]),
-                "under neighbour": any(is_reduction(one, shown) for one in beside[:1]),
+                "over neighbour": any(one.is_reduction_of(shown) for one in beside[:1]),
+                "under neighbour": any(shown.is_reduction_of(one) for one in beside[:1]),
+                "before a lower one in a card": prices.focus.is_card
+                and any(one.is_reduction_of(shown) for one in following),
+                "far under another": any(shown.value < LEAST_SHARE * value for value in values[:3]),
                 f"lone {shown.price.kind}": shown.price.kind and not prices.is_rivalled(shown),
             }
         )
         features["later value"] = log1p(values.index(shown.value)) if shown.value in values else 0.0
         yield shown.candidate("price", features)
-
-
-def is_reduction(higher: Shown, lower: Shown) -> bool:
-    return higher.value / 4 < lower.value < higher.value and not lower.is_former
 
 
 def stated_candidates(stated: Stated) -> Iterator[Candidate]:
@@ -88,9 +91,9 @@ class ValueFacts:
 
     def __init__(self, prices: ShownPrices, stated: Stated) -> None:
         self.prices = prices
-        declared = prices.page.declared
-        head = " ".join((declared.title, *(declared.meta.get(name, "")[:300] for name in HEAD_TAGS)))
-        self.in_head = {Decimal(shown_amount(number) or 0) for number in NUMBER.findall(head)[:30]}
+        self.in_head = {
+            Decimal(shown_amount(number) or 0) for number in NUMBER.findall(prices.focus.head)[:30]
+        }
         offers = [one for chosen in stated.selected for one in (*chosen.offers, chosen.statement.whole)]
         self.stated_former = {
             Decimal(one.regular_price)
@@ -117,7 +120,7 @@ class ValueFacts:
             value, places = Decimal(amount), self.prices.of_value(amount)
             kinds = {one.price.kind if self.prices.is_rivalled(one) else None for one in places}
             is_replaced = any(
-                one.is_former and any(is_reduction(one, other) for other in self.prices.neighbours(one))
+                one.is_former and any(other.is_reduction_of(one) for other in self.prices.neighbours(one))
                 for one in places
             )
             beside = [other for one in places for other in self.prices.neighbours(one)[:2]]
@@ -134,6 +137,8 @@ class ValueFacts:
                     "replaces the stated": value not in self.new and not self.new.isdisjoint(replaced),
                     "shown again with tax": not any(one.price.gross for one in places)
                     and any(LEAST_TAXED * value < gross < MOST_TAXED * value for gross in taxed),
+                    "shown again without tax": any(one.price.gross for one in places)
+                    and any(LEAST_TAXED * one.value < value < MOST_TAXED * one.value for one in beside),
                     "shown only on other terms": kinds and kinds <= {"member", "net", "bulk", "used"},
                     "shown only as a rate": kinds and kinds <= {"instalment", "unit"},
                     "shown nowhere": not places and self.prices.all,

@@ -1,4 +1,4 @@
-"""Currencies: their signs, their decimals, and which of them a shared sign means on a page."""
+"""Currencies: their signs, their decimals, and which of them a shared sign means in a country."""
 
 import re
 from collections.abc import Sequence
@@ -7,15 +7,9 @@ from typing import Any, NamedTuple
 
 from babel.core import get_global
 
-from caes_spiders.page.document import Page
 from caes_spiders.text.data import load_data
-from caes_spiders.text.urls import split_host
 
 USUAL_DECIMALS = 2
-# A country's section of an international shop: "/en-ca/", "/ca/" or "ca.".
-COUNTRY_SECTION = re.compile(
-    r"https?://(?:([a-z]{2})\.[^/.]+\.|[^/]+/(?:[a-z]{2}[-_])?([a-z]{2})/)", re.IGNORECASE
-)
 LOCALE = re.compile(r"\s*([a-z]{2,3})(?:[-_][a-z]{4})?(?:[-_]([a-z]{2}))?\b", re.IGNORECASE)
 
 
@@ -66,16 +60,9 @@ def has_decimal_comma(currency: str | None) -> bool:
     return currency in load_data("currencies")["decimal_comma"].split()
 
 
-def local_currencies(page: Page) -> Sequence[str]:
-    """Return the currencies of the page's country: by its address, then by the locale that it declares."""
-    ending = split_host(page.site).suffix if page.site else ""
-    locale = page.attribute(0, "lang") or page.declared.meta.get("og:locale", "")
-    section = COUNTRY_SECTION.match(page.address or "")
-    return currencies_at(ending, section[1] or section[2] if section else "", locale[:16])
-
-
 @lru_cache(maxsize=1024)
 def currencies_at(ending: str, section: str, locale: str) -> Sequence[str]:
+    """Return the currencies that a domain's ending, a URL's country section and a locale suggest."""
     countries = []
     if ending not in load_data("currencies")["generic_endings"].split():
         countries.append(ending.rpartition(".")[2].replace("uk", "gb"))
@@ -96,8 +83,3 @@ def currency_code(sign: str | None, local: Sequence[str] = ()) -> str | None:
     if known is None:
         return None
     return next((code for code in local if code in known.codes), known.codes[0])
-
-
-def page_currency(page: Page, sign: str | None) -> str | None:
-    """Return the ISO 4217 code that a sign has on this page."""
-    return currency_code(sign, local_currencies(page)) if sign else None

@@ -6,8 +6,9 @@ from decimal import Decimal
 from math import log1p
 
 from caes_spiders.fields.candidates import Candidate, Features, flags
-from caes_spiders.fields.product.shown_prices import Shown, ShownPrices
-from caes_spiders.fields.product.stated import Chosen, Stated, offer_candidates
+from caes_spiders.fields.pricing.price import BESIDE
+from caes_spiders.fields.pricing.shown_prices import Shown, ShownPrices
+from caes_spiders.fields.stated import Chosen, Stated, offer_candidates
 from caes_spiders.page.money import NEIGHBOUR_RUNS
 from caes_spiders.schema.result import OtherPrice
 
@@ -73,10 +74,11 @@ def beside(prices: ShownPrices, shown: Shown, places: list[Shown]) -> Features:
                 "next to price": abs(steps) <= NEIGHBOUR_RUNS and shown in prices.neighbours(place)[:2],
                 "beside another price": any(one.value != place.value for one in lower[:1]),
                 "before price": -NEIGHBOUR_RUNS <= steps < 0,
+                "just before in a card": prices.focus.is_card and -BESIDE <= steps < 0,
                 "looks like price": page.outline.classes[shown.node] == page.outline.classes[place.node],
                 "range": 0 <= steps <= 3 and re.search(r"\d\D{0,5}\s(?:[-–—~]|to|bis)\s\D{0,5}\d", between),
                 "price is reduced": "named current" in place.features,
-                "price is net": place.price.net,
+                "price is net": place.price.kind == "net",
                 "another sign": shown.price.sign
                 and place.price.sign
                 and shown.price.sign != place.price.sign,
@@ -86,12 +88,8 @@ def beside(prices: ShownPrices, shown: Shown, places: list[Shown]) -> Features:
 
 
 def percentages_near(prices: ShownPrices, places: list[Shown]) -> set[int]:
-    blocks = prices.page.blocks
-    near = (
-        one
-        for place in places[:3]
-        for one in blocks[max(place.block - PERCENTAGE_REACH, 0) :][: 2 * PERCENTAGE_REACH]
-    )
+    starts = (max(place.block - PERCENTAGE_REACH, 0) for place in places[:3])
+    near = (one for start in starts for one in prices.page.blocks[start : start + 2 * PERCENTAGE_REACH])
     return {int(before or after) for one in near for before, after in PERCENTAGE.findall(one.text[:200])}
 
 

@@ -3,10 +3,10 @@
 from collections import Counter
 
 from caes_spiders.fields.candidates import Candidate, flags
-from caes_spiders.fields.product.shown_prices import ShownPrices
-from caes_spiders.fields.product.stated import Chosen, Stated, offer_candidates
-from caes_spiders.page.money import page_currency
-from caes_spiders.page.money.currencies import currency_signs, local_currencies
+from caes_spiders.fields.pricing.shown_prices import ShownPrices
+from caes_spiders.fields.stated import Chosen, Stated, offer_candidates
+from caes_spiders.page.money import local_currencies, page_currency
+from caes_spiders.text.money.currencies import currency_signs
 
 MAX_DATA = 4
 

@@ -3,7 +3,7 @@
 import re
 from decimal import Decimal
 
-from caes_spiders.page.money.currencies import USUAL_DECIMALS, decimals_of, has_decimal_comma
+from caes_spiders.text.money.currencies import USUAL_DECIMALS, decimals_of, has_decimal_comma
 
 # These only ever group thousands. A point or a comma may do that too, or open the decimals.
 GROUP_MARKS = "'’٬ \u00a0\u202f\u2009"

@@ -1,15 +1,16 @@
 """Which field a key of a script's data holds, and its value as that field's."""
 
 import re
+from decimal import Decimal
 from functools import cache, lru_cache
 from typing import Any
 
-from caes_spiders.fields.candidates.data_amounts import data_amount, may_hold_amount
 from caes_spiders.fields.candidates.features import CACHED_NAMES, meanings, name_words
-from caes_spiders.fields.product.stated.offer import condition_of, short_value, status_of
+from caes_spiders.fields.stated.offer import condition_of, short_value, status_of
 from caes_spiders.page.declared.own_product import keys
 from caes_spiders.page.declared.things import plain_text
-from caes_spiders.page.money import currency_code
+from caes_spiders.page.money import currency_code, stated_amount
+from caes_spiders.text.data import load_data
 from caes_spiders.text.gtin import valid_gtin
 
 # Fields whose keys `data/data_keys.toml` lists.
@@ -20,6 +21,8 @@ LISTED = (
 # Any other key that holds a field has one of these in it.
 TELLING = re.compile(r"pri[cxj]|pre[icz]|cena|amount|cost|currency|sku|code|number|no$")
 MAX_KEY_LENGTH = 60
+AMOUNT_TEXT = re.compile(r"\D{0,5}\d[\d.,'\s]{0,24}\D{0,6}")
+HUNDREDTHS = re.compile(r"\b(?:cents?|pence|minor|pennies)\b")
 
 
 @cache
@@ -71,3 +74,20 @@ def value_of(field: str, key: str, value: Any, holder: dict[str, Any]) -> str | 
         case "image":
             return text if text.startswith(("http", "/")) else None
     return short_value(text)
+
+
+def may_hold_amount(key: str) -> bool:
+    """Tell whether a key that speaks of a price may hold the sum, as `priceId` and `priceValid` do not."""
+    return not re.search(load_data("data_keys")["no_amount"], name_words(key))
+
+
+def data_amount(key: str, text: str, holder: dict[str, Any]) -> str | None:
+    """Return an amount. A whole number is in minor units where its key or its object says so."""
+    if not AMOUNT_TEXT.fullmatch(text) or "%" in text or text.startswith("-"):
+        return None
+    decimals = holder.get("currency_minor_unit")
+    if HUNDREDTHS.search(name_words(key)):
+        decimals = holder.get("fractionDigits", 2)
+    if text.isdecimal() and decimals in (1, 2, 3):
+        return stated_amount(f"{Decimal(text).scaleb(-int(decimals)):f}")
+    return stated_amount(text)

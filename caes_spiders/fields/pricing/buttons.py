@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from caes_spiders.fields.candidates.features import meanings
-from caes_spiders.fields.product.focus import Focus
+from caes_spiders.fields.pricing.focus import Focus
 from caes_spiders.page import Inside, Page
 from caes_spiders.text.stock import stock_status
 from caes_spiders.text.wording import Wording, plain_form
@@ -33,11 +33,11 @@ class Button(NamedTuple):
 def find_buttons(focus: Focus) -> list[Button]:
     """Return the buttons by the headline, those that words announce first."""
     page, nodes = focus.page, focus.nodes
-    labels = {focus.node_of(index): page.blocks[index].text for index in focus.near}
-    for node in page.within("input", focus.anchor, len(page.outline.tags))[:MAX_INPUTS]:
-        if page.attribute(node, "type").lower() in ("submit", "button", "image"):
-            labels[node] = page.attribute(node, "value") or page.attribute(node, "alt")
-    found = {node: kind for node, label in labels.items() if (kind := kind_of(label))}
+    found = {line.node: line.meaning for line in focus.lines(kind_of, focus.near)}
+    for node in page.within("input", focus.anchor, focus.span.stop)[:MAX_INPUTS]:
+        is_button = page.attribute(node, "type").lower() in ("submit", "button", "image")
+        if is_button and (kind := kind_of(page.attribute(node, "value") or page.attribute(node, "alt"))):
+            found[node] = kind
     blocks = {nodes.block_at(node) for node in found}
     for node in focus.named("buy")[:MAX_NAMED]:
         if page.outline.tags[node] in CONTROL_TAGS and nodes.block_at(node) not in blocks:

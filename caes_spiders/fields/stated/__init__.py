@@ -1,21 +1,21 @@
 """What a page states about its product to machines, as candidates for each field."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from caes_spiders.fields.candidates import Candidate, Features, flags
-from caes_spiders.fields.product.stated.data_objects import (
+from caes_spiders.fields.stated.data_objects import (
     loose_candidates,
     own_candidates,
     variant_statements,
 )
-from caes_spiders.fields.product.stated.offer import MAX_OFFERS, Offer, Statement
-from caes_spiders.fields.product.stated.open_graph import meta_statement
-from caes_spiders.fields.product.stated.platforms import platform_statements
-from caes_spiders.fields.product.stated.schema_org import schema_statements
-from caes_spiders.fields.product.stated.selection import Selection
+from caes_spiders.fields.stated.offer import MAX_OFFERS, Offer, Statement
+from caes_spiders.fields.stated.open_graph import meta_statement
+from caes_spiders.fields.stated.platforms import platform_statements
+from caes_spiders.fields.stated.schema_org import schema_statements
+from caes_spiders.fields.stated.selection import Selection
 from caes_spiders.page import Page
 from caes_spiders.page.declared import text_at
 
@@ -32,19 +32,25 @@ class Chosen(NamedTuple):
 
 
 class Stated:
-    def __init__(self, page: Page) -> None:
-        self.page = page
-        self.statements = [
+    def __init__(self, page: Page, statements: list[Statement], data: Iterable[Candidate] = ()) -> None:
+        """`data` are the values in the page's scripts."""
+        self.page, self.statements = page, statements
+        selection = Selection(page)
+        self.selected = [selected(statement, selection) for statement in statements]
+        self.data: dict[str, list[Candidate]] = defaultdict(list)
+        for candidate in data:
+            self.data[candidate.field].append(candidate)
+
+    @classmethod
+    def of(cls, page: Page) -> Self:
+        """Return all that a page states about its own product."""
+        statements = [
             *schema_statements(page),
             meta_statement(page),
             *platform_statements(page),
             *variant_statements(page),
         ]
-        selection = Selection(page)
-        self.selected = [selected(statement, selection) for statement in self.statements]
-        self.data: dict[str, list[Candidate]] = defaultdict(list)
-        for candidate in (*own_candidates(page), *loose_candidates(page)):
-            self.data[candidate.field].append(candidate)
+        return cls(page, statements, [*own_candidates(page), *loose_candidates(page)])
 
     def at_price(self, price: str | None) -> list[Chosen]:
         """Return each statement's one offer, once the price is known: best, one that can be bought for it."""

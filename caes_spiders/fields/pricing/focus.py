@@ -1,17 +1,22 @@
-"""The part of a page that is about its own product rather than about others."""
+"""The part of a page that is about one product rather than about others."""
 
 import re
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
+from typing import NamedTuple
 
 from caes_spiders.fields.candidates import Features, flags
 from caes_spiders.fields.candidates.features import NodeFeatures
 from caes_spiders.page import FURNITURE, Inside, Page
+from caes_spiders.page.money import Price, find_prices
 from caes_spiders.text.stems import Stems
 from caes_spiders.text.wording import Wording, plain_form
 
 RELATED = Wording("product", ("related",))
 # Blocks before and after the product's name in which its stock, rating and button stand.
 BEFORE, AFTER = 12, 90
+# Blocks before and after it in which prices are read.
+PRICES_BEFORE, PRICES_AFTER = 80, 400
 # Nodes around it whose names are read.
 NODES_BEFORE, NODES_AFTER = 200, 1500
 HEADING_LENGTH = 70
@@ -27,15 +32,30 @@ NAME_STEMS = Stems((
     "gtin", "ean", "upc", "isbn", "stock", "availab",
 ))  # fmt: skip
 OTHER_PAGE = re.compile(r"(?!#|javascript:|mailto:|tel:|$)", re.IGNORECASE)
+HEAD_TAGS = ("description", "og:description", "og:title", "twitter:data1")
+
+
+class Line(NamedTuple):
+    """A short text that means something, such as a stock notice or a button's label."""
+
+    node: int
+    block: int
+    text: str
+    meaning: str
 
 
 class Focus:
-    """Where the product is named, and what stands near that."""
+    """Where a product page names its product, and what stands near that. A card has a `CardFocus`."""
+
+    is_card = False
 
     def __init__(self, nodes: NodeFeatures, name: str, anchor: int) -> None:
         self.page: Page = nodes.page
         self.nodes, self.name, self.anchor = nodes, name, anchor
         self.headline = min(nodes.block_at(anchor), max(len(self.page.blocks) - 1, 0))
+        self.span = range(len(self.page.outline.tags))
+        """The nodes that may be about the product."""
+        self.title_runs = range(0)
         self.known_cards: dict[int, set[int]] = {}
         self.known_features: dict[int, Features] = {}
 
@@ -58,6 +78,32 @@ class Focus:
                 )
             )
         return self.known_features[node].copy()
+
+    @cached_property
+    def prices(self) -> list[Price]:
+        blocks = self.page.blocks[max(self.headline - PRICES_BEFORE, 0) : self.headline + PRICES_AFTER]
+        return find_prices(self.page, blocks[0].start, blocks[-1].stop) if blocks else []
+
+    @cached_property
+    def head(self) -> str:
+        """The page's title and summaries."""
+        declared = self.page.declared
+        return " ".join((declared.title, *(declared.meta.get(name, "")[:300] for name in HEAD_TAGS)))
+
+    def lines(self, read: Callable[[str], str | None], blocks: Iterable[int]) -> Iterator[Line]:
+        """Yield the blocks to which `read` gives a meaning, each with the element that holds the words."""
+        outline = self.page.outline
+        for index in blocks:
+            block = self.page.blocks[index]
+            if meaning := read(block.text):
+                # Of a line's elements, only the one with the words may be hidden, or named for them.
+                runs = range(block.start, block.stop)
+                run = next((run for run in runs if read(outline.runs[run].strip()) == meaning), runs[0])
+                yield Line(outline.run_nodes[run], index, block.text, meaning)
+
+    def is_everywhere(self, node: int) -> bool:
+        """Tell whether a node's text also stands with all the other products."""
+        return False
 
     def node_of(self, block: int) -> int:
         """Return the node that holds a block's first text."""
@@ -146,5 +192,8 @@ class Focus:
 
     @cached_property
     def by_meaning(self) -> dict[str, list[int]]:
-        end = min(self.anchor + NODES_AFTER, len(self.page.outline.tags))
-        return self.nodes.by_meaning(range(max(self.anchor - NODES_BEFORE, 0), end), NAME_STEMS)
+        first, end = (
+            max(self.anchor - NODES_BEFORE, self.span.start),
+            min(self.anchor + NODES_AFTER, self.span.stop),
+        )
+        return self.nodes.by_meaning(range(first, end), NAME_STEMS)

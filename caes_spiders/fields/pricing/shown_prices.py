@@ -1,21 +1,19 @@
-"""The amounts that a product page shows, described once for the price, the former price and the others."""
+"""The amounts that a product page or a card shows, described once for all the kinds of price."""
 
-import re
 from dataclasses import dataclass
 from decimal import Decimal
-from functools import cached_property
 from math import log, log1p
 
 from caes_spiders.fields.candidates import Candidate, Features, flags
-from caes_spiders.fields.product.focus import BACKWARD_COST, Focus
-from caes_spiders.page import Inside, Page
-from caes_spiders.page.money import NEIGHBOUR_RUNS, Price, find_prices
+from caes_spiders.fields.pricing.focus import BACKWARD_COST, Focus
+from caes_spiders.page import Inside
+from caes_spiders.page.money import NEIGHBOUR_RUNS, Price
 from caes_spiders.text.wording import Wording, plain_form
 
 LABELS = Wording("product", ("bid", "price_label", "from", "total"))
-MAX_PRICES, BLOCKS_BEFORE, BLOCKS_AFTER = 24, 80, 400
-STRIKING_RULE = re.compile(r"[^{}]{0,400}\{\s*((?:[\w-]++\.)++)")
-MAX_STRIKING_RULES, RIVAL_REACH = 60, 12
+MAX_PRICES, RIVAL_REACH = 24, 12
+# A reduction seldom takes a price under this share of what it was.
+LEAST_SHARE = Decimal("0.25")
 
 
 @dataclass(eq=False)
@@ -35,7 +33,10 @@ class Shown:
 
     @property
     def is_others(self) -> bool:
-        return "teaser" in self.features or "suggested" in self.features
+        return not self.features.keys().isdisjoint(("teaser", "suggested", "in title"))
+
+    def is_reduction_of(self, higher: "Shown") -> bool:
+        return higher.value * LEAST_SHARE < self.value < higher.value and not self.is_former
 
     def candidate(self, field: str, features: Features) -> Candidate:
         return Candidate(field, self.price.amount, "text", self.features | features, self.node)
@@ -46,9 +47,7 @@ class ShownPrices:
 
     def __init__(self, focus: Focus) -> None:
         self.focus, self.page = focus, focus.page
-        outline = self.page.outline
-        blocks = self.page.blocks[max(focus.headline - BLOCKS_BEFORE, 0) : focus.headline + BLOCKS_AFTER]
-        prices = find_prices(self.page, blocks[0].start, blocks[-1].stop) if blocks else []
+        outline, prices = self.page.outline, focus.prices
         if outline.boxes:
             prices = [one for one in prices if not outline.flags[outline.run_nodes[one.run]] & Inside.HIDDEN]
         nearest = sorted(prices, key=self.distance)[:MAX_PRICES]
@@ -58,6 +57,7 @@ class ShownPrices:
             # Themes keep "Regular price" before a price that nothing replaces.
             if one.is_former and "struck" not in one.features and not self.has_successor(one):
                 one.features["lone former"] = one.features.pop("former")
+                one.features |= flags({"lone and named old": "named old" in one.features})
         self.plain = [one for one in self.all if not (one.is_former or one.price.kind or one.is_others)]
 
     def distance(self, price: Price) -> int:
@@ -67,7 +67,7 @@ class ShownPrices:
     def described(self, price: Price) -> Shown:
         page = self.page
         node, block = page.outline.run_nodes[price.run], page.run_blocks[price.run]
-        text = page.blocks[block].text
+        text = next(line for run, line in reversed(page.lines_of(page.blocks[block])) if run <= price.run)
         features = self.focus.features(node)
         is_struck = price.struck or self.is_styled_struck(node)
         words = f"{price.label} {text}" if len(text) < 60 else price.label
@@ -78,6 +78,7 @@ class ShownPrices:
                 "former": price.old or is_struck,
                 f"kind {price.kind}": price.kind,
                 "gross": price.gross,
+                "in title": price.run in self.focus.title_runs,
                 "no sign": price.sign is None,
                 "round": not price.value % 5,
                 "in prose": len(text) > 60,
@@ -92,11 +93,7 @@ class ShownPrices:
     def is_styled_struck(self, node: int) -> bool:
         outline = self.page.outline
         names = f"{outline.classes[node]} {outline.classes[outline.parents[node]]}"
-        return bool(self.striking_classes) and not self.striking_classes.isdisjoint(names[:400].split())
-
-    @cached_property
-    def striking_classes(self) -> set[str]:
-        return striking_classes(self.page)
+        return not self.focus.nodes.striking_classes.isdisjoint(names[:400].split())
 
     def neighbours(self, shown: Shown) -> list[Shown]:
         """Return the other amounts that stand beside one, nearest first."""
@@ -126,21 +123,3 @@ class ShownPrices:
                 if not shown.is_others and shown.value in (value / 100, value * 1000):
                     return shown.price.amount
         return amount
-
-
-def striking_classes(page: Page) -> set[str]:
-    """Return the classes that the page's own style rules strike through, whatever they are called."""
-    found, place = set(), 0
-    for _ in range(MAX_STRIKING_RULES):
-        if (place := page.html.find("line-through", place + 1)) < 0:
-            break
-        # Read backwards: the declarations, the brace, the class, and what stands before that.
-        before = page.html[max(place - 500, 0) : place][::-1]
-        if (rule := STRIKING_RULE.match(before)) and before[rule.end() :].lstrip()[:1] in (
-            "}",
-            ",",
-            ">",
-            "/",
-        ):
-            found |= {rule[1][::-1][1:]}
-    return found

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from decimal import Decimal
 
 from caes_spiders.fields.candidates import Candidate, Scorer, flags
-from caes_spiders.fields.product.shown_prices import ShownPrices
-from caes_spiders.fields.product.stated import Chosen, Offer, Stated
+from caes_spiders.fields.pricing.shown_prices import ShownPrices
+from caes_spiders.fields.stated import Chosen, Offer, Stated
 from caes_spiders.page.declared import text_at, types_of
 from caes_spiders.page.money import find_prices, stated_amount
 from caes_spiders.text.wording import Wording, plain_form

@@ -3,7 +3,7 @@
 from functools import cached_property, lru_cache
 from urllib.parse import parse_qsl, unquote, urlsplit
 
-from caes_spiders.fields.product.stated.offer import MAX_OFFERS, Offer
+from caes_spiders.fields.stated.offer import MAX_OFFERS, Offer
 from caes_spiders.page import Page
 
 CHOSEN_CONTROLS = "input[type=hidden][name=id], input[name*=variant], input[name*=variation], input[checked]"

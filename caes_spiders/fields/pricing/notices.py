@@ -1,13 +1,12 @@
-"""What a product page shows of its stock: in its text, or in a picture's or a control's label."""
+"""What a product page or a card shows of its stock: in its text, or in a picture's or a control's label."""
 
 import re
 from collections.abc import Iterator
 from math import log1p
-from typing import NamedTuple
 
 from caes_spiders.fields.candidates import Candidate, flags
-from caes_spiders.fields.product.buttons import Button, is_disabled
-from caes_spiders.fields.product.focus import Focus
+from caes_spiders.fields.pricing.buttons import Button, is_disabled
+from caes_spiders.fields.pricing.focus import Focus, Line
 from caes_spiders.page import Inside
 from caes_spiders.text.stock import availability_of, is_promise, opens_with_label, stock_status
 
@@ -17,17 +16,11 @@ PRICE_REACH, CONTROL_REACH = 4, 25
 DOUBTS = (
     "hidden", "named unseen", "around unseen", "named spoken", "around overlay", "around store", "suggested",
     "on a label", "on a buy button", "a promise", "later notice", "at another price", "of one place",
+    "out everywhere",
 )  # fmt: skip
 # A size or a colour is one of several like elements, of which some have no longer a text than this.
 CHOICE_LENGTH, CHOICE_LEVELS, MAX_CHOICES = 8, 3, 12
 AT_A_PLACE = re.compile(r"[a-z] (?:at|near) [A-Z]")
-
-
-class Notice(NamedTuple):
-    node: int
-    block: int
-    text: str
-    status: str | None
 
 
 class Notices:
@@ -37,9 +30,13 @@ class Notices:
         self.buying = {one.block for one in buttons if one.kind == "buy" and one.is_open}
 
     def candidates(self) -> Iterator[Candidate]:
-        by_block: dict[int, Notice] = {}
-        for notice in (*self.in_blocks(), *self.in_named(), *self.in_labels()):
-            if notice.status and not self.focus.is_teaser(notice.node):
+        by_block: dict[int, Line] = {}
+        by_price = (index for place in self.places[:1] for index in range(place, place + CONTROL_REACH))
+        blocks = (
+            index for index in dict.fromkeys((*self.focus.near, *by_price)) if index < len(self.page.blocks)
+        )
+        for notice in (*self.focus.lines(stock_status, blocks), *self.in_elements()):
+            if not self.focus.is_teaser(notice.node):
                 by_block.setdefault(notice.block, notice)
         seen = 0
         for notice in list(by_block.values())[:MAX_NOTICES]:
@@ -49,42 +46,22 @@ class Notices:
             seen += candidate.features.keys().isdisjoint(DOUBTS)
             yield candidate
 
-    def in_blocks(self) -> Iterator[Notice]:
-        page, outline = self.page, self.page.outline
-        blocks = range(len(page.blocks))
-        by_price = (index for place in self.places[:1] for index in blocks[place : place + CONTROL_REACH])
-        for index in dict.fromkeys((*self.focus.near, *by_price)):
-            block = page.blocks[index]
-            if status := stock_status(block.text):
-                # Of a line's elements, only the one with the words may be hidden, or named for them.
-                runs = range(block.start, block.stop)
-                run = next(
-                    (run for run in runs if stock_status(outline.runs[run].strip()) == status), runs[0]
-                )
-                yield Notice(outline.run_nodes[run], index, block.text, status)
-
-    def in_named(self) -> Iterator[Notice]:
-        """Yield the stock lines that stand far from the headline, or within a longer text."""
-        outline = self.page.outline
-        nodes = (
-            node for node in self.focus.named("stock") if 0 < outline.stops[node] - outline.starts[node] < 3
-        )
-        for node in list(nodes)[:MAX_NAMED]:
-            text = self.page.text_of(node)
-            yield Notice(node, self.focus.nodes.block_at(node), text, stock_status(text))
-
-    def in_labels(self) -> Iterator[Notice]:
-        """Yield what the pictures and the `input` buttons after the headline are labelled with."""
-        page, anchor = self.page, self.focus.anchor
-        last = max((*self.places[:1], self.focus.headline)) + CONTROL_REACH
-        end = self.focus.node_of(last) if last < len(page.blocks) else len(page.outline.tags)
+    def in_elements(self) -> Iterator[Line]:
+        """Yield the notices in elements named for stock, and in the labels of pictures and buttons."""
+        page, focus, outline = self.page, self.focus, self.page.outline
+        short = [node for node in focus.named("stock") if 0 < outline.stops[node] - outline.starts[node] < 3]
+        texts = {node: page.text_of(node) for node in short[:MAX_NAMED]}
+        last = max((*self.places[:1], focus.headline)) + CONTROL_REACH
+        end = min(focus.node_of(last), focus.span.stop) if last < len(page.blocks) else focus.span.stop
         for tag, attribute in (("input", "value"), ("img", "alt")):
-            for node in page.within(tag, anchor, end)[:MAX_LABELLED]:
+            for node in page.within(tag, focus.anchor, end)[:MAX_LABELLED]:
                 if tag == "img" or page.attribute(node, "type").lower() in ("submit", "button"):
-                    text = page.attribute(node, attribute)
-                    yield Notice(node, self.focus.nodes.block_at(node), text, stock_status(text))
+                    texts[node] = page.attribute(node, attribute)
+        for node, text in texts.items():
+            if status := stock_status(text):
+                yield Line(node, focus.nodes.block_at(node), text, status)
 
-    def described(self, notice: Notice) -> Candidate:
+    def described(self, notice: Line) -> Candidate:
         page, (node, block, text, status) = self.page, notice
         in_control = (
             page.outline.flags[node] & (Inside.CONTROL | Inside.LINK) or page.outline.tags[node] == "input"
@@ -92,12 +69,18 @@ class Notices:
         around = [page.outline.tags[one] for one in (node, *page.ancestors(node))[:CHOICE_LEVELS]]
         is_gone = availability_of(status) == "OutOfStock"
         features = self.focus.features(node) | {"notice length": log1p(len(text) / 20)}
+        # Themes put "sold out" beside every button or into every price's box, for a style to show.
+        is_spare = self.buying or "around price" in features or "named price" in features
         features |= flags(
             {
                 "by price": any(abs(block - place) <= PRICE_REACH for place in self.places),
                 "on a buy button": "button" in around and block in self.buying and is_gone,
                 "on a disabled control": in_control and is_disabled(page, node),
                 "on a label": "label" in around or self.is_a_choice(node),
+                "out everywhere": is_gone and is_spare and self.focus.is_everywhere(node),
+                "a badge by an open button": self.buying
+                and "named badge" in features
+                and not self.focus.is_card,
                 "a promise": is_promise(text),
                 "after its label": any(
                     opens_with_label(one.text) for one in page.blocks[max(block - 1, 0) : block + 1]
@@ -105,7 +88,7 @@ class Notices:
                 "of one place": is_gone and AT_A_PLACE.search(text),
             }
         )
-        return Candidate("availability", status or "", "notice", features, node)
+        return Candidate("availability", status, "notice", features, node)
 
     def is_a_choice(self, node: int) -> bool:
         """Tell whether a node stands in one of a row of sizes or colours."""

@@ -5,7 +5,7 @@ from collections import defaultdict
 from functools import cache
 
 from caes_spiders.fields.candidates import Candidate, Features, flags
-from caes_spiders.fields.product.focus import Focus
+from caes_spiders.fields.pricing.focus import Focus
 from caes_spiders.page import FURNITURE, Inside
 from caes_spiders.text.data import branching, phrases
 from caes_spiders.text.stems import phrase_stems

@@ -3,8 +3,8 @@
 import re
 from functools import cache
 
-from caes_spiders.page.money.currencies import currency_signs
 from caes_spiders.text.data import branching
+from caes_spiders.text.money.currencies import currency_signs
 
 # White space, and the invisible marks that steer right-to-left text.
 GAP = r"[\s\u061c\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069]*+"

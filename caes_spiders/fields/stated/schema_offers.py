@@ -3,7 +3,7 @@
 import re
 from datetime import UTC, datetime
 
-from caes_spiders.fields.product.stated.offer import (
+from caes_spiders.fields.stated.offer import (
     MAX_OFFERS,
     Offer,
     condition_of,

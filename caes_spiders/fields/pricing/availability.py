@@ -1,24 +1,24 @@
 """Whether the product can be bought: by what the page states, its notices, and its button."""
 
+import re
 from collections.abc import Iterator
 
 from caes_spiders.fields.candidates import Candidate, Decision, Features, Scorer, flags
-from caes_spiders.fields.product.buttons import MAX_INPUTS, Button
-from caes_spiders.fields.product.focus import Focus
-from caes_spiders.fields.product.notices import CONTROL_REACH, DOUBTS, Notices
-from caes_spiders.fields.product.stated import Chosen, Stated, offer_candidates
-from caes_spiders.text.stock import availability_of, stock_count
+from caes_spiders.fields.pricing.buttons import MAX_INPUTS, Button
+from caes_spiders.fields.pricing.focus import Focus
+from caes_spiders.fields.pricing.notices import CONTROL_REACH, DOUBTS, Notices
+from caes_spiders.fields.stated import Chosen, Stated, offer_candidates
+from caes_spiders.fields.stated.offer import status_of
+from caes_spiders.text.stock import availability_of
 
 MAX_DATA, CLASS_LEVELS = 6, 12
 KINDS = ("buy", "notify")
 STOCK_LINE = frozenset({"named stock", "after its label"})
 PLAIN_STATUSES = ("InStock", "OutOfStock")
-CLASS_STATUSES = {
-    "instock": "InStock",
-    "onbackorder": "BackOrder",
-    "outofstock": "OutOfStock",
-    "soldout": "OutOfStock",
-}
+STATE_CLASS = re.compile(
+    r"(?:^|\s|--|(?<![\w-])(?:product|is)[-_]?)(in[-_]?stock|onbackorder|out[-_]?of[-_]?stock|sold[-_]?out)(?!\S)",
+    re.IGNORECASE,
+)
 
 
 class Stock:
@@ -52,13 +52,6 @@ class Stock:
         finer = (statuses[one] for one in agreeing if statuses[one] not in PLAIN_STATUSES)
         return availability, next(finer, availability.value)
 
-    def counts(self) -> Iterator[Candidate]:
-        """Yield the number in each notice such as "Only 3 left"."""
-        for notice in filter(is_plain, self.notices):
-            block = self.page.blocks[self.focus.nodes.block_at(notice.node or 0)]
-            if count := stock_count(block.text):
-                yield Candidate("quantity", count, "text", notice.features, notice.node)
-
     def case_against(self, candidates: list[Candidate]) -> Features:
         """Describe all that the page plainly shows, for the candidates that say it is sold out."""
         sure = [one for one in candidates if is_plain(one)]
@@ -77,13 +70,14 @@ class Stock:
             (self.price is None or "by price" in one.features) and "in a row" not in one.features
             for one in notices
         )
-        # So looks a page whose script has yet to fill in the price and open the button.
+        # No price and a disabled button: a script has probably not run yet, so this is not sold out.
         is_unfilled = self.price is None and plain == {"button out"} and ("button out", "notify") not in kinds
         return flags(
             {
                 "out before the page is filled": is_unfilled,
                 "out with a button": has_button and not is_undenied,
                 "out with no price": self.price is None,
+                "out only in doubt": not any(source.endswith(" out") for source in plain),
                 "out in a notice": notices,
                 "out in the stock line": any(not STOCK_LINE.isdisjoint(one.features) for one in notices),
                 "out against a notice": "notice in" in plain,
@@ -108,12 +102,13 @@ class Stock:
         )
 
     def in_classes(self) -> Iterator[Candidate]:
-        """Yield what the classes around the headline say, such as WooCommerce's `outofstock`."""
-        page, anchor = self.page, self.focus.anchor
-        for node in (anchor, *page.ancestors(anchor))[:CLASS_LEVELS]:
-            for name in page.outline.classes[node][:1000].lower().replace("-", "").replace("_", "").split():
-                if status := CLASS_STATUSES.get(name.removeprefix("product").removeprefix("is")):
-                    yield Candidate("availability", status, "class", node=node)
+        """Yield what a class around the name or the price says, such as `price--sold-out`."""
+        page, focus = self.page, self.focus
+        starts = (focus.anchor, *map(focus.node_of, self.places[:1]))
+        around = (node for start in starts for node in (start, *page.ancestors(start))[:CLASS_LEVELS])
+        for node in filter(focus.span.__contains__, dict.fromkeys(around)):
+            for state in STATE_CLASS.finditer(page.outline.classes[node][:1000]):
+                yield Candidate("availability", status_of(state[1]) or "", "class", node=node)
 
     def of_button(self, button: Button) -> Candidate:
         features = self.focus.features(button.node) | {f"{button.kind} button": 1.0}
@@ -123,7 +118,7 @@ class Stock:
 
     def other_control(self) -> Iterator[Candidate]:
         """Yield a weak sign of stock: a price, with some control after it whose words are not known."""
-        if self.price is None:
+        if self.price is None or self.focus.is_card:
             return
         page, first = self.page, self.places[0] if self.places else self.focus.headline
         blocks = page.blocks[first : first + CONTROL_REACH]

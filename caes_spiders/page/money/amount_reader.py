@@ -6,13 +6,14 @@ from decimal import Decimal
 from functools import cached_property
 from typing import NamedTuple
 
-from caes_spiders.page.money.amounts import NUMBER, amount_of
 from caes_spiders.page.money.cents import find_cents, is_raised
-from caes_spiders.page.money.currencies import currency_code, currency_signs, decimals_of, local_currencies
-from caes_spiders.page.money.names import is_named_price
-from caes_spiders.page.money.signs import sign_after, sign_before
-from caes_spiders.page.money.text import JoinedRuns
+from caes_spiders.page.money.country import local_currencies
+from caes_spiders.page.money.element_names import is_named_price
+from caes_spiders.page.money.joined_runs import JoinedRuns
 from caes_spiders.page.tags import Inside
+from caes_spiders.text.money.amounts import NUMBER, amount_of
+from caes_spiders.text.money.currencies import currency_code, currency_signs, decimals_of
+from caes_spiders.text.money.signs import sign_after, sign_before
 
 NEXT_NUMBER, OPENS_TEXT = re.compile(r"\s*+\d"), re.compile(r" *+\w")
 JOINED_CENTS = re.compile(r"\d\d(?!\d)")
