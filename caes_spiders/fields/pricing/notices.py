@@ -14,9 +14,9 @@ MAX_NOTICES, MAX_NAMED, MAX_LABELLED = 8, 6, 30
 # A notice or a control is by the price within this many blocks of it.
 PRICE_REACH, CONTROL_REACH = 4, 25
 DOUBTS = (
-    "hidden", "named unseen", "around unseen", "named spoken", "around overlay", "around store", "suggested",
-    "on a label", "on a buy button", "a promise", "later notice", "at another price", "of one place",
-    "out everywhere",
+    "hidden", "named unseen", "around unseen", "named spoken", "named overlay", "around overlay",
+    "around store", "suggested", "on a label", "on a buy button", "a promise", "later notice",
+    "at another price", "of one place", "out everywhere",
 )  # fmt: skip
 # A size or a colour is one of several like elements, of which some have no longer a text than this.
 CHOICE_LENGTH, CHOICE_LEVELS, MAX_CHOICES = 8, 3, 12

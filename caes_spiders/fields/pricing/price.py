@@ -54,6 +54,7 @@ def shown_candidates(prices: ShownPrices, buttons: list[int]) -> Iterator[Candid
                 "under neighbour": any(shown.is_reduction_of(one) for one in beside[:1]),
                 "before a lower one in a card": prices.focus.is_card
                 and any(one.is_reduction_of(shown) for one in following),
+                "a card's only amount": prices.focus.is_card and shown.price.kind and len(prices.all) == 1,
                 "far under another": any(shown.value < LEAST_SHARE * value for value in values[:3]),
                 f"lone {shown.price.kind}": shown.price.kind and not prices.is_rivalled(shown),
             }
