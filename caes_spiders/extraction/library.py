@@ -22,12 +22,14 @@ def extract(
     extractors: Sequence[str] | None = None,
     *,
     profile: Profile | None = None,
+    schema: object = None,
 ) -> Result:
     """Analyse one page, PDF or text file, given as text, bytes or a Scrapy response.
 
-    With `extractors=None`, the page's type chooses them.
+    With `extractors=None`, the page's type chooses them. A JSON Schema or a pydantic model as `schema`
+    says what `data` is to hold.
     """
-    profile = profile or Profile()
+    profile = (profile or Profile()).asking_for(schema=schema)
     return analyse(page_from(html, url), query, check_extractors(extractors, profile), profile)
 
 
@@ -37,13 +39,15 @@ def extract_site(
     extractors: Sequence[str] | None = None,
     *,
     profile: Profile | None = None,
+    schema: object = None,
 ) -> list[Result]:
     """Analyse (html, url) pairs together, learning each site's templates. Results keep the order."""
-    profile = profile or Profile()
+    profile = (profile or Profile()).asking_for(schema=schema)
     names = check_extractors(extractors, profile)
-    sources = [(html_of(html, url), url) for html, url in pages]
+    sources = list(pages)
     if any(isinstance(source, str | bytes) for source in sources):
         raise CaesError("extract_site() takes a pair (html, url) for each page.")
+    sources = [(html if isinstance(html, str) else html_of(html, url), url) for html, url in sources]
     # Each page is parsed twice, as a tree takes many times the memory of its source.
     sketches = [sketch_of(page_from(html, url)) for html, url in sources]
     results = {}
@@ -52,7 +56,7 @@ def extract_site(
         for _, sketch in entries:
             templates.learn(sketch)
         for index, sketch in entries:
-            page = Page(*sources[index])
+            page = page_from(*sources[index])
             results[index] = analyse(page, query, names, profile, templates.match(page, sketch))
     return [results[index] for index in range(len(sources))]
 

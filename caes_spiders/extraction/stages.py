@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from caes_spiders import fields
-from caes_spiders.classify.choice import choose_extractors, rank_extractors
+from caes_spiders.classify.choice import OFFER_TYPES, choose_extractors, rank_extractors
 from caes_spiders.classify.structure import count_structure, find_layout
 from caes_spiders.classify.view import Categories, Reading, Structure, View
 from caes_spiders.content.headline import find_headline
@@ -30,6 +30,14 @@ from caes_spiders.schema.result import Result
 from caes_spiders.scoring.model_files import ModelError
 
 logger = logging.getLogger(__name__)
+
+FIRST: dict[str, Step] = {
+    "thing": lambda view, result: replace(result, thing=fields.things.find_thing(view, result))
+}
+LAST: dict[str, Step] = {
+    "markup": lambda view, result: replace(result, markup=fields.markup.find_markup(view.page)),
+    "data": lambda view, result: replace(result, data=fields.asked.find_data(view, result)),
+}
 
 
 @dataclass(frozen=True)
@@ -100,9 +108,10 @@ def evident_type(reading: Reading) -> str | None:
 def run_extractors(view: View, result: Result, names: Sequence[str] | None = None) -> Extraction:
     """Return the result so far with what the named extractors find, or those that the category chooses.
 
-    The order is fixed: the built-in extractors, those for every page, then the user's own.
+    The order is fixed: `thing`, the built-in extractors, those for every page, then the user's own.
     """
     profile, types = view.profile, view.categories.page_types
+    is_chosen = names is None
     if names is None:
         names = choose_extractors([*EXTRACTORS, *profile.extractors], types, profile)
         names = [name for name in names if name != "differential" or view.template]
@@ -112,13 +121,19 @@ def run_extractors(view: View, result: Result, names: Sequence[str] | None = Non
             and view.categories.page_type != "product_list"
         ):
             names.append("attributes")  # A data sheet has no type of its own.
-    steps = [
+        if fields.contacts.is_contact_page(view):
+            names.append("contacts")
+    steps = list(FIRST.items())
+    steps += [
         (name, step) for name, step in EXTRACTORS.items() if name in names and name not in profile.extractors
     ]
-    steps += ON_EVERY_PAGE.items()
+    steps += (ON_EVERY_PAGE | LAST).items()
     steps += [(name, own_step(name, own)) for name, own in profile.extractors.items() if name in names]
     crashed = []
     for name, step in steps:
+        # A salary or a house's price is no offer, and nor are those of the similar ones beside it.
+        if is_chosen and result.thing and name in OFFER_TYPES:
+            continue
         try:
             result = step(view, result)
         except ModelError:

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from caes_spiders.fields import differential as differential
     from caes_spiders.fields import entities as entities
     from caes_spiders.fields import markdown as markdown
+    from caes_spiders.fields import markup as markup
     from caes_spiders.fields import media as media
     from caes_spiders.fields import next_page as next_page
     from caes_spiders.fields import posts as posts
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
     from caes_spiders.fields import review as review
     from caes_spiders.fields import summary as summary
     from caes_spiders.fields import tables as tables
+    from caes_spiders.fields import things as things
 else:
 
     def __getattr__(name):

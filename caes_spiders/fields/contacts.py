@@ -1,17 +1,19 @@
 """E-mail addresses and valid phone numbers, from all of the page: they mostly stand in its footer."""
 
 import re
-from urllib.parse import unquote
+from urllib.parse import unquote, urlsplit
 
 from babel.core import get_global
 
 from caes_spiders.classify.view import View
+from caes_spiders.text.data import phrases
+from caes_spiders.text.letters import words_in
 
 EMAIL = re.compile(r"(?<![\w.+-])[\w.+-]{1,64}@(?:[\w-]{1,63}\.){1,5}[^\W\d_]{2,24}\b")
 FILE_NAME = re.compile(r"\.(?:png|jpe?g|gif|webp|svg)$")
 # The phone library reads some thousands of characters in a millisecond, so only lines with digits go to it.
 MANY_DIGITS = re.compile(r"(?:\d[ ()./-]{0,3}){7}")
-MAX_TEXT_LENGTH = 50_000
+MAX_TEXT_LENGTH, MAX_NAME_LENGTH = 50_000, 60
 
 
 def find_contacts(view: View) -> list[str]:
@@ -23,6 +25,14 @@ def find_contacts(view: View) -> list[str]:
     phones = phones_in(" ; ".join(filter(MANY_DIGITS.search, lines))[:MAX_TEXT_LENGTH], view)
     emails = emails_in("\n".join(line for line in lines if "@" in line))
     return list(dict.fromkeys([*emails, *phones.values()]))
+
+
+def is_contact_page(view: View) -> bool:
+    """Tell a contact page or an imprint by its headline, the end of its URL or its markup."""
+    path = urlsplit(view.page.address or "").path.rstrip("/").rpartition("/")[2].partition(".")[0]
+    names = (" ".join(words_in(name[:MAX_NAME_LENGTH])) for name in (view.title or "", unquote(path)))
+    is_named = any(name in phrases("contacts", "pages") for name in names)
+    return is_named or "ContactPage" in view.page.declared.items_by_type
 
 
 def emails_in(text: str) -> list[str]:

@@ -8,6 +8,7 @@ from typing import Any
 from caes_spiders.schema.errors import CaesError
 from caes_spiders.schema.folders import data_folder
 from caes_spiders.schema.taught import Gazetteer, TaughtField, checked_name
+from caes_spiders.schema.wanted import Wanted, read_schema
 
 NOISE_METHODS = ("model", "links")
 
@@ -36,6 +37,8 @@ class Profile:
     """What `caes train` learned, in place of `corrections.npz` among the models. Empty for nothing."""
     fields: Sequence[str | TaughtField] = ()
     """Fields for `extras`: names to look for on any site, and what `learn_fields` has learned."""
+    schema: Wanted | None = None
+    """What `data` holds. It may be given as a JSON Schema or a pydantic model."""
     terms: Mapping[str, Sequence[str]] = field(default_factory=dict)
     """The dictionary: each concept's other terms, in lower case. They are synonyms of fields and aliases."""
     gazetteer: Gazetteer = field(default_factory=dict, repr=False)
@@ -53,7 +56,9 @@ class Profile:
         asked = [self.fields] if isinstance(self.fields, str) else self.fields
         checked = tuple(one if isinstance(one, TaughtField) else checked_name(one) for one in asked)
         object.__setattr__(self, "fields", checked)
+        object.__setattr__(self, "schema", None if self.schema is None else read_schema(self.schema))
 
-    def asking_for(self, names: Sequence[str]) -> "Profile":
-        """Return the profile with these fields too, which come first."""
-        return replace(self, fields=[*names, *self.fields])
+    def asking_for(self, names: Sequence[str] = (), schema: object = None) -> "Profile":
+        """Return the profile with these fields too, which come first, and with a schema."""
+        wanted = self.schema if schema is None else read_schema(schema)
+        return replace(self, fields=[*names, *self.fields], schema=wanted)

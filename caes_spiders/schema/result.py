@@ -187,3 +187,6 @@ class Result:
     posts: list[Post] = field(default_factory=list)
     entities: list[Entity] = field(default_factory=list)
     tables: list[Table] = field(default_factory=list)
+    thing: dict[str, Any] | None = None
+    data: dict[str, Any] | None = None
+    markup: list[dict[str, Any]] = field(default_factory=list)

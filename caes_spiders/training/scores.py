@@ -32,6 +32,17 @@ def records_f1(texts: Sequence[str], rows: Sequence[Sequence[str]]) -> float:
     return f1(len(one_to_one(pairs)), len(texts), len(rows))
 
 
+def lines_f1(lines: Sequence[str], wanted: Sequence[str]) -> float:
+    """Return the F1 of matches, one to one, between lines that have most of their words in common."""
+    bags = list(map(words, wanted))
+    scores = (
+        (words_f1(given, bag), a, b)
+        for a, given in enumerate(map(words, lines))
+        for b, bag in enumerate(bags)
+    )
+    return f1(len(one_to_one([pair for pair in scores if pair[0] >= LIKE_TITLES])), len(lines), len(wanted))
+
+
 def card_matches(
     records: Sequence[tuple[str | None, str | None]], rows: Sequence[Mapping[str, str | None]]
 ) -> dict[int, int]:

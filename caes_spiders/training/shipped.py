@@ -18,6 +18,7 @@ TRAINERS = (
     "next_page",
     "breadcrumbs",
     "taught",
+    "named",
     "matching",
 )
 

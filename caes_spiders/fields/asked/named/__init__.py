@@ -1,40 +1,125 @@
-"""A field by its name alone, on any site: from labels, attributes, names of elements and embedded data."""
+"""A field by its name and description alone, on any site.
 
-from caes_spiders.classify.view import View
-from caes_spiders.fields.asked.declared import DATA, MARKUP
-from caes_spiders.fields.asked.named.labels import labelled_values
-from caes_spiders.fields.asked.named.sources import (
-    FIELD,
-    declared_values,
-    element_values,
-    extracted_values,
-)
-from caes_spiders.fields.asked.named.terms import HINT, NAME, SYNONYM, terms_for
-from caes_spiders.fields.candidates import Scorer
-from caes_spiders.schema.result import Result
+`terms` works out what the page may call it. Labels, named elements, markup, the other extractors and the
+shapes of values each propose candidates, `values` reads them as the wanted type, and one scorer chooses.
+"""
 
-# No pages are labelled for every name that one may ask for, so these weights are stated, not fitted.
-# A value is taken where its weights add up to more than zero.
-WEIGHTS = {
-    NAME: 2, SYNONYM: 1, HINT: 0,
-    "product": 4, "byline": 0, "pattern": 6, "attribute": 2, "text": 0,
-    "template": 0.5, "label": 0, "element": 0, "meta": -0.5,
-    MARKUP: 0, DATA: -0.5,
-    "colon": 3, "beside": 1, "own element": 1, "linked time": 1.5, "linked": -1, "with colon": 0.5,
-    "content": 1, "late": -0.75, "narrowed": -7, "in a sentence": -2.5, "in furniture": -3, "in link": -2,
-    "hidden": -1, "one of several": -5, "wrapped": -0.5, "time": 1,
-}  # fmt: skip
-SCORER = Scorer({FIELD: WEIGHTS})
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from caes_spiders.fields.asked.named import lists
+from caes_spiders.fields.asked.named.elements import element_values
+from caes_spiders.fields.asked.named.extracted import Named, extracted_values
+from caes_spiders.fields.asked.named.labels import FIELD, labelled_values
+from caes_spiders.fields.asked.named.scope import Scope
+from caes_spiders.fields.asked.named.shapes import shaped_values
+from caes_spiders.fields.asked.named.stated import Statements
+from caes_spiders.fields.asked.named.terms import NUMBERS, Terms
+from caes_spiders.fields.asked.named.values import read_value
+from caes_spiders.fields.asked.named.words import shape_pattern
+from caes_spiders.fields.candidates import Candidate, Features, flags, load_scorer
+from caes_spiders.schema.wanted import Wanted
+
+MODEL = "named"
+STATED = ("markup", "data", "meta", "product", "record")
+# Rivals cost a value this much of its score.
+SURE_BESIDE_RIVALS = -2
+PLACE = ("content", "below headline", "above headline")
+LONG_NUMBER, LONG_TEXT = 40, 100
+HAS_DIGIT = re.compile(r"\d")
 
 
-def find_named(view: View, result: Result, name: str) -> str | None:
-    terms = terms_for(name, view.profile.terms)
-    labelled = list(labelled_values(view, terms, FIELD))
-    # A pattern for weights in running text takes a "shipping weight" too.
-    narrowed = {one.value for one in labelled if "narrowed" in one.features}
-    extracted = (
-        one for one in extracted_values(result, terms) if one.source != "text" or one.value not in narrowed
-    )
-    return SCORER.value(
-        FIELD, [*labelled, *extracted, *element_values(view.page, terms), *declared_values(view.page, terms)]
-    )
+@dataclass(frozen=True)
+class Sources:
+    """Where the fields of one subject are looked for: a page's own, or those of one item of a list."""
+
+    statements: Statements
+    scope: Scope | None = None
+    named: Sequence[Named] = ()
+    """What the other extractors have found."""
+    named_lists: Mapping[str, list[str]] | None = None
+
+    def best_value(self, wanted: Wanted, terms: Terms) -> Any:
+        found = self.value_candidates(wanted, terms)
+        chosen = load_scorer(MODEL, self.statements.view.profile.models).choose(FIELD, list(found))
+        return found[chosen] if chosen else None
+
+    def sure_values(self, wanted: Wanted, terms: Terms) -> list[Any]:
+        """Return each value that would be chosen if it had no rivals, as a page has several phone numbers."""
+        found = self.value_candidates(wanted, terms)
+        scores = load_scorer(MODEL, self.statements.view.profile.models).scores(FIELD, list(found))
+        sure = [
+            value for value, score in zip(found.values(), scores, strict=True) if score > SURE_BESIDE_RIVALS
+        ]
+        return list(dict.fromkeys(sure))
+
+    def best_list(self, terms: Terms) -> list[lists.Item]:
+        found = self.list_candidates(terms)
+        chosen = load_scorer(MODEL, self.statements.view.profile.models).choose(lists.FIELD, list(found))
+        return found[chosen] if chosen else []
+
+    def list_candidates(self, terms: Terms) -> lists.Lists:
+        stated = [(entry.source, entry.features, lines) for entry, lines in self.statements.lists(terms)]
+        stated += [
+            ("result", {}, lines) for name, lines in (self.named_lists or {}).items() if terms.kind_of(name)
+        ]
+        return lists.list_candidates(self.scope, terms, stated)
+
+    def value_candidates(self, wanted: Wanted, terms: Terms) -> dict[Candidate, Any]:
+        """Return the candidates whose words are a value of the wanted type, each with that value."""
+        found, view = {}, self.statements.view
+        for one in self.texts(wanted, terms):
+            value = read_value(one.value, wanted, terms, view, is_stated=one.source in STATED)
+            if value is not None:
+                features = one.features | self.text_features(one, wanted, terms)
+                found[replace(one, value=str(value), features=features)] = value
+        return found
+
+    def texts(self, wanted: Wanted, terms: Terms) -> Iterator[Candidate]:
+        yield from self.statements.values(terms)
+        shown: list[Candidate] = []
+        # What a page shows without naming an owner is its subject's: its price is not its author's.
+        if self.scope and not (terms.owner and terms.concept.broad):
+            shown += labelled_values(self.scope, terms, counts=is_count(wanted, terms))
+            shown += element_values(self.scope, terms)
+            # The product's own extractor has judged the page's prices, and may have found none.
+            if terms.concept.key != "price" or not any(source == "product" for source, _, _ in self.named):
+                shown += shaped_values(self.scope, wanted, terms)
+        yield from shown
+        # A pattern for weights in running text takes a "shipping weight" too.
+        narrowed = {one.value for one in shown if "narrowed" in one.features}
+        yield from (
+            one
+            for one in extracted_values(self.named, terms)
+            if one.source != "text" or one.value not in narrowed
+        )
+
+    def text_features(self, candidate: Candidate, wanted: Wanted, terms: Terms) -> Features:
+        """Describe how well a candidate's words suit the field, and what its place means for its source."""
+        text, source, concept = candidate.value, candidate.source, terms.concept
+        is_numeric = wanted.type in NUMBERS or concept.reads or concept.counted is not None
+        has_shape = not concept.form or source in STATED or shape_pattern(concept.form).search(text)
+        is_on_sale = any(name == "availability" for _, name, _ in self.named)
+        placed = {
+            f"{source} {name}": candidate.features[name] for name in PLACE if name in candidate.features
+        }
+        return placed | flags({
+            "no digit": is_numeric and not terms.part and source != "count" and not HAS_DIGIT.search(text),
+            "no letter": concept.entity and not any(map(str.isalpha, text)),
+            "not its form": not has_shape,
+            "wordy number": is_numeric and len(text) > LONG_NUMBER,
+            "wordy": not is_numeric and not concept.long and not concept.broad and len(text) > LONG_TEXT,
+            "short text": concept.long and len(text) < LONG_NUMBER,
+            f"long {source}": concept.long,
+            f"usual {source}": concept.broad or concept.key in ("author", "tags"),
+            "shape on sale": source == "shape" and is_on_sale and not concept.broad,
+        })  # fmt: skip
+
+
+def is_count(wanted: Wanted, terms: Terms) -> bool:
+    concept = terms.concept
+    if wanted.type in NUMBERS:
+        return concept.reads is None
+    return concept.counted is not None or (not concept.key and wanted.name.endswith("s"))

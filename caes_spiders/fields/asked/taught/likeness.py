@@ -6,12 +6,14 @@ from itertools import takewhile
 from math import log, log1p
 from operator import eq
 
-from caes_spiders.fields.asked.named.terms import known_labels, terms_for
+from caes_spiders.fields.asked.named.terms import terms_for
+from caes_spiders.fields.asked.named.words import known_labels
 from caes_spiders.fields.asked.taught.cuts import Taken, shape_of
 from caes_spiders.fields.asked.taught.spans import Spans, key_of
 from caes_spiders.fields.candidates import Features, flags
 from caes_spiders.page import FURNITURE, Inside
 from caes_spiders.schema.taught import Place, Surroundings
+from caes_spiders.schema.wanted import Wanted
 
 LABELLED = re.compile(r"[^\W\d][^:：]{1,24}(?:: |：|:$)")
 COMPARED_FLAGS = {
@@ -129,12 +131,12 @@ def value_features(place: Place, value: str, spans: Spans) -> Features:
 
 def example_features(name: str, place: Place) -> Features:
     """Describe a place by itself. Of several that had the value, some are likelier to be the field's own."""
-    here, words, terms = place.surroundings, key_of(name), terms_for(name, {})
+    here, words, terms = place.surroundings, key_of(name), terms_for(Wanted(name))
     is_named = words in here.label or words in key_of(" ".join(here.names[:2])) or terms.kind_of(here.label)
     return flags({
         "example labelled": here.is_labelled,
         "example named": is_named,
-        "example of another field": not is_named and {words, here.label} <= known_labels(),
+        "example of another field": not is_named and {words, here.label} <= known_labels().keys(),
         "example cut": place.cut.trail and not place.cut.one_run and any(map(str.isalnum, place.cut.trail)),
         "example in a crowd": here.twins > 1 and not here.is_labelled,
         "example in h1": here.flags & Inside.H1,

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from caes_spiders.classify.view import Reading
 from caes_spiders.content.templates.sketch import tree_shape
 from caes_spiders.fields.asked.declared import DATA, Stated, marked_values, script_values
 from caes_spiders.fields.asked.taught.cuts import Taken, take
@@ -21,6 +22,7 @@ from caes_spiders.fields.asked.taught.surroundings import surroundings_of
 from caes_spiders.fields.candidates import Candidate, Scorer, flags
 from caes_spiders.page import Page
 from caes_spiders.schema.taught import Place, TaughtField
+from caes_spiders.text.urls import site_of
 
 MODEL, SCORED_AS = "taught", "field"
 SHOWN, DECLARED = "shown", "declared"
@@ -35,6 +37,13 @@ class Found(NamedTuple):
     candidate: Candidate
     place: Place
     span: Span | None
+
+
+def examples_for(reading: Reading) -> list[TaughtField]:
+    """Return the examples from the page's site. An example or a page with no URL may be of any site."""
+    examples = [field for field in reading.profile.fields if not isinstance(field, str)]
+    site = site_of(reading.page.address) if examples else None
+    return [example for example in examples if site is None or example.site in (None, site)]
 
 
 def template_of(page: Page) -> tuple[int, ...]:

@@ -1,0 +1,287 @@
+"""`data`: the answer to a JSON Schema or a pydantic model."""
+
+import json
+from datetime import date
+from decimal import Decimal
+from enum import Enum
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from pydantic import BaseModel, Field
+
+from caes_spiders import Profile, extract, extract_site, learn_fields
+from tests.support import pages
+
+URL = "https://tarn.example/a/b"
+TEXT, NUMBER, WHOLE, TRUTH = ({"type": name} for name in ("string", "number", "integer", "boolean"))
+DAY, TEXTS = TEXT | {"format": "date"}, {"type": "array", "items": TEXT}
+
+
+def page(main):
+    return pages.article("Low Tide").replace("</h1>", f"</h1>{main}")
+
+
+def record(**properties):
+    return {"type": "object", "properties": properties}
+
+
+def rows(**properties):
+    return {"type": "array", "items": record(**properties)}
+
+
+def data(html, **properties):
+    return extract(html, URL, schema=record(**properties)).data
+
+
+def markup(**properties):
+    return f'<script type="application/ld+json">{json.dumps(properties)}</script>'
+
+
+@pytest.mark.parametrize(
+    ("name", "schema", "html", "value"),
+    [
+        ("title", TEXT, "", "Low Tide"),
+        ("director", TEXT, "<p>Directed by Ana Ruiz</p>", "Ana Ruiz"),
+        ("director", TEXT, "<p>Regie: Ana Ruiz</p>", "Ana Ruiz"),
+        ("Regisseur", TEXT, "<p>Director: Ana Ruiz</p>", "Ana Ruiz"),
+        ("x1", TEXT | {"title": "Director"}, "<p>Director: Ana Ruiz</p>", "Ana Ruiz"),
+        ("who", TEXT | {"description": "The director of the film."}, "<p>Réalisation : Ana Ruiz</p>", "Ana Ruiz"),
+        ("n", WHOLE | {"description": "How many people the dish serves"}, "<p>Portionen: 6</p>", 6),
+        ("hull_material", TEXT, "<table><tr><th>Hull material</th><td>Oak</td></tr></table>", "Oak"),
+        ("engine_type", TEXT, "<p>Engine: 2.0 diesel</p>", "2.0 diesel"),
+        ("engine", TEXT, "<p>Engine type: 2.0 diesel</p>", "2.0 diesel"),
+        ("numberOfBedrooms", WHOLE, "<p>3 beds · 2 baths</p>", 3),
+        ("bathrooms", WHOLE, "<div><span>Beds</span><span>3</span></div><div><span>Baths</span><span>2</span></div>", 2),
+        ("bathrooms", WHOLE, '<p><img alt="Bedrooms" src="/b.svg"> 3 <img alt="Bathrooms" src="/c.svg"> 2</p>', 2),
+        ("bedrooms", WHOLE, "<p>Three bedrooms</p>", 3),
+        ("berths", WHOLE, "<ul><li>6 berths</li><li>2 cabins</li></ul>", 6),
+        ("mileage", WHOLE, "<p>Kilometerstand: 84.500 km</p>", 84500),
+        ("weight_kg", NUMBER, "<p>Weight: 1,250 g</p>", 1.25),
+        ("price_usd", NUMBER, "<p>Price: €12</p>", None),
+        ("runtime_minutes", WHOLE, "<p>Running time: 1h 34m</p>", 94),
+        ("rating", NUMBER, "<p>Rating: 7.9/10</p>", 7.9),
+        ("rating", NUMBER | {"maximum": 5}, "<p>Rating: 7.9/10</p>", None),
+        ("floors", WHOLE, "<p>Floors: 2.5</p>", None),
+        ("year", WHOLE, "<p>Year: 1998</p>", 1998),
+        ("deadline", DAY, "<p>Closing date: 4th March 2026</p>", "2026-03-04"),
+        ("deadline", DAY, "<p>Closing date: soon</p>", None),
+        ("furnished", TRUTH, "<p>Furnished: No</p>", False),
+        ("parking", TRUTH, "<ul><li>Garden</li><li>Parking</li></ul>", True),
+        ("has_parking", TRUTH, "<ul><li>Garden</li><li>No parking</li></ul>", False),
+        ("parking", TRUTH, "", None),
+        ("transmission", {"enum": ["Manual", "Automatic"]}, "<p>Getriebe: Automatik</p>", "Automatic"),
+        ("mode", {"enum": ["remote", "on_site", "hybrid"]}, "<p>Leeds · On-site</p>", "on_site"),
+        ("fuel", {"enum": ["petrol", "diesel"]}, "<p>Fuel: electric</p>", None),
+        ("code", TEXT | {"pattern": "^[A-Z]{2}-"}, "<p>Code: 12345</p>", None),
+        ("website", TEXT | {"format": "uri"}, "<p>Website: www.weir.example</p>", "https://www.weir.example"),
+        ("genres", TEXTS, "<p>Genre: Drama, Comedy</p>", ["Drama", "Comedy"]),
+        ("cast", TEXTS, "<h2>Cast</h2><ul><li>Ann Lee</li><li>Bo Chan</li></ul><h2>Crew</h2><ul><li>Cy Roy</li></ul>", ["Ann Lee", "Bo Chan"]),
+        ("awards", TEXTS | {"maxItems": 1}, "<h2>Awards</h2><ul><li>Best film</li><li>Best score</li></ul>", ["Best film"]),
+        ("cast", TEXTS, markup(**{"@type": "Movie"}, actor=[{"name": "Ann Lee"}, {"name": "Bo Chan"}]), ["Ann Lee", "Bo Chan"]),
+        ("cast", TEXTS, "", None),
+        ("salary", NUMBER, "<p>The bridge will cost £40,000.</p>", None),
+        ("battery_weight", TEXT | {"description": "The weight of the battery"}, "<p>Weight: 2 kg</p>", None),
+        ("deck", TEXT, '<script>window.state = {"listing": {"deck": "Teak"}}</script>', "Teak"),
+    ],
+)  # fmt: skip
+def test_a_value_has_its_type_and_comes_from_the_page(name, schema, html, value):
+    found = data(page(html), **{name: schema})[name]
+    assert (found, type(found)) == (value, type(value))
+
+
+def test_nested_objects_take_their_parts_from_their_owner():
+    author = {"@type": "Person", "name": "Ann Lee", "url": "https://tarn.example/ann"}
+    html = page(
+        "<p>Salary: €3,000 – €3,500 a month</p>"
+        + markup(**{"@type": "Article"}, headline="Low Tide", author=author)
+    )
+    assert data(
+        html,
+        author=record(name=TEXT, url=TEXT),
+        salary=record(min=WHOLE, max=WHOLE, currency=TEXT, period=TEXT),
+        seller=record(name=TEXT, url=TEXT, rating=NUMBER),
+    ) == {
+        "author": {"name": "Ann Lee", "url": "https://tarn.example/ann"},
+        "salary": {"min": 3000, "max": 3500, "currency": "EUR", "period": "month"},
+        "seller": None,
+    }
+
+
+def test_a_product_s_own_fields_answer_by_any_name():
+    html = pages.product(sku="K2", brand="Orla", specs={"Capacity": "1.7 l"})
+    asked = {
+        "product_name": TEXT,
+        "cost": NUMBER,
+        "currency": TEXT,
+        "in_stock": TRUTH,
+        "Marke": TEXT,
+        "capacity": NUMBER,
+    }
+    found = data(
+        html, **asked, salary=NUMBER, shipping=record(price=NUMBER), reviews=rows(author=TEXT, text=TEXT)
+    )
+    assert list(found.values()) == ["Orla Kettle K2", 39.9, "EUR", True, "Orla", 1.7, None, None, None]
+
+
+def test_a_list_of_objects_reads_the_records_and_what_each_shows():
+    html = pages.product_list([1, 2, 3]).replace("<button>", "<p>Power: 2200 W</p><button>", 2)
+    found = data(html, products=rows(name=TEXT, price=NUMBER, url=TEXT, power=WHOLE))["products"]
+    assert found == [
+        {
+            "name": f"Orla Kettle K{n}",
+            "price": 10 * n + 9.9,
+            "url": f"https://tarn.example/p/{n}",
+            "power": power,
+        }
+        for n, power in ((1, 2200), (2, 2200), (3, None))
+    ]
+
+
+@pytest.mark.parametrize(
+    ("html", "schema", "expected"),
+    [
+        (
+            """<table><tr><th>Stadt</th><th>Founded</th><th>Population (2021)</th></tr><tr><td>Ely</td><td>1109</td><td>20,574</td></tr>
+            <tr><td>Wells</td><td>–</td><td>11,145</td></tr></table>""",
+            {"towns": rows(city=TEXT, population=WHOLE, founded=WHOLE)},
+            [{"city": "Ely", "population": 20574, "founded": 1109}, {"city": "Wells", "population": 11145, "founded": None}],
+        ),
+        (
+            markup(**{"@type": "FAQPage"}, mainEntity=[{"@type": "Question", "name": "When?", "acceptedAnswer": {"text": "In May."}}]),
+            {"faq": rows(question=TEXT, answer=TEXT)},
+            [{"question": "When?", "answer": "In May."}],
+        ),
+        (
+            """<h2>Speakers</h2><ul><li><a href="/ann">Ann Lee</a><p>Company: Orla</p></li><li><a href="/bo">Bo Chan</a></li></ul>""",
+            {"speakers": rows(name=TEXT, company=TEXT)},
+            [{"name": "Ann Lee", "company": "Orla"}, {"name": "Bo Chan", "company": None}],
+        ),
+        (
+            "<h2>Ingredients</h2><ul><li>200 g flour</li><li>1½ cups of milk</li><li>2 eggs</li></ul>",
+            {"ingredients": rows(name=TEXT, quantity=NUMBER, unit=TEXT)},
+            [{"name": "flour", "quantity": 200, "unit": "g"}, {"name": "milk", "quantity": 1.5, "unit": "cups"}, {"name": "eggs", "quantity": 2, "unit": None}],
+        ),
+        ("<table><tr><th>Day</th><th>Tide</th></tr><tr><td>Mon</td><td>low</td></tr></table>", {"jobs": rows(title=TEXT, salary=NUMBER)}, None),
+    ],
+    ids=["table", "markup", "named list", "measures", "none"],
+)  # fmt: skip
+def test_a_list_of_objects_reads_a_table_the_markup_or_a_named_list(html, schema, expected):
+    assert list(data(page(html), **schema).values()) == [expected]
+
+
+class Level(Enum):
+    EASY, HARD = "easy", "hard"
+
+
+class Guide(BaseModel):
+    name: str
+
+
+class Walk(BaseModel):
+    title: str
+    km: float | None = Field(None, description="Distance")
+    difficulty: Level | None = None
+    price: Decimal | None = None
+    starts: date | None = None
+    guide: Guide | None = None
+    highlights: list[str] | None = None
+
+
+def test_a_pydantic_model_accepts_its_own_answer():
+    facts = "Distance: 12.5 km", "Difficulty: Easy", "Price: £9.50", "Starts: 3 May 2026", "Guide: Ann Lee"
+    html = page("".join(f"<p>{fact}</p>" for fact in facts))
+    [result] = extract_site([(html, URL)], schema=Walk)
+    assert Walk(**result.data) == Walk(
+        title="Low Tide",
+        km=12.5,
+        difficulty="easy",
+        price="9.5",
+        starts="2026-05-03",
+        guide={"name": "Ann Lee"},
+    )
+    assert extract(html).data is None
+
+
+def test_one_taught_example_overrides_the_name_on_its_site():
+    def boat(berths, extras):
+        items = "".join(f"<li>{one}</li>" for one in extras)
+        return page(f'<p>Berths: 99</p><p class="sleeps">{berths}</p><ul class="kit">{items}</ul>')
+
+    taught = learn_fields([(boat(4, ["Radar", "Dinghy"]), URL, {"berths": "4", "extras": "Radar"})])
+    schema, html = record(berths=WHOLE, extras=TEXTS), boat(6, ["Winch", "Stove", "Awning"])
+    results = [
+        extract(html, url, schema=schema, profile=Profile(fields=taught)).data
+        for url in (URL, "https://b.example/")
+    ]
+    assert results == [{"berths": 6, "extras": ["Winch", "Stove", "Awning"]}, {"berths": 99, "extras": None}]
+
+
+class Tree(BaseModel):
+    children: list["Tree"]
+
+
+@pytest.mark.parametrize(
+    ("schema", "cause"),
+    [
+        (Tree, "contains itself"),
+        ({"$ref": "#"}, "refers to itself"),
+        (record(a={"$ref": "https://schemas.example/a.json"}), "fetches no schema"),
+        (record(a={"$ref": "#/$defs/gone"}), "not in the schema"),
+        (record(a={"type": "text"}), "'a' has the type 'text'"),
+        (record(a={"not": TEXT}), "uses not"),
+        (record(a={"anyOf": [record(b=TEXT), TEXT]}), "combines several"),
+        (record(a={"type": "array", "items": TEXTS}), "list of lists"),
+        (record(a={"type": "object"}), "'a' names no properties"),
+        (record(a=TEXT | {"pattern": "(?=a)"}), "RE2"),
+        (record(a=NUMBER | {"minimum": "1"}), "must be a number"),
+        (record(**{f"a{n}": TEXT for n in range(300)}), "over 200"),
+        (record(a="string"), "must be an object"),
+        (TEXTS, "describes an object"),
+        ("price", "as a dict"),
+    ],
+)
+def test_an_unsupported_or_endless_schema_is_refused_with_its_cause(schema, cause):
+    with pytest.raises(ValueError, match=cause):
+        extract("<p>Hello</p>", schema=schema)
+
+
+NAMES = [
+    "salary_max",
+    "currency",
+    "total_minutes",
+    "ends",
+    "area_unit",
+    "weight_kg",
+    "address",
+    "phones",
+    "steps",
+    "-a",
+    "x y",
+]
+PIECES = ["Salary", "Total time", "When", "Weight", ":", " ", "<p>", "<li>", "<h2>", "</h2>", "Steps", "€", "k", "-", "1", "0", "31",
+          "2026", "June", "½", "h", ".", ",", "PT", "M", "İ", "<td>", "<table>", "٣", "²", "pm"]  # fmt: skip
+SCHEMAS = [
+    TEXT,
+    NUMBER,
+    WHOLE,
+    TRUTH,
+    DAY,
+    TEXTS,
+    TEXT | {"format": "date-time"},
+    rows(name=TEXT, price=NUMBER),
+]
+
+
+@settings(max_examples=60, derandomize=True, deadline=None)
+@given(
+    st.dictionaries(st.sampled_from(NAMES), st.sampled_from(SCHEMAS), min_size=3),
+    st.lists(st.sampled_from(PIECES), max_size=30),
+)
+def test_any_page_gives_every_property_in_its_type(properties, pieces):
+    types = {"string": str, "number": int | float, "integer": int, "boolean": bool, "array": list}
+    found = data("<p>" + "".join(pieces), **properties)
+    assert list(found) == list(properties)
+    assert all(
+        value is None or isinstance(value, types[properties[name]["type"]]) for name, value in found.items()
+    )
