@@ -15,8 +15,6 @@ from concurrent.futures import Future
 from contextlib import suppress
 from typing import IO, Any, Generic, TypeVar
 
-import psutil
-
 from caes_spiders.schema.errors import CaesError
 
 Value = TypeVar("Value")
@@ -42,19 +40,19 @@ class Job(Generic[Value]):
         folder: str | None = None,
         log: IO[bytes] | int | None = None,
         listener: Callable[[Any], object] = lambda _: None,
-        name: str = "",
+        is_detached: bool = False,
     ) -> None:
         """Start `call`, which must pickle. `listener` gets what it passes to `report`, in a thread.
 
-        A job ends with this process, unless it has a `name`, by which `find_process` finds it later.
+        A job ends with this process, unless it `is_detached`.
         """
-        request, pipe = pickle.dumps(call), subprocess.PIPE
+        request, pipe = pickle.dumps((call, is_detached)), subprocess.PIPE
         self.answer: Future[Value] = Future()
         """Set once the process has ended."""
         self.answer.set_running_or_notify_cancel()
         # In a session of its own it gets no Ctrl-C, so it is stopped only once, by `stop`.
-        self.process = psutil.Popen(
-            [sys.executable, "-P", "-c", PROGRAM, name],
+        self.process = subprocess.Popen(
+            [sys.executable, "-P", "-c", PROGRAM],
             stdin=pipe,
             stdout=pipe,
             stderr=log,
@@ -65,6 +63,7 @@ class Job(Generic[Value]):
         threading.Thread(target=self.follow, args=(request, listener), daemon=True).start()
 
     def follow(self, request: bytes, listener: Callable[[Any], object]) -> None:
+        assert self.process.stdin and self.process.stdout
         value: Any
         kind, value = "error", JobDiedError("The crawler stopped before its end.")
         try:
@@ -83,30 +82,12 @@ class Job(Generic[Value]):
         (self.answer.set_exception if kind == "error" else self.answer.set_result)(value)
 
     def stop(self) -> None:
-        stop_process(self.process)
-
-
-def find_process(name: str) -> psutil.Process | None:
-    """Return the process of a named job, whoever started it."""
-    named = (
-        one for one in psutil.process_iter(["cmdline"]) if (one.info["cmdline"] or [])[-2:] == [PROGRAM, name]
-    )
-    return next(named, None)
-
-
-def stop_process(process: psutil.Process) -> None:
-    """Ask a job to end in good order, and return at once. If it does not, it is killed."""
-
-    def send(signal: Callable[[], None]) -> None:
-        with suppress(psutil.NoSuchProcess):
-            signal()
-
-    if not process.is_running():
-        return
-    send(process.terminate)
-    backstop = threading.Timer(STOP_TIMEOUT, send, [process.kill])
-    backstop.daemon = True
-    backstop.start()
+        """Ask the job to end in good order, and return at once. If it does not, it is killed."""
+        if not self.answer.done():
+            self.process.terminate()
+            backstop = threading.Timer(STOP_TIMEOUT, self.process.kill)
+            backstop.daemon = True
+            backstop.start()
 
 
 def report(value: object, kind: str = "report") -> None:
@@ -126,8 +107,8 @@ def main() -> None:
     global channel
     channel = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # What the call prints goes to the log.
-    call = pickle.load(sys.stdin.buffer)
-    if not sys.argv[1]:
+    call, is_detached = pickle.load(sys.stdin.buffer)
+    if not is_detached:
         threading.Thread(target=end_with_parent, daemon=True).start()
     try:
         report(call(), "result")

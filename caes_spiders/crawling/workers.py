@@ -6,7 +6,6 @@ from contextlib import suppress
 from functools import partial
 from typing import Any, NamedTuple
 
-import psutil
 from scrapy import signals
 from scrapy.settings import SETTINGS_PRIORITIES
 
@@ -65,6 +64,5 @@ class Workers(Component):
     async def stop(self) -> None:
         self.is_closing = True
         for job in self.jobs:
-            with suppress(psutil.NoSuchProcess):
-                job.process.terminate()
+            job.process.terminate()
         await asyncio.gather(*self.jobs.values())

@@ -5,7 +5,7 @@ from typing import Literal, TypeAlias
 from typing_extensions import TypedDict
 
 # The options of `caes crawl` by their long names, with underscores. The keywords are `query`.
-CrawlOptions: TypeAlias = dict[str, bool | int | float | str | list[str]]
+StoredOptions: TypeAlias = dict[str, bool | int | float | str | list[str]]
 Health = Literal["healthy", "degraded", "failing"]
 DeliveryState = Literal["waiting", "sending", "sent", "unconfirmed"]
 """An `unconfirmed` one may have arrived, so it is sent again only when the user asks."""
@@ -25,7 +25,7 @@ class Rules(TypedDict):
 
 class Watch(Rules):
     name: str
-    crawl: CrawlOptions
+    crawl: StoredOptions
     every: int | None
     """Seconds between runs. With none, `caes watch run` always runs it, and the server once a day."""
     notify: list[str]

@@ -47,7 +47,7 @@ class Crawls:
                         f"{MAX_CRAWLS} crawls are running, which is the limit. Wait, or cancel one."
                     )
                 run_id = runs.start_run(connection, name, arguments.title, described, "queued")
-            runner = self.runner_for(run_id, name, bool(self.scrapyd))
+            runner = self.runner_for(run_id, name)
             try:
                 runner.start(given)
             except (UnavailableError, OSError) as error:
@@ -63,8 +63,8 @@ class Crawls:
             cookies_in(text, "`cookies`")
         return text
 
-    def runner_for(self, run_id: int, name: str, on_scrapyd: bool) -> Runner:
-        return ScrapydRunner(self.scrapyd, name) if self.scrapyd and on_scrapyd else LocalRunner(run_id, name)
+    def runner_for(self, run_id: int, name: str) -> Runner:
+        return ScrapydRunner(self.scrapyd, name) if self.scrapyd else LocalRunner(run_id, name)
 
     def follow(self, run_id: int, runner: Runner) -> None:
         self.runners[run_id] = runner
@@ -99,12 +99,12 @@ class Crawls:
             run, name = self.caes.read(self.read, run_id), self.caes.read(runs.run_name, run_id)
             if run["status"] not in runs.ACTIVE or run_id in self.cancelled:
                 return
-            # Only a server records where it has sent a crawl.
-            own, on_scrapyd = self.runners.get(run_id), run["arguments"].get("scrapyd")
-            runner = own or self.runner_for(run_id, name or "", bool(on_scrapyd))
-            if not (own or (on_scrapyd is not None and runner.find())):
+            own = self.runners.get(run_id)
+            if not (own or (self.scrapyd and run["arguments"].get("scrapyd"))):
+                # Another process started it, and its crawler looks for this note.
                 self.caes.write(runs.ask_to_stop, run_id)
                 return
+            runner = own or self.runner_for(run_id, name or "")
             self.cancelled.add(run_id)
             try:
                 runner.stop()

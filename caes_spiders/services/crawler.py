@@ -101,11 +101,6 @@ def fetch(given: Mapping[str, Any], settings: Mapping[str, Any] = NOT_STORED) ->
     return fetched
 
 
-def outcomes(given: Mapping[str, Any], settings: Mapping[str, Any]) -> list[CrawledPage | DroppedPage]:
-    pages, _, drops = fetch(given, settings)
-    return [*pages, *drops]
-
-
 def fetch_page(url: str, given: Mapping[str, Any], *, store: bool = False) -> CrawledPage:
     """Return the page at one URL, or raise why it was dropped."""
     return fetch({**given, "urls": [url], "max_pages": 1}, {} if store else NOT_STORED).first()

@@ -1,7 +1,4 @@
-"""Where a server's crawls run: as a job on this machine, or on scrapyd.
-
-A runner knows its crawl by name, so a server that was restarted can still find and stop it.
-"""
+"""Where a server's crawls run: as a job on this machine, or on scrapyd."""
 
 import json
 import os
@@ -14,17 +11,16 @@ from typing import Any, Protocol
 from urllib.parse import unquote, urlencode, urlsplit
 from urllib.request import Request, urlopen
 
-import psutil
 from w3lib.http import basic_auth_header
 
-from caes_spiders.crawling.jobs import Job, find_process, stop_process
+from caes_spiders.crawling.jobs import Job
 from caes_spiders.schema.errors import CaesError, UnavailableError
 from caes_spiders.schema.folders import data_folder, keep_private, make_private_folder
 from caes_spiders.services import crawler
 
 # What a server's clients ask for may name neither files nor private hosts.
 UNTRUSTED = {"CAES_TRUST_ARGUMENTS": "0"}
-POLL_INTERVAL, SCRAPYD_TIMEOUT = 0.2, 10
+SCRAPYD_TIMEOUT = 10
 LOG_TAIL_BYTES, KEPT_LOGS = 20_000, 100
 
 
@@ -32,9 +28,6 @@ class Runner(Protocol):
     """What runs one crawl."""
 
     def start(self, arguments: Mapping[str, Any]) -> None: ...
-
-    def find(self) -> bool:
-        """Take over a crawl that an earlier server started. Tell whether it is within reach."""
 
     def wait(self) -> None:
         """Return once the crawl has ended, or raise why it failed."""
@@ -60,11 +53,8 @@ def logged_crawl(arguments: Mapping[str, Any]) -> None:
 
 
 class LocalRunner:
-    process: psutil.Process
-
     def __init__(self, run_id: int, name: str) -> None:
         self.run_id, self.name = run_id, name
-        self.job: Job[None] | None = None
 
     def start(self, arguments: Mapping[str, Any]) -> None:
         make_private_folder(data_folder())
@@ -73,23 +63,13 @@ class LocalRunner:
         with path.open("wb") as log:
             keep_private(path)
             call = partial(logged_crawl, {**arguments, "_job": self.name})
-            self.job = Job(call, environment=UNTRUSTED, log=log, name=self.name)
-        self.process = self.job.process
-
-    def find(self) -> bool:
-        self.process = find_process(self.name)
-        return bool(self.process)
+            self.job = Job(call, environment=UNTRUSTED, log=log, is_detached=True)
 
     def wait(self) -> None:
-        if self.job:
-            self.job.answer.result()
-        # Another's child stays a zombie until it is collected, which in a container may be never.
-        with suppress(psutil.NoSuchProcess):
-            while self.process.is_running() and self.process.status() != psutil.STATUS_ZOMBIE:
-                time.sleep(POLL_INTERVAL)
+        self.job.answer.result()
 
     def stop(self) -> None:
-        stop_process(self.process)
+        self.job.stop()
 
     def log(self) -> str:
         return read_log(self.run_id)
@@ -107,9 +87,6 @@ class ScrapydRunner:
         texts = [(name, as_text(value)) for name, value in arguments.items()]
         settings = [("setting", f"{key}={value}") for key, value in UNTRUSTED.items()]
         self.call("schedule.json", [("spider", "search"), ("jobid", self.name), *texts, *settings])
-
-    def find(self) -> bool:
-        return True
 
     def open(self, route: str, body: bytes | None = None) -> Any:
         request = Request(f"{self.server}/{route}", body)

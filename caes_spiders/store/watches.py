@@ -7,7 +7,7 @@ from typing import Any, cast
 from sqlalchemy import ColumnElement, Connection, Row, delete, func, select, update
 
 from caes_spiders.schema.errors import CaesError, NotStoredError, hide_logins
-from caes_spiders.schema.watch import CrawlOptions, Rules, Watch
+from caes_spiders.schema.watch import Rules, StoredOptions, Watch
 from caes_spiders.store import tables as t
 from caes_spiders.store.changes.series import watch_subject
 from caes_spiders.store.rows import amend, insert_for
@@ -23,7 +23,7 @@ class Definition:
     """All that a user says of a watch, secrets included."""
 
     name: str
-    crawl: CrawlOptions = field(repr=False)
+    crawl: StoredOptions = field(repr=False)
     rules: Rules
     every: int | None
     notify: dict[str, str] = field(repr=False)
@@ -98,7 +98,7 @@ def described(connection: Connection, row: Row[Any]) -> Watch:
     settings = (
         {"set": [entry.partition("=")[0] + "=…" for entry in row.crawl["set"]]} if "set" in row.crawl else {}
     )
-    urls: CrawlOptions = {
+    urls: StoredOptions = {
         name: list(map(hide_logins, value)) if isinstance(value, list) else hide_logins(value)
         for name in ("urls", "site")
         if (value := row.crawl.get(name))

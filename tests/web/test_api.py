@@ -83,7 +83,7 @@ def test_a_crawl_that_dies_on_cancelling_never_reads_as_interrupted(web, serve, 
     run = web.post("/api/crawls", json={"urls": shop.urls().split(",")}).json()
     wait_until(lambda: shop.paths)
     job = crawls.runners[run["id"]]
-    monkeypatch.setattr(job, "stop", lambda: job.process.kill() or job.job.answer.exception())
+    monkeypatch.setattr(job, "stop", lambda: job.job.process.kill() or job.job.answer.exception())
     answers = [web.post(f"/api/crawls/{run['id']}/cancel"), web.get(f"/api/crawls/{run['id']}")]
     page = web.get(f"/runs/{run['id']}").text
     may_record.set()
