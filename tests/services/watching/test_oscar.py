@@ -9,7 +9,19 @@ def test_a_watch_of_django_oscar_tells_its_changes_and_no_others(oscar_shop):
     def turn():
         return {(one["change"], one["url"], one["new"]) for one in caes_json("watch", "run")}
 
-    caes("watch", "add", "wren", "--urls", oscar_shop.url + "/", "--follow", "site", "-s", "DOWNLOAD_DELAY=0")
+    caes(
+        "watch",
+        "add",
+        "wren",
+        "--urls",
+        oscar_shop.url + "/",
+        "--follow",
+        "site",
+        "--render",
+        "never",
+        "-s",
+        "DOWNLOAD_DELAY=0",
+    )
     assert turn() == turn() == set()
 
     rows = [row for row in oscar_shop.rows() if row.in_stock]
