@@ -35,6 +35,12 @@ def list_in_path() -> re.Pattern[str]:
     return re.compile(f"/(?:{lists})/[^/]+(?=/(?:{products})/.)")
 
 
+def parent_page(url: str) -> str:
+    """Return the product's own URL for that of its reviews or questions, and any other as it is."""
+    found = re.fullmatch(rf"(\w+://[^/]+/[^?#]+?)/(?:{pattern('subpages').pattern})(/?)", url)
+    return "".join(found.groups()) if found else url
+
+
 def keeping(url: str, is_kept: Callable[[str, str], object]) -> str:
     """Return the URL with only the parameters whose name and value pass."""
     address, hash_sign, fragment = url.partition("#")

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
-from caes_spiders.offers.addresses import address_key, choices_in, loose_key, words_in
+from caes_spiders.offers.addresses import address_key, choices_in, loose_key, parent_page, words_in
 from caes_spiders.offers.page import page_offers
 from caes_spiders.schema.offer import Offer
 from caes_spiders.schema.result import Product, Result
@@ -92,7 +92,7 @@ def own_mention(page: Result, product: Product, offers: list[Offer]) -> Mention:
     sku = skus[0] or None
     code = None if offers[1:] else sku
     is_unnamed_variant = canonical and choices_in(url) - choices_in(canonical) and not (offers[1:] or code)
-    addresses = [url, *([canonical] if canonical and not is_unnamed_variant else [])]
+    addresses = [url, parent_page(url), *([canonical] if canonical and not is_unnamed_variant else [])]
     aliases = [alias("page", address_key(url))]
     aliases += map(link_alias, (*addresses, *getattr(page, "redirected_from", ())))
     # An error page gives a name and no more, and its other aliases would make one product of all the shop's.

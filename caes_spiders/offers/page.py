@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import cast
 from urllib.parse import urlsplit
 
-from caes_spiders.offers.addresses import address_key, choices_in
+from caes_spiders.offers.addresses import address_key, choices_in, parent_page
 from caes_spiders.schema.blank import blank
 from caes_spiders.schema.offer import Offer
 from caes_spiders.schema.result import Product, Record, Result, Variant
@@ -44,7 +44,7 @@ def own_address(page: Result) -> str:
         here, claimed = urlsplit(url), urlsplit(canonical)
         if here.netloc == claimed.netloc and claimed.path.strip("/") and here.path.endswith(claimed.path):
             return canonical
-    return url
+    return parent_page(url)
 
 
 def as_offer(shared: Mapping[str, object], own: Mapping[str, object]) -> Offer:

@@ -22,7 +22,7 @@ def distinct(*pages):
         (product("/kettle"), product("/kettle?from=8f3a")),
         (product("/show.php?n=1"), product("/show.php?n=1&visit=8f3a77c1d0")),
         (product("/show.php?list=1&products_id=7"), product("/show.php?list=2&products_id=7")),
-        (product("/kettle?t=a1", sku="a1"), product("/kettle?t=b2", sku="b2")),
+        (product("/kettle_1/"), product("/kettle_1/reviews/add/")),
         (product("/a"), product("/b", canonical="/a")),
         (product("/a", canonical="/c"), product("/b", canonical="/c")),
         (product("/a"), product("/b", redirected_from="/a")),

@@ -31,6 +31,8 @@ class Comparison:
         """The URLs that another look should fetch, each with its site."""
         self.unconfirmed: dict[str, Known] = {}
         """The products whose own page did not confirm what is known of them."""
+        for product in self.evidence.forgotten:
+            del self.known[product]
         for product, last in self.evidence.live.items():
             self.judge(product, last)
         newcomers = self.evidence.seen.keys() - self.evidence.live.keys() - {*self.evidence.renamed.values()}
@@ -91,7 +93,7 @@ class Comparison:
         """Note a product's changes, and return what is then known. An unconfirmed change waits."""
         page = self.look.at(now.sightings[0]["page_url"])
         if last.passages is not None:
-            after, changes = text_changes(last, now, page and page.earlier and page.earlier.text)
+            after, changes = text_changes(last, now, page.earlier.text if page and page.earlier else None)
             if changes and not (page and page.earlier):
                 self.ask(now)
         else:

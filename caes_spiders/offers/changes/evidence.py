@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 from urllib.parse import urlsplit
 
-from caes_spiders.offers.addresses import address_key
+from caes_spiders.offers.addresses import address_key, parent_page
 from caes_spiders.offers.changes.look import Answer, Look
 from caes_spiders.offers.changes.memory import Known, Memory
 from caes_spiders.offers.changes.resemblance import is_same_name, resembles
@@ -44,12 +44,14 @@ class Evidence:
         self.doubted: set[str] = set()
         """The keys of the pages that loaded, but are not to be believed."""
         self.bad_lists: set[str] = set()
+        self.forgotten: set[str] = set()
         self.renamed: dict[str, str] = {}
         """The product that each renamed one now is."""
         self.live = {key: one for key, one in self.known.items() if one.verdict in ("seen", "unknown")}
         self.judge_lists()
         self.seen = self.sightings()
         self.states = {key: self.state_of(key, last) for key, last in self.live.items()}
+        self.forget_duplicates()
         self.judge_sites()
         self.judge_replacements()
         self.seen = self.sightings()
@@ -62,10 +64,13 @@ class Evidence:
                 members[key := address_key(url)].add(product)
                 titles[key] = title, last.site
         for key, (title, site) in titles.items():
-            if asked := self.look.answers.get(key):
+            # Of two URLs with the same list, either may be the one that is kept.
+            if (asked := self.look.answers.get(key)) and asked.reason != "duplicate":
                 page = self.page_for(asked)
                 has_half = 2 * len(members[key] & page.offers.keys()) >= len(members[key])
-                if page.is_list and (has_half or is_same_name(page.title, title)):
+                is_alike = has_half or is_same_name(page.title, title)
+                # With one product left, a list may be taken for a product's page.
+                if (page.is_list and is_alike) or (page.offers and page.title == title):
                     self.sites[site].good.add(key)
                 else:
                     self.bad_lists.add(key)
@@ -80,12 +85,19 @@ class Evidence:
     def sightings(self) -> dict[str, Known]:
         """Return what the pages that are not in doubt show of each product."""
         seen: dict[str, Known] = defaultdict(lambda: Known(scope=self.look.scope))
-        for key, page in self.look.pages.items():
+        pages = self.look.pages
+        listed = {product for page in pages.values() if page.is_list for product in page.offers}
+        list_titles = {(page.site, page.title) for page in pages.values() if page.is_list}
+        list_titles |= {(one.site, title) for one in self.live.values() for title in one.lists.values()}
+        for key, page in sorted(pages.items(), key=lambda pair: parent_page(pair[1].url) != pair[1].url):
             if key in self.doubted:
                 continue
             if page.text:
                 seen[f"text {key}"] = replace(page.text, scope=self.look.scope)
             for product, offers in page.offers.items():
+                is_unproven = page.may_be_list or (page.site, page.title) in list_titles
+                if not page.is_list and is_unproven and product not in listed and product not in self.known:
+                    continue
                 if not page.is_list:
                     own = seen[product].offers
                     taken = [one["identity"] for one in own]
@@ -118,10 +130,30 @@ class Evidence:
             return "missing"
         return "unlike" if page.reason in (None, "duplicate", "unwanted") else "failed"
 
+    def forget_duplicates(self) -> None:
+        """Drop what was no product of its own: its URL now gives a list of its name, or another's page."""
+        names = {
+            (one.site, one.offers[0]["name"]): key
+            for key, one in self.seen.items()
+            if one.offers and one.passages is None
+        }
+        for product, last in list(self.live.items()):
+            if self.states[product] != "unlike" or not last.offers or last.passages is not None:
+                continue
+            answers, name = self.own_answers(last), last.offers[0]["name"]
+            same = names.get((last.site, name)) if any(one.reason == "duplicate" for one in answers) else None
+            if same and same not in self.known:
+                self.states[product], self.renamed[product] = "seen", same
+            elif same or any(one.is_list and one.title == name and not last.lists for one in answers):
+                del self.live[product], self.states[product]
+                self.forgotten.add(product)
+
     def judge_sites(self) -> None:
         for product, last in self.live.items():
             if self.states[product] == "seen":
-                self.sites[last.site].good.update(map(address_key, self.seen[product].urls))
+                self.sites[last.site].good.update(
+                    map(address_key, self.seen[self.renamed.get(product, product)].urls)
+                )
         for key, answer in self.look.answers.items():
             if answer.is_extra and not answer.reason and urlsplit(answer.url).path in ("", "/"):
                 self.sites[answer.site].good.add(key)

@@ -21,6 +21,8 @@ class Answer:
     offers: dict[str, list[Sighting]] = field(default_factory=dict)
     """By product: the page's own, or its records."""
     is_list: bool = False
+    may_be_list: bool = False
+    """It was read as a product's page, but could as well be a list of one."""
     text: Known | None = None
     """Where the text is watched."""
     earlier: "Answer | None" = None

@@ -49,7 +49,8 @@ def variant_changes(
         return list(old), []
     were_read = any(one["variant"] for one in old) or not new[0]["variant"]
     earlier, missing = paired(old, new)
-    offers, changes = [], []
+    offers: list[Sighting] = []
+    changes: list[Change] = []
     for offer, before in zip(new, earlier, strict=True):
         offers.append(completed(offer, before or offer))
         changes += (

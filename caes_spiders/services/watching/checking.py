@@ -28,7 +28,10 @@ def checked_comparison(crawler: WatchCrawler, run: Row[Any]) -> tuple[Comparison
     with_text = crawler.watch.rules["text"]
     with crawler.database.read() as connection:
         memory, look = read_memory(connection, run.series_id), run_look(connection, run, with_text=with_text)
-    comparison, fetched = Comparison(memory, look, may_ask=True, with_text=with_text), {}
+    comparison, fetched = (
+        Comparison(memory, look, may_ask=True, with_text=with_text),
+        dict[str, CrawledPage](),
+    )
     for _ in range(FURTHER_LOOKS):
         if not comparison.wanted:
             break

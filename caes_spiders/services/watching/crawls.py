@@ -99,7 +99,7 @@ class WatchCrawler:
         if folder and isinstance(given, str) and "://" not in given:
             given = str(Path(folder, given))
         with suppress(CaesError):
-            return read_urls(given, allow_files=bool(folder))
+            return read_urls(given if isinstance(given, list) else str(given), allow_files=bool(folder))
         return []
 
     def run(self, call: Callable[[], Value]) -> Value:

@@ -59,7 +59,7 @@ def fits(service: Any, message: Message) -> bool:
     from apprise.conversion import convert_between
 
     text = f"{message.title}\n{message.body}"
-    escaped = convert_between(NotifyFormat.TEXT, service.resolve_format(NotifyFormat.TEXT), text)
+    escaped = convert_between(NotifyFormat.TEXT, service.resolve_format(NotifyFormat.TEXT), text)  # type: ignore[no-untyped-call]
     has_room = not 0 < service.body_max_line_count <= text.count("\n")
     return bool(has_room and len(escaped) + text.count("\n") + TITLE_MARKUP <= service.body_maxlen)
 

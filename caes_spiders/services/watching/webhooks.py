@@ -21,7 +21,7 @@ MAY_HAVE_ARRIVED = (303, 504)
 
 
 class NoRedirects(HTTPRedirectHandler):
-    def redirect_request(self, *_: object) -> None:  # type: ignore[override]
+    def redirect_request(self, *_: object) -> None:
         return None
 
 

@@ -22,6 +22,7 @@ from caes_spiders.store.pages import PAGES_PER_READ, run_pages
 from caes_spiders.store.runs import read_drops
 from caes_spiders.text.urls import site_of, without_tracking
 
+LIKELY_LIST = 0.2
 LEADS_TO = "leads to "
 
 
@@ -74,7 +75,18 @@ def page_answer(page: CrawledPage, mentions: dict[str, Mention], with_text: bool
         named = {"key": address_key(url), "name": title or url, "site": site, "url": url, "page_url": url}
         whole = cast(Sighting, blank(Sighting) | named | {"seen_at": page.fetched_at})
         text = Known([whole], passages=passages, has_product=bool(offers) and not is_list)
-    return Answer(url, site, title=title, offers=offers, is_list=is_list, text=text)
+    return Answer(
+        url, site, title=title, offers=offers, is_list=is_list, may_be_list=may_be_list(page), text=text
+    )
+
+
+def may_be_list(page: CrawledPage) -> bool:
+    """Tell whether a page that the crawl came to by a link has a price, but little else of a product's."""
+    product = page.product
+    is_bare = product is not None and not any(
+        (product["description"], product["sku"], product["gtin"], product["variants"])
+    )
+    return is_bare and page.rank is None and page.page_types.get("product_list", 0) >= LIKELY_LIST
 
 
 def sightings_of(product: str, offers: list[Offer], page: CrawledPage) -> list[Sighting]:

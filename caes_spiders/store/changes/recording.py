@@ -65,7 +65,7 @@ def record(connection: Connection, run: Row[Any], comparison: Comparison) -> lis
 
 
 def dated(change: Change, run: Row[Any]) -> Change:
-    return change | {"query": run.query.lower(), "run": run.id, "found_at": t.stamp(run.seen_at)}
+    return change | {"query": str(run.query).lower(), "run": int(run.id), "found_at": t.stamp(run.seen_at)}
 
 
 def replay_runs(connection: Connection) -> None:

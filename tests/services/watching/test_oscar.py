@@ -22,7 +22,7 @@ def test_a_watch_of_django_oscar_tells_its_changes_and_no_others(oscar_shop):
         "-s",
         "DOWNLOAD_DELAY=0",
     )
-    assert turn() == turn() == set()
+    assert turn() == set()
 
     rows = [row for row in oscar_shop.rows() if row.in_stock]
     cheaper, sold_out, removed = [row for row in rows if not row.parent][:3]

@@ -253,3 +253,27 @@ def test_a_watch_does_not_grow_while_nothing_changes(shop, sqlite):
     shop.add("/k")
     sizes = [[shop.run() for _ in range(runs)] and rows() for runs in (30, 10)]
     assert (sizes[0], sizes[0]["runs"]) == (sizes[1], 25)
+
+
+def test_a_list_of_one_that_is_read_as_a_product_is_no_offer(shop):
+    cards = {"/p/1": ("Orla Kettle K1", "19.90"), "/p/2": ("Orla Kettle K2", "29.90")}
+    shop.routes |= {
+        "/all": shops.listing(cards),
+        "/lamps": replace(shops.product("/lamps", "Lamps"), page_types={"product_list": 0.3}),
+    }
+    shop.add("/all", "/lamps", options=FOLLOW).run()
+    shop.routes["/lamps"] = replace(
+        shops.product("/lamps", "Lamps", "9.00"), page_types={"product_list": 0.3}
+    )
+    shop.routes["/all"] = shops.product("/all", "All", "19.90")
+    assert shop.run().alerts == []
+
+
+def test_a_page_that_repeats_a_product_does_not_repeat_its_change(shop):
+    paths = ("/p/1/reviews/add", "/p/1", "/copy")
+    shop.routes |= {**dict.fromkeys(paths, kettle(1)), "/copy": "duplicate"}
+    shop.add(*paths).run()
+    shop.routes |= dict.fromkeys(paths[:2], kettle(1, "17.90"))
+    assert [(one["url"], one["new"]) for one in shop.run().changes] == [(shops.SHOP + "/p/1", "17.90")]
+    shop.routes |= {"/copy": kettle(1, "17.90"), **dict.fromkeys(paths[:2], "duplicate")}
+    assert shop.run().alerts == []
