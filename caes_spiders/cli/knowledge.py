@@ -10,6 +10,7 @@ from caes_spiders import services
 from caes_spiders.cli.extract import print_page
 from caes_spiders.cli.output import AsJson, Limit, print_answer, print_json, print_table, say
 from caes_spiders.cli.stored import Date, PageName, caes, page_named
+from caes_spiders.schema.coverage import REASONS, coverage_in_words
 from caes_spiders.schema.errors import CaesError
 from caes_spiders.schema.inputs import MAX_ID
 from caes_spiders.schema.run import outcome
@@ -53,18 +54,22 @@ def runs(
             r["found"],
             r["kept"],
             sum(r["dropped"].values()),
+            r["coverage"] and coverage_in_words(r["coverage"]),
             r["failure"] or " ".join(r["incomplete"]),
         ]
         for r in listed
     )
     print_table(
-        ["Run", "Started (UTC)", "Query", "Status", "Found", "Kept", "Dropped", ""],
+        ["Run", "Started (UTC)", "Query", "Status", "Found", "Kept", "Dropped", "Coverage", ""],
         rows,
         "No crawl has run yet.",
     )
     print_table(
         ["Dropped", "Reason", "Detail"], ([drop["url"], drop["reason"], drop["detail"]] for drop in drops)
     )
+    if number and (coverage := listed[0]["coverage"]):
+        passed = ([one["count"], REASONS[one["reason"]], one["example"]] for one in coverage["passed_over"])
+        print_table(["Passed over", "Why", "Such as"], passed)
 
 
 @app.command()

@@ -16,6 +16,7 @@ from caes_spiders.crawling.frontier.job_folder import JobFolder
 from caes_spiders.crawling.frontier.journal import Journal
 from caes_spiders.crawling.frontier.target import Target
 from caes_spiders.crawling.signals import page_dropped
+from caes_spiders.schema.coverage import Coverage
 from caes_spiders.schema.options import CrawlOptions
 from caes_spiders.schema.profile import Profile
 from caes_spiders.settings.configuration import read_configuration
@@ -67,6 +68,9 @@ class Crawl:
         self.proxies: dict[str, str] = {}
         """By domain, a proxy that serves its hosts. Their names are not looked up."""
         self.found = 0
+        self.coverage: Coverage | None = None
+        """Only a crawl of whole sites has one."""
+        self.has_ledger = False
         self.notes: set[str] = set()
         """Remarks for the summary."""
         self.incomplete: list[str] = []

@@ -13,20 +13,27 @@ from caes_spiders.store.runs import GONE
 
 # A page that is dropped for one of these hides no others.
 HARMLESS = ("duplicate", "unwanted", "not_html", "black_list", "bad_url", "max_pages")
-# A link to such a page, in a crawl of a whole site, leads nowhere on any day.
-DEAD_ENDS = (*GONE, "robots", "empty", "blocked")
+UNREADABLE = ("scanned", "locked", "damaged")
 NAMED_GAPS = 5
 
 
-def gap_for(target: Target, drop: Drop) -> str | None:
+def gap_for(target: Target, drop: Drop, *, has_ledger: bool) -> str | None:
     """Return what the crawl misses by a drop, beyond the one page."""
     # An address that was asked for and is gone has been answered, and need not have been a list.
     is_gone = target.rank is not None and drop.reason in GONE
-    if not target.follow or drop.reason in HARMLESS or is_gone:
+    # What a whole site lacks is worked out from its ledger.
+    if drop.reason in HARMLESS or is_gone or (target.within and target.rank is None and has_ledger):
         return None
+    if not target.follow:
+        is_lost = target.rank is None and drop.reason not in (*GONE, *UNREADABLE, "noise", "pipeline")
+        return (
+            f"Pages of {target.site} that its lists or sitemaps lead to were lost ({drop.reason})."
+            if is_lost
+            else None
+        )
     if drop.is_site_wide:
         return f"The site {target.site} could not be crawled: {drop}."
-    if target.within and target.rank is None and drop.reason in DEAD_ENDS:
+    if target.within and target.rank is None and drop.reason in (*GONE, "robots", "empty", "login_wall"):
         return None
     return f"The list page {target.url[:200]} was lost ({drop.reason})."
 
@@ -37,7 +44,9 @@ class Gaps(FrontierComponent):
         self.crawler.signals.connect(self.note, pages_ending)
 
     async def note(self, ended: Sequence[tuple[Target, Drop | None]]) -> None:
-        for gap in {gap_for(target, drop) for target, drop in ended if drop}:
+        for gap in {
+            gap_for(target, drop, has_ledger=self.crawl.has_ledger) for target, drop in ended if drop
+        }:
             if gap:
                 await self.frontier.add_gap(plain_value(gap))
 

@@ -15,6 +15,7 @@ from caes_spiders.crawling.frontier import FrontierError
 from caes_spiders.crawling.frontier.journal import Outcome
 from caes_spiders.crawling.frontier.target import Target
 from caes_spiders.crawling.signals import outcome_ready, outcomes_ended, page_dropped
+from caes_spiders.schema.coverage import REASONS, coverage_in_words
 from caes_spiders.schema.pages import CrawledPage
 
 logger = logging.getLogger(__name__)
@@ -47,7 +48,11 @@ class Summary(Component):
             names = ("dropped", f"dropped/{result['reason']}")
         for name in names:
             self.crawler.stats.inc_value(f"caes/{name}")
-        self.show(totals(self.crawl))
+        self.show(
+            f"{totals(self.crawl)} {coverage_in_words(covered)}."
+            if (covered := self.crawl.coverage)
+            else totals(self.crawl)
+        )
 
     def closed(self) -> None:
         self.crawler.stats.set_value("caes/found", self.crawl.found)
@@ -80,6 +85,10 @@ def closing_summary(crawl: Crawl) -> str:
     for heading, kind in (("Types", "type"), ("Dropped", "dropped"), ("Extractors that crashed", "crashed")):
         if counts := counts_under(stats, kind):
             lines.append(f"{heading}: {', '.join(f'{name} {count}' for name, count in counts.items())}.")
+    if coverage := crawl.coverage:
+        lines.append(f"Coverage: {coverage_in_words(coverage)}.")
+        if passed := [f"{REASONS[one['reason']]} {one['count']:,}" for one in coverage["passed_over"]]:
+            lines.append(f"Passed over: {'; '.join(passed)}.")
     lines += sorted(crawl.notes)
     if crawl.plan.is_shared:
         lines.append("What was found is the whole run's. What was kept and dropped is this command's part.")

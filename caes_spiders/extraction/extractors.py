@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, TypeAlias
 
 from caes_spiders import fields
 from caes_spiders.classify.view import View
+from caes_spiders.extraction.page_type import settle_type
 from caes_spiders.page.canonical import find_canonical_url
 from caes_spiders.schema.result import Result
 
@@ -46,6 +47,7 @@ EXTRACTORS: dict[str, Step] = {
 
 # These run next, on a page of any type. They are not chosen, rated or named in the result.
 ON_EVERY_PAGE: dict[str, Step] = {
+    "page_type": settle_type,
     "posts": lambda view, result: replace(result, posts=fields.posts.find_posts(view)),
     "author": lambda view, result: replace(result, author=fields.posts.thread_author(view, result.posts)),
     "article": lambda view, result: replace(result, article=fields.article.find_article(view, result.posts)),

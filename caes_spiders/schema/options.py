@@ -76,6 +76,9 @@ class Narrowing(Options):
         [], "Keep only URLs like", "Keep only URLs with this part; * stands for anything.", "/products/"
     )
     exclude: UrlPatterns = option([], "Skip URLs like", "Never fetch a URL with this part.", "*/tag/*")
+    sitemap: Annotated[Literal["include", "skip", "only"], lowered] | None = option(
+        None, "Sitemaps", "For a whole site: skip its sitemaps, or read only them and follow no link."
+    )
 
 
 class CrawlOptions(Fetching, Analysing, Narrowing):

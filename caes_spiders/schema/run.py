@@ -4,6 +4,8 @@ from typing import Any, Literal
 
 from typing_extensions import TypedDict
 
+from caes_spiders.schema.coverage import Coverage
+
 Status = Literal["queued", "running", "finished", "failed", "cancelled", "interrupted"]
 
 # The reasons of the drops which say that a page is gone, and of those which say that it could not be read.
@@ -11,6 +13,7 @@ GONE = ("not_found", "soft_404")
 FAILED = (
     "dns", "connection", "tls", "timeout", "blocked", "rate_limited", "http_error", "redirect_loop",
     "bad_response", "empty", "consent_wall", "needs_javascript", "render_failed", "error", "outage",
+    "login_wall",
 )  # fmt: skip
 
 
@@ -22,6 +25,8 @@ class Run(TypedDict):
     failure: str | None
     incomplete: list[str]
     """Why a finished run may have missed pages, in words for people. Empty where it is complete."""
+    coverage: Coverage | None
+    """Only a crawl of whole sites has one."""
     found: int
     kept: int
     dropped: dict[str, int]

@@ -1,79 +1,235 @@
-"""`follow=site`: from a start page to the whole of its site, through its sitemaps and its links."""
+"""`follow=site`: judges each page of a site, keeps the ledger, and says at the end what is missing."""
 
-from collections.abc import AsyncIterator, Iterable, Iterator
-from dataclasses import replace
-from urllib.parse import urljoin
+import asyncio
+import time
+from collections.abc import Iterable, Sequence
 
-from caes_spiders.crawling.downloads.robots import Robots
+from caes_spiders.crawling.context import Crawl
 from caes_spiders.crawling.drops import Drop
+from caes_spiders.crawling.frontier.local import LocalFrontier
 from caes_spiders.crawling.frontier.target import Target
 from caes_spiders.crawling.items import PageItem
-from caes_spiders.crawling.sites.hints import is_later_page
-from caes_spiders.crawling.sites.leads import Lead, Role, page_leads
-from caes_spiders.crawling.sites.marks import content_mark, list_mark
-from caes_spiders.crawling.sites.scope import Prospect, host_of, is_within
-from caes_spiders.crawling.sites.sitemap_walk import Listed
-from caes_spiders.crawling.sites.sitemaps import may_be_sitemap
+from caes_spiders.crawling.signals import crawl_closing, frontier_empty, pages_ending
+from caes_spiders.crawling.sites.coverage import SiteCoverage, coverage_of
+from caes_spiders.crawling.sites.hints import first_page
+from caes_spiders.crawling.sites.leads import Lead, Role, Source, card_label, is_card
+from caes_spiders.crawling.sites.ledger import Ledger, Novelty
+from caes_spiders.crawling.sites.marks import content_mark, listed_marks, product_facts, text_mark
+from caes_spiders.crawling.sites.scope import Prospect, is_within
+from caes_spiders.crawling.sites.variant_pages import name_words
+from caes_spiders.extraction.page_type import runner_up, with_type
 from caes_spiders.offers.addresses import address_key
-from caes_spiders.spiders.following import Follower, records_of
+from caes_spiders.page.claims import claimed_total
+from caes_spiders.schema.plain import plain_value
+from caes_spiders.spiders.arguments import Arguments
+from caes_spiders.spiders.following import records_of
+from caes_spiders.spiders.whole_site import SiteFollower
+from caes_spiders.store.last_products import product_urls
+from caes_spiders.store.runs import GONE
+
+# A chain of pages, such as a list's or a calendar's, ends after this many in a row gave nothing new.
+MAX_MISSES = 2
+# Counting the coverage rests this many times as long as it works.
+COUNTING_PAUSE = 50
 
 
-class Explorer(Follower):
-    """Queues every page of a site that is in scope."""
+class Explorer(SiteFollower):
+    def __init__(self, crawl: Crawl, arguments: Arguments) -> None:
+        super().__init__(crawl, arguments)
+        path = crawl.folder.path / "ledger.db" if crawl.folder else None
+        self.ledger = Ledger(
+            self.scope, path, arguments.max_pages, is_partial=not isinstance(self.frontier, LocalFrontier)
+        )
+        crawl.has_ledger = not self.ledger.is_partial
+        self.releasing = asyncio.Lock()
+        self.refusing: set[str] = set()
+        self.next_count = 0.0
+        connect = self.crawler.signals.connect
+        connect(self.note_ends, pages_ending)
+        connect(self.refill, frontier_empty)
+        connect(self.close, crawl_closing)
 
-    async def seeds(self, given: Iterator[Target]) -> AsyncIterator[list[Target]]:
-        """Yield the pages that the user named, and then queue what their sites' sitemaps list."""
-        starts = [replace(one, within=host_of(one.url), key=address_key(one.url)) for one in given]
+    def begin(self, starts: Sequence[Target], pages: list[Target]) -> list[Target]:
         for start in starts:
-            self.begin(start)
-        yield [start for start in starts if not may_be_sitemap(start.url)]
-        explored: set[str] = set()
-        for start in sorted(starts, key=lambda start: not may_be_sitemap(start.url)):
-            files = 0
-            if may_be_sitemap(start.url) and not (files := await self.read_sitemaps(start)):
-                yield [start]
-            if not files and start.within not in explored:
-                in_robots = await self.crawl.part(Robots).sitemaps(start.url, start.trusted)
-                files = await self.read_sitemaps(start, in_robots)
-            explored.add(start.within)
-            self.count_requests(start, files + 1)  # and robots.txt
-            if (home := Lead(urljoin(start.url, "/"), Role.MENU, "")).key != start.key:
-                await self.offer(start, [home])
+            self.ledger.begin(start)
+        for page in pages:
+            self.ledger.add(page.within, [Lead(page.url, Role.MENU)])
+        self.ledger.release(pages)
+        return pages
 
-    def listed_leads(self, start: Target, listed: Listed) -> list[Lead]:
-        # A site that has moved names its new host's sitemap.
-        hosts = start.within, host_of(listed.sitemap)
-        return [lead for lead in super().listed_leads(start, listed) if is_within(lead.url, *hosts)]
-
-    async def follow(self, item: PageItem) -> None:
-        await self.take_leads(item)
-
-    async def take_leads(self, item: PageItem) -> int:
-        """Take a page's leads, and return how many are new. A page that the crawl has already is a `Drop`."""
-        target = item.target
-        if not await self.frontier.is_first(f"page {target.within} {content_mark(item)}", target.key):
-            raise Drop("duplicate", "another address gave the same page")
-        # The user's URL may lead to another host. A link that does so leaves the site.
-        hosts = target.within, host_of(item.url if target.rank else target.url)
-        if not is_within(item.url, *hosts):
-            raise Drop("unwanted", f"leads off the site, to {item.url[:200]}")
-        records = records_of(item)
-        mark = f"list {target.within} {list_mark(records, item.text)}"
-        goes_on = await self.frontier.is_first(mark, target.key) or not is_later_page(item.url)
-        leads = page_leads(item.page, records, item.next_page, goes_on=goes_on)
-        return await self.offer(target, [lead for lead in leads if is_within(lead.url, *hosts)])
+    async def end_seeds(self, start: Target) -> None:
+        if self.crawl.database and self.scope.wants_products and self.follows_links:
+            with self.crawl.database.read() as connection:
+                urls = [url for url in product_urls(connection, start.site) if is_within(url, start.within)]
+            self.ledger.add(start.within, (Lead(url, Role.LAST_RUN, "product") for url in urls))
+        self.ledger.end_seeds(start.within)
+        await self.release(start.within)
 
     async def offer(self, source: Target, leads: Iterable[Lead]) -> int:
-        return await self.frontier.add(
-            [
-                lead.target(source.within, source.trusted, self.scope.prospect(lead))
-                for lead in leads
-                if self.scope.may_fetch(lead.url) and self.scope.prospect(lead) != Prospect.UNLIKELY
-            ]
+        new = self.ledger.add(source.within, leads)
+        await self.release(source.within)
+        return len(new)
+
+    async def follow(self, item: PageItem) -> None:
+        self.check_site(item)
+        self.clean_urls(item)
+        target = item.target
+        lead = self.ledger.lead(target.key) or Lead(target.url, Role.LINK)
+        believe_card(item, lead)
+        try:
+            await self.check_new(item)
+            if not await self.gather_variants(item):
+                self.ledger.end(target, "repeat")
+                raise Drop("duplicate", "the crawl has each of its variants")
+            doubt_product(item, lead)
+            await self.take_page(item, lead)
+        finally:
+            await self.release(target.within)
+
+    async def check_new(self, item: PageItem) -> None:
+        """Raise `Drop` for a page, or a product, that the crawl has under another URL."""
+        target, product = item.target, item.product if item.page_type == "product" else None
+        is_offer = bool(product and product["price"])
+        if not await self.frontier.is_first(f"page {target.within} {content_mark(item)}", target.key):
+            self.ledger.end(target, "repeat" if is_offer or any(map(is_card, item.records)) else "shared")
+            raise Drop("duplicate", "another URL gave the same page")
+        label = card_label(product["name"], product["price"]) if product else ""
+        if is_offer and (url := self.ledger.take_product(target, label, product_facts(item))):
+            self.ledger.end(target, "repeat", item.url)
+            raise Drop("duplicate", f"repeats the product of {url[:200]}")
+
+    async def note_variant(self, parent: Target, url: str) -> None:
+        self.ledger.add(parent.within, [Lead(url, Role.LINK)])
+        self.ledger.end(Target(url, within=parent.within, key=address_key(url)), "variant")
+
+    async def take_page(self, item: PageItem, lead: Lead) -> None:
+        """Judge whether a page was worth its request, and take its links if it was or was never in doubt."""
+        target, is_product = item.target, item.page_type == "product"
+        records = records_of(item)
+        marks = {} if is_product else listed_marks(records)
+        has_cards, is_wanted = any(marks.values()), self.scope.wants(item)
+        series = lead.series or address_key(first_page(item.url))
+        new = self.ledger.show(target, series, marks)
+        state = "product" if is_product else "list" if has_cards else "page"
+        is_hit = is_product or proves_useful(lead, marks, new, is_wanted=is_wanted)
+        if not is_hit and lead.doubt in ("account", "facet", "view") and not target.rank:
+            self.ledger.end(target, state if has_cards else "unwanted")
+            raise Drop("unwanted", "shows nothing that other pages do not")
+        if has_cards:
+            self.ledger.claim(target, series, claimed_total(item.page) if self.follows_links else None)
+        source = Source(item.url, is_list=bool(marks), is_product=is_product)
+        leads = await self.leads_of(item, records, source)
+        found = self.ledger.add(target.within, (one for one in leads if not source.goes_on_in(one)))
+        found = [one for one in found if not one.doubt]
+        is_fresh = is_product or bool(new.in_its_list if lead.series else new.on_the_site)
+        if not (is_fresh or source.is_dated):
+            is_fresh = any("?" not in one.url for one in found) or (
+                is_wanted and await self.is_new_text(item)
+            )
+        misses = 0 if is_fresh else lead.misses + 1
+        self.ledger.add(target.within, (step(one, series, misses) for one in leads if source.goes_on_in(one)))
+        is_hit |= not lead.doubt and any(self.scope.prospect(one) == Prospect.LIKELY for one in found)
+        is_hit &= is_wanted or self.scope.wants_products or not (is_product or has_cards)
+        self.ledger.end(target, state, item.url, is_hit=is_hit, is_kept=is_wanted)
+
+    async def is_new_text(self, item: PageItem) -> bool:
+        return await self.frontier.is_first(
+            f"text {item.target.within} {text_mark(item.text)}", item.target.key
         )
 
-    def begin(self, start: Target) -> None:
-        """Note a page that the user named."""
+    async def note_ends(self, ended: Sequence[tuple[Target, Drop | None]]) -> None:
+        dropped = [(target, drop) for target, drop in ended if drop]
+        for target, drop in dropped:
+            # What became of a URL that the user named is told by itself.
+            state = "gone" if drop.reason in GONE else "unwanted" if target.rank else drop.reason
+            self.ledger.end(target, state)
+        for host in {target.within for target, _ in dropped}:
+            await self.release(host)
+        if (began := time.monotonic()) > self.next_count:
+            self.count(has_ended=False)
+            self.next_count = time.monotonic() + COUNTING_PAUSE * (time.monotonic() - began)
 
-    def count_requests(self, start: Target, count: int) -> None:
-        """Note the requests that a site's sitemaps took."""
+    async def release(self, host: str, *, is_idle: bool = False) -> int:
+        """Queue what is due at a site, and return how many pages the frontier gained."""
+        async with self.releasing:
+            while due := self.ledger.due(host, is_idle=is_idle):
+                added = await self.frontier.add(due)
+                self.ledger.release(due)
+                if added:
+                    return added
+        return 0
+
+    async def refill(self) -> None:
+        """With nothing left to fetch, look further where a site claims more than it gave. Then conclude."""
+        hosts = self.ledger.hosts()
+        if sum([await self.release(site["host"], is_idle=True) for site in hosts]) or self.ledger.is_partial:
+            return
+        short = [site.host for site in self.read_sites() if site.unseen]
+        for host in short:
+            self.ledger.widen_samples(host)
+        if sum([await self.release(host, is_idle=True) for host in short]):
+            return
+        for site, covered in zip(hosts, self.read_sites(), strict=True):
+            if covered.has_refusals and not await self.fetch_aside(site["url"], site["trusted"]):
+                self.refusing.add(site["host"])
+        for gap in (gap for site in self.read_sites() for gap in site.gaps()):
+            await self.frontier.add_gap(plain_value(gap))
+
+    def read_sites(self) -> list[SiteCoverage]:
+        hosts = [site["host"] for site in self.ledger.hosts()]
+        with self.ledger.file.transaction() as db:
+            return [SiteCoverage(db, host, self.scope, is_refusing=host in self.refusing) for host in hosts]
+
+    def count(self, *, has_ended: bool) -> None:
+        if self.crawl.is_first_worker and not self.ledger.is_partial:
+            self.crawl.coverage = plain_value(coverage_of(self.read_sites(), has_ended=has_ended))
+
+    def close(self) -> None:
+        if not self.crawl.failure:
+            self.count(has_ended=True)
+
+
+def believe_card(item: PageItem, lead: Lead) -> None:
+    """A page is a product's, whatever it looks like, if it shows the product of the card that led to it."""
+    if item.page_type != "product" and item.product and lead.card and not any(map(is_card, item.records)):
+        title, _, price = lead.card.partition("\t")
+        if price == item.product["price"] or title == item.product["name"]:
+            item.page_type, item.page_types = "product", with_type(item.page_types, "product")
+
+
+def doubt_product(item: PageItem, lead: Lead) -> None:
+    """A page that offers nothing is a product's only if its card names it, or else it describes one."""
+    product = item.product
+    if (
+        item.page_type != "product"
+        or not product
+        or product["price"]
+        or product["availability"]
+        or product["variants"]
+    ):
+        return
+    if lead.card:
+        is_borne_out = bool(set(name_words(lead.card)) & set(name_words(product["name"])))
+    else:
+        is_borne_out = lead.doubt != "account" and bool(product["image"] or product["sku"] or item.attributes)
+    if not is_borne_out:
+        item.page_type = runner_up(item.page_types)
+        item.product, item.page_types = None, with_type(item.page_types, item.page_type)
+
+
+def proves_useful(lead: Lead, marks: dict[str, bool], new: Novelty, *, is_wanted: bool) -> bool:
+    """Tell whether a page that is no product's has answered the doubt on it."""
+    has_cards = any(marks.values())
+    if lead.doubt == "account":
+        return has_cards
+    if lead.doubt == "facet":
+        return has_cards and bool(new.on_the_site)
+    if lead.doubt == "view" or (lead.doubt == "sublist" and marks):
+        return bool(new.on_the_site) and (has_cards or is_wanted)
+    return is_wanted or has_cards
+
+
+def step(lead: Lead, series: str, misses: int) -> Lead:
+    """Return the next link of a chain, which knows its list and how long the chain has given nothing."""
+    doubt = "endless" if misses >= MAX_MISSES else lead.doubt
+    return lead._replace(series=series if lead.role == Role.NEXT else None, misses=misses, doubt=doubt)

@@ -12,15 +12,18 @@ from caes_spiders.crawling.frontier.target import Target
 from caes_spiders.crawling.items import PageItem
 from caes_spiders.crawling.recording.unread import UnreadCheck
 from caes_spiders.crawling.signals import page_dropped
-from caes_spiders.crawling.sites.leads import Lead, Role, lead_key
+from caes_spiders.crawling.sites.hints import ending_of
+from caes_spiders.crawling.sites.leads import Lead, Role, Source, is_card
+from caes_spiders.crawling.sites.marks import content_mark, list_mark
 from caes_spiders.crawling.sites.scope import Prospect
-from caes_spiders.crawling.sites.steering import MAX_CHECKS
-from caes_spiders.offers.addresses import stem_of
+from caes_spiders.offers.addresses import address_key, stem_of
 from caes_spiders.spiders.arguments import Arguments
-from caes_spiders.spiders.exploring import Explorer
 from caes_spiders.spiders.search import SearchSpider
+from caes_spiders.spiders.whole_site import SiteFollower
 from caes_spiders.store.runs import GONE
 
+# The pages of the menu against which sitemaps are checked, and those that look like carts and may be lists.
+MAX_CHECKS, MAX_DOUBTS = 20, 5
 SCHEMA = """
     CREATE TABLE addresses (key TEXT UNIQUE, url TEXT, is_shown INTEGER);
     CREATE TABLE listed (stem TEXT PRIMARY KEY)
@@ -28,8 +31,8 @@ SCHEMA = """
 NOTE_FETCHED = "INSERT INTO addresses VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET is_shown = excluded.is_shown"
 
 
-class Mapper(Explorer):
-    """Notes every address, and fetches only the pages that may lead to more."""
+class Mapper(SiteFollower):
+    """Notes every URL, and fetches only the pages that may lead to more."""
 
     def __init__(self, crawl: Crawl, arguments: Arguments) -> None:
         super().__init__(crawl, arguments)
@@ -37,6 +40,7 @@ class Mapper(Explorer):
         self.file = SqliteFile(None, SCHEMA)
         self.has_sitemap = self.has_page = False
         self.first_drop: Drop | None = None
+        self.doubted: set[str] = set()
         self.most_listed, self.checks_left = math.inf, MAX_CHECKS
 
     async def seeds(self, given: Iterator[Target]) -> AsyncIterator[list[Target]]:
@@ -49,7 +53,25 @@ class Mapper(Explorer):
 
     async def follow(self, item: PageItem) -> None:
         self.has_page = True
-        await super().follow(item)
+        target, records = item.target, item.records
+        self.check_site(item)
+        if target.key in self.doubted and not any(map(is_card, records)):
+            raise Drop("unwanted", "a cart, a login or the like")
+        if not await self.frontier.is_first(content_mark(item), target.key):
+            raise Drop("duplicate", "another URL gave the same page")
+        source = Source(item.url, is_list=bool(records), is_product=item.page_type == "product")
+        goes_on = not source.is_dated and await self.frontier.is_first(list_mark(records), target.key)
+        leads = await self.leads_of(item, records, source)
+        leads = [
+            one
+            for one in leads
+            if goes_on or not source.goes_on_in(one) or not (source.is_dated or one.role == Role.NEXT)
+        ]
+        await self.offer(target, (lead for lead in leads if lead.doubt in ("", "sublist")))
+        for lead in leads:
+            if lead.doubt == "account" and len(self.doubted) < MAX_DOUBTS and self.scope.may_fetch(lead.url):
+                self.doubted.add(lead.key)
+                await self.fetch(target, [lead])
         with self.file.transaction() as db:
             db.execute(NOTE_FETCHED, (item.target.key, item.url, self.scope.wants(item)))
 
@@ -60,7 +82,7 @@ class Mapper(Explorer):
                 db.execute("UPDATE addresses SET is_shown = 0 WHERE key = ?", (target.key,))
 
     async def offer(self, source: Target, leads: Iterable[Lead]) -> int:
-        allowed = [lead for lead in leads if self.scope.may_fetch(lead.url)]
+        allowed = [lead for lead in leads if self.scope.may_fetch(lead.url) and lead.doubt != "account"]
         with self.file.transaction() as db:
             allowed = without_twins(db, allowed)
             new = [lead for lead in allowed if self.note(db, lead)]
@@ -68,7 +90,7 @@ class Mapper(Explorer):
         onward = [lead for lead in allowed if not lead.is_listed and lead.hint != "product"]
         if not self.has_sitemap:
             return await self.fetch(source, onward)
-        if any(lead.role in (Role.LINK, Role.RECORD) for lead in new):
+        if any(lead.role in (Role.LINK, Role.CARD) for lead in new):
             return await self.fetch(source, [lead for lead in onward if lead.leads_on or lead in new])
         # The sitemaps have all that this page shows, so only a few of its menus and lists are checked.
         checked = sorted((lead for lead in onward if lead.leads_on), key=lambda lead: lead.hint != "list")
@@ -82,7 +104,20 @@ class Mapper(Explorer):
         return bool(db.execute("INSERT OR IGNORE INTO addresses VALUES (?, ?, ?)", row).rowcount)
 
     async def fetch(self, source: Target, leads: list[Lead]) -> int:
-        return await self.frontier.add([lead.target(source.within, source.trusted, 0) for lead in leads])
+        return await self.frontier.add(
+            [
+                Target(
+                    one.url,
+                    None,
+                    one.leads_on and not one.doubt,
+                    source.trusted,
+                    within=source.within,
+                    key=one.key,
+                )
+                for one in leads
+                if ending_of(one.url) != "pdf"
+            ]
+        )
 
     def urls(self) -> Iterator[str]:
         with self.file.transaction() as db:
@@ -97,7 +132,7 @@ def without_twins(db: Connection, leads: list[Lead]) -> list[Lead]:
     db.executemany("INSERT OR IGNORE INTO listed VALUES (?)", listed)
     products = {lead.url for lead in leads if lead.hint == "product" and not lead.is_listed}
     is_listed = "SELECT 1 FROM listed WHERE stem = ?"
-    twins = {lead_key(url) for url in products if db.execute(is_listed, (stem_of(url),)).fetchone()}
+    twins = {address_key(url) for url in products if db.execute(is_listed, (stem_of(url),)).fetchone()}
     return [lead for lead in leads if lead.key not in twins]
 
 

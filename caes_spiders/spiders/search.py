@@ -19,10 +19,9 @@ from caes_spiders.middlewares.page_filter import PageResponse
 from caes_spiders.schema.taught import field_names
 from caes_spiders.spiders.arguments import read_arguments
 from caes_spiders.spiders.exploring import Explorer
-from caes_spiders.spiders.following import Follower
+from caes_spiders.spiders.following import Follower, check_login
 from caes_spiders.spiders.sample_web import serve_sample_web
 from caes_spiders.spiders.seeds import Seeds
-from caes_spiders.spiders.steered import SteeredExplorer
 from caes_spiders.text.urls import page_key
 
 
@@ -65,11 +64,7 @@ class SearchSpider(Spider):
             self.settings["DEFAULT_REQUEST_HEADERS"]["Accept-Language"] = arguments.lang
 
     def new_follower(self) -> Follower:
-        if "site" not in self.arguments.follow:
-            return Follower(self.crawl, self.arguments)
-        # Workers on other machines could not share what steering learns.
-        kind = SteeredExplorer if self.scope.is_narrow and not self.arguments.run else Explorer
-        return kind(self.crawl, self.arguments)
+        return (Explorer if "site" in self.arguments.follow else Follower)(self.crawl, self.arguments)
 
     async def start(self) -> AsyncIterator[Request]:
         async for request in self.crawl.part(Dispatcher).requests(Seeds(self.follower)):
@@ -78,8 +73,12 @@ class SearchSpider(Spider):
     async def parse(self, response: Response, **_: Any) -> PageItem | None:
         target = target_of(response.request)
         assert target and isinstance(response, PageResponse)
-        if not await self.frontier.is_first(page_key(response.url), target.key):
-            self.crawl.drop(target, Drop("duplicate", f"leads to {response.url[:200]}"))
+        try:
+            check_login(target.url, response.page)
+            if not await self.frontier.is_first(page_key(response.url), target.key):
+                raise Drop("duplicate", f"leads to {response.url[:200]}")
+        except Drop as drop:
+            self.crawl.drop(target, drop)
             return None
         item = PageItem.of(response.page, target, query=self.arguments.q, rank=target.rank)
         item.rendered = response.rendered

@@ -8,6 +8,7 @@ from typing import Any
 
 from sqlalchemy import Connection, RowMapping, case, func, select, update
 
+from caes_spiders.schema.coverage import Coverage
 from caes_spiders.schema.errors import NotStoredError
 from caes_spiders.schema.run import GONE as GONE
 from caes_spiders.schema.run import DroppedPage, Run, Status
@@ -49,10 +50,13 @@ def start_run(
     return int(connection.execute(insert.returning(t.runs.c.id)).scalar_one())
 
 
-def report_progress(connection: Connection, run_id: int, found: int) -> None:
+def report_progress(
+    connection: Connection, run_id: int, found: int, coverage: Coverage | None = None
+) -> None:
     """Give a sign of life, with the pages that the whole run has found. Another worker may know of more."""
     most = case((t.runs.c.found > found, t.runs.c.found), else_=found)
-    connection.execute(update(t.runs).where(t.runs.c.id == run_id).values(found=most, seen_at=t.now()))
+    values = {"found": most, "seen_at": t.now()} | ({"coverage": coverage} if coverage else {})
+    connection.execute(update(t.runs).where(t.runs.c.id == run_id).values(values))
 
 
 def ask_to_stop(connection: Connection, run_id: int) -> None:
@@ -151,6 +155,7 @@ def described(connection: Connection, row: RowMapping) -> Run:
         "arguments": row["arguments"],
         "failure": row["failure"],
         "incomplete": row["incomplete"] or [],
+        "coverage": row["coverage"],
         "found": row["found"],
         "status": status,
         "kept": connection.scalar(select(func.count()).where(t.visits.c.run_id == row["id"])) or 0,

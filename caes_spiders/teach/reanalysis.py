@@ -81,6 +81,9 @@ def visit_again(
         name: value for name, value in result.extras.items() if value is not None or name not in earlier
     }
     own = [name for name in item.extractors if name in extras and name not in result.extractors]
+    # Variants that have pages of their own were read by the crawl, and are not in this page's HTML.
+    if result.product and item.product and not result.product["variants"]:
+        result.product["variants"] = [one for one in item.product["variants"] if one["url"]]
     kept = replace(
         result,
         extras=extras,

@@ -8,6 +8,7 @@ from jinja2 import Environment, PackageLoader
 
 from caes_spiders.demo import is_sample
 from caes_spiders.export.formats import FORMATS
+from caes_spiders.schema.coverage import REASONS, coverage_in_words
 from caes_spiders.schema.errors import BusyError, CaesError, LimitError, NotStoredError, UnavailableError
 from caes_spiders.schema.inputs import choices_of, kind_of, mark_of
 from caes_spiders.schema.options import CrawlOptions, ExtractOptions, MapOptions, WatchOptions
@@ -59,6 +60,7 @@ templates.globals["formats"] = {
     ending: feed.label for ending, feed in FORMATS.items() if not feed.needs or find_spec(feed.needs)
 }
 templates.globals.update(web_address=web_address, is_sample=is_sample, outcome=outcome)
+templates.globals.update(coverage_in_words=coverage_in_words, passed_over_reasons=REASONS)
 templates.globals.update(price_chart=price_chart, change_in_words=in_words, is_good_news=is_good_news)
 
 

@@ -47,7 +47,7 @@ class StoredRun:
             if visits:
                 store_pages(connection, visits, self.id)
             store_drops(connection, self.id, [(one["url"], one["reason"], one["detail"]) for one in drops])
-            report_progress(connection, self.id, self.crawl.found)
+            report_progress(connection, self.id, self.crawl.found, self.crawl.coverage)
             return is_asked_to_stop(connection, self.id)
 
         if await despite_outage(self.crawl, self.database, write, writes=True):

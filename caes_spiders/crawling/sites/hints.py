@@ -1,6 +1,7 @@
-"""What a URL tells before it is fetched: whether it is a trap, what it hints at, and its shape."""
+"""What a URL tells before it is fetched: what speaks against it, what it hints at, and its shape."""
 
 import re
+from collections import Counter
 from functools import cache
 from itertools import dropwhile
 from posixpath import splitext
@@ -16,7 +17,9 @@ HINTS = ("product", "list", "editorial", "help", "forum", "company")
 ENDING = re.compile(r"\.[a-z]{2,5}$")
 LANGUAGE = re.compile(r"[a-z]{2}(?:[-_][a-z]{2})?")
 SESSION = re.compile(r";jsessionid=[^/?#]*", re.IGNORECASE)
-DATE_PATH = re.compile(r"/[12]\d{3}(?:[/-][0-3]?\d){1,2}/?$")
+DATE = re.compile(r"[/=][12]\d{3}(?:[/-][0-3]?\d){1,2}/?(?:$|[?&])|[?&](?:month|day|date|week)=\d")
+SCRIPT = re.compile(r"\.(?:php|aspx?|jsp|cgi|cfm|pl)$|^/$")
+VERB = re.compile(r"\b(?:action|do|task|cmd)=([\w.-]+)")
 NUMBERED_PAGE = re.compile(r"/(?:page|seite|strana|strona|pagina)[/-]?\d+(?:/|\.html)?$")
 FIRST_PAGE = re.compile(r"/page/1/?$")
 # Relative links that go wrong make ever longer paths of the same segments.
@@ -35,16 +38,9 @@ def words(kind: str) -> frozenset[str]:
 
 
 def plain_url(url: str) -> str:
-    """Return the URL without what only tracks, sorts or restyles the page, or names its first page."""
-
-    def tells(name: str, value: str) -> bool:
-        is_first_page = name.lower() == "page" and value == "1"
-        # `?view=article&id=7` names a page, where `?view=grid` restyles one.
-        is_route = name.lower() in ("view", "mode", "show", "display") and re.search(r"[?&]\w*id=", url)
-        return bool(is_route) or not (is_first_page or parameters("cosmetic").fullmatch(unquote(name)))
-
+    """Return the URL without what is known only to track a visitor."""
     address, _, fragment = without_tracking(SESSION.sub("", url)).partition("#")
-    address = FIRST_PAGE.sub("/", keeping(address, tells))
+    address = FIRST_PAGE.sub("/", address)
     # Such a fragment is a page of its own in a site drawn by scripts.
     return f"{address}#{fragment}" if fragment.startswith(("/", "!")) else address
 
@@ -57,28 +53,39 @@ def parameters_of(query: str) -> list[str]:
     return [unquote(part.partition("=")[0]).lower() for part in query.split("&") if part]
 
 
-def is_trap(url: str) -> bool:
-    """Tell a cart, a login, a facet, a search or a calendar from a page with content of its own."""
-    parts = urlsplit(url)
+def doubt_of(url: str) -> str:
+    """Return what a URL's words say against it. Only one that would do something is never requested."""
+    parts, route = urlsplit(url), route_of(url)
     segments, names = segments_of(parts.path), parameters_of(parts.query)
-    return bool(
-        words("action").intersection(route_of(url)[:1])
-        or any(map(parameters("facet").fullmatch, names))
-        or (words("facet").intersection(segments[:-1]) and hint_of(url) != "help")
-        or (is_dated(url) and words("calendar").intersection(segments))
-        or len(names) > MAX_PARAMETERS
-        or len(segments) > MAX_SEGMENTS
-        or any(segments.count(segment) >= MAX_REPEATS for segment in segments if not segment.isdigit())
-    )
+    is_account = bool(words("action").intersection(route[:1]))
+    verbs = [*names, *VERB.findall(parts.query), *(route[1:] if is_account else ())]
+    if words("private").intersection(route) or any(map(parameters("doing").fullmatch, verbs)):
+        return "action"
+    repeats = Counter(segment for segment in segments if not segment.isdigit())
+    if len(segments) > MAX_SEGMENTS or max(repeats.values(), default=0) >= MAX_REPEATS:
+        return "endless"
+    if is_account:
+        return "account"
+    return "facet" * (len(names) > MAX_PARAMETERS or any(map(parameters("facet").fullmatch, names)))
 
 
-def is_never_wanted(url: str) -> bool:
-    """Tell a file or a visitor's own page, which not even a sitemap or a list makes worth a request."""
-    route = route_of(url)
-    is_file = splitext(urlsplit(url).path)[1][1:].lower() in file_endings()
-    return bool(
-        is_file or words("private").intersection(route) or (len(route) == 1 and route[0] in words("action"))
-    )
+def switches(url: str) -> set[str]:
+    """Return the parameters that choose a language or a store, which the site would then remember."""
+    parts = urlsplit(url).query.split("&")
+    return {part for part in parts if parameters("switching").fullmatch(part.partition("=")[0])}
+
+
+def ending_of(url: str) -> str:
+    return splitext(urlsplit(url).path)[1][1:].lower()
+
+
+def is_file(url: str) -> bool:
+    return ending_of(url) in file_endings()
+
+
+def is_front_page(url: str) -> bool:
+    parts = urlsplit(url)
+    return not parts.query and route_of(url) in ([], ["index"])
 
 
 @cache
@@ -94,16 +101,25 @@ def route_of(url: str) -> list[str]:
 
 
 def is_dated(url: str) -> bool:
-    """Tell whether a URL ends in a month or a day, as a calendar's and an archive's do."""
-    return bool(DATE_PATH.search(urlsplit(url).path))
+    """Tell whether a URL names a month or a day, as a calendar's and an archive's do."""
+    return bool(DATE.search(url))
+
+
+def first_page(url: str) -> str:
+    """Return the URL of a list without what numbers one of its pages."""
+    path, mark, query = url.partition("?")
+    # At the root, `?p=7` is a post's number.
+    is_root = not urlsplit(path).path.strip("/")
+    paging = parameters("paging")
+
+    def is_kept(name: str, value: str) -> bool:
+        return not (value.isdigit() and paging.fullmatch(name)) or (name == "p" and is_root)
+
+    return keeping(NUMBERED_PAGE.sub("/", path) + mark + query, is_kept)
 
 
 def is_later_page(url: str) -> bool:
-    """Tell whether a URL numbers a page of a list."""
-    parts = urlsplit(url)
-    # At the root, `?p=7` is a post's number.
-    names = [name for name in parameters_of(parts.query) if name != "p" or parts.path.strip("/")]
-    return bool(NUMBERED_PAGE.search(parts.path) or any(map(parameters("paging").fullmatch, names)))
+    return first_page(url) != url
 
 
 @cache
@@ -130,6 +146,19 @@ def sitemap_hint(url: str) -> str:
     named |= {"pages"} if "page" in named and "page=" not in parts.query else set()
     # WordPress calls everything a post, and product_cat is a list.
     return next((hint for hint in ("list", "product", *HINTS[2:]) if named & words(hint)), "")
+
+
+def group_of(url: str, doubt: str) -> str:
+    """Return the name of the URLs that are sampled together with this one."""
+    if doubt == "account":
+        return f"account {route_of(url)[0]}"
+    return doubt if doubt in ("duplicate", "action", "endless", "excluded") else f"{doubt} {shape_of(url)}"
+
+
+def place_of(url: str) -> str:
+    """Return what the pages share on which a parameter means the same. A script has its own meanings."""
+    path = urlsplit(url).path
+    return path if SCRIPT.search(path) else shape_of(url.partition("?")[0])
 
 
 def shape_of(url: str) -> str:

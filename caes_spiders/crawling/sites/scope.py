@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from enum import IntEnum
 from urllib.parse import urlsplit
 
+from caes_spiders.crawling.sites.hints import ending_of
 from caes_spiders.crawling.sites.leads import Lead, Role
 from caes_spiders.crawling.sites.url_filter import UrlFilter
 from caes_spiders.schema.result import Result
@@ -19,18 +20,17 @@ HINTS_OF_TYPE = {
     "documentation": {"help"},
     "service": {"company"},
 }
+PDF_TYPES = frozenset({"article", "review", "documentation", "product_list"})
 
 
 class Prospect(IntEnum):
     """What a lead promises before any page like it has been fetched."""
 
     UNLIKELY = 0
-    TWIN = 1
-    """It seems to be a page that another lead gives, under another URL."""
-    NAVIGATION = 2
+    NAVIGATION = 1
     """Not wanted itself, but it may lead to pages that are."""
-    UNKNOWN = 3
-    LIKELY = 4
+    UNKNOWN = 2
+    LIKELY = 3
 
 
 @dataclass(frozen=True)
@@ -42,9 +42,12 @@ class Scope:
     """The crawl begins among the included pages, and so need not leave them to find them."""
 
     @property
-    def is_narrow(self) -> bool:
-        """Some pages are fetched only for where they lead."""
-        return bool(self.only or self.include)
+    def wants_products(self) -> bool:
+        return not self.only or "product" in self.only
+
+    @property
+    def is_partial(self) -> bool:
+        return bool(self.include or self.exclude)
 
     @property
     def hints(self) -> set[str]:
@@ -54,6 +57,8 @@ class Scope:
         return (not self.include or self.include.match(url)) and not self.exclude.match(url)
 
     def may_fetch(self, url: str) -> bool:
+        if self.only and PDF_TYPES.isdisjoint(self.only) and ending_of(url) == "pdf":
+            return False
         return self.includes(url) if self.is_confined else not self.exclude.match(url)
 
     def wants(self, result: Result) -> bool:

@@ -40,13 +40,15 @@ class SitemapWalk:
         """Read the sitemaps that robots.txt names or, failing those, the first in a usual place."""
         own_folder = urljoin(start, "sitemap.xml")
         usual = [[urljoin(start, place)] for place in (own_folder, *USUAL_PLACES)]
+        named_failures = None
         for sitemaps in ([url for one in named if (url := absolute_url(start, one))], *usual):
             async for batch in self.through(sitemaps):
                 yield batch
             if self.found:
                 return
-            # Links will have to do, so nothing is lost with a sitemap that is not there.
-            self.failures.clear()
+            # Only a sitemap that robots.txt names is known to exist.
+            named_failures = self.failures[:] if named_failures is None else named_failures
+            self.failures[:] = named_failures
 
     async def through(self, sitemaps: Sequence[str]) -> AsyncIterator[Listed]:
         queue = deque((url, 1) for url in self.telling(sitemaps))
@@ -80,6 +82,11 @@ class SitemapWalk:
 
     def telling(self, sitemaps: Sequence[str]) -> list[str]:
         """Where some sitemaps are named after what is wanted, leave out those named after something else."""
+        kinds = self.wanted_hints | ({"list"} if "product" in self.wanted_hints else set())
         hints = {url: sitemap_hint(url) for url in sitemaps}
         wanted = [url for url, hint in hints.items() if hint in self.wanted_hints]
-        return [*wanted, *(url for url, hint in hints.items() if not hint)] if wanted else list(hints)
+        return (
+            [*wanted, *(url for url, hint in hints.items() if not hint or hint in kinds - self.wanted_hints)]
+            if wanted
+            else list(hints)
+        )

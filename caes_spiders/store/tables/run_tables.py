@@ -31,6 +31,7 @@ runs = Table(
     Column("started_at", DateTime),
     Column("seen_at", DateTime),
     Column("incomplete", JSON),
+    Column("coverage", JSON),
     # Someone has asked it to stop, which its workers see at their next write.
     Column("cancelling", Boolean),
     Column("series_id", Integer, index=True),

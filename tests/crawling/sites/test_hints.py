@@ -2,14 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from caes_spiders.crawling.sites.hints import (
-    hint_of,
-    is_later_page,
-    is_never_wanted,
-    is_trap,
-    plain_url,
-    shape_of,
-)
+from caes_spiders.crawling.sites.hints import doubt_of, hint_of, is_file, is_later_page, plain_url, shape_of
 from caes_spiders.crawling.sites.scope import is_within
 from caes_spiders.crawling.sites.url_filter import UrlFilter
 from caes_spiders.schema.errors import CaesError
@@ -17,20 +10,19 @@ from caes_spiders.schema.errors import CaesError
 SHOP = "https://shop.example"
 
 
-def is_skipped(path):
-    return is_trap(url := plain_url(SHOP + path)) or is_never_wanted(url)
+DOUBTS = {
+    "action": ("/wp-login.php", "/p/1?add-to-cart=1", "/cart/remove/3", "/index.php?action=buy_now&id=3", "/?currency=USD", "/account/logout"),
+    "account": ("/cart", "/de/warenkorb/", "/checkout/onepage", "/customer/account/login/", "/košík", "/index.php?route=account/login", "/search?q=a", "/bag/"),
+    "facet": ("/kettles?color=red", "/kettles?filter%5Bsize%5D=L", "/kettles?sort_by=price", "/kalender?month=3"),
+    "endless": ("/a/b/a/b/a/b",),
+}  # fmt: skip
 
 
 @pytest.mark.parametrize(
-    "path",
-    [
-        *("/cart", "/de/warenkorb/", "/checkout/onepage", "/customer/account/login/", "/wp-login.php", "/košík"),
-        *("/index.php?route=account/login", "/p/1?add-to-cart=1", "/search?q=a", "/kettles?color=red", "/kettles?filter%5Bsize%5D=L"),
-        *("/kettles/filter/red/apply/", "/events/2031-04/", "/kalender?month=3", "/a/b/a/b/a/b", "/manual.PDF"),
-    ],
-)  # fmt: skip
-def test_traps_are_skipped(path):
-    assert is_skipped(path)
+    ("path", "doubt"), [(path, doubt) for doubt, paths in DOUBTS.items() for path in paths]
+)
+def test_the_words_of_a_url_put_doubt_on_it(path, doubt):
+    assert doubt_of(SHOP + path) == doubt
 
 
 @pytest.mark.parametrize(
@@ -38,24 +30,22 @@ def test_traps_are_skipped(path):
     [
         *("/", "/products/golf-cart", "/products/bag", "/docs/search", "/docs/filters/blur", "/blog/2024/05/01/launch", "/changelog/2024-05-01"),
         *("/kettles?page=2", "/index.php?view=article&id=7", "/product.php?id=3", "/events/jazz-night", "/docs/node.js/", "/spares/filters/oil", "/feed/hay"),
+        *("/coffee/filter/v60/", "/shop.php?show=101", "/manual.pdf"),
     ],
 )  # fmt: skip
 def test_pages_that_resemble_traps_are_not(path):
-    assert (is_skipped(path), plain_url(SHOP + path)) == (False, SHOP + path)
+    assert (doubt_of(SHOP + path), is_file(SHOP + path), plain_url(SHOP + path)) == ("", False, SHOP + path)
 
 
 @pytest.mark.parametrize(
     "ending",
     [
-        "?sort_by=price",
-        "?orderby=date&view=grid",
-        "?page=1",
         "?_pos=3&_sid=ab",
         "?utm_source=a#top",
         ";jsessionid=A1",
     ],
 )
-def test_order_and_tracking_make_no_other_page(ending):
+def test_tracking_makes_no_other_page(ending):
     assert plain_url(f"{SHOP}/kettles{ending}") == f"{SHOP}/kettles"
 
 

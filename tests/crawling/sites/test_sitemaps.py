@@ -123,7 +123,7 @@ def test_the_usual_places_are_tried_where_robots_txt_names_none_that_is_there():
     assert (addresses, walk.failures) == ([ONE, TWO], [])
 
 
-def test_sitemaps_that_are_named_after_other_pages_are_not_fetched():
+def test_sitemaps_that_are_named_after_neither_products_nor_lists_are_not_fetched():
     names = (
         "/post-sitemap.xml",
         "/page-sitemap.xml",
@@ -132,4 +132,4 @@ def test_sitemaps_that_are_named_after_other_pages_are_not_fetched():
         "/s2.xml",
     )
     _, walk = walked({"/sitemap.xml": index(*names)} | dict.fromkeys(names, XML), wanted=["product"])
-    assert walk.asked == {SHOP + name for name in ("/sitemap.xml", *names[3:])}
+    assert walk.asked == {SHOP + name for name in ("/sitemap.xml", *names[2:])}

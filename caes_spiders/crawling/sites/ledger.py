@@ -1,0 +1,341 @@
+"""Every URL that a crawl has met on a site, and what became of it. It decides what is fetched next.
+
+A site is fetched in stages, each begun when the one before it has ended. So the outcome does not depend on
+the order of the replies, and a doubtful URL is judged against all that the sure ones gave. In the later
+stages a group of like URLs is sampled, and fetched whole as soon as one of them gives something new.
+"""
+
+import json
+from collections.abc import Iterable, Mapping, Sequence
+from enum import IntEnum
+from importlib.resources import files
+from pathlib import Path
+from sqlite3 import Connection, Row
+from typing import NamedTuple
+
+from caes_spiders.crawling.frontier.sqlite_file import SqliteFile
+from caes_spiders.crawling.frontier.target import Target
+from caes_spiders.crawling.sites.hints import group_of
+from caes_spiders.crawling.sites.leads import Lead, Role, words_of
+from caes_spiders.crawling.sites.scope import Prospect, Scope
+from caes_spiders.crawling.sites.variant_pages import name_words, path_words
+from caes_spiders.offers.addresses import address_key, stem_of
+
+# By the doubt on a group, how many of its URLs are tried before the rest is passed over.
+SAMPLES = {
+    "": 30,
+    "sublist": 100,  # under a list: a subcategory, or a filter in the path
+    "view": 3,  # a list with more parameters
+    "facet": 3,  # its parameters' names are those of filters
+    "subpage": 3,  # under a product, or another page with more parameters
+    "duplicate": 2,  # it ends like the URL of a product that the crawl has
+    "account": 2,  # its path begins like a cart's or a login's
+    "unlikely": 2,  # its words hint at another type of page than the one wanted
+    "action": 0,
+    "endless": 0,
+    "excluded": 0,
+}
+# With more URLs than this, or than the crawl may fetch, products do not wait for the lists.
+MAX_STAGED = 20_000
+# The frontier is fed this many of a group at a time, which bounds memory.
+MAX_RELEASE = 1000
+
+
+class Stage(IntEnum):
+    LISTS = 0
+    CARDS = 1
+    SITEMAP = 2
+    LINKS = 3
+    DOUBTS = 4
+    NONE = 5
+
+
+class Novelty(NamedTuple):
+    """The records of a page that no other page has shown."""
+
+    in_its_list: set[str]
+    on_the_site: set[str]
+
+
+class Ledger:
+    def __init__(self, scope: Scope, path: Path | None, max_pages: int | None, *, is_partial: bool) -> None:
+        """A partial ledger never hears of the pages that other machines fetch, so it waits for none."""
+        self.scope, self.is_partial = scope, is_partial
+        self.most_staged = -1 if is_partial else min(max_pages or MAX_STAGED, MAX_STAGED)
+        self.file = SqliteFile(path, files(__package__).joinpath("ledger.sql").read_text(encoding="utf-8"))
+        self.file.connection.row_factory = Row
+        self.recent: set[Lead] = set()
+
+    def begin(self, start: Target) -> None:
+        with self.file.transaction() as db:
+            new = "INSERT OR IGNORE INTO hosts (host, url, trusted) VALUES (?, ?, ?)"
+            db.execute(new, (start.within, start.url, start.trusted))
+
+    def end_seeds(self, host: str) -> None:
+        with self.file.transaction() as db:
+            db.execute("UPDATE hosts SET is_seeded = 1 WHERE host = ?", (host,))
+
+    def hosts(self) -> list[Row]:
+        with self.file.transaction() as db:
+            return db.execute("SELECT * FROM hosts").fetchall()
+
+    def add(self, host: str, leads: Iterable[Lead]) -> list[Lead]:
+        """Keep leads, each at the earliest stage that any link gives it. Return the new ones."""
+        if len(self.recent) > MAX_STAGED:
+            self.recent.clear()
+        with self.file.transaction() as db:
+            fresh = [lead for lead in dict.fromkeys(leads) if lead not in self.recent]
+            new = [lead for lead in fresh if self.add_lead(db, host, lead)]
+            size = sum(not lead.doubt for lead in new)
+            db.execute("UPDATE hosts SET size = size + ? WHERE host = ?", (size, host))
+        self.recent.update(fresh)
+        return new
+
+    def add_lead(self, db: Connection, host: str, lead: Lead) -> bool:
+        stage, doubt = self.placed(lead)
+        group = group_of(lead.url, doubt)
+        sample = 1 << 40 if self.is_partial and not doubt else SAMPLES[doubt]
+        db.execute(
+            "INSERT OR IGNORE INTO groups (host, name, sample) VALUES (?, ?, ?)", (host, group, sample)
+        )
+        values = lead._asdict() | {"key": lead.key, "host": host, "stem": stem_of(lead.url), "grp": group}
+        values |= {"stage": stage, "doubt": doubt}
+        values |= {"is_listed": lead.role == Role.SITEMAP, "was_kept": lead.role == Role.LAST_RUN}
+        new = f"INSERT OR IGNORE INTO leads ({', '.join(values)}) VALUES (:{', :'.join(values)})"
+        if db.execute(new, values).rowcount:
+            return True
+        # Of a page's spellings, the sitemap's is fetched, or else the shortest.
+        noted = """
+            UPDATE leads SET
+                url = iif(
+                    (NOT :is_listed, length(:url), :url) < (NOT is_listed, length(url), url), :url, url
+                ),
+                card = coalesce(min(card, :card), card, :card), series = coalesce(series, :series),
+                role = max(role, :role), misses = min(misses, :misses),
+                is_listed = is_listed OR :is_listed, was_kept = was_kept OR :was_kept
+            WHERE key = :key
+        """
+        db.execute(noted, values)
+        moved = "UPDATE leads SET stage = :stage, grp = :grp, hint = :hint, doubt = :doubt"
+        db.execute(f"{moved} WHERE key = :key AND state = 'waiting' AND stage > :stage", values)
+        return False
+
+    def placed(self, lead: Lead) -> tuple[Stage, str]:
+        """Return the stage at which a lead is fetched, and the doubt on it."""
+        prospect = self.scope.prospect(lead)
+        doubt = lead.doubt if self.scope.may_fetch(lead.url) else "excluded"
+        doubt = doubt or "unlikely" * (prospect == Prospect.UNLIKELY)
+        if not SAMPLES[doubt] or lead.role == Role.LAST_RUN:
+            return Stage.NONE, doubt
+        if doubt:
+            return Stage.DOUBTS, doubt
+        if lead.role == Role.CARD:
+            return Stage.CARDS if prospect == Prospect.LIKELY else Stage.LINKS, ""
+        if lead.leads_on and lead.hint != "product" and (self.scope.wants_products or lead.hint != "list"):
+            return Stage.LISTS, ""
+        return Stage.SITEMAP if lead.role == Role.SITEMAP else Stage.LINKS, ""
+
+    def lead(self, key: str) -> Lead | None:
+        with self.file.transaction() as db:
+            row = db.execute(f"SELECT {', '.join(Lead._fields)} FROM leads WHERE key = ?", (key,)).fetchone()
+        return row and Lead(*row)
+
+    def show(self, page: Target, series: str, marks: Iterable[str]) -> Novelty:
+        """Note the records that a page of a list shows."""
+        first = "INSERT INTO shown VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE SET page = page RETURNING page"
+        novelty = Novelty(set(), set())
+        with self.file.transaction() as db:
+            for mark in marks:
+                for name, new in zip((series, ""), novelty, strict=True):
+                    if db.execute(first, (page.within, name, mark, page.key)).fetchall()[0][0] == page.key:
+                        new.add(mark)
+        return novelty
+
+    def claim(self, page: Target, series: str, total: int | None) -> None:
+        """Note a list of products, and the total that one of its pages claims."""
+        noted = """
+            INSERT INTO lists VALUES (?, ?, ?, ?)
+            ON CONFLICT DO UPDATE SET claim = max(claim, excluded.claim), url = min(url, excluded.url)
+        """
+        with self.file.transaction() as db:
+            db.execute(noted, (series, page.within, page.url, total or 0))
+
+    def widen_samples(self, host: str) -> None:
+        """Give the groups that are in doubt as many tries as the others have."""
+        with self.file.transaction() as db:
+            db.execute(
+                "UPDATE groups SET sample = max(sample, ?) WHERE host = ? AND sample", (SAMPLES[""], host)
+            )
+
+    def take_product(self, page: Target, product: str, facts: Mapping[str, str]) -> str | None:
+        """Note a page's product. Return the URL of an earlier page of which it is a repeat."""
+        with self.file.transaction() as db:
+            own = db.execute("SELECT * FROM leads WHERE key = ?", (page.key,)).fetchone()
+            alike = "SELECT * FROM leads WHERE product = ? AND host = ? AND key != ?"
+            for other in db.execute(alike, (product, page.within, page.key)).fetchall():
+                is_alike = all(
+                    facts.get(name, value) == value for name, value in json.loads(other["facts"]).items()
+                )
+                if is_alike and not (own and are_offered_apart(own, other)):
+                    return str(other["url"])
+            noted = "UPDATE leads SET product = ?, facts = ? WHERE key = ?"
+            db.execute(noted, (product, json.dumps(facts), page.key))
+        return None
+
+    def end(
+        self,
+        page: Target,
+        state: str,
+        landed: str | None = None,
+        *,
+        is_hit: bool = False,
+        is_kept: bool = False,
+    ) -> None:
+        """Note what became of a page, and the URL that it led to. Only the first word on a page counts."""
+        ended = """
+            UPDATE leads SET state = ?, landed = ?, is_kept = ?
+            WHERE key = ? AND state IN ('waiting', 'released') RETURNING grp, stem, doubt
+        """
+        counted = "UPDATE groups SET tried = tried - ?, hits = hits + ?, offers = offers + ?"
+        freed = "UPDATE leads SET stage = ?, doubt = '' WHERE stem = ? AND state = 'waiting'"
+        with self.file.transaction() as db:
+            values = state, address_key(landed or page.location), is_kept, page.key
+            for group, stem, doubt in db.execute(ended, values).fetchall():
+                # A dead link says nothing of the others in its group.
+                is_void, has_offers = state == "gone" and not doubt, is_hit and state in ("product", "list")
+                db.execute(
+                    f"{counted} WHERE host = ? AND name = ?",
+                    (is_void, is_hit, has_offers, page.within, group),
+                )
+                if not doubt and state not in ("product", "repeat", "duplicate"):
+                    db.execute(f"{freed} AND doubt = 'duplicate'", (Stage.CARDS, stem))
+
+    def due(self, host: str, *, is_idle: bool = False) -> list[Target]:
+        """Return the leads that may be fetched now. They stay due until they are released."""
+        with self.file.transaction() as db:
+            site = db.execute("SELECT * FROM hosts WHERE host = ?", (host,)).fetchone()
+            if not site:
+                return []
+            rows = waiting(db, host, Stage.LISTS)
+            if site["size"] > self.most_staged:
+                rows += [row for stage in list(Stage)[1:4] for row in unseen(db, waiting(db, host, stage))]
+            under_way = "SELECT 1 FROM leads WHERE host = ? AND state = 'released'"
+            if not rows and (
+                is_idle or (site["is_seeded"] and not db.execute(under_way, (host,)).fetchone())
+            ):
+                rows = next_stage(db, host)
+        return [self.target(row, site["trusted"]) for row in rows]
+
+    def target(self, row: Row, trusted: str | None) -> Target:
+        # Where the stages overlap, a cap should leave out lists before it does products.
+        priority = (
+            2
+            if row["stage"] == Stage.CARDS or row["hint"] == "product"
+            else int(row["stage"] <= Stage.SITEMAP)
+        )
+        may_be_list = row["stage"] not in (Stage.CARDS, Stage.SITEMAP) and row["hint"] != "product"
+        return Target(
+            row["url"],
+            None,
+            may_be_list,
+            trusted,
+            f"priority {priority}",
+            priority,
+            within=row["host"],
+            key=row["key"],
+        )
+
+    def release(self, targets: Sequence[Target]) -> None:
+        with self.file.transaction() as db:
+            for target in targets:
+                released = (
+                    "UPDATE leads SET state = 'released' WHERE key = ? AND state = 'waiting' RETURNING grp"
+                )
+                for (group,) in db.execute(released, (target.key,)).fetchall():
+                    tried = "UPDATE groups SET tried = tried + 1 WHERE host = ? AND name = ?"
+                    db.execute(tried, (target.within, group))
+
+
+def are_offered_apart(lead: Row, other: Row) -> bool:
+    """Tell whether the site offers two pages each in its own right, under unrelated URLs."""
+    is_related = lead["stem"] == other["stem"] or words_of(lead["url"]) > words_of(other["url"])
+    return not is_related and all(one["card"] or one["is_listed"] for one in (lead, other))
+
+
+def next_stage(db: Connection, host: str) -> list[Row]:
+    prefer_listed_urls(db, host)
+    for stage in list(Stage)[1:5]:
+        while rows := waiting(db, host, stage):
+            if rows := unseen(db, rows):
+                return without_dependants(rows) if stage <= Stage.SITEMAP else rows
+    # What the last run kept and no link has led to is asked for directly, if the site is in working order.
+    lacking = """
+        SELECT * FROM leads WHERE host = :host AND state = 'waiting' AND was_kept AND doubt != 'excluded'
+        AND EXISTS (SELECT 1 FROM leads WHERE host = :host AND state = 'product') LIMIT :most
+    """
+    return db.execute(lacking, {"host": host, "most": MAX_RELEASE}).fetchall()
+
+
+def waiting(db: Connection, host: str, stage: Stage) -> list[Row]:
+    """Return the leads of a stage, or as many of them as their groups have earned."""
+    leads = "FROM leads WHERE host = :host AND state = 'waiting' AND stage = :stage"
+    values = {"host": host, "stage": stage, "most": MAX_STAGED}
+    if stage <= Stage.CARDS:
+        return db.execute(f"SELECT * {leads} LIMIT :most", values).fetchall()
+    earned = f"""
+        SELECT name AS grp, iif(hits, :most, sample - tried) AS most FROM groups
+        WHERE host = :host AND sample AND (hits OR tried < sample)
+        AND EXISTS (SELECT 1 {leads} AND grp = name)
+    """
+    chosen = f"SELECT * {leads} AND grp = :grp ORDER BY key LIMIT :most"
+    groups = db.execute(earned, values).fetchall()
+    return [row for group in groups for row in db.execute(chosen, values | dict(group)).fetchall()]
+
+
+def prefer_listed_urls(db: Connection, host: str) -> None:
+    """Give a card to the sitemap's URL of its product, where the two differ and only one can be meant."""
+    moved = """
+        UPDATE leads AS listed SET stage = :cards, card = (
+            SELECT min(card) FROM leads WHERE stem = listed.stem AND state = 'waiting' AND host = :host
+        )
+        WHERE host = :host AND state = 'waiting' AND stage = :sitemap AND stem IN (
+            SELECT stem FROM leads WHERE host = :host AND state = 'waiting' AND stage = :cards
+        ) AND (SELECT total(is_listed) FROM leads WHERE stem = listed.stem AND host = :host) = 1
+    """
+    db.execute(moved, {"host": host, "cards": Stage.CARDS, "sitemap": Stage.SITEMAP})
+
+
+def unseen(db: Connection, rows: list[Row]) -> list[Row]:
+    """Put doubt on the leads that seem to be a known product under another URL. Return the others."""
+    same = """
+        SELECT 1 FROM leads WHERE stem = :stem AND state IN ('product', 'released') AND host = :host
+        AND NOT (is_listed AND :is_listed)
+        AND (:card IS NULL OR :card IN (card, product) OR coalesce(card, product) IS NULL)
+    """
+    kept = []
+    for row in rows:
+        # Where the query chooses the page and no known name in it says so, the stem is only a script's name.
+        is_named = row["stem"] and (row["card"] or "?" not in row["url"] or " " in row["stem"])
+        if row["doubt"] or not is_named or not db.execute(same, dict(row)).fetchone():
+            kept.append(row)
+            continue
+        group = row["host"], group_of(row["url"], "duplicate"), SAMPLES["duplicate"]
+        db.execute("INSERT OR IGNORE INTO groups (host, name, sample) VALUES (?, ?, ?)", group)
+        doubted = "UPDATE leads SET stage = ?, grp = ?, doubt = 'duplicate' WHERE key = ?"
+        db.execute(doubted, (Stage.DOUBTS, group[1], row["key"]))
+    return kept
+
+
+def without_dependants(rows: list[Row]) -> list[Row]:
+    """Hold back each lead that may be the same as another of them, or a variant or a part of it."""
+    rows = sorted(rows, key=lambda row: (not row["is_listed"], len(row["url"]), row["url"]))
+    names = [
+        (tuple(path_words(row["url"])), ("", *name_words((row["card"] or "").partition("\t")[0])))
+        for row in rows
+    ]
+    known = {name for pair in names for name in pair} - {("",)}
+    firsts: dict[str, Row] = {}
+    for row, pair in zip(rows, names, strict=True):
+        if not any(name[:end] in known for name in pair for end in range(1, len(name))):
+            firsts.setdefault(row["card"] or row["key"], row)
+    return list(firsts.values()) or rows

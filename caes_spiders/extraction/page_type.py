@@ -1,0 +1,44 @@
+"""A page's type once its extractors have run: a product's page must have a product of its own."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from caes_spiders.classify.view import View
+from caes_spiders.schema.result import Result
+
+# Below this, "product" is only the likeliest of several weak guesses.
+MAJORITY = 0.5
+# From this on, a price that was read from a card is a wrong price on a true product's page.
+CERTAINTY = 0.98
+
+
+def settle_type(view: View, result: Result) -> Result:
+    product, types = result.product, result.page_types
+    if not product or (share := types.get("product", 0)) >= CERTAINTY or result.review:
+        return result
+    from caes_spiders.fields.records.lone_card import find_lone_card
+
+    is_list = sum(bool(record["price"]) for record in result.records) > 1
+    if (result.page_type == "product" or not is_list) and (card := find_lone_card(view, product)):
+        result = replace(result, product=None, records=result.records if is_list else [card])
+        return as_type(result, "product_list") if result.page_type == "product" else result
+    is_offer = product["price"] or product["availability"] or product["variants"] or product["sku"]
+    if result.page_type == "product" and share < MAJORITY and not is_offer:
+        return as_type(result, runner_up(types))
+    return result
+
+
+def as_type(result: Result, name: str) -> Result:
+    return replace(result, page_type=name, page_types=with_type(result.page_types, name))
+
+
+def runner_up(types: Mapping[str, float]) -> str:
+    """Return the likeliest type of a page that sells nothing."""
+    return max(types, key=lambda name: (name not in ("product", "product_list"), types[name]))
+
+
+def with_type(types: Mapping[str, float], name: str) -> dict[str, float]:
+    """Return the probabilities with one type in the place of the likeliest, which takes that type's."""
+    best = max(types, key=types.__getitem__)
+    swapped = {**types, best: types[name], name: types[best]}
+    return dict(sorted(swapped.items(), key=lambda entry: (-entry[1], entry[0] != name)))
