@@ -38,7 +38,9 @@ TITLE_SHARE, TRAIL_SHARE, TEXT_SHARE = 0.35, 0.15, 0.5
 EVIDENCE = 30
 # The mean weight that a page's words need for it to be about a topic at all. A page that sells
 # something is nearly always on one, so it needs less.
-LEAST_FIT, LEAST_FIT_IN_SHOP = 0.19, 0.06
+LEAST_FIT, LEAST_FIT_IN_SHOP = 0.23, 0.063
+# The words of manuals and service pages speak for no topic. In a shop they lose this share of their say.
+SHOP_DISCOUNT = 0.6
 LEAST_LEAD = 0.033
 OWN_VOCABULARY = 0.2
 # A user gives few keywords, so fewer of a page's words can meet them.
@@ -134,11 +136,12 @@ def topic_scores(
     fits: dict[str, float] = dict(
         zip(CLASSES, (shares @ model["weights"].take(rows, axis=0)).tolist(), strict=True)
     )
+    sells = sum(page_types.get(name, 0) for name in ("product", "product_list", "review"))
+    fits[NO_TOPIC] *= 1 - SHOP_DISCOUNT * sells
     # Where three topics fit about as well, none of them is the page's.
     fits[NO_TOPIC] = max(fits[NO_TOPIC], sorted(fits[name] for name in TOPICS)[-3] + LEAST_LEAD)
     for name, texts in profile.topics.items():
         fits[name] = max(fits.get(name, 0), own_fit(terms, texts, model))
-    sells = sum(page_types.get(name, 0) for name in ("product", "product_list", "review"))
     fits[NO_TOPIC] = max(fits[NO_TOPIC], sells * LEAST_FIT_IN_SHOP + (1 - sells) * LEAST_FIT)
     return {name: EVIDENCE * fit for name, fit in fits.items()}
 

@@ -1,10 +1,12 @@
 """The frozen values that the stages return, and the view of a page that an extractor is handed."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from caes_spiders.content.headline import Headline
+from caes_spiders.content.main_text import content_for_type, content_quality
 from caes_spiders.content.main_text.selection import Content
 from caes_spiders.content.templates import Match
+from caes_spiders.content.writing.plain_text import as_text
 from caes_spiders.page import Page
 from caes_spiders.schema.profile import Profile
 from caes_spiders.schema.result import Result, TemplateInfo
@@ -90,4 +92,9 @@ class View(Reading):
 
     @classmethod
     def of(cls, reading: Reading, categories: Categories, query: str | None = None) -> "View":
+        """The page's type has the last word on its content."""
+        content = content_for_type(reading.content, categories.page_types)
+        if content is not reading.content:
+            text, quality = as_text(content.notation, content.kept), content_quality(reading.page, content)
+            reading = replace(reading, content=content, text=text, quality=quality)
         return cls(**vars(reading), categories=categories, query=query)

@@ -1,11 +1,13 @@
 """CaES as a library: the stages of a crawl, on HTML that the caller already has."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from itertools import groupby
 
 from caes_spiders.classify.view import View
 from caes_spiders.content.templates import Match, Templates
 from caes_spiders.content.templates.sketch import Sketch, sketch_of
+from caes_spiders.extraction.series import Series, goes_on
 from caes_spiders.extraction.stages import categorize, check_extractors, locate, measure, run_extractors
 from caes_spiders.page import Page
 from caes_spiders.page.formats import html_of
@@ -13,6 +15,7 @@ from caes_spiders.page.loading import Source, page_from
 from caes_spiders.schema.errors import CaesError
 from caes_spiders.schema.profile import Profile
 from caes_spiders.schema.result import Result
+from caes_spiders.text.urls import page_key
 
 
 def extract(
@@ -44,21 +47,36 @@ def extract_site(
     """Analyse (html, url) pairs together, learning each site's templates. Results keep the order."""
     profile = (profile or Profile()).asking_for(schema=schema)
     names = check_extractors(extractors, profile)
-    sources = list(pages)
-    if any(isinstance(source, str | bytes) for source in sources):
+    given = list(pages)
+    if any(isinstance(source, str | bytes) for source in given):
         raise CaesError("extract_site() takes a pair (html, url) for each page.")
-    sources = [(html if isinstance(html, str) else html_of(html, url), url) for html, url in sources]
+    sources = [(html if isinstance(html, str) else html_of(html, url), url) for html, url in given]
     # Each page is parsed twice, as a tree takes many times the memory of its source.
     sketches = [sketch_of(page_from(html, url)) for html, url in sources]
-    results = {}
+    results, by_key = {}, {page_key(url): html for html, url in sources if url}
     for _, group in groupby(sorted(enumerate(sketches), key=site_of_entry), site_of_entry):
         templates, entries = Templates(), list(group)
         for _, sketch in entries:
             templates.learn(sketch)
         for index, sketch in entries:
             page = page_from(*sources[index])
-            results[index] = analyse(page, query, names, profile, templates.match(page, sketch))
+            match = templates.match(page, sketch)
+            results[index] = result = analyse(page, query, names, profile, match)
+            if goes_on(result) and (whole := with_later_pages(page, result, by_key, profile)):
+                results[index] = replace(
+                    analyse(whole[0], query, names, profile), next_page=whole[1], template=result.template
+                )
     return [results[index] for index in range(len(sources))]
+
+
+def with_later_pages(
+    page: Page, result: Result, by_key: Mapping[str, str], profile: Profile
+) -> tuple[Page, str | None] | None:
+    """Return an article with those of its later pages that were given, and the URL of the one after."""
+    series = Series(locate(page, profile), result.next_page)
+    while (url := series.wanted) and (html := by_key.get(page_key(url))) and series.add(page_from(html, url)):
+        pass
+    return series.whole()
 
 
 def site_of_entry(entry: tuple[int, Sketch]) -> str:

@@ -111,6 +111,8 @@ def run_extractors(view: View, result: Result, names: Sequence[str] | None = Non
     The order is fixed: `thing`, the built-in extractors, those for every page, then the user's own.
     """
     profile, types = view.profile, view.categories.page_types
+    if view.text != result.text:  # The page's type has widened its content.
+        view.write_to(result := replace(result))
     is_chosen = names is None
     if names is None:
         names = choose_extractors([*EXTRACTORS, *profile.extractors], types, profile)

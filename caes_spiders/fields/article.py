@@ -1,12 +1,13 @@
 """An article: its own words, its authors, and when it was last changed."""
 
+import re
 from collections.abc import Sequence
 from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from caes_spiders.classify.view import View
+from caes_spiders.classify.view import Reading, View
 from caes_spiders.content.comments import comment_blocks
 from caes_spiders.content.main_text.features import TEASER_LENGTH
 from caes_spiders.content.writing.node_search import nearest
@@ -23,6 +24,7 @@ from caes_spiders.text.letters import letters_of
 
 Mask: TypeAlias = NDArray[np.bool_]
 
+SENTENCE_END = re.compile(r"[^.][.。।][\"'”“’»」)]?$")
 BESIDE_TAGS = frozenset({"aside", "nav", "footer", "form", "button", "figcaption"})
 # An element with more of the content than this holds the article, whatever it is called.
 MOST_OF_CONTENT = 0.4
@@ -46,7 +48,11 @@ def find_article(view: View, comments: Sequence[Post]) -> Article | None:
     return Article(body=body, authors=list(view.authors), modified=modified)
 
 
-def body_blocks(view: View, byline: list[int], has_comments: bool) -> list[int]:
+def body_of(reading: Reading) -> list[int]:
+    return body_blocks(reading, byline_blocks(reading.page, reading.content, reading.headline), True)
+
+
+def body_blocks(view: Reading, byline: list[int], has_comments: bool) -> list[int]:
     """Return the content less its headline, byline, captions, teasers and comments."""
     page = view.page
     is_body = np.zeros(len(page.blocks), dtype=bool)
@@ -60,7 +66,7 @@ def body_blocks(view: View, byline: list[int], has_comments: bool) -> list[int]:
     return [index for index in np.flatnonzero(is_body).tolist() if not is_label(view, index)]
 
 
-def under_headline(view: View) -> Mask:
+def under_headline(view: Reading) -> Mask:
     """Return the blocks that are not the headline, a kicker above it, or a further story below."""
     page, is_under = view.page, np.ones(len(view.page.blocks), dtype=bool)
     if view.headline.node is None:
@@ -108,10 +114,14 @@ def holds_whole_blocks(page: Page, node: int) -> bool:
 def teaser_blocks(page: Page) -> Mask:
     share = page.measures.share
     is_own = share(Inside.HEADING | Inside.TABLE | Inside.CODE) > 0
-    return np.asarray((share(Inside.LINK) > LINK_SHARE) & (page.measures.lengths > TEASER_LENGTH) & ~is_own)
+    is_teaser = (share(Inside.LINK) > LINK_SHARE) & (page.measures.lengths > TEASER_LENGTH) & ~is_own
+    # A headline has no full stop, so a linked paragraph that ends in one is a sentence of the story.
+    for index in np.flatnonzero(is_teaser & (share(Inside.PARAGRAPH) > 0)).tolist():
+        is_teaser[index] = not SENTENCE_END.search(page.blocks[index].text[-4:])
+    return np.asarray(is_teaser)
 
 
-def doubtful_blocks(view: View, is_body: Mask) -> Mask:
+def doubtful_blocks(view: Reading, is_body: Mask) -> Mask:
     """Return the notices and offers that interrupt or trail an article, which the model barely kept."""
     scores, share = view.content.scores, view.page.measures.share
     sure = np.flatnonzero(is_body & (scores > SURE_SCORE))
@@ -126,7 +136,7 @@ def doubtful_blocks(view: View, is_body: Mask) -> Mask:
     return np.asarray(is_doubtful)
 
 
-def lead_blocks(view: View) -> list[int]:
+def lead_blocks(view: Reading) -> list[int]:
     """Return the summary under the headline, which is known by repeating the page's description."""
     meta, first = view.page.declared.meta, view.headline.block + 1
     opening = letters_of(meta.get("og:description") or meta.get("description", ""))[:LEAD_LETTERS]
@@ -137,7 +147,7 @@ def lead_blocks(view: View) -> list[int]:
     return ([index for index in leads if index in view.content.kept] or leads)[:1]
 
 
-def is_byline(view: View, index: int) -> bool:
+def is_byline(view: Reading, index: int) -> bool:
     text = view.page.blocks[index].text
     if text.endswith((".", "?", "!", ":")) and len(text) > STAMP_LENGTH:
         return False
@@ -145,7 +155,7 @@ def is_byline(view: View, index: int) -> bool:
     return is_stamp or any(author in text for author in view.authors)
 
 
-def is_label(view: View, index: int) -> bool:
+def is_label(view: Reading, index: int) -> bool:
     """Tell whether a block repeats the title, or is a credit, or marks an advertisement."""
     text = view.page.blocks[index].text
     if len(text) > MAX_BYLINE_LENGTH:

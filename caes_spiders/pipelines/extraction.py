@@ -1,10 +1,14 @@
+from scrapy.exceptions import DropItem
+
 from caes_spiders.classify.view import View
 from caes_spiders.content.templates.sketch import sketch_of
 from caes_spiders.crawling.context import Crawl
+from caes_spiders.crawling.drops import Drop
 from caes_spiders.crawling.items import PageItem
 from caes_spiders.extraction.stages import categorize, locate, measure, run_extractors
 from caes_spiders.page import Page
 from caes_spiders.pipelines.base import PagePipeline
+from caes_spiders.pipelines.later_pages import LaterPages
 from caes_spiders.pipelines.rendering import Rerendering
 
 
@@ -14,12 +18,19 @@ class ExtractionPipeline(PagePipeline):
     def __init__(self, crawl: Crawl) -> None:
         super().__init__(crawl)
         self.rerendering = None if crawl.plan.render == "never" else Rerendering(crawl, self.analysed)
+        self.later_pages = LaterPages(crawl) if crawl.frontier else None
 
     async def process_page(self, item: PageItem) -> None:
+        if self.later_pages and self.later_pages.is_taken(item):
+            raise DropItem("a later page") from Drop("duplicate", "joined to its article's first page")
         self.extract(item)
-        if self.rerendering and (drawn := await self.rerendering.completed(item)) is not item:
+        final = await self.rerendering.completed(item) if self.rerendering else item
+        if self.later_pages and (whole := await self.later_pages.whole_article(final)):
+            final = self.analysed(final, whole[0], rendered=final.rendered)
+            final.next_page = whole[1]
+        if final is not item:
             vars(item).clear()
-            vars(item).update(vars(drawn))
+            vars(item).update(vars(final))
 
     def extract(self, item: PageItem) -> None:
         view = View.of(item.reading, item.categories, item.query)
@@ -28,13 +39,17 @@ class ExtractionPipeline(PagePipeline):
         for name in extraction.crashed:
             self.crawler.stats.inc_value(f"caes/crashed/{name}")
 
-    def analysed(self, plain: PageItem, page: Page) -> PageItem:
-        """Return the item for the rendered form of a page, after all four stages."""
+    def analysed(self, plain: PageItem, page: Page, *, rendered: bool = True) -> PageItem:
+        """Return the item for the rendered or joined form of a page, after all four stages."""
         item, profile = (
             PageItem.of(page, plain.target, query=plain.query, rank=plain.rank),
             self.crawl.profile,
         )
-        item.rendered, item.redirected_from, item.template_id = True, plain.redirected_from, plain.template_id
+        item.rendered, item.redirected_from, item.template_id = (
+            rendered,
+            plain.redirected_from,
+            plain.template_id,
+        )
         item.reading = locate(page, profile, self.crawl.templates.match(page, sketch_of(page)))
         item.categories = categorize(item.reading)
         for found in (measure(page, profile), item.reading, item.categories):

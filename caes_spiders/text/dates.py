@@ -14,11 +14,20 @@ FORMS = tuple(
         r"(?P<day>\d\d?)\. ?(?P<month>\d\d?)\. ?" + YEAR,
         r"(?P<day>\d\d?)(?:st|nd|rd|th|er|\.)?[ -](?:de |of )?(?P<month>[^\W\d]{3,12})[.,]{0,2}[ -](?:de )?"
         + YEAR,
+        r"(?P<day>\d\d?) ?(?P<month>[ก-๎.]{3,12}) ?(?:พ\.ศ\. ?)?" + YEAR,
         r"\b(?P<month>[^\W\d]{3,9})\.? (?P<day>\d\d?)(?:st|nd|rd|th)?,? " + YEAR,
     )
 )
 SLASHED = re.compile(r"(?<!\d)(\d\d?)[/-](\d\d?)[/-]((?:19|20)\d\d)(?!\d)")
 HAS_YEAR = re.compile(YEAR)
+# Calendars that have the usual months but count their years from another one, each with what to add.
+ERAS = (
+    (re.compile(r"(?<![\d.,])(25[4-9]\d)(?!\d)"), -543),  # Buddhist, in Thailand
+    (re.compile(r"(?<=[ก-๎]\.[ก-๎]\. )([4-9]\d)(?![\d:.])"), 1957),  # the same, in two digits
+    (re.compile(r"(?:民[國国] ?|(?<!\d)(?=1[0-3]\d ?年))(\d{2,3})(?= ?年)"), 1911),  # Taiwan
+    (re.compile(r"令和 ?(\d\d?)(?= ?年)"), 2018),
+    (re.compile(r"平成 ?(\d\d?)(?= ?年)"), 1988),
+)
 
 
 @cache
@@ -46,9 +55,16 @@ def date_start(text: str) -> int:
     )
 
 
+def in_common_era(text: str) -> str:
+    for year, offset in ERAS:
+        if found := year.search(text):
+            return f"{text[: found.start()]}{int(found[1]) + offset}{text[found.end() :]}"
+    return text
+
+
 def find_date(text: str, language: str | None = None) -> str | None:
     """Return a date in the text as YYYY-MM-DD. In English, 03/04/2025 is ambiguous, and gives None."""
-    if not HAS_YEAR.search(text):
+    if not HAS_YEAR.search(text) and not HAS_YEAR.search(text := in_common_era(text)):
         return None
     found = [(match["year"], match["month"], match["day"]) for form in FORMS for match in form.finditer(text)]
     for first, second, year in SLASHED.findall(text):

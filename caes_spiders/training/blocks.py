@@ -15,6 +15,7 @@ from caes_spiders.content.main_text.features import Description, describe, secon
 from caes_spiders.content.main_text.model import HOPELESS, TOKEN_KINDS, as_table, first_scores, token_scores
 from caes_spiders.content.main_text.surroundings import Columns
 from caes_spiders.content.main_text.tokens import Tokens
+from caes_spiders.content.writing.notation import Notation
 from caes_spiders.page.tokens import BUCKETS
 from caes_spiders.scoring.model_files import Arrays, save_model
 from caes_spiders.scoring.predictors import Floats, Ints
@@ -25,14 +26,23 @@ from caes_spiders.training.composed_stories import composed_stories
 from caes_spiders.training.corpus import Corpus, Example
 from caes_spiders.training.fitting import SEED, widespread
 
-SETS = ("content", "multilingual", "news", "longform")
+SETS = ("content", "multilingual", "news", "longform", "manuals")
 INNER_FOLDS = 4
 # The weight of a page's worth of content, by its set. Composed pages are easy and alike; news is scarce.
-PAGE_WEIGHTS = {"content": 60, "longform": 60, "news": 120, "composed": 20, "composed story": 25}
+PAGE_WEIGHTS = {
+    "content": 60,
+    "longform": 60,
+    "news": 120,
+    "manuals": 40,
+    "composed": 20,
+    "composed story": 25,
+}
 SNIPPET_WEIGHT, MOST_WEIGHT = 3, 10
 # A block matters by its length, and somewhat however short it is.
 LEAST_LENGTH = 15
 ALPHA = 1e-4
+# The F1 of the first pass on a page whose label is whole.
+USUAL_AGREEMENT = 0.8
 # The share of pages shown without their words, or their class names, so that the trees lean on neither.
 WORDLESS, NAMELESS = 0.15, 0.05
 # The number of trees, and their learning rate.
@@ -50,6 +60,8 @@ class Sample:
 
     example: Example
     description: Description
+    shares: Floats
+    """For each block, the share of it that the label has."""
     drawn: Ints
     labels: NDArray[np.bool_]
     weights: Floats
@@ -71,7 +83,7 @@ def sample_of(example: Example) -> Sample | None:
     page, labels = example.page(), example.labels
     if not page.blocks:
         return None
-    description = describe(page)
+    description = describe(Notation(page))
     if "text" in labels:
         shares, sizes = label_by_text(page, labels["text"]), description.surroundings.lengths + LEAST_LENGTH
         weights = PAGE_WEIGHTS[example.set_name] * sizes / (0.9 * sizes @ shares + 0.1 * sizes.sum())
@@ -82,7 +94,7 @@ def sample_of(example: Example) -> Sample | None:
     drawn = np.flatnonzero(random.random(len(weights)) < weights)
     matrices = {kind: token_matrix(description.tokens[kind], drawn) for kind in TOKEN_KINDS}
     weights = weights[drawn].clip(1, MOST_WEIGHT).astype(np.float32)
-    return Sample(example, description, drawn, shares[drawn] > 0.5, weights, matrices)
+    return Sample(example, description, shares, drawn, shares[drawn] > 0.5, weights, matrices)
 
 
 class Rows:
@@ -116,22 +128,40 @@ def train(corpus: Corpus, folder: Path) -> None:
     rows = Rows(samples)
 
     weights = fit_tokens(rows)
-    save_model(model.TOKENS, TOKEN_KINDS, folder, weights[-1])
+    save_model(model.TOKENS, model.token_features(samples[0].description), folder, weights[-1])
     names = tuple(first_columns(samples[0], weights[-1]))
     tables = [as_table(first_columns(sample, weights[sample.inner_fold])) for sample in samples]
 
     first_rows = rows.drawn_from(tables)
     *unseen, final = (rows.fit_trees(first_rows, part, FIRST_TREES) for part in rows.parts)
     save_model(model.FIRST_PASS, names, folder, final)
+    costs = []
     for number, sample in enumerate(samples):
         first = first_scores(sample.description, unseen[sample.inner_fold], tables[number])
         more = second_pass_columns(sample.description, first)
         tables[number] = as_table(more)
+        costs.append(sample.weights * label_trust(sample, first))
 
+    rows.weights = np.concatenate(costs)
     more_rows = rows.drawn_from(tables)
     open_rows = np.flatnonzero(more_rows[:, list(more).index("first")] > HOPELESS)
     final = rows.fit_trees(np.hstack((first_rows, more_rows)), open_rows, SECOND_TREES)
     save_model(model.SECOND_PASS, (*names, *more), folder, final)
+
+
+def label_trust(sample: Sample, first: Floats) -> Floats:
+    """Return what to multiply each drawn block's weight by, given the first pass's scores.
+
+    Many labels give only the start or the gist of a page. Where a label is far shorter than the content that
+    was found, leaving a block out says little, and would teach the model to drop real text.
+    """
+    if "text" not in sample.example.labels:
+        return np.ones_like(sample.weights)
+    sizes = sample.description.surroundings.lengths + LEAST_LENGTH
+    labelled, found, page = sizes @ sample.shares, sizes @ first, sizes.sum()
+    agreement = 2 * sizes @ (sample.shares * first) / (labelled + found + 1)
+    trust = min(1, (9 * labelled + page) / (4.5 * (labelled + found) + page))
+    return np.asarray(trust * np.where(sample.labels, 1, min(1, agreement / USUAL_AGREEMENT)), np.float32)
 
 
 def first_columns(sample: Sample, weights: Arrays) -> Columns:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from html import escape
 
+from caes_spiders.text.data import phrases
 from caes_spiders.training.composed import LEAST_SENTENCES, ComposedExample, Composer, listed, long_articles
 from caes_spiders.training.corpus import Corpus, Example
 
@@ -41,8 +42,10 @@ class StoryComposer(Composer):
 
     def story(self) -> str:
         own = [self.paragraph] * 7 + [self.heading, self.heading, self.points, self.table, self.quotation]
-        own += [self.linked_points, self.linked_table, self.code]
-        makers = self.random.choices([*own, self.figure, self.inset], k=self.random.randint(1, 7))
+        own += [self.linked_points, self.linked_table, self.code, self.linked_sentence]
+        makers = self.random.choices(
+            [*own, self.figure, self.inset, *[self.led_link] * 3], k=self.random.randint(1, 7)
+        )
         opening = self.box("div", "byline", self.byline()) * self.maybe(0.6) + self.figure() * self.maybe(0.3)
         text = self.paragraph() + "".join(maker() for maker in makers) + self.paragraph()
         return opening + (self.box("div", "body", text) if self.maybe(0.4) else text)
@@ -52,7 +55,8 @@ class StoryComposer(Composer):
         return self.link(text) if self.maybe() else escape(text)
 
     def linked_points(self) -> str:
-        heading = f"<h2>{self.kept(self.words(1, 3))}</h2>"
+        words = self.words(1, 4)
+        heading = f"<h2>{self.kept(words)}</h2>" if self.maybe() else f"<p>{self.kept(f'{words}:')}</p>"
         return heading + listed([self.maybe_link(self.words(1, 4)) for _ in range(self.random.randint(2, 5))])
 
     def linked_table(self) -> str:
@@ -79,6 +83,15 @@ class StoryComposer(Composer):
 
     def inset(self) -> str:
         return self.box("aside", "related", f"<b>{self.words(1, 2)}:</b> {self.link(self.words(5, 10))}")
+
+    def led_link(self) -> str:
+        lead = self.random.choice(phrases("noise", "teasers")).capitalize()
+        lead, link = self.random.choice((f"{lead}:", f"<b>{lead}:</b>")), self.link(self.words(5, 12))
+        return self.random.choice((f"<p>{lead} {link}</p>",) * 3 + (f"<p>{lead}</p>{listed([link])}",))
+
+    def linked_sentence(self) -> str:
+        self.kept(sentence := self.sentence())
+        return f"<p>{self.link(sentence)}</p>{self.paragraph()}"
 
     def teasers(self) -> str:
         tag, has_lead = self.random.choice(("article", "div", "li")), self.maybe(0.7)

@@ -27,12 +27,12 @@ from caes_spiders.training.readings import Described, read
 # What a page of each set counts. Where a whole set is of one kind, or its type is presumed, it counts less.
 WORTH = {
     "content": 1, "shop_lists": 1, "products": 0.3, "shops": 0.25, "news": 0.15, "longform": 0.1,
-    "records": 0.1, "multilingual": 0.05,
+    "records": 0.1, "multilingual": 0.05, "manuals": 0.1,
 }  # fmt: skip
 COMPOSED_WORTH = {"composed": 0.25, "composed lists": 0.05, "composed types": 0.15}
 PRESUMED_TYPES = {
     "products": "product", "shops": "product", "shop_lists": "product_list", "news": "article",
-    "longform": "article", "multilingual": "article",
+    "longform": "article", "multilingual": "article", "manuals": "documentation",
 }  # fmt: skip
 # A page of the `records` set with this many prices in its content lists products.
 LEAST_PRICES = 3

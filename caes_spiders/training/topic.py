@@ -13,10 +13,13 @@ from numpy.typing import NDArray
 from caes_spiders.classify.topic import CLASSES, NO_TOPIC, keyword_shares, term_weights, terms_of
 from caes_spiders.page.tokens import BUCKETS
 from caes_spiders.schema.errors import CaesError
+from caes_spiders.schema.result import TOPICS
 from caes_spiders.scoring.model_files import Arrays, save_model
 from caes_spiders.text.data import load_data
+from caes_spiders.text.words import words_of
 from caes_spiders.training.corpus import Corpus
 from caes_spiders.training.readings import Described, read
+from caes_spiders.training.word_vectors import word_vectors
 
 Shares = Mapping[int, float]
 
@@ -27,6 +30,8 @@ SETS = ("content", "multilingual", "shops", "shop_lists", "news")
 # The share on the web of a term that the corpus never shows.
 RAREST = 2e-5
 SHARED_WORDS = 0.3
+# A word nearer than this to a topic in meaning gains so much weight for each unit of cosine beyond it.
+LEAST_COSINE, RELATED = 0.09, 4
 # Terms that weigh less than this for every topic are left out of the file.
 LEAST_WEIGHT = 0.05
 
@@ -56,7 +61,7 @@ def fit(readings: list[Described], taxonomy: Path, folder: Path) -> None:
         columns.append(
             term_weights(np.sum([part * as_vector(shares) for part, shares in parts], axis=0), background)
         )
-    weights = np.array(columns).T
+    weights = np.array(columns).T + related_words()
     terms = np.flatnonzero(weights.max(axis=1) > LEAST_WEIGHT)
     arrays: Arrays = {
         "terms": terms,
@@ -64,6 +69,32 @@ def fit(readings: list[Described], taxonomy: Path, folder: Path) -> None:
         "background": np.log(background).round(1).astype(np.float16),
     }
     save_model("topic", CLASSES, folder, arrays)
+
+
+@cache
+def related_words() -> NDArray[np.float32]:
+    """Return, for each term and topic, how near its word is in meaning to the topic's English keywords."""
+    vectors, lists = word_vectors(), load_data("topics")["en"]
+
+    def meaning(keywords: str) -> NDArray[np.float32]:
+        phrases = (
+            [vectors[word] for word in words_of(one) if word in vectors] for one in keywords.split(",")
+        )
+        return np.asarray(np.mean([np.mean(phrase, axis=0) for phrase in phrases if phrase], axis=0))
+
+    centres = np.array([meaning(lists[topic]) for topic in TOPICS])
+    centres -= centres.mean(axis=0)
+    centres /= np.linalg.norm(centres, axis=1, keepdims=True)
+    by_term = defaultdict(list)
+    for word, vector in vectors.items():
+        for term in terms_of(word, "en") if len(word) > 2 else ():
+            by_term[term].append(centres @ vector)
+    weights = np.zeros((BUCKETS, len(CLASSES)), dtype=np.float32)
+    for term, cosines in by_term.items():
+        weights[term, : len(TOPICS)] = RELATED * np.mean(
+            np.maximum(np.array(cosines) - LEAST_COSINE, 0), axis=0
+        )
+    return weights
 
 
 def keyword_parts(topic: str) -> list[tuple[float, Shares]]:

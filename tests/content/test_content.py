@@ -2,7 +2,8 @@ import numpy as np
 
 from caes_spiders import Profile, extract
 from caes_spiders.content.main_text import find_content
-from caes_spiders.content.main_text.selection import without_gaps
+from caes_spiders.content.main_text.selection import with_inseparable
+from caes_spiders.content.writing.notation import Notation
 from caes_spiders.page import Page
 from tests.support import pages
 
@@ -33,24 +34,29 @@ def test_the_link_rule_alone_drops_outward_blocks_unless_they_are_long_and_keeps
     assert LONG not in extract(html, URL, profile=black).text
 
 
-def test_a_half_kept_row_is_completed_but_not_with_links_or_sure_noise():
-    rows = [
-        ("Batéria", "5000 mAh"),
-        ("Hmotnosť", "187 g"),
-        ("Záruka", "<a href='/z'>Viac</a>"),
-        ("Farba", "Reklama"),
-    ]
-    page = Page("".join(f"<div><div>{name}</div><div>{value}</div></div>" for name, value in rows), URL)
-    scores = np.array([0.9, 0.3, 0.3, 0.9, 0.9, 0.3, 0.9, 0.01])
-    kept = without_gaps(page, scores, [0, 3, 4, 6])
-    assert [page.blocks[index].text for index in kept] == [
-        "Batéria",
-        "5000 mAh",
-        "Hmotnosť",
+def test_a_row_a_listing_and_a_term_with_its_definition_are_kept_whole():
+    page = Page(
+        "<table><tr><td>Weight<td>187 g<tr><td>Colour<td>Red</table>"
+        "<dl><dt>-a<dt>--all<dd><p>Everything.<p>More.<dt>-b<dd>Nothing.</dl><pre><div>if a:</div><div>b()</div></pre>"
+    )
+    texts = [block.text for block in page.blocks]
+    chosen = [texts.index(text) for text in ("187 g", "More.", "b()")]
+    kept = with_inseparable(Notation(page), chosen, np.zeros(len(texts), dtype=bool))
+    assert [texts[index] for index in kept] == [
+        "Weight",
         "187 g",
-        "Záruka",
-        "Farba",
+        "-a",
+        "--all",
+        "Everything.",
+        "More.",
+        "if a:",
+        "b()",
     ]
+
+
+def test_a_headline_that_the_page_has_twice_is_written_once():
+    html = f"<h1>Kettle</h1><p>{pages.PARAGRAPHS[0]}</p><h1>Kettle</h1><p>{pages.PARAGRAPHS[1]}</p><h2>Kettle</h2>"
+    assert extract(html, URL, profile=Profile(noise="links")).markdown.count("Kettle") == 1
 
 
 def test_prose_that_a_site_repeats_is_no_gap_to_complete():

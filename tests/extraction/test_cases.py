@@ -29,8 +29,10 @@ def test_a_hard_case_gives_the_expected_values(case):
     html = case["html"].encode(case["encoding"]) if "encoding" in case else case["html"]
     result = asdict(extract(html, url=case["url"], extractors=case["extractors"]))
     for path, expected in case["expect"].items():
-        if path in ("text:has", "markdown:has"):
-            assert [text for text in expected if text not in result[path.removesuffix(":has")]] == []
+        if path in ("text:has", "markdown:has", "article.body:has"):
+            assert [
+                text for text in expected if text not in value_at(result, path.removesuffix(":has"))
+            ] == []
         elif path in ("text:lacks", "markdown:lacks"):
             assert [text for text in expected if text in result[path.removesuffix(":lacks")]] == []
         elif path == "attributes:has":

@@ -1,20 +1,22 @@
 """A page's main content: which blocks are kept, the pagelet that holds them, and how much was noise."""
 
+from collections.abc import Mapping
+from dataclasses import replace
+
 import numpy as np
+from numpy.typing import NDArray
 
 from caes_spiders.content.main_text.features import describe
 from caes_spiders.content.main_text.links import links_outward, links_to
+from caes_spiders.content.main_text.manuals import manual_blocks
 from caes_spiders.content.main_text.model import score_blocks
 from caes_spiders.content.main_text.selection import (
     Content,
     best_blocks,
     find_pagelet,
-    with_listings,
-    with_lists_and_tables,
-    without_gaps,
+    with_inseparable,
     without_repeats,
 )
-from caes_spiders.content.main_text.teasers import without_teasers
 from caes_spiders.content.main_text.visual import visual_pagelet
 from caes_spiders.content.writing.notation import Notation
 from caes_spiders.page import Inside, Page
@@ -26,33 +28,50 @@ from caes_spiders.scoring.predictors import Floats
 NAVIGATION_ODDS, OUTSIDE_ODDS, INSIDE_ODDS = 0.05, 0.05, 2
 # The block model knows nothing of that evidence, so beside it the model is never surer than this.
 SUREST = 0.92
+# A page is kept whole where it is a manual's with this probability: a block too many is the cheaper mistake.
+LIKELY_MANUAL = 0.2
+# For the same reason, blocks get these odds on the types of page whose content has no clear edge.
+LOOSE_TYPES, LOOSE_ODDS = ("product", "listing", "service"), 1.4
 
 
 def find_content(page: Page, profile: Profile, navigation: frozenset[int] = frozenset()) -> Content:
     """Return the main content. `navigation` holds the blocks that the site repeats on its other pages."""
-    notation = Notation(page)
-    if not page.blocks:
-        return Content(np.zeros(0, dtype=np.float32), [], 0, notation)
-    if page.converted_from:
+    notation, count = Notation(page), len(page.blocks)
+    if page.converted_from or not count:
         # A PDF or a text file has no site around it.
-        return Content(np.ones(len(page.blocks), np.float32), list(range(len(page.blocks))), 0, notation)
+        return Content(np.ones(count, np.float32), np.zeros(count, bool), list(range(count)), 0, notation)
     odds = other_evidence(page, navigation)
     if profile.noise == "links":
         scores = (~links_outward(page, profile.white_list)).astype(np.float32)
     else:
-        scores = with_odds(score_blocks(describe(page, profile.white_list), profile.models), odds)
+        scores = with_odds(score_blocks(describe(notation, profile.white_list), profile.models), odds)
     if page.outline.boxes:
         scores[page.measures.share(Inside.HIDDEN) > 0.5] = 0
     if profile.black_list:
         scores[links_to(page, profile.black_list)] = 0
-    best = best_blocks(scores, page.measures.lengths)
-    # A block that the other evidence speaks against is left out on purpose, and is no gap.
-    allowed = np.where(odds < 1, 0, scores)
-    kept = without_gaps(page, allowed, best)
-    if profile.noise == "model":
-        kept = without_teasers(page, with_lists_and_tables(page, allowed, kept))
-    kept = with_listings(notation, allowed, without_repeats(page, kept))
-    return Content(scores, kept, find_pagelet(page, kept), notation)
+    is_barred = (odds < 1) | (scores == 0)
+    kept = chosen_blocks(notation, scores, is_barred)
+    return Content(scores, is_barred, kept, find_pagelet(page, kept), notation)
+
+
+def content_for_type(content: Content, page_types: Mapping[str, float]) -> Content:
+    """Return the content once the page's type is known. It may grow, and a manual's is kept whole."""
+    page, is_barred = content.notation.page, content.is_barred
+    if page.converted_from or not content.kept:
+        return content
+    if page_types.get("documentation", 0) >= LIKELY_MANUAL:
+        kept = with_inseparable(content.notation, manual_blocks(content), is_barred)
+    elif sum(page_types.get(name, 0) for name in LOOSE_TYPES) > 0.5:
+        scores = with_odds(content.scores, np.where(is_barred, 1, LOOSE_ODDS))
+        kept = chosen_blocks(content.notation, scores, is_barred)
+    else:
+        return content
+    return content if kept == content.kept else replace(content, kept=kept, node=find_pagelet(page, kept))
+
+
+def chosen_blocks(notation: Notation, scores: Floats, is_barred: NDArray[np.bool_]) -> list[int]:
+    best = best_blocks(scores, notation.page.measures.lengths)
+    return without_repeats(notation.page, with_inseparable(notation, best, is_barred))
 
 
 def other_evidence(page: Page, navigation: frozenset[int]) -> Floats:

@@ -1,6 +1,6 @@
 """What the block model sees. Training and prediction share these functions.
 
-Each column earned its place in cross-validation; a page costs about as much as it has columns.
+A page costs about as much as it has columns, so a new one must earn its place in cross-validation.
 """
 
 from collections.abc import Set
@@ -11,9 +11,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from caes_spiders.content.main_text.consent import consent_blocks
+from caes_spiders.content.main_text.groups import Groups, find_groups
 from caes_spiders.content.main_text.links import links_outward
 from caes_spiders.content.main_text.surroundings import Columns, Surroundings
+from caes_spiders.content.main_text.teasers import teaser_columns
 from caes_spiders.content.main_text.tokens import Tokens, find_tokens, hashed_words
+from caes_spiders.content.writing.notation import Notation
 from caes_spiders.page import Inside, Page
 from caes_spiders.page.numbering import Numbering, as_array
 from caes_spiders.page.tokens import BUCKETS
@@ -21,7 +24,7 @@ from caes_spiders.scoring.predictors import Floats
 
 FLAGS = (
     "link", "hidden", "emphasis", "heading", "h1", "nav", "header", "footer", "aside", "main", "article",
-    "form", "control", "list", "table", "pre", "figure", "paragraph",
+    "form", "control", "list", "table", "pre", "figure", "paragraph", "code",
 )  # fmt: skip
 TAG_ORDER = (
     "h1", "h2", "h3", "h4", "h5", "p", "pre", "blockquote", "dd", "dt", "li", "td", "th", "div", "figcaption",
@@ -43,18 +46,22 @@ class Description:
     tokens: dict[str, Tokens]
     surroundings: Surroundings
     is_consent: NDArray[np.bool_]
+    groups: Groups
 
 
-def describe(page: Page, white_list: Set[str] = frozenset()) -> Description:
+def describe(notation: Notation, white_list: Set[str] = frozenset()) -> Description:
+    page = notation.page
     is_consent = consent_blocks(page)
     # A long declaration of cookies must not pass for the page's prose.
     lengths = np.where(is_consent, 1, page.measures.lengths)
     surroundings, tokens = Surroundings(page, lengths), find_tokens(page)
     own = own_columns(page, lengths) | echo_columns(page)
     own["outward"] = links_outward(page, white_list)
+    groups = find_groups(notation)
+    own |= groups.columns | teaser_columns(page)
     columns = own | place_columns(own, surroundings) | page_columns(page, own)
     columns |= company_columns(page, own, tokens["words"], surroundings)
-    return Description(columns, tokens, surroundings, is_consent)
+    return Description(columns, tokens, surroundings, is_consent, groups)
 
 
 def own_columns(page: Page, lengths: NDArray[Any]) -> Columns:
@@ -125,7 +132,8 @@ def company_columns(page: Page, own: Columns, openings: Tokens, surroundings: Su
         **surroundings.per_block("images", standing_before(page, page.nodes("img")), "up 1", "up 3"),
         **surroundings.per_block("fields", standing_before(page, fields), "up 3"),
         **surroundings.per_block("controls", own["in control"], "up 3"),
-        **surroundings.per_block("money", page.measures.kinds["money"], "up 3"),
+        **surroundings.per_block("money", page.measures.kinds["money"], "up 3", "up 6"),
+        **surroundings.per_block("headings", own["in heading"], "up 4"),
         **surroundings.per_block("repeats", own["repeats"], "up 3"),
         **surroundings.per_block("title words", title_words(page, openings), "up 3"),
     }
@@ -160,7 +168,10 @@ def page_columns(page: Page, own: Columns) -> Columns:
         "page prose": own["prose"].sum(),
         "page prices": np.mean((page.measures.kinds["money"] > 0) & (lengths < PRICE_LENGTH)),
         "page declares article": "article" in page.declared.meta.get("og:type", ""),
-        **{f"page {name}": own[name] @ shares for name in ("in link", "in main", "in article")},
+        **{
+            f"page {name}": own[name] @ shares
+            for name in ("in link", "in main", "in article", "in code", "teaser")
+        },
     }
     return {name: np.array([value]) for name, value in values.items()}
 
@@ -193,6 +204,8 @@ def second_pass_columns(description: Description, first: Floats) -> Columns:
         "page certainty": mass @ first / total,
         "page content share": total / lengths.sum(),
         "content in link": mass @ own["in link"] / total,
+        "content headings": first @ own["in heading"],
+        "content prose": mass @ (own["prose"] > 0) / total,
         "content block length": total / (first.sum() + 1),
     }
     return {
@@ -202,6 +215,9 @@ def second_pass_columns(description: Description, first: Floats) -> Columns:
         "noise from centre": sums_from(centre, noise),
         "noise length from centre": sums_from(centre, noise * lengths) / total,
         "depth from centre": own["depth"] - own["depth"][centre],
+        "enclosed": np.minimum(np.maximum.accumulate(first), np.maximum.accumulate(first[::-1])[::-1]),
+        **description.groups.verdicts(first, lengths),
+        **surroundings.per_block("kept", first, "up 1", "up 3", "section"),
         **{name: np.array([value]) for name, value in values.items()},
         **surroundings.around_best("pagelet", (first - 0.5) * lengths),
         **surroundings.per_letter("first", first, *UPS, *nearby, *KIN),

@@ -19,7 +19,7 @@ HOPELESS = 0.04
 
 def score_blocks(description: Description, models: Path) -> Floats:
     """Return the probability that each block is content."""
-    scores = token_scores(description, load_model(TOKENS, TOKEN_KINDS, models))
+    scores = token_scores(description, load_model(TOKENS, token_features(description), models))
     columns = description.columns | token_columns(description, scores)
     table = as_table(columns)
     first = first_scores(description, load_model(FIRST_PASS, tuple(columns), models), table)
@@ -28,6 +28,11 @@ def score_blocks(description: Description, models: Path) -> Floats:
     rows = np.concatenate((table, as_table(more))).take(open_blocks, axis=1).T
     second[open_blocks] = sigmoid(tree_scores(load_model(SECOND_PASS, (*columns, *more), models), rows))
     return second + FIRST_SHARE * (first - second)
+
+
+def token_features(description: Description) -> tuple[str, ...]:
+    """The file names the columns too, so that a user's own fit is never read with trees of another."""
+    return (*TOKEN_KINDS, *description.columns)
 
 
 def token_scores(description: Description, weights: Arrays) -> dict[str, Floats]:

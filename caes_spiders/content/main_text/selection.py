@@ -1,5 +1,6 @@
 """From each block's probability to the blocks that are kept, and the element that holds them."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -7,17 +8,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from caes_spiders.content.writing.notation import Notation
-from caes_spiders.page import FURNITURE, Inside, Page
+from caes_spiders.page import Inside, Page
 from caes_spiders.scoring.predictors import Floats
 
 # Shorter blocks repeat for good reason: prices, dates, names and the answers in a table.
 REPEAT_LENGTH = 30
 # The pagelet is the smallest element with this much of the content, so one stray block cannot widen it.
 PAGELET_SHARE = 0.9
-# A group of plain blocks no longer than this is a row or a table, in which a gap garbles the rest.
-CELL_LENGTH, LEAST_CELL_SCORE = 120, 0.1
-# A listing may stand this many blocks from the text, behind its tabs, its file's name and a button.
-LISTING_REACH = 6
+# A row with a longer cell may lay out the page.
+CELL_LENGTH = 120
 
 
 @dataclass(frozen=True)
@@ -26,6 +25,8 @@ class Content:
 
     scores: Floats
     """For each block, the probability that it is content."""
+    is_barred: NDArray[np.bool_]
+    """For each block, whether other evidence than the model's rules it out, such as the site's template."""
     kept: list[int]
     """The blocks that make up the text, in page order."""
     node: int
@@ -43,74 +44,53 @@ def best_blocks(scores: Floats, lengths: NDArray[Any]) -> list[int]:
     return np.flatnonzero((scores >= least) & (scores > 0)).tolist()
 
 
-def without_gaps(page: Page, scores: Floats, blocks: list[int]) -> list[int]:
-    """Return the blocks with the rest of each row or table that is at least half among them."""
-    measures = page.measures
-    kept = np.zeros(measures.count, dtype=bool)
-    kept[blocks] = True
-    marked = measures.share(Inside.LINK) + measures.share(Inside.CONTROL) + measures.share(Inside.HIDDEN)
-    is_plain = measures.node_sums((measures.lengths > CELL_LENGTH) | (marked > 0.5)) == 0
-    sizes = measures.node_high - measures.node_low
-    groups = np.flatnonzero(is_plain & (sizes > 1) & (2 * measures.node_sums(kept) >= sizes))
-    gaps = (measures.covering(groups.tolist()) > 0) & (scores > LEAST_CELL_SCORE)
-    return np.flatnonzero(kept | gaps).tolist()
+def inseparable(notation: Notation) -> Iterator[tuple[range, range]]:
+    """Yield stretches of blocks, each with the blocks that come with any one of them.
 
-
-def with_lists_and_tables(page: Page, scores: Floats, blocks: list[int]) -> list[int]:
-    """Return the blocks with each list or table whole that stands between their paragraphs.
-
-    A table needs headers for that, and a list needs one kept item or a kept line that introduces it.
+    Half a listing, half a row or a definition under another term says something false.
     """
-    measures, outline = page.measures, page.outline
-    is_kept = np.zeros(measures.count + 1, dtype=bool)
-    is_kept[blocks] = True
-    nodes = np.array(page.nodes("table") + page.nodes("ul") + page.nodes("ol"), dtype=np.intp)
-    lows, highs = measures.node_low[nodes], measures.node_high[nodes]
-    is_between = is_kept[lows - 1] & is_kept[highs] & (measures.node_sums(is_kept[:-1])[nodes] < highs - lows)
-    for node, low, high in np.stack((nodes, lows, highs), axis=1)[is_between].tolist():
-        before, after = page.blocks[low - 1], page.blocks[high]
-        if (
-            outline.parents[before.node] != outline.parents[node]
-            or outline.parents[after.node] != outline.parents[node]
-        ):
-            continue
-        is_introduced = before.text.endswith(":") or outline.flags[before.node] & Inside.HEADING
-        is_headed = outline.tags[node] == "table" and page.within("th", node, outline.ends[node])
-        if is_headed or is_introduced or is_kept[low:high].any():
-            is_kept[low:high] |= scores[low:high] > 0
-    return np.flatnonzero(is_kept).tolist()
+    page = notation.page
+    outline, measures = page.outline, page.measures
+    for node in {*notation.listings.values(), *notation.formulas}:
+        yield page.blocks_of(node), page.blocks_of(node)
+    for row in page.nodes("tr"):
+        if (blocks := page.blocks_of(row)) and measures.lengths[
+            blocks.start : blocks.stop
+        ].max() <= CELL_LENGTH:
+            yield blocks, blocks if len(blocks) <= len(list(page.children(row))) else range(0)
+    first_term = None
+    for term in page.nodes("dt"):
+        first_term, after = first_term or term, outline.ends[term]
+        following = outline.tags[after] if after < outline.ends[outline.parents[term]] else ""
+        if following == "dd" and (definition := page.blocks_of(after)):
+            start = measures.node_low[first_term]
+            yield range(start, definition.stop), range(start, definition.start + 1)
+        first_term = first_term if following == "dt" else None
 
 
-def with_listings(notation: Notation, scores: Floats, blocks: list[int]) -> list[int]:
-    """Return the blocks with each listing or formula whole that they touch, or that follows them closely."""
-    page, kept = notation.page, set(blocks)
-    if not kept or not (nodes := {*notation.listings.values(), *notation.formulas}):
-        return blocks
-    holder = page.common_ancestor(page.blocks[blocks[0]].node, page.blocks[blocks[-1]].node)
-    for node in sorted(nodes):
-        if not (own := page.blocks_of(node)) or not scores[own.start : own.stop].any():
-            continue
-        is_within = holder <= node < page.outline.ends[holder] and not page.outline.flags[node] & FURNITURE
-        stands_alone = page.blocks[own.start].start == page.outline.starts[node]
-        reach = LISTING_REACH if is_within and stands_alone else 0
-        if not kept.isdisjoint(range(own.start - reach, own.stop)):
-            kept.update(own)
-    return sorted(kept)
+def with_inseparable(notation: Notation, blocks: list[int], is_barred: NDArray[np.bool_]) -> list[int]:
+    kept, added = set(blocks), set[int]()
+    for stretch, brought in inseparable(notation):
+        if not kept.isdisjoint(stretch):
+            added.update(brought)
+    return sorted(kept.union(block for block in added if not is_barred[block]))
 
 
 def without_repeats(page: Page, blocks: list[int]) -> list[int]:
-    """Return the blocks with each repeated one kept once."""
-    kept: list[int] = []
-    seen, previous = set(), ""
+    """Return the blocks with each repeated one kept once. Data, steps and code repeat for good reason."""
+    outline, kept = page.outline, []
+    seen, headlines, previous = set(), set(), ""
     for index in blocks:
         text, node = page.blocks[index].text, page.blocks[index].node
-        is_step = page.outline.tags[node] == "li" and page.outline.tags[page.outline.parents[node]] == "ol"
-        is_data = (
-            is_step or page.outline.tags[node] in ("td", "th", "dd") or page.outline.flags[node] & Inside.PRE
-        )
-        if is_data or not (text == previous or (len(text) >= REPEAT_LENGTH and text in seen)):
+        tag, flags = outline.tags[node], outline.flags[node]
+        is_step = tag == "li" and outline.tags[outline.parents[node]] == "ol"
+        is_data = is_step or tag in ("td", "th", "dt", "dd") or flags & Inside.PRE
+        is_headline = flags & Inside.HEADING and text in headlines
+        if is_data or not (text == previous or is_headline or (len(text) >= REPEAT_LENGTH and text in seen)):
             kept.append(index)
         seen.add(previous := text)
+        if flags & Inside.H1:
+            headlines.add(text)
     return kept
 
 

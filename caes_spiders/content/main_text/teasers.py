@@ -3,9 +3,11 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from caes_spiders.content.main_text.surroundings import Columns
 from caes_spiders.content.writing.node_search import nearest
-from caes_spiders.page import Inside, Page
+from caes_spiders.page import FURNITURE, Inside, Page
 from caes_spiders.text.data import phrase_pattern
+from caes_spiders.text.stems import holding, phrase_stems
 
 # A teaser's lead, such as "Read also", is no longer than this.
 LEAD_LENGTH = 45
@@ -17,24 +19,25 @@ CARD_BLOCKS, CARD_REACH = 6, 4
 STORY_LENGTH = 300
 
 
-def without_teasers(page: Page, blocks: list[int]) -> list[int]:
-    is_kept = np.zeros(page.measures.count + 1, dtype=bool)
-    is_kept[blocks] = True
-    teasers = led_links(page, is_kept) | cards_after_story(page, is_kept[:-1])
-    return [block for block in blocks if block not in teasers] or blocks
+def teaser_columns(page: Page) -> Columns:
+    columns: Columns = {}
+    for name, blocks in (("led link", led_links(page)), ("card after story", cards_after_story(page))):
+        columns[name] = np.zeros(page.measures.count, dtype=bool)
+        columns[name][list(blocks)] = True
+    return columns
 
 
-def led_links(page: Page, is_kept: NDArray[np.bool_]) -> set[int]:
+def led_links(page: Page) -> set[int]:
     """Return each lead such as "Read also", and the links or cards that it leads."""
     measures, pattern = page.measures, phrase_pattern("noise", "teasers")
     links = measures.share(Inside.LINK)
     is_link = links > LINK_SHARE
     may_lead = (links > 0) | np.append(is_link[1:], False)
-    may_lead &= measures.lengths * (1 - links) <= LEAD_LENGTH
-    is_near = np.convolve(is_kept, np.ones(CARD_BLOCKS))[CARD_BLOCKS - 1 : -1] > 0
+    may_lead &= (measures.lengths * (1 - links) <= LEAD_LENGTH) & (measures.share(FURNITURE) < 0.5)
+    opening = {index: measures.texts[index][:LEAD_LENGTH] for index in np.flatnonzero(may_lead).tolist()}
     teasers = set[int]()
-    for index in np.flatnonzero(may_lead & is_near).tolist():
-        text = page.blocks[index].text[:LEAD_LENGTH].lower().lstrip("►▶>»→[【 ")
+    for index, written in holding(phrase_stems("noise", "teasers"), opening).items():
+        text = written.lower().lstrip("►▶>»→[【 ")
         if index in teasers or not (lead := pattern.match(text)):
             continue
         rest = text[lead.end() :]
@@ -67,13 +70,14 @@ def card_of(page: Page, title: int) -> int:
     return card
 
 
-def cards_after_story(page: Page, is_kept: NDArray[np.bool_]) -> set[int]:
+def cards_after_story(page: Page) -> set[int]:
     """Return the cards with linked titles that follow the `article` element of a story."""
     measures = page.measures
     story = next(filter(None, (nearest(page, node, "article") for node in page.nodes("h1")[:1])), None)
-    if story is None or not is_kept[(own := page.blocks_of(story)).stop :].any():
+    if story is None:
         return set()
-    prose = measures.lengths * is_kept * measures.share(Inside.PARAGRAPH) * (1 - measures.share(Inside.LINK))
+    own = page.blocks_of(story)
+    prose = measures.lengths * measures.share(Inside.PARAGRAPH) * (1 - measures.share(Inside.LINK))
     if prose[own.start : own.stop].sum() < STORY_LENGTH:
         return set()
     is_title = np.minimum(measures.share(Inside.LINK), measures.share(Inside.HEADING)) > LINK_SHARE

@@ -42,6 +42,8 @@ def inline_lines(notation: Notation, index: int) -> list[str]:
     lines: list[list[Span]] = [[]]
     last_run = block.start
     for run, (text, markdown) in notation.spelled(block):
+        if markdown == "":
+            continue
         if run != last_run and run in page.broken_runs:
             lines.append([])
         spans, last_run = lines[-1], run
@@ -113,8 +115,15 @@ def joined(page: Page, spans: list[Span], in_table: bool) -> str:
 
 
 def holds(neighbour: Span | None, side: int) -> bool:
-    """Tell whether a neighbour touches a span with more than white space."""
-    return neighbour is not None and not neighbour.text[side].isspace()
+    """Tell whether a neighbour touches a span with a letter, or with marks of its own."""
+    if neighbour is None or neighbour.text[side].isspace():
+        return False
+    return (
+        bool(neighbour.mark)
+        or neighbour.is_markdown
+        or is_wordlike(neighbour.text[side])
+        or not neighbour.text[side].isascii()
+    )
 
 
 def emphasised(text: str, mark: str, is_held_before: bool, is_held_after: bool) -> str:

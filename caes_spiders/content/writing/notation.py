@@ -122,7 +122,9 @@ class Notation:
                 text = page.text_of(link)
                 is_short = MARK.fullmatch(text) or not any(map(str.isalnum, text))
                 if link in back_links and is_short and page.outline.starts[link] not in self.notes:
-                    self.spell(link, Spelling(""))
+                    # Markdown labels the note itself, while plain text needs the label that opens it.
+                    opens = page.outline.starts[link] == page.outline.starts[note] and MARK.fullmatch(text)
+                    self.spell(link, Spelling(text, "") if opens else Spelling(""))
 
     def spell_formulas(self) -> None:
         outline = self.page.outline

@@ -26,11 +26,11 @@ def first_day(texts: Iterable[str | None], language: str | None) -> str | None:
 def published_texts(page: Page, byline: list[int]) -> Iterator[str | None]:
     yield from (text_at(work, "datePublished", "dateCreated") for work in written_works(page))
     yield from map(page.declared.meta.get, load_data("metadata")["tags"]["published"])
-    times = stated_times(page)
+    times, first_times = stated_times(page), stated_times(page, with_updates=False)
     shown = {index: split_at_update(page.blocks[index].text) for index in byline}
     for index, (before, _) in shown.items():
         if any(map(str.isdigit, before)) or before == page.blocks[index].text.lower():
-            yield from (*times.get(index, ())[:1], before)
+            yield from (*first_times.get(index, ())[:1], before)
     for index, (_, after) in shown.items():
         if after:
             yield from (*times.get(index, ())[:1], after)
@@ -53,10 +53,16 @@ def split_at_update(text: str) -> tuple[str, str]:
     return (text[: word.start()], text[word.start() :]) if word else (text, "")
 
 
-def stated_times(page: Page) -> dict[int, list[str]]:
-    """Return the values of the `time` elements, by block."""
+def stated_times(page: Page, *, with_updates: bool = True) -> dict[int, list[str]]:
+    """Return the values of the `time` elements, by block. One that shows two days states the later."""
     times: dict[int, list[str]] = {}
     for node in page.nodes("time"):
-        if blocks := page.blocks_of(node):
+        if (blocks := page.blocks_of(node)) and (with_updates or not is_update(page, node)):
             times.setdefault(blocks.start, []).append(page.attribute(node, "datetime"))
     return times
+
+
+def is_update(page: Page, time: int) -> bool:
+    return page.attribute(time, "itemprop") == "dateModified" or bool(
+        split_at_update(page.text_of(time)[:MAX_BYLINE_LENGTH])[1]
+    )

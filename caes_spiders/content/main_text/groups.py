@@ -1,0 +1,57 @@
+"""The list, table or listing that each block is part of. Such a group is mostly kept or dropped as one."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from caes_spiders.content.main_text.surroundings import Columns
+from caes_spiders.content.writing.notation import Notation
+from caes_spiders.page.measures import stretch_sums
+from caes_spiders.scoring.predictors import Floats, Ints
+
+GROUP_TAGS = ("ul", "ol", "dl", "table", "figure", "blockquote")
+
+
+class Groups(NamedTuple):
+    """For each block, the first block of its innermost group and the one after its last, or else itself."""
+
+    low: Ints
+    high: Ints
+    columns: Columns
+
+    def verdicts(self, first: Floats, lengths: NDArray[Any]) -> Columns:
+        """Return what a first pass made of each block's group, and of the blocks on both sides of that."""
+        stretch, padded = [(self.low, self.high)], np.append(first, 0)
+        before, after = padded[self.low - 1], padded[self.high]
+        between = np.minimum(before, after)
+        return {
+            "group": stretch_sums(first * lengths, stretch)[0] / stretch_sums(lengths, stretch)[0],
+            "before group": before,
+            "after group": after,
+            "group between": between,
+            "group in the text": between * self.columns["group among siblings"],
+        }
+
+
+def find_groups(notation: Notation) -> Groups:
+    page = notation.page
+    measures, listings = page.measures, {*notation.listings.values(), *notation.formulas}
+    nodes = sorted(listings.union(*map(page.nodes, GROUP_TAGS)))
+    holders = measures.nodes.copy()
+    low = np.arange(measures.count)
+    high = low + 1
+    for node, start, stop in zip(
+        nodes, measures.node_low[nodes].tolist(), measures.node_high[nodes].tolist(), strict=True
+    ):
+        holders[start:stop], low[start:stop], high[start:stop] = node, start, stop
+    parents = np.append(measures.node_parents.take(measures.nodes), -1)
+    outer, is_group = measures.node_parents.take(holders), high - low > 1
+    ends_in_colon = np.fromiter((text[-1] in ":：" for text in measures.texts), bool, measures.count)
+    columns: Columns = {
+        "group blocks": high - low,
+        "group among siblings": is_group & (parents[low - 1] == outer) & (parents[high] == outer),
+        "group introduced": np.append(ends_in_colon, False)[low - 1],
+        "in listing": measures.covering(list(listings)) > 0,
+    }
+    return Groups(low, high, columns)
