@@ -9,27 +9,21 @@ import sys
 import time
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from pathlib import Path
 
 import trafilatura
 from lxml import etree
 from resiliparse.extract.html2text import extract_plain_text
 
-from caes_spiders import Profile, extract
-from caes_spiders.extraction.stages import categorize, locate, measure
-from caes_spiders.page import Page
+from caes_spiders import extract
 from caes_spiders.training.corpus import Corpus
 
 SETS = ("content", "news", "shops")
 # These are not timed: they load the models, and the word lists of the commoner languages.
 WARMING_PAGES = 30
+LIKE_A_PEER = ("text", "title", "author", "published", "page_type")
 FIRST_RESULT = "from caes_spiders import extract; extract('<h1>Kettle</h1><p>Only 19.90 EUR, in stock.</p>')"
-
-
-def stages_alone(html: str, url: str | None) -> None:
-    page, profile = Page(html, url), Profile()
-    measure(page, profile)
-    categorize(locate(page, profile))
 
 
 def by_trafilatura(html: str, url: str | None) -> None:
@@ -38,7 +32,7 @@ def by_trafilatura(html: str, url: str | None) -> None:
 
 TOOLS = {
     "CaES": extract,
-    "CaES, text and categories only": stages_alone,
+    "CaES, text, byline and type": partial(extract, want=LIKE_A_PEER),
     "Resiliparse": lambda html, url: extract_plain_text(html, main_content=True),
     "lxml parse": lambda html, url: etree.HTML(html.encode()),
 }

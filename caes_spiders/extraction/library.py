@@ -9,10 +9,12 @@ from caes_spiders.content.templates import Match, Templates
 from caes_spiders.content.templates.sketch import Sketch, sketch_of
 from caes_spiders.extraction.series import Series, goes_on
 from caes_spiders.extraction.stages import categorize, check_extractors, locate, measure, run_extractors
+from caes_spiders.extraction.wanted import ALL_FIELDS, STRUCTURE_FIELDS, check_wanted, needed_for
 from caes_spiders.page import Page
 from caes_spiders.page.formats import html_of
 from caes_spiders.page.loading import Source, page_from
 from caes_spiders.schema.errors import CaesError
+from caes_spiders.schema.plain import plain_value
 from caes_spiders.schema.profile import Profile
 from caes_spiders.schema.result import Result
 from caes_spiders.text.urls import page_key
@@ -26,14 +28,16 @@ def extract(
     *,
     profile: Profile | None = None,
     schema: object = None,
+    want: Sequence[str] | None = None,
 ) -> Result:
     """Analyse one page, PDF or text file, given as text, bytes or a Scrapy response.
 
     With `extractors=None`, the page's type chooses them. A JSON Schema or a pydantic model as `schema`
-    says what `data` is to hold.
+    says what `data` is to hold. With `want`, only those fields are worked out, and the rest stay empty.
     """
     profile = (profile or Profile()).asking_for(schema=schema)
-    return analyse(page_from(html, url), query, check_extractors(extractors, profile), profile)
+    names, wanted = check_extractors(extractors, profile), check_wanted(want)
+    return analyse(page_from(html, url), query, names, profile, wanted=wanted)
 
 
 def extract_site(
@@ -89,11 +93,17 @@ def analyse(
     extractors: Sequence[str] | None,
     profile: Profile,
     template: Match | None = None,
+    wanted: frozenset[str] = ALL_FIELDS,
 ) -> Result:
-    """Pass a parsed page through the four stages."""
-    reading, result = locate(page, profile, template), Result()
-    categories = categorize(reading)
-    for found in (measure(page, profile), reading, categories):
-        found.write_to(result)
-    run_extractors(View.of(reading, categories, query), result, extractors).write_to(result)
-    return result
+    """Pass a parsed page through the four stages, or through those that the wanted fields need."""
+    result, needed = Result(url=page.url, site=page.site), needed_for(wanted)
+    if needed & STRUCTURE_FIELDS:
+        measure(page, profile).write_to(result)
+    if needed - STRUCTURE_FIELDS:
+        reading = locate(page, profile, template)
+        categories = categorize(reading, with_topic=bool(needed & {"topic", "topics"}))
+        view = View.of(reading, categories, query)
+        view.write_to(result)
+        categories.write_to(result)
+        result = run_extractors(view, result, extractors, needed_for(wanted, categories)).result
+    return Result(**{name: plain_value(getattr(result, name)) for name in wanted})

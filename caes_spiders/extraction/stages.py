@@ -17,6 +17,7 @@ from caes_spiders.content.main_text import content_quality, find_content
 from caes_spiders.content.templates import Match
 from caes_spiders.content.writing.plain_text import as_text
 from caes_spiders.extraction.extractors import EXTRACTORS, ON_EVERY_PAGE, Step
+from caes_spiders.extraction.wanted import ALL_FIELDS, fills_any
 from caes_spiders.fields.metadata.authors import Authors
 from caes_spiders.fields.metadata.days import find_published
 from caes_spiders.fields.metadata.language import find_language
@@ -80,7 +81,7 @@ def locate(page: Page, profile: Profile, template: Match | None = None) -> Readi
     )
 
 
-def categorize(reading: Reading) -> Categories:
+def categorize(reading: Reading, *, with_topic: bool = True) -> Categories:
     """Return the page's type and topic probabilities."""
     # Like the extractors, the classifiers and their word lists are loaded when a page first needs them.
     from caes_spiders.classify.categories import labels_of, page_topics, page_types
@@ -90,7 +91,7 @@ def categorize(reading: Reading) -> Categories:
         return Categories()
     labels = labels_of(reading, evident_type(reading))
     types = page_types(reading, labels.get("page_type"))
-    topic, topics = page_topics(reading, types, labels.get("topic"))
+    topic, topics = page_topics(reading, types, labels.get("topic")) if with_topic else (None, {})
     return Categories(
         page_type=max(types, key=types.__getitem__), page_types=types, topic=topic, topics=topics
     )
@@ -105,10 +106,13 @@ def evident_type(reading: Reading) -> str | None:
     return None
 
 
-def run_extractors(view: View, result: Result, names: Sequence[str] | None = None) -> Extraction:
+def run_extractors(
+    view: View, result: Result, names: Sequence[str] | None = None, needed: frozenset[str] = ALL_FIELDS
+) -> Extraction:
     """Return the result so far with what the named extractors find, or those that the category chooses.
 
     The order is fixed: `thing`, the built-in extractors, those for every page, then the user's own.
+    Those that fill none of the `needed` fields are passed over.
     """
     profile, types = view.profile, view.categories.page_types
     if view.text != result.text:  # The page's type has widened its content.
@@ -130,7 +134,9 @@ def run_extractors(view: View, result: Result, names: Sequence[str] | None = Non
         (name, step) for name, step in EXTRACTORS.items() if name in names and name not in profile.extractors
     ]
     steps += (ON_EVERY_PAGE | LAST).items()
-    steps += [(name, own_step(name, own)) for name, own in profile.extractors.items() if name in names]
+    steps = [(name, step) for name, step in steps if fills_any(name, needed)]
+    if "extras" in needed:
+        steps += [(name, own_step(name, own)) for name, own in profile.extractors.items() if name in names]
     crashed = []
     for name, step in steps:
         # A salary or a house's price is no offer, and nor are those of the similar ones beside it.
