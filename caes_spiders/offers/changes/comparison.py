@@ -170,7 +170,8 @@ class Comparison:
     def was_in_sight(self, now: Known) -> bool:
         """Tell whether an earlier run would have seen this, had it been there."""
         is_tracked = now.passages is None or self.had_text
-        return is_tracked and not self.is_first_sight and address_key(now.urls[0]) not in self.first_loaded
+        is_uncertain = self.look.is_capped or self.is_first_sight
+        return is_tracked and not is_uncertain and address_key(now.urls[0]) not in self.first_loaded
 
     @cached_property
     def had_text(self) -> bool:
@@ -197,10 +198,9 @@ class Comparison:
     def controls(self) -> dict[str, str]:
         """Return a page for each wanted site that shows if the site works: one that just did, or its home."""
         controls = {}
-        for url, site in self.wanted.items():
-            good = (self.look.answers.get(key) for key in sorted(self.evidence.sites[site].good))
-            if site not in controls:
-                controls[site] = next((one.url for one in good if one and one.is_page), urljoin(url, "/"))
+        for site, url in {site: url for url, site in self.wanted.items()}.items():
+            good = (self.look.pages.get(key) for key in sorted(self.evidence.sites[site].good))
+            controls[site] = next((page.url for page in good if page), urljoin(url, "/"))
         return controls
 
     def health(self) -> tuple[Health, str] | None:

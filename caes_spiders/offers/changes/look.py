@@ -56,6 +56,8 @@ class Look:
     scope: str = ""
     is_complete: bool = True
     is_search: bool = False
+    is_capped: bool = False
+    """It stopped at `max_pages`, so which pages it has is partly chance."""
 
     def at(self, url: str) -> Answer | None:
         return self.answers.get(address_key(url))

@@ -27,11 +27,14 @@ LEADS_TO = "leads to "
 
 
 def run_look(connection: Connection, run: Row[Any], *, with_text: bool = False) -> Look:
-    answers = answers_of(
-        connection, run_pages(connection, run.id), read_drops(connection, run.id, None), with_text=with_text
+    drops = read_drops(connection, run.id, None)
+    return Look(
+        answers_of(connection, run_pages(connection, run.id), drops, with_text=with_text),
+        scope_of(run),
+        is_complete=run.status == "finished" and not run.incomplete,
+        is_search=not run.arguments.get("urls"),
+        is_capped=any(drop["reason"] == "max_pages" for drop in drops),
     )
-    is_complete = run.status == "finished" and not run.incomplete
-    return Look(answers, scope_of(run), is_complete, is_search=not run.arguments.get("urls"))
 
 
 def answers_of(
