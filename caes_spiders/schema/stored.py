@@ -1,4 +1,4 @@
-"""The schema as stored JSON. It carries a version, and fields that it lacks are read as empty."""
+"""The schema as stored JSON. Fields that it lacks are read as empty; a changed field needs a migration."""
 
 from collections.abc import Mapping
 from functools import cache
@@ -8,24 +8,17 @@ from typing import Any, TypeVar, cast, get_args, get_origin, get_type_hints
 from typing_extensions import is_typeddict
 
 from caes_spiders.schema.blank import blank
-from caes_spiders.schema.errors import CaesError
 
 Kind = TypeVar("Kind")
 
-# Raised when a field changes its meaning or its form; a new field needs no new version.
-# JSON with no version is of version 1.
-VERSION = 1
-
 
 def to_stored(values: Mapping[str, Any]) -> dict[str, Any]:
-    """Return the values with the version, and without those that reading fills in again."""
-    return {"version": VERSION} | {name: value for name, value in values.items() if value is not None}
+    """Return the values without those that reading fills in again."""
+    return {name: value for name, value in values.items() if value is not None}
 
 
 def from_stored(kind: type[Kind], stored: Mapping[str, Any]) -> Kind:
     """Return a result, an offer or another part of the schema, with all of today's fields."""
-    if stored.get("version", 1) > VERSION:
-        raise CaesError("The knowledge base holds pages from a newer CaES. Upgrade CaES to read them.")
     return cast(Kind, completed(kind, stored))
 
 

@@ -9,9 +9,8 @@ import pytest
 
 from caes_spiders import extract
 from caes_spiders.export.columns import COLUMNS
-from caes_spiders.schema.errors import CaesError
 from caes_spiders.schema.result import Result
-from caes_spiders.schema.stored import VERSION, from_stored, to_stored
+from caes_spiders.schema.stored import from_stored, to_stored
 from tests.support import pages
 from tests.support.commands import PROJECT
 
@@ -79,8 +78,3 @@ def test_older_json_is_read_with_the_newer_fields_empty():
     assert (result.product["name"], result.product["images"], result.product["seller"]) == ("Shirt", [], None)
     assert (result.product["variants"][0]["options"], result.records[0]["availability"]) == ({}, None)
     assert result.breadcrumbs == []
-
-
-def test_newer_json_is_refused():
-    with pytest.raises(CaesError, match="newer CaES"):
-        from_stored(Result, {"version": VERSION + 1})

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from caes_spiders.schema.errors import CaesError, about
 from caes_spiders.schema.plain import typed_words
-from caes_spiders.teach.patterns.changes import changed
+from caes_spiders.teach.patterns.mutations import changed
 from caes_spiders.teach.patterns.shapes import shape_expressions
 from caes_spiders.text.pattern_syntax import closing_of, joined, terms_of
 from caes_spiders.text.patterns import MAX_PATTERN_LENGTH, Pattern, compile_pattern
