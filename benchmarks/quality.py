@@ -33,6 +33,7 @@ GROUPS = (
     "named",
     "taught",
     "matching",
+    "exact",
     "peers",
 )
 

@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.figures import Figure, Run
-from caes_spiders.offers.matching import MODEL, group_offers
+from caes_spiders.offers.matching import MODELS, group_offers
 from caes_spiders.offers.matching.offers import read_offers
 from caes_spiders.training import matching
 from caes_spiders.training.composed_offers import Title
@@ -42,11 +42,11 @@ def fitted_without_categories(run: Run) -> dict[str, Path]:
         category: run.models / f"without-categories-{place % TURNS}"
         for place, category in enumerate(sorted(categories))
     }
-    if not all((folder / f"{MODEL}.npz").is_file() for folder in folders.values()):
+    if not all((folder / f"{MODELS.model}.npz").is_file() for folder in folders.values()):
         pairs = {category: matching.category_pairs(titles) for category, titles in categories.items()}
-        composed = matching.composed_pairs()
+        composed = matching.composed_pairs(MODELS)
         for folder in set(folders.values()):
-            matching.fit([*(pairs[one] for one in pairs if folders[one] != folder), composed], folder)
+            matching.fit(MODELS, [*(pairs[one] for one in pairs if folders[one] != folder), composed], folder)
     return folders
 
 

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import cache
+from math import prod
 from typing import TypeAlias
 
 from caes_spiders.text.data import branching, load_data
@@ -49,7 +50,7 @@ class Reader:
         self.amount = re.compile(
             rf"(?=\d){START}(?P<factors>(?:{NUMBER} ?[x×*] ?){{0,2}})(?P<number>{NUMBER})(?P<gap>[ -]?)"
             rf"(?P<unit>{any_of(self.units)})(?: ?[x×] ?(?P<times>\d{{1,3}})(?![\d.,]| ?[cm]?m\b))?"
-            r"(?![^\W_])(?P<part> r[ao]m\b| cache)?"
+            r"(?![^\W_])(?P<part> r[ao]m\b| cache|/s\b)?"
         )
         self.pack = re.compile(rf"\b{any_of(data['pack_of'])} (\d{{1,4}})\b|^(\d\d?) ?[x×] (?=\D)")
         systems, value = any_of(data["size_systems"]), r"\d{1,3}(?:[.,]5)?"
@@ -102,7 +103,7 @@ def amounts_of(match: re.Match[str]) -> list[tuple[str, float]]:
     """Return the dimensions and values in such as "1 kg", "6 x 330 ml" and "4 x 40 mm"."""
     dimension, worth = reader().units[match["unit"]]
     value = number_of(match["number"], is_small_unit=worth == 1) * worth
-    is_other_word = (match["unit"] == "in" and match["gap"]) or match["part"] == " cache"
+    is_other_word = (match["unit"] == "in" and match["gap"]) or match["part"] in (" cache", "/s")
     if match["unit"] == "g" and match["part"]:
         dimension = "data"
     is_other_word = is_other_word or (dimension == "share" and value == 100)
@@ -114,6 +115,9 @@ def amounts_of(match: re.Match[str]) -> list[tuple[str, float]]:
     factors = [number_of(factor) for factor in re.findall(NUMBER, match["factors"])]
     if dimension == "length":
         return [(dimension, side * worth) for side in factors] + [(dimension, value)]
+    # "2 x 8 GB" is one kit of memory, and no pack of two.
+    if dimension in ("memory", "storage"):
+        return [(dimension, value * prod(factors))]
     counts = [float(match["times"])] if match["times"] else factors
     return [("count", count) for count in counts] + [(dimension, value)]
 

@@ -1,38 +1,34 @@
 """What the model is told about a pair of offers. No feature depends on which of the two comes first."""
 
 from collections.abc import Iterator
-from typing import Any, TypeAlias
 
 import numpy as np
 from rapidfuzz import fuzz
 from rapidfuzz.distance import Indel, Prefix
 from rapidfuzz.process import cpdist
 
+from caes_spiders.offers.matching.exact_features import ExactFeatures
 from caes_spiders.offers.matching.names import MAX_WORDS, Role
-from caes_spiders.offers.matching.pairs import Pairs, unpacked
+from caes_spiders.offers.matching.pairs import ABSENT, Columns, Pairs, unordered, unpacked
 from caes_spiders.scoring.predictors import Floats, Ints
-
-Columns: TypeAlias = dict[str, Any]
-"""An array for each feature, with a value for each pair."""
 
 SHARED_ROLES = (Role.CODE, Role.NUMBER, Role.PLAIN, Role.QUANTITY)
 UNSHARED_ROLES = (*SHARED_ROLES, Role.EDITION, Role.KIND, Role.DESCRIPTION)
 # From this many offers on, word counts say as much as they will.
 MANY_OFFERS = 300
 LEAST_CODE_LIKENESS = 70
-ABSENT = -1
 
 
 def feature_batches(pairs: Pairs) -> Iterator[tuple[tuple[str, ...], Floats]]:
     """Yield the features' names, with a row of them for each pair of a batch."""
+    exact = ExactFeatures(pairs) if pairs.index.is_exact else None
     for batch in pairs.batches:
         columns = joint_features(pairs, batch) | code_features(pairs, pairs.sides[:, batch])
         one, other = (
             word_features(pairs, side, batch) | offer_features(pairs, side, batch) for side in (0, 1)
         )
-        for name in one:
-            columns[f"{name}, lower"] = np.minimum(one[name], other[name])
-            columns[f"{name}, higher"] = np.maximum(one[name], other[name])
+        columns |= unordered(one, other)
+        columns |= exact.features(batch) if exact else {}
         yield tuple(columns), np.array(list(columns.values()), dtype=np.float32).T
 
 
@@ -119,7 +115,7 @@ def offer_features(pairs: Pairs, side: int, batch: slice) -> Columns:
         "code length": pairs.code_lengths[own],
         "code in other name": np.where(pairs.code_lengths[own] > 0, code_found, ABSENT),
         "code frequency": pairs.code_frequencies[own],
-        "accessory": pairs.accessories[own],
+        "accessory": pairs.accessories[own] & ~pairs.accessories[other],
         "behind best": behind,
         "behind shop's best": behind_in_shop,
         "close rivals": close_rivals,

@@ -6,14 +6,17 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
 
-from caes_spiders.offers.matching.names import Role
+from caes_spiders.offers.matching.names import Role, listed
 from caes_spiders.offers.matching.offers import Offer
 from caes_spiders.text.quantities import Amounts, amounts_differ
 
 # Offers that differ in one of these are apart even with one GTIN, which some shops give to all their sizes.
 FIRM_DIMENSIONS = frozenset({"storage", "count", "size", "mass", "volume", "inches"})
-# For one model of fridge, shops give its width or its height, and its gross or its net volume.
-APPLIANCE_AMOUNTS = {"length": 400, "volume": 30_000}
+# A name that leaves one of these open may fit several products.
+CHOICES = FIRM_DIMENSIONS | {"colour"}
+# For one model of appliance, shops give its width or its height, its gross or its net volume, and the load
+# that it washes or that it dries.
+APPLIANCE_AMOUNTS = {"length": 400, "volume": 30_000, "mass": 3000}
 LEAST_MODEL_LENGTH = 5
 # Such as "1080p" and "1400rpm", which many models share.
 MEASURE = re.compile(r"\d+[a-z]{1,4}")
@@ -51,8 +54,10 @@ class Group:
 class Groups:
     """Every offer's group. At first, those that a user, a code or a shop's own variants put together."""
 
-    def __init__(self, offers: Sequence[Offer], pins: Sequence[Hashable]) -> None:
+    def __init__(self, offers: Sequence[Offer], pins: Sequence[Hashable], *, is_exact: bool) -> None:
         self.of = [group_of(index, offer, pins[index]) for index, offer in enumerate(offers)]
+        for group, offer in zip(self.of, offers, strict=True) if is_exact else ():
+            keep_to_item(group, offer)
         for members in sharing(pins):
             for member in members[1:]:
                 self.join(self.of[members[0]], self.of[member])
@@ -61,7 +66,9 @@ class Groups:
         for members in sharing(map(mpn_key, offers)):
             self.join_where_possible(members, may_share_mpn)
         for group in self.all():
-            group.claims |= claims_of([offers[member] for member in group.members], group.members[0])
+            group.claims |= claims_of(
+                [offers[member] for member in group.members], group.members[0], is_exact=is_exact
+            )
         for members in variant_families(offers):
             self.join_variants(members, offers)
 
@@ -111,6 +118,10 @@ def group_of(index: int, offer: Offer, pin: Hashable) -> Group:
     # "Cola 330 ml" is one can, where "Knife set" may have any number of pieces.
     if "count" not in quantities and ("mass" in quantities or "volume" in quantities):
         quantities["count"] = {(1.0,)}
+    # A case and a charger for one phone share all their other words.
+    kinds = {word.text.removesuffix("s") for word in offer.name.words if word.role == Role.ACCESSORY}
+    if offer.name.is_accessory and kinds:
+        quantities["accessory"] = {tuple(sorted(kinds))}
     shops = {offer.shop} if offer.shop else set()
     words = (
         word.meaning
@@ -120,6 +131,23 @@ def group_of(index: int, offer: Offer, pin: Hashable) -> Group:
     codes = {code for code in (*words, offer.gtin, offer.mpn) if code and len(code) >= LEAST_MODEL_LENGTH}
     editions = {(offer.name.editions, offer.name.is_accessory)}
     return Group([index], shops, codes, editions, quantities, {} if pin is None else {"pin": pin})
+
+
+def keep_to_item(group: Group, offer: Offer) -> None:
+    """Let colour and carrier keep items apart. Their model weighs unclear amounts itself."""
+    colour, carrier, _ = offer.name.traits
+    group.editions = {(offer.name.editions, False)}
+    group.quantities = {
+        dimension: stated
+        for dimension, stated in group.quantities.items()
+        if dimension in ("accessory", "memory")
+        or (dimension in FIRM_DIMENSIONS and all(len(one) == 1 for one in stated))
+    }
+    # Of several colours, shops name different ones.
+    if len(set(words := (colour or "").split()) - listed("shades")) == 1:
+        group.quantities["colour"] = {tuple(sorted(words))}
+    if carrier:
+        group.claims["carrier"] = carrier
 
 
 def are_of_appliance(dimension: str, first: Amounts, second: Amounts) -> bool:
@@ -155,7 +183,7 @@ def sku_key(offer: Offer) -> Hashable:
     return (offer.shop, offer.sku, offer.name.words) if offer.shop and offer.sku else None
 
 
-def claims_of(offers: list[Offer], group: int) -> dict[Hashable, Hashable]:
+def claims_of(offers: list[Offer], group: int, *, is_exact: bool) -> dict[Hashable, Hashable]:
     """Return what no other group of the same product can have too, for offers that share their codes."""
     claims: dict[Hashable, Hashable] = {
         ("sku", offer.shop): group for offer in offers if offer.shop and offer.sku
@@ -163,6 +191,8 @@ def claims_of(offers: list[Offer], group: int) -> dict[Hashable, Hashable]:
     coded = [offer.name.traits for offer in offers if offer.gtin]
     # A shop that refurbishes gives its own GTIN. One offer's colour stands for those that state none.
     new = [traits for traits in coded if traits.condition in (None, "new")]
+    if is_exact:
+        return claims | ({"gtin": group} if new else {})
     stated = [traits for traits in new if traits.colour] or new
     return claims | {("gtin", traits.colour, traits.carrier): group for traits in stated}
 

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from caes_spiders.offers.matching.forms import UNSEEN_OFFERS, forms_of, grams, unit_rows
 from caes_spiders.offers.matching.names import MAX_WORDS, Role, Word
 from caes_spiders.offers.matching.offers import Offer
 
@@ -19,16 +20,16 @@ PARTS = re.compile(r"\d+|\D+")
 STEM_LENGTH = 5
 LEADING_WORDS = 8
 GRAM_LENGTHS = (3, 5)
-# Word counts are smoothed as if this many unrelated offers were there too: in a handful, they say little.
-UNSEEN_OFFERS = 50
 # How much a word of each role counts towards the likeness of two names.
 ROLE_WEIGHTS = {Role.CODE: 1.5, Role.NOISE: 0.3, Role.DESCRIPTION: 0.6, Role.QUANTITY: 0.8}
+SEARCHED_FORMS = {"opening": 1.4, "colours": 0.7, "codes": 0.7, "neighbours": 0.7}
 
 
 class Index:
     """Arrays with a row for each offer. Those with a column for each word of its name are padded with 0."""
 
-    def __init__(self, offers: Sequence[Offer]) -> None:
+    def __init__(self, offers: Sequence[Offer], *, is_exact: bool = False) -> None:
+        self.is_exact = is_exact
         self.offers, self.size = offers, len(offers)
         self.shops = numbered(offer.shop for offer in offers)
         numbers: dict[Word, int] = defaultdict(count(1).__next__)
@@ -55,6 +56,8 @@ class Index:
         present = sparse.csr_array((weights[cells[1]], cells), shape=shape)
         self.word_vectors = tf_idf(present @ forms_matrix(vocabulary, lambda word: [word.meaning]))
         self.gram_vectors = tf_idf(present @ forms_matrix(vocabulary, letter_grams))
+        # These tell exact items apart. For whole models they add time, and next to no accuracy.
+        self.forms = forms_of([offer.name.text for offer in offers]) if is_exact else {}
 
     def search_vectors(self) -> sparse.csr_array:
         """Return the forms to find like names by. Two words joined count only where one has digits."""
@@ -62,6 +65,9 @@ class Index:
         is_leading = np.arange(MAX_WORDS) < LEADING_WORDS
         bits = np.packbits(has_digits & is_leading, axis=1, bitorder="little").view("<u4").ravel()
         parts = [self.word_vectors]
+        parts += [
+            unit_rows(self.forms[form]) * weight for form, weight in SEARCHED_FORMS.items() if self.forms
+        ]
         for forms in (self.exact_forms, self.loose_forms):
             part = forms.astype(np.float32)
             part.data = np.float32(forms.data & np.repeat(bits, np.diff(forms.indptr)) > 0)
@@ -109,9 +115,8 @@ def loose_forms(word: Word) -> Iterator[str]:
 
 def letter_grams(word: Word) -> Iterator[str]:
     if word.role in (Role.PLAIN, Role.CODE, Role.NUMBER):
-        text = f" {word.meaning} "
         for length in GRAM_LENGTHS if word.role == Role.CODE else GRAM_LENGTHS[:1]:
-            yield from (text[start : start + length] for start in range(len(text) - length + 1))
+            yield from grams(f" {word.meaning} ", length)
     else:
         yield word.meaning
 
@@ -134,10 +139,8 @@ def tf_idf(counts: sparse.csr_array) -> sparse.csr_array:
     matrix.data *= np.log((matrix.shape[0] + UNSEEN_OFFERS) / (frequencies + 1), dtype=np.float32)[
         matrix.indices
     ]
-    norms = np.sqrt(matrix.power(2).sum(axis=1))
-    matrix.data /= np.repeat(norms, np.diff(matrix.indptr))
     matrix.sort_indices()
-    return matrix
+    return unit_rows(matrix)
 
 
 def cosines(vectors: sparse.csr_array, first: NDArray[Any], second: NDArray[Any]) -> NDArray[np.float32]:

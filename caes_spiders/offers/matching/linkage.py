@@ -7,17 +7,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from caes_spiders.offers.matching.groups import FIRM_DIMENSIONS, Group, Groups
+from caes_spiders.offers.matching.groups import CHOICES, Group, Groups
 from caes_spiders.scoring.predictors import Floats, Ints
 
-LEAST_SCORE = 0.55
 # A pair that was not worth comparing counts as this much of an unlikely one, up to a limit: a large product
 # has many more pairs than are compared.
 UNCOMPARED_WEIGHT, MAX_UNCOMPARED_AN_OFFER, MAX_UNCOMPARED = 0.4, 8, 20
 # An offer pair under this is as good as uncompared.
-LEAST_PROBABILITY = 0.1
+LEAST_PROBABILITY = 0.03
 # A shop seldom lists one product twice. Each shop that two groups share lowers their score by this.
 SHARED_SHOP = 0.4
+# An offer that surely matches one of a few is not kept out by the others' wording: the best pair's
+# probability, squared, counts at this share.
+FEW_OFFERS, BEST_PAIR_SHARE = 3, 0.8
 # A name fits two products alike where the second scores this share of the first.
 AS_LIKELY = 0.7
 
@@ -27,18 +29,19 @@ class Link(NamedTuple):
 
     pairs: int
     probability_sum: float
+    best: float
 
 
 class Linkage:
-    def __init__(self, groups: Groups, sides: Ints, probabilities: Floats) -> None:
-        self.groups = groups
+    def __init__(self, groups: Groups, sides: Ints, probabilities: Floats, least_score: float) -> None:
+        self.groups, self.least_score = groups, least_score
         self.links: dict[Group, dict[Group, Link]] = defaultdict(dict)
         self.queue: list[tuple[float, int, Group, Group]] = []
         self.order = count()
         likely = np.flatnonzero(probabilities >= LEAST_PROBABILITY)
         firsts, seconds = sides[:, likely].tolist()
         for first, second, probability in zip(firsts, seconds, probabilities[likely].tolist(), strict=True):
-            self.add(groups.of[first], groups.of[second], Link(1, probability))
+            self.add(groups.of[first], groups.of[second], Link(1, probability, probability))
         for group, others in self.links.items():
             for other in others:
                 if group.members[0] < other.members[0]:
@@ -46,7 +49,11 @@ class Linkage:
 
     def add(self, first: Group, second: Group, link: Link) -> None:
         if known := self.links[first].get(second):
-            link = Link(known.pairs + link.pairs, known.probability_sum + link.probability_sum)
+            link = Link(
+                known.pairs + link.pairs,
+                known.probability_sum + link.probability_sum,
+                max(known.best, link.best),
+            )
         if first is not second:
             self.links[first][second] = self.links[second][first] = link
 
@@ -55,10 +62,12 @@ class Linkage:
         fewer, more = sorted((len(first.members), len(second.members)))
         uncompared = min(fewer * more - link.pairs, fewer * MAX_UNCOMPARED_AN_OFFER, MAX_UNCOMPARED)
         mean = link.probability_sum / (link.pairs + UNCOMPARED_WEIGHT * uncompared)
+        if fewer == 1 and more <= FEW_OFFERS:
+            mean = max(mean, BEST_PAIR_SHARE * link.best**2)
         return mean - SHARED_SHOP * len(first.shops & second.shops)
 
     def propose(self, first: Group, second: Group) -> None:
-        if (score := self.score(first, second)) >= LEAST_SCORE:
+        if (score := self.score(first, second)) >= self.least_score:
             heapq.heappush(self.queue, (-score, next(self.order), first, second))
 
     def run(self) -> None:
@@ -74,10 +83,10 @@ class Linkage:
                 self.join(first, second)
 
     def is_vague(self, group: Group, chosen: Group) -> bool:
-        """Tell whether a group leaves open a capacity or size in which it has two products to choose from."""
-        if not (left_open := FIRM_DIMENSIONS & chosen.quantities.keys() - group.quantities.keys()):
+        """Tell whether a group leaves open a size or a colour in which it has two products to choose from."""
+        if not (left_open := CHOICES & chosen.quantities.keys() - group.quantities.keys()):
             return False
-        least = max(AS_LIKELY * self.score(group, chosen), LEAST_SCORE)
+        least = max(AS_LIKELY * self.score(group, chosen), self.least_score)
         return any(
             self.score(group, rival) >= least
             and chosen.differs_in_quantity(rival, left_open)

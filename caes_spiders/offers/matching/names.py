@@ -63,6 +63,8 @@ class Name(NamedTuple):
     is_accessory: bool
     editions: frozenset[str]
     """The words such as "Pro" that always make another product."""
+    text: str
+    """The whole title, in lower-case ASCII."""
 
 
 @lru_cache(maxsize=1 << 16)
@@ -138,6 +140,7 @@ def spaced(run: re.Match[str]) -> str:
 def read_name(title: str, stated_colour: str | None = None) -> Name:
     """Return what a title says. `stated_colour` is the offer's colour, where its page gives that apart."""
     text = unicodedata.normalize("NFKC", title[:MAX_LENGTH].replace("™", "")).lower()
+    plain = anyascii(text).lower()
     text = IN_ONE.sub(r"\1in1", PLUS.sub(" plus ", " ".join(text.split())))
     quantities, text = read_quantities(text)
     words, traits = without_traits(split(SILENT.sub("", text)))
@@ -147,7 +150,7 @@ def read_name(title: str, stated_colour: str | None = None) -> Name:
     known = tuple(map(word_of, dict.fromkeys(words)))[:MAX_WORDS]
     if wearers := listed("wearers").intersection(word.meaning for word in known):
         quantities["wearer"] = tuple(sorted(wearers))
-    return Name(known, quantities, Traits(**traits), is_accessory(words), editions_of(known))
+    return Name(known, quantities, Traits(**traits), is_accessory(words), editions_of(known), plain)
 
 
 def editions_of(words: Iterable[Word]) -> frozenset[str]:

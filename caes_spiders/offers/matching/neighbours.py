@@ -9,7 +9,8 @@ from scipy import sparse
 from caes_spiders.offers.matching.index import Index, numbered
 from caes_spiders.scoring.predictors import Ints
 
-NEIGHBOURS = 18
+# Exact items need more, as a model's other colours are as near.
+NEIGHBOURS, EXACT_NEIGHBOURS = 18, 22
 # The offers that share a common form are cut into blocks of this size, in the order of their names. An offer
 # looks through its rarest forms' blocks until it has met `MAX_MET` others, which keeps the whole linear.
 BLOCK_SIZE, MAX_MET = 150, 900
@@ -23,12 +24,13 @@ def neighbour_pairs(index: Index) -> tuple[Ints, Ints]:
     vectors = in_blocks(index.search_vectors(), alphabetical_ranks(index))
     names = numbered(offer.name.words for offer in index.offers)
     is_findable = ranks_within(names, np.arange(index.size)) < MAX_COPIES
-    queries, postings = rarest_forms(vectors), vectors.multiply(is_findable[:, None]).T.tocsr()
+    queries = rarest_forms(vectors, MAX_MET * (2 if index.is_exact else 1))
+    postings = vectors.multiply(is_findable[:, None]).T.tocsr()
     postings.eliminate_zeros()
     keys = []
     for start in range(0, index.size, BATCH):
         scores = (queries[start : start + BATCH] @ postings).tocoo()
-        best = ranks_within(scores.row, -scores.data) <= NEIGHBOURS
+        best = ranks_within(scores.row, -scores.data) <= (EXACT_NEIGHBOURS if index.is_exact else NEIGHBOURS)
         first, second = scores.row[best].astype(np.intp) + start, scores.col[best].astype(np.intp)
         keys.append((np.minimum(first, second) * index.size + np.maximum(first, second))[first != second])
     first, second = np.divmod(np.unique(np.concatenate(keys)), index.size)
@@ -62,9 +64,9 @@ def in_blocks(vectors: sparse.csr_array, name_ranks: Ints) -> sparse.csr_array:
     return sparse.csr_array((cells.data, (cells.row, columns)), shape=(vectors.shape[0], blocks.sum() + 1))
 
 
-def rarest_forms(vectors: sparse.csr_array) -> sparse.csr_array:
+def rarest_forms(vectors: sparse.csr_array, most_met: int) -> sparse.csr_array:
     cells = vectors.tocoo()
     order = np.lexsort((-cells.data, cells.row))
     met = np.concatenate(([0], np.cumsum(np.bincount(cells.col)[cells.col[order]])))
-    kept = order[met[1:] - met[vectors.indptr[cells.row]] <= MAX_MET]
+    kept = order[met[1:] - met[vectors.indptr[cells.row]] <= most_met]
     return sparse.csr_array((cells.data[kept], (cells.row[kept], cells.col[kept])), shape=vectors.shape)

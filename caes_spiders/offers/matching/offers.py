@@ -108,7 +108,7 @@ def name_of(fields: Mapping[str, Any]) -> Name:
     name = read_name(title, colour := stated.get("colour"))
     additions = [
         template.format(stated[key])
-        for key, template in (("storage", "{}"), ("memory", "{} ram"), ("size", "size {}"))
+        for key, template in (("storage", "{}"), ("size", "size {}"))
         if key in stated and key not in name.quantities
     ]
     # Some shops describe a product in its title, and give its model only apart from it.
@@ -117,6 +117,9 @@ def name_of(fields: Mapping[str, Any]) -> Name:
         additions += [model] if re.search(r"\d", model) else []
     if additions:
         name = read_name(", ".join([title, *additions]), colour)
+    # Few titles give the memory, so as a word it would only set this one apart from them.
+    if "memory" in stated:
+        name = name._replace(quantities=read_name(f"{stated['memory']} ram").quantities | name.quantities)
     condition = (fields.get("condition") or "").lower()
     traits = Traits(
         name.traits.colour or (colour.lower() if colour else None),

@@ -1,6 +1,6 @@
 """The pairs of offers worth comparing, with the words that they share and how they stand among the rest."""
 
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,6 +11,11 @@ from caes_spiders.offers.matching.names import Name, Role
 from caes_spiders.offers.matching.neighbours import neighbour_pairs
 from caes_spiders.scoring.predictors import Floats, Ints
 
+Columns: TypeAlias = dict[str, Any]
+"""An array for each feature, with a value for each pair."""
+
+# A feature's value where one of the names lacks what it compares.
+ABSENT = -1
 BATCH = 10_000
 # Names this alike are mostly of one product, and show which words its shops leave out.
 ALIKE = 0.5
@@ -27,12 +32,10 @@ class Pairs:
         self.sides = np.array(neighbour_pairs(index))
         self.count = self.sides.shape[1]
         self.batches = [slice(start, start + BATCH) for start in range(0, self.count, BATCH)]
-        self.word_cosines, self.gram_cosines = np.zeros((2, self.count), dtype=np.float32)
+        self.word_cosines, self.gram_cosines = map(self.cosines_in, (index.word_vectors, index.gram_vectors))
         self.exact, self.loose = np.zeros((2, 2, self.count), dtype=np.uint32)
         for batch in self.batches:
             first, second = self.sides[:, batch]
-            self.word_cosines[batch] = cosines(index.word_vectors, first, second)
-            self.gram_cosines[batch] = cosines(index.gram_vectors, first, second)
             self.exact[:, batch] = shared_words(index.exact_forms, first, second)
             self.loose[:, batch] = shared_words(index.loose_forms, first, second)
         names = [offer.name for offer in index.offers]
@@ -47,6 +50,11 @@ class Pairs:
         self.namesakes = np.where(namesakes > 0, np.bincount(namesakes)[namesakes], 1)
         self.steadiness = self.word_steadiness()
         self.rivalry = self.rivals()
+
+    def cosines_in(self, vectors: sparse.csr_array) -> Floats:
+        return np.concatenate(
+            [np.zeros(0, np.float32), *(cosines(vectors, *self.sides[:, batch]) for batch in self.batches)]
+        )
 
     def word_steadiness(self) -> Floats:
         """Return, for each word, how often a very like name has it too: shops drop idle words."""
@@ -69,6 +77,11 @@ class Pairs:
         behind, behind_in_shop = (highest(groups, likeness) - likeness for groups in (own, with_shop))
         close = np.bincount(with_shop, behind_in_shop < CLOSE)[with_shop]
         return np.array([behind, behind_in_shop, close], dtype=np.float32).reshape(3, 2, -1)
+
+
+def unordered(one: Columns, other: Columns) -> Columns:
+    ends = {"lower": np.minimum, "higher": np.maximum}
+    return {f"{name}, {end}": pick(one[name], other[name]) for name in one for end, pick in ends.items()}
 
 
 def main_code(name: Name) -> str:
