@@ -8,6 +8,7 @@ import typer
 from typer.core import TyperGroup
 
 from caes_spiders.cli import (
+    catalogue,
     changes,
     compare,
     crawl,
@@ -17,6 +18,7 @@ from caes_spiders.cli import (
     knowledge,
     lessons,
     patterns,
+    rates,
     search,
     serve,
     sources,
@@ -55,6 +57,6 @@ app = typer.Typer(
 )
 for commands in (crawl, extract, compare, changes, search, knowledge, teach, serve, sources, terms):
     app.add_typer(commands.app)
-for commands in (fields, patterns, topics, entities, lessons):
+for commands in (catalogue, rates, fields, patterns, topics, entities, lessons):
     app.add_typer(commands.app)
 app.add_typer(watch.watch)

@@ -50,9 +50,7 @@ def compare(
         if not as_json:
             return say(f"Products written to {output}: {written}.")
     asked = (query, *(against or ()))
-    answers = [
-        services.products.compare(caes(), count or MAX_ID, 0, one, brand, capped=False) for one in asked
-    ]
+    answers = [services.products.compare(caes(), count or MAX_ID, 0, one, brand) for one in asked]
     products = [product for answer in answers for product in answer.results]
     if as_json:
         print_json(products)
@@ -94,7 +92,7 @@ def print_offers(heading: str, offers: list[StoredOffer]) -> None:
 def print_side_by_side(products: list[ComparedProduct]) -> None:
     """Print as many products in each table as the terminal has room for."""
     from caes_spiders.offers.comparison.members import cheapest_of
-    from caes_spiders.store.comparison.specifications import differences
+    from caes_spiders.offers.comparison.specifications import differences
 
     width = shutil.get_terminal_size().columns
     cheapest = (cheapest_of(product["offers"]) for product in products)
@@ -126,6 +124,8 @@ def print_product(product: ComparedProduct) -> None:
         for offer in product["offers"]
     )
     print_table(["Price", "Offer", "Name", "Page", "Seen (UTC)"], offers)
+    if days := {offer["rate_date"] or "" for offer in product["offers"]} - {""}:
+        say(f"Exchange rates are of {min(days)}.")
     disputed_first = sorted(product["specifications"], key=lambda entry: not entry["disputed"])
     print_table(
         ["", ""], ([entry["name"], values_of(entry)] for entry in disputed_first[:SHOWN_SPECIFICATIONS])
@@ -142,7 +142,14 @@ def price_of(offer: Offer) -> str:
 
 
 def remarks_on(offer: ComparedOffer) -> str:
-    traits = offer["colour"], offer["carrier"], offer["condition"], offer["seller"]
+    traits: tuple[str | None, ...] = offer["colour"], offer["carrier"], offer["condition"], offer["seller"]
+    shipping, currency = float(offer["shipping"] or 0), offer["compared_currency"]
+    if offer["compared_price"] and (
+        offer["rate_date"] or float(offer["compared_price"]) != float(offer["price"] or 0)
+    ):
+        traits += (money(offer["compared_price"], currency) + " with shipping" * bool(shipping),)
+    if offer["unit_price"]:
+        traits += (f"{money(offer['unit_price'], currency)}/{offer['unit']}",)
     return ", ".join(filter(None, ("cheapest" * offer["cheapest"], stock(offer["availability"]), *traits)))
 
 

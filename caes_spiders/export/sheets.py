@@ -36,7 +36,7 @@ def fitted(text: str) -> str:
 def cell(value: object) -> str:
     """Return a value as text that no spreadsheet runs as a formula."""
     text = fitted(as_text(value))
-    return f"'{text}" if FORMULA.match(text) else text
+    return f"'{text}" if FORMULA.match(text) and not isinstance(value, Decimal | float) else text
 
 
 class CsvSheet:

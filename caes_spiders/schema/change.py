@@ -4,8 +4,8 @@ from typing import Literal, NotRequired
 
 from typing_extensions import TypedDict
 
-Kind = Literal["price", "stock", "new", "vanished", "unlisted", "text", "below"]
-"""`below` is only in alerts: a price that is under the limit without having moved."""
+Kind = Literal["price", "stock", "new", "vanished", "unlisted", "text", "below", "undercut"]
+"""The last two are only in alerts: a price under the watch's limit, or under the user's own."""
 
 
 class Change(TypedDict):
@@ -34,5 +34,7 @@ class Change(TypedDict):
     run: int | None
     """The run that found it, unless that has been deleted."""
     found_at: str
+    undercuts: NotRequired[dict[str, str | None]]
+    """The `sku`, `name` and `currency` of the user's product. `old` is its price, and `new` the rival's."""
     confirmed: NotRequired[bool]
     """On a watch's doubtful change: the page said the same when it was fetched again."""

@@ -9,7 +9,15 @@ class ComparedOffer(StoredOffer):
     colour: str | None
     carrier: str | None
     cheapest: bool
-    """Of its product's new offers in stock, in their commonest currency."""
+    """Of its product's confirmed, new offers in stock, by `compared_price`."""
+    compared_price: str | None
+    """With its shipping where that is known, in the commonest currency of the product's offers."""
+    compared_currency: str | None
+    rate_date: str | None
+    """The day of the exchange rate, where one was needed."""
+    unit_price: str | None
+    unit: str | None
+    """`kg`, `l` or `piece`, for what is sold by those."""
     history: list[PricePoint]
 
 

@@ -144,6 +144,7 @@ class WatchOptions(Options):
     back_in_stock: bool = option(False, "An offer is back in stock", "Alert when an offer is back in stock.")
     sold_out: bool = option(False, "An offer sells out or goes", "Alert when an offer sells out or is gone.")
     lowest_ever: bool = option(False, "A price is the lowest yet", "Alert when a price is the lowest yet.")
+    undercut: bool = option(False, "A rival undercuts you", "Alert when an offer is below your own price.")
     text: bool = option(False, "Also watch the text", "Also alert when a page's main text changes.")
     notify: Annotated[list[Text], Field(max_length=10), separated_by(r"\s+(?=\w+://)")] = option(
         [],

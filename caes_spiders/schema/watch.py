@@ -19,6 +19,8 @@ class Rules(TypedDict):
     back_in_stock: bool
     sold_out: bool
     lowest_ever: bool
+    undercut: bool
+    """An offer is below the price of a product of the user's catalogue."""
     text: bool
     """Changes in the pages' text are worth one too."""
 

@@ -7,12 +7,15 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from caes_spiders.services import catalogue as catalogue
     from caes_spiders.services import crawler as crawler
     from caes_spiders.services import extraction as extraction
     from caes_spiders.services import fields as fields
     from caes_spiders.services import lessons as lessons
     from caes_spiders.services import pages as pages
     from caes_spiders.services import products as products
+    from caes_spiders.services import rates as rates
+    from caes_spiders.services import rival_search as rival_search
     from caes_spiders.services import runs as runs
     from caes_spiders.services import saved as saved
     from caes_spiders.services import sources as sources

@@ -11,6 +11,7 @@ from caes_spiders.schema.errors import CaesError, about
 from caes_spiders.schema.inputs import Id, Text
 from caes_spiders.schema.pages import StoredPage, values_of
 from caes_spiders.services.workspace import Workspace
+from caes_spiders.store.catching_up import catch_up_after_run
 from caes_spiders.store.export import export as export_pages
 from caes_spiders.store.history import FieldChange, read_history
 from caes_spiders.store.importing import PAGES_IMPORTED as PAGES_IMPORTED
@@ -78,7 +79,9 @@ def export(caes: Workspace, file: str) -> None:
 
 def import_(caes: Workspace, file: Path) -> dict[str, int]:
     """Store the pages of an export as one run. Counts those `imported`, and those `kept` as no older."""
-    return caes.write(import_pages, file)
+    counts = caes.write(import_pages, file)
+    catch_up_after_run(caes.database)
+    return counts
 
 
 def delete(caes: Workspace, site: Text | None = None, before: date | None = None) -> int:

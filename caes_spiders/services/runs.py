@@ -15,8 +15,8 @@ from caes_spiders.services.workspace import Workspace
 from caes_spiders.store import runs
 from caes_spiders.store.changes.timeline import ChangeFilters, find_changes, run_changes
 from caes_spiders.store.lessons.fields import stored_field_names
-from caes_spiders.store.offers import OfferView, Sorting, count_run_offers, run_offers
 from caes_spiders.store.pages import run_pages
+from caes_spiders.store.run_offers import OfferView, Sorting, count_run_offers, run_offers
 from caes_spiders.store.upkeep import delete_run
 
 if TYPE_CHECKING:

@@ -7,6 +7,7 @@ from sqlalchemy import Connection, delete, select, update
 
 from caes_spiders.offers.identity import Description, KnownProducts, Mention, link_alias
 from caes_spiders.store import tables as t
+from caes_spiders.store.changed_products import note_changed
 from caes_spiders.store.rows import rows_among, upsert
 
 
@@ -49,7 +50,8 @@ def merge(connection: Connection, old: str, new: str) -> None:
     """Give one product's aliases, offers, pins and history to another."""
     has_new = select(t.known.c.series_id).filter_by(product=new)
     connection.execute(delete(t.known).filter_by(product=old).where(t.known.c.series_id.in_(has_new)))
-    for table in (t.aliases, t.offers, t.pins, t.known):
+    note_changed(connection, t.offers.c.product.in_([old, new]))
+    for table in (t.aliases, t.offers, t.pins, t.known, t.decisions):
         connection.execute(update(table).where(table.c.product == old).values(product=new))
     connection.execute(delete(t.descriptions).where(t.descriptions.c.product == old))
 

@@ -1,10 +1,10 @@
-"""Reading stored offers, each once: today's, one run's, and one offer's history."""
+"""Reading stored offers, each once: today's, and their history."""
 
 from bisect import insort
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, Row, Select, func, select
 
@@ -14,32 +14,20 @@ from caes_spiders.schema.stored import from_stored
 from caes_spiders.store import tables as t
 from caes_spiders.store.rows import in_batches
 from caes_spiders.store.visits import SAW_OFFER
-from caes_spiders.store.words import index_words
-
-Sorting = Literal["name", "price", "site", "availability"]
-IDENTITY = [t.offers.c[name] for name in Identity._fields]
-
-
-class OfferView(NamedTuple):
-    """Which of a run's offers to give, and in what order."""
-
-    words: str = ""
-    sort: Sorting = "name"
-    descending: bool = False
-
-
-EVERY_OFFER = OfferView()
 
 
 def identity_of(row: Row[Any]) -> Identity:
     return Identity(row.product, row.variant, row.condition, row.seller)
 
 
-def offer_in(row: Row[Any]) -> StoredOffer:
-    """Return the offer in a row that also has `fetched_at`."""
+def offer_in(row: Row[Any], fetched_at: datetime | None = None) -> StoredOffer:
+    """Return the offer in a row that has `fetched_at`, unless that is given."""
     keys = {"key": identity_of(row).key, "product_key": row.product, "page_id": row.page_id}
     last_seen = getattr(row, "unconfirmed_since", None)
-    verdict = {"seen_at": t.stamp(last_seen or row.fetched_at), "verdict": "unknown" if last_seen else "seen"}
+    verdict = {
+        "seen_at": t.stamp(last_seen or fetched_at or row.fetched_at),
+        "verdict": "unknown" if last_seen else "seen",
+    }
     return from_stored(StoredOffer, row.offer | keys | verdict)
 
 
@@ -102,37 +90,6 @@ def as_listed(offer: StoredOffer, record: StoredOffer) -> StoredOffer:
     }
 
 
-def distinct_in_run(run_id: int, words: str) -> Select[Any]:
-    """Select a run's offers, each once, and a record only where the run did not see its product's page."""
-    place = func.row_number().over(
-        partition_by=IDENTITY, order_by=(t.offers.c.listed, t.offers.c.page_id, t.offers.c.id)
-    )
-    own_offers = func.count().filter(~t.offers.c.listed).over(partition_by=t.offers.c.product)
-    seen = sightings(t.visits.c.run_id == run_id).join(t.pages, t.pages.c.id == t.visits.c.page_id)
-    ranked = seen.add_columns(t.pages.c.site, place.label("place"), own_offers.label("own_offers")).subquery()
-    named = [ranked.c.words.contains(f" {word}", autoescape=True) for word in index_words(words)]
-    return select(ranked).where(ranked.c.place == 1, ~ranked.c.listed | (ranked.c.own_offers == 0), *named)
-
-
-def run_offers(
-    connection: Connection,
-    run_id: int,
-    view: OfferView = EVERY_OFFER,
-    limit: int | None = None,
-    offset: int = 0,
-) -> list[StoredOffer]:
-    """Return a run's offers as it saw them, each once. Those without the value to sort by come last."""
-    offers = distinct_in_run(run_id, view.words)
-    columns = offers.selected_columns
-    first = columns[view.sort].desc() if view.descending else columns[view.sort].asc()
-    ordered = offers.order_by(first.nulls_last(), columns.name, columns.id).limit(limit).offset(offset)
-    return [offer_in(row) for row in connection.execute(ordered)]
-
-
-def count_run_offers(connection: Connection, run_id: int, words: str = "") -> int:
-    return connection.scalar(select(func.count()).select_from(distinct_in_run(run_id, words).subquery())) or 0
-
-
 class Pictured(NamedTuple):
     name: str
     page_url: str
@@ -145,30 +102,39 @@ def pictured_offer(connection: Connection, page_id: int, url: str) -> Pictured |
     return Pictured(*row) if row else None
 
 
-def price_history(connection: Connection, offer: StoredOffer) -> list[PricePoint]:
-    """Return the offer's price in each run that saw it in its present currency, the oldest first."""
-    seen = sightings(t.offers.c.product == offer["product_key"]).order_by(
-        t.offers.c.listed, t.offers.c.page_id
-    )
-    rows = connection.execute(seen).all()
-    by_run = defaultdict(list)
-    for row in rows:
-        by_run[row.run_id].append(row)
-    own = max(
-        (row for row in rows if identity_of(row).key == offer["key"]),
-        key=lambda row: row.run_id,
-        default=None,
-    )
-    found = (sighting_of(own, in_run) for in_run in by_run.values()) if own else ()
+def offer_histories(connection: Connection, offers: Sequence[StoredOffer]) -> dict[str, list[StoredOffer]]:
+    """Return each offer as each run saw it, the oldest first, by its key."""
+    by_product: dict[str, dict[int, list[Row[Any]]]] = defaultdict(lambda: defaultdict(list))
+    for products in in_batches({offer["product_key"] for offer in offers}):
+        seen = sightings(t.offers.c.product.in_(products)).order_by(t.offers.c.listed, t.offers.c.page_id)
+        for row in connection.execute(seen):
+            by_product[row.product][row.run_id].append(row)
+    return {offer["key"]: history_of(offer["key"], by_product[offer["product_key"]]) for offer in offers}
+
+
+def history_of(key: str, by_run: Mapping[int, list[Row[Any]]]) -> list[StoredOffer]:
+    latest_first = (row for run_id in sorted(by_run, reverse=True) for row in by_run[run_id])
+    own = next((row for row in latest_first if identity_of(row).key == key), None)
+    found = filter(None, (sighting_of(own, in_run) for in_run in by_run.values())) if own else ()
+    return list(map(offer_in, sorted(found, key=lambda row: (row.fetched_at, row.run_id))))
+
+
+def price_points(offer: StoredOffer, history: Sequence[StoredOffer]) -> list[PricePoint]:
+    """Return the offer's price in each run that saw it in its present currency."""
     points: list[PricePoint] = []
-    for row in sorted(filter(None, found), key=lambda row: (row.fetched_at, row.run_id)):
-        price = row.offer.get("price") if row.currency == offer["currency"] else None
+    for seen in history:
+        price, availability = (
+            seen["price"] if seen["currency"] == offer["currency"] else None,
+            seen["availability"],
+        )
         # What is sold out often shows no price, and keeps the last one.
-        if price := price or (points and row.availability == "OutOfStock" and points[-1]["price"]):
-            points.append(
-                PricePoint(price=price, seen_at=t.stamp(row.fetched_at), availability=row.availability)
-            )
+        if price := price or (points[-1]["price"] if points and availability == "OutOfStock" else None):
+            points.append(PricePoint(price=price, seen_at=seen["seen_at"], availability=availability))
     return points
+
+
+def price_history(connection: Connection, offer: StoredOffer) -> list[PricePoint]:
+    return price_points(offer, offer_histories(connection, [offer])[offer["key"]])
 
 
 def sighting_of(offer: Row[Any], in_run: Sequence[Row[Any]]) -> Row[Any] | None:

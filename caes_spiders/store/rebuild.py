@@ -5,6 +5,7 @@ from itertools import islice
 from sqlalchemy import Connection, Table, exists, select, update
 
 from caes_spiders.store import tables as t
+from caes_spiders.store.changed_products import note_changed
 from caes_spiders.store.changes.recording import replay_runs
 from caes_spiders.store.index import index_pages, indexed_pages
 from caes_spiders.store.pages import PAGES_PER_READ, read_pages, visited_pages
@@ -16,6 +17,7 @@ def rebuild(connection: Connection) -> None:
     for table in (t.pages, t.labels, t.ratings):
         renew_keys(connection, table)
     derive_offers(connection)
+    note_changed(connection, t.offers.c.current)
     replay_runs(connection)
     missing = read_pages(connection, t.pages.c.id.not_in(indexed_pages(connection)))
     while batch := list(islice(missing, PAGES_PER_READ)):

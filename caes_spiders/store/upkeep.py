@@ -7,6 +7,7 @@ from sqlalchemy import Connection, bindparam, delete, exists, select
 
 from caes_spiders.schema.errors import CaesError
 from caes_spiders.store import tables as t
+from caes_spiders.store.changed_products import note_changed
 from caes_spiders.store.rows import in_batches
 from caes_spiders.store.runs import ACTIVE, read_run
 from caes_spiders.store.visits import forget_unvisited, forget_versions
@@ -40,6 +41,7 @@ def delete_run(connection: Connection, run_id: int) -> int:
     only_here = exists().where(of_page, t.visits.c.run_id == run_id) & ~exists().where(
         of_page, t.visits.c.run_id != run_id
     )
+    note_changed(connection, t.offers.c.page_id.in_(select(t.visits.c.page_id).filter_by(run_id=run_id)))
     count = connection.execute(delete(t.pages).where(only_here)).rowcount
     connection.execute(delete(t.runs).where(t.runs.c.id == run_id))
     forget_unvisited(connection)
@@ -48,6 +50,7 @@ def delete_run(connection: Connection, run_id: int) -> int:
 
 def delete_site(connection: Connection, name: str) -> int:
     """Delete a site's pages and templates, or only the pages of the host that is named. Count the pages."""
+    note_changed(connection, t.offers.c.page_id.in_(select(t.pages.c.id).filter_by(site=site_named(name))))
     if (host := host_named(name)) != (site := site_named(name)):
         pages = connection.execute(select(t.pages.c.id, t.pages.c.url).filter_by(site=site)).all()
         if doomed := [{"page_id": page.id} for page in pages if is_listed(page.url, {host})]:
@@ -62,6 +65,7 @@ def delete_site(connection: Connection, name: str) -> int:
 
 def delete_before(connection: Connection, time: datetime) -> int:
     """Delete the pages, runs and history from before a time. Return the number of pages."""
+    note_changed(connection)
     count = connection.execute(delete(t.pages).where(t.pages.c.fetched_at < time)).rowcount
     for column in (t.visits.c.fetched_at, t.history.c.changed_at, t.changes.c.found_at, t.runs.c.seen_at):
         connection.execute(delete(column.table).where(column < time))

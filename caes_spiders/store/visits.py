@@ -8,6 +8,7 @@ from sqlalchemy import Connection, Select, delete, exists, func, select, true, t
 from caes_spiders.offers.identity import mentions_in
 from caes_spiders.schema.pages import CrawledPage, values_of
 from caes_spiders.store import tables as t
+from caes_spiders.store.changed_products import note_changed
 from caes_spiders.store.contents import Row
 from caes_spiders.store.identities import identify, products_at
 from caes_spiders.store.packing import (
@@ -131,6 +132,7 @@ def write_offers(connection: Connection, pages: Mapping[int, CrawledPage]) -> di
             )
             rows += [row | place for row in offer_rows(mention, product, shown["price"] if shown else None)]
     add(connection, t.offers, rows)
+    note_changed(connection, of_pages)
     return digests
 
 
@@ -141,6 +143,7 @@ def retire_pages(connection: Connection, urls: Sequence[str], run_id: int) -> No
     if ids := [row.id for row in rows_among(connection, t.pages.c.key, keys, unseen)]:
         connection.execute(update(t.pages).where(t.pages.c.id.in_(ids)).values(gone=True))
         connection.execute(update(t.offers).where(t.offers.c.page_id.in_(ids)).values(current=False))
+        note_changed(connection, t.offers.c.page_id.in_(ids))
 
 
 def retire_products(connection: Connection, urls: Sequence[str], run_id: int) -> None:
@@ -150,6 +153,7 @@ def retire_products(connection: Connection, urls: Sequence[str], run_id: int) ->
         seen = select(t.offers.c.product).join(t.visits, SAW_OFFER).where(among, t.visits.c.run_id == run_id)
         gone = products - set(connection.scalars(seen.where(~t.offers.c.listed)))
         connection.execute(update(t.offers).where(t.offers.c.product.in_(gone)).values(current=False))
+        note_changed(connection, t.offers.c.product.in_(gone))
 
 
 def forget_versions(connection: Connection, page_ids: Collection[int] | None = None) -> None:

@@ -8,7 +8,7 @@ import zipfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TextIO
+from typing import Any, TextIO
 
 from w3lib.encoding import read_bom
 
@@ -45,43 +45,56 @@ def read_text(path: Path) -> str:
     return text
 
 
-def read_table(path: Path, sign: re.Pattern[str]) -> str:
-    """Return a text file's text or, as rows with tabs, a workbook's one sheet in which `sign` is found."""
+def is_workbook(path: Path) -> bool:
     if path.suffix.lower() in OTHER_SPREADSHEETS:
         raise CaesError(f"CaES cannot read a spreadsheet like {path}. Save it as XLSX or CSV.")
-    if path.suffix.lower() not in WORKBOOKS:
+    return path.suffix.lower() in WORKBOOKS
+
+
+def read_table(path: Path, sign: re.Pattern[str]) -> str:
+    """Return a text file's text or, as rows with tabs, a workbook's one sheet in which `sign` is found."""
+    if not is_workbook(path):
         return read_text(path)
-    try:
-        sheets = read_sheets(path)
-    except Exception as error:  # Each layer of a workbook has errors of its own.
-        raise CaesError(f"Cannot read the workbook {path}: {error}. Save it as CSV.") from error
+    sheets = {name: with_tabs(rows) for name, rows in read_workbook(path).items()}
     names = [name for name, text in sheets.items() if sign.search(text)]
     if names[1:]:
         raise CaesError(f"Which sheet of {path} is meant: {' or '.join(names)}? Save that one by itself.")
     return sheets[names[0]] if names else next(filter(None, sheets.values()), "")
 
 
-def read_sheets(path: Path) -> dict[str, str]:
+def read_workbook(path: Path) -> dict[str, list[list[object]]]:
+    """Return the rows of each visible sheet, each up to its last filled cell."""
     import openpyxl
 
-    with zipfile.ZipFile(path) as archive:
-        if sum(part.file_size for part in archive.infolist()) > MAX_FILE_BYTES:
-            raise ValueError(f"it holds more than {MAX_FILE_BYTES >> 20} MB")
-    sheets = {}
-    with path.open("rb") as file, warnings.catch_warnings(action="ignore"):
-        for sheet in openpyxl.load_workbook(file, read_only=True, data_only=True).worksheets:
-            if sheet.sheet_state == "visible":
-                sheet.reset_dimensions()  # Some programs state too few rows.
-                text = io.StringIO()
-                rows = sheet.iter_rows(max_col=MAX_COLUMNS, values_only=True)
-                csv.writer(text, delimiter="\t", lineterminator="\n").writerows(map(cell_texts, rows))
-                sheets[sheet.title] = text.getvalue()
+    try:
+        with zipfile.ZipFile(path) as archive:
+            if sum(part.file_size for part in archive.infolist()) > MAX_FILE_BYTES:
+                raise ValueError(f"it holds more than {MAX_FILE_BYTES >> 20} MB")
+        sheets = {}
+        with path.open("rb") as file, warnings.catch_warnings(action="ignore"):
+            for sheet in openpyxl.load_workbook(file, read_only=True, data_only=True).worksheets:
+                if sheet.sheet_state == "visible":
+                    sheet.reset_dimensions()  # Some programs state too few rows.
+                    sheets[sheet.title] = list(map(cell_values, sheet.iter_rows(max_col=MAX_COLUMNS)))
+    except Exception as error:  # Each layer of a workbook has errors of its own.
+        raise CaesError(f"Cannot read the workbook {path}: {error}. Save it as CSV.") from error
     return sheets
 
 
-def cell_texts(row: Sequence[object]) -> list[str]:
-    """Return a row's cells up to its last filled one, on one line, so that errors give the row's number."""
-    filled = {
-        column: " ".join(str(value).splitlines()) for column, value in enumerate(row) if value is not None
-    }
+def cell_values(row: Sequence[Any]) -> list[object]:
+    filled = {column: shown_value(cell) for column, cell in enumerate(row) if cell.value is not None}
     return [filled.get(column, "") for column in range(max(filled, default=-1) + 1)]
+
+
+def shown_value(cell: Any) -> object:
+    """A code such as 007 may be stored as a number, with a format that shows its zeros."""
+    is_padded = isinstance(cell.value, int) and re.fullmatch("00+", cell.number_format or "")
+    return str(cell.value).zfill(len(cell.number_format)) if is_padded else cell.value
+
+
+def with_tabs(rows: Sequence[Sequence[object]]) -> str:
+    """Each row stays on one line, so that errors give the row's number."""
+    text = io.StringIO()
+    lines = ([" ".join(str(value).splitlines()) for value in row] for row in rows)
+    csv.writer(text, delimiter="\t", lineterminator="\n").writerows(lines)
+    return text.getvalue()

@@ -25,9 +25,9 @@ def test_a_product_is_shown_with_offers_by_price_disagreements_and_reviews(datab
     })  # fmt: skip
     small, large = caes_json("compare", "aster 5")
     assert [(offer["price"], offer["currency"]) for offer in small["offers"]] == [
+        ("5.00", "GBP"),
         ("999.00", "EUR"),
         ("1000.00", "EUR"),
-        ("5.00", "GBP"),
     ]
     (disputed,) = (entry for entry in small["specifications"] if entry["disputed"])
     assert [[source["site"] for source in value["sources"]] for value in disputed["values"]] == [

@@ -10,8 +10,9 @@ from sqlalchemy import func, select
 
 from caes_spiders.store import tables as t
 from caes_spiders.store.database import Database
-from caes_spiders.store.offers import OfferView, count_run_offers, price_history, read_offers, run_offers
+from caes_spiders.store.offers import price_history, read_offers
 from caes_spiders.store.pages import Validators, read_copy, read_page, run_pages
+from caes_spiders.store.run_offers import OfferView, count_run_offers, run_offers
 from caes_spiders.store.runs import start_run
 from caes_spiders.store.storage import Visit, pack_html, store_pages
 from tests.support.commands import PROJECT, caes, caes_json

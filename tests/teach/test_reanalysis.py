@@ -1,8 +1,8 @@
 """A reanalysis takes nothing away from a finished run."""
 
 from caes_spiders import Profile
-from caes_spiders.store.offers import run_offers
 from caes_spiders.store.pages import run_pages
+from caes_spiders.store.run_offers import run_offers
 from tests.support import pages
 from tests.support.books import address, book
 from tests.support.commands import caes, caes_json

@@ -171,12 +171,14 @@ def test_only_an_offer_s_own_small_picture_is_fetched(client, serve):
     assert "/unnamed.png" not in shop.paths
 
 
-def test_a_comparison_that_leaves_offers_out_says_so(client, monkeypatch):
-    for module in ("store.comparison.products", "web.views.products", "web.views.run"):
-        monkeypatch.setattr(f"caes_spiders.{module}.MAX_OFFERS", 2)
-    offers = [shops.product("/k"), shops.product("/t", "Toaster"), shops.product("https://other.example/k")]
+def test_a_run_s_screens_follow_its_products_and_sort_across_currencies(client):
+    offers = [
+        shops.product("/k", "Orla Kettle K200", "389.00", currency="GBP"),
+        shops.product("https://other.example/k", "Orla Kettle K200", "439.00"),
+    ]
     run = store_results(client.database, offers)
-    for path in ("/products", f"/runs/{run}", f"/runs/{run}/products"):
-        assert "Only 2 offers were compared" in client.get(path).text
-    assert "were compared" not in client.get("/products?q=toaster").text
-    assert [len(client.get(f"/api/products?q={q}").json()["incomplete"]) for q in ("", "toaster")] == [1, 0]
+    table = client.get(f"/runs/{run}?sort=price").text.partition("offer-table")[2]
+    assert table.index("439.00") < table.index("389.00")
+    assert client.get(f"/runs/{run}/products").text.count('class="card product"') == 1
+    client.post("/api/products/split", json={"offers": [offers[0].url]})
+    assert client.get(f"/runs/{run}/products").text.count('class="card product"') == 2

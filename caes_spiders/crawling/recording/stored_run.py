@@ -14,6 +14,7 @@ from caes_spiders.crawling.context import Crawl
 from caes_spiders.schema.errors import CaesError
 from caes_spiders.schema.run import DroppedPage
 from caes_spiders.store import tables as t
+from caes_spiders.store.catching_up import catch_up_after_run
 from caes_spiders.store.comparing import compare_run
 from caes_spiders.store.database import Database, DatabaseError
 from caes_spiders.store.lessons.field_status import field_statuses, loss_notices
@@ -60,6 +61,7 @@ class StoredRun:
         if not self.crawl.configuration.watch:
             with suppress(DatabaseError):
                 compare_run(self.database, self.id)
+                catch_up_after_run(self.database)
         with suppress(DatabaseError), self.database.read() as connection:
             self.crawl.notes.update(loss_notices(field_statuses(connection, self.id)))
 

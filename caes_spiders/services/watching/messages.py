@@ -13,7 +13,7 @@ from caes_spiders.store.alerts import Message
 
 MAX_LISTED, MAX_NAME_LENGTH = 100, 200
 MAX_PARTS, MAX_PASSAGES, MAX_PASSAGE_LENGTH = 5, 4, 400
-ORDER = ("price", "below", "stock", "new", "vanished", "unlisted", "text")
+ORDER = ("undercut", "price", "below", "stock", "new", "vanished", "unlisted", "text")
 # Each service escapes markup in its own way, or not at all, so its characters are replaced.
 LOOK_ALIKES = str.maketrans("<>[]*`~|", "‹›()∗'∼∣")
 # Control characters, and the marks that would turn the rest of the line around.
@@ -103,6 +103,10 @@ def in_words(change: Change) -> str:
             change["old"], change["old_currency"] if change["old_currency"] != change["currency"] else None
         )
         return f"{was} → {now}{stock}"
+    if own := change.get("undercuts"):
+        compared = "" if change["new"] == change["price"] else f", which compares as {change['new']},"
+        named = harmless(own["sku"] or own["name"] or "")
+        return f"{now}{compared} undercuts your {amount(change['old'], own['currency'])} ({named})"
     if change["change"] == "stock":
         return f"back in stock, {now}" if change["new"] == "InStock" else "sold out (was in stock)"
     return {

@@ -2,9 +2,11 @@
 
 from collections.abc import Collection, Iterable
 from decimal import Decimal
+from typing import cast
 
 from caes_spiders.offers.changes import movements
-from caes_spiders.offers.changes.memory import Known
+from caes_spiders.offers.changes.memory import Known, Sighting
+from caes_spiders.schema.catalogue import ReportRow, Rival
 from caes_spiders.schema.change import Change
 from caes_spiders.schema.watch import Rules
 
@@ -53,6 +55,11 @@ def newly_below(
     return news, [offer["key"] for offer in under]
 
 
+def as_undercut(own: ReportRow, rival: Rival) -> Change:
+    change = movements.change("undercut", cast(Sighting, rival), own["price"], rival["compared_price"])
+    return change | {"undercuts": {"sku": own["sku"], "name": own["name"], "currency": own["currency"]}}
+
+
 def is_back_in_stock(change: Change) -> bool:
     return change["change"] == "stock" and change["new"] == "InStock"
 
@@ -81,4 +88,5 @@ def rules_in_words(rules: Rules) -> str:
     parts += ["back in stock"] if rules["back_in_stock"] else []
     parts += ["sold out"] if rules["sold_out"] else []
     parts += ["the lowest price yet"] if rules["lowest_ever"] else []
+    parts += ["undercut"] if rules["undercut"] else []
     return " or ".join([*(parts or ["any change"]), *(["a change of text"] if rules["text"] else [])])

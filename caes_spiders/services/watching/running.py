@@ -18,7 +18,9 @@ from caes_spiders.services.watching.checking import add_to_run, checked_comparis
 from caes_spiders.services.watching.crawls import StoppedError, WatchCrawler
 from caes_spiders.services.watching.delivery import post
 from caes_spiders.services.watching.messages import changes_message, health_message
-from caes_spiders.services.watching.rules import is_worth_alert, newly_below
+from caes_spiders.services.watching.rules import as_undercut, is_worth_alert, newly_below
+from caes_spiders.store.catalogue.undercuts import new_undercuts
+from caes_spiders.store.catching_up import catch_up_after_run
 from caes_spiders.store.changes import recording
 from caes_spiders.store.changes.verdicts import apply_verdicts
 from caes_spiders.store.database import Database
@@ -94,6 +96,7 @@ def take_turn(crawler: WatchCrawler, turn: Turn) -> None:
     for run in runs:
         comparison, pages = checked_comparison(crawler, run)
         turn.changes += report(crawler, run, comparison, pages)
+        turn.changes += report_undercuts(crawler, run, comparison)
         verdict = comparison.health()
     if runs and verdict:
         turn.health, turn.failure = verdict[0], f"{verdict[1]} `caes runs {runs[-1].id}` has the details."
@@ -129,6 +132,19 @@ def report(
             )
         thin_runs(connection, run.series_id, watch.kept_run)
     return changes + under
+
+
+def report_undercuts(crawler: WatchCrawler, run: Row[Any], comparison: Comparison) -> list[Change]:
+    """Bring the catalogue up to date with a run, and tell of the rivals that are newly below its prices."""
+    catch_up_after_run(crawler.database)
+    if not crawler.watch.rules["undercut"]:
+        return []
+    name = crawler.watch.name
+    with crawler.database.write() as connection:
+        found = new_undercuts(connection, watch_row(connection, name).id, comparison.known)
+        if changes := [recording.dated(as_undercut(*one), run) for one in found]:
+            post(connection, name, run.id, changes_message(name, changes))
+    return changes
 
 
 def note_health(connection: Connection, name: str, run_id: int | None, turn: Turn) -> None:

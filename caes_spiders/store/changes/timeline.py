@@ -12,7 +12,7 @@ from caes_spiders.store.changes.series import series_named
 from caes_spiders.store.search.query import read_period
 from caes_spiders.text.urls import site_named
 
-KINDS = [kind for kind in get_args(Kind) if kind != "below"]
+KINDS = [kind for kind in get_args(Kind) if kind not in ("below", "undercut")]
 
 
 @dataclass(frozen=True)

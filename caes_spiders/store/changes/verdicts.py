@@ -4,6 +4,7 @@ from sqlalchemy import Connection, select, update
 
 from caes_spiders.offers.changes.comparison import Comparison
 from caes_spiders.store import tables as t
+from caes_spiders.store.changed_products import note_changed
 from caes_spiders.store.rows import in_batches, rows_among, upsert
 from caes_spiders.text.urls import page_key
 
@@ -47,6 +48,8 @@ def apply_verdicts(connection: Connection, run_id: int, comparison: Comparison) 
         if product in known and known[product].verdict != "seen" and known[product].passages is None
     ]
     upsert(connection, t.unconfirmed, unknown)
+    for products in in_batches([*gone, *comparison.unconfirmed]):
+        note_changed(connection, t.offers.c.product.in_(products))
 
 
 def page_ids(connection: Connection, urls: list[str]) -> list[int]:
@@ -63,3 +66,4 @@ def restore_offers(connection: Connection, page_id: int) -> None:
         update(t.offers).filter_by(page_id=page_id).values(current=t.offers.c.digest == digest)
     )
     connection.execute(update(t.pages).filter_by(id=page_id).values(gone=False))
+    note_changed(connection, t.offers.c.page_id == page_id)

@@ -3,31 +3,32 @@
 from collections.abc import Iterable, Iterator, Sequence
 from uuid import uuid4
 
-from sqlalchemy import Connection, delete, false, or_, select, update
+from sqlalchemy import Connection, delete, select, update
 
 from caes_spiders.offers.comparison.members import Member
 from caes_spiders.schema.errors import CaesError, NotStoredError
 from caes_spiders.schema.offer import StoredOffer
 from caes_spiders.store import tables as t
-from caes_spiders.store.comparison.grouping import group_stored, pins_of, with_joined
+from caes_spiders.store.comparison.groups import dissolve
+from caes_spiders.store.comparison.members import group_members, pins_of
 from caes_spiders.store.identities import products_at
 from caes_spiders.store.offers import read_offers
-from caes_spiders.store.rows import add
-from caes_spiders.store.words import index_words
+from caes_spiders.store.rows import add, rows_among
 from caes_spiders.text.urls import absolute_url, page_key
-
-# The offers that share a word with those named are matched, to learn which product each is in now.
-MAX_RELATED, MAX_WORDS = 5000, 200
 
 
 def split(connection: Connection, names: Sequence[str]) -> list[StoredOffer]:
-    """Take these offers out of their products, into one of their own. Return them."""
+    """Take these offers out of their products, into one of their own. Return them.
+
+    Where they are all of a product's offers, each becomes a product of its own.
+    """
     offers = named_offers(connection, names)
-    keys = {offer["key"] for offer in offers}
+    keys, shared = {offer["key"] for offer in offers}, uuid4().hex
     for product in products_with(connection, offers):
         rest = [member for member in product if member.offer["key"] not in keys]
         pin(connection, (member.offer for member in rest), next(pins_in(rest), uuid4().hex))
-    pin(connection, offers, uuid4().hex)
+        for member in (one for one in product if one.offer["key"] in keys):
+            pin(connection, [member.offer], shared if rest else uuid4().hex)
     return offers
 
 
@@ -47,6 +48,7 @@ def join(connection: Connection, names: Sequence[str]) -> list[StoredOffer]:
 def rematch(connection: Connection, names: Sequence[str]) -> list[StoredOffer]:
     """Forget the splits and joins of these offers' products. Return the offers."""
     offers = named_offers(connection, names)
+    dissolve(connection, groups_with(connection, offers))
     connection.execute(delete(t.pins).where(t.pins.c.pin.in_(pins_of(connection, offers).values())))
     return offers
 
@@ -87,13 +89,13 @@ def offers_named(connection: Connection, name: str) -> list[StoredOffer]:
     return found
 
 
+def groups_with(connection: Connection, offers: list[StoredOffer]) -> set[int]:
+    rows = rows_among(connection, t.members.c.key, [offer["key"] for offer in offers])
+    return {row.group_id for row in rows if row.group_id}
+
+
 def products_with(connection: Connection, offers: list[StoredOffer]) -> list[list[Member]]:
-    names = " ".join(f"{offer['name']} {offer['gtin'] or ''} {offer['mpn'] or ''}" for offer in offers)
-    words = list(dict.fromkeys(index_words(names)))[:MAX_WORDS]
-    shares_word = or_(false(), *(t.offers.c.words.contains(f" {word} ", autoescape=True) for word in words))
-    keys = {offer["key"] for offer in offers}
-    related = [
-        offer for offer in read_offers(connection, [shares_word], MAX_RELATED) if offer["key"] not in keys
-    ]
-    products = group_stored(connection, with_joined(connection, offers + related))
-    return [product for product in products if any(member.offer["key"] in keys for member in product)]
+    """Return the products that these offers are in, and leave their offers to be matched again."""
+    members = group_members(connection, groups := groups_with(connection, offers))
+    dissolve(connection, groups)
+    return list(members.values())

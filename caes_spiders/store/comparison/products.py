@@ -2,130 +2,121 @@
 
 from collections.abc import Sequence
 
-from sqlalchemy import ColumnElement, Connection, and_, false, or_, select
+from sqlalchemy import ColumnElement, Connection, Select, and_, exists, false, func, or_, select
 
 from caes_spiders.demo import is_sample
-from caes_spiders.offers.comparison.members import (
-    Member,
-    cheapest_of,
-    compared_offer,
-    first,
-    in_order,
-    name_of,
-)
+from caes_spiders.offers.comparison.members import Member, compared_offers, first, plainest
+from caes_spiders.offers.comparison.specifications import merged_specifications
 from caes_spiders.schema.comparison import ComparedProduct
 from caes_spiders.store import tables as t
 from caes_spiders.store.changes.series import folded
-from caes_spiders.store.comparison.grouping import group_stored, with_joined
+from caes_spiders.store.comparison.members import group_members
 from caes_spiders.store.comparison.reviews import reviews_of
-from caes_spiders.store.comparison.specifications import merged_specifications
+from caes_spiders.store.comparison.terms import term_of
 from caes_spiders.store.dictionary import related_terms
 from caes_spiders.store.index import Phrase, Query, matching_pages
-from caes_spiders.store.offers import price_history, read_offers, run_offers
+from caes_spiders.store.offers import offer_histories, price_points
+from caes_spiders.store.rates import read_rates
 from caes_spiders.store.search.query import read_query
 from caes_spiders.store.words import index_words
 
-# What a screen or a route matches at once, which keeps its answer to seconds.
-MAX_OFFERS = 5000
-
-
-def compare(
-    connection: Connection,
-    query: str = "",
-    *,
-    brand: str | None = None,
-    run_id: int | None = None,
-    limit: int | None = 20,
-    offset: int = 0,
-    max_offers: int | None = MAX_OFFERS,
-) -> list[ComparedProduct]:
-    """Return the products that a query names, or that a run found."""
-    products = find_products(connection, query, brand=brand, run_id=run_id, max_offers=max_offers)
-    return [described(connection, members) for members in products[offset:][:limit]]
+GROUP = t.product_groups.c.id
 
 
 def find_products(
-    connection: Connection,
-    query: str = "",
-    *,
-    brand: str | None = None,
-    run_id: int | None = None,
-    max_offers: int | None = MAX_OFFERS,
-) -> list[list[Member]]:
-    """Return each product's offers: real products before samples, and those that most shops sell first."""
-    if run_id is not None:
-        offers = run_offers(connection, run_id, limit=max_offers)
-    else:
-        offers = with_joined(
-            connection, read_offers(connection, asked_for(connection, query, brand), max_offers)
-        )
-
-    def place(members: list[Member]) -> tuple[bool, int, str]:
-        sites = {member.offer["site"] for member in members}
-        return all(map(is_sample, sites)), -len(sites), name_of(members)
-
-    return sorted(group_stored(connection, offers), key=place)
-
-
-def asked_for(connection: Connection, query: str, brand: str | None) -> list[ColumnElement[bool]]:
+    connection: Connection, query: str, brand: str | None, limit: int | None, offset: int = 0
+) -> tuple[list[list[Member]], int]:
+    """Return some products' offers, those that most shops sell first, and how many there are."""
     conditions = [relevant_to(connection, query)] if query.strip() else []
-    return conditions + ([has_any([tuple(index_words(brand))])] if brand else [])
+    conditions += [named([[tuple(index_words(brand))]])] if brand else []
+    chosen = (
+        select(GROUP).where(*conditions).order_by(t.product_groups.c.place, t.product_groups.c.name, GROUP)
+    )
+    ids = connection.scalars(chosen.limit(limit).offset(offset)).all()
+    total = connection.scalar(select(func.count()).select_from(t.product_groups).where(*conditions))
+    members = group_members(connection, ids)
+    return [members[group] for group in ids if group in members], total or 0
 
 
 def has_any(phrases: Sequence[Phrase]) -> ColumnElement[bool]:
     return or_(
-        false(), *(t.offers.c.words.contains(f" {' '.join(one)} ", autoescape=True) for one in phrases)
+        false(), *(t.members.c.words.contains(f" {' '.join(one)} ", autoescape=True) for one in phrases)
+    )
+
+
+def named(clauses: Sequence[Sequence[Phrase]], excluded: Sequence[Phrase] = ()) -> ColumnElement[bool]:
+    """Return the condition that one of a product's offers has a phrase of each clause, and none excluded."""
+    owners = select(t.group_terms.c.owner)
+    # The index narrows the products down, so that few offers' words are read.
+    indexed = (
+        GROUP.in_(
+            owners.where(t.group_terms.c.term.in_([term_of(max(one, key=len)) for one in clause if one]))
+        )
+        for clause in clauses
+    )
+    return and_(
+        *indexed, exists().where(t.members.c.group_id == GROUP, ~has_any(excluded), *map(has_any, clauses))
     )
 
 
 def relevant_to(connection: Connection, typed: str) -> ColumnElement[bool]:
-    """Return the condition that an offer is named by the query or, where it names a kind, is of that kind."""
+    """Return the condition that the query names a product, or its kind."""
     related = related_terms(connection)
     query = read_query(typed, related)
     if not query.clauses:
         return false()
-    is_wanted = ~has_any(query.excluded)
-    named = and_(is_wanted, *map(has_any, query.clauses))
+    by_name = named(query.clauses, query.excluded)
     is_kind = all(clause[0] in related for clause in query.clauses)
-    if not is_kind and connection.scalar(select(t.offers.c.id).where(t.offers.c.current, named).limit(1)):
-        return named
+    if not is_kind and connection.scalar(select(GROUP).where(by_name).limit(1)):
+        return by_name
+    found = t.members.c.product.in_(products_about(connection, typed, query))
+    return by_name | GROUP.in_(select(t.members.c.group_id).where(found, ~has_any(query.excluded)))
+
+
+def products_about(connection: Connection, typed: str, query: Query) -> Select[tuple[str]]:
+    """Select the shops' products whose pages mention a query, or that a crawl for it found."""
     # One kettle on a list does not make kettles of the others, so a list is judged by its title.
     in_text, in_title = (
         select(matching_pages(connection, Query(query.clauses, in_title=only)).c.page_id)
         for only in (False, True)
     )
-    is_found = t.offers.c.page_id.in_(in_title) | (~t.offers.c.listed & t.offers.c.page_id.in_(in_text))
     # SQLite lowers only the letters of ASCII.
     titles = [
         one for one in connection.scalars(select(t.runs.c.query).distinct()) if folded(one) == folded(typed)
     ]
     asked = select(t.visits.c.page_id).join(t.runs).where(t.runs.c.query.in_(titles))
-    return named | (is_wanted & (is_found | t.offers.c.page_id.in_(asked)))
+    page = t.offers.c.page_id
+    is_found = page.in_(in_title) | (~t.offers.c.listed & page.in_(in_text)) | page.in_(asked)
+    return select(t.offers.c.product).where(t.offers.c.current, is_found)
 
 
-def described(connection: Connection, members: list[Member]) -> ComparedProduct:
-    members = in_order(members)
-    offers = [compared_offer(member, price_history(connection, member.offer)) for member in members]
-    if len(offers) > 1 and (best := cheapest_of(offers)):
-        best["cheapest"] = True
-    name, is_invented = name_of(members), is_sample(offers[0]["site"])
-    reviews = reviews_of(connection, name)
-    return {
-        "name": name,
-        "brand": first(offer["brand"] for offer in offers),
-        "gtin": first(offer["gtin"] for offer in offers),
-        "mpn": first(offer["mpn"] for offer in offers),
-        "image": first(offer["image"] for offer in offers),
-        "offers": offers,
-        "specifications": merged_specifications(members),
-        "reviews": [review for review in reviews if is_sample(review["site"]) == is_invented],
-        "sample": is_invented,
-        "pinned": any(member.pin for member in members),
-    }
-
-
-def is_capped(connection: Connection, query: str, brand: str | None = None) -> bool:
-    """Tell whether a query names more offers than `MAX_OFFERS`."""
-    conditions = asked_for(connection, query, brand)
-    beyond = select(t.offers.c.id).where(t.offers.c.current, *conditions).offset(MAX_OFFERS).limit(1)
-    return connection.scalar(beyond) is not None
+def described(connection: Connection, products: Sequence[list[Member]]) -> list[ComparedProduct]:
+    rates, answers = read_rates(connection), []
+    histories = offer_histories(connection, [member.offer for members in products for member in members])
+    for members in products:
+        offers, name = compared_offers(members, rates), plainest(members).offer["name"]
+        for offer in offers:
+            offer["history"] = price_points(offer, histories[offer["key"]])
+        places, is_invented = (
+            {offer["key"]: place for place, offer in enumerate(offers)},
+            is_sample(offers[0]["site"]),
+        )
+        answers.append(
+            ComparedProduct(
+                name=name,
+                brand=first(offer["brand"] for offer in offers),
+                gtin=first(offer["gtin"] for offer in offers),
+                mpn=first(offer["mpn"] for offer in offers),
+                image=first(offer["image"] for offer in offers),
+                offers=offers,
+                specifications=merged_specifications(
+                    sorted(members, key=lambda one: places[one.offer["key"]])
+                ),
+                reviews=[
+                    one for one in reviews_of(connection, name) if is_sample(one["site"]) == is_invented
+                ],
+                sample=is_invented,
+                pinned=any(member.pin for member in members),
+            )
+        )
+    return answers

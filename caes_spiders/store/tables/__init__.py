@@ -1,5 +1,12 @@
 """The knowledge base's tables, a module a subject. A change here needs a migration."""
 
+from caes_spiders.store.tables.catalogue_tables import decisions as decisions
+from caes_spiders.store.tables.catalogue_tables import item_prices as item_prices
+from caes_spiders.store.tables.catalogue_tables import item_terms as item_terms
+from caes_spiders.store.tables.catalogue_tables import items as items
+from caes_spiders.store.tables.catalogue_tables import matches as matches
+from caes_spiders.store.tables.catalogue_tables import shares as shares
+from caes_spiders.store.tables.catalogue_tables import told_undercuts as told_undercuts
 from caes_spiders.store.tables.change_tables import changes as changes
 from caes_spiders.store.tables.change_tables import known as known
 from caes_spiders.store.tables.change_tables import series as series
@@ -16,7 +23,14 @@ from caes_spiders.store.tables.page_tables import media as media
 from caes_spiders.store.tables.page_tables import page_sources as page_sources
 from caes_spiders.store.tables.page_tables import pages as pages
 from caes_spiders.store.tables.page_tables import sites as sites
+from caes_spiders.store.tables.product_tables import changed_products as changed_products
+from caes_spiders.store.tables.product_tables import group_terms as group_terms
+from caes_spiders.store.tables.product_tables import members as members
 from caes_spiders.store.tables.product_tables import pins as pins
+from caes_spiders.store.tables.product_tables import product_groups as product_groups
+from caes_spiders.store.tables.product_tables import rates as rates
+from caes_spiders.store.tables.product_tables import ready_runs as ready_runs
+from caes_spiders.store.tables.product_tables import run_rows as run_rows
 from caes_spiders.store.tables.run_tables import aliases as aliases
 from caes_spiders.store.tables.run_tables import descriptions as descriptions
 from caes_spiders.store.tables.run_tables import drops as drops

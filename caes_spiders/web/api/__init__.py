@@ -4,11 +4,13 @@ from typing import Any, Literal, get_args
 
 from caes_spiders.export.formats import FORMATS
 from caes_spiders.services import (
+    catalogue,
     extraction,
     fields,
     lessons,
     pages,
     products,
+    rates,
     runs,
     sources,
     vocabulary,
@@ -65,6 +67,19 @@ route("GET /products/export", products.export, file=("products", Literal["csv", 
 route("POST /products/split", products.split)
 route("POST /products/join", products.join)
 route("POST /products/rematch", products.rematch)
+
+route("GET /catalogue", catalogue.report, paged=True)
+route("POST /catalogue", catalogue.load, file=("catalogue", Literal["csv", "xlsx", "xml"]))
+route("POST /catalogue/shop", catalogue.load_shop)
+route("DELETE /catalogue", catalogue.remove, key="removed")
+route("GET /catalogue/export", catalogue.export, file=("catalogue", Literal["csv", "xlsx"]))
+route("GET /catalogue/history", catalogue.history)
+route("GET /catalogue/shares", catalogue.shares, key="days")
+route("GET /catalogue/doubts", catalogue.doubts, paged=True)
+route("POST /catalogue/decisions", catalogue.decide)
+route("GET /rates", rates.listed, key="rates")
+route("POST /rates", rates.put)
+route("DELETE /rates/{currency}", rates.remove)
 
 route("GET /sources", sources.ranked, paged=True)
 route("POST /sources", sources.put)

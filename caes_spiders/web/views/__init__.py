@@ -1,6 +1,7 @@
 """The screens: a router for each."""
 
 from caes_spiders.web.views import (
+    catalogue,
     extract,
     lessons,
     page,
@@ -20,7 +21,7 @@ ROUTERS = tuple(
     view.router
     for view in (
         *(start, run, page, extract, site_map, watches),
-        *(products, search, sources, upkeep),
+        *(products, catalogue, search, sources, upkeep),
         *(test, train, lessons),
     )
 )

@@ -6,11 +6,10 @@ from urllib.parse import urlencode
 from fastapi import APIRouter, Form, Response
 
 from caes_spiders import services
+from caes_spiders.offers.comparison.specifications import differences
 from caes_spiders.schema.errors import CaesError
 from caes_spiders.schema.inputs import Text
-from caes_spiders.store.comparison.products import MAX_OFFERS, described, find_products, is_capped
-from caes_spiders.store.comparison.specifications import differences
-from caes_spiders.web.paging import Offset, PageOf
+from caes_spiders.web.paging import PAGE_SIZE, Offset, PageOf
 from caes_spiders.web.rendering import render, see
 from caes_spiders.web.state import Caes
 
@@ -18,7 +17,7 @@ router = APIRouter()
 
 SIDE_BY_SIDE = 4
 NOTICES = {
-    "split": "Split. Those offers stay a product of their own, in later runs too.",
+    "split": "Split. They stay apart, in later runs too.",
     "join": "Joined. They stay one product, in later runs too.",
     "rematch": "Undone. Those offers are matched by their codes and names again.",
 }
@@ -30,11 +29,9 @@ def products(caes: Caes, q: Text = "", offset: Offset = 0, done: Text = "") -> R
 
 
 def products_screen(caes: Caes, query: str, offset: int, status: int = 200, **shown: object) -> Response:
-    with caes.database.read() as connection:
-        found = find_products(connection, query)
-        page = PageOf.at(offset, len(found))
-        listed = [described(connection, members) for members in found[page.offset :][: page.size]]
-        shown["max_offers"] = MAX_OFFERS if is_capped(connection, query) else None
+    listed, total, _ = services.products.compare(caes, PAGE_SIZE, offset, query)
+    if (page := PageOf.at(offset, total)).offset != offset:
+        listed = services.products.compare(caes, PAGE_SIZE, page.offset, query).results
     beside = [one for one in listed if one["sample"] == listed[0]["sample"]][: SIDE_BY_SIDE if query else 0]
     shown |= {"beside": beside, "differences": differences(beside), "asked": {"q": query}}
     return render("products", status, products=listed, page=page, **shown)

@@ -9,12 +9,11 @@ from caes_spiders.schema.errors import CaesError
 from caes_spiders.schema.inputs import Id, Text
 from caes_spiders.schema.options import Rows
 from caes_spiders.store.changes.timeline import KINDS, ChangeFilters, count_changes, find_changes, run_changes
-from caes_spiders.store.comparison.products import MAX_OFFERS, described, find_products
-from caes_spiders.store.offers import OfferView, Sorting, count_run_offers, run_offers
 from caes_spiders.store.pages import run_pages, run_sites
+from caes_spiders.store.run_offers import OfferView, Sorting, count_run_offers, ready_run, run_offers
 from caes_spiders.store.runs import ACTIVE, count_runs, list_runs, read_drops, read_run
 from caes_spiders.web.files import Format, download
-from caes_spiders.web.paging import Offset, PageOf
+from caes_spiders.web.paging import PAGE_SIZE, Offset, PageOf
 from caes_spiders.web.rendering import render, see
 from caes_spiders.web.state import Caes, Reader
 
@@ -41,12 +40,16 @@ def show_run(
     offset: Offset = 0,
     pages: Offset = 0,
 ) -> Response:
-    run, sites = caes.crawls.read(connection, id), run_sites(connection, id)
-    is_active, offer_count = run["status"] in ACTIVE, count_run_offers(connection, id)
+    run = caes.crawls.read(connection, id)
+    # Matching is too much work to repeat each second.
+    is_active = run["status"] in ACTIVE
+    compared = (
+        services.products.Compared([], 0) if is_active else services.products.of_run(caes, id, SHOWN_PRODUCTS)
+    )
+    sites = ready.sites if (ready := ready_run(connection, id)) else run_sites(connection, id)
+    offer_count = count_run_offers(connection, id)
     of_offers = PageOf.at(offset, count_run_offers(connection, id, q) if q else offer_count, SHOWN_OFFERS)
     of_pages = PageOf.at(pages, run["kept"], SHOWN_PAGES)
-    # Matching is too much work to repeat each second.
-    products = find_products(connection, run_id=id) if sites[1:] and not is_active else []
     return render(
         "run",
         run=run,
@@ -57,9 +60,8 @@ def show_run(
         offer_count=offer_count,
         offers=run_offers(connection, id, OfferView(q, sort, descending), of_offers.size, of_offers.offset),
         of_offers=of_offers,
-        product_count=len(products),
-        max_offers=MAX_OFFERS if offer_count > MAX_OFFERS else None,
-        products=[described(connection, members) for members in products[:SHOWN_PRODUCTS]],
+        product_count=compared.total,
+        products=compared.results if sites[1:] else [],
         pages=list(run_pages(connection, id, of_pages.size, of_pages.offset, by_rank=True)),
         of_pages=of_pages,
         drops={reason: read_drops(connection, id, SHOWN_DROPS, reason=reason) for reason in run["dropped"]},
@@ -68,13 +70,12 @@ def show_run(
 
 
 @router.get("/runs/{id}/products")
-def show_products(id: Id, connection: Reader, offset: Offset = 0) -> Response:
-    run, found = read_run(connection, id), find_products(connection, run_id=id)
-    page = PageOf.at(offset, len(found))
-    products = [described(connection, members) for members in found[page.offset :][: page.size]]
-    max_offers = MAX_OFFERS if count_run_offers(connection, id) > MAX_OFFERS else None
-    shown = {"products": products, "changes": run_changes(connection, id), "max_offers": max_offers}
-    return render("run_products", run=run, page=page, **shown)
+def show_products(id: Id, caes: Caes, connection: Reader, offset: Offset = 0) -> Response:
+    products, total, _ = services.products.of_run(caes, id, PAGE_SIZE, offset)
+    if (page := PageOf.at(offset, total)).offset != offset:
+        products = services.products.of_run(caes, id, PAGE_SIZE, page.offset).results
+    shown = {"products": products, "changes": run_changes(connection, id)}
+    return render("run_products", run=read_run(connection, id), page=page, **shown)
 
 
 @router.get("/runs/{id}/drops")

@@ -1,0 +1,59 @@
+"""Looking on the rivals' sites for the catalogue's products that have no match yet."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
+from typing import Any, NamedTuple
+
+from caes_spiders.crawling.jobs import Job
+from caes_spiders.demo import is_sample
+from caes_spiders.schema.errors import CaesError
+from caes_spiders.services.crawler import fetch
+from caes_spiders.services.workspace import Workspace
+from caes_spiders.store.catalogue import searches
+from caes_spiders.store.catching_up import catch_up
+
+RESULTS = 3
+
+
+class Searched(NamedTuple):
+    what: str
+    pages: int
+    failure: str | None = None
+
+
+def search(
+    caes: Workspace, sites: Sequence[str], engine: str | None, limit: int, settings: Mapping[str, Any]
+) -> Iterator[Searched]:
+    """Crawl the rivals' URLs that are not stored, then search each site for each unmatched product."""
+    catch_up(caes.database)
+    if urls := caes.read(searches.unread_urls):
+        yield crawled(f"The {len(urls)} URLs of your file", {"urls": urls}, settings)
+        catch_up(caes.database)
+    wanted = caes.read(searches.unmatched_items, limit)
+    usable = list(sites or caes.read(searches.rival_sites))
+    if wanted and not usable:
+        raise CaesError("No rival is known yet. Name their sites with --site, or crawl them first.")
+    for item in wanted:
+        query = (
+            item.name
+            if (item.brand or "").casefold() in item.name.casefold()
+            else f"{item.brand} {item.name}"
+        )
+        for site in list(usable):
+            given = {"q": query, "site": site, "engine": engine or ("demo" if is_sample(site) else "site")}
+            yield (searched := crawled(f"{query} at {site}", given | {"max_results": RESULTS}, settings))
+            # A site with no search, or one that refuses, would fail the same for each product.
+            if searched.failure:
+                usable.remove(site)
+        if not usable:
+            break
+        caes.write(searches.note_searched, item.key)
+    catch_up(caes.database)
+
+
+def crawled(what: str, given: Mapping[str, Any], settings: Mapping[str, Any]) -> Searched:
+    try:
+        fetched = Job(partial(fetch, given, {**settings, "LOG_ENABLED": False})).answer.result()
+    except CaesError as error:
+        return Searched(what, 0, str(error))
+    return Searched(what, len(fetched.pages))
