@@ -7,6 +7,7 @@ import pytest
 import uvicorn
 from firecrawl import Firecrawl
 from firecrawl.v2.utils.error_handler import BadRequestError, UnauthorizedError
+from pydantic import BaseModel
 
 from caes_spiders.crawling.sites.url_filter import UrlFilter
 from caes_spiders.schema.options import CrawlOptions
@@ -17,6 +18,11 @@ from tests.support import pages
 from tests.support.loopback import as_json, wait_until
 
 TOKEN = "a-long-secret"
+
+
+class Kettle(BaseModel):
+    name: str
+    price: float
 
 
 @pytest.fixture
@@ -67,7 +73,17 @@ def app(api_url):
 
 def test_a_page_is_scraped_in_each_format(app, site):
     page = app.scrape(
-        f"{site.url}/kettle", formats=["markdown", "html", "rawHtml", "links", "images", "summary", "product"]
+        f"{site.url}/kettle",
+        formats=[
+            "markdown",
+            "html",
+            "rawHtml",
+            "links",
+            "images",
+            "summary",
+            "product",
+            {"type": "json", "schema": Kettle},
+        ],
     )
     assert "# Kettle K2" in page.markdown
     assert ("<script>" in page.raw_html, "<script>" in page.html, "Kettle K2" in page.html) == (
@@ -77,6 +93,7 @@ def test_a_page_is_scraped_in_each_format(app, site):
     )
     assert f"{site.url}/ann.png" in page.images
     assert page.links and all(link.startswith(site.url) for link in page.links)
+    assert page.json == {"name": "Kettle K2", "price": 39.9}
     (variant,) = page.product.variants
     assert (variant.price.amount, variant.price.currency, variant.availability.in_stock) == (
         39.9,
@@ -125,8 +142,9 @@ def test_a_batch_gives_the_chosen_part_of_each_page_and_can_be_cancelled(app, si
 
 
 def test_a_site_is_mapped_and_the_web_searched(app, site):
-    links = app.map(f"{site.url}/docs/", search="two", limit=2).links
+    links = app.map(f"{site.url}/docs/", search="two", limit=2, sitemap="skip").links
     assert (links[0].url, len(links)) == (f"{site.url}/docs/two", 2)
+    assert "/sitemap.xml" not in site.paths
     found = app.search("kettle", limit=3).web
     assert [(one.title, one.position, bool(one.description)) for one in found] == [
         ("Kettle K2", 1, True),

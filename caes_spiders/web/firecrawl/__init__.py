@@ -39,7 +39,9 @@ async def scrape(body: bodies.Scrape, caes: Caes) -> Reply:
 @router.post("/map")
 async def map_site(body: bodies.Map, caes: Caes) -> Reply:
     url = whole_url(body.url)
-    found = await extraction.map_site(caes, MapOptions(url=url), timeout=body.timeout / 1000)
+    found = await extraction.map_site(
+        caes, MapOptions(url=url, sitemap=body.sitemap), timeout=body.timeout / 1000
+    )
     below = re.compile(
         f"{bodies.origin_pattern(url, body.include_subdomains)}{re.escape(bodies.folder_of(url))}(?:[/?]|$)"
     )
@@ -89,7 +91,13 @@ async def search(body: bodies.Search, caes: Caes) -> Reply:
 @router.post("/crawl")
 def start_crawl(body: bodies.SiteCrawl, caes: Caes, request: Request) -> Reply:
     url, options = whole_url(body.url), body.scrape_options
-    given = {"urls": [url], "follow": "site", "max_pages": body.limit, **body.narrowing(url)}
+    given = {
+        "urls": [url],
+        "follow": "site",
+        "sitemap": body.sitemap,
+        "max_pages": body.limit,
+        **body.narrowing(url),
+    }
     return started(caes.crawls.start(CrawlOptions.of(given | options.for_crawl()), options.stored()), request)
 
 

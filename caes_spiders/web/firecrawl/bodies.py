@@ -1,7 +1,7 @@
 """Firecrawl's requests, and the options of a crawl that they come to."""
 
 import re
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Literal, Self
 from urllib.parse import urlsplit
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
@@ -9,11 +9,12 @@ from pydantic.alias_generators import to_camel
 
 from caes_spiders.schema.errors import CaesError
 from caes_spiders.schema.inputs import Text
+from caes_spiders.schema.wanted import read_schema
 from caes_spiders.services.documents import Part
 from caes_spiders.services.limits import MAX_COUNT
 from caes_spiders.services.server import TIMEOUT
 
-FORMATS = ("markdown", "html", "rawHtml", "links", "images", "summary", "product")
+FORMATS = ("markdown", "html", "rawHtml", "links", "images", "summary", "json", "product")
 # Clients send these unasked, or they concern only Firecrawl's cache, accounts and pace.
 IGNORED = (
     "origin", "integration", "auditMetadata", "blockAds", "removeBase64Images", "fastMode", "maxAge",
@@ -22,13 +23,13 @@ IGNORED = (
 # The values that ask for what CaES does anyway.
 USUAL: dict[str, list[Any]] = {
     "proxy": ["basic", "auto"],
-    "sitemap": ["include"],
     "parsers": [["pdf"], [{"type": "pdf"}]],
     "sources": [["web"], [{"type": "web"}]],
 }
 MAX_SEARCH_RESULTS = 100
 
 Selectors = Annotated[list[Text], Field(max_length=100)]
+Sitemap = Literal["include", "skip", "only"]
 Limit = Annotated[int, Field(ge=1, le=MAX_COUNT)]
 
 
@@ -61,6 +62,7 @@ class Timed(Body):
 
 class Format(Body):
     type: Text
+    schema_: dict[str, Any] | None = Field(None, alias="schema")
 
     @model_validator(mode="after")
     def known(self) -> Self:
@@ -68,6 +70,8 @@ class Format(Body):
             raise CaesError(
                 f"CaES does not have the format `{self.type[:60]}`: choose from {', '.join(FORMATS)}."
             )
+        if self.type == "json":
+            read_schema(self.schema_)
         return self
 
 
@@ -113,6 +117,7 @@ class Batch(ScrapeOptions):
 class Map(Timed):
     url: Text
     search: Text = ""
+    sitemap: Sitemap = "include"
     limit: int = Field(5000, ge=1)
     include_subdomains: bool = True
     ignore_query_parameters: bool = False
@@ -130,6 +135,7 @@ class Search(Timed):
 class SiteCrawl(Body):
     url: Text
     limit: Limit = MAX_COUNT
+    sitemap: Sitemap = "include"
     include_paths: Selectors = []
     exclude_paths: Selectors = []
     regex_on_full_url: bool = Field(False, alias="regexOnFullURL")
