@@ -87,6 +87,7 @@ def print_page(result: Result) -> None:
     facts |= {**(result.product or {}), **(result.review or {})}
     facts |= {attribute["name"]: attribute["value"] for attribute in result.attributes} | result.fields
     facts |= {"contacts": result.contacts, "summary": result.summary} | result.extras
+    facts |= (result.thing or {}) | (result.data or {})
     facts["variants"] = len(facts.get("variants") or ()) or None
     listed = {
         name: "; ".join(map(str, value)) if isinstance(value, list) else value

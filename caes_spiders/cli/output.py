@@ -26,6 +26,9 @@ Limit = Annotated[int, typer.Option(min=1, max=100_000, help="How many to show."
 UNFOLDED_WIDTH = 1000
 
 
+GIST_LENGTH = 60
+
+
 def print_json(value: object) -> None:
     """Print plain values, and results among them."""
     sys.stdout.buffer.write(
@@ -87,4 +90,12 @@ def gist(result: Result) -> str:
     if (review := result.review) and review["rating"] is not None:
         parts["review"] = f"rated {review['rating']:g}/{review['best_rating'] or 0:g}".removesuffix("/0")
     found = next(filter(None, map(parts.get, result.extractors)), None)
+    if result.data or result.thing:
+        values = (result.data or result.thing or {}).values()
+        found = (
+            ", ".join(
+                str(one) for one in values if isinstance(one, str | int | float) and one != result.title
+            )[:GIST_LENGTH]
+            or found
+        )
     return result.problem or found or f"{len((result.text or '').split())} words"

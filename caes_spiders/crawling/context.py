@@ -19,6 +19,7 @@ from caes_spiders.crawling.signals import page_dropped
 from caes_spiders.schema.coverage import Coverage
 from caes_spiders.schema.options import CrawlOptions
 from caes_spiders.schema.profile import Profile
+from caes_spiders.schema.wanted import Wanted
 from caes_spiders.settings.configuration import read_configuration
 from caes_spiders.store.database import Database
 from caes_spiders.store.user_profile import open_database, profile_for
@@ -47,8 +48,8 @@ class Plan:
     logins: Mapping[str, str] = field(default_factory=dict, repr=False)
     """Those that the user's URLs held."""
     rows: str = "pages"
-    asked: tuple[str, ...] = ()
-    """The fields that were asked for by name, which flat feeds give a column each."""
+    asked: tuple[str | Wanted, ...] = ()
+    """The fields and schemas that were asked for, which flat feeds give columns."""
 
 
 class Crawl:

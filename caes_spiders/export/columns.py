@@ -1,17 +1,20 @@
 """Which columns a feed has, and the type of each. All of them come from the schema."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from decimal import Decimal
+from functools import cached_property
 from types import UnionType
 from typing import Any, get_args, get_origin
 
+from caes_spiders.export.schema_columns import SchemaColumns
 from caes_spiders.schema.errors import CaesError
 from caes_spiders.schema.offer import Offer
 from caes_spiders.schema.pages import CrawledPage
 from caes_spiders.schema.result import Product, Record, Variant
 from caes_spiders.schema.stored import field_hints
+from caes_spiders.schema.wanted import Wanted
 
 ROWS = ("pages", "offers")
 PAGE_COLUMNS = (
@@ -39,8 +42,8 @@ class Layout:
     """`pages` gives each page's product or records as they come, and `offers` each offer once."""
     fields: Mapping[str, str] = field(default_factory=dict)
     """Only these fields, each with its heading."""
-    asked: Sequence[str] = ()
-    """The fields that the user asked for or taught, which get a column each."""
+    asked: Sequence[str | Wanted] = ()
+    """The fields that the user asked for or taught, and the schemas, all of which get columns."""
 
     def __post_init__(self) -> None:
         if self.rows not in ROWS:
@@ -51,15 +54,26 @@ class Layout:
                 "a field of the result, or a path in it such as article.body or extras.NAME."
             )
 
+    @cached_property
+    def schemas(self) -> SchemaColumns:
+        return SchemaColumns([one for one in self.asked if isinstance(one, Wanted)])
+
+    def types_of(self, columns: Iterable[str]) -> dict[str, Any]:
+        known = self.schemas.columns
+        return {name: known[name].hint if name in known else type_of(name) for name in columns}
+
     def columns(self, usual: Sequence[str] = COLUMNS) -> Mapping[str, str]:
         """Return the heading of each column, by its field."""
         if self.fields:
             return self.fields
         # An asked field may share its name with a built-in one, and neither may hide the other.
-        asked = {f"extras.{name}" if type_of(name) else name: name for name in self.asked}
-        return {name: name for name in usual} | {
-            path: path if name in usual else name for path, name in asked.items()
-        }
+        names = [name for name in self.asked if isinstance(name, str)]
+        asked = {f"extras.{name}" if type_of(name) else name: name for name in names}
+        asked |= {path: path.partition(".")[2] for path in self.schemas.columns}
+        columns = {name: name for name in usual}
+        for path, name in asked.items():
+            columns[path] = path if name in columns.values() else name
+        return columns
 
 
 def type_of(name: str) -> Any:

@@ -4,10 +4,10 @@ from abc import abstractmethod
 from collections.abc import Mapping
 from typing import IO, Any, Protocol
 
-from caes_spiders.export.columns import Layout, type_of
+from caes_spiders.export.columns import Layout
 from caes_spiders.export.feed import Feed
 from caes_spiders.export.offer_rows import OfferRows
-from caes_spiders.export.rows import Row, page_rows, page_values, row_of
+from caes_spiders.export.rows import Row, page_rows, page_values, with_schemas
 from caes_spiders.export.sheets import CsvSheet, Workbook, Worksheet
 from caes_spiders.export.typed import typed
 from caes_spiders.schema.result import Result
@@ -33,7 +33,7 @@ class FlatFeed(Feed):
             self.begin(layout.columns())
 
     def begin(self, columns: Mapping[str, str]) -> None:
-        self.types = column_types(columns)
+        self.types = self.layout.types_of(columns)
         self.sheet = self.open_sheet(columns)
 
     @abstractmethod
@@ -46,7 +46,7 @@ class FlatFeed(Feed):
         if self.offers is not None:
             self.offers.add(result)
             return
-        for row in page_rows(result, self.types):
+        for row in page_rows(result, self.types, self.layout.schemas):
             self.write(row)
 
     def close(self) -> None:
@@ -54,10 +54,6 @@ class FlatFeed(Feed):
             self.begin(self.offers.columns())
             for row in self.offers:
                 self.write(row)
-
-
-def column_types(columns: Mapping[str, str]) -> dict[str, Any]:
-    return {name: type_of(name) for name in columns}
 
 
 def typed_values(types: Mapping[str, Any], row: Row) -> list[Any]:
@@ -103,7 +99,7 @@ class XlsxFeed(FlatFeed):
         self.offer_sheet, self.pages, self.drops = (
             Worksheet(self.workbook, name) for name in ("offers", "pages", "drops")
         )
-        self.page_types = column_types(columns := layout.columns(PAGE_SHEET_COLUMNS))
+        self.page_types = layout.types_of(columns := layout.columns(PAGE_SHEET_COLUMNS))
         self.pages.begin(list(columns.values()))
         self.drops.begin(DROP_COLUMNS)
 
@@ -114,7 +110,8 @@ class XlsxFeed(FlatFeed):
     def add(self, result: Result) -> None:
         super().add(result)
         own = {**(result.product or {}), **page_values(result)}
-        self.pages.add(typed_values(self.page_types, row_of(result, own, self.page_types)))
+        for row in with_schemas(result, own, self.page_types, self.layout.schemas):
+            self.pages.add(typed_values(self.page_types, row))
 
     def add_drop(self, url: str, reason: str, detail: str) -> None:
         self.drops.add((url, reason, detail))

@@ -33,6 +33,7 @@ class OfferRows:
             self.attributes.update(reversed(attributes.keys()))
             self.products += 1
             details = attributes | row_of(result, page_values(result) | {"kind": "product"}, names)
+            details |= self.layout.schemas.of_page(result)
         else:
             details = row_of(result, {"kind": "record"}, names)
         self.offers.add(result, {name: value for name, value in details.items() if value is not None})

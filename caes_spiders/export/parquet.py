@@ -1,7 +1,7 @@
 """A table as Parquet, with the schema's types, written a group of rows at a time."""
 
 from collections.abc import Iterable, Mapping
-from datetime import datetime
+from datetime import date, datetime
 from decimal import Decimal
 from typing import IO, Any, get_args, get_origin
 
@@ -18,6 +18,7 @@ PLAIN_TYPES = {
     bool: pyarrow.bool_(),
     # The widest that DuckDB reads, with room for any price that a page can state.
     Decimal: pyarrow.decimal128(38, 10),
+    date: pyarrow.date32(),
     datetime: pyarrow.timestamp("ms", "UTC"),
 }
 

@@ -3,22 +3,32 @@
 from collections.abc import Iterable, Mapping
 from typing import Any, TypeAlias
 
+from caes_spiders.export.schema_columns import SchemaColumns
+from caes_spiders.export.sheets import as_text
 from caes_spiders.offers.page import own_product
 from caes_spiders.schema.result import Result, least_confidence
 
 Row: TypeAlias = dict[str, Any]
 
 
-def page_rows(result: Result, names: Iterable[str]) -> list[Row]:
+def page_rows(result: Result, names: Iterable[str], schemas: SchemaColumns) -> list[Row]:
     """Return a page's rows. Of a product and records, the extractor that suits the page better decides."""
     found = {"product": result.product, "records": result.records, "summary": result.summary}
     best = next((name for name in result.extractors if found.get(name)), None)
     is_product = best == "product" and not (result.records and own_product(result) is None)
-    if result.records and best in ("product", "records") and not is_product:
-        own = [{**record, "kind": "record", "name": record["title"]} for record in result.records]
-    else:
-        own = [product_values(result) if is_product else page_values(result)]
-    return [row_of(result, values, names) for values in own]
+    # With a schema, that says what a row is.
+    if result.records and best in ("product", "records") and not is_product and not schemas.has_data:
+        return [
+            row_of(result, {**one, "kind": "record", "name": one["title"]}, names) for one in result.records
+        ]
+    return with_schemas(result, product_values(result) if is_product else page_values(result), names, schemas)
+
+
+def with_schemas(result: Result, own: Row, names: Iterable[str], schemas: SchemaColumns) -> list[Row]:
+    """Return the page's own row or, where `data` has a list of objects, a row for each of those."""
+    values = schemas.of_page(result)
+    rows = [{"kind": "record", **values, **one} for one in schemas.of_objects(result)]
+    return [row_of(result, row, names) for row in rows or [own | values]]
 
 
 def page_values(result: Result) -> Row:
@@ -33,7 +43,15 @@ def page_values(result: Result) -> Row:
         "text": result.text,
         "images": result.images,
         **rating,
+        **(thing_values(result.thing) if result.thing else {}),
     }
+
+
+def thing_values(thing: Row) -> Row:
+    """Return a thing in the columns that every feed has."""
+    own = {name: thing[name] for name in ("name", "price", "currency", "description") if thing.get(name)}
+    others = (name for name in thing if name not in ("type", *own) and thing[name] not in (None, []))
+    return own | {"kind": thing["type"], "attributes": [f"{name}: {as_text(thing[name])}" for name in others]}
 
 
 def product_values(result: Result) -> Row:

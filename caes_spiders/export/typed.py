@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from datetime import datetime
+from datetime import date, datetime
 from decimal import Decimal
 from typing import Any, get_args, get_origin
 
@@ -19,8 +19,8 @@ def typed(hint: Any, value: Any) -> Any:
         return None
     if hint is Decimal:
         return Decimal(value) if AMOUNT.fullmatch(str(value)) else None
-    if hint is datetime:
-        return datetime.fromisoformat(value)
+    if hint in (date, datetime):
+        return hint.fromisoformat(value)
     if get_origin(hint) is list:
         value = value if isinstance(value, list) else [value]
         return [typed(member_type("", get_args(hint)[0]), member) for member in value]

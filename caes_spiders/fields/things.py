@@ -1,9 +1,8 @@
-"""The page's subject where it is no product or article. Each kind is a schema in `data/things.toml`."""
+"""The page's subject where it is no product or article. Each kind is a schema in `schema/things.toml`."""
 
 import re
-from collections import Counter
-from dataclasses import dataclass
 from functools import cache
+from itertools import compress
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -16,43 +15,18 @@ from caes_spiders.page.declared.own_product import likeness, words_of
 from caes_spiders.page.declared.subjects import subjects
 from caes_spiders.page.money import priced_blocks
 from caes_spiders.schema.result import Result
-from caes_spiders.schema.wanted import Wanted, read_schema
-from caes_spiders.text.data import branching, load_data
+from caes_spiders.schema.things import Kind, kinds, things_file
+from caes_spiders.text.data import branching
 from caes_spiders.text.stems import Stems
 
 # A sign stands in a line no longer than this. One in more lines than this is of a list's records.
 SIGN_LENGTH, MAX_REPEATS = 80, 8
+# A link counts near the headline, or where the content model gives it this much.
+HEADLINE_REACH, LEAST_SCORE = 60, 0.05
+# A longer text is an article about such things.
+MAX_TEXT_LENGTH = 15_000
 LEAST_LIKENESS = 0.6
 LIST_TYPES = ("product_list", "listing", "forum")
-
-
-@dataclass(frozen=True)
-class Kind:
-    """`things.toml` explains each member."""
-
-    name: str
-    types: re.Pattern[str]
-    signs: list[str]
-    least_signs: int
-    required: list[list[str]]
-    schema: Wanted
-    sitewide: bool
-
-
-@cache
-def kinds() -> dict[str, Kind]:
-    return {
-        name: Kind(
-            name,
-            re.compile(kind["types"]),
-            kind["signs"],
-            kind["least_signs"],
-            kind["required"],
-            read_schema(kind["schema"]),
-            kind.get("sitewide", False),
-        )
-        for name, kind in load_data("things")["kinds"].items()
-    }
 
 
 def find_thing(view: View, result: Result) -> dict[str, Any] | None:
@@ -64,27 +38,19 @@ def find_thing(view: View, result: Result) -> dict[str, Any] | None:
         subject, is_named = declared_subject(view, kind)
         if subject and (thing := read_thing(view, result, kind, subject, is_sure=is_named)):
             return thing
-    signs = shown_signs(view)
-    if "buy" in signs and view.categories.page_type == "product":
+    signs = Signs(view)
+    counts = {name: signs.count_of(kind) for name, kind in kinds().items()}
+    likely = [kinds()[name] for name in sorted(counts, key=lambda name: -counts[name]) if counts[name]]
+    if not likely or (view.categories.page_type == "product" and signs.has("buy")):
         return None
-    # Lists and threads have many of a kind's signs without being one, so they need a further sign.
-    doubt = view.categories.page_type in LIST_TYPES
-    counts = {
-        name: len(signs.intersection(kind.signs)) - kind.least_signs - doubt for name, kind in kinds().items()
-    }
-    likely = [kinds()[name] for name in sorted(counts, key=lambda name: -counts[name]) if counts[name] >= 0]
-    things = (
-        read_thing(view, result, kind, None)
-        for kind in likely
-        if not (kind.sitewide and is_contact_page(view))
-    )
-    return next(filter(None, things), None)
+    own = (kind for kind in likely if not (kind.sitewide and is_contact_page(view)))
+    return next(filter(None, (read_thing(view, result, kind, None) for kind in own)), None)
 
 
 def declared_subject(view: View, kind: Kind) -> tuple[Thing | None, bool]:
     """Return the thing of this kind that the page is about, and whether it is named as the page is."""
     declared, page_type = view.page.declared, view.categories.page_type
-    things = declared.of_type(*filter(kind.types.fullmatch, declared.items_by_type))
+    things = declared.of_type(*(name for name in declared.items_by_type if re.fullmatch(kind.types, name)))
     if not things:
         return None, False
     # A site's name is in every window title, so a business must be in the headline.
@@ -92,7 +58,7 @@ def declared_subject(view: View, kind: Kind) -> tuple[Thing | None, bool]:
     names = [words_of(text_at(thing, "name", "title") or "") for thing in things]
     best = max(range(len(things)), key=lambda place: (likeness(names[place], titles), len(things[place])))
     is_named = likeness(names[best], titles) >= LEAST_LIKENESS
-    sells = bool(declared.of_type("Product", "ProductGroup")) or "buy" in shown_signs(view)
+    sells = bool(declared.of_type("Product", "ProductGroup")) or Signs(view).has("buy")
     is_shop = sells and page_type in ("product", "product_list")
     if kind.sitewide:
         is_front = urlsplit(view.page.address or "/.").path in ("", "/") or is_contact_page(view)
@@ -104,42 +70,47 @@ def declared_subject(view: View, kind: Kind) -> tuple[Thing | None, bool]:
 
 
 @cache
-def sign_patterns() -> dict[str, re.Pattern[str]]:
-    """A sign begins a word, unless its script has no spaces. `$` ends a word, and `#` is a digit."""
-    groups = {
-        name: branching(sorted(phrases.split(", "))) for name, phrases in load_data("things")["signs"].items()
-    }
-    return {
-        name: re.compile(
-            r"(?<![a-zà-žа-я])" + group.replace(r"\$", r"(?![^\W\d])").replace(r"\#", r"\d[ +-]?")
-        )
-        for name, group in groups.items()
-    }
+def sign_stems(name: str) -> Stems:
+    return Stems(phrase.strip("#$") for phrase in things_file()["signs"][name].split(", "))
 
 
 @cache
-def sign_stems() -> Stems:
-    return Stems(
-        phrase.strip("#$")
-        for phrases in load_data("things")["signs"].values()
-        for phrase in phrases.split(", ")
+def sign_pattern(name: str) -> re.Pattern[str]:
+    """A sign begins a word, unless its script has no spaces. `$` ends a word, and `#` is a digit."""
+    choices = branching(sorted(things_file()["signs"][name].split(", ")))
+    return re.compile(
+        r"(?<![a-zà-žа-я])" + choices.replace(r"\$", r"(?![^\W\d])").replace(r"\#", r"\d[ +-]?")
     )
 
 
-def shown_signs(view: View) -> set[str]:
-    """Return the signs that the page's short lines have, outside its menus."""
-    page = view.page
-    short = [text if len(text) <= SIGN_LENGTH else "" for text in page.measures.texts]
-    blocks = (page.blocks[index] for index in sign_stems().holders(short))
-    lines = [
-        block.text.lower()
-        for block in blocks
-        if not page.outline.flags[block.node] & (FURNITURE | Inside.PRE)
-    ]
-    counts = Counter(
-        name for name, pattern in sign_patterns().items() for line in lines if pattern.search(line)
-    )
-    return {name for name, count in counts.items() if count <= MAX_REPEATS or name in ("buy", "measures")}
+class Signs:
+    """The signs in a page's short lines, outside its menus. All pages are asked, so quick tests go first."""
+
+    def __init__(self, view: View) -> None:
+        self.view, measures = view, view.page.measures
+        is_read = (measures.lengths <= SIGN_LENGTH) & (measures.share(FURNITURE | Inside.PRE) < 0.5)
+        is_near = (view.content.scores > LEAST_SCORE) | (measures.share(Inside.LINK) < 0.5)
+        is_near[view.headline.block : view.headline.block + HEADLINE_REACH] = True
+        self.lines = list(compress(measures.texts, (is_read & is_near).tolist()))
+        self.text = "\n".join(self.lines)
+
+    def has(self, name: str, most: int | None = None) -> bool:
+        """Tell whether a sign stands in some line, and in no more than `most` of them."""
+        if not sign_stems(name).occur_in(self.text):
+            return False
+        lines = (self.lines[index].lower() for index in sign_stems(name).holders(self.lines))
+        count = sum(sign_pattern(name).search(line) is not None for line in lines)
+        return 0 < count <= (most or count)
+
+    def count_of(self, kind: Kind) -> int:
+        """Return how many of a kind's signs the page has, or 0 where they are too few."""
+        most = None if kind.long else MAX_REPEATS
+        is_too_long = not kind.long and len(self.view.text or "") > MAX_TEXT_LENGTH
+        if is_too_long or not (count := sum(self.has(name, most) for name in kind.key_signs)):
+            return 0
+        count += sum(self.has(name, most) for name in kind.signs)
+        # Lists and threads have many of a kind's signs without being one, so they need a further sign.
+        return count if count >= kind.least_signs + (self.view.categories.page_type in LIST_TYPES) else 0
 
 
 def read_thing(
@@ -148,11 +119,12 @@ def read_thing(
     """Return a kind's values, unless the page lacks those that such a thing has."""
     from caes_spiders.fields.asked.answers import Answers
 
-    answers, wanted = Answers(view, result, subject), {one.name: one for one in kind.schema.properties}
+    schema = kind.wanted
+    answers, wanted = Answers(view, result, subject), {one.name: one for one in schema.properties}
 
     @cache
     def value(name: str) -> Any:
-        return answers.value(wanted[name], None, answers.sibling_of(wanted[name], kind.schema))
+        return answers.value(wanted[name], None, answers.sibling_of(wanted[name], schema))
 
     if not is_sure and not all(any(map(value, group)) for group in kind.required):
         return None

@@ -7,7 +7,7 @@ from typing import Any
 
 from caes_spiders.schema.errors import CaesError
 from caes_spiders.schema.folders import data_folder
-from caes_spiders.schema.taught import Gazetteer, TaughtField, checked_name
+from caes_spiders.schema.taught import Gazetteer, TaughtField, checked_name, field_names
 from caes_spiders.schema.wanted import Wanted, read_schema
 
 NOISE_METHODS = ("model", "links")
@@ -57,6 +57,11 @@ class Profile:
         checked = tuple(one if isinstance(one, TaughtField) else checked_name(one) for one in asked)
         object.__setattr__(self, "fields", checked)
         object.__setattr__(self, "schema", None if self.schema is None else read_schema(self.schema))
+
+    @property
+    def columns(self) -> tuple[str | Wanted, ...]:
+        """The fields and the schema that get columns of their own in a feed."""
+        return (*field_names(self.fields), *filter(None, [self.schema]))
 
     def asking_for(self, names: Sequence[str] = (), schema: object = None) -> "Profile":
         """Return the profile with these fields too, which come first, and with a schema."""

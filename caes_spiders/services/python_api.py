@@ -21,6 +21,7 @@ from caes_spiders.schema.offer import Offer
 from caes_spiders.schema.options import LocalCrawl
 from caes_spiders.schema.pages import CrawledPage
 from caes_spiders.schema.run import DroppedPage, Status
+from caes_spiders.schema.wanted import Wanted
 
 if TYPE_CHECKING:
     from caes_spiders.crawling.context import Crawl
@@ -37,8 +38,8 @@ class CrawlResult:
     found: int = 0
     pages: list[CrawledPage] = field(default_factory=list, repr=False)
     drops: list[DroppedPage] = field(default_factory=list, repr=False)
-    asked: tuple[str, ...] = field(default=(), repr=False)
-    """The fields that were taught or asked for by name."""
+    asked: tuple[str | Wanted, ...] = field(default=(), repr=False)
+    """The fields and schemas that have columns of their own."""
     log: str = field(default="", repr=False)
 
     def __str__(self) -> str:

@@ -33,6 +33,8 @@ def data_rows(page: Result) -> Iterator[Row]:
         "differential": page.fields.items(),
         "summary": [("summary", page.summary)],
         "review": page.review.items() if page.review else (),
+        "thing": (page.thing or {}).items(),
+        "data": (page.data or {}).items(),
         "contacts": (("email" if "@" in contact else "phone", contact) for contact in page.contacts),
     }
     # What is in `extras` but comes from no extractor of that name is a field that the user asked for.

@@ -71,10 +71,18 @@ def code_spellings(page: Result) -> Iterator[str]:
             yield from (value.lstrip("0").zfill(length) for length in GTIN_LENGTHS)
 
 
+def texts_in(value: object) -> Iterator[str]:
+    """Yield the texts of `thing` or `data`, some of which only the page's markup has."""
+    if isinstance(value, str):
+        yield value
+    for member in value.values() if isinstance(value, dict) else value if isinstance(value, list) else ():
+        yield from texts_in(member)
+
+
 def entry_of(page: Result) -> Entry:
     title, body = page.title or "", page.text or ""
     name = page.product["name"] if page.product and page.product["name"] != title else None
-    codes = "\n".join([name or "", *sorted(set(code_spellings(page)))])
+    codes = "\n".join([name or "", *sorted(set(code_spellings(page))), *texts_in([page.thing, page.data])])
     parts = (
         plain_words(title),
         plain_words(body),

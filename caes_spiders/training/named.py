@@ -50,6 +50,8 @@ OTHER_FIELDS = (
     " director, genre, engine, mileage:number, requirements:array, speakers:array, benefits:array"
 )
 ASKED_IN_VAIN = 4
+# Every second shop is enough, as the product's own extractor answers most of their fields.
+STEPS = {"shops": 2}
 # A list is right where it is nearly as good as the best on offer, and that is good enough.
 NEAR_BEST, LEAST_SCORE = 0.02, 0.5
 # A page's candidates take long to find, so the folds of a benchmark share them.
@@ -152,7 +154,7 @@ def fit(choices: Sequence[tuple[str, Choice]], folder: Path) -> None:
 
 
 def train(corpus: Corpus, folder: Path) -> None:
-    examples = [example for name in KINDS for example in corpus.examples(name)]
+    examples = [example for name in KINDS for example in corpus.examples(name)[:: STEPS.get(name, 1)]]
     for example in examples:
         if example not in READ:
             READ[example] = list(choices_of(example, folder))

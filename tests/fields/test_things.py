@@ -5,8 +5,7 @@ import json
 import pytest
 
 from caes_spiders import Profile, extract
-from caes_spiders.fields import things
-from caes_spiders.text.data import load_data
+from caes_spiders.schema.things import Kind, kinds
 from caes_spiders.text.urls import page_key
 from tests.support import pages
 
@@ -211,15 +210,11 @@ def test_a_product_that_the_user_asks_for_or_has_labelled_stays():
 
 def test_a_further_kind_needs_only_a_section_of_the_data_file(monkeypatch):
     properties = {"name": {}, "director": {}, "minutes": {"type": "integer", "title": "Running time"}}
-    film = {
-        "types": "Movie",
-        "signs": [],
-        "least_signs": 1,
-        "required": [],
-        "schema": {"properties": properties},
-    }
-    monkeypatch.setitem(load_data("things")["kinds"], "film", film)
-    monkeypatch.setattr(things, "kinds", things.kinds.__wrapped__)
+    film = Kind(
+        name="film", label="films", types="Movie", rdf_class="Movie", paths=[], key_signs=[], signs=[], least_signs=1, required=[],
+        schema={"properties": properties},
+    )  # fmt: skip
+    monkeypatch.setitem(kinds(), "film", film)
     found = thing(
         "Low Tide",
         "<p>Directed by Ana Ruiz</p>",

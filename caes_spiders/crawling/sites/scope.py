@@ -5,10 +5,11 @@ from dataclasses import dataclass, field
 from enum import IntEnum
 from urllib.parse import urlsplit
 
-from caes_spiders.crawling.sites.hints import ending_of
+from caes_spiders.crawling.sites.hints import ending_of, segments_of
 from caes_spiders.crawling.sites.leads import Lead, Role
 from caes_spiders.crawling.sites.url_filter import UrlFilter
 from caes_spiders.schema.result import Result
+from caes_spiders.schema.things import kinds
 
 HINTS_OF_TYPE = {
     "product": {"product"},
@@ -51,7 +52,7 @@ class Scope:
 
     @property
     def hints(self) -> set[str]:
-        return {hint for page_type in self.only for hint in HINTS_OF_TYPE[page_type]}
+        return {hint for page_type in self.only for hint in HINTS_OF_TYPE.get(page_type, ())}
 
     def includes(self, url: str) -> bool:
         return (not self.include or self.include.match(url)) and not self.exclude.match(url)
@@ -62,15 +63,24 @@ class Scope:
         return self.includes(url) if self.is_confined else not self.exclude.match(url)
 
     def wants(self, result: Result) -> bool:
-        return self.includes(result.url or "") and (not self.only or result.page_type in self.only)
+        kind = result.thing["type"] if result.thing else None
+        # A job advert may look like a product's page, but has no product.
+        types = {kind, None if kind and result.page_type == "product" else result.page_type}
+        return self.includes(result.url or "") and (not self.only or not types.isdisjoint(self.only))
 
     def prospect(self, lead: Lead) -> Prospect:
         is_included = self.includes(lead.url)
-        if is_included and (not self.only or lead.hint in self.hints):
+        if is_included and (not self.only or lead.hint in self.hints or self.suggests_thing(lead.url)):
             return Prospect.LIKELY
         if lead.hint == "list" or (lead.role in (Role.MENU, Role.NEXT) and lead.hint in {"", *self.hints}):
             return Prospect.NAVIGATION
-        return Prospect.UNKNOWN if is_included and not lead.hint else Prospect.UNLIKELY
+        # A recipe may stand in a blog, and a job among a company's own pages.
+        is_open = not lead.hint or not kinds().keys().isdisjoint(self.only)
+        return Prospect.UNKNOWN if is_included and is_open else Prospect.UNLIKELY
+
+    def suggests_thing(self, url: str) -> bool:
+        paths = {path for name in self.only if name in kinds() for path in kinds()[name].paths}
+        return bool(paths) and not paths.isdisjoint(segments_of(urlsplit(url).path))
 
 
 def host_of(url: str) -> str:

@@ -34,7 +34,7 @@ LEAST_TAUGHT, TAUGHT_LEVELS = 0.1, 3
 
 
 class Answers:
-    """With a `subject`, no other thing of the page's markup is read."""
+    """With a `subject`, nothing else that the page declares is read."""
 
     def __init__(self, view: View, result: Result, subject: Thing | None = None) -> None:
         self.view, self.result, self.subject = view, result, subject
@@ -46,7 +46,9 @@ class Answers:
         result = self.result
         if "attributes" not in result.extractors and self.subject is None:
             result = replace(result, attributes=find_attributes(self.view))
-        statements = Statements(self.view, None if self.subject is None else [self.subject])
+        statements = (
+            Statements(self.view, [self.subject], alone=True) if self.subject else Statements(self.view)
+        )
         return Sources(statements, Scope(self.text), list(named_results(result)), named_lists(result))
 
     @cached_property

@@ -4,11 +4,13 @@ from dataclasses import asdict
 from functools import cache
 
 from pydantic import TypeAdapter
-from sqlalchemy import Connection, delete, insert, select
+from sqlalchemy import Connection, delete, insert, select, true
 
 from caes_spiders.schema.errors import NotStoredError
 from caes_spiders.schema.plain import plain_value
 from caes_spiders.schema.taught import TaughtField
+from caes_spiders.schema.things import kinds
+from caes_spiders.schema.wanted import Wanted, read_schema
 from caes_spiders.store import tables as t
 from caes_spiders.store.lessons.ratings import ASKED_FIELDS
 from caes_spiders.text.urls import page_key
@@ -61,11 +63,19 @@ def remove_examples(
     return set(sites.values())
 
 
-def stored_field_names(connection: Connection, run_id: int | None = None) -> list[str]:
-    """Return the fields, asked for or taught, that stored pages have: the extra columns of a flat export."""
+def stored_field_names(connection: Connection, run_id: int | None = None) -> list[str | Wanted]:
+    """Return the extra columns of a flat export: the stored pages' fields, schemas and kinds of thing."""
+    of_run = t.data.c.page_id.in_(select(t.visits.c.page_id).filter_by(run_id=run_id)) if run_id else true()
     names = select(t.data.c.label).filter_by(extractor=ASKED_FIELDS).distinct().order_by(t.data.c.label)
-    if run_id is None:
-        return list(connection.scalars(names))
-    asked = (connection.scalar(select(t.runs.c.arguments).filter_by(id=run_id)) or {}).get("field", [])
-    of_run = t.data.c.page_id.in_(select(t.visits.c.page_id).filter_by(run_id=run_id))
-    return list(dict.fromkeys([*asked, *connection.scalars(names.where(of_run))]))
+    types = select(t.data.c.value).filter_by(extractor="thing", label="type").distinct()
+    found = set(connection.scalars(types.where(of_run)))
+    runs = connection.scalars(
+        select(t.runs.c.arguments).where(t.runs.c.id == run_id if run_id else true())
+    ).all()
+    columns = [
+        *(name for arguments in runs if run_id for name in arguments.get("field", [])),
+        *connection.scalars(names.where(of_run)),
+        *(read_schema(arguments["schema"]) for arguments in runs if "schema" in arguments),
+        *(kind.wanted for name, kind in kinds().items() if name in found),
+    ]
+    return list(dict.fromkeys(columns))

@@ -12,7 +12,7 @@ from caes_spiders.store.dictionary import preferred_names
 from caes_spiders.store.identities import products_at
 from caes_spiders.store.ontology.menus import MenuItem, find_menu
 from caes_spiders.store.ontology.syntax import CAES, Triple, named, stated
-from caes_spiders.store.ontology.things import entity_triples, offer_triples
+from caes_spiders.store.ontology.things import entity_triples, offer_triples, thing_triples
 from caes_spiders.store.pages import read_html, read_pages
 from caes_spiders.store.sources import Source, rank_sources
 from caes_spiders.store.words import index_words
@@ -106,4 +106,5 @@ def page_triples(page: URIRef, item: StoredPage, source: Source) -> Iterator[Tri
     yield from list_triples(page, source)
     yield from ((page, CAES.hasPictures, Literal(url, datatype=XSD.anyURI)) for url in item.images)
     yield from offer_triples(page, item)
+    yield from thing_triples(page, item)
     yield from entity_triples(page, item)

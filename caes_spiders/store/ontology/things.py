@@ -6,9 +6,11 @@ from rdflib import RDF, SDO, XSD, Literal, URIRef
 
 from caes_spiders.fields.entities.names import entity_key
 from caes_spiders.offers.page import page_offers
+from caes_spiders.page.declared import as_list
 from caes_spiders.schema.offer import Offer
 from caes_spiders.schema.pages import StoredPage
-from caes_spiders.store.ontology.syntax import Triple, named, stated
+from caes_spiders.schema.things import kinds
+from caes_spiders.store.ontology.syntax import CAES, Triple, named, stated
 from caes_spiders.text.urls import page_key
 
 # A product that a page only mentions has no offer there, so it is a model.
@@ -47,6 +49,19 @@ def offer_triples(page: URIRef, item: StoredPage) -> Iterator[Triple]:
                 RDF.type: SDO.PropertyValue, SDO.name: attribute["name"], SDO.value: attribute["value"],
                 SDO.propertyID: attribute.get("key"),
             })  # fmt: skip
+
+
+def thing_triples(page: URIRef, item: StoredPage) -> Iterator[Triple]:
+    """Yield the page's `thing`. A value for which schema.org has no plain property is in CaES's namespace."""
+    if item.thing and (kind := kinds().get(item.thing["type"])):
+        thing = named("thing", page_key(item.url))
+        yield from stated(thing, {RDF.type: URIRef(f"{SDO}{kind.rdf_class}"), SDO.subjectOf: page})
+        for name, schema in kind.schema["properties"].items():
+            link = URIRef(f"{SDO}{schema['property']}") if "property" in schema else CAES[name]
+            datatype = XSD.decimal if schema.get("format") == "decimal" else None
+            yield from (
+                (thing, link, Literal(one, datatype=datatype)) for one in as_list(item.thing.get(name))
+            )
 
 
 def entity_triples(page: URIRef, item: StoredPage) -> Iterator[Triple]:

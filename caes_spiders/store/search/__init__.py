@@ -8,6 +8,7 @@ from typing_extensions import TypedDict
 
 from caes_spiders.schema.errors import CaesError, about
 from caes_spiders.schema.result import PAGE_TYPES, Result
+from caes_spiders.schema.things import kinds
 from caes_spiders.store.dictionary import related_terms
 from caes_spiders.store.entities import mentioning
 from caes_spiders.store.index import Query, matching_pages
@@ -15,7 +16,7 @@ from caes_spiders.store.lessons import check_topic
 from caes_spiders.store.pages import PAGES_PER_READ, read_pages
 from caes_spiders.store.search.query import read_period, read_query
 from caes_spiders.store.search.snippets import snippet_of
-from caes_spiders.store.tables import pages, stamp
+from caes_spiders.store.tables import data, pages, stamp
 from caes_spiders.text.urls import site_named
 
 
@@ -105,7 +106,7 @@ def conditions_of(connection: Connection, filters: Filters) -> list[ColumnElemen
     conditions = []
     if filters.page_type:
         with about("type"):
-            conditions.append(pages.c.page_type == known_type(filters.page_type))
+            conditions.append(of_type(filters.page_type))
     if filters.topic:
         with about("topic"):
             conditions.append(pages.c.topic == check_topic(connection, filters.topic))
@@ -123,7 +124,10 @@ def conditions_of(connection: Connection, filters: Filters) -> list[ColumnElemen
     return conditions
 
 
-def known_type(page_type: str) -> str:
-    if page_type not in PAGE_TYPES:
-        raise CaesError(f"Unknown page type {page_type!r}: choose from {', '.join(PAGE_TYPES)}.")
-    return page_type
+def of_type(name: str) -> ColumnElement[bool]:
+    """Return the condition for a page type, or for a kind of `thing`."""
+    if name in kinds():
+        return pages.c.id.in_(select(data.c.page_id).filter_by(extractor="thing", label="type", value=name))
+    if name not in PAGE_TYPES:
+        raise CaesError(f"Unknown page type {name!r}: choose from {', '.join([*PAGE_TYPES, *kinds()])}.")
+    return pages.c.page_type == name

@@ -7,6 +7,7 @@ from fastapi import APIRouter, Response
 from caes_spiders.schema.errors import CaesError
 from caes_spiders.schema.inputs import Text
 from caes_spiders.schema.result import PAGE_TYPES
+from caes_spiders.schema.things import kinds
 from caes_spiders.store.entities import commonest_entities
 from caes_spiders.store.lessons import all_topics
 from caes_spiders.store.search import Filters, Search
@@ -35,7 +36,11 @@ def search(
     typed = {"type": type, "topic": topic, "site": site, "since": since, "until": until, "entity": entity}
     filters = Filters(*(value or None for value in typed.values()))
     asked = {name: value for name, value in (typed | {"q": q}).items() if value}
-    shown: dict[str, Any] = {"asked": asked, "types": PAGE_TYPES, "topics": all_topics(connection)}
+    shown: dict[str, Any] = {
+        "asked": asked,
+        "types": (*PAGE_TYPES, *kinds()),
+        "topics": all_topics(connection),
+    }
     try:
         found = Search(connection, q, filters)
     except CaesError as error:

@@ -17,8 +17,9 @@ from caes_spiders.fields.asked.named.scope import Scope
 from caes_spiders.fields.asked.named.shapes import shaped_values
 from caes_spiders.fields.asked.named.stated import Statements
 from caes_spiders.fields.asked.named.terms import NUMBERS, Terms
+from caes_spiders.fields.asked.named.titles import title_parts
 from caes_spiders.fields.asked.named.values import read_value
-from caes_spiders.fields.asked.named.words import shape_pattern
+from caes_spiders.fields.asked.named.words import list_pattern, shape_pattern
 from caes_spiders.fields.candidates import Candidate, Features, flags, load_scorer
 from caes_spiders.schema.wanted import Wanted
 
@@ -70,12 +71,15 @@ class Sources:
     def value_candidates(self, wanted: Wanted, terms: Terms) -> dict[Candidate, Any]:
         """Return the candidates whose words are a value of the wanted type, each with that value."""
         found, view = {}, self.statements.view
+        of_others = set()
         for one in self.texts(wanted, terms):
             value = read_value(one.value, wanted, terms, view, is_stated=one.source in STATED)
             if value is not None:
                 features = one.features | self.text_features(one, wanted, terms)
                 found[replace(one, value=str(value), features=features)] = value
-        return found
+                if terms.concept.unless and counts_others(one.value, terms):
+                    of_others.add(str(value))
+        return {one: value for one, value in found.items() if one.value not in of_others}
 
     def texts(self, wanted: Wanted, terms: Terms) -> Iterator[Candidate]:
         yield from self.statements.values(terms)
@@ -84,6 +88,7 @@ class Sources:
         if self.scope and not (terms.owner and terms.concept.broad):
             shown += labelled_values(self.scope, terms, counts=is_count(wanted, terms))
             shown += element_values(self.scope, terms)
+            shown += title_parts(self.scope) if terms.concept.key == "title" else ()
             # The product's own extractor has judged the page's prices, and may have found none.
             if terms.concept.key != "price" or not any(source == "product" for source, _, _ in self.named):
                 shown += shaped_values(self.scope, wanted, terms)
@@ -101,6 +106,7 @@ class Sources:
         text, source, concept = candidate.value, candidate.source, terms.concept
         is_numeric = wanted.type in NUMBERS or concept.reads or concept.counted is not None
         has_shape = not concept.form or source in STATED or shape_pattern(concept.form).search(text)
+        is_title = concept.key == "title"
         is_on_sale = any(name == "availability" for _, name, _ in self.named)
         placed = {
             f"{source} {name}": candidate.features[name] for name in PLACE if name in candidate.features
@@ -114,8 +120,21 @@ class Sources:
             "short text": concept.long and len(text) < LONG_NUMBER,
             f"long {source}": concept.long,
             f"usual {source}": concept.broad or concept.key in ("author", "tags"),
+            f"{source} as title": is_title,
+            "title not shown": is_title and self.scope and text.lower() not in self.scope.text.lower,
             "shape on sale": source == "shape" and is_on_sale and not concept.broad,
         })  # fmt: skip
+
+
+def counts_others(text: str, terms: Terms) -> bool:
+    """Tell "24 cookies" from "12 servings (2 cookies each)"."""
+    other, own = (
+        list_pattern(terms.concept.unless or "").search(text.lower()),
+        terms.pattern.search(text.lower()),
+    )
+    return (
+        other is not None and "(" not in text[: other.start()] and not (own and own.start() < other.start())
+    )
 
 
 def is_count(wanted: Wanted, terms: Terms) -> bool:

@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from itertools import islice
 from math import log, log1p, sqrt
 from typing import NamedTuple
@@ -19,7 +19,8 @@ from caes_spiders.text.data import load_data
 
 FIELD = "list"
 ITEM_LEVELS, MAX_FAMILIES = 5, 4
-DOUBTS = frozenset({"of another", "of no owner"})
+DOUBTS = frozenset({"of the subject", "of another", "of no owner", "one stated", "stated in brief"})
+LEAST_FITTING = 0.2
 LIST_TAGS = ("ul", "ol", "dl", "table", "tbody")
 # A list's own weights are this much freer to move than the shared ones, which must serve any other list.
 OWN_SCALE = 4
@@ -46,14 +47,15 @@ def list_candidates(
     found: Lists = {}
     for source, features, texts in stated:
         if items := [Item(clean) for text in texts if (clean := cleaned(text))]:
-            found[candidate_of(source, items, features | flags({"one stated": not items[1:]}))] = items
+            # Some markup gives only the names of ingredients, or only the headings of steps.
+            fits = (
+                mean(fits_words(item.text, terms.concept.item) for item in items) if terms.concept.item else 1
+            )
+            marks = flags({"one stated": not items[1:], "stated in brief": fits < LEAST_FITTING})
+            found[candidate_of(source, items, features | marks)] = items
     # The subject's own list in the markup leaves no doubt, and what the page shows takes long to weigh.
     is_stated = any(
-        one.source == "markup"
-        and "of the subject" in one.features
-        and not DOUBTS & one.features.keys()
-        and items[1:]
-        for one, items in found.items()
+        one.source == "markup" and one.features.keys() & DOUBTS == {"of the subject"} for one in found
     )
     found.update(shown_lists(scope, terms) if scope and not is_stated else ())
     # A list with typical words is common enough to have weights of its own, on top of those that all share.
@@ -157,6 +159,11 @@ def is_item(text: str, terms: Terms) -> bool:
     return any(map(str.isalpha, text)) and not is_subheading and not (len(text) < 30 and terms.kind_of(text))
 
 
+@lru_cache(maxsize=1024)
+def fits_words(text: str, key: str) -> bool:
+    return list_pattern(key).search(text[:200].lower()) is not None
+
+
 def mean(values: Iterable[float]) -> float:
     listed = list(values)
     return sum(listed) / len(listed) if listed else 0
@@ -183,7 +190,7 @@ def text_features(items: Sequence[Item], terms: Terms) -> Features:
         "repeats": 1 - len(set(texts)) / len(texts),
     }
     for key in item_lists() if terms.concept.item else ():
-        fits = [list_pattern(key).search(text[:200].lower()) is not None for text in texts]
+        fits = [fits_words(text, key) for text in texts]
         features["fitting" if key == terms.concept.item else f"with {key}"] = mean(fits)
         features |= {"first fits": fits[0], "last fits": fits[-1]} if key == terms.concept.item else {}
     return features

@@ -58,6 +58,8 @@ def as_text(members: list[Any], concept: Concept) -> str:
         for one in members[:MAX_MEMBERS]
     ]
     texts = list(dict.fromkeys(filter(None, texts)))
+    # Markup may give a number twice: bare, and with what it counts.
+    texts = sorted(texts, key=len, reverse=True) if concept.unless else texts
     is_series = not (concept.broad or concept.reads or concept.counted is not None)
     return ", ".join(texts) if is_series and all(len(text) < 60 for text in texts) else next(iter(texts), "")
 

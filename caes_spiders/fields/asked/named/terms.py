@@ -114,6 +114,7 @@ def concept_terms(concept: Concept, known: Mapping[str, str], name: str) -> dict
     groups = {
         KEY: concept.keys.split(", "),
         COUNTED: (concept.counted or "").split(", "),
+        DESCRIBED: concept.vague.split(", "),
         HINT: word_groups("hints").get(concept.key, []),
         SYNONYM: labels,
     }

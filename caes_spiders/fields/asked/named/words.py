@@ -28,12 +28,14 @@ class Concept:
 
     key: str = ""
     keys: str = ""
+    vague: str = ""
     counted: str | None = None
     shapes: tuple[str, ...] = ()
     form: str | None = None
     reads: str | None = None
     part: str | None = None
     sum: tuple[str, ...] = ()
+    unless: str | None = None
     item: str | None = None
     list: bool = False
     long: bool = False
