@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 from caes_spiders.offers.addresses import address_key, parent_page
 from caes_spiders.offers.changes.look import Answer, Look
 from caes_spiders.offers.changes.memory import Known, Memory
-from caes_spiders.offers.changes.resemblance import is_same_name, resembles
+from caes_spiders.offers.changes.resemblance import is_no_error, is_same_name, resembles
 from caes_spiders.schema.run import GONE
 
 # What a product's own URL gave: the product; a 404 or another part of the site; something else; no answer.
@@ -227,7 +227,7 @@ class Evidence:
             return None
         if new == product:
             is_steady = 1 + last.repeats * (last.answer == "unlike") >= STEADY_RUNS
-            return new if is_steady and site.is_working else None
+            return new if is_steady and (site.is_working or is_no_error(last, now)) else None
         codes = {one.sightings[0]["code"] for one in (last, now)} - {None}
         is_priced = now.offers[0]["price"] and site.good
         return new if len(codes) < 2 and (resembles(last, now) or is_priced) else None

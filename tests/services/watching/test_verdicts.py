@@ -277,3 +277,17 @@ def test_a_page_that_repeats_a_product_does_not_repeat_its_change(shop):
     assert [(one["url"], one["new"]) for one in shop.run().changes] == [(shops.SHOP + "/p/1", "17.90")]
     shop.routes |= {"/copy": kettle(1, "17.90"), **dict.fromkeys(paths[:2], "duplicate")}
     assert shop.run().alerts == []
+
+
+def test_a_lone_page_that_is_rewritten_is_told_at_once_or_when_it_has_stayed_so(shop):
+    notice = "<title>Tickets</title><h1>Tickets</h1><p>{}</p>"
+    shop.routes["/t"] = notice.format("Registration remains closed until further notice.")
+    shop.add("/t", options=["--text"]).run()
+    shop.routes["/t"] = notice.format("You can now sign up for the summer school.")
+    assert shop.run().titles == ["shop: 1 change"]
+    shop.routes["/t"] = pages.article("The bridge", "Nobody expected such a long debate about bolts.")
+    assert [shop.run().titles for _ in range(3)] == [
+        ["shop is failing"],
+        [],
+        ["shop: 1 change", "shop has recovered"],
+    ]
