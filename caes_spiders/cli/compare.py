@@ -150,7 +150,8 @@ def remarks_on(offer: ComparedOffer) -> str:
         traits += (money(offer["compared_price"], currency) + " with shipping" * bool(shipping),)
     if offer["unit_price"]:
         traits += (f"{money(offer['unit_price'], currency)}/{offer['unit']}",)
-    return ", ".join(filter(None, ("cheapest" * offer["cheapest"], stock(offer["availability"]), *traits)))
+    marks = "cheapest" * offer["cheapest"], "unconfirmed" * (offer["verdict"] == "unknown")
+    return ", ".join(filter(None, (*marks, stock(offer["availability"]), *traits)))
 
 
 def values_of(entry: Specification) -> str:

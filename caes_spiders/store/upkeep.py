@@ -56,6 +56,9 @@ def delete_site(connection: Connection, name: str) -> int:
         if doomed := [{"page_id": page.id} for page in pages if is_listed(page.url, {host})]:
             connection.execute(delete(t.pages).where(t.pages.c.id == bindparam("page_id")), doomed)
         return len(doomed)
+    # Its series begin anew, or their next runs would call all its offers new.
+    knowing = select(t.known.c.series_id).filter_by(site=site)
+    connection.execute(t.series.update().where(t.series.c.id.in_(knowing)).values(unread=None))
     for table in (t.known, t.changes):
         connection.execute(delete(table).where(table.c.site == site))
     count = connection.execute(delete(t.pages).where(t.pages.c.site == site)).rowcount

@@ -112,6 +112,7 @@ def test_an_offer_that_cannot_be_confirmed_is_not_the_cheapest(shop):
         ("seen", True),
         ("seen", False),
     ]
+    assert "unconfirmed" in caes("compare").output
 
 
 def test_a_change_in_a_value_of_low_confidence_is_told_only_if_a_second_fetch_agrees(shop):
@@ -291,3 +292,9 @@ def test_a_lone_page_that_is_rewritten_is_told_at_once_or_when_it_has_stayed_so(
         [],
         ["shop: 1 change", "shop has recovered"],
     ]
+
+
+def test_a_deleted_site_s_offers_are_not_new_again(shop):
+    shop.add(*PATHS).run()
+    caes("delete", "--site", "shop.example")
+    assert shop.run().alerts == []
