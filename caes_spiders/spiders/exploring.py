@@ -12,23 +12,21 @@ from caes_spiders.crawling.items import PageItem
 from caes_spiders.crawling.signals import crawl_closing, frontier_empty, pages_ending
 from caes_spiders.crawling.sites.coverage import SiteCoverage, coverage_of
 from caes_spiders.crawling.sites.hints import first_page
+from caes_spiders.crawling.sites.judging import believe_card, doubt_product, proves_useful, step
 from caes_spiders.crawling.sites.leads import Lead, Role, Source, card_label, is_card
-from caes_spiders.crawling.sites.ledger import Ledger, Novelty
+from caes_spiders.crawling.sites.ledger import Ledger
 from caes_spiders.crawling.sites.marks import content_mark, listed_marks, product_facts, text_mark
-from caes_spiders.crawling.sites.scope import Prospect, is_within
-from caes_spiders.crawling.sites.variant_pages import name_words
-from caes_spiders.extraction.page_type import runner_up, with_type
+from caes_spiders.crawling.sites.scope import Prospect, host_of, is_within
 from caes_spiders.offers.addresses import address_key
 from caes_spiders.page.claims import claimed_total
 from caes_spiders.schema.plain import plain_value
+from caes_spiders.schema.result import Result
 from caes_spiders.spiders.arguments import Arguments
 from caes_spiders.spiders.following import records_of
 from caes_spiders.spiders.whole_site import SiteFollower
 from caes_spiders.store.last_products import product_urls
 from caes_spiders.store.runs import GONE
 
-# A chain of pages, such as a list's or a calendar's, ends after this many in a row gave nothing new.
-MAX_MISSES = 2
 # Counting the coverage rests this many times as long as it works.
 COUNTING_PAUSE = 50
 
@@ -36,7 +34,7 @@ COUNTING_PAUSE = 50
 class Explorer(SiteFollower):
     def __init__(self, crawl: Crawl, arguments: Arguments) -> None:
         super().__init__(crawl, arguments)
-        path = crawl.folder.path / "ledger.db" if crawl.folder else None
+        path = crawl.folder.ledger if crawl.folder else None
         self.ledger = Ledger(
             self.scope, path, arguments.max_pages, is_partial=not isinstance(self.frontier, LocalFrontier)
         )
@@ -90,7 +88,7 @@ class Explorer(SiteFollower):
         """Raise `Drop` for a page, or a product, that the crawl has under another URL."""
         target, product = item.target, item.product if item.page_type == "product" else None
         is_offer = bool(product and product["price"])
-        if not await self.frontier.is_first(f"page {target.within} {content_mark(item)}", target.key):
+        if not await self.frontier.is_first(page_mark(target.within, item), target.key):
             self.ledger.end(target, "repeat" if is_offer or any(map(is_card, item.records)) else "shared")
             raise Drop("duplicate", "another URL gave the same page")
         label = card_label(product["name"], product["price"]) if product else ""
@@ -170,10 +168,17 @@ class Explorer(SiteFollower):
         if sum([await self.release(host, is_idle=True) for host in short]):
             return
         for site, covered in zip(hosts, self.read_sites(), strict=True):
-            if covered.has_refusals and not await self.fetch_aside(site["url"], site["trusted"]):
+            if (covered.is_shop or covered.failed) and not await self.is_open(site["url"], site["trusted"]):
                 self.refusing.add(site["host"])
         for gap in (gap for site in self.read_sites() for gap in site.gaps()):
             await self.frontier.add_gap(plain_value(gap))
+
+    async def is_open(self, start: str, trusted: str | None) -> bool:
+        """Tell whether a site still gives its start page, and not a notice that other URLs gave too."""
+        if self.ledger.state_of(key := address_key(start)) not in ("page", "list", "product"):
+            return True  # It was a sitemap, or its loss has been told.
+        sample = await self.fetch_aside(start, trusted)
+        return bool(sample and await self.frontier.is_first(page_mark(host_of(start), sample.result), key))
 
     def read_sites(self) -> list[SiteCoverage]:
         hosts = [site["host"] for site in self.ledger.hosts()]
@@ -189,47 +194,5 @@ class Explorer(SiteFollower):
             self.count(has_ended=True)
 
 
-def believe_card(item: PageItem, lead: Lead) -> None:
-    """A page is a product's, whatever it looks like, if it shows the product of the card that led to it."""
-    if item.page_type != "product" and item.product and lead.card and not any(map(is_card, item.records)):
-        title, _, price = lead.card.partition("\t")
-        if price == item.product["price"] or title == item.product["name"]:
-            item.page_type, item.page_types = "product", with_type(item.page_types, "product")
-
-
-def doubt_product(item: PageItem, lead: Lead) -> None:
-    """A page that offers nothing is a product's only if its card names it, or else it describes one."""
-    product = item.product
-    if (
-        item.page_type != "product"
-        or not product
-        or product["price"]
-        or product["availability"]
-        or product["variants"]
-    ):
-        return
-    if lead.card:
-        is_borne_out = bool(set(name_words(lead.card)) & set(name_words(product["name"])))
-    else:
-        is_borne_out = lead.doubt != "account" and bool(product["image"] or product["sku"] or item.attributes)
-    if not is_borne_out:
-        item.page_type = runner_up(item.page_types)
-        item.product, item.page_types = None, with_type(item.page_types, item.page_type)
-
-
-def proves_useful(lead: Lead, marks: dict[str, bool], new: Novelty, *, is_wanted: bool) -> bool:
-    """Tell whether a page that is no product's has answered the doubt on it."""
-    has_cards = any(marks.values())
-    if lead.doubt == "account":
-        return has_cards
-    if lead.doubt == "facet":
-        return has_cards and bool(new.on_the_site)
-    if lead.doubt == "view" or (lead.doubt == "sublist" and marks):
-        return bool(new.on_the_site) and (has_cards or is_wanted)
-    return is_wanted or has_cards
-
-
-def step(lead: Lead, series: str, misses: int) -> Lead:
-    """Return the next link of a chain, which knows its list and how long the chain has given nothing."""
-    doubt = "endless" if misses >= MAX_MISSES else lead.doubt
-    return lead._replace(series=series if lead.role == Role.NEXT else None, misses=misses, doubt=doubt)
+def page_mark(host: str, page: Result) -> str:
+    return f"page {host} {content_mark(page)}"

@@ -158,6 +158,8 @@ class Follower(FrontierComponent):
         """Return the pages, and why each link that is named like a variant gave none."""
         pages, lost = {}, []
         for link, is_named in links.items():
+            if not self.scope.may_fetch(link):
+                continue
             url = await self.parameters_of(source).learn(Lead(link, Role.CARD))
             try:
                 page = (await self.analysed(url, source.trusted)).result

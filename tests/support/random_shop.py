@@ -73,7 +73,7 @@ class RandomShop:
                 draw.choice(prices),
                 self.categories[n % len(self.categories)],
             )
-            for n, name in enumerate(draw.sample(NAMES, draw.randint(3, 7)))
+            for n, name in enumerate(draw.sample(NAMES, draw.randint(3, 6)))
         ]
         if self.sizes:
             sizes = (

@@ -4,6 +4,7 @@ Prints a line of JSON for each seed, and the count of each outcome at the end.
 """
 
 import asyncio
+import gc
 import json
 import logging
 import os
@@ -16,6 +17,7 @@ from scrapy.utils.defer import deferred_from_coro
 from scrapy.utils.reactor import install_reactor
 
 from caes_spiders.crawling.context import Crawl
+from caes_spiders.crawling.running import COLLECT_AFTER
 from caes_spiders.crawling.signals import outcome_ready
 from caes_spiders.offers.distinct import DistinctOffers
 from caes_spiders.schema.pages import CrawledPage
@@ -62,7 +64,9 @@ def outcome_of(shop, rows, incomplete, coverage):
     # A product whose sizes could not be read stands for them.
     true = {*shop.offers, *((item.name, item.price) for item in shop.items if incomplete)}
     if Counter(row[:2] for row in rows if not row[3]) - Counter(true):
-        return "invented"
+        pages = Counter((item.name, item.price) for item in shop.pages)
+        is_apart = not Counter(row[:2] for row in rows if not row[3]) - pages - Counter(shop.offers)
+        return "sizes as products of their own" if is_apart else "invented"
     if incomplete and not shop.was_faulty:
         return "incomplete though readable"
     if incomplete:
@@ -94,6 +98,7 @@ async def main(first, count, times=1):
     settings = Settings()
     settings.setmodule("caes_spiders.settings")
     settings.setdict(SETTINGS, "cmdline")
+    gc.set_threshold(COLLECT_AFTER)
     runner, seeds, outcomes = AsyncCrawlerRunner(settings), iter(range(first, first + count)), Counter()
 
     async def work():

@@ -13,7 +13,7 @@ LOCK_TIMEOUT = 1
 class JobFolder:
     def __init__(self, path: Path) -> None:
         self.path, self.frontier, self.journal = path, path / "frontier.db", path / "journal.db"
-        self.finished = path / "finished"
+        self.ledger, self.finished = path / "ledger.db", path / "finished"
 
     def lock(self) -> None:
         """Make the folder, and keep other commands out of it until this process ends, however it does."""
@@ -35,7 +35,7 @@ class JobFolder:
         self.finished.touch()
 
     def clear(self) -> None:
-        for file in (self.frontier, self.journal):
+        for file in (self.frontier, self.journal, self.ledger):
             for ending in ("", "-wal", "-shm"):
                 file.with_name(file.name + ending).unlink(missing_ok=True)
         self.finished.unlink()

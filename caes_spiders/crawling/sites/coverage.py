@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from caes_spiders.crawling.sites.hints import ending_of
 from caes_spiders.crawling.sites.leads import Role
-from caes_spiders.crawling.sites.ledger import Stage
+from caes_spiders.crawling.sites.schedule import Stage
 from caes_spiders.crawling.sites.scope import Scope
 from caes_spiders.schema.coverage import Coverage, PassedOver
 
@@ -125,11 +125,6 @@ class SiteCoverage:
         marks = self.db.execute("SELECT mark FROM shown WHERE host = ? AND series = ?", (self.host, series))
         return frozenset(mark for (mark,) in marks)
 
-    @property
-    def has_refusals(self) -> bool:
-        """Pages were refused that only the state of the whole site can tell to be lost or private."""
-        return any(row["state"] == "blocked" and not self.loss(row) for row in self.failed)
-
     def passed_over(self) -> Iterable[PassedOver]:
         waiting = (
             "SELECT doubt, count(*), min(url) FROM leads WHERE host = ? AND state = 'waiting' GROUP BY 1"
@@ -144,6 +139,8 @@ class SiteCoverage:
             reasons = Counter(reason for reason, _ in self.lost)
             counts = ", ".join(f"{reason} {count:,}" for reason, count in reasons.most_common())
             gaps.append(f"Pages of {self.host} were lost ({counts}), such as {self.lost[0][1]['url'][:200]}.")
+        elif self.is_refusing:
+            gaps.append(f"By the end, {self.host} no longer gave its start page.")
         if self.unseen:
             url, claim, shown = self.short[0]
             others = f", and {len(self.short) - 1:,} more lists fall short" * (len(self.short) > 1)

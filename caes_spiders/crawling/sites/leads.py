@@ -40,7 +40,7 @@ class Lead(NamedTuple):
     role: Role
     hint: str = ""
     doubt: str = ""
-    """Why it may not be worth a request: a key of `ledger.SAMPLES`."""
+    """Why it may not be worth a request: a key of `schedule.SAMPLES`."""
     card: str | None = None
     """The title and the price that its card shows."""
     series: str | None = None

@@ -1,13 +1,7 @@
-"""Every URL that a crawl has met on a site, and what became of it. It decides what is fetched next.
-
-A site is fetched in stages, each begun when the one before it has ended. So the outcome does not depend on
-the order of the replies, and a doubtful URL is judged against all that the sure ones gave. In the later
-stages a group of like URLs is sampled, and fetched whole as soon as one of them gives something new.
-"""
+"""Every URL that a crawl has met on a site, and what became of it."""
 
 import json
 from collections.abc import Iterable, Mapping, Sequence
-from enum import IntEnum
 from importlib.resources import files
 from pathlib import Path
 from sqlite3 import Connection, Row
@@ -17,37 +11,9 @@ from caes_spiders.crawling.frontier.sqlite_file import SqliteFile
 from caes_spiders.crawling.frontier.target import Target
 from caes_spiders.crawling.sites.hints import group_of
 from caes_spiders.crawling.sites.leads import Lead, Role, words_of
+from caes_spiders.crawling.sites.schedule import MAX_STAGED, SAMPLES, Stage, due_leads
 from caes_spiders.crawling.sites.scope import Prospect, Scope
-from caes_spiders.crawling.sites.variant_pages import name_words, path_words
 from caes_spiders.offers.addresses import address_key, stem_of
-
-# By the doubt on a group, how many of its URLs are tried before the rest is passed over.
-SAMPLES = {
-    "": 30,
-    "sublist": 100,  # under a list: a subcategory, or a filter in the path
-    "view": 3,  # a list with more parameters
-    "facet": 3,  # its parameters' names are those of filters
-    "subpage": 3,  # under a product, or another page with more parameters
-    "duplicate": 2,  # it ends like the URL of a product that the crawl has
-    "account": 2,  # its path begins like a cart's or a login's
-    "unlikely": 2,  # its words hint at another type of page than the one wanted
-    "action": 0,
-    "endless": 0,
-    "excluded": 0,
-}
-# With more URLs than this, or than the crawl may fetch, products do not wait for the lists.
-MAX_STAGED = 20_000
-# The frontier is fed this many of a group at a time, which bounds memory.
-MAX_RELEASE = 1000
-
-
-class Stage(IntEnum):
-    LISTS = 0
-    CARDS = 1
-    SITEMAP = 2
-    LINKS = 3
-    DOUBTS = 4
-    NONE = 5
 
 
 class Novelty(NamedTuple):
@@ -140,6 +106,11 @@ class Ledger:
             row = db.execute(f"SELECT {', '.join(Lead._fields)} FROM leads WHERE key = ?", (key,)).fetchone()
         return row and Lead(*row)
 
+    def state_of(self, key: str) -> str | None:
+        with self.file.transaction() as db:
+            row = db.execute("SELECT state FROM leads WHERE key = ?", (key,)).fetchone()
+        return row and str(row[0])
+
     def show(self, page: Target, series: str, marks: Iterable[str]) -> Novelty:
         """Note the records that a page of a list shows."""
         first = "INSERT INTO shown VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE SET page = page RETURNING page"
@@ -214,36 +185,8 @@ class Ledger:
         """Return the leads that may be fetched now. They stay due until they are released."""
         with self.file.transaction() as db:
             site = db.execute("SELECT * FROM hosts WHERE host = ?", (host,)).fetchone()
-            if not site:
-                return []
-            rows = waiting(db, host, Stage.LISTS)
-            if site["size"] > self.most_staged:
-                rows += [row for stage in list(Stage)[1:4] for row in unseen(db, waiting(db, host, stage))]
-            under_way = "SELECT 1 FROM leads WHERE host = ? AND state = 'released'"
-            if not rows and (
-                is_idle or (site["is_seeded"] and not db.execute(under_way, (host,)).fetchone())
-            ):
-                rows = next_stage(db, host)
-        return [self.target(row, site["trusted"]) for row in rows]
-
-    def target(self, row: Row, trusted: str | None) -> Target:
-        # Where the stages overlap, a cap should leave out lists before it does products.
-        priority = (
-            2
-            if row["stage"] == Stage.CARDS or row["hint"] == "product"
-            else int(row["stage"] <= Stage.SITEMAP)
-        )
-        may_be_list = row["stage"] not in (Stage.CARDS, Stage.SITEMAP) and row["hint"] != "product"
-        return Target(
-            row["url"],
-            None,
-            may_be_list,
-            trusted,
-            f"priority {priority}",
-            priority,
-            within=row["host"],
-            key=row["key"],
-        )
+            rows = due_leads(db, site, self.most_staged, is_idle=is_idle) if site else []
+        return [target_of(row, site["trusted"]) for row in rows]
 
     def release(self, targets: Sequence[Target]) -> None:
         with self.file.transaction() as db:
@@ -256,86 +199,16 @@ class Ledger:
                     db.execute(tried, (target.within, group))
 
 
+def target_of(lead: Row, trusted: str | None) -> Target:
+    is_product = lead["stage"] == Stage.CARDS or lead["hint"] == "product"
+    # Where the stages overlap, a cap should leave out other links first, then lists, and products last.
+    priority = 2 if is_product else int(lead["stage"] <= Stage.SITEMAP)
+    may_be_list = not is_product and lead["stage"] != Stage.SITEMAP
+    place = {"within": lead["host"], "key": lead["key"]}
+    return Target(lead["url"], None, may_be_list, trusted, f"priority {priority}", priority, **place)
+
+
 def are_offered_apart(lead: Row, other: Row) -> bool:
     """Tell whether the site offers two pages each in its own right, under unrelated URLs."""
     is_related = lead["stem"] == other["stem"] or words_of(lead["url"]) > words_of(other["url"])
     return not is_related and all(one["card"] or one["is_listed"] for one in (lead, other))
-
-
-def next_stage(db: Connection, host: str) -> list[Row]:
-    prefer_listed_urls(db, host)
-    for stage in list(Stage)[1:5]:
-        while rows := waiting(db, host, stage):
-            if rows := unseen(db, rows):
-                return without_dependants(rows) if stage <= Stage.SITEMAP else rows
-    # What the last run kept and no link has led to is asked for directly, if the site is in working order.
-    lacking = """
-        SELECT * FROM leads WHERE host = :host AND state = 'waiting' AND was_kept AND doubt != 'excluded'
-        AND EXISTS (SELECT 1 FROM leads WHERE host = :host AND state = 'product') LIMIT :most
-    """
-    return db.execute(lacking, {"host": host, "most": MAX_RELEASE}).fetchall()
-
-
-def waiting(db: Connection, host: str, stage: Stage) -> list[Row]:
-    """Return the leads of a stage, or as many of them as their groups have earned."""
-    leads = "FROM leads WHERE host = :host AND state = 'waiting' AND stage = :stage"
-    values = {"host": host, "stage": stage, "most": MAX_STAGED}
-    if stage <= Stage.CARDS:
-        return db.execute(f"SELECT * {leads} LIMIT :most", values).fetchall()
-    earned = f"""
-        SELECT name AS grp, iif(hits, :most, sample - tried) AS most FROM groups
-        WHERE host = :host AND sample AND (hits OR tried < sample)
-        AND EXISTS (SELECT 1 {leads} AND grp = name)
-    """
-    chosen = f"SELECT * {leads} AND grp = :grp ORDER BY key LIMIT :most"
-    groups = db.execute(earned, values).fetchall()
-    return [row for group in groups for row in db.execute(chosen, values | dict(group)).fetchall()]
-
-
-def prefer_listed_urls(db: Connection, host: str) -> None:
-    """Give a card to the sitemap's URL of its product, where the two differ and only one can be meant."""
-    moved = """
-        UPDATE leads AS listed SET stage = :cards, card = (
-            SELECT min(card) FROM leads WHERE stem = listed.stem AND state = 'waiting' AND host = :host
-        )
-        WHERE host = :host AND state = 'waiting' AND stage = :sitemap AND stem IN (
-            SELECT stem FROM leads WHERE host = :host AND state = 'waiting' AND stage = :cards
-        ) AND (SELECT total(is_listed) FROM leads WHERE stem = listed.stem AND host = :host) = 1
-    """
-    db.execute(moved, {"host": host, "cards": Stage.CARDS, "sitemap": Stage.SITEMAP})
-
-
-def unseen(db: Connection, rows: list[Row]) -> list[Row]:
-    """Put doubt on the leads that seem to be a known product under another URL. Return the others."""
-    same = """
-        SELECT 1 FROM leads WHERE stem = :stem AND state IN ('product', 'released') AND host = :host
-        AND NOT (is_listed AND :is_listed)
-        AND (:card IS NULL OR :card IN (card, product) OR coalesce(card, product) IS NULL)
-    """
-    kept = []
-    for row in rows:
-        # Where the query chooses the page and no known name in it says so, the stem is only a script's name.
-        is_named = row["stem"] and (row["card"] or "?" not in row["url"] or " " in row["stem"])
-        if row["doubt"] or not is_named or not db.execute(same, dict(row)).fetchone():
-            kept.append(row)
-            continue
-        group = row["host"], group_of(row["url"], "duplicate"), SAMPLES["duplicate"]
-        db.execute("INSERT OR IGNORE INTO groups (host, name, sample) VALUES (?, ?, ?)", group)
-        doubted = "UPDATE leads SET stage = ?, grp = ?, doubt = 'duplicate' WHERE key = ?"
-        db.execute(doubted, (Stage.DOUBTS, group[1], row["key"]))
-    return kept
-
-
-def without_dependants(rows: list[Row]) -> list[Row]:
-    """Hold back each lead that may be the same as another of them, or a variant or a part of it."""
-    rows = sorted(rows, key=lambda row: (not row["is_listed"], len(row["url"]), row["url"]))
-    names = [
-        (tuple(path_words(row["url"])), ("", *name_words((row["card"] or "").partition("\t")[0])))
-        for row in rows
-    ]
-    known = {name for pair in names for name in pair} - {("",)}
-    firsts: dict[str, Row] = {}
-    for row, pair in zip(rows, names, strict=True):
-        if not any(name[:end] in known for name in pair for end in range(1, len(name))):
-            firsts.setdefault(row["card"] or row["key"], row)
-    return list(firsts.values()) or rows
