@@ -26,7 +26,13 @@ ALWAYS_VARYING = ("accept-language", "user-agent")
 
 def is_conditional(plan: Plan) -> bool:
     """A page that scripts draw, or that an account chooses, can change while its validators do not."""
-    return plan.render != "always" and not (plan.options.cookies or plan.uploaded_cookies or plan.logins)
+    return plan.render != "always" and not (
+        plan.options.actions
+        or plan.options.proxy
+        or plan.options.cookies
+        or plan.uploaded_cookies
+        or plan.logins
+    )
 
 
 class ConditionalMiddleware(FrontierComponent):

@@ -4,9 +4,12 @@ Each option is declared here, once. The spider's arguments, the commands' flags,
 OpenAPI schema all derive from these classes.
 """
 
+import json
+from contextlib import suppress
 from typing import Annotated, Any, Literal
+from urllib.parse import urlsplit
 
-from pydantic import AfterValidator, AliasChoices, Field
+from pydantic import AfterValidator, AliasChoices, BeforeValidator, Field
 
 from caes_spiders.schema.errors import CaesError, hide_logins
 from caes_spiders.schema.inputs import Count, Options, Text, Word, lowered, option, separated_by
@@ -28,6 +31,27 @@ def widest(chosen: list[str]) -> list[str]:
     return ["site"] if "site" in chosen else lists
 
 
+def checked_proxy(text: str) -> str:
+    url = text if "://" in text else f"http://{text}"
+    with suppress(ValueError):
+        parts = urlsplit(url)
+        if (
+            parts.scheme in ("http", "https")
+            and parts.hostname
+            and parts.port != 0
+            and parts.path in ("", "/")
+            and not (parts.query or parts.fragment)
+        ):
+            return url
+    raise CaesError(
+        "`proxy` is a URL such as http://HOST:PORT, with any @, / or # in its login percent-encoded."
+    )
+
+
+def as_json(value: Any) -> Any:
+    return json.dumps(value, default=str) if isinstance(value, list | dict) else value
+
+
 def checked_setting(entry: str) -> str:
     if "=" not in entry:
         raise CaesError("A setting is given as NAME=VALUE.")
@@ -46,6 +70,8 @@ FieldNames = Annotated[list[Annotated[Text, AfterValidator(checked_name)]], sepa
 Language = Annotated[Word, Field(pattern="^[a-z]{2,3}(-[a-z]{2,4})?$")]
 Country = Annotated[Word, Field(pattern="^[a-z]{2}$")]
 Rows = Literal["pages", "offers"]
+Proxy = Annotated[Text, AfterValidator(checked_proxy)]
+Structure = Annotated[str, BeforeValidator(as_json, json_schema_input_type=str | list[Any] | dict[str, Any])]
 Settings = list[Annotated[str, AfterValidator(checked_setting)]]
 
 
@@ -53,7 +79,10 @@ class Fetching(Options):
     """How a page is downloaded."""
 
     render: Annotated[Literal["auto", "always", "never"], lowered] = option(
-        "auto", "Use a browser", "With auto, only for pages that are blank without scripts."
+        "auto", "Use a browser", "With auto, only for pages that scripts have to fill in."
+    )
+    proxy: Proxy | None = option(
+        None, "Proxy", "Fetch pages through this HTTP proxy.", "http://proxy.example:3128"
     )
 
 
@@ -102,6 +131,11 @@ class CrawlOptions(Fetching, Analysing, Narrowing):
     rows: Annotated[Rows, lowered] | None = option(None, "A row for each of", "What a table has a row for.")
     cookies: str | None = option(
         None, "Your cookies", "Your own cookies.txt: its path or, over HTTP, its text. It is never stored."
+    )
+    actions: Structure | None = option(
+        None,
+        "Steps in the browser",
+        "Steps to do once for a site, such as signing in: a file, or the steps in JSON.",
     )
     run: Text | None = option(
         None, "Shared run", "Join the run of this name, through CAES_REDIS_URL.", local=True

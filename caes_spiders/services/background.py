@@ -34,6 +34,9 @@ class Crawls:
         given = options.given(CrawlOptions)
         if cookies := given.pop("cookies", None):
             given["_cookies"] = self.checked_cookies(cookies)
+        with about("actions"):
+            if options.actions and self.scrapyd:
+                raise CaesError("scrapyd would store what the steps type, so this server takes none.")
         arguments = read_arguments(given, self.caes.settings.services, self.caes.base, allow_files=False)
         name, described = (
             uuid.uuid4().hex,

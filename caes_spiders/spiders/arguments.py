@@ -6,6 +6,7 @@ from typing import Any
 
 from pydantic import Field
 
+from caes_spiders.crawling.downloads.browser.steps import is_inline, steps_of
 from caes_spiders.crawling.downloads.cookies import read_cookies
 from caes_spiders.crawling.downloads.logins import logins_in, split_login
 from caes_spiders.crawling.engines import choose_engine
@@ -52,6 +53,9 @@ class Arguments(CrawlOptions):
     def described(self) -> dict[str, Any]:
         """Return the arguments that are set, with a long list of URLs cut short."""
         values = self.model_dump(by_alias=True) | {"urls": self.urls[:DESCRIBED_URLS]}
+        # Neither a proxy's login nor what steps type is stored.
+        values["proxy"] = self.proxy and split_login(self.proxy)[0]
+        values["actions"] = "…" if is_inline(self.actions or "") else self.actions
         if self.urls[DESCRIBED_URLS:]:
             values["checksum"] = zlib.crc32(ascii(self.urls).encode())
         return {name: plain_value(value) for name, value in values.items() if value}
@@ -91,7 +95,10 @@ def read_arguments(
         "max_pages": options.max_pages or usual_max_pages(options.follow, urls, options.max_results),
         "extractors": extractors,
     }
-    return Arguments.model_construct(**dict(options) | completed)
+    arguments = Arguments.model_construct(**dict(options) | completed)
+    with about("actions"):
+        steps_of(arguments, is_trusted=allow_files)
+    return arguments
 
 
 def usual_max_pages(follow: Sequence[str], urls: list[str], max_results: int) -> int | None:

@@ -100,7 +100,7 @@ def described(connection: Connection, row: Row[Any]) -> Watch:
     )
     urls: StoredOptions = {
         name: list(map(hide_logins, value)) if isinstance(value, list) else hide_logins(value)
-        for name in ("urls", "site")
+        for name in ("urls", "site", "proxy")
         if (value := row.crawl.get(name))
     }
     return Watch(

@@ -28,6 +28,9 @@ class Gate:
     domain_proxies: Mapping[str, str] = field(default_factory=dict)
     scheme_proxies: Mapping[str, str] = field(default_factory=dict, repr=False)
     """Those of `http_proxy` and `https_proxy`."""
+    own_proxy: str | None = field(default=None, repr=False)
+    """The crawl's `proxy`, which takes their place."""
+    trusts_proxy: bool = True
 
     async def route_to(self, scheme: str, host: str, port: int | None, trusted: str | None) -> Route:
         """Return the way to a host, or raise `Drop`. `trusted` is the origin that the operator gave."""
@@ -39,6 +42,8 @@ class Gate:
         proxy = self.scheme_proxies.get(scheme)
         if proxy and proxy_bypass(host):
             proxy = None
+        if self.own_proxy:
+            proxy = await self.checked_proxy(self.own_proxy)
         try:
             addresses = await look_up(host)
         except Drop:
@@ -49,11 +54,19 @@ class Gate:
             raise Drop("private_address", f"{host} is not public; see CAES_ALLOW_PRIVATE_HOSTS")
         return Route(addresses, proxy)
 
+    async def checked_proxy(self, proxy: str) -> str:
+        host = urlsplit(proxy).hostname or ""
+        if not (self.allow_private or self.trusts_proxy or all(map(is_public, await look_up(host)))):
+            raise Drop("private_address", f"the proxy {host} is not public", is_site_wide=True)
+        return proxy
+
 
 def gate_of(crawl: Crawl) -> Gate:
     proxies = getproxies() if crawl.crawler.settings.getbool("HTTPPROXY_ENABLED") else {}
     black_list = BlackList(crawl.profile.black_list, crawl.database)
-    return Gate(crawl.configuration.allow_private_hosts, black_list, crawl.proxies, proxies)
+    given = crawl.configuration
+    own = crawl.plan.options.proxy
+    return Gate(given.allow_private_hosts, black_list, crawl.proxies, proxies, own, given.trust_arguments)
 
 
 def origin(host: str, port: int | None) -> str:

@@ -9,6 +9,7 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Any, cast
 
+from caes_spiders.crawling.downloads.browser.steps import is_inline, steps_of
 from caes_spiders.schema.errors import CaesError, about
 from caes_spiders.schema.options import (
     CrawlOptions,
@@ -106,7 +107,15 @@ def check_crawl(crawl: Mapping[str, Any], *, is_trusted: bool) -> None:
             f"A watch takes no `{refused[0]}`: each of its runs is a new one in this knowledge base."
         )
     settings, arguments = read_configuration(given), LocalCrawl.of(crawl).given(CrawlOptions)
-    read_arguments(arguments, settings.services, profile_for(settings, None), allow_files=is_trusted)
+    checked = read_arguments(
+        arguments, settings.services, profile_for(settings, None), allow_files=is_trusted
+    )
+    steps = steps_of(checked, is_trusted=is_trusted).values() if is_inline(checked.actions or "") else ()
+    with about("actions"):
+        if any(step.verb == "fill" for some in steps for step in some):
+            raise CaesError(
+                "A watch would store what these steps type. Give it a file, with `caes watch add`."
+            )
 
 
 def number_in(text: str, rule: str) -> Decimal:

@@ -17,10 +17,12 @@ from caes_spiders.crawling.downloads.browser.identity import identity_for
 from caes_spiders.crawling.downloads.browser.tunnel import Tunnel
 from caes_spiders.crawling.downloads.cookies import cookies_of
 from caes_spiders.crawling.downloads.gate import gate_of
+from caes_spiders.crawling.downloads.sessions import Session, sessions_of
 from caes_spiders.crawling.drops import Drop, drop_for_status
 from caes_spiders.crawling.requests import RequestInfo, fetch, info_of
 from caes_spiders.page import Page
 from caes_spiders.schema.errors import CaesError
+from caes_spiders.text.urls import site_of
 
 PROGRAMS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
 MAX_RENDERS, CLOSE_TIMEOUT = 4, 10
@@ -119,12 +121,13 @@ class Browser(Component):
     def instructions(self, request: Request, name: str, tunnel: Tunnel, deadline: Deadline) -> dict[str, Any]:
         from scrapy_playwright.page import PageMethod
 
-        identity = identity_for(request, self.crawl.part(cookies_of)) | {"proxy": {"server": tunnel.address}}
+        session = self.crawl.part(sessions_of).get(site_of(request.url), Session())
+        identity = identity_for(request, self.crawl.part(cookies_of), session)
         return {
             "playwright": True,
             "playwright_include_page": True,
             "playwright_context": name,
-            "playwright_context_kwargs": CONTEXT | identity,
+            "playwright_context_kwargs": CONTEXT | identity | {"proxy": {"server": tunnel.address}},
             "playwright_page_init_callback": add_script,
             "playwright_page_goto_kwargs": {"wait_until": "domcontentloaded", "timeout": 0},
             "playwright_page_methods": [PageMethod(request.meta[TASK_KEY], deadline)],

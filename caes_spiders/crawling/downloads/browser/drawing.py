@@ -25,8 +25,8 @@ class Deadline:
         self.seconds = seconds
         self.renew()
 
-    def renew(self) -> None:
-        self.end = time.monotonic() + self.seconds
+    def renew(self, extra: float = 0) -> None:
+        self.end = time.monotonic() + self.seconds + extra
 
     @property
     def left(self) -> float:

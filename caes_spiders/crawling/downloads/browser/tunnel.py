@@ -3,12 +3,14 @@
 import asyncio
 import re
 from contextlib import suppress
+from functools import partial
 from typing import Self
 from urllib.parse import SplitResult, unquote, urlsplit
 
 from w3lib.http import basic_auth_header
 
 from caes_spiders.crawling.downloads.gate import Gate
+from caes_spiders.crawling.downloads.names import look_up
 from caes_spiders.crawling.drops import Drop
 
 MAX_RENDER_BYTES = 50 * 1024 * 1024
@@ -59,7 +61,9 @@ class Tunnel:
             proxy = urlsplit(route.proxy if "://" in route.proxy else f"http://{route.proxy}")
             is_secure = proxy.scheme == "https"
             port = proxy.port or (443 if is_secure else 80)
-            far = await asyncio.open_connection(proxy.hostname, port, ssl=is_secure or None)
+            far = await connect(
+                await look_up(proxy.hostname or ""), port, proxy.hostname if is_secure else None
+            )
             far[1].write(with_login(head if method == b"CONNECT" else closing(head), proxy))
             return far
         far = await connect(route.addresses, url.port or 80)
@@ -86,11 +90,12 @@ class Tunnel:
             sink.close()
 
 
-async def connect(addresses: list[str], port: int) -> Connection:
+async def connect(addresses: list[str], port: int, tls_name: str | None = None) -> Connection:
+    opened = partial(asyncio.open_connection, port=port, ssl=bool(tls_name), server_hostname=tls_name)
     for address in addresses[:-1]:
         with suppress(OSError):
-            return await asyncio.open_connection(address, port)
-    return await asyncio.open_connection(addresses[-1], port)
+            return await opened(address)
+    return await opened(addresses[-1])
 
 
 def with_header(head: bytes, header: bytes) -> bytes:
