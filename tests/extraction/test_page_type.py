@@ -21,6 +21,12 @@ def test_a_page_with_one_card_does_not_sell_it_under_its_own_name(title):
     assert result.page_type == max(result.page_types, key=result.page_types.get) != "product"
 
 
+def test_a_card_may_be_one_link_with_no_picture():
+    card = '<a href="/iris-teapot"><div></div><div><h6>Iris Teapot</h6><span class="price">$20.50</span></div></a>'
+    result = extract(pages.framed("Teapots", f"<h1>Teapots</h1><div>{card}</div>"), URL)
+    assert [(one["name"], one["listed"]) for one in page_offers(result)] == [("Iris Teapot", True)]
+
+
 def test_a_product_stays_one_beside_a_card_of_the_same_price():
     main = f'<h1>Fern Teapot</h1><p class="price">€20.50</p><button>Add to cart</button><h2>Also</h2><ul>{TEAPOT}</ul>'
     assert extract(pages.framed("Fern Teapot", main), URL).product["name"] == "Fern Teapot"

@@ -67,7 +67,9 @@ def variants_among(parent: Product, pages: Sequence[tuple[Result, bool]]) -> lis
     for (page, product), differing in zip(children, options, strict=True):
         label = rest_of(product["name"] or "", len(name))
         own = {
-            key: value for key, value in differing.items() if not label or lowered(value) in lowered(label)
+            key.lower(): value
+            for key, value in differing.items()
+            if not label or lowered(value) in lowered(label)
         }
         if label or own:
             shared = {key: value for key, value in product.items() if key in Variant.__annotations__}

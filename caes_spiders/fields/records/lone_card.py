@@ -43,10 +43,9 @@ def card_around(page: Page, node: int, headline: int) -> int | None:
             break
         links = page.within("a", ancestor, end)
         urls = {page.absolute(page.attribute(link, "href")) for link in links}
-        is_titled = any(outline.flags[one] & Inside.HEADING for one in range(ancestor, end))
         is_presented = any(
             page.within("img", link, outline.ends[link])
-            or (is_titled and outline.flags[outline.ends[link] - 1] & Inside.HEADING)
+            or any(outline.flags[inner] & Inside.HEADING for inner in range(link, outline.ends[link]))
             or (page.within("img", ancestor, end) and len(links) <= 2 and page.text_of(link))
             for link in links
         )
