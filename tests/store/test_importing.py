@@ -1,11 +1,25 @@
 import json
 
 import pytest
+from fastapi.testclient import TestClient
 
 from caes_spiders.text import user_files
+from caes_spiders.web.app import create_app
 from tests.support.commands import caes, caes_json
 
 PAGES = [{"url": f"https://my.example/p/{number}", "title": "Čaj"} for number in range(6)]
+
+
+def test_pages_with_only_a_url_and_a_title_leave_every_command_and_screen_working(tmp_path):
+    (tmp_path / "a.jsonl").write_text("\n".join(map(json.dumps, PAGES)))
+    caes("import", tmp_path / "a.jsonl")
+    assert [(one["site"], one["pages"]) for one in caes_json("sources")] == [("my.example", 6)]
+    (tmp_path / "a.html").write_text("<h1>Tea</h1>")
+    for command in (["extract", tmp_path / "a.html"], ["find", "čaj"], ["export", tmp_path / "a.ttl"]):
+        assert caes(*command).exit_code == 0
+    with TestClient(create_app(), "http://localhost") as web:
+        for path in ("/", "/sources", "/runs/1", "/pages/1", "/search?q=čaj", "/products"):
+            assert web.get(path).status_code == 200, path
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])

@@ -2,7 +2,7 @@
 
 import csv
 
-from caes_spiders.store.offers import run_offers
+from caes_spiders.store.run_offers import run_offers
 from tests.support.commands import caes, caes_json, crawl
 
 
