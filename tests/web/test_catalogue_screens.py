@@ -7,6 +7,7 @@ import pytest
 from fastapi.testclient import TestClient
 from playwright.sync_api import expect, sync_playwright
 
+from caes_spiders.crawling.downloads.browser.chromium import FLAGS
 from caes_spiders.store.database import Database
 from caes_spiders.web.app import create_app
 from tests.support.loopback import free_port
@@ -37,7 +38,7 @@ def test_a_list_is_loaded_sorted_charted_and_its_doubts_settled_with_keys(chromi
         running([sys.executable, "-m", "caes_spiders", "serve", "--port", str(port)], port),
         sync_playwright() as playwright,
     ):
-        browser = playwright.chromium.launch(executable_path=chromium)
+        browser = playwright.chromium.launch(executable_path=chromium, args=FLAGS)
         tab = browser.new_page(base_url=f"http://127.0.0.1:{port}", viewport={"width": 375, "height": 700})
         tab.goto("/catalogue")
         tab.get_by_label("CSV, XLSX").set_input_files(
