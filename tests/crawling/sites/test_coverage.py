@@ -4,7 +4,7 @@ import json
 import subprocess
 import sys
 
-from tests.support.commands import PROJECT, caes_json, crawl
+from tests.support.commands import PROJECT, caes_json, caes_process, crawl
 from tests.support.random_shop import HABITS, RandomShop
 from tests.support.shop_trials import GOOD
 
@@ -58,3 +58,16 @@ def test_a_crawl_can_skip_the_sitemaps_or_read_only_them(serve):
         )
         == 0
     )
+
+
+def test_two_processes_share_one_account_of_the_shop(serve, tmp_path):
+    site, shop = open_shop(serve, token="sess", sizes=True, reviews=True, sale=True, urls="nested")
+    options = "--follow", "site", "--only", "product", "--jobs", 2, "-s", "DOWNLOAD_DELAY=0.1", "--json"
+    done = caes_process("crawl", "--urls", site.url, *options, cwd=tmp_path)
+    assert sorted(page["title"] for page in json.loads(done.stdout)) == sorted(
+        item.name for item in shop.items
+    )
+    assert (
+        f"{len(shop.items)} of {len(shop.items)} products" in done.stderr,
+        "incomplete" in done.stderr,
+    ) == (True, False)
