@@ -16,6 +16,7 @@ from caes_spiders.cli.stored import caes
 from caes_spiders.schema.errors import CaesError
 from caes_spiders.schema.options import ExtractOptions
 from caes_spiders.schema.result import Result
+from caes_spiders.text.user_files import schema_in
 
 app = typer.Typer()
 
@@ -46,6 +47,7 @@ def extract(
 ) -> None:
     """Analyse saved pages, or fetch and analyse one address. Nothing is stored."""
     options, failures = ExtractOptions.of(given), list[str]()
+    options.schema_ = schema_in(options.schema_, allow_files=True)
     if is_single := source.lower().startswith(("http://", "https://")):
         results: Iterable[Result] = [services.crawler.fetch_page(source, options.for_crawl())]
     else:

@@ -4,7 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from datetime import datetime
+from datetime import date, datetime
 from decimal import Decimal
 from typing import IO, Any
 
@@ -36,7 +36,7 @@ def fitted(text: str) -> str:
 def cell(value: object) -> str:
     """Return a value as text that no spreadsheet runs as a formula."""
     text = fitted(as_text(value))
-    return f"'{text}" if FORMULA.match(text) and not isinstance(value, Decimal | float) else text
+    return f"'{text}" if FORMULA.match(text) and not isinstance(value, Decimal | float | int) else text
 
 
 class CsvSheet:
@@ -107,6 +107,8 @@ class Worksheet:
             written.value, written.number_format = value, "#,##0.00#"
         elif isinstance(value, datetime):
             written.value, written.number_format = value.replace(tzinfo=None), "yyyy-mm-dd hh:mm:ss"
+        elif isinstance(value, date):
+            written.value, written.number_format = value, "yyyy-mm-dd"
         elif isinstance(value, int | float):
             written.value = value
         elif text := as_text(value):

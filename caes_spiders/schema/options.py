@@ -15,6 +15,8 @@ from caes_spiders.schema.errors import CaesError, hide_logins
 from caes_spiders.schema.inputs import Count, Options, Text, Word, lowered, option, separated_by
 from caes_spiders.schema.result import PAGE_TYPES
 from caes_spiders.schema.taught import checked_name
+from caes_spiders.schema.things import kinds
+from caes_spiders.schema.wanted import parse_schema, read_schema
 
 MAX_QUERY_LENGTH, USUAL_RESULTS = 500, 20
 
@@ -52,6 +54,14 @@ def as_json(value: Any) -> Any:
     return json.dumps(value, default=str) if isinstance(value, list | dict) else value
 
 
+def checked_schema(given: Any) -> Any:
+    """Return a schema as a dict. Text that is no JSON names a file, which only a command may read."""
+    if isinstance(given, str):
+        return parse_schema(given) if given.startswith(("{", "[")) else given
+    read_schema(given)
+    return given if isinstance(given, dict) else given.model_json_schema()
+
+
 def checked_setting(entry: str) -> str:
     if "=" not in entry:
         raise CaesError("A setting is given as NAME=VALUE.")
@@ -61,7 +71,7 @@ def checked_setting(entry: str) -> str:
 Query = Annotated[Text, AfterValidator(checked_query)]
 Follow = Annotated[Literal["next", "records", "both", "site"], lowered]
 Follows = Annotated[list[Follow], separated_by(r"[\s,+]"), AfterValidator(widest)]
-PageType = Annotated[Literal[PAGE_TYPES], lowered]  # type: ignore[valid-type]
+PageType = Annotated[Literal[(*PAGE_TYPES, *kinds())], lowered]  # type: ignore[valid-type]
 PageTypes = Annotated[list[PageType], separated_by(r"[\s,+]")]
 # A comma separates patterns, unless it stands in a count such as {1,3}.
 UrlPatterns = Annotated[list[Text], separated_by(r"\s|,(?![^{}]*\})")]
@@ -91,6 +101,13 @@ class Analysing(Options):
 
     field: FieldNames = option(
         [], "More fields", "Fields to find by name. Each gets a column.", "delivery time, warranty"
+    )
+    schema_: Annotated[dict[str, Any] | str, BeforeValidator(checked_schema)] | None = option(
+        None,
+        "Schema",
+        "A JSON Schema of what to read from each page: its text or, in a command, its file.",
+        '{"properties": {"salary": {"type": "number"}}}',
+        alias="schema",
     )
     extractors: Names | None = option(
         None, "Extractors", "Run these, instead of those that suit each page.", "product, records"

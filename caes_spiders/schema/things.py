@@ -14,7 +14,6 @@ class Kind:
     """`things.toml` explains each member."""
 
     name: str
-    label: str
     types: str
     rdf_class: str
     paths: list[str]

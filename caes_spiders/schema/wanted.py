@@ -156,7 +156,7 @@ def type_of(schema: Mapping[str, Any], options: tuple[Scalar, ...], path: tuple[
     if not types:
         is_numeric = options and not any(isinstance(one, str | bool) for one in options)
         implied = "array" if "items" in schema else "number" if is_numeric else "string"
-        types = ["object" if "properties" in schema or not path else implied]
+        types = ["object" if "properties" in schema else implied]
     if unknown := [one for one in types if one not in TYPES]:
         raise refusal(path, f"has the type {unknown[0]!r:.40}. Choose from {', '.join(TYPES)}")
     form = str(schema.get("format"))

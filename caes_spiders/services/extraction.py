@@ -22,6 +22,7 @@ from caes_spiders.services.server import TIMEOUT, Server
 from caes_spiders.services.uploads import uploaded
 from caes_spiders.services.workspace import Workspace
 from caes_spiders.text.urls import absolute_url
+from caes_spiders.text.user_files import schema_in
 
 # At two requests a second, these fit well within the time that a request is given.
 MAPPED_PAGES = 200
@@ -39,7 +40,8 @@ class Extracted(NamedTuple):
 
 async def extract_page(caes: Server, options: ExtractRequest) -> Result:
     """Analyse the given HTML or, with only `url`, fetch that page. Nothing is stored."""
-    profile = (await asyncio.to_thread(caes.learned)).asking_for(options.field)
+    schema = schema_in(options.schema_, allow_files=False)
+    profile = (await asyncio.to_thread(caes.learned)).asking_for(options.field, schema)
     with about("extractors"):
         extractors = check_extractors(options.extractors, profile)
     url = options.url and checked_url(options.url)
@@ -59,6 +61,7 @@ async def extract_files(
     caes: Server, files: Sequence[tuple[str, bytes]], options: ExtractOptions
 ) -> Extracted:
     """Analyse saved pages and WARC archives, given by name and content."""
+    schema_in(options.schema_, allow_files=False)
     if options.url:
         checked_url(options.url)
     # A browser may save a page with no ending, which would be passed over in a folder.

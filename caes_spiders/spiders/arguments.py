@@ -20,6 +20,7 @@ from caes_spiders.schema.plain import plain_value
 from caes_spiders.schema.profile import Profile
 from caes_spiders.spiders.url_lists import read_urls
 from caes_spiders.text.urls import absolute_url, site_named
+from caes_spiders.text.user_files import schema_in
 
 # Pages that following may add where `max_pages` is not given.
 FOLLOWED_PAGES, SITE_PAGES = 1000, 100_000
@@ -94,6 +95,7 @@ def read_arguments(
         "logins": logins_in([*urls, options.site or ""]),
         "max_pages": options.max_pages or usual_max_pages(options.follow, urls, options.max_results),
         "extractors": extractors,
+        "schema_": schema_in(options.schema_, allow_files=allow_files),
     }
     arguments = Arguments.model_construct(**dict(options) | completed)
     with about("actions"):

@@ -16,7 +16,7 @@ from caes_spiders.crawling.requests import target_of
 from caes_spiders.crawling.signals import page_analysed
 from caes_spiders.middlewares.conditional import validators_of
 from caes_spiders.middlewares.page_filter import PageResponse
-from caes_spiders.schema.taught import field_names
+from caes_spiders.schema.things import kinds
 from caes_spiders.spiders.arguments import read_arguments
 from caes_spiders.spiders.exploring import Explorer
 from caes_spiders.spiders.following import Follower, check_login
@@ -42,7 +42,7 @@ class SearchSpider(Spider):
         arguments = read_arguments(
             given, configuration.services, crawl.profile, allow_files=configuration.trust_arguments
         )
-        crawl.profile = crawl.profile.asking_for(arguments.field)
+        crawl.profile = crawl.profile.asking_for(arguments.field, arguments.schema_)
         self.crawl, self.arguments, self.scope = crawl, arguments, arguments.scope
         serve_sample_web(crawl, arguments)
         self.frontier = open_frontier(crawl, arguments.described(), arguments.max_pages, arguments.run)
@@ -57,7 +57,10 @@ class SearchSpider(Spider):
             logins=arguments.logins,
             is_shared=bool(arguments.run),
             rows=arguments.rows or "pages",
-            asked=tuple(field_names(crawl.profile.fields)),
+            asked=(
+                *crawl.profile.columns,
+                *(kinds()[name].wanted for name in arguments.only if name in kinds()),
+            ),
         )
         self.follower = self.new_follower()
         if arguments.lang:

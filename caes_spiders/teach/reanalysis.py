@@ -68,7 +68,7 @@ def visit_again(
     page, template, match = parsed_again(connection, item, templates)
     run = last_visit(item.id).with_only_columns(t.visits.c.run_id).scalar_subquery()
     arguments = connection.scalar(select(t.runs.c.arguments).where(t.runs.c.id == run)) or {}
-    profile = profile.asking_for(arguments.get("field", []))
+    profile = profile.asking_for(arguments.get("field", []), arguments.get("schema"))
     result = analyse(page, item.query, arguments.get("extractors"), profile, match)
     if left_out := extractors_to_keep(item, result, profile):
         result = analyse(page, item.query, result.extractors + left_out, profile, match)

@@ -12,7 +12,8 @@ from typing import Any, TextIO
 
 from w3lib.encoding import read_bom
 
-from caes_spiders.schema.errors import CaesError
+from caes_spiders.schema.errors import CaesError, about
+from caes_spiders.schema.wanted import parse_schema
 
 MAX_FILE_BYTES = 50 * 1024 * 1024
 WORKBOOKS, OTHER_SPREADSHEETS = (".xlsx", ".xlsm"), (".xls", ".xlsb", ".ods", ".numbers")
@@ -98,3 +99,13 @@ def with_tabs(rows: Sequence[Sequence[object]]) -> str:
     lines = ([" ".join(str(value).splitlines()) for value in row] for row in rows)
     csv.writer(text, delimiter="\t", lineterminator="\n").writerows(lines)
     return text.getvalue()
+
+
+def schema_in(given: dict[str, Any] | str | None, *, allow_files: bool) -> dict[str, Any] | None:
+    """Return the `schema` option's value, from its file where it names one."""
+    if not isinstance(given, str):
+        return given
+    with about("schema"):
+        if not allow_files:
+            raise CaesError('Give the schema itself, such as {"properties": {"price": {"type": "number"}}}.')
+        return parse_schema(read_text(Path(given).expanduser()))

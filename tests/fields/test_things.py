@@ -211,7 +211,7 @@ def test_a_product_that_the_user_asks_for_or_has_labelled_stays():
 def test_a_further_kind_needs_only_a_section_of_the_data_file(monkeypatch):
     properties = {"name": {}, "director": {}, "minutes": {"type": "integer", "title": "Running time"}}
     film = Kind(
-        name="film", label="films", types="Movie", rdf_class="Movie", paths=[], key_signs=[], signs=[], least_signs=1, required=[],
+        name="film", types="Movie", rdf_class="Movie", paths=[], key_signs=[], signs=[], least_signs=1, required=[],
         schema={"properties": properties},
     )  # fmt: skip
     monkeypatch.setitem(kinds(), "film", film)

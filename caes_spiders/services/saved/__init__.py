@@ -19,7 +19,6 @@ from caes_spiders.schema.pages import FileResult, values_of
 from caes_spiders.schema.plain import plain_value
 from caes_spiders.schema.profile import Profile
 from caes_spiders.schema.result import Result
-from caes_spiders.schema.taught import field_names
 from caes_spiders.services.saved.archives import archived_pages
 from caes_spiders.services.saved.files import UNREADABLE, body_in, is_archive, opened
 from caes_spiders.services.workspace import Workspace
@@ -38,7 +37,7 @@ class SavedPage(NamedTuple):
 
 class SavedPages:
     def __init__(self, caes: Workspace, source: Path, options: ExtractOptions) -> None:
-        profile = caes.learned().asking_for(options.field)
+        profile = caes.learned().asking_for(options.field, options.schema_)
         self.url = options.url and hide_logins(options.url)
         with about("extractors"):
             self.options = options.query, check_extractors(options.extractors, profile), profile
@@ -82,7 +81,7 @@ class SavedPages:
 
 def write_results(caes: Workspace, results: Iterable[Result], file: str, options: ExtractOptions) -> None:
     """Write a feed, with a column for each field that was taught or asked for."""
-    write_feed(results, file, Layout(asked=field_names(caes.learned().asking_for(options.field).fields)))
+    write_feed(results, file, Layout(asked=caes.learned().asking_for(options.field, options.schema_).columns))
 
 
 def extract_saved(
