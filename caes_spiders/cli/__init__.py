@@ -12,13 +12,13 @@ from caes_spiders.cli import (
     changes,
     compare,
     crawl,
+    currencies,
     entities,
     extract,
     fields,
     knowledge,
     lessons,
     patterns,
-    rates,
     search,
     serve,
     sources,
@@ -57,6 +57,6 @@ app = typer.Typer(
 )
 for commands in (crawl, extract, compare, changes, search, knowledge, teach, serve, sources, terms):
     app.add_typer(commands.app)
-for commands in (catalogue, rates, fields, patterns, topics, entities, lessons):
+for commands in (catalogue, currencies, fields, patterns, topics, entities, lessons):
     app.add_typer(commands.app)
 app.add_typer(watch.watch)

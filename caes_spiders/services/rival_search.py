@@ -7,10 +7,12 @@ from typing import Any, NamedTuple
 from caes_spiders.crawling.jobs import Job
 from caes_spiders.demo import is_sample
 from caes_spiders.schema.errors import CaesError
+from caes_spiders.schema.options import MAX_QUERY_LENGTH
 from caes_spiders.services.crawler import fetch
 from caes_spiders.services.workspace import Workspace
 from caes_spiders.store.catalogue import searches
 from caes_spiders.store.catching_up import catch_up
+from caes_spiders.text.urls import site_named
 
 RESULTS = 3
 
@@ -30,25 +32,32 @@ def search(
         yield crawled(f"The {len(urls)} URLs of your file", {"urls": urls}, settings)
         catch_up(caes.database)
     wanted = caes.read(searches.unmatched_items, limit)
-    usable = list(sites or caes.read(searches.rival_sites))
+    usable = list(sites or caes.read(searches.rival_shops))
     if wanted and not usable:
         raise CaesError("No rival is known yet. Name their sites with --site, or crawl them first.")
     for item in wanted:
-        query = (
-            item.name
-            if (item.brand or "").casefold() in item.name.casefold()
-            else f"{item.brand} {item.name}"
-        )
-        for site in list(usable):
-            given = {"q": query, "site": site, "engine": engine or ("demo" if is_sample(site) else "site")}
-            yield (searched := crawled(f"{query} at {site}", given | {"max_results": RESULTS}, settings))
+        has_brand = (item.brand or "").casefold() in item.name.casefold()
+        query = item.name if has_brand else f"{item.brand} {item.name}"
+        for shop in list(usable):
+            yield (
+                searched := crawled(
+                    f"{query} at {site_named(shop)}", search_of(query, shop, engine), settings
+                )
+            )
             # A site with no search, or one that refuses, would fail the same for each product.
             if searched.failure:
-                usable.remove(site)
+                usable.remove(shop)
         if not usable:
             break
         caes.write(searches.note_searched, item.key)
     catch_up(caes.database)
+
+
+def search_of(query: str, shop: str, engine: str | None) -> dict[str, Any]:
+    """Return a crawl's options. A site's own search needs its URL, and other engines its name."""
+    engine = engine or ("demo" if is_sample(site_named(shop)) else "site")
+    site = shop if engine == "site" else site_named(shop)
+    return {"q": query[:MAX_QUERY_LENGTH], "site": site, "engine": engine, "max_results": RESULTS}
 
 
 def crawled(what: str, given: Mapping[str, Any], settings: Mapping[str, Any]) -> Searched:

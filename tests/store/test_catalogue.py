@@ -82,7 +82,7 @@ def test_an_offer_that_could_not_be_confirmed_does_not_count(database, load):
 
 
 def test_packs_shipping_and_currencies_are_compared_like_with_like(database, load):
-    caes("rates", "set", "GBP", "1.25")
+    caes("currencies", "set", "GBP", "1.25")
     store_results(
         database,
         [

@@ -58,7 +58,7 @@ def test_splitting_every_offer_of_a_product_parts_them(database):
 
 def test_prices_are_ordered_with_their_shipping_and_across_currencies(database, tmp_path):
     (tmp_path / "ecb.csv").write_text("Date, USD, GBP, \n02 March 2099, 1.1, 0.8, \n")
-    caes("rates", "load", tmp_path / "ecb.csv")
+    caes("currencies", "load", tmp_path / "ecb.csv")
     store_results(
         database,
         [
@@ -76,7 +76,7 @@ def test_prices_are_ordered_with_their_shipping_and_across_currencies(database, 
         ("486.25", "2099-03-02", False),
     ]
     assert "486.25 EUR" in caes("compare").output
-    caes("rates", "set", "gbp", "1", "eur")
+    caes("currencies", "set", "gbp", "1", "eur")
     assert caes_json("compare")[0]["offers"][0]["currency"] == "GBP"
-    caes("rates", "remove", "GBP")
+    caes("currencies", "remove", "GBP")
     assert caes_json("compare")[0]["offers"][0]["currency"] == "EUR"

@@ -82,4 +82,6 @@ def test_the_routes_do_the_same():
         assert web.delete("/api/catalogue?sku=02").json() == {"removed": 1}
         (today,) = web.get("/api/catalogue/shares").json()["days"]
         assert (today["products"], today["cheapest"], today["doubtful"]) == (1, 0, 1)
-        assert web.post("/api/rates", json={"currency": "KES", "worth": 0.008}).json()["per_euro"] == "125"
+        assert (
+            web.post("/api/currencies", json={"currency": "KES", "worth": 0.008}).json()["per_euro"] == "125"
+        )

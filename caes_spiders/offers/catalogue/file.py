@@ -137,6 +137,10 @@ class Reader:
             for name, places in sorted(self.columns.items(), key=lambda one: one[1])
         }
         notes = [f"{note}: {lines_in_words(lines)}." for note, lines in self.lines_by_note.items()]
+        if not any(item.currency for _, item in items.values()):
+            notes.append(
+                "No currency is named, so the usual one of the stored offers is assumed. See --currency."
+            )
         return PriceList([item for _, item in items.values()], headings, notes)
 
     def cell(self, row: Row, name: str) -> Cell:

@@ -1,11 +1,14 @@
 """What a search of the rivals' sites has yet to look for, and where."""
 
-from sqlalchemy import Connection, exists, select, update
+from urllib.parse import urljoin
+
+from sqlalchemy import Connection, exists, func, select, update
 
 from caes_spiders.offers.identity import link_alias
 from caes_spiders.schema.catalogue import Item
 from caes_spiders.store import tables as t
 from caes_spiders.store.catalogue.items import item_in, own_sites
+from caes_spiders.store.comparison.members import offers_at
 from caes_spiders.store.rows import rows_among
 from caes_spiders.text.urls import site_of
 
@@ -25,14 +28,15 @@ def unread_urls(connection: Connection) -> list[str]:
     return [url for alias, url in urls.items() if alias not in known]
 
 
-def rival_sites(connection: Connection) -> list[str]:
-    """Return the sites that sell one of the items, or that the user's files link to."""
+def rival_shops(connection: Connection) -> list[str]:
+    """Return the home page of each site that sells one of the items, or that the user's files link to."""
     is_matched = t.members.c.key.in_(select(t.matches.c.key).where(t.matches.c.is_sure))
-    sites = {
-        *connection.scalars(select(t.members.c.site).where(is_matched)),
-        *map(site_of, rival_urls(connection)),
-    }
-    return sorted(filter(None, sites - own_sites(connection)))
+    keys = connection.scalars(
+        select(func.min(t.members.c.key)).where(is_matched).group_by(t.members.c.site)
+    ).all()
+    urls = [*rival_urls(connection), *(offer["url"] for offer in offers_at(connection, keys).values())]
+    homes, own = {site_of(url): urljoin(url, "/") for url in urls}, own_sites(connection)
+    return sorted(home for site, home in homes.items() if site not in own)
 
 
 def unmatched_items(connection: Connection, limit: int) -> list[Item]:

@@ -73,10 +73,10 @@ def test_a_merchant_feed_gives_its_items(read):
 
 def test_it_says_what_it_took_and_what_it_skipped(read):
     found = read(
-        "Name,Price,EAN,Picture,Shop A,Competitor price\n"
+        "Name,Price EUR,EAN,Picture,Shop A,Competitor price\n"
         "Pan,12,4.00638E+12,https://my.example/1.jpg,https://a.example/1 www.b.example/1,11\nLid,on request,,,,"
     )
-    assert found.columns == {"gtin": ["EAN"], "price": ["Price"], "name": ["Name"], "rivals": ["Shop A"]}
+    assert found.columns == {"gtin": ["EAN"], "price": ["Price EUR"], "name": ["Name"], "rivals": ["Shop A"]}
     assert found.items[0].rival_urls == ["https://a.example/1", "https://www.b.example/1"]
     assert [note.partition(": ")[2] for note in found.notes] == ["line 2.", "line 3."]
 

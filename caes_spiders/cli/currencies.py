@@ -1,4 +1,4 @@
-"""`caes rates`: the exchange rates at which prices are compared."""
+"""`caes currencies`: the exchange rates at which prices are compared."""
 
 from pathlib import Path
 from typing import Annotated
@@ -10,11 +10,11 @@ from caes_spiders import services
 from caes_spiders.cli.output import AsJson, print_answer, say
 from caes_spiders.cli.stored import caes
 
-app = typer.Typer(name="rates")
+app = typer.Typer(name="currencies")
 
 
 @app.callback(invoke_without_command=True)
-def rates(context: typer.Context, as_json: AsJson = False) -> None:
+def currencies(context: typer.Context, as_json: AsJson = False) -> None:
     """Show and set the exchange rates."""
     if not context.invoked_subcommand:
         found = services.rates.listed(caes())
@@ -29,7 +29,7 @@ def set_(
     worth: Annotated[float, Argument(help="Of one unit.")],
     to: Annotated[str, Argument()] = "EUR",
 ) -> None:
-    """Set your own rate, as in `caes rates set GBP 1.17 EUR`."""
+    """Set your own rate, as in `caes currencies set GBP 1.17 EUR`."""
     services.rates.put(caes(), currency, worth, to)
     say(f"1 {currency.upper()} is {worth:g} {to.upper()}.")
 
