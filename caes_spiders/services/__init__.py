@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from caes_spiders.services import extraction as extraction
     from caes_spiders.services import fields as fields
     from caes_spiders.services import lessons as lessons
+    from caes_spiders.services import overview as overview
     from caes_spiders.services import pages as pages
     from caes_spiders.services import products as products
     from caes_spiders.services import rates as rates

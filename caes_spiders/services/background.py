@@ -25,11 +25,15 @@ class Crawls:
     def __init__(self, caes: Workspace) -> None:
         self.caes, self.database, self.scrapyd = caes, caes.database, caes.settings.scrapyd_url
         self.runners: dict[int, Runner] = {}
+        self.asked: dict[tuple[str, str], int] = {}
         self.cancelled: set[int] = set()
         self.lock = threading.Lock()
 
-    def start(self, options: CrawlOptions, notes: Mapping[str, Any] | None = None) -> int:
-        """Start a crawl, and return its run's id. `notes` are stored among the run's arguments."""
+    def start(self, options: CrawlOptions, notes: Mapping[str, Any] | None = None, once: str = "") -> int:
+        """Start a crawl, and return its run's id. `notes` are stored among the run's arguments.
+
+        While it runs, the same options with the same `once` give it again, as after a double click.
+        """
         check_limits(options)
         given = options.given(CrawlOptions)
         if cookies := given.pop("cookies", None):
@@ -43,6 +47,9 @@ class Crawls:
             {**arguments.described(), **(notes or {}), "scrapyd": bool(self.scrapyd)},
         )
         with self.lock:
+            self.asked = {key: run_id for key, run_id in self.asked.items() if run_id in self.runners}
+            if once and (key := (once, repr(given))) in self.asked:
+                return self.asked[key]
             with self.database.write() as connection:
                 places = [run["arguments"].get("scrapyd") for run in runs.active_runs(connection)]
                 if places.count(bool(self.scrapyd)) >= MAX_CRAWLS:
@@ -56,6 +63,7 @@ class Crawls:
             except (UnavailableError, OSError) as error:
                 self.end(run_id, str(error))
                 raise UnavailableError(str(error)) from error
+            self.asked[once, repr(given)] = run_id
             self.follow(run_id, runner)
         return run_id
 

@@ -1,7 +1,9 @@
 """Fields that are taught by example."""
 
+from collections.abc import Collection
+from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from pydantic import Field
 
@@ -9,14 +11,18 @@ from caes_spiders import services
 from caes_spiders.page import Page
 from caes_spiders.schema.errors import CaesError, NotStoredError, about
 from caes_spiders.schema.inputs import Text
+from caes_spiders.schema.result import Result
 from caes_spiders.schema.taught import TaughtField
 from caes_spiders.services.lessons import AboutPage
 from caes_spiders.services.saved.files import UNREADABLE, body_in, opened
 from caes_spiders.services.workspace import Workspace
 from caes_spiders.store.lessons.field_status import FieldStatus, field_statuses
 from caes_spiders.store.lessons.field_status import loss_notices as loss_notices
+from caes_spiders.store.lessons.fields import read_examples
 from caes_spiders.teach import fields
 from caes_spiders.text.urls import site_named
+
+Analysed = TypeVar("Analysed", bound=Result)
 
 
 class Example(AboutPage):
@@ -53,6 +59,20 @@ def example_page(caes: Workspace, name: int | str, url: str | None) -> Page:
         if isinstance(name, int):
             raise
     return caes.read(fields.stored_page, services.crawler.fetch_page(name, {}, store=True).url)
+
+
+def without_foreign(caes: Workspace, result: Analysed, asked: Collection[str] = ()) -> Analysed:
+    """Return a result without the empty fields that were taught only on other sites."""
+    examples = caes.read(read_examples)
+    foreign = {one.name for one in examples} - {
+        one.name for one in examples if one.site in (None, result.site)
+    }
+    extras = {
+        name: value
+        for name, value in result.extras.items()
+        if value is not None or name not in foreign - {*asked}
+    }
+    return replace(result, extras=extras)
 
 
 def statuses(caes: Workspace) -> list[FieldStatus]:

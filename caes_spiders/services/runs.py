@@ -1,5 +1,6 @@
 """Runs: starting one on a server, and what each has found."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from caes_spiders.export.columns import Layout
@@ -56,6 +57,11 @@ def latest(caes: Workspace, limit: int, offset: int = 0) -> list[Run]:
 
 def read(caes: Workspace, id: Id) -> Run:
     return caes.read(runs.read_run, id)
+
+
+def watches_of(caes: Workspace, changes: Sequence[Change]) -> dict[int, str | None]:
+    """Return the name of the watch, if any, of each run that found one of these changes."""
+    return {id: read(caes, id)["arguments"].get("watch") for id in {one["run"] for one in changes} if id}
 
 
 def items(caes: Workspace, id: Id, limit: int, offset: int = 0) -> list[StoredPage]:

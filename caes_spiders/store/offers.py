@@ -10,6 +10,7 @@ from sqlalchemy import ColumnElement, Connection, Row, Select, func, select
 
 from caes_spiders.offers.identity import Identity
 from caes_spiders.schema.offer import PricePoint, StoredOffer
+from caes_spiders.schema.result import is_doubtful
 from caes_spiders.schema.stored import from_stored
 from caes_spiders.store import tables as t
 from caes_spiders.store.rows import in_batches
@@ -60,6 +61,16 @@ def read_offers(
         for row in connection.execute(current.where(t.offers.c.product.in_(products), ~t.offers.c.listed)):
             insort(by_product[row.product], row, key=lambda one: datetime.max - one.fetched_at)
     return [offer for rows in by_product.values() for offer in latest_offers(rows)]
+
+
+def doubtful_offers(connection: Connection, among: int) -> list[StoredOffer]:
+    """Return the offers that are unconfirmed or unsure, among this many of the latest of each kind."""
+    pages = select(t.pages.c.id).order_by(t.pages.c.fetched_at.desc()).limit(among).correlate(None)
+    lost = (
+        select(t.unconfirmed.c.product).order_by(t.unconfirmed.c.seen_at.desc()).limit(among).correlate(None)
+    )
+    offers = read_offers(connection, [t.offers.c.page_id.in_(pages) | t.offers.c.product.in_(lost)])
+    return [offer for offer in offers if offer["verdict"] == "unknown" or is_doubtful(offer)]
 
 
 def latest_offers(rows: Sequence[Row[Any]]) -> Iterator[StoredOffer]:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any, Literal, NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, Row, Select, case, delete, func, select
+from sqlalchemy import ColumnElement, Connection, Row, Select, and_, case, delete, func, select, true
 
 from caes_spiders.demo import is_sample
 from caes_spiders.offers.identity import Identity
@@ -62,9 +62,13 @@ def ready_run(connection: Connection, run_id: int) -> Row[Any] | None:
 def rows_of(connection: Connection, run_id: int, words: str) -> Select[Any]:
     is_ready = ready_run(connection, run_id)
     rows = select(t.run_rows).filter_by(run_id=run_id) if is_ready else distinct_in_run(connection, run_id)
-    return rows.where(
-        *(rows.selected_columns.words.contains(f" {word}", autoescape=True) for word in index_words(words))
-    )
+    columns = rows.selected_columns
+    for typed in words.split():
+        # A word names the offer, or its shop.
+        in_name = (columns.words.contains(f" {word}", autoescape=True) for word in index_words(typed))
+        in_site = ("." + columns.site).contains(f".{typed.lower().removeprefix('www.')}", autoescape=True)
+        rows = rows.where(and_(true(), *in_name) | in_site)
+    return rows
 
 
 def run_offers(

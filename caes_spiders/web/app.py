@@ -18,8 +18,10 @@ from caes_spiders.settings.configuration import read_configuration
 from caes_spiders.web import api, firecrawl, views
 from caes_spiders.web.guard import Guard, error_body, is_for_programs, is_loopback
 from caes_spiders.web.rendering import render, status_of
+from caes_spiders.web.wording import for_screen
 
 MAX_READERS = 16
+WORDING = {"json_invalid": "This is not JSON."}
 
 
 def create_app(host: str = "127.0.0.1") -> FastAPI:
@@ -58,7 +60,11 @@ def explain(request: Request, error: Exception) -> Response:
     elif isinstance(error, RequestValidationError):
         status, headers = 422, None
         detail = [
-            {"loc": one["loc"], "msg": one["msg"].removeprefix("Value error, "), "type": one["type"]}
+            {
+                "loc": one["loc"],
+                "msg": WORDING.get(one["type"], one["msg"]).removeprefix("Value error, "),
+                "type": one["type"],
+            }
             for one in error.errors()
         ]
     else:
@@ -73,7 +79,9 @@ def explain(request: Request, error: Exception) -> Response:
     if isinstance(error, RequestValidationError):
         detail = " ".join(f"{fault['loc'][-1]}: {fault['msg']}." for fault in detail)
     return render(
-        "error", status, message=plain_value(str(error) if isinstance(error, CaesError) else detail)
+        "error",
+        status,
+        message=for_screen(plain_value(str(error) if isinstance(error, CaesError) else detail)),
     )
 
 

@@ -1,6 +1,7 @@
 """Files on their way to and from a client."""
 
 from collections.abc import Callable
+from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Annotated, Literal
@@ -15,6 +16,10 @@ if TYPE_CHECKING:
     Format = str
 else:
     Format = Literal[tuple(FORMATS)]
+INSTALLED = {
+    ending: feed.label for ending, feed in FORMATS.items() if not feed.needs or find_spec(feed.needs)
+}
+"""The formats that menus offer, with their names."""
 FILE_BODY = {
     "requestBody": {
         "content": {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}

@@ -22,6 +22,10 @@ from caes_spiders.text.urls import site_of
 
 Kind = TypeVar("Kind", bound=Options)
 
+# A site's first page, also in one of its languages.
+HOME_PAGE = re.compile(
+    r"https?://[^/?#]+(?:/[a-z]{2}(?:[-_][a-z]{2})?)?/?(?:index\.\w+)?(?:#.*)?", re.IGNORECASE
+)
 BETWEEN_URLS = re.compile(r"[,;]?\s+")
 
 
@@ -34,6 +38,11 @@ class Form(dict[str, str]):
 
     def __missing__(self, name: str) -> str:
         return ""
+
+    @classmethod
+    def new(cls, given: Mapping[str, Any] | None = None) -> "Form":
+        """Return a crawl's form before anything is chosen."""
+        return cls({"follow": "auto", **(given or {})})
 
     def files(self, name: str) -> list[tuple[str, bytes]]:
         """Return each file's name and content. A browser sends an empty part where none was chosen."""
@@ -88,15 +97,24 @@ def crawl_options(form: Form, kind: type[CrawlKind], **instead: Any) -> CrawlKin
         typed = typed_urls(form["q"])
     with about("file"), uploaded(form.files("file")) as paths:
         urls = typed + [url for path in paths for url in read_urls(str(path))]
+    if form["follow"] == "auto":
+        instead |= suited_to(typed, form)
     if urls:
         instead |= {"urls": urls, "q": "" if typed else form["q"], "engine": "", "site": ""}
         instead |= {"max_results": "", "max_pages": limit}
     elif not form["q"].strip():
         raise CaesError("Type keywords or an address, or choose a file of addresses.")
-    elif limit and form["follow"]:
+    elif limit and instead.get("follow", form["follow"]):
         # The search leaves the rest of the limit to the links that are followed.
         instead |= {"max_results": min(limit, USUAL_RESULTS), "max_pages": limit}
     return form.options(kind, **instead)
+
+
+def suited_to(urls: list[str], form: Form) -> dict[str, str]:
+    """Return what to follow from typed URLs: a home page's whole shop, or the products that a list has."""
+    if urls and all(map(HOME_PAGE.fullmatch, urls)):
+        return {"follow": "site", "only": form["only"] or "product"}
+    return {"follow": "both" if urls else ""}
 
 
 def repeating(arguments: Mapping[str, Any]) -> Form:

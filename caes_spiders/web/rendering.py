@@ -1,17 +1,17 @@
 """Pages from templates. Every value is escaped, and only http(s) addresses become links."""
 
-from importlib.util import find_spec
 from typing import Any
+from uuid import uuid4
 
 from fastapi.responses import HTMLResponse, RedirectResponse
 from jinja2 import Environment, PackageLoader
 
 from caes_spiders.demo import is_sample
-from caes_spiders.export.formats import FORMATS
 from caes_spiders.schema.coverage import REASONS, coverage_in_words
 from caes_spiders.schema.errors import BusyError, CaesError, LimitError, NotStoredError, UnavailableError
 from caes_spiders.schema.inputs import choices_of, kind_of, mark_of
 from caes_spiders.schema.options import CrawlOptions, ExtractOptions, MapOptions, WatchOptions
+from caes_spiders.schema.result import OFFER_FIELDS, SURE, Product
 from caes_spiders.schema.run import Run, outcome
 from caes_spiders.services.watching.messages import in_words
 from caes_spiders.services.watching.rules import is_good_news
@@ -20,7 +20,8 @@ from caes_spiders.store.database import DatabaseError
 from caes_spiders.text.data import load_data
 from caes_spiders.text.urls import absolute_url, site_of
 from caes_spiders.web.charts import price_chart
-from caes_spiders.web.wording import OPTIONS, for_screen
+from caes_spiders.web.files import INSTALLED
+from caes_spiders.web.wording import OPTIONS, for_screen, options_in_words
 
 STATUSES = {NotStoredError: 404, BusyError: 409, LimitError: 429, DatabaseError: 503, UnavailableError: 503}
 
@@ -32,6 +33,10 @@ def status_of(error: CaesError | None) -> int:
 def web_address(url: str | None) -> str | None:
     """Return an address that a browser may be sent to. The sample sites exist only inside a crawl."""
     return None if is_sample(site_of(url)) else absolute_url(None, url)
+
+
+def unsure_fields(product: Product) -> list[str]:
+    return [name for name in OFFER_FIELDS if product["confidence"].get(name, 1) < SURE]
 
 
 def is_sample_run(run: Run) -> bool:
@@ -51,14 +56,13 @@ templates.filters["words"] = lambda name: (name or "").replace("_", " ")
 templates.filters["moment"] = lambda time: f"{time[:10]} {time[11:16]}"
 templates.filters["with_choices"] = lambda known, option: known | {one: one for one in choices_of(option)}
 templates.tests["typed_in"] = lambda name, form: form[name] not in ("", OPTIONS[name].default)
-templates.filters.update(count="{:,}".format, for_screen=for_screen)
+templates.filters.update(count="{:,}".format, for_screen=for_screen, options_in_words=options_in_words)
 templates.globals.update(explain_drop=explain_drop, options=OPTIONS, is_sample_run=is_sample_run)
 templates.globals.update(choices_of=choices_of, kind_of=kind_of, mark_of=mark_of, words=load_data("screens"))
 templates.globals.update(crawl_options=CrawlOptions.declared(), extract_options=ExtractOptions.declared())
 templates.globals.update(map_options=MapOptions.declared(), watch_options=WatchOptions.declared())
-templates.globals["formats"] = {
-    ending: feed.label for ending, feed in FORMATS.items() if not feed.needs or find_spec(feed.needs)
-}
+templates.globals["formats"] = INSTALLED
+templates.globals.update(unsure_fields=unsure_fields, new_form_id=lambda: uuid4().hex)
 templates.globals.update(web_address=web_address, is_sample=is_sample, outcome=outcome)
 templates.globals.update(coverage_in_words=coverage_in_words, passed_over_reasons=REASONS)
 templates.globals.update(price_chart=price_chart, change_in_words=in_words, is_good_news=is_good_news)

@@ -41,6 +41,12 @@ def alert(answer):
             {"urls": ["http://fernhill.sample.test"], "follow": ["site"]},
         ),
         (
+            {"q": "shop.example/de/", "follow": "auto"},
+            {"urls": ["https://shop.example/de/"], "follow": ["site"], "only": ["product"]},
+        ),
+        ({"q": KITCHEN, "follow": "auto"}, {"urls": [KITCHEN], "follow": ["next", "records"]}),
+        ({"q": "kettle", "follow": "auto"}, {"q": "kettle", "engine": "demo"}),
+        (
             {"q": "node.js book", "max_results": 5},
             {"q": "node.js book", "engine": "demo", "max_results": 5},
         ),
@@ -59,6 +65,15 @@ def alert(answer):
 def test_the_form_tells_addresses_from_keywords_and_limits_both(client, runner, typed, arguments):
     assert client.post("/runs", data={"engine": "demo"} | typed).url.path == "/runs/1"
     runner.start.assert_called_once_with(arguments)
+
+
+def test_a_form_that_is_sent_twice_starts_one_crawl(client, runner):
+    form = dict(lxml.html.fromstring(client.get("/crawl?q=kettle").text).forms[0].form_values())
+    assert [client.post("/runs", data=one).url.path for one in (form, form, form | {"q": "pan"})] == [
+        "/runs/1",
+        "/runs/1",
+        "/runs/2",
+    ]
 
 
 def test_an_uploaded_table_of_addresses_is_crawled(client, runner):

@@ -54,6 +54,7 @@ def test_the_demo_runs_with_no_configuration_and_fits_a_phone(tab):
     expect(tab.locator("#console pre")).to_contain_text("Spider closed")
     for path in (
         "/",
+        "/crawl",
         "/runs/1",
         "/pages/1",
         "/changes",
@@ -131,6 +132,12 @@ def test_an_address_is_extracted_and_a_site_mapped_by_keyboard(tab):
         tab_to(tab, tab.get_by_label("URL", exact=True))
         tab.keyboard.type(f"{address}\n")
         expect(tab.locator(".result, #addresses")).to_contain_text(address.partition("/")[0])
+        if screen == "/extract":
+            with tab.expect_download() as saved:
+                tab.get_by_role("button", name="Download").press("Enter")
+            assert (
+                saved.value.path().read_text(encoding="utf-8") == tab.locator(".markdown pre").text_content()
+            )
     tab.get_by_role("link", name="Crawl this site").click()
     expect(tab.get_by_label("Also fetch")).to_have_value("site")
 

@@ -10,7 +10,9 @@ import httpx
 import pytest
 import trustme
 from fastapi.testclient import TestClient
+from playwright.sync_api import expect, sync_playwright
 
+from caes_spiders.crawling.downloads.browser.chromium import FLAGS
 from caes_spiders.web.app import create_app
 from tests.support import pages
 from tests.support.commands import PROJECT
@@ -75,6 +77,22 @@ def test_forms_and_the_token_work_behind_the_manual_s_proxy(proxy):
     assert [answer.status_code for answer in answers] == [303, 303, 403, 403, 403]
     assert answers[0].headers["location"].startswith("/upkeep")
     assert proxy.post("/api/extract", json={"html": " " * (2 << 20)}).status_code == 200
+
+
+def test_a_browser_gives_the_token_and_uses_forms_and_scripts_behind_the_proxy(proxy, chromium):
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=chromium, args=FLAGS)
+        login = {"username": "me", "password": TOKEN}
+        tab = browser.new_page(base_url=str(proxy.base_url), ignore_https_errors=True, http_credentials=login)
+        tab.goto("/sources")
+        tab.get_by_label("Site", exact=True).fill("a.example")
+        tab.get_by_role("button", name="Add to list").click()
+        expect(tab.get_by_role("status")).to_have_text("Saved.", timeout=90_000)
+        tab.goto("/fields")
+        tab.get_by_label("Entity").fill("Orla")
+        tab.get_by_role("button", name="Add entity").click()
+        expect(tab.locator("#entities")).to_contain_text("Orla", timeout=90_000)
+        browser.close()
 
 
 def test_a_browser_s_word_holds_where_a_proxy_hides_the_host(monkeypatch):

@@ -111,8 +111,13 @@ def test_keys_label_one_page_and_training_is_not_repeated_by_a_reload(tab, site)
         tab.keyboard.down("6")
     expect(tab.locator("[data-type=forum]")).to_have_attribute("aria-pressed", "true")
     assert (labels(tab), tab.url.endswith(start)) == ([("forum", None)], True)
+    expect(tab.locator("#labelled")).to_contain_text("Pages labelled: 1.")
+    tab.keyboard.type("tnonsense1\n")
+    expect(tab.locator("#typed")).to_contain_text("No topic begins")
+    tab.keyboard.press("Escape")
+    assert (labels(tab), tab.url.endswith(start)) == ([("forum", None)], True)
     with tab.expect_navigation():
-        tab.keyboard.type("tmobn")
+        tab.keyboard.type("tphones\nn")
     assert labels(tab) == [("forum", "mobile_phones")]
 
     for kind, number in ((None, 1), (None, 1), ("service", 2)):
@@ -156,4 +161,13 @@ def test_a_topic_takes_example_pages_and_a_pattern_is_learned(tab):
     for path in ("/topics", "/fields", "/train", "/test/1"):
         tab.goto(path)
         assert tab.evaluate("document.documentElement.scrollWidth") <= 375, path
+    tab.goto("/topics")
+    with tab.expect_event("dialog") as asked:
+        tab.once("dialog", lambda dialog: dialog.dismiss())
+        tab.get_by_role("button", name="Remove नगर परिषद").click()
+    assert "with its patterns" in asked.value.message
+    tab.locator("[data-import]").set_input_files(
+        {"name": "shops.csv", "mimeType": "text/csv", "buffer": b"a,b"}
+    )
+    expect(tab.locator("#failure")).to_contain_text("shops.csv was not imported")
     assert tab.request.delete("/api/topics?name=नगर_परिषद").json() == {"patterns": 0, "corrections": 0}

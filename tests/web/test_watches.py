@@ -3,6 +3,7 @@
 from unittest.mock import ANY
 
 import lxml.html
+import pytest
 from fastapi.testclient import TestClient
 
 from caes_spiders.store.watches import read_definition
@@ -30,10 +31,11 @@ def test_a_watch_is_added_paused_and_removed_and_a_wrong_one_keeps_the_form():
     web.post("/watches", data=form | name)
     page = lxml.html.fromstring(web.post("/watches/pause", data=name).text)
     assert page.xpath("normalize-space(//*[@id='watches']//h2)") == "Pans & <i> ? paused"
-    assert page.xpath("//dd/text()") == [
-        "--urls https://shop.example/a https://shop.example/b",
+    assert [fact.text_content() for fact in page.xpath("//dd")] == [
+        "https://shop.example/a, https://shop.example/b",
         "6h",
         "a fall of 10%",
+        "nobody Its alerts show only here.",
     ]
     assert "There is no watch yet" in web.post("/watches/remove", data=name).text
 
@@ -130,3 +132,27 @@ def test_changes_are_a_timeline_with_filters_and_the_chart_marks_what_was_sold_o
     assert (
         len(lxml.html.fromstring(web.get("/products?q=kettle").text).xpath("//rect[@class='sold-out']")) == 1
     )
+
+
+@pytest.mark.parametrize(
+    ("typed", "price"),
+    [
+        ("€50", "50"),
+        ("50 EUR", "50"),
+        ("1 299,00 €", "1299.00"),
+        ("US$ 1,299.50", "1299.50"),
+        ("49,- Kč", "49"),
+        ("0.004", "0.004"),
+    ],
+)
+def test_a_target_is_taken_as_people_type_money(client, typed, price):
+    client.app.state.caes.scheduler.close()
+    client.post("/watches", data={"name": "pans", "q": "pan", "engine": "demo", "below": typed})
+    assert client.get("/api/watches/pans").json()["below"] == price
+
+
+@pytest.mark.parametrize("typed", ["1,299", "1.299", "2k", "-5", "10 to 20", "cheap"])
+def test_a_doubtful_target_is_refused_and_the_form_keeps_its_webhook(client, typed):
+    form = {"name": "pans", "q": "pan", "engine": "demo", "below": typed, "notify": "slack://a/b/c"}
+    page = lxml.html.fromstring(client.post("/watches", data=form).text)
+    assert page.xpath("//*[@aria-invalid]/@name | //*[@name='notify']/@value") == [form["notify"], "below"]

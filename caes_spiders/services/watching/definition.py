@@ -29,10 +29,15 @@ from caes_spiders.settings.configuration import read_configuration
 from caes_spiders.spiders.arguments import read_arguments
 from caes_spiders.store.user_profile import profile_for
 from caes_spiders.store.watches import Definition
+from caes_spiders.text.money.amounts import NUMBER, amount_of
 
 NAME = re.compile(r"\w[^/\\]{0,59}")
-# Three digits after a comma might be thousands.
-NUMBER = re.compile(r"\d{1,12}(?:\.\d{1,4}|,\d{1,2})?", re.ASCII)
+# Three digits after a lone comma or point might be thousands, or decimals.
+DOUBTFUL = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
+# A number, with a currency or a percent sign before or after it.
+TYPED_AMOUNT = re.compile(
+    rf"(?:[^\d\s.,-]{{1,4}}\.?\s?)?({NUMBER.pattern})(?:[.,]-)?\s?(?![kKmM]$)(?:[^\d\s]{{1,5}})?"
+)
 # With one of these, the watch's runs would be one run, or would not be where the watch is.
 REFUSED_SETTINGS = ("JOBDIR", "CAES_DATABASE_URL", "CAES_RECORD")
 
@@ -119,7 +124,8 @@ def check_crawl(crawl: Mapping[str, Any], *, is_trusted: bool) -> None:
 
 
 def number_in(text: str, rule: str) -> Decimal:
-    if not NUMBER.fullmatch(text.strip()) or not (number := Decimal(text.replace(",", "."))):
+    typed = TYPED_AMOUNT.fullmatch(text.strip())
+    if not typed or DOUBTFUL.fullmatch(typed[1]) or not (number := amount_of(typed[1])):
         raise CaesError(f"{rule}, not {text[:40]!r}.")
     return number
 

@@ -2,10 +2,11 @@
 //   data-in-place  on a part: its links and filters to the same screen update it, and leave the focus alone
 //   data-live      on that part: it is asked for again and again, for as long as it keeps the attribute
 //   data-confirm   on a form: a question to ask first
+//   data-copy      on a button: it copies the text of the `pre` in its card; with data-save, it saves that as a file
 //   data-waiting   on a form: what to say until the answer comes
 import { patch } from "./patch.js";
 
-const INTERVAL = 1000, TYPING_PAUSE = 250;
+const INTERVAL = 1000, TYPING_PAUSE = 250, DOUBLE_CLICK = 600;
 const one = (selector) => document.querySelector(selector);
 const pause = (time) => new Promise((wake) => setTimeout(wake, time));
 const part = one("[data-in-place]");
@@ -64,7 +65,9 @@ part?.addEventListener("input", ({ target }) => {
 
 document.addEventListener("submit", (event) => {
   const form = event.target, { confirm: question, waiting } = form.dataset;
-  if (question && !confirm(question)) return event.preventDefault();
+  const isRepeated = form.method === "post" && event.timeStamp - form.sentAt < DOUBLE_CLICK;
+  if (isRepeated || (question && !confirm(question))) return event.preventDefault();
+  form.sentAt = event.timeStamp;
   // A download leaves the screen as it is, so nothing would take the message away.
   const isDownload = event.submitter?.name === "download" || form.elements.format?.value;
   if (waiting) form.querySelector("[role=status]").textContent = isDownload ? "The download begins when it is ready." : waiting;
@@ -77,7 +80,17 @@ document.addEventListener("submit", (event) => {
 for (const name of ["pointerdown", "pointerup", "pointercancel", "contextmenu", "blur"]) {
   addEventListener(name, () => (isPressed = name === "pointerdown"));
 }
+async function copy(button) {
+  const text = button.closest(".card").querySelector("pre"), { save } = button.dataset;
+  if (save) return Object.assign(document.createElement("a"), { download: save, href: URL.createObjectURL(new Blob([text.textContent])) }).click();
+  // Without TLS there is no clipboard, and the selection is left to the user.
+  if (!navigator.clipboard) return getSelection().selectAllChildren(text);
+  await navigator.clipboard.writeText(text.textContent);
+  button.textContent = "Copied";
+}
+
 document.addEventListener("click", ({ target }) => {
+  if (target.matches("[data-copy]")) copy(target);
   if (target.closest("[data-back]")) history.back();
   if (!target.closest(".more")) one(".more")?.removeAttribute("open");
 });

@@ -37,6 +37,9 @@ async def extract(form: Posted, caes: Caes) -> Response:
     except CaesError as error:
         return render("extract", 422, form=form, error=error)
     if form["format"] not in get_args(Format):
+        results = await asyncio.to_thread(
+            lambda: [services.fields.without_foreign(caes, one, options.field) for one in results]
+        )
         return render("extract", form=form, results=results, skipped=skipped)
     name = f"caes-extract.{form['format']}"
     return await asyncio.to_thread(

@@ -1,14 +1,14 @@
 """A stored page as CaES read it, and the pictures of its offers."""
 
 import asyncio
-from typing import Annotated
 
-from fastapi import APIRouter, Query, Response
+from fastapi import APIRouter, Response
 
+from caes_spiders import services
 from caes_spiders.crawling.downloads.gate import origin_of
 from caes_spiders.demo import is_sample
 from caes_spiders.demo.pictures import draw
-from caes_spiders.schema.inputs import MAX_ID, Id, Text
+from caes_spiders.schema.inputs import Id, Text
 from caes_spiders.store.history import read_history
 from caes_spiders.store.offers import Pictured, pictured_offer, price_history, read_offers
 from caes_spiders.store.pages import page_in_run, read_page, runs_of_page
@@ -25,14 +25,12 @@ KEPT_FOR_A_DAY = {"Cache-Control": "private, max-age=86400"}
 
 
 @router.get("/pages/{id}")
-def show_page(
-    id: Id, connection: Reader, run: Annotated[int | None, Query(ge=1, le=MAX_ID)] = None
-) -> Response:
+def show_page(id: Id, caes: Caes, connection: Reader, run: Id | None = None) -> Response:
     page = page_in_run(connection, id, run) if run else read_page(connection, id)
     own = read_offers(connection, [offers.c.page_id == id, ~offers.c.listed], CHARTED_OFFERS)
     return render(
         "page",
-        page=page,
+        page=services.fields.without_foreign(caes, page),
         run_id=run,
         offers=[{**offer, "history": price_history(connection, offer)} for offer in own],
         history=read_history(connection, id),

@@ -104,6 +104,7 @@ def download_run(id: Id, ending: Format, caes: Caes, rows: Rows | None = None) -
 
 @router.get("/changes")
 def show_changes(
+    caes: Caes,
     connection: Reader,
     q: Text = "",
     kind: Text = "",
@@ -119,4 +120,11 @@ def show_changes(
     except CaesError as error:
         return render("all_changes", 422, asked=asked, kinds=KINDS, error=error)
     changes = find_changes(connection, filters, page.size, page.offset)
-    return render("all_changes", asked=asked, kinds=KINDS, changes=changes, page=page)
+    return render(
+        "all_changes",
+        asked=asked,
+        kinds=KINDS,
+        changes=changes,
+        page=page,
+        watches=services.runs.watches_of(caes, changes),
+    )

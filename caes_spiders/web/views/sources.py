@@ -6,6 +6,7 @@ from urllib.parse import urlencode
 from fastapi import APIRouter, Form, Response, UploadFile
 
 from caes_spiders import services
+from caes_spiders.export.formats import FORMATS
 from caes_spiders.schema.errors import CaesError
 from caes_spiders.schema.inputs import Text
 from caes_spiders.services.uploads import uploaded
@@ -15,6 +16,7 @@ from caes_spiders.store.lessons import all_topics
 from caes_spiders.store.ontology.exchange import SOURCES_IMPORTED
 from caes_spiders.store.sources import LISTS
 from caes_spiders.web.api import ExportFormat, RdfFormat
+from caes_spiders.web.files import INSTALLED
 from caes_spiders.web.paging import Offset, PageOf
 from caes_spiders.web.rendering import render, see
 from caes_spiders.web.state import Caes, Reader
@@ -39,7 +41,11 @@ def sources_screen(
 ) -> Response:
     ranked, topics = services.sources.ranked(caes, topic), caes.read(all_topics)
     page = PageOf.at(offset, len(ranked), SHOWN_SOURCES)
-    shown |= {"lists": LISTS, "rdf_formats": get_args(RdfFormat), "export_formats": get_args(ExportFormat)}
+    shown |= {
+        "lists": LISTS,
+        "rdf_formats": get_args(RdfFormat),
+        "export_formats": [one for one in get_args(ExportFormat) if one in INSTALLED or one not in FORMATS],
+    }
     listed = ranked[page.offset : page.offset + page.size]
     return render(
         "sources", status, sources=listed, page=page, topics=topics, asked={"topic": topic}, **shown

@@ -1,5 +1,7 @@
 """Test mode: every extractor's output on one page, to rate, and a preview, to teach a field by a click."""
 
+from dataclasses import replace
+
 from fastapi import APIRouter, Response
 from fastapi.responses import HTMLResponse
 
@@ -9,6 +11,7 @@ from caes_spiders.extraction.extractors import EXTRACTORS
 from caes_spiders.extraction.library import analyse
 from caes_spiders.extraction.stages import locate
 from caes_spiders.schema.inputs import Id
+from caes_spiders.services.fields import without_foreign
 from caes_spiders.store.lessons.ratings import page_ratings, success_rates
 from caes_spiders.store.pages import latest_pages, read_page
 from caes_spiders.teach.reanalysis import parsed_again
@@ -37,7 +40,9 @@ def test_page(id: Id, connection: Reader, caes: Caes) -> Response:
     ratings, rates = page_ratings(connection, item.url), success_rates(connection)
     fields = {
         name: value
-        for name, value in (item.extras | result.extras).items()
+        for name, value in without_foreign(
+            caes, replace(result, extras=item.extras | result.extras)
+        ).extras.items()
         if name not in (*item.extractors, *result.extractors)
     }
     return render("test", item=item, result=result, fields=fields, ratings=ratings, rates=rates, **CHOICE)

@@ -9,7 +9,7 @@ from caes_spiders.schema.result import PAGE_TYPES
 from caes_spiders.store.lessons.labels import labels_at, least_certain_pages, list_corrections
 from caes_spiders.store.lessons.topics import all_topics
 from caes_spiders.store.lessons.trainings import training_in_use
-from caes_spiders.store.pages import read_page
+from caes_spiders.store.pages import read_html, read_page
 from caes_spiders.web.rendering import render
 from caes_spiders.web.state import Caes, Reader
 
@@ -35,6 +35,7 @@ def show(page_id: int | None, connection: Reader, base: Profile) -> Response:
     return render(
         "train",
         item=item,
+        has_html=bool(item and read_html(connection, item.id)),
         following=next((other for other in later if other != page_id), None),
         labels=labels_at(connection, item.url) if item else {},
         labelled=len(corrections),

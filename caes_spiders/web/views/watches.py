@@ -43,7 +43,7 @@ def show_watches(caes: Caes, like: Id | None = None, edit: Text = "") -> Respons
     if edit:
         watch = watches.read(caes, edit)
         return screen(caes, form_of(watch), edited=watch)
-    form = repeating(services.runs.read(caes, like)["arguments"]) if like else Form()
+    form = repeating(services.runs.read(caes, like)["arguments"]) if like else Form.new()
     form |= USUAL_TICKS | {"every": "1d"}
     return screen(caes, form)
 
@@ -108,7 +108,7 @@ def save(form: Posted, caes: Caes) -> Response:
 @router.post("/watches/test")
 def send_test(form: Posted, caes: Caes) -> Response:
     return screen(
-        caes, Form(USUAL_TICKS | {"every": "1d"}), tested=watches.test(caes, plain_value(form["name"]))
+        caes, Form.new(USUAL_TICKS | {"every": "1d"}), tested=watches.test(caes, plain_value(form["name"]))
     )
 
 

@@ -29,7 +29,7 @@ export async function call(method, path, body) {
   }
   show("#outcome", "");
   const fault = answer?.detail?.[0], place = fault?.loc?.length > 2 ? `${fault.loc.slice(1).join(".")}: ` : "";
-  show("#failure", (fault?.msg && place + fault.msg) ?? answer?.detail ?? "The server does not answer. Is `caes serve` still running?");
+  show("#failure", (fault?.msg && place + fault.msg) ?? answer?.detail ?? "The server does not answer. Is it still running?");
   return null;
 }
 
@@ -56,6 +56,7 @@ export function tableRow(...texts) {
   return row;
 }
 
+export const STORED_STAY = "Stored pages stay as they are until you press “Apply to stored pages”.";
 export const pagesLeft = ({ pages_left }) => (pages_left ? ` “Apply to stored pages” reaches the ${pages_left} older pages too.` : "");
 
 on(one("#apply"), async () => {
@@ -66,6 +67,7 @@ on(one("#apply"), async () => {
 
 for (const button of all("[data-remove]")) {
   on(button, async () => {
+    if (button.dataset.confirm && !confirm(button.dataset.confirm)) return;
     const answer = await call("DELETE", button.dataset.remove);
     const others = answer?.patterns || answer?.corrections ? ` Its patterns (${answer.patterns}) and corrections (${answer.corrections}) went with it.` : "";
     if (answer) redraw(`Removed.${others}${pagesLeft(answer)}`);
@@ -73,7 +75,8 @@ for (const button of all("[data-remove]")) {
 }
 
 one("[data-import]")?.addEventListener("change", async ({ target }) => {
-  const counts = await call("POST", "/api/lessons", await target.files[0].text());
+  const [file] = target.files, counts = await call("POST", "/api/lessons", await file.text());
+  if (!counts) show("#failure", `${file.name} was not imported. It should be a file that an Export button here has saved. ${one("#failure").textContent}`);
   target.value = "";
   const parts = Object.entries(counts ?? {}).filter(([, count]) => count);
   if (counts) redraw(`Imported: ${parts.map((part) => part.join(" ")).join(", ") || "nothing"}.`);

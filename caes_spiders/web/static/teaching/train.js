@@ -1,5 +1,6 @@
 // Train mode: correct a page's type and topic by keyboard or pointer, and train on the corrections.
-import { all, call, on, one, redraw, say } from "./actions.js";
+import { patch } from "../patch.js";
+import { STORED_STAY, all, call, on, one, redraw, say } from "./actions.js";
 import { whenShown } from "./preview.js";
 
 const page = one("[data-page-id]");
@@ -18,9 +19,17 @@ function correct(labels) {
       savedTopic = answer.labels.topic ?? "";
       types.forEach((button) => (button.ariaPressed = button.dataset.type === answer.labels.page_type));
       say(`Saved: ${Object.values(answer.labels).join(", ").replaceAll("_", " ") || "no correction"}.`);
+      refreshCounts();
     } else topic.value = savedTopic;
     return Boolean(answer);
   });
+}
+
+async function refreshCounts() {
+  const response = await fetch(location.origin + location.pathname).catch(() => null);
+  if (!response?.ok) return;
+  const fresh = new DOMParser().parseFromString(await response.text(), "text/html");
+  for (const id of ["labelled", "corrected"]) patch(one(`#${id}`), fresh.getElementById(id));
 }
 
 function saveTopic() {
@@ -34,15 +43,29 @@ async function next() {
   saving = Promise.resolve(true);
 }
 
-// Returns whether the key was part of choosing a topic. One that continues no topic's name is a shortcut again.
-function chooseTopic(key) {
-  const continued = [...topic.options].find((option) => option.value && option.text.startsWith(typed + key.toLowerCase()));
-  if (continued) [typed, topic.value] = [typed + key.toLowerCase(), continued.value];
-  else if (key === "Backspace") typed = typed.slice(0, -1);
-  else if (key === "Escape") topic.value = savedTopic;
-  const isShortcut = !continued && /^[1-9n]$/.test(key);
-  if (isShortcut || key === "Enter" || key === "Escape") topic.blur();
-  return !isShortcut;
+// Shows the topic that has a word which begins as typed. Only Enter saves it.
+function typeTopic(key) {
+  if (key === "Enter" && typed && !topicFor(typed)) return;
+  if (key === "Enter" || key === "Escape") {
+    if (key === "Enter") saveTopic();
+    else topic.value = savedTopic;
+    return topic.blur();
+  }
+  typed = key === "Backspace" ? typed.slice(0, -1) : typed + key.toLowerCase();
+  const found = typed && topicFor(typed);
+  topic.value = found ? found.value : savedTopic;
+  one("#typed").textContent = typed && (found ? `“${typed}”: Enter saves ${found.text}.` : `No topic begins with “${typed}”.`);
+}
+
+function topicFor(start) {
+  const options = [...topic.options].filter((option) => option.value);
+  return options.find(({ text }) => text.startsWith(start)) ?? options.find(({ text }) => text.includes(` ${start}`));
+}
+
+function leaveTopic() {
+  if (typed) topic.value = savedTopic;
+  else saveTopic();
+  one("#typed").textContent = typed = "";
 }
 
 function press(event) {
@@ -52,7 +75,7 @@ function press(event) {
     isBrowsing = key.length > 1 && !["Enter", "Escape", "Backspace"].includes(key);
     if (isBrowsing || (key === " " && !typed)) return;
     event.preventDefault();
-    if (event.repeat || chooseTopic(key)) return;
+    return typeTopic(key);
   }
   if (event.repeat || !/^[1-9nt]$/.test(key)) return;
   event.preventDefault();
@@ -66,23 +89,20 @@ on(one("#retrain"), async () => {
   await saving;
   const answer = await call("POST", "/api/training");
   const refused = answer?.reports.filter((report) => !report.adopted).map((report) => report.kind.replace("_", " "));
-  if (answer) redraw(refused.length ? `Not used for ${refused.join(" or ")}, as it does worse on held-out labels. Check them.` : "Trained.");
+  if (answer) redraw(refused.length ? `Not used for ${refused.join(" or ")}, as it does worse on held-out labels. Check them.` : `Trained. ${STORED_STAY}`);
 });
 on(one("#undo"), async (button) => {
-  if (await call("POST", "/api/training/undo", { number: Number(button.dataset.number) })) redraw("The last training is undone.");
+  if (await call("POST", "/api/training/undo", { number: Number(button.dataset.number) })) redraw(`The last training is undone. ${STORED_STAY}`);
 });
-for (const button of all("[data-take-back]")) {
-  on(button, async () => {
-    if (await call("POST", "/api/labels", { url: button.dataset.takeBack, page_type: null, topic: null })) redraw("Taken back.");
-  });
-}
+one("#corrected").addEventListener("click", async ({ target: { dataset } }) => {
+  if (dataset.takeBack && (await call("POST", "/api/labels", { url: dataset.takeBack, page_type: null, topic: null }))) redraw("Taken back.");
+});
 if (page) {
   types.forEach((button) => button.addEventListener("click", () => correct({ page_type: button.dataset.type })));
   on(one("#next"), next);
-  topic.addEventListener("focus", () => (typed = ""));
   topic.addEventListener("pointerdown", () => (isBrowsing = false));
   topic.addEventListener("change", () => isBrowsing || saveTopic());
-  topic.addEventListener("blur", saveTopic);
+  topic.addEventListener("blur", leaveTopic);
   document.addEventListener("keydown", press);
   whenShown((shown) => shown.addEventListener("keydown", press));
 }
