@@ -11,12 +11,14 @@ from typing import Any, get_args, get_origin
 from caes_spiders.export.schema_columns import SchemaColumns
 from caes_spiders.schema.errors import CaesError
 from caes_spiders.schema.offer import Offer
+from caes_spiders.schema.options import CHUNK_SIZE, Rows
 from caes_spiders.schema.pages import CrawledPage
 from caes_spiders.schema.result import Product, Record, Variant
 from caes_spiders.schema.stored import field_hints
 from caes_spiders.schema.wanted import Wanted
 
-ROWS = ("pages", "offers")
+ROWS = get_args(Rows)
+CHUNK_COLUMNS = ("id", "url", "title", "headings", "text")
 PAGE_COLUMNS = (
     "page_url", "site", "page_type", "topic", "language", "author", "published", "quality", "query", "rank",
     "fetched_at",
@@ -31,7 +33,14 @@ COLUMNS = tuple(
 )
 # JSON carries these as text. A typed format has a better type for them.
 TRUE_TYPES = {"price": Decimal, "regular_price": Decimal, "shipping": Decimal, "fetched_at": datetime}
-OWN_TYPES = {"kind": str, "file": str, "attributes": list[str], "confidence": float}
+OWN_TYPES = {
+    "id": str,
+    "headings": list[str],
+    "kind": str,
+    "file": str,
+    "attributes": list[str],
+    "confidence": float,
+}
 
 
 @dataclass(frozen=True)
@@ -39,11 +48,12 @@ class Layout:
     """What the user wants of a feed."""
 
     rows: str = "pages"
-    """`pages` gives each page's product or records as they come, and `offers` each offer once."""
+    """`pages` gives each page's product or records, `offers` each offer once, and `chunks` each passage."""
     fields: Mapping[str, str] = field(default_factory=dict)
     """Only these fields, each with its heading."""
     asked: Sequence[str | Wanted] = ()
     """The fields that the user asked for or taught, and the schemas, all of which get columns."""
+    chunk_size: int = CHUNK_SIZE
 
     def __post_init__(self) -> None:
         if self.rows not in ROWS:
@@ -66,6 +76,8 @@ class Layout:
         """Return the heading of each column, by its field."""
         if self.fields:
             return self.fields
+        if self.rows == "chunks" and usual is COLUMNS:
+            return {name: name for name in CHUNK_COLUMNS}
         # An asked field may share its name with a built-in one, and neither may hide the other.
         names = [name for name in self.asked if isinstance(name, str)]
         asked = {f"extras.{name}" if type_of(name) else name: name for name in names}

@@ -1,13 +1,14 @@
 """The formats that are tables: CSV, XLSX and Parquet."""
 
 from abc import abstractmethod
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from typing import IO, Any, Protocol
 
 from caes_spiders.export.columns import Layout
 from caes_spiders.export.feed import Feed
 from caes_spiders.export.offer_rows import OfferRows
-from caes_spiders.export.rows import Row, page_rows, page_values, with_schemas
+from caes_spiders.export.rows import Row, chunk_rows, page_rows, page_values, with_schemas
 from caes_spiders.export.sheets import CsvSheet, Workbook, Worksheet
 from caes_spiders.export.typed import typed
 from caes_spiders.schema.result import Result
@@ -24,7 +25,7 @@ class Sheet(Protocol):
 
 
 class FlatFeed(Feed):
-    """One table. Rows of pages are written as they come, and rows of offers at the end."""
+    """One table. Rows of pages and passages are written as they come, and rows of offers at the end."""
 
     def __init__(self, file: IO[bytes], layout: Layout) -> None:
         super().__init__(file, layout)
@@ -39,21 +40,22 @@ class FlatFeed(Feed):
     @abstractmethod
     def open_sheet(self, columns: Mapping[str, str]) -> Sheet: ...
 
-    def write(self, row: Row) -> None:
-        self.sheet.add(typed_values(self.types, row))
+    def write(self, rows: Iterable[Row]) -> None:
+        for row in rows:
+            self.sheet.add(typed_values(self.types, row))
 
     def add(self, result: Result) -> None:
         if self.offers is not None:
             self.offers.add(result)
-            return
-        for row in page_rows(result, self.types, self.layout.schemas):
-            self.write(row)
+        elif self.layout.rows == "chunks":
+            self.write(chunk_rows(result, self.types, self.layout.chunk_size))
+        else:
+            self.write(page_rows(result, self.types, self.layout.schemas))
 
     def close(self) -> None:
         if self.offers is not None:
             self.begin(self.offers.columns())
-            for row in self.offers:
-                self.write(row)
+            self.write(self.offers)
 
 
 def typed_values(types: Mapping[str, Any], row: Row) -> list[Any]:
@@ -70,8 +72,9 @@ class CsvFeed(FlatFeed):
     def open_sheet(self, columns: Mapping[str, str]) -> Sheet:
         return CsvSheet(self.file, list(columns.values()), **self.dialect)
 
-    def write(self, row: Row) -> None:
-        self.sheet.add([row.get(name) for name in self.types])
+    def write(self, rows: Iterable[Row]) -> None:
+        for row in rows:
+            self.sheet.add([row.get(name) for name in self.types])
 
 
 class ParquetFeed(FlatFeed):
@@ -89,23 +92,24 @@ class ParquetFeed(FlatFeed):
 
 
 class XlsxFeed(FlatFeed):
-    """Three sheets: each offer once, each page, and each drop."""
+    """Three sheets: each offer once or each passage, each page, and each drop."""
 
     label = "XLSX"
 
     def __init__(self, file: IO[bytes], layout: Layout) -> None:
-        super().__init__(file, Layout("offers", layout.fields, layout.asked))
+        rows = "chunks" if layout.rows == "chunks" else "offers"
         self.workbook = Workbook(file)
-        self.offer_sheet, self.pages, self.drops = (
-            Worksheet(self.workbook, name) for name in ("offers", "pages", "drops")
+        self.first_sheet, self.pages, self.drops = (
+            Worksheet(self.workbook, name) for name in (rows, "pages", "drops")
         )
         self.page_types = layout.types_of(columns := layout.columns(PAGE_SHEET_COLUMNS))
         self.pages.begin(list(columns.values()))
         self.drops.begin(DROP_COLUMNS)
+        super().__init__(file, replace(layout, rows=rows))
 
     def open_sheet(self, columns: Mapping[str, str]) -> Sheet:
-        self.offer_sheet.begin(list(columns.values()))
-        return self.offer_sheet
+        self.first_sheet.begin(list(columns.values()))
+        return self.first_sheet
 
     def add(self, result: Result) -> None:
         super().add(result)

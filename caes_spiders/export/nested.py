@@ -9,13 +9,21 @@ from xml.sax.xmlreader import AttributesImpl
 
 from caes_spiders.export.columns import Layout
 from caes_spiders.export.feed import Feed
-from caes_spiders.export.rows import page_values, product_values, row_of
+from caes_spiders.export.rows import chunk_rows, page_values, product_values, row_of
 from caes_spiders.schema.pages import values_of
 from caes_spiders.schema.result import Result
 
 XML_NAME = re.compile(r"[A-Za-z_]\w*", re.ASCII)
 # Their keys come from pages and users.
 LABELLED_FIELDS = ("fields", "extras", "options")
+
+
+def items_of(result: Result, layout: Layout) -> list[dict[str, Any]]:
+    if layout.rows != "chunks":
+        return [chosen_values(result, layout)]
+    columns = layout.columns()
+    rows = chunk_rows(result, columns, layout.chunk_size)
+    return [{heading: row[name] for name, heading in columns.items()} for row in rows]
 
 
 def chosen_values(result: Result, layout: Layout) -> dict[str, Any]:
@@ -34,19 +42,20 @@ class JsonLinesFeed(Feed):
         super().__init__(file, layout)
         self.encoder = json.JSONEncoder(ensure_ascii=ensure_ascii, **style)
 
-    def encoded(self, result: Result) -> bytes:
-        return self.encoder.encode(chosen_values(result, self.layout)).encode()
-
     def add(self, result: Result) -> None:
-        self.file.write(self.encoded(result) + b"\n")
+        for item in items_of(result, self.layout):
+            self.write(self.encoder.encode(item).encode())
+
+    def write(self, item: bytes) -> None:
+        self.file.write(item + b"\n")
 
 
 class JsonFeed(JsonLinesFeed):
     label, grows = "JSON", False
     is_empty = True
 
-    def add(self, result: Result) -> None:
-        self.file.write((b"[\n" if self.is_empty else b",\n") + self.encoded(result))
+    def write(self, item: bytes) -> None:
+        self.file.write((b"[\n" if self.is_empty else b",\n") + item)
         self.is_empty = False
 
     def close(self) -> None:
@@ -68,8 +77,9 @@ class XmlFeed(Feed):
         self.xml.startElement(root_element, AttributesImpl({}))
 
     def add(self, result: Result) -> None:
-        self.xml.ignorableWhitespace("\n")
-        self.write(self.item_element, chosen_values(result, self.layout), labelled=False)
+        for item in items_of(result, self.layout):
+            self.xml.ignorableWhitespace("\n")
+            self.write(self.item_element, item, labelled=False)
 
     def close(self) -> None:
         self.xml.ignorableWhitespace("\n")

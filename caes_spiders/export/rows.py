@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from typing import Any, TypeAlias
 
+from caes_spiders.export.markdown.chunks import chunks_of
 from caes_spiders.export.schema_columns import SchemaColumns
 from caes_spiders.export.sheets import as_text
 from caes_spiders.offers.page import own_product
@@ -29,6 +30,10 @@ def with_schemas(result: Result, own: Row, names: Iterable[str], schemas: Schema
     values = schemas.of_page(result)
     rows = [{"kind": "record", **values, **one} for one in schemas.of_objects(result)]
     return [row_of(result, row, names) for row in rows or [own | values]]
+
+
+def chunk_rows(result: Result, names: Iterable[str], size: int) -> list[Row]:
+    return [row_of(result, {**chunk, "kind": "chunk"}, names) for chunk in chunks_of(result, size)]
 
 
 def page_values(result: Result) -> Row:

@@ -18,7 +18,7 @@ from caes_spiders.schema.taught import checked_name
 from caes_spiders.schema.things import kinds
 from caes_spiders.schema.wanted import parse_schema, read_schema
 
-MAX_QUERY_LENGTH, USUAL_RESULTS = 500, 20
+MAX_QUERY_LENGTH, USUAL_RESULTS, CHUNK_SIZE = 500, 20, 2000
 
 
 def checked_query(text: str) -> str:
@@ -79,7 +79,7 @@ Names = Annotated[list[Text], separated_by(r"[\s,]")]
 FieldNames = Annotated[list[Annotated[Text, AfterValidator(checked_name)]], separated_by(r"[\n,]")]
 Language = Annotated[Word, Field(pattern="^[a-z]{2,3}(-[a-z]{2,4})?$")]
 Country = Annotated[Word, Field(pattern="^[a-z]{2}$")]
-Rows = Literal["pages", "offers"]
+Rows = Literal["pages", "offers", "chunks"]
 Proxy = Annotated[Text, AfterValidator(checked_proxy)]
 Structure = Annotated[str, BeforeValidator(as_json, json_schema_input_type=str | list[Any] | dict[str, Any])]
 Settings = list[Annotated[str, AfterValidator(checked_setting)]]
@@ -145,7 +145,10 @@ class CrawlOptions(Fetching, Analysing, Narrowing):
     follow: Follows = option(
         [], "Also fetch", "Go on to a list's next pages, its records, or the whole site."
     )
-    rows: Annotated[Rows, lowered] | None = option(None, "A row for each of", "What a table has a row for.")
+    rows: Annotated[Rows, lowered] | None = option(None, "A row for each of", "What a feed has a row for.")
+    chunk_size: Annotated[int, Field(ge=100, le=1_000_000)] | None = option(
+        None, "Size of a passage", "The most characters in a row of chunks.", str(CHUNK_SIZE)
+    )
     cookies: str | None = option(
         None, "Your cookies", "Your own cookies.txt: its path or, over HTTP, its text. It is never stored."
     )

@@ -8,7 +8,7 @@ from caes_spiders.export.files import write_feed
 from caes_spiders.schema.change import Change
 from caes_spiders.schema.inputs import Id, Text
 from caes_spiders.schema.offer import StoredOffer
-from caes_spiders.schema.options import CrawlOptions, Rows
+from caes_spiders.schema.options import CHUNK_SIZE, CrawlOptions, Rows
 from caes_spiders.schema.pages import StoredPage
 from caes_spiders.schema.run import DroppedPage, Run
 from caes_spiders.services.wording import explain_drop
@@ -113,11 +113,12 @@ def timeline(
 
 def export(caes: Workspace, id: Id, file: str, rows: Rows | None = None) -> None:
     """The crawl as a feed. Unless `rows` says otherwise, a table has each offer once if there are any."""
-    asked = rows or read(caes, id)["arguments"].get("rows")
+    arguments = read(caes, id)["arguments"]
+    asked, size = rows or arguments.get("rows"), arguments.get("chunk_size", CHUNK_SIZE)
     dropped = [(one["url"], one["reason"], one["detail"]) for one in drops(caes, id, None)]
     with caes.database.read() as connection:
         chosen = asked or ("offers" if count_run_offers(connection, id) else "pages")
-        layout = Layout(chosen, asked=stored_field_names(connection, id))
+        layout = Layout(chosen, asked=stored_field_names(connection, id), chunk_size=size)
         write_feed(run_pages(connection, id, by_rank=True), file, layout, dropped)
 
 

@@ -13,6 +13,7 @@ from caes_spiders.export.feed import Feed
 from caes_spiders.export.formats import FOLDER, FORMATS
 from caes_spiders.export.markdown.folder import MarkdownFolder, digest_of
 from caes_spiders.export.nested import JsonFeed
+from caes_spiders.schema.options import CHUNK_SIZE
 from caes_spiders.schema.result import Result
 
 # The arguments that decide which pages a crawl finds.
@@ -33,7 +34,9 @@ CHOOSING = (
 def layout_for(crawl: Crawl, fields: Mapping[str, str] | list[str] | None, rows: str | None) -> Layout:
     """Return the layout of a feed. Scrapy's `fields` are names, or headings by name."""
     headings = dict(fields) if isinstance(fields, Mapping) else {name: name for name in fields or ()}
-    return Layout(rows or crawl.plan.rows, headings, crawl.plan.asked)
+    return Layout(
+        rows or crawl.plan.rows, headings, crawl.plan.asked, crawl.plan.options.chunk_size or CHUNK_SIZE
+    )
 
 
 def coverage_of(crawl: Crawl) -> str:
