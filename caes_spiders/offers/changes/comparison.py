@@ -107,8 +107,8 @@ class Comparison:
             )
             return self.unconfirmed[product]
         self.changes += changes
-        # A list that is down has not lost its products, unless they have turned up on another or sold out.
-        if not now.lists and any(one["availability"] != "OutOfStock" for one in after.sightings):
+        # A list that is down has not lost its products, unless they have turned up on another or just sold out.
+        if not now.lists and (is_sold_out(last) or not is_sold_out(after)):
             return replace(
                 after,
                 lists={
@@ -231,3 +231,7 @@ class Comparison:
         if not good:
             return "failing", f"No page could be read ({reasons})."
         return "degraded", f"{len(bad)} of {len(bad) + len(good)} pages could not be read ({reasons})."
+
+
+def is_sold_out(product: Known) -> bool:
+    return all(one["availability"] == "OutOfStock" for one in product.sightings)

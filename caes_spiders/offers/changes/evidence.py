@@ -181,9 +181,10 @@ class Evidence:
         return last.scope == self.look.scope or any(map(self.look.at, last.lists))
 
     def repeats(self, product: str) -> int:
-        """Return in how many runs in a row a product's page has answered as it does now."""
+        """Return in how many runs in a row a product's page has answered as it does now, outages apart."""
         last = self.known[product]
-        is_same = last.answer == self.states[product] and self.sites[last.site].is_working
+        site = self.sites[last.site]
+        is_same = last.answer == self.states[product] and (site.is_working or len(site.bad) == 1)
         return 1 + last.repeats * is_same
 
     def judge_replacements(self) -> None:
