@@ -107,7 +107,7 @@ class Comparison:
             )
             return self.unconfirmed[product]
         self.changes += changes
-        # A list that is down has not lost its products, unless they have turned up on another or just sold out.
+        # A list that is down keeps its products, unless they have turned up on another or just sold out.
         if not now.lists and (is_sold_out(last) or not is_sold_out(after)):
             return replace(
                 after,
