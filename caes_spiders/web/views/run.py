@@ -60,7 +60,7 @@ def show_run(
         offer_count=offer_count,
         offers=run_offers(connection, id, OfferView(q, sort, descending), of_offers.size, of_offers.offset),
         of_offers=of_offers,
-        product_count=compared.total,
+        product_count=compared.total if sites[1:] else 0,
         products=compared.results if sites[1:] else [],
         pages=list(run_pages(connection, id, of_pages.size, of_pages.offset, by_rank=True)),
         of_pages=of_pages,
