@@ -26,6 +26,7 @@ from caes_spiders.cli import (
     terms,
     topics,
     watch,
+    worker,
 )
 from caes_spiders.cli.stored import close_workspace
 from caes_spiders.schema.errors import CaesError
@@ -55,7 +56,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
-for commands in (crawl, extract, compare, changes, search, knowledge, teach, serve, sources, terms):
+for commands in (crawl, extract, compare, changes, search, knowledge, teach, serve, worker, sources, terms):
     app.add_typer(commands.app)
 for commands in (catalogue, currencies, fields, patterns, topics, entities, lessons):
     app.add_typer(commands.app)

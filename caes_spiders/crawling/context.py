@@ -8,12 +8,14 @@ from functools import cached_property
 from typing import Any, TypeVar, cast
 
 from scrapy.crawler import Crawler
+from sqlalchemy import Row
 
 from caes_spiders.content.templates import Templates
 from caes_spiders.crawling.drops import Drop
-from caes_spiders.crawling.frontier import Frontier, FrontierError
+from caes_spiders.crawling.frontier import FrontierError
 from caes_spiders.crawling.frontier.job_folder import JobFolder
 from caes_spiders.crawling.frontier.journal import Journal
+from caes_spiders.crawling.frontier.local import Frontier
 from caes_spiders.crawling.frontier.target import Target
 from caes_spiders.crawling.signals import page_dropped
 from caes_spiders.schema.coverage import Coverage
@@ -42,7 +44,7 @@ class Plan:
     render: str = "never"
     max_pages: int | None = None
     is_shared: bool = False
-    """Workers that this one knows nothing of may be at the same run."""
+    """Tasks fetch the pages, on this machine or others, and this crawl coordinates them."""
     uploaded_cookies: str | None = field(default=None, repr=False)
     """The text of a cookies.txt that came over HTTP, which is written nowhere."""
     logins: Mapping[str, str] = field(default_factory=dict, repr=False)
@@ -65,13 +67,17 @@ class Crawl:
         self.is_first_worker = True
         """Of the processes that one command starts, this one writes the feeds and ends the run."""
         self.has_other_workers = False
+        self.jobs = 1
         self.run_id: int | None = None
+        self.task: Row[Any] | None = None
+        """The part of a shared run that this crawl is."""
+        self.replayed: set[str] = set()
+        """The keys of the pages that an earlier attempt at that task stored."""
         self.proxies: dict[str, str] = {}
         """By domain, a proxy that serves its hosts. Their names are not looked up."""
         self.found = 0
         self.coverage: Coverage | None = None
         """Only a crawl of whole sites has one."""
-        self.has_ledger = False
         self.notes: set[str] = set()
         """Remarks for the summary."""
         self.incomplete: list[str] = []

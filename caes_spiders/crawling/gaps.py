@@ -17,12 +17,12 @@ UNREADABLE = ("scanned", "locked", "damaged")
 NAMED_GAPS = 5
 
 
-def gap_for(target: Target, drop: Drop, *, has_ledger: bool) -> str | None:
+def gap_for(target: Target, drop: Drop) -> str | None:
     """Return what the crawl misses by a drop, beyond the one page."""
     # An address that was asked for and is gone has been answered, and need not have been a list.
     is_gone = target.rank is not None and drop.reason in GONE
     # What a whole site lacks is worked out from its ledger.
-    if drop.reason in HARMLESS or is_gone or (target.within and target.rank is None and has_ledger):
+    if drop.reason in HARMLESS or is_gone or (target.within and target.rank is None):
         return None
     if not target.follow:
         is_lost = target.rank is None and drop.reason not in (*GONE, *UNREADABLE, "noise", "pipeline")
@@ -44,9 +44,7 @@ class Gaps(FrontierComponent):
         self.crawler.signals.connect(self.note, pages_ending)
 
     async def note(self, ended: Sequence[tuple[Target, Drop | None]]) -> None:
-        for gap in {
-            gap_for(target, drop, has_ledger=self.crawl.has_ledger) for target, drop in ended if drop
-        }:
+        for gap in {gap_for(target, drop) for target, drop in ended if drop}:
             if gap:
                 await self.frontier.add_gap(plain_value(gap))
 

@@ -40,6 +40,8 @@ def run_crawl(
     gc.set_threshold(COLLECT_AFTER)
     gc.freeze()  # What has been imported stays, so the collector need not search it again.
     with ExitStack() as stack:
+        if arguments.get("run"):  # Its processes are tasks.
+            Crawl.of(crawler).jobs, jobs = jobs, 1
         if jobs > 1 and not crawler.settings["JOBDIR"]:
             folder = stack.enter_context(TemporaryDirectory(prefix="caes-", ignore_cleanup_errors=True))
             crawler.settings.set("JOBDIR", folder, "cmdline")

@@ -12,7 +12,6 @@ from scrapy.settings import SETTINGS_PRIORITIES
 from caes_spiders.crawling.component import Component
 from caes_spiders.crawling.context import Crawl
 from caes_spiders.crawling.frontier import FrontierError
-from caes_spiders.crawling.frontier.local import LocalFrontier
 from caes_spiders.crawling.jobs import Job
 from caes_spiders.crawling.signals import crawl_closing
 from caes_spiders.schema.errors import CaesError
@@ -52,7 +51,7 @@ class Workers(Component):
         except CaesError:
             note = "A worker ended before its time, and the others did its pages."
             report = Report(None, set() if self.is_closing else {note}, {})
-        if isinstance(crawl.frontier, LocalFrontier):  # In Redis, its leases run out.
+        if crawl.frontier:
             with suppress(FrontierError):
                 crawl.frontier.take_back(job.process.pid)
         crawl.notes.update(report.notes)

@@ -150,7 +150,7 @@ class ActionsComponent(FrontierComponent):
 
     def process_response(self, request: Request, response: Response) -> Request | Response:
         site, target = self.sites.get(site_of(request.url)), target_of(request)
-        if not (site and target) or place_of(request.url) in site.login_pages:
+        if not (site and target and TURN_KEY in request.meta) or place_of(request.url) in site.login_pages:
             return response
         if site.has_worn_off(target.key, request.meta[TURN_KEY], self.signs(site, request, response)):
             return request.replace(meta=request.meta | {"retry_times": target.retries + 1})

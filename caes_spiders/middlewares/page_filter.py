@@ -36,7 +36,13 @@ class PageFilterMiddleware(FrontierComponent):
             problem != "too_large" if mode == "always" else mode == "auto" and problem == "needs_javascript"
         )
         wanted = wanted and not page.converted_from
-        if wanted and request.method == "GET" and (drawn := await self.render(request, needed=bool(problem))):
+        is_replayed = (target := target_of(request)) and target.key in self.crawl.replayed
+        if (
+            wanted
+            and not is_replayed
+            and request.method == "GET"
+            and (drawn := await self.render(request, needed=bool(problem)))
+        ):
             page, problem = drawn, find_problem(drawn)
         if problem:
             raise Drop(problem)

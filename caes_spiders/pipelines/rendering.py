@@ -67,7 +67,7 @@ class Rerendering(FrontierComponent):
     async def completed(self, item: PageItem) -> PageItem:
         """Return the page as a browser shows it, if it lacks something and that is better."""
         records = self.records_of(item)
-        if not (lack := self.lack_of(item, records)):
+        if item.target.key in self.crawl.replayed or not (lack := self.lack_of(item, records)):
             return item
         trials, size = self.trials[item.site, item.template_id, lack], len(records) * (lack == "scrolling")
         async with trials.one_at_a_time:

@@ -34,6 +34,20 @@ REASONS = {
 }
 
 
+def joined(parts: list[Coverage]) -> Coverage | None:
+    """Return the coverage of several crawls of different sites. If any is of a shop, only products count."""
+    counted = [part for part in parts if part["unit"] == "products"] or parts
+    passed_over: dict[str, PassedOver] = {}
+    for one in (one for part in parts for one in part["passed_over"]):
+        passed_over.setdefault(one["reason"], one | {"count": 0})["count"] += one["count"]
+    found, expected = sum(part["found"] for part in counted), sum(part["expected"] for part in counted)
+    if not parts:
+        return None
+    return Coverage(
+        unit=counted[0]["unit"], found=found, expected=expected, passed_over=list(passed_over.values())
+    )
+
+
 def coverage_in_words(coverage: Coverage) -> str:
     found, expected = coverage["found"], coverage["expected"]
     return f"{found:,} of {'about ' * (found != expected)}{expected:,} {coverage['unit']}"

@@ -158,7 +158,7 @@ class CrawlOptions(Fetching, Analysing, Narrowing):
         "Steps to do once for a site, such as signing in: a file, or the steps in JSON.",
     )
     run: Text | None = option(
-        None, "Shared run", "Join the run of this name, through CAES_REDIS_URL.", local=True
+        None, "Shared run", "Share the crawl with workers, and with commands that give this name.", local=True
     )
 
 

@@ -31,6 +31,7 @@ DOWNLOAD_HANDLERS = {
     **dict.fromkeys(("data", "file", "ftp", "ftps", "s3")),
 }
 DOWNLOADER_MIDDLEWARES = {
+    "caes_spiders.middlewares.task.TaskMiddleware": 55,
     "caes_spiders.middlewares.trust.TrustMiddleware": 60,
     "scrapy.downloadermiddlewares.robotstxt.RobotsTxtMiddleware": None,
     "caes_spiders.middlewares.robots.RobotsMiddleware": 100,

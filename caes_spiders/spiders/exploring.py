@@ -6,7 +6,6 @@ from collections.abc import Iterable, Sequence
 
 from caes_spiders.crawling.context import Crawl
 from caes_spiders.crawling.drops import Drop
-from caes_spiders.crawling.frontier.local import LocalFrontier
 from caes_spiders.crawling.frontier.target import Target
 from caes_spiders.crawling.items import PageItem
 from caes_spiders.crawling.signals import crawl_closing, frontier_empty, pages_ending
@@ -35,10 +34,7 @@ class Explorer(SiteFollower):
     def __init__(self, crawl: Crawl, arguments: Arguments) -> None:
         super().__init__(crawl, arguments)
         path = crawl.folder.ledger if crawl.folder else None
-        self.ledger = Ledger(
-            self.scope, path, arguments.max_pages, is_partial=not isinstance(self.frontier, LocalFrontier)
-        )
-        crawl.has_ledger = not self.ledger.is_partial
+        self.ledger = Ledger(self.scope, path, arguments.max_pages)
         self.releasing = asyncio.Lock()
         self.refusing: set[str] = set()
         self.next_count = 0.0
@@ -160,7 +156,7 @@ class Explorer(SiteFollower):
     async def refill(self) -> None:
         """With nothing left to fetch, look further where a site claims more than it gave. Then conclude."""
         hosts = self.ledger.hosts()
-        if sum([await self.release(site["host"], is_idle=True) for site in hosts]) or self.ledger.is_partial:
+        if sum([await self.release(site["host"], is_idle=True) for site in hosts]):
             return
         short = [site.host for site in self.read_sites() if site.unseen]
         for host in short:
@@ -186,7 +182,7 @@ class Explorer(SiteFollower):
             return [SiteCoverage(db, host, self.scope, is_refusing=host in self.refusing) for host in hosts]
 
     def count(self, *, has_ended: bool) -> None:
-        if self.crawl.is_first_worker and not self.ledger.is_partial:
+        if self.crawl.is_first_worker:
             self.crawl.coverage = plain_value(coverage_of(self.read_sites(), has_ended=has_ended))
 
     def close(self) -> None:

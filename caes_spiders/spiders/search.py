@@ -1,12 +1,14 @@
 """The spider: keywords to URLs, URLs to pages. The pipelines do the rest."""
 
 from collections.abc import AsyncIterator
+from dataclasses import replace
 from typing import Any, Self
 
 from scrapy import Request, Spider
 from scrapy.crawler import Crawler
 from scrapy.http import Response
 
+from caes_spiders.crawling.cluster.coordinator import Coordinator, goes_to_workers
 from caes_spiders.crawling.context import Crawl, Plan
 from caes_spiders.crawling.dispatcher import Dispatcher
 from caes_spiders.crawling.drops import Drop
@@ -50,18 +52,21 @@ class SearchSpider(Spider):
             title=arguments.title,
             arguments=arguments.described(),
             options=arguments,
-            name=self.frontier.name or given.get("_job"),
+            name=arguments.run or self.frontier.name or given.get("_job"),
             render=arguments.render,
             max_pages=arguments.max_pages,
             uploaded_cookies=given.get("_cookies"),
             logins=arguments.logins,
-            is_shared=bool(arguments.run),
             rows=arguments.rows or "pages",
             asked=(
                 *crawl.profile.columns,
                 *(kinds()[name].wanted for name in arguments.only if name in kinds()),
             ),
         )
+        is_background = (given.get("_job") or configuration.watch) and not (crawl.task or crawl.folder)
+        if arguments.run or (is_background and goes_to_workers(crawl)):
+            crawl.plan = replace(crawl.plan, is_shared=True)
+            crawl.part(Coordinator)
         self.follower = self.new_follower()
         if arguments.lang:
             self.settings["DEFAULT_REQUEST_HEADERS"]["Accept-Language"] = arguments.lang

@@ -1,9 +1,10 @@
 """Where a crawl starts: the user's URLs or a search's results, a few at a time."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterator
 from itertools import count
 
 from caes_spiders.classify.topic import NO_TOPIC, keyword_shares, topic_scores
+from caes_spiders.crawling.cluster.coordinator import Coordinator
 from caes_spiders.crawling.context import Crawl
 from caes_spiders.crawling.downloads.gate import origin_of
 from caes_spiders.crawling.drops import Drop
@@ -30,9 +31,16 @@ class Seeds:
         self.crawl.crawler.signals.connect(self.take_sitemap, file_met)
 
     async def __aiter__(self) -> AsyncIterator[list[Target]]:
-        urls = self.arguments.urls or await self.search()
-        async for some in self.follower.seeds(map(self.target_for, urls, count(1))):
+        if self.crawl.plan.is_shared:
+            await self.crawl.part(Coordinator).coordinate(self.given)
+            return
+        async for some in self.follower.seeds(await self.given()):
             yield some
+
+    async def given(self) -> Iterator[Target]:
+        if task := self.crawl.task:
+            return map(Target.from_json, task.seeds)
+        return map(self.target_for, self.arguments.urls or await self.search(), count(1))
 
     async def take_sitemap(self, target: Target, body: bytes) -> None:
         """Queue the pages of a sitemap that the user named, though its URL did not look like one."""

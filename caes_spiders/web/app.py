@@ -13,6 +13,7 @@ from starlette.exceptions import HTTPException
 
 from caes_spiders.schema.errors import CaesError
 from caes_spiders.schema.plain import plain_value
+from caes_spiders.services.monitoring import Monitor, Reply
 from caes_spiders.services.server import Server
 from caes_spiders.settings.configuration import read_configuration
 from caes_spiders.web import api, firecrawl, views
@@ -38,11 +39,18 @@ def create_app(host: str = "127.0.0.1") -> FastAPI:
     app.include_router(firecrawl.router, include_in_schema=False)
     for router in views.ROUTERS:
         app.include_router(router, include_in_schema=False)
+    monitor = Monitor(app.state.caes)
+    app.get("/health", include_in_schema=False)(lambda: as_response(monitor.health()))
+    app.get("/metrics", include_in_schema=False)(lambda: as_response(monitor.metrics()))
     app.mount("/static", StaticFiles(packages=[("caes_spiders.web", "static")]))
     for kind in (CaesError, HTTPException, RequestValidationError):
         app.add_exception_handler(kind, explain)
     app.add_middleware(Guard, token=token)
     return app
+
+
+def as_response(reply: Reply) -> Response:
+    return Response(reply.body, reply.status, media_type=reply.content_type)
 
 
 @asynccontextmanager

@@ -16,10 +16,7 @@ from caes_spiders.crawling.feeds.exporters import EXPORTERS
 from caes_spiders.crawling.frontier.journal import Outcome
 from caes_spiders.crawling.signals import outcome_ready, outcomes_ended
 from caes_spiders.schema.errors import CaesError
-from caes_spiders.schema.pages import CrawledPage, values_of
-from caes_spiders.store.database import DatabaseError
-from caes_spiders.store.pages import run_pages
-from caes_spiders.store.runs import read_drops
+from caes_spiders.schema.pages import CrawledPage
 
 logger = logging.getLogger(__name__)
 
@@ -45,16 +42,13 @@ class Feeds(FeedExporter):
             raise
         crawler.signals.connect(feeds.open, signals.spider_opened)
         crawler.signals.connect(feeds.close, outcomes_ended)
-        if not crawl.plan.is_shared:
-            crawler.signals.connect(feeds.add, outcome_ready)
+        crawler.signals.connect(feeds.add, outcome_ready)
         return feeds
 
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
         self.crawl, self.pages = Crawl.of(crawler), 0
         self.delivery = self.crawl.part(Delivery)
-        if self.crawl.plan.is_shared and not (self.crawl.database and self.crawl.configuration.record):
-            raise CaesError("The feed of a shared run is written from its database, so that must be on.")
 
     def open(self, spider: Spider) -> None:
         self.spider = spider
@@ -76,22 +70,7 @@ class Feeds(FeedExporter):
                 logger.debug("Writing a feed failed", exc_info=True)
                 self.delivery.fail(error)
 
-    async def add_stored_run(self) -> None:
-        """Export the pages of all workers, also those that this one did before a restart."""
-        database, run_id = self.crawl.database, self.crawl.run_id
-        assert database and run_id
-        try:
-            with database.read() as connection:
-                self.delivery.drops += read_drops(connection, run_id, None)
-                for page in run_pages(connection, run_id):
-                    self.add(Outcome("", CrawledPage(**values_of(page, CrawledPage))))
-                    await asyncio.sleep(0)  # Lets a full batch be stored.
-        except DatabaseError as error:
-            self.delivery.fail(error)
-
     async def close(self, is_whole: bool) -> None:
-        if self.crawl.plan.is_shared and is_whole:
-            await self.add_stored_run()
         if self.delivery.is_broken or not (self.pages or is_whole):
             return
         await asyncio.sleep(0)  # A batch that has just filled up is whole.

@@ -201,7 +201,7 @@ def local_storage(delivery: Delivery, path: Path, options: dict[str, Any], rows:
     can_grow = crawl.frontier and not (crawl.plan.is_shared or options.get("postprocessing"))
     if has_lines and can_grow and (appends or not has_earlier):
         return GrowingFile(delivery, path, appends=True)
-    if appends and not (has_lines and (crawl.plan.is_shared or not crawl.journal)):
+    if appends and not (has_lines and not crawl.journal):
         raise CaesError(f"Adding to {path} would break it. Replace it with -O, or add to a .jsonl feed.")
     return LocalFile(delivery, path, appends=appends)
 

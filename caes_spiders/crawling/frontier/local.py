@@ -24,15 +24,20 @@ OPEN_QUEUES = """
 """
 
 
-class LocalFrontier:
-    """The first worker adds the seeds, and takes back the pages of workers that have ended."""
+class Frontier:
+    """The first worker adds the seeds, and takes back the pages of workers that have ended.
+
+    Any method raises `FrontierError` rather than give a wrong answer.
+    """
 
     def __init__(self, limits: Limits, path: Path | None = None, *, is_first_worker: bool = True) -> None:
         self.limits, self.is_first_worker, self.worker = limits, is_first_worker, os.getpid()
         self.file = SqliteFile(path, files(__package__).joinpath("local.sql").read_text(encoding="utf-8"))
         self.name: str | None = None
+        """The run's name, if it outlives this process, so that the same command can go on with it."""
 
     def join(self, arguments: Mapping[str, Any]) -> None:
+        """Begin the run, or take it up. Refuse one that was begun with other arguments."""
         given = json.dumps(arguments, sort_keys=True)
         with self.file.transaction() as db:
             db.execute(
@@ -60,16 +65,19 @@ class LocalFrontier:
                 queue_again(db, Target.from_json(target))
 
     async def claim_seeds(self) -> Literal["yours", "wait", "done"]:
+        """Tell whether this worker is to add the seeds, another is at it, or they are all in."""
         with self.file.transaction() as db:
             if db.execute("SELECT seeds FROM run").fetchone() != ("wait",):
                 return "done"
         return "yours" if self.is_first_worker else "wait"
 
     async def end_seeds(self, *, done: bool) -> None:
+        """Give the claim up. Unless the seeds are all in, the next worker to ask starts them again."""
         with self.file.transaction() as db:
             db.execute("UPDATE run SET seeds = ?", ("done" if done else "failed",))
 
     async def add(self, targets: Sequence[Target]) -> int:
+        """Queue the pages that the run has never seen, and return how many those are."""
         with self.file.transaction() as db:
             seen = "INSERT OR IGNORE INTO seen VALUES (?)"
             new = [target for target in targets if db.execute(seen, (bytes.fromhex(target.key),)).rowcount]
@@ -79,16 +87,22 @@ class LocalFrontier:
         return len(new)
 
     async def is_first(self, mark: str, key: str) -> bool:
+        """Tell whether no other page has shown this mark, such as a final address or a list of records."""
         with self.file.transaction() as db:
             db.execute("INSERT OR IGNORE INTO marks VALUES (?, ?)", (mark, key))
             return bool(db.execute("SELECT key FROM marks WHERE mark = ?", (mark,)).fetchone() == (key,))
 
     async def has_waiting(self, site: str) -> bool:
+        """Tell whether more of a site's pages are to be fetched."""
         with self.file.transaction() as db:
             waiting = "SELECT 1 FROM queues WHERE site = ? AND size > 0 AND priority >= ?"
             return bool(db.execute(waiting, (site, self.least_priority(db))).fetchone())
 
     async def take(self, count: int, ended: Mapping[str, bool]) -> tuple[list[Target], Progress]:
+        """Borrow up to `count` pages whose sites have a free turn, the highest priority first.
+
+        `ended` has the keys whose downloads are over, each with whether its site was really asked.
+        """
         with self.file.transaction() as db:
             unused = "UPDATE sites SET next_turn = 0 WHERE site = (SELECT turn_at FROM lent WHERE key = ?)"
             db.executemany(unused, [(key,) for key, was_asked in ended.items() if not was_asked])
@@ -148,16 +162,19 @@ class LocalFrontier:
         return Progress(found, int(begun_waiting) + not_begun - over_limit, lent, over_limit, wait)
 
     async def over_limit(self) -> list[Target]:
+        """Return the pages with a rank that were never begun, as `max_pages` left them out."""
         with self.file.transaction() as db:
             texts = db.execute("SELECT target FROM waiting WHERE is_ranked").fetchall()
         return [Target.from_json(text) for (text,) in texts]
 
     async def put_back(self, target: Target) -> None:
+        """Let a borrowed page wait for another turn, at the site of its `location`."""
         with self.file.transaction() as db:
             if db.execute("DELETE FROM lent WHERE key = ?", (target.key,)).rowcount:
                 queue_again(db, target)
 
     async def hold(self, site: str, seconds: float, delay: float = 0) -> None:
+        """Leave a site alone for a while, and from then on keep at least `delay` between its turns."""
         with self.file.transaction() as db:
             db.execute(
                 "INSERT INTO sites (site, held_until, delay) VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET "
@@ -166,18 +183,22 @@ class LocalFrontier:
             )
 
     async def finish(self, keys: Collection[str]) -> None:
+        """Note that these pages, or their drops, are safely recorded."""
         with self.file.transaction() as db:
             db.executemany("DELETE FROM lent WHERE key = ?", [(key,) for key in keys])
 
     async def add_gap(self, gap: str) -> None:
+        """Note, in a few words, something that the run has missed."""
         with self.file.transaction() as db:
             db.execute("INSERT OR IGNORE INTO gaps VALUES (?)", (gap,))
 
     async def gaps(self) -> list[str]:
+        """Return what the run has missed, on any worker."""
         with self.file.transaction() as db:
             return [gap for (gap,) in db.execute("SELECT gap FROM gaps ORDER BY gap")]
 
     async def close(self) -> None:
+        """Put back what is still borrowed, and leave."""
         self.take_back(self.worker)
 
 

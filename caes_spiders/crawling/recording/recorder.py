@@ -85,13 +85,17 @@ class Recorder(Component):
         database = self.crawl.database if self.crawl.configuration.record else None
         return StoredRun(self.crawl, database) if database else None
 
+    @property
+    def can_resume(self) -> bool:
+        return bool(self.crawl.journal or self.crawl.task or self.crawl.plan.is_shared)
+
     def begin(self) -> None:
         if not self.writing:
             self.writing = asyncio.ensure_future(self.keep_writing(self.run))
 
     async def add_visit(self, item: PageItem) -> None:
         self.begin()
-        if not self.run or unread_cause(item):
+        if not self.run or item.target.key in self.crawl.replayed or unread_cause(item):
             return
         while self.backlog.size > MAX_BACKLOG:
             await self.backlog.taken.wait()
@@ -146,7 +150,7 @@ class Recorder(Component):
             if run and not self.is_broken:
                 await self.store(run, backlog)
             # A crawl that cannot be resumed goes on without its database, so that its feed is whole.
-            if not (self.is_broken and self.crawl.journal):
+            if not (self.is_broken and self.can_resume):
                 await self.finish(backlog)
 
     async def store(self, run: StoredRun, backlog: Backlog) -> None:
@@ -160,7 +164,7 @@ class Recorder(Component):
         except Exception as error:
             logger.error("Storing failed: %s", error, exc_info=not isinstance(error, CaesError))
             self.is_broken = True
-            if self.crawl.journal:
+            if self.can_resume:
                 self.crawl.fail(f"{error} With JOBDIR or `run`, the rest is still queued.", stop=True)
             else:
                 self.crawl.fail(f"{error} The feed is complete, but later pages were not stored.")
@@ -197,8 +201,9 @@ class Recorder(Component):
             self.crawl.incomplete.append(f"The crawl was closed early ({reason}).")
         await self.deliver(reason)
         # A shared run goes on when one of its workers leaves it.
-        is_leaving = self.crawl.plan.is_shared and reason not in ("finished", "failed")
-        if self.run and self.crawl.is_first_worker and (self.crawl.is_cancelled or not is_leaving):
+        is_leaving = self.crawl.plan.options.run and reason not in ("finished", "failed")
+        ends_run = self.crawl.is_first_worker and not self.crawl.task
+        if self.run and ends_run and (self.crawl.is_cancelled or not is_leaving):
             self.run.end(
                 "failed" if self.crawl.failure else "cancelled" if reason == "shutdown" else "finished"
             )
@@ -212,7 +217,7 @@ class Recorder(Component):
         with suppress(DatabaseError):
             if is_at_end and crawl.frontier and (failure := self.unread.failure()):
                 crawl.fail(failure)
-        lacks_only_database = self.is_broken and not crawl.journal
+        lacks_only_database = self.is_broken and not self.can_resume
         is_whole = reason not in ("failed", "shutdown") and (not crawl.failure or lacks_only_database)
         await self.crawler.signals.send_catch_log_async(outcomes_ended, is_whole=is_whole)
         if crawl.folder and is_at_end and not crawl.part(Delivery).has_failed:

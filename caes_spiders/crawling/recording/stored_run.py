@@ -10,7 +10,7 @@ from typing import TypeVar
 from sqlalchemy import Connection, select
 from sqlalchemy.exc import InterfaceError, OperationalError
 
-from caes_spiders.crawling.context import Crawl
+from caes_spiders.crawling.context import Crawl, Plan
 from caes_spiders.schema.errors import CaesError
 from caes_spiders.schema.run import DroppedPage
 from caes_spiders.store import tables as t
@@ -35,8 +35,8 @@ class StoredRun:
             arguments["watch"] = watch
         if crawl.run_id is None:
             with database.write() as connection:
-                if plan.is_shared:
-                    refuse_finished(connection, plan.name)
+                if plan.options.run:
+                    check_joining(connection, plan)
                 crawl.run_id = start_run(connection, plan.name, plan.title, arguments)
         self.id = crawl.run_id
         crawl.crawler.stats.set_value("caes/run", self.id)
@@ -48,7 +48,10 @@ class StoredRun:
             if visits:
                 store_pages(connection, visits, self.id)
             store_drops(connection, self.id, [(one["url"], one["reason"], one["detail"]) for one in drops])
-            report_progress(connection, self.id, self.crawl.found, self.crawl.coverage)
+            # A task's coverage is only a part of the run's.
+            report_progress(
+                connection, self.id, self.crawl.found, None if self.crawl.task else self.crawl.coverage
+            )
             return is_asked_to_stop(connection, self.id)
 
         if await despite_outage(self.crawl, self.database, write, writes=True):
@@ -66,10 +69,13 @@ class StoredRun:
             self.crawl.notes.update(loss_notices(field_statuses(connection, self.id)))
 
 
-def refuse_finished(connection: Connection, name: str | None) -> None:
-    finished = select(t.runs.c.id).where(t.runs.c.name == name, t.runs.c.status == "finished")
-    if run_id := connection.scalar(finished):
-        raise CaesError(f"The run of this name has finished, as run {run_id}. Give a new run a new name.")
+def check_joining(connection: Connection, plan: Plan) -> None:
+    if not (run := connection.execute(select(t.runs).where(t.runs.c.name == plan.name)).first()):
+        return
+    if run.status == "finished":
+        raise CaesError(f"The run of this name has finished, as run {run.id}. Give a new run a new name.")
+    if run.arguments != {**plan.arguments, "shared": True}:
+        raise CaesError("A run of this name has other arguments. Repeat those, or choose another name.")
 
 
 async def despite_outage(

@@ -1,13 +1,14 @@
 """A crawl that could read no page has failed, even if it came to its end."""
 
 from collections import Counter
+from collections.abc import Mapping
 
 from caes_spiders.crawling.component import Component
 from caes_spiders.crawling.context import Crawl
 from caes_spiders.crawling.frontier.journal import Outcome
 from caes_spiders.crawling.signals import outcome_ready
 from caes_spiders.schema.pages import CrawledPage
-from caes_spiders.store.runs import GONE, read_run
+from caes_spiders.store.runs import GONE
 
 # A page that is dropped for one of these has been read, and was not wanted.
 FILTERED = ("unwanted", "noise", "pipeline")
@@ -30,14 +31,13 @@ class UnreadCheck(Component):
             self.first_cause = self.first_cause or cause
 
     def failure(self) -> str | None:
-        """Return why the crawl has nothing to show. A page that is gone is an answer, and no failure."""
-        crawl, has_read, reasons = self.crawl, self.has_read, dict(self.reasons)
-        if crawl.plan.is_shared and crawl.database and crawl.run_id:
-            with crawl.database.read() as connection:
-                run = read_run(connection, crawl.run_id)
-            has_read, reasons = run["kept"] > 0, run["dropped"]
-        if has_read or reasons.keys() & FILTERED or reasons.keys() <= {*GONE, "max_pages"}:
-            return None
-        counts = ", ".join(f"{reason} {count}" for reason, count in sorted(reasons.items()))
-        first = self.first_cause and f" The first was dropped: {self.first_cause}."
-        return f"No page could be read ({counts}).{first}"
+        failure = unread_failure(self.has_read, self.reasons)
+        return failure and f"{failure} The first was dropped: {self.first_cause}."
+
+
+def unread_failure(kept: int, reasons: Mapping[str, int]) -> str | None:
+    """Return why a run has nothing to show. A page that is gone is an answer, and no failure."""
+    if kept or reasons.keys() & FILTERED or reasons.keys() <= {*GONE, "max_pages"}:
+        return None
+    counts = ", ".join(f"{reason} {count}" for reason, count in sorted(reasons.items()))
+    return f"No page could be read ({counts})."

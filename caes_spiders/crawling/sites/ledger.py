@@ -24,10 +24,9 @@ class Novelty(NamedTuple):
 
 
 class Ledger:
-    def __init__(self, scope: Scope, path: Path | None, max_pages: int | None, *, is_partial: bool) -> None:
-        """A partial ledger never hears of the pages that other machines fetch, so it waits for none."""
-        self.scope, self.is_partial = scope, is_partial
-        self.most_staged = -1 if is_partial else min(max_pages or MAX_STAGED, MAX_STAGED)
+    def __init__(self, scope: Scope, path: Path | None, max_pages: int | None) -> None:
+        self.scope = scope
+        self.most_staged = min(max_pages or MAX_STAGED, MAX_STAGED)
         self.file = SqliteFile(path, files(__package__).joinpath("ledger.sql").read_text(encoding="utf-8"))
         self.file.connection.row_factory = Row
         self.recent: set[Lead] = set()
@@ -60,7 +59,7 @@ class Ledger:
     def add_lead(self, db: Connection, host: str, lead: Lead) -> bool:
         stage, doubt = self.placed(lead)
         group = group_of(lead.url, doubt)
-        sample = 1 << 40 if self.is_partial and not doubt else SAMPLES[doubt]
+        sample = SAMPLES[doubt]
         db.execute(
             "INSERT OR IGNORE INTO groups (host, name, sample) VALUES (?, ?, ?)", (host, group, sample)
         )

@@ -20,7 +20,7 @@ from caes_spiders.schema.pages import CrawledPage
 from caes_spiders.schema.run import DroppedPage
 from caes_spiders.services import crawler
 from caes_spiders.spiders.url_lists import read_urls
-from caes_spiders.store.database import Database
+from caes_spiders.store.database import Database, DatabaseError
 from caes_spiders.store.watches import Definition, update_watch
 from caes_spiders.text.user_files import read_text
 
@@ -110,7 +110,8 @@ class WatchCrawler:
             while not wait([job.answer], POLL_INTERVAL).done and not self.stopping.is_set():
                 if monotonic() - seen > HEARTBEAT:
                     seen = monotonic()
-                    with self.database.write() as connection:
+                    # The crawl itself waits for a database that has gone away.
+                    with suppress(DatabaseError), self.database.write() as connection:
                         if not update_watch(connection, self.watch.name):
                             raise StoppedError
             if self.stopping.is_set():

@@ -40,6 +40,8 @@ from caes_spiders.store.tables.run_tables import runs as runs
 from caes_spiders.store.tables.run_tables import visits as visits
 from caes_spiders.store.tables.source_tables import concepts as concepts
 from caes_spiders.store.tables.source_tables import source_lists as source_lists
+from caes_spiders.store.tables.task_tables import tasks as tasks
+from caes_spiders.store.tables.task_tables import workers as workers
 from caes_spiders.store.tables.taught_tables import entities as entities
 from caes_spiders.store.tables.taught_tables import field_examples as field_examples
 from caes_spiders.store.tables.taught_tables import labels as labels

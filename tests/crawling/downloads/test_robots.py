@@ -10,7 +10,7 @@ from caes_spiders.crawling.context import Crawl
 from caes_spiders.crawling.downloads import robots
 from caes_spiders.crawling.drops import Drop
 from caes_spiders.crawling.frontier import Limits
-from caes_spiders.crawling.frontier.local import LocalFrontier
+from caes_spiders.crawling.frontier.local import Frontier
 from caes_spiders.crawling.running import project_settings
 
 
@@ -25,7 +25,7 @@ def test_rules_are_kept_for_a_day_and_no_longer(monkeypatch):
 
     crawl = Crawl(Crawler(Named, project_settings()))
     crawl.frontier, crawl.crawler.engine = (
-        LocalFrontier(Limits()),
+        Frontier(Limits()),
         SimpleNamespace(download_async=download_async),
     )
     monkeypatch.setattr(robots, "time", SimpleNamespace(monotonic=lambda: clock[0]))

@@ -1,8 +1,7 @@
-"""The local frontier and the one in Redis keep the same promises."""
+"""The frontier's promises, to one worker and to several."""
 
 import asyncio
 import random
-import uuid
 from dataclasses import replace
 from functools import wraps
 
@@ -10,30 +9,23 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from caes_spiders.crawling.frontier import FrontierError, Limits
+from caes_spiders.crawling.frontier import Limits
 from caes_spiders.crawling.frontier.job_folder import JobFolder
-from caes_spiders.crawling.frontier.local import LocalFrontier
-from caes_spiders.crawling.frontier.shared import SharedFrontier
+from caes_spiders.crawling.frontier.local import Frontier
 from caes_spiders.crawling.frontier.target import Target
 from caes_spiders.schema.errors import CaesError
-from tests.support.loopback import free_port
 
 
 def run(test):
     return wraps(test)(lambda **fixtures: asyncio.run(test(**fixtures)))
 
 
-@pytest.fixture(params=["local", "shared"])
-def join(request, tmp_path):
+@pytest.fixture
+def join(tmp_path):
     """Return a function that gives a worker of one run."""
-    name, server = uuid.uuid4().hex, request.param == "shared" and request.getfixturevalue("redis_server")
 
     def worker(arguments=None, **limits):
-        limits = Limits(**{"per_site": 100} | limits)
-        if server:
-            frontier = SharedFrontier(limits, server.url, name, lease=60, outage=0)
-        else:
-            frontier = LocalFrontier(limits, tmp_path / "frontier.db")
+        frontier = Frontier(Limits(**{"per_site": 100} | limits), tmp_path / "frontier.db")
         frontier.join(arguments or {})
         return frontier
 
@@ -121,29 +113,6 @@ async def test_a_run_remembers_its_arguments_seeds_marks_and_gaps(join):
     assert [await first.is_first("mark", key) for key in "aba"] == [True, False, True]
     with pytest.raises(CaesError, match="other arguments"):
         join({"q": "b"})
-
-
-@run
-async def test_redis_s_faults_are_errors_and_never_answers(redis_server):
-    frontier = SharedFrontier(Limits(), redis_server.url, "one", lease=60, outage=0)
-    frontier.join({})
-    redis_server.stop()
-    with pytest.raises(FrontierError, match="Redis failed"):
-        await frontier.add(targets("a", [1]))
-    with pytest.raises(FrontierError, match="cannot be reached"):
-        SharedFrontier(Limits(), f"redis://127.0.0.1:{free_port()}", "one", lease=1, outage=0).join({})
-
-
-@run
-async def test_a_lease_that_has_run_out_goes_to_another_worker_but_not_back_to_its_own(redis_server):
-    busy, other = (SharedFrontier(Limits(), redis_server.url, "one", lease=0.2, outage=0) for _ in range(2))
-    for frontier in (busy, other):
-        frontier.join({})
-    await busy.add(targets("a", [1]))
-    busy.renewals.cancel()
-    assert await take(busy) == ["a/1"]
-    await asyncio.sleep(0.3)
-    assert (await take(busy), await take(other)) == ([], ["a/1"])
 
 
 def test_one_command_at_a_time_has_a_job_folder(tmp_path):
