@@ -23,11 +23,11 @@ def believe_card(item: Result, lead: Lead) -> None:
 
 
 def doubt_product(item: Result, lead: Lead) -> None:
-    """A page that offers nothing is a product's only if its card names it, or else it describes one."""
+    """A page with no price is a product's only if its card names it, or else it describes one."""
     product = item.product
     if item.page_type != "product" or not product:
         return
-    if product["price"] or product["availability"] or product["variants"]:
+    if product["price"] or product["variants"]:
         return
     if lead.card:
         is_borne_out = bool(set(name_words(lead.card)) & set(name_words(product["name"])))
