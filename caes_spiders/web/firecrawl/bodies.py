@@ -96,6 +96,7 @@ class ScrapeOptions(Timed):
     def for_crawl(self) -> dict[str, Any]:
         return {
             "render": "always" if self.wait_for else "auto",
+            "schema": next((one.schema_ for one in self.formats if one.type == "json"), None),
             "lang": next(iter(self.location.languages), None),
         }
 

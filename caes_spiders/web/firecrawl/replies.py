@@ -4,7 +4,6 @@ from typing import Any
 
 from pydantic.alias_generators import to_camel
 
-from caes_spiders.extraction.library import extract
 from caes_spiders.schema.profile import Profile
 from caes_spiders.schema.result import Product, Result, Variant
 from caes_spiders.services.documents import Document
@@ -35,9 +34,7 @@ def value_of(asked: Format, document: Document, options: ScrapeOptions, profile:
         case "summary":
             return document.summary(profile)
         case "json":
-            return extract(
-                document.source, document.result.url, schema=asked.schema_, want=["data"], profile=profile
-            ).data
+            return document.result.data
     return product_of(document.result)
 
 
