@@ -18,6 +18,9 @@ UNAVAILABLE = frozenset({"OutOfStock", "SoldOut", "Discontinued", "Reserved"})
 QUALIFIERS = ("not", "almost", "awaited", "soon", "elsewhere", "unrelated")
 WORDS = Wording("stock", (*STATUSES, "available", "gone", "level", *QUALIFIERS))
 COUNTING = Wording("stock", ("pieces", "over", "in_stock", "limited", "available", "level"))
+OTHER_WORDS = Wording("stock", ("left", "channel"))
+# "Only 8 left", where "3 days left" has a word between.
+LAST_WORD = re.compile(r"[^\d$€£]*[1-9]\d{0,3} (\w+)\W*")
 COUNT, LABEL_REACH = (
     re.compile(r"(?<![0-9a-z.,>+/–-])(?<![>–-] )\d{1,6}(?![\d+%/:]| ?[+–-] ?\d|[.,]\d| \+)"),
     20,
@@ -61,6 +64,11 @@ def is_promise(text: str) -> bool:
     return not {"awaited", "soon"}.isdisjoint(WORDS.lists_in(plain_form(text)))
 
 
+def is_channel(text: str) -> bool:
+    """Tell whether a line only names one way to get the product, such as "Delivery" or "Pickup"."""
+    return text.count(" ") < 3 and OTHER_WORDS.list_opening(plain_form(text[:NOTICE_LENGTH])) == "channel"
+
+
 def opens_with_label(text: str) -> bool:
     """Tell whether a text begins with a label such as "Availability"."""
     return WORDS.list_opening(plain_form(text[:NOTICE_LENGTH])) == "level"
@@ -75,7 +83,8 @@ def availability_of(status: str | None) -> str | None:
 def notice_status(text: str) -> str | None:
     plain = plain_form(text)
     if not WORDS.lists_in(plain):
-        return None
+        last = LAST_WORD.fullmatch(plain)
+        return "LimitedAvailability" if last and OTHER_WORDS.list_opening(last[1]) == "left" else None
     said = {name for sentence in SENTENCE_END.split(plain) for name in said_in(sentence)}
     return next((status for name, status in STATUSES.items() if name in said), None)
 

@@ -113,7 +113,9 @@ def train(corpus: Corpus, folder: Path) -> None:
         weights[name] = fitter.weights()
         if name in OFFER_FIELDS:
             outcomes = held_out_outcomes(fitter, [question for question in own if question.is_labelled])
-            weights[f"{name} confidence"] = fit_weights(list(outcomes), UNCALIBRATED, CONFIDENCE_PENALTY)
+            weights[f"{name} confidence"] = fit_weights(
+                list(outcomes), UNCALIBRATED | prior.get("confidence", {}), CONFIDENCE_PENALTY
+            )
     save_scorer("product", weights, folder)
 
 

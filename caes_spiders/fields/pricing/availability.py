@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from caes_spiders.fields.candidates import Candidate, Decision, Features, Scorer, flags
 from caes_spiders.fields.pricing.buttons import MAX_INPUTS, Button
+from caes_spiders.fields.pricing.choices import Option
 from caes_spiders.fields.pricing.focus import Focus
 from caes_spiders.fields.pricing.notices import CONTROL_REACH, DOUBTS, Notices
 from caes_spiders.fields.stated import Chosen, Stated, offer_candidates
@@ -14,6 +15,7 @@ from caes_spiders.text.stock import availability_of
 MAX_DATA, CLASS_LEVELS = 6, 12
 KINDS = ("buy", "notify")
 STOCK_LINE = frozenset({"named stock", "after its label"})
+ORDERS = ("PreOrder", "PreSale", "BackOrder", "MadeToOrder")
 PLAIN_STATUSES = ("InStock", "OutOfStock")
 STATE_CLASS = re.compile(
     r"(?:^|\s|--|(?<![\w-])(?:product|is)[-_]?)(in[-_]?stock|onbackorder|out[-_]?of[-_]?stock|sold[-_]?out)(?!\S)",
@@ -22,11 +24,13 @@ STATE_CLASS = re.compile(
 
 
 class Stock:
-    def __init__(self, focus: Focus, buttons: list[Button], price: str | None, places: list[int]) -> None:
+    def __init__(
+        self, focus: Focus, buttons: list[Button], price: str | None, places: list[int], options: list[Option]
+    ) -> None:
         """`places` are the blocks that show the price."""
         self.focus, self.page, self.buttons, self.price = focus, focus.page, buttons, price
-        self.places = places[:3]
-        self.notices = list(Notices(focus, buttons, self.places).candidates())
+        self.places, self.options = places[:3], options
+        self.notices = list(Notices(focus, buttons, self.places, options).candidates())
 
     def find(self, stated: Stated, chosen: list[Chosen], scorer: Scorer) -> tuple[Decision, str | None]:
         """Return the availability, and schema.org's finer value for it."""
@@ -35,6 +39,7 @@ class Stock:
             *stated.in_data("stock")[:MAX_DATA],
             *self.notices,
             *self.in_classes(),
+            *self.in_options(),
             *map(self.of_button, self.buttons),
         ]
         if not any(is_plain(one) for one in candidates if one.source != "button"):
@@ -44,8 +49,13 @@ class Stock:
             candidate.field, candidate.value = "availability", availability_of(candidate.value) or ""
             # A source means one thing where it says "in stock", and another where it says "sold out".
             candidate.source += " out" if candidate.value == "OutOfStock" else " in"
-        case = self.case_against(candidates)
+        can_be_ordered = any(statuses[one] in ORDERS and is_plain(one) for one in candidates)
+        case = self.case_against(candidates) | flags({"out against an advance order": can_be_ordered})
+        plain = [one for one in candidates if is_plain(one)]
+        is_said = any(one.source in ("notice out", "markup out") for one in plain)
+        conflict = flags({"in conflict": is_said and any(one.value == "InStock" for one in plain)})
         for candidate in candidates:
+            candidate.features |= conflict
             candidate.features |= case if candidate.value == "OutOfStock" else {}
         availability = scorer.decide("availability", candidates)
         agreeing = [one for one in candidates if one.value == availability.value and is_plain(one)]
@@ -80,6 +90,8 @@ class Stock:
                 "out only in doubt": not any(source.endswith(" out") for source in plain),
                 "out in a notice": notices,
                 "out in the stock line": any(not STOCK_LINE.isdisjoint(one.features) for one in notices),
+                "out against the markup": not is_stated and not plain.isdisjoint(("markup in", "meta in")),
+                "out with a size left": "options in" in plain and not is_stated,
                 "out against a notice": "notice in" in plain,
                 "out against the shop's data": not plain.isdisjoint(("platform in", "data variant in")),
                 "out stated and not denied": is_undenied,
@@ -87,7 +99,8 @@ class Stock:
                 "out shown and stated": is_stated and notices,
                 "out shown and no button": notices and not has_button,
                 "out shown and button shut": notices and "button out" in plain and not has_button,
-                "out with a choice to make": not (notices or is_stated) and self.has_choices(),
+                "out with a choice to make": not (notices or is_stated)
+                and (self.options or self.has_choices()),
                 "out with only a reminder": ("button out", "notify") in kinds and not has_button,
             }
         )
@@ -109,6 +122,13 @@ class Stock:
         for node in filter(focus.span.__contains__, dict.fromkeys(around)):
             for state in STATE_CLASS.finditer(page.outline.classes[node][:1000]):
                 yield Candidate("availability", status_of(state[1]) or "", "class", node=node)
+
+    def in_options(self) -> Iterator[Candidate]:
+        """Yield that some sizes are left, where their controls mark others as sold out."""
+        for option in self.options:
+            is_chosen_gone = any(one.is_gone and one.is_chosen for one in option.choices)
+            if len({one.is_gone for one in option.choices}) > 1 and not is_chosen_gone:
+                yield Candidate("availability", "InStock", "options")
 
     def of_button(self, button: Button) -> Candidate:
         features = self.focus.features(button.node) | {f"{button.kind} button": 1.0}

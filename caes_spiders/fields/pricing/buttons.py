@@ -61,8 +61,8 @@ def kind_of(label: str) -> str | None:
     return "aside" if "aside" in kinds else next(iter(kinds), None)
 
 
-def is_disabled(page: Page, node: int) -> bool:
-    for _ in range(CONTROL_LEVELS):
+def is_disabled(page: Page, node: int, levels: int = CONTROL_LEVELS) -> bool:
+    for _ in range(levels):
         attributes = page.attributes(node)
         if "disabled" in attributes or DISABLED_CLASS.search(attributes.get("class", "")[:500]):
             return True

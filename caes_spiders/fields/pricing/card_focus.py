@@ -22,7 +22,8 @@ class CardFocus(Focus):
     ) -> None:
         """`shared` are the elements that every card of the list has, by their classes and texts."""
         page = nodes.page
-        super().__init__(nodes, "", page.outline.run_nodes[title_runs.start] if title_runs else span.start)
+        name = "".join(page.outline.runs[title_runs.start : title_runs.stop])[:300]
+        super().__init__(nodes, name, page.outline.run_nodes[title_runs.start] if title_runs else span.start)
         self.span, self.title_runs, self.prices, self.shared, self.head = span, title_runs, prices, shared, ""
         self.runs = page.runs_of(span.start, span.stop)
         self.near = list(dict.fromkeys(page.run_blocks[self.runs.start : self.runs.stop]))

@@ -7,12 +7,13 @@ from typing import NamedTuple
 
 from caes_spiders.fields.candidates import Features, flags
 from caes_spiders.fields.candidates.features import NodeFeatures
+from caes_spiders.fields.pricing.shop_evidence import ShopEvidence
 from caes_spiders.page import FURNITURE, Inside, Page
 from caes_spiders.page.money import Price, find_prices
 from caes_spiders.text.stems import Stems
 from caes_spiders.text.wording import Wording, plain_form
 
-RELATED = Wording("product", ("related",))
+HEADINGS = Wording("product", ("related", "other_sellers"))
 # Blocks before and after the product's name in which its stock, rating and button stand.
 BEFORE, AFTER = 12, 90
 # Blocks before and after it in which prices are read.
@@ -29,7 +30,7 @@ BACKWARD_COST = 3
 NAME_STEMS = Stems((
     "add", "buy", "compra", "brand", "manufact", "vendor", "designer", "marc", "mark", "marq", "desc",
     "beschr", "opis", "rating", "star", "sku", "code", "codi", "num", "ref", "artic", "artik", "mpn", "model",
-    "gtin", "ean", "upc", "isbn", "stock", "availab",
+    "gtin", "ean", "upc", "isbn", "stock", "availab", "size", "swatch", "varia", "colo", "option",
 ))  # fmt: skip
 OTHER_PAGE = re.compile(r"(?!#|javascript:|mailto:|tel:|$)", re.IGNORECASE)
 HEAD_TAGS = ("description", "og:description", "og:title", "twitter:data1")
@@ -56,6 +57,7 @@ class Focus:
         self.span = range(len(self.page.outline.tags))
         """The nodes that may be about the product."""
         self.title_runs = range(0)
+        self.shop: ShopEvidence | None = None
         self.known_cards: dict[int, set[int]] = {}
         self.known_features: dict[int, Features] = {}
 
@@ -74,6 +76,7 @@ class Focus:
                         "below related": is_below,
                         "beside link": is_linked,
                         "suggested": is_below and is_linked,
+                        "of other sellers": node in self.other_sellers,
                     }
                 )
             )
@@ -102,26 +105,46 @@ class Focus:
                 yield Line(outline.run_nodes[run], index, block.text, meaning)
 
     def is_everywhere(self, node: int) -> bool:
-        """Tell whether a node's text also stands with all the other products."""
-        return False
+        """Tell whether a node's text also stands there with all the shop's other products."""
+        return self.shop is not None and self.shop.is_everywhere(self.anchor, node)
 
     def node_of(self, block: int) -> int:
         """Return the node that holds a block's first text."""
         return self.page.outline.run_nodes[self.page.blocks[block].start]
 
     @cached_property
-    def related(self) -> int:
-        """The first heading after the headline that opens other products, or the end of the page."""
-        page = self.page
+    def headings(self) -> dict[str, int]:
+        """The first heading after the headline that opens other products, and that over other sellers."""
+        page, found = self.page, dict[str, int]()
         for index in range(self.headline + 1, len(page.blocks)):
             block = page.blocks[index]
             if len(block.text) <= HEADING_LENGTH:
                 place = page.outline.flags[node := self.node_of(index)]
                 is_heading = place & Inside.HEADING or "title" in page.outline.classes[node]
-                is_own = is_heading and not place & (Inside.LINK | Inside.HIDDEN | FURNITURE)
-                if is_own and RELATED.lists_in(plain_form(block.text)):
-                    return index
-        return len(page.blocks)
+                if is_heading and not place & (Inside.LINK | Inside.HIDDEN | FURNITURE):
+                    found = dict.fromkeys(HEADINGS.lists_in(plain_form(block.text)), index) | found
+                if "related" in found and (len(found) > 1 or index > self.headline + PRICES_AFTER):
+                    break
+        return found
+
+    @property
+    def related(self) -> int:
+        return self.headings.get("related", len(self.page.blocks))
+
+    @cached_property
+    def other_sellers(self) -> range:
+        """The nodes from the heading over other sellers' offers to the end of its section."""
+        if (heading := self.headings.get("other_sellers")) is None:
+            return range(0)
+        page, start = self.page, self.page.blocks[heading].node
+        prices = (
+            page.outline.run_nodes[one.run] for one in self.prices if page.run_blocks[one.run] > heading
+        )
+        box = page.common_ancestor(start, next(prices, start))
+        if not box <= self.anchor < page.outline.ends[box]:
+            return range(start, page.outline.ends[box])
+        following = page.within(page.outline.tags[start], start + 1, page.outline.ends[box])
+        return range(start, next(iter(following), page.outline.ends[box]))
 
     @cached_property
     def near(self) -> list[int]:

@@ -1,4 +1,4 @@
-"""The price that the present one replaces, and the product's prices on other terms."""
+"""The price that the present one replaces."""
 
 import re
 from collections.abc import Iterator
@@ -10,13 +10,10 @@ from caes_spiders.fields.pricing.price import BESIDE
 from caes_spiders.fields.pricing.shown_prices import Shown, ShownPrices
 from caes_spiders.fields.stated import Chosen, Stated, offer_candidates
 from caes_spiders.page.money import NEIGHBOUR_RUNS
-from caes_spiders.schema.result import OtherPrice
 
 PERCENTAGE = re.compile(r"(?<![\d.,])(\d\d?)(?:[.,]\d\d?)? ?%|% ?(\d\d?)\b")
-OTHER_KINDS = ("member", "instalment", "unit", "net", "bulk", "used")
-# Prices on other terms stand within this many blocks of the price, and percentages within the second.
-OTHER_REACH, PERCENTAGE_REACH = 16, 5
-MAX_DATA, MAX_OTHER_PRICES = 10, 20
+# A percentage stands within this many blocks of the price.
+PERCENTAGE_REACH, MAX_DATA = 5, 10
 
 
 def former_candidates(
@@ -74,9 +71,12 @@ def beside(prices: ShownPrices, shown: Shown, places: list[Shown]) -> Features:
                 "next to price": abs(steps) <= NEIGHBOUR_RUNS and shown in prices.neighbours(place)[:2],
                 "beside another price": any(one.value != place.value for one in lower[:1]),
                 "before price": -NEIGHBOUR_RUNS <= steps < 0,
-                "just before in a card": prices.focus.is_card and -BESIDE <= steps < 0,
+                "just before in a card": prices.focus.is_card
+                and -BESIDE <= steps < 0
+                and not place.price.label,
                 "looks like price": page.outline.classes[shown.node] == page.outline.classes[place.node],
-                "range": 0 <= steps <= 3 and re.search(r"\d\D{0,5}\s(?:[-–—~]|to|bis)\s\D{0,5}\d", between),
+                "range": 0 <= steps <= 3
+                and re.search(r"\d\D{0,5}(?:[–—~]|\d?-(?=\d)|\s(?:-|to|bis)\s)\D{0,5}\d", between),
                 "price is reduced": "named current" in place.features,
                 "price is net": place.price.kind == "net",
                 "another sign": shown.price.sign
@@ -117,35 +117,3 @@ def data_candidates(price: str, stated: Stated) -> list[Candidate]:
             if Decimal(own.value) != value:
                 candidate.value = f"{Decimal(candidate.value).scaleb(-2):f}"
     return [one for one in candidates if one not in prices]
-
-
-def other_prices(
-    price: str | None, prices: ShownPrices, chosen: list[Chosen], stated: Stated
-) -> list[OtherPrice]:
-    """Return the product's prices for members, in instalments, by the unit, without tax, in bulk or used."""
-    found = [
-        other
-        for one in chosen
-        for offer in (*one.offers, one.statement.whole)
-        for other in offer.other_prices
-    ]
-    for _, offers, _ in stated.selected:
-        for offer in offers:
-            if offer.is_used and offer.price:
-                found.append(OtherPrice(kind="used", price=offer.price, label=offer.condition))
-            if not offer.price:
-                found += offer.other_prices
-    places = [one.block for one in prices.of_value(price)] if price else []
-    for shown in prices.all:
-        is_near = any(
-            abs(shown.block - block) <= OTHER_REACH for block in places[:2] or [prices.focus.headline]
-        )
-        if shown.price.kind in OTHER_KINDS and is_near and not (shown.is_others or shown.is_former):
-            label = shown.price.label.strip(" :") or None
-            found.append(OtherPrice(kind=str(shown.price.kind), price=shown.price.amount, label=label))
-    distinct: dict[tuple[str, Decimal], OtherPrice] = {}
-    for other in found:
-        if other["kind"] == "unit" or Decimal(other["price"]) != Decimal(price or 0):
-            first = distinct.setdefault((other["kind"], Decimal(other["price"])), other.copy())
-            first["label"] = first["label"] or other["label"]
-    return list(distinct.values())[:MAX_OTHER_PRICES]

@@ -2,21 +2,23 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 from math import log1p
 
 from caes_spiders.fields.candidates import Candidate, flags
 from caes_spiders.fields.pricing.buttons import Button, is_disabled
+from caes_spiders.fields.pricing.choices import Option, choice_at
 from caes_spiders.fields.pricing.focus import Focus, Line
 from caes_spiders.page import Inside
-from caes_spiders.text.stock import availability_of, is_promise, opens_with_label, stock_status
+from caes_spiders.text.stock import availability_of, is_channel, is_promise, opens_with_label, stock_status
 
 MAX_NOTICES, MAX_NAMED, MAX_LABELLED = 8, 6, 30
 # A notice or a control is by the price within this many blocks of it.
-PRICE_REACH, CONTROL_REACH = 4, 25
+PRICE_REACH, CONTROL_REACH, CHANNEL_REACH = 4, 25, 7
 DOUBTS = (
     "hidden", "named unseen", "around unseen", "named spoken", "named overlay", "around overlay",
     "around store", "suggested", "on a label", "on a buy button", "a promise", "later notice",
-    "at another price", "of one place", "out everywhere",
+    "at another price", "of one place", "out everywhere", "of other sellers", "of one channel", "among options",
 )  # fmt: skip
 # A size or a colour is one of several like elements, of which some have no longer a text than this.
 CHOICE_LENGTH, CHOICE_LEVELS, MAX_CHOICES = 8, 3, 12
@@ -24,9 +26,10 @@ AT_A_PLACE = re.compile(r"[a-z] (?:at|near) [A-Z]")
 
 
 class Notices:
-    def __init__(self, focus: Focus, buttons: list[Button], places: list[int]) -> None:
+    def __init__(self, focus: Focus, buttons: list[Button], places: list[int], options: list[Option]) -> None:
         """`places` are the blocks that show the price."""
         self.focus, self.page, self.places = focus, focus.page, places
+        self.options = options
         self.buying = {one.block for one in buttons if one.kind == "buy" and one.is_open}
 
     def candidates(self) -> Iterator[Candidate]:
@@ -70,17 +73,28 @@ class Notices:
         is_gone = availability_of(status) == "OutOfStock"
         features = self.focus.features(node) | {"notice length": log1p(len(text) / 20)}
         # Themes put "sold out" beside every button or into every price's box, for a style to show.
-        is_spare = self.buying or "around price" in features or "named price" in features
+        is_spare = self.buying or (self.places and ("around price" in features or "named price" in features))
+        before = page.blocks[block - 1].text if 0 < block <= len(page.blocks) else ""
         features |= flags(
             {
                 "by price": any(abs(block - place) <= PRICE_REACH for place in self.places),
                 "on a buy button": "button" in around and block in self.buying and is_gone,
                 "on a disabled control": in_control and is_disabled(page, node),
-                "on a label": "label" in around or self.is_a_choice(node),
-                "out everywhere": is_gone and is_spare and self.focus.is_everywhere(node),
+                "on a label": "label" in around
+                or choice_at(page, self.options, node)
+                or self.is_a_choice(node),
+                "out everywhere": is_gone and self.focus.is_everywhere(node) and is_spare,
+                "of one channel": is_gone
+                and self.buying
+                and is_channel(before)
+                and self.has_other_channel(block),
                 "a badge by an open button": self.buying
                 and "named badge" in features
                 and not self.focus.is_card,
+                "among options": is_gone
+                and self.buying
+                and "around option" in features
+                and "named stock" not in features,
                 "a promise": is_promise(text),
                 "after its label": any(
                     opens_with_label(one.text) for one in page.blocks[max(block - 1, 0) : block + 1]
@@ -89,6 +103,14 @@ class Notices:
             }
         )
         return Candidate("availability", status, "notice", features, node)
+
+    def has_other_channel(self, block: int) -> bool:
+        """Tell whether another way to get the product stands near a notice, and is not sold out."""
+        lines = [one.text for one in self.page.blocks[max(block - CHANNEL_REACH, 0) : block + CHANNEL_REACH]]
+        return any(
+            is_channel(heading) and availability_of(stock_status(line)) != "OutOfStock"
+            for heading, line in pairwise(lines)
+        )
 
     def is_a_choice(self, node: int) -> bool:
         """Tell whether a node stands in one of a row of sizes or colours."""

@@ -23,6 +23,7 @@ def price_candidates(prices: ShownPrices, stated: Stated, buttons: list[int]) ->
         *shown_candidates(prices, buttons),
         *stated_candidates(stated),
         *stated.in_data("price")[:MAX_DATA],
+        *option_candidates(prices),
     ]
     exact = {Decimal(one.value): one.value for one in candidates if "." in one.value}
     for candidate in (one for one in candidates if one.node is None):
@@ -53,7 +54,7 @@ def shown_candidates(prices: ShownPrices, buttons: list[int]) -> Iterator[Candid
                 "over neighbour": any(one.is_reduction_of(shown) for one in beside[:1]),
                 "under neighbour": any(shown.is_reduction_of(one) for one in beside[:1]),
                 "before a lower one in a card": prices.focus.is_card
-                and any(one.is_reduction_of(shown) for one in following),
+                and any(one.is_reduction_of(shown) and not one.price.unknown_after for one in following),
                 "a card's only amount": prices.focus.is_card and shown.price.kind and len(prices.all) == 1,
                 "far under another": any(shown.value < LEAST_SHARE * value for value in values[:3]),
                 f"lone {shown.price.kind}": shown.price.kind and not prices.is_rivalled(shown),
@@ -61,6 +62,14 @@ def shown_candidates(prices: ShownPrices, buttons: list[int]) -> Iterator[Candid
         )
         features["later value"] = log1p(values.index(shown.value)) if shown.value in values else 0.0
         yield shown.candidate("price", features)
+
+
+def option_candidates(prices: ShownPrices) -> Iterator[Candidate]:
+    """Yield the price of the chosen size, or of the first one, where only a menu shows it."""
+    for option in prices.options:
+        choice = max(option.choices, key=lambda one: (one.is_chosen, not one.is_gone))
+        if choice.price and not choice.is_surcharge and Decimal(choice.price) not in prices.values:
+            yield Candidate("price", choice.price, "option")
 
 
 def stated_candidates(stated: Stated) -> Iterator[Candidate]:
@@ -114,6 +123,8 @@ class ValueFacts:
             one for chosen in stated.selected if "addressed" in chosen.features for one in chosen.offers
         ]
         self.addressed = {Decimal(one.price) for one in addressed if one.price}
+        choices = [one for option in prices.options for one in option.choices if not one.is_surcharge]
+        self.of_chosen = {Decimal(one.price) for one in choices if one.price and one.is_chosen}
         self.known: dict[str, Features] = {}
 
     def of(self, amount: str) -> Features:
@@ -133,6 +144,7 @@ class ValueFacts:
                     "stated as former": value in self.stated_former,
                     "stated on other terms": value in self.stated_other,
                     "not the addressed variant's": self.addressed and value not in self.addressed,
+                    "not the chosen option's": self.of_chosen and value not in self.of_chosen,
                     "stated only as used": self.new and value in self.used,
                     "shown as replaced": is_replaced,
                     "replaces the stated": value not in self.new and not self.new.isdisjoint(replaced),
@@ -140,8 +152,12 @@ class ValueFacts:
                     and any(LEAST_TAXED * value < gross < MOST_TAXED * value for gross in taxed),
                     "shown again without tax": any(one.price.gross for one in places)
                     and any(LEAST_TAXED * one.value < value < MOST_TAXED * one.value for one in beside),
-                    "shown only on other terms": kinds and kinds <= {"member", "net", "bulk", "used"},
+                    "shown only on other terms": kinds
+                    and kinds
+                    <= {"member", "net", "bulk", "used", "coupon", "subscription", "lowest_30_days"},
                     "shown only as a rate": kinds and kinds <= {"instalment", "unit"},
+                    "unexplained rival": value not in self.new
+                    and any(map(self.prices.has_plain_rival, places[:2])),
                     "shown nowhere": not places and self.prices.all,
                 }
             )

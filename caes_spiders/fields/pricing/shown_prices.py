@@ -5,6 +5,7 @@ from decimal import Decimal
 from math import log, log1p
 
 from caes_spiders.fields.candidates import Candidate, Features, flags
+from caes_spiders.fields.pricing.choices import Option, choice_at
 from caes_spiders.fields.pricing.focus import BACKWARD_COST, Focus
 from caes_spiders.page import Inside
 from caes_spiders.page.money import NEIGHBOUR_RUNS, Price
@@ -33,7 +34,7 @@ class Shown:
 
     @property
     def is_others(self) -> bool:
-        return not self.features.keys().isdisjoint(("teaser", "suggested", "in title"))
+        return not self.features.keys().isdisjoint(("teaser", "suggested", "in title", "of other sellers"))
 
     def is_reduction_of(self, higher: "Shown") -> bool:
         return higher.value * LEAST_SHARE < self.value < higher.value and not self.is_former
@@ -45,8 +46,8 @@ class Shown:
 class ShownPrices:
     """The prices nearest to the headline, in page order."""
 
-    def __init__(self, focus: Focus) -> None:
-        self.focus, self.page = focus, focus.page
+    def __init__(self, focus: Focus, options: list[Option]) -> None:
+        self.focus, self.page, self.options = focus, focus.page, options
         outline, prices = self.page.outline, focus.prices
         if outline.boxes:
             prices = [one for one in prices if not outline.flags[outline.run_nodes[one.run]] & Inside.HIDDEN]
@@ -78,6 +79,8 @@ class ShownPrices:
                 "former": price.old or is_struck,
                 f"kind {price.kind}": price.kind,
                 "gross": price.gross,
+                "small bare number": price.sign is None and price.amount.isdecimal() and price.value < 11,
+                "per something unknown": price.unknown_after.startswith("/"),
                 "in title": price.run in self.focus.title_runs,
                 "no sign": price.sign is None,
                 "round": not price.value % 5,
@@ -85,6 +88,8 @@ class ShownPrices:
                 "in a sentence": len(text) > 60 and "named price" not in features and not price.old,
             }
         )
+        if choice := choice_at(page, self.options, node):
+            features["of the chosen option" if choice.is_chosen else "of another option"] = 1.0
         features["text around"] = log1p(max(len(text) - len(price.amount), 0) / 15)
         if page.outline.boxes and (height := page.outline.boxes[node].height):
             features["drawn size"] = log(min(height, 48) / 20)
@@ -108,6 +113,13 @@ class ShownPrices:
         """Tell whether a plain price of another amount stands near one."""
         return any(
             abs(one.block - shown.block) <= RIVAL_REACH and one.value != shown.value for one in self.plain
+        )
+
+    def has_plain_rival(self, shown: Shown) -> bool:
+        """Tell whether another amount stands right beside one, and nothing rules it out as the price."""
+        near = (one for one in self.neighbours(shown) if one in self.plain)
+        return any(
+            one.features.keys().isdisjoint(("hidden", "of another option", "named old")) for one in near
         )
 
     def of_value(self, amount: str) -> list[Shown]:

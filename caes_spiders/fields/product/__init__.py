@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 
+from caes_spiders.classify.shops import Shop
 from caes_spiders.classify.view import View
 from caes_spiders.fields.candidates import Candidate, Scorer, load_scorer
 from caes_spiders.fields.pricing import Pricing
-from caes_spiders.fields.pricing.former_price import other_prices
-from caes_spiders.fields.pricing.shipping import find_shipping
+from caes_spiders.fields.pricing.lone_card import lone_card
+from caes_spiders.fields.pricing.shop_evidence import ShopEvidence, ShopScorer
 from caes_spiders.fields.product.brand import Brands
 from caes_spiders.fields.product.codes import Codes
 from caes_spiders.fields.product.description import description_candidates
@@ -15,16 +16,26 @@ from caes_spiders.fields.product.name import find_focus
 from caes_spiders.fields.product.pictures import find_pictures
 from caes_spiders.fields.product.quantity import find_quantity
 from caes_spiders.fields.product.rating import find_rating
-from caes_spiders.fields.product.seller import condition_candidates, seller_candidates
+from caes_spiders.fields.product.seller import condition_candidates, find_sellers, seller_candidates
 from caes_spiders.fields.product.variants import find_variants
 from caes_spiders.fields.stated import Stated
 from caes_spiders.page import Page
-from caes_spiders.schema.result import OFFER_FIELDS, Product
+from caes_spiders.schema.result import OFFER_FIELDS, Product, Seller
 
 
-def find_product(view: View, taught: Sequence[Candidate] = ()) -> Product | None:
+def find_product(view: View, taught: Sequence[Candidate] = (), shop: Shop | None = None) -> Product | None:
     """Return the page's main product. A taught candidate wins its field, and the other fields follow it."""
-    return read_product(view.page, load_scorer("product", view.profile.models).with_taught(taught))
+    page, scorer = view.page, load_scorer("product", view.profile.models).with_taught(taught)
+    return read_product(page, scorer) if shop is None else read_in_shop(page, scorer, shop)
+
+
+def read_in_shop(page: Page, scorer: Scorer, shop: Shop) -> Product | None:
+    """Read a page beside its shop's others, and note for those where its own values stood."""
+    evidence = ShopEvidence(shop, page, url := page.url or "")
+    product = read_product(page, ShopScorer(scorer.weights, scorer.taught, evidence=evidence))
+    if product and product["price"]:
+        shop.note_page(url, evidence.notes)
+    return product
 
 
 def read_product(page: Page, scorer: Scorer) -> Product | None:
@@ -33,40 +44,48 @@ def read_product(page: Page, scorer: Scorer) -> Product | None:
     if not (named := find_focus(page, stated, scorer)):
         return None
     focus, name = named
+    if isinstance(scorer, ShopScorer):
+        focus.shop = scorer.evidence
+        focus.shop.note_layout(focus.anchor)
     pricing, labelled = Pricing(focus, stated, scorer), labelled_values(focus)
     price, chosen = pricing.price.value, pricing.chosen
+    paid = pricing.price.candidate
+    if paid and "beside link" in paid.features and not scorer.taught and lone_card(page):
+        return None
     decisions = (name, pricing.price, pricing.regular_price, pricing.currency, pricing.availability)
     codes = Codes(focus, stated, chosen, labelled)
     rating, best_rating, review_count = find_rating(focus, stated, scorer)
     images = find_pictures(focus, stated, chosen, scorer)
+    condition = scorer.value("condition", condition_candidates(focus, stated, chosen, labelled["condition"]))
+    seller = scorer.value("seller", seller_candidates(focus, stated, chosen, labelled["seller"]))
+    shipping, availability = pricing.shipping(), pricing.availability.value
+    own = Seller(
+        seller=seller, price=price, shipping=shipping, condition=condition, availability=availability
+    )
     return {
         "name": focus.name,
         "brand": scorer.value("brand", Brands(focus, stated).candidates(labelled["brand"])),
         "price": price,
         "regular_price": pricing.regular_price.value,
         "currency": pricing.currency.value,
-        "availability": pricing.availability.value,
+        "availability": availability,
         "sku": codes.find("sku", scorer),
         "mpn": codes.find("mpn", scorer),
         "gtin": codes.find("gtin", scorer),
         "rating": rating,
         "review_count": review_count,
         "image": next(iter(images), None),
-        "variants": find_variants(
-            page, stated, focus.name, pricing.currency.value, {one.field: one.value for one in scorer.taught}
-        ),
+        "variants": find_variants(pricing, focus.name),
         "description": scorer.value("description", description_candidates(focus, stated)),
         "images": images,
-        "condition": scorer.value(
-            "condition", condition_candidates(focus, stated, chosen, labelled["condition"])
-        ),
-        "seller": scorer.value("seller", seller_candidates(focus, stated, chosen, labelled["seller"])),
+        "condition": condition,
+        "seller": seller,
         "stock_status": pricing.stock_status,
-        "other_prices": other_prices(price, pricing.shown, chosen, stated),
+        "other_prices": pricing.other_prices(),
         "best_rating": best_rating,
-        "shipping": find_shipping(pricing.shown, price, stated, chosen, scorer),
+        "shipping": shipping,
         "quantity": find_quantity(pricing),
-        "sellers": [],
+        "sellers": find_sellers(pricing, labelled["seller"], own),
         "confidence": {
             field: round(one.confidence, 3) for field, one in zip(OFFER_FIELDS, decisions, strict=True)
         },

@@ -15,7 +15,7 @@ from caes_spiders.page.declared import text_at
 from caes_spiders.page.declared.own_product import TITLE_SEPARATOR
 from caes_spiders.text.data import load_data
 from caes_spiders.text.stems import Stems
-from caes_spiders.text.wording import plain_form
+from caes_spiders.text.wording import Wording, plain_form
 
 BRAND_ADDRESS = re.compile(
     r"brand|manufactur|vendor|designer|marke|marca|marque|marka|merk|hersteller|vyrobce|znack|producent|/stores/",
@@ -36,7 +36,8 @@ MARKS = " ®™©,:;-–|[]()【】"
 MAX_LENGTH, MAX_WORDS, MAX_NAME_WORDS, MAX_NAMED, MAX_DATA = 40, 3, 14, 4, 4
 # Links and short lines are candidates within this many blocks of the headline.
 BEFORE, AFTER = 8, 10
-MAX_LINKS = 400
+MAX_LINKS, MAX_LINES, SEVERAL_BRANDS = 400, 1000, 4
+MARKETPLACE = Wording("product", ("marketplace", "other_sellers", "sold_by"))
 
 
 @cache
@@ -155,6 +156,21 @@ class Brands:
         return BRANDS_PAGE.occur_in(" ".join([(link.get("href") or "")[-80:] for link in links]))
 
     @cached_property
+    def short_lines(self) -> set[str]:
+        return {block.text for block in self.page.blocks[:MAX_LINES] if len(block.text) < MAX_LENGTH}
+
+    @cached_property
+    def links_to_brands(self) -> bool:
+        """Whether the shop's menus name several widely sold brands."""
+        return len(known_brands().intersection(map(key_of, self.short_lines))) >= SEVERAL_BRANDS
+
+    @cached_property
+    def is_marketplace(self) -> bool:
+        return bool(
+            self.sellers - self.site_keys or MARKETPLACE.lists_in(plain_form("\n".join(self.short_lines)))
+        )
+
+    @cached_property
     def text(self) -> str:
         return " ".join(block.text for block in self.page.blocks[self.focus.headline :][:400])
 
@@ -212,6 +228,16 @@ class Brands:
                     "before model code": start is not None and any(map(MODEL_CODE.fullmatch, following)),
                     "very short": len(value) < 3 and not is_known,
                     "site among brands": is_site and self.lists_brands,
+                    "site among known brands": is_site and not is_known and self.links_to_brands,
+                    "site of a marketplace": is_site and self.is_marketplace,
+                    "site beside a model's name": is_site
+                    and start is None
+                    and any(map(MODEL_CODE.fullmatch, self.words[1:2])),
+                    "site unmentioned": is_site and start is None and value not in self.text,
+                    "opens a model's name": start == 0
+                    and len(words) == 1
+                    and any(map(MODEL_CODE.fullmatch, following)),
+                    "like a code": "_" in value,
                     "name among brands": start == 0 and self.lists_brands,
                     "lower case": value.islower() or words[-1].islower(),
                     "common word": not value.islower() and f" {value.lower()} " in self.text,

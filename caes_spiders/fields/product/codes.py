@@ -94,7 +94,16 @@ class Codes:
         labelled = {identity(one.value) for one in self.labelled["sku"] if is_plainly_labelled(one)}
         for candidate in candidates:
             candidate.features |= shapes[candidate.value]
-            candidate.features |= flags({"plainly labelled": identity(candidate.value) in labelled})
+            code, source = identity(candidate.value), candidate.source
+            candidate.features |= flags(
+                {
+                    "plainly labelled": code in labelled,
+                    "unshown beside a labelled one": labelled and not candidate.features["in text"],
+                    "the name's word in the URL": source == "address" and code in identity(self.focus.name),
+                    "labelled as a GTIN but none": source == "label gtin"
+                    and not candidate.value.replace("-", "").isdecimal(),
+                }
+            )
         return candidates
 
     def shape(self, code: str, codes: set[str], text: str) -> dict[str, float]:
@@ -154,7 +163,8 @@ class Codes:
 
 def is_plainly_labelled(code: Candidate) -> bool:
     doubts = ("no colon", "hidden", "teaser", "suggested", "later label")
-    return " " not in code.value and code.features.keys().isdisjoint(doubts)
+    has_digit = any(map(str.isdigit, code.value))
+    return has_digit and " " not in code.value and code.features.keys().isdisjoint(doubts)
 
 
 def other_variants_codes(chosen: list[Chosen]) -> set[str]:

@@ -18,6 +18,7 @@ CODE = re.compile(
 SPACED_CODE = re.compile(r"(?=.*\d)[A-Z\d][A-Z\d .-]{3,24}")
 NAME_END = re.compile(r" ?[|•;(›]| [-–/] | (?:and|&) (?:ship|fulfil|dispatch|deliver)")
 MAX_BLOCK_LENGTH, MAX_LINE_LENGTH, MAX_NAME_LENGTH, MAX_VALUES = 640, 160, 45, 4
+MAX_SELLERS = 30
 # Labels are looked for in this many blocks, starting a little before the headline.
 MAX_BLOCKS, LEAD = 900, 12
 # The box around a label and its value seldom holds more.
@@ -32,7 +33,11 @@ def label_fields() -> dict[str, str]:
 @cache
 def label_pattern() -> re.Pattern[str]:
     labels = branching(sorted(label_fields()))
-    return re.compile(rf"(?:^|[|(,;•/#] ?|(?<=\d) )({labels})(?![a-zà-žа-я])([ .:：#№°\u200e\u200f]*)")
+    # "Sold by" may stand anywhere in a line.
+    sold_by = branching(sorted(phrases("product", "sold_by")))
+    return re.compile(
+        rf"(?:^|[|(,;•/#] ?|(?<=\d) | (?={sold_by}))({labels})(?![a-zà-žа-я])([ .:：#№°\u200e\u200f]*)"
+    )
 
 
 def labelled_values(focus: Focus) -> dict[str, list[Candidate]]:
@@ -49,7 +54,8 @@ def labelled_values(focus: Focus) -> dict[str, list[Candidate]]:
             # "İ" would grow in lower case, and move the places.
             for label in pattern.finditer(line[:MAX_LINE_LENGTH].replace("İ", "i").lower()):
                 field = label_fields()[label[1]].replace("sold_by", "seller")
-                if len(found[field]) < MAX_VALUES and (value := value_after(focus, index, line, label)):
+                most = MAX_SELLERS if field == "seller" else MAX_VALUES
+                if len(found[field]) < most and (value := value_after(focus, index, line, label)):
                     node = focus.node_of(index)
                     about = label_features(line, label) | flags({"later label": found[field]})
                     about |= gap_features(focus, index) if "in next block" in about else {}

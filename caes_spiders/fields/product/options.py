@@ -1,24 +1,18 @@
 """The size, colour or other options of variants whose own source names none."""
 
 import re
-from functools import cache, cached_property
+from functools import cached_property
 from os.path import commonprefix
 
+from caes_spiders.fields.pricing.choices import kind_of_values
 from caes_spiders.fields.stated import Offer
 from caes_spiders.fields.stated.data_objects import variant_options
 from caes_spiders.fields.stated.selection import address_parts, keys_of
 from caes_spiders.page import Page
 from caes_spiders.page.declared import Branch
 from caes_spiders.page.declared.own_product import PRICE_WORD, keys
-from caes_spiders.text.data import load_data
-from caes_spiders.text.wording import plain_form
 
 MAX_CONTROLS, MAX_LABEL_LENGTH, MAX_OPTIONS = 500, 60, 3
-SIZE = re.compile(
-    r"\d?x{0,4}[sl]|m|small|medium|large|one size"
-    r"|(?:(?:eu|uk|us) ?)?\d[\d.,/½ x×-]*(?:[cm]?m|in|\"|ml|l|k?g|oz)?",
-    re.IGNORECASE,
-)
 OPTION_PARAMETER = re.compile(r"(?:.*_)?(size|colou?r)")
 # The name of a form's field, such as "options[Size]", "Size-1" or "attribute_pa_size".
 FIELD_NAME = re.compile(r"^(?:options?\[|attribute_(?:pa_)?)|\]$|-\d+$")
@@ -40,7 +34,7 @@ class Options:
 
     def in_form(self, offer: Offer) -> dict[str, str]:
         entries = (self.entries[key] for key in keys_of(offer) if key in self.entries)
-        return next(({name or name_for([text]): text} for name, text in entries), {})
+        return next(({name or kind_of_values([text]): text} for name, text in entries), {})
 
     def in_data(self, offer: Offer) -> dict[str, str]:
         objects = (self.objects[key] for key in keys_of(offer) if key in self.objects)
@@ -54,7 +48,7 @@ class Options:
         by_text = {text.lower(): name for name, text in self.entries.values()}
         names: list[str] = []
         for number, column in enumerate(zip(*rows, strict=True), 1):
-            name = by_text.get(column[0].lower()) or name_for(list(column))
+            name = by_text.get(column[0].lower()) or kind_of_values(list(column))
             names.append(f"{name} {number}" if name in names else name)
         return [dict(zip(names, row, strict=True)) for row in rows]
 
@@ -111,15 +105,3 @@ def option_name(text: str) -> str:
 def option_value(text: str) -> str:
     """Return an entry without the price or the stock that follows a dash."""
     return " ".join(text[:400].split()).partition(" - ")[0][:MAX_LABEL_LENGTH]
-
-
-def name_for(values: list[str]) -> str:
-    """Return what an unnamed option's values show it to be."""
-    if 2 * sum(not colour_words().isdisjoint(plain_form(value).split()) for value in values) >= len(values):
-        return "color"
-    return "size" if 2 * sum(bool(SIZE.fullmatch(value)) for value in values) >= len(values) else "option"
-
-
-@cache
-def colour_words() -> frozenset[str]:
-    return frozenset(word for words in load_data("colours").values() for word in plain_form(words).split())

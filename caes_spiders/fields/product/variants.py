@@ -6,20 +6,21 @@ from decimal import Decimal
 
 from w3lib.url import add_or_replace_parameters
 
+from caes_spiders.fields.pricing import Pricing
 from caes_spiders.fields.product.options import Options
-from caes_spiders.fields.stated import Offer, Stated
+from caes_spiders.fields.stated import Offer
 from caes_spiders.fields.stated.selection import Selection, keys_of
 from caes_spiders.page import Page
 from caes_spiders.schema.blank import blank
 from caes_spiders.schema.result import Variant
 
 
-def find_variants(
-    page: Page, stated: Stated, name: str, currency: str | None, corrections: Mapping[str, str]
-) -> list[Variant]:
-    """Return the variants. `corrections` are the user's values for the product as the page shows it."""
+def find_variants(pricing: Pricing, name: str) -> list[Variant]:
+    """Return the variants that the page states or, failing those, the ones that its controls offer."""
+    stated, page, shown = pricing.stated, pricing.stated.page, shown_variants(pricing)
+    corrections = {one.field: one.value for one in pricing.scorer.taught}
     lists = [offers for statement in stated.statements if len(offers := distinct(statement.offers)) > 1]
-    if not lists:
+    if not (lists := lists or ([shown] if shown else [])):
         return []
     fullest = max(lists, key=lambda offers: (any(offer.price for offer in offers), len(offers)))
     others = [index_of(offers) for offers in lists if offers is not fullest]
@@ -29,9 +30,49 @@ def find_variants(
             for same in [index[key] for key in keys_of(offer) if key in index][:1]:
                 fill(offer, same)
     Options(page).fill(merged)
+    for offer in merged:
+        same = (one for one in shown if set(one.options.values()) == set(offer.options.values()))
+        offer.stock_status = offer.stock_status or next((one.stock_status for one in same), None)
     if corrections:
         correct(merged, Selection(page), corrections)
-    return [as_variant(page, offer, name, currency) for offer in merged]
+    return [as_variant(page, offer, name, pricing.currency.value) for offer in merged]
+
+
+def shown_variants(pricing: Pricing) -> list[Offer]:
+    """Return an offer for each choice of the option that tells most. The others stay as chosen."""
+    options = [option for option in pricing.options if not option.has_own_pages]
+    if not options:
+        return []
+    main = max(
+        options,
+        key=lambda option: (any(one.price or one.is_gone for one in option.choices), option.name == "size"),
+    )
+    fixed = {
+        option.name: one.value
+        for option in options
+        if option is not main
+        for one in option.choices
+        if one.is_chosen
+    }
+    price, stock = pricing.price.value, pricing.availability.value
+    # Where every control is disabled, they tell nothing that the product's own stock does not.
+    tells_stock = len({one.is_gone for one in main.choices}) > 1
+    extra = sum(Decimal(one.price or 0) for one in main.choices if one.is_chosen and one.is_surcharge)
+    offers = []
+    for choice in main.choices:
+        own = choice.price or price
+        if price and (choice.is_surcharge or (extra and not choice.price)):
+            own = f"{Decimal(price) - extra + Decimal(choice.price or 0):f}"
+        offers.append(
+            Offer(
+                options={**fixed, main.name: choice.value},
+                is_default=choice.is_chosen,
+                price=own if price or not choice.is_surcharge else None,
+                regular_price=pricing.regular_price.value if own == price else None,
+                stock_status=("OutOfStock" if choice.is_gone else "InStock") if tells_stock else stock,
+            )
+        )
+    return offers
 
 
 def correct(offers: list[Offer], selection: Selection, corrections: Mapping[str, str]) -> None:

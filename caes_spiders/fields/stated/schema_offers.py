@@ -25,6 +25,8 @@ ISO_DAY = re.compile(r"\d{4}-\d\d-\d\d")
 BILLING = ("billingDuration", "billingIncrement", "leaseLength")
 # UN/CEFACT's codes for one piece, and for spans of time.
 PIECE_UNITS, TIME_UNITS = ("C62", "H87", "EA", "PCE", "NAR"), ("MON", "WEE", "DAY", "ANN")
+# And its codes for measures, in grams or millilitres.
+MEASURES = {"KGM": 1000, "KG": 1000, "LTR": 1000, "L": 1000, "CLT": 10, "CL": 10, "MGM": 0.001}
 
 
 def offer_things(page: Page, product: Thing) -> list[Thing]:
@@ -83,6 +85,7 @@ def add_prices(page: Page, read: Offer, offer: Thing, specifications: list[Thing
             read.other_prices.append(OtherPrice(kind=kind, price=amount, label=price_label(page, terms)))
         else:
             plain.append((terms, amount))
+            read.other_prices += reference_price(page, terms, amount)
     # An offer's own price often repeats one of its specifications, which says what that is.
     qualified = {float(other["price"]) for other in read.other_prices if other["kind"] != "unit"}
     plain = [
@@ -119,8 +122,29 @@ def price_kind(page: Page, terms: Thing) -> str | None:
     quantities = page.declared.parts(terms, "eligibleQuantity")
     if any((number_at(quantity, "minValue", "value") or 1) > 1 for quantity in quantities):
         return "bulk"
-    is_measured = unit and unit not in PIECE_UNITS and "Offer" not in types_of(terms)
+    # With a `valueReference`, the quantity is the whole pack's, and so is the price.
+    is_measured = (
+        "valueReference" not in measure
+        and unit
+        and unit not in PIECE_UNITS
+        and "Offer" not in types_of(terms)
+    )
     return "unit" if is_measured else None
+
+
+def reference_price(page: Page, terms: Thing, amount: str) -> list[OtherPrice]:
+    """Return a pack's price by the measure that its `referenceQuantity` refers to, such as 100 ml."""
+    for pack in page.declared.parts(terms, "referenceQuantity")[:1]:
+        for base in page.declared.parts(pack, "valueReference")[:1]:
+            sizes = [
+                (number_at(one, "value") or 0, text_at(one, "unitCode", "unitText") or "")
+                for one in (pack, base)
+            ]
+            whole, part = (size * MEASURES.get(unit.upper(), 1) for size, unit in sizes)
+            if whole and part:
+                label = f"{sizes[1][0]:g} {sizes[1][1]}".strip()
+                return [OtherPrice(kind="unit", price=f"{float(amount) * part / whole:.2f}", label=label)]
+    return []
 
 
 def price_label(page: Page, terms: Thing) -> str | None:

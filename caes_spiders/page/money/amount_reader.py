@@ -22,6 +22,7 @@ IN_WORD, CODE_GOES_ON = re.compile(r"(?<=[A-Z])"), re.compile(r"-?\d*+[A-Z]")
 RATING, WITH_CENTS = re.compile(r"[0-5][.,]\d"), re.compile(r"[.,]\d\d$")
 # What may share a text run with a number that has no sign, if that is to be a price.
 FILLING = re.compile(r"[\s.,*–-]*+")
+RANGE_END, WIDEST_RANGE = re.compile(rf" ?[-–—~] ?({NUMBER.pattern})"), 20
 
 
 class Amount(NamedTuple):
@@ -87,6 +88,7 @@ class AmountReader:
                 sign, end = after[1], after.end()
         elif after:
             sign, end = after[1], after.end()
+        sign = sign or self.sign_of_range(number, begin, end)
         # "42.–" is money, unless it numbers a paragraph.
         is_dashed = cents and not cents.digits and len(number) > 1 and not OPENS_TEXT.match(self.text, end)
         if sign is None and not (is_dashed or self.is_bare_price(number, begin, end)):
@@ -96,6 +98,16 @@ class AmountReader:
         return Amount(
             self.value(number, cents.digits if cents else "", sign), sign, first, end, self.runs.run_at(begin)
         )
+
+    def sign_of_range(self, number: str, begin: int, end: int) -> str | None:
+        """Return the sign that a range such as "39–79 €" has only at its end."""
+        higher = RANGE_END.match(self.text, end)
+        if not higher or self.text[self.runs.limits_at(begin)[0] : begin].strip():
+            return None
+        sign, low = sign_after(self.text, higher.end()), amount_of(number)
+        is_range = low < amount_of(higher[1]) <= WIDEST_RANGE * low
+        is_alike = bool(WITH_CENTS.search(number)) == bool(WITH_CENTS.search(higher[1]))
+        return sign[1] if sign and is_range and is_alike and not currency_signs()[sign[1]].doubtful else None
 
     def value(self, number: str, cents: str, sign: str | None) -> Decimal:
         if cents:

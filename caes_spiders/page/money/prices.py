@@ -26,6 +26,8 @@ class Price(NamedTuple):
     """The words that introduce it, or those after it that give its kind."""
     kind: Kind | None
     """What it is, if not a plain price."""
+    unknown_after: str
+    """Words that directly follow it and that no list has."""
     gross: bool
     """Its words say that it includes tax."""
     struck: bool
@@ -56,6 +58,7 @@ def described(page: Page, amount: Amount, label: Label) -> Price:
         names=" ".join(names),
         label=label.text,
         kind="delivery" if is_named(names[0], "delivery") else label.kind,
+        unknown_after=label.unknown_after,
         gross=label.is_gross,
         struck=struck,
         old=struck or label.is_former,

@@ -4,11 +4,13 @@ import re
 from itertools import pairwise
 from typing import Literal, NamedTuple, TypeAlias, cast, get_args
 
+from caes_spiders.text.data import load_data
 from caes_spiders.text.wording import Wording, plain_form
 
 Kind: TypeAlias = Literal[
-    "member", "instalment", "unit", "net", "bulk", "used", "delivery", "saving", "other"
-]
+    "member", "instalment", "unit", "net", "bulk", "used", "coupon", "subscription", "lowest_30_days",
+    "delivery", "saving", "other",
+]  # fmt: skip
 
 KINDS = get_args(Kind)
 # "current" and "gross" words, such as "now" and "incl. VAT", end the reach of the words before them.
@@ -27,8 +29,11 @@ OPERATOR = re.compile(
     r"(?:(?P<instalment>\d *[x×] *)|(?P<bulk>(?<![\d.,])[2-9] *(?:/|for|für|pour|voor|för) *)"
     r"|(?<!\w)(?P<saving>[-−])|(?P<other>\+ ?))\Z"
 )
-MEASURE = r"(?:kg|g|gr|l|ml|cl|ltr|lit(?:er|re)|m|m2|qm|oz|fl\.? ?oz|lb|sq\.? ?(?:ft|m)|ft|кг|г|л|мл)"
+MEASURE = load_data("prices")["patterns"]["measure"]
 BY_MEASURE = re.compile(rf"(?:/|per |pro |je |par |por |le |al |za |за ) ?(?:\d+ ?)?{MEASURE}(?!\w)")
+# "When you buy 2" and "from 10 pieces", but not "when you buy 1".
+SEVERAL = re.compile(r" ?(?:[2-9]|[1-9]\d{1,3})(?![\d%]|[.,]\d) ?")
+BUYING, PIECES = Wording("prices", ("buying", "buying_from")), Wording("stock", ("pieces",))
 
 
 class Label(NamedTuple):
@@ -36,6 +41,8 @@ class Label(NamedTuple):
     kind: Kind | None
     is_former: bool
     is_gross: bool
+    unknown_after: str = ""
+    """Words that directly follow the amount and that no list has."""
 
 
 def read_labels(text: str, places: list[tuple[int, int]]) -> list[Label]:
@@ -54,6 +61,8 @@ def read_labels(text: str, places: list[tuple[int, int]]) -> list[Label]:
             label = label._replace(is_gross=True, kind=None if label.kind == "net" else label.kind)
         elif said:
             label = label._replace(text=tail[:LABEL_LENGTH], kind=cast(Kind, said), is_gross=False)
+        elif not leads_next and HAS_LETTER.search(tail[:LABEL_LENGTH]):
+            label = label._replace(unknown_after=tail[:LABEL_LENGTH])
         labels.append(label)
     return labels
 
@@ -70,6 +79,8 @@ def label_before(before: str, spent: str | None, *, is_first: bool) -> Label:
     while "current" in said or "gross" in said:
         del said[0]
     kinds = [name for name in said if name != "former"]
+    if not kinds and spent != "bulk" and is_for_several(plain_form(lead)):
+        kinds = ["bulk"]
     is_range = before == "-" and not is_first
     if not kinds and not is_range and (operator := OPERATOR.search(before[-12:])):
         kinds = [str(operator.lastgroup)]
@@ -90,5 +101,14 @@ def said_after(tail: str) -> str | None:
     tail = tail.lstrip("(（* ")
     if BY_MEASURE.match(tail):
         return "unit"
+    if is_for_several(tail):
+        return "bulk"
     name = WORDS_AFTER.list_opening(tail.replace("/ ", "/"))
     return name.removesuffix("_after") if name else None
+
+
+def is_for_several(words: str) -> bool:
+    for phrase in BUYING.pattern.finditer(words):
+        if count := SEVERAL.match(words, phrase.end()):
+            return BUYING.list_of[phrase[0]] == "buying" or bool(PIECES.list_opening(words[count.end() :]))
+    return False

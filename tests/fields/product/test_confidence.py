@@ -23,9 +23,20 @@ def test_a_page_that_agrees_with_its_markup_is_sure():
     ("field", "body", "head"),
     [
         ("price", RIVALS, ""),
+        ("price", f"<p>Ask us</p>{BUY}", ""),
+        ("price", f"<p><b>€2.10</b> per fathom</p><p><b>€8.40</b></p>{BUY}", ""),
+        ("price", f"<p>Me ostamme <b>€21.00</b></p><p>Me myymme <b>€28.40</b></p>{BUY}", ""),
         ("availability", PRICE, ""),
+        ("availability", f"{PRICE}<p>Sold out</p>{BUY}", json_ld(thing(offers=offer("29.90")))),
     ],
-    ids=["two prices", "no word of stock"],
+    ids=[
+        "two prices",
+        "no price",
+        "an unknown measure",
+        "unknown labels",
+        "no word of stock",
+        "a notice against the markup",
+    ],
 )
 def test_weak_or_conflicting_evidence_is_doubtful(field, body, head):
     product = product_of(body, head)

@@ -46,6 +46,7 @@ def read_cards(page: Page, spans: list[Span], models: Path | None, *, may_sell: 
             if price := pricing.price.value:
                 record["price"], record["regular_price"] = price, pricing.regular_price.value
                 record["currency"] = pricing.currency.value or page_currency(page, usual_sign)
+                record["other_prices"] = pricing.other_prices()
         records.append(record)
     return records
 
@@ -53,6 +54,7 @@ def read_cards(page: Page, spans: list[Span], models: Path | None, *, may_sell: 
 def focuses(page: Page, cards: list[Card], titles: list[Title]) -> Iterator[CardFocus]:
     nodes, classes = NodeFeatures(page), page.outline.classes
     shared = {(classes[node], page.text_of(node)) for node in cards[0].columns}
+    shared = shared if cards[1:] else set()
     for card in cards[1:]:
         looks = {look for look, _ in shared}
         shared &= {(classes[node], page.text_of(node)) for node in card.columns if classes[node] in looks}
