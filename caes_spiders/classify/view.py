@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 
+from caes_spiders.classify.shops import Shop
 from caes_spiders.content.headline import Headline
 from caes_spiders.content.main_text import content_for_type, content_quality
 from caes_spiders.content.main_text.selection import Content
@@ -89,12 +90,16 @@ class View(Reading):
 
     categories: Categories
     query: str | None
+    shop: Shop | None = None
+    """What the site's other pages showed. The product's extractor adds this page's part to it."""
 
     @classmethod
-    def of(cls, reading: Reading, categories: Categories, query: str | None = None) -> "View":
+    def of(
+        cls, reading: Reading, categories: Categories, query: str | None = None, shop: Shop | None = None
+    ) -> "View":
         """The page's type has the last word on its content."""
         content = content_for_type(reading.content, categories.page_types)
         if content is not reading.content:
             text, quality = as_text(content.notation, content.kept), content_quality(reading.page, content)
             reading = replace(reading, content=content, text=text, quality=quality)
-        return cls(**vars(reading), categories=categories, query=query)
+        return cls(**vars(reading), categories=categories, query=query, shop=shop)

@@ -15,8 +15,10 @@ from caes_spiders.crawling.frontier import FrontierError
 from caes_spiders.crawling.frontier.journal import Outcome
 from caes_spiders.crawling.frontier.target import Target
 from caes_spiders.crawling.signals import outcome_ready, outcomes_ended, page_dropped
+from caes_spiders.offers.page import own_product
 from caes_spiders.schema.coverage import REASONS, coverage_in_words
 from caes_spiders.schema.pages import CrawledPage
+from caes_spiders.schema.result import SURE, is_doubtful
 
 logger = logging.getLogger(__name__)
 CLEAR_LINE = "\r\x1b[K"
@@ -44,6 +46,9 @@ class Summary(Component):
     def count(self, outcome: Outcome) -> None:
         if isinstance(result := outcome.result, CrawledPage):
             names = ("kept", f"type/{result.page_type}")
+            if product := own_product(result):
+                self.crawler.stats.inc_value("caes/products")
+                self.crawler.stats.inc_value("caes/doubtful", int(is_doubtful(product)))
         else:
             names = ("dropped", f"dropped/{result['reason']}")
         for name in names:
@@ -85,6 +90,11 @@ def closing_summary(crawl: Crawl) -> str:
     for heading, kind in (("Types", "type"), ("Dropped", "dropped"), ("Extractors that crashed", "crashed")):
         if counts := counts_under(stats, kind):
             lines.append(f"{heading}: {', '.join(f'{name} {count}' for name, count in counts.items())}.")
+    if doubtful := stats.get_value("caes/doubtful"):
+        products = stats.get_value("caes/products")
+        lines.append(
+            f"Doubtful offers: {doubtful:,} of {products:,} product pages have a confidence under {SURE}."
+        )
     if coverage := crawl.coverage:
         lines.append(f"Coverage: {coverage_in_words(coverage)}.")
         if passed := [f"{REASONS[one['reason']]} {one['count']:,}" for one in coverage["passed_over"]]:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import groupby
 
+from caes_spiders.classify.shops import Shop
 from caes_spiders.classify.view import View
 from caes_spiders.content.templates import Match, Templates
 from caes_spiders.content.templates.sketch import Sketch, sketch_of
@@ -16,7 +17,7 @@ from caes_spiders.page.loading import Source, page_from
 from caes_spiders.schema.errors import CaesError
 from caes_spiders.schema.plain import plain_value
 from caes_spiders.schema.profile import Profile
-from caes_spiders.schema.result import Result
+from caes_spiders.schema.result import Result, is_doubtful
 from caes_spiders.text.urls import page_key
 
 
@@ -48,7 +49,7 @@ def extract_site(
     profile: Profile | None = None,
     schema: object = None,
 ) -> list[Result]:
-    """Analyse (html, url) pairs together, learning each site's templates. Results keep the order."""
+    """Analyse (html, url) pairs together, so that a site's pages check each other. Results keep the order."""
     profile = (profile or Profile()).asking_for(schema=schema)
     names = check_extractors(extractors, profile)
     given = list(pages)
@@ -60,15 +61,24 @@ def extract_site(
     results, by_key = {}, {page_key(url): html for html, url in sources if url}
     for _, group in groupby(sorted(enumerate(sketches), key=site_of_entry), site_of_entry):
         templates, entries = Templates(), list(group)
+        shop = Shop()
         for _, sketch in entries:
             templates.learn(sketch)
         for index, sketch in entries:
             page = page_from(*sources[index])
             match = templates.match(page, sketch)
-            results[index] = result = analyse(page, query, names, profile, match)
+            results[index] = result = analyse(page, query, names, profile, match, shop=shop)
+            shop.note_cards(result)
             if goes_on(result) and (whole := with_later_pages(page, result, by_key, profile)):
                 results[index] = replace(
                     analyse(whole[0], query, names, profile), next_page=whole[1], template=result.template
+                )
+        # A page that came before its card, or before the shop's sure pages, now has them to go by.
+        for index, sketch in entries if entries[1:] else ():
+            if (product := results[index].product) and is_doubtful(product):
+                page = page_from(*sources[index])
+                results[index] = analyse(
+                    page, query, names, profile, templates.match(page, sketch), shop=shop
                 )
     return [results[index] for index in range(len(sources))]
 
@@ -94,6 +104,7 @@ def analyse(
     profile: Profile,
     template: Match | None = None,
     wanted: frozenset[str] = ALL_FIELDS,
+    shop: Shop | None = None,
 ) -> Result:
     """Pass a parsed page through the four stages, or through those that the wanted fields need."""
     result, needed = Result(url=page.url, site=page.site), needed_for(wanted)
@@ -102,7 +113,7 @@ def analyse(
     if needed - STRUCTURE_FIELDS:
         reading = locate(page, profile, template)
         categories = categorize(reading, with_topic=bool(needed & {"topic", "topics"}))
-        view = View.of(reading, categories, query)
+        view = View.of(reading, categories, query, shop)
         view.write_to(result)
         categories.write_to(result)
         result = run_extractors(view, result, extractors, needed_for(wanted, categories)).result

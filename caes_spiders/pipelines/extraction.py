@@ -1,5 +1,6 @@
 from scrapy.exceptions import DropItem
 
+from caes_spiders.classify.shops import Shops
 from caes_spiders.classify.view import View
 from caes_spiders.content.templates.sketch import sketch_of
 from caes_spiders.crawling.context import Crawl
@@ -18,6 +19,7 @@ class ExtractionPipeline(PagePipeline):
     def __init__(self, crawl: Crawl) -> None:
         super().__init__(crawl)
         self.rerendering = None if crawl.plan.render == "never" else Rerendering(crawl, self.analysed)
+        self.shops = Shops()
         self.later_pages = LaterPages(crawl) if crawl.frontier else None
 
     async def process_page(self, item: PageItem) -> None:
@@ -33,9 +35,12 @@ class ExtractionPipeline(PagePipeline):
             vars(item).update(vars(final))
 
     def extract(self, item: PageItem) -> None:
-        view = View.of(item.reading, item.categories, item.query)
+        shop = self.shops.of(item.site)
+        view = View.of(item.reading, item.categories, item.query, shop)
         extraction = run_extractors(view, item, self.crawl.plan.options.extractors)
         extraction.write_to(item)
+        if shop:
+            shop.note_cards(item)
         for name in extraction.crashed:
             self.crawler.stats.inc_value(f"caes/crashed/{name}")
 

@@ -92,6 +92,7 @@ class Record(TypedDict):
     text: str
     cells: list[str | None]
     availability: str | None
+    other_prices: list[OtherPrice]
 
 
 class Attribute(TypedDict):

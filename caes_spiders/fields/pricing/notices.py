@@ -17,8 +17,9 @@ MAX_NOTICES, MAX_NAMED, MAX_LABELLED = 8, 6, 30
 PRICE_REACH, CONTROL_REACH, CHANNEL_REACH = 4, 25, 7
 DOUBTS = (
     "hidden", "named unseen", "around unseen", "named spoken", "named overlay", "around overlay",
-    "around store", "suggested", "on a label", "on a buy button", "a promise", "later notice",
-    "at another price", "of one place", "out everywhere", "of other sellers", "of one channel", "among options",
+    "named store", "around store", "suggested", "on a label", "on a buy button", "a promise", "later notice",
+    "at another price", "of one place", "out everywhere", "of other sellers", "of one channel",
+    "among options",
 )  # fmt: skip
 # A size or a colour is one of several like elements, of which some have no longer a text than this.
 CHOICE_LENGTH, CHOICE_LEVELS, MAX_CHOICES = 8, 3, 12

@@ -52,7 +52,8 @@ def other_prices(
         is_near = any(
             abs(shown.block - block) <= OTHER_REACH for block in places[:2] or [prices.focus.headline]
         )
-        if shown.price.kind in OTHER_KINDS and is_near and not (shown.is_others or shown.is_former):
+        has_lapsed = shown.is_former and shown.price.kind != "lowest_30_days"
+        if shown.price.kind in OTHER_KINDS and is_near and not (shown.is_others or has_lapsed):
             label = shown.price.label.strip(" :") or None
             amount = shown.price.amount
             # In "Save $5 with coupon", the amount is what the coupon takes off.

@@ -56,20 +56,25 @@ class ShopEvidence:
         return features
 
     def note(self, candidates: Sequence[Candidate], decision: Decision) -> None:
-        if decision.confidence >= SURE:
-            answer = decision.value and identity(decision.value)
-            self.notes |= {(self.source_of(one), identity(one.value) == answer) for one in candidates}
+        """Note which places had the right value, where the page is sure or shows what its markup states."""
+        answer = decision.value and identity(decision.value)
+        agreeing = [one for one in candidates if identity(one.value) == answer]
+        is_stated = any(one.source.startswith("markup") for one in agreeing)
+        if decision.confidence >= SURE or (is_stated and any(one.source == "text" for one in agreeing)):
+            self.notes |= {(self.source_of(one), one in agreeing) for one in candidates}
 
 
 @dataclass(frozen=True, kw_only=True)
 class ShopScorer(Scorer):
-    """Adds the shop's evidence to the fields that have a confidence, and notes the sure values' places."""
+    """Asks the shop about a doubtful value. A sure one stands, whichever pages were read before it."""
 
     evidence: ShopEvidence
 
     def decide(self, field: str, candidates: Sequence[Candidate]) -> Decision:
+        alone = super().decide(field, candidates)
+        self.evidence.note(candidates, alone)
+        if alone.confidence >= SURE:
+            return alone
         for candidate in candidates:
             candidate.features |= self.evidence.features(candidate)
-        decision = super().decide(field, candidates)
-        self.evidence.note(candidates, decision)
-        return decision
+        return super().decide(field, candidates)

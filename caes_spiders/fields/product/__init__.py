@@ -23,10 +23,14 @@ from caes_spiders.page import Page
 from caes_spiders.schema.result import OFFER_FIELDS, Product, Seller
 
 
-def find_product(view: View, taught: Sequence[Candidate] = (), shop: Shop | None = None) -> Product | None:
+def find_product(view: View, taught: Sequence[Candidate] = ()) -> Product | None:
     """Return the page's main product. A taught candidate wins its field, and the other fields follow it."""
     page, scorer = view.page, load_scorer("product", view.profile.models).with_taught(taught)
-    return read_product(page, scorer) if shop is None else read_in_shop(page, scorer, shop)
+    return (
+        read_product(page, scorer)
+        if view.shop is None or not page.url
+        else read_in_shop(page, scorer, view.shop)
+    )
 
 
 def read_in_shop(page: Page, scorer: Scorer, shop: Shop) -> Product | None:
