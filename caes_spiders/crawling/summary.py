@@ -92,9 +92,7 @@ def closing_summary(crawl: Crawl) -> str:
             lines.append(f"{heading}: {', '.join(f'{name} {count}' for name, count in counts.items())}.")
     if doubtful := stats.get_value("caes/doubtful"):
         products = stats.get_value("caes/products")
-        lines.append(
-            f"Doubtful offers: {doubtful:,} of {products:,} product pages have a confidence under {SURE}."
-        )
+        lines.append(f"Doubtful offers: {doubtful:,} of {products:,} (confidence under {SURE}).")
     if coverage := crawl.coverage:
         lines.append(f"Coverage: {coverage_in_words(coverage)}.")
         if passed := [f"{REASONS[one['reason']]} {one['count']:,}" for one in coverage["passed_over"]]:

@@ -25,6 +25,7 @@ def test_the_demo_prints_a_table_an_account_and_its_feed(tmp_path):
         "Found 14, kept 11, dropped 3.",
         "Types: product 9, product_list 1, review 1.",
         "Dropped: blocked 1, not_found 1, soft_404 1.",
+        "Doubtful offers: 1 of 9 (confidence under 0.9).",
         "These are sample pages: every site under sample.test, and every product, is invented.",
         "The feed is in 100% löw.json.",
     ]

@@ -6,7 +6,6 @@ from caes_spiders.classify.shops import Shop
 from caes_spiders.classify.view import View
 from caes_spiders.fields.candidates import Candidate, Scorer, load_scorer
 from caes_spiders.fields.pricing import Pricing
-from caes_spiders.fields.pricing.lone_card import lone_card
 from caes_spiders.fields.pricing.shop_evidence import ShopEvidence, ShopScorer
 from caes_spiders.fields.product.brand import Brands
 from caes_spiders.fields.product.codes import Codes
@@ -53,9 +52,6 @@ def read_product(page: Page, scorer: Scorer) -> Product | None:
         focus.shop.note_layout(focus.anchor)
     pricing, labelled = Pricing(focus, stated, scorer), labelled_values(focus)
     price, chosen = pricing.price.value, pricing.chosen
-    paid = pricing.price.candidate
-    if paid and "beside link" in paid.features and not scorer.taught and lone_card(page):
-        return None
     decisions = (name, pricing.price, pricing.regular_price, pricing.currency, pricing.availability)
     codes = Codes(focus, stated, chosen, labelled)
     rating, best_rating, review_count = find_rating(focus, stated, scorer)

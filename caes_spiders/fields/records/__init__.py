@@ -1,7 +1,6 @@
 """A page's main list (thesis 3.2.3 and 4.3.2): find regions of like records, rank them, read the best."""
 
 from caes_spiders.classify.view import Reading
-from caes_spiders.fields.pricing.lone_card import lone_card
 from caes_spiders.fields.records.cards import read_cards
 from caes_spiders.fields.records.declared import declared_records
 from caes_spiders.fields.records.price_lists import price_list_records
@@ -27,6 +26,4 @@ def find_records(reading: Reading, page_type: str | None = None) -> list[Record]
     if page_type in ("forum", "listing") or priced > LEAST_PRICED * len(records):
         return records
     declared = declared_records(page)
-    if not (declared or priced) and (card := lone_card(page)):
-        return read_cards(page, [card], reading.profile.models, may_sell=True)
     return declared if len(declared) > priced else records

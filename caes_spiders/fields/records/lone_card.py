@@ -1,7 +1,6 @@
 """A list of one card, which looks like a product's page."""
 
 from caes_spiders.classify.view import View
-from caes_spiders.fields.candidates import load_scorer
 from caes_spiders.fields.records.cards import read_cards
 from caes_spiders.page import Inside, Page
 from caes_spiders.page.money import find_prices
@@ -28,7 +27,7 @@ def find_lone_card(view: View, product: Product) -> Record | None:
     if not cards:
         return None
     span = min(cards), page.outline.ends[min(cards)]
-    records = read_cards(page, [span], load_scorer("records", view.profile.models), may_sell=True)
+    records = read_cards(page, [span], view.profile.models, may_sell=True)
     others = (one for one in records if one["url"] and one["title"] and one["price"])
     name = letters_of(product["name"] or "")
     return next((one for one in others if letters_of(one["title"] or "") != name), None)
