@@ -106,6 +106,9 @@ CASES = {
         run(BOTH, *(product(f"/k{n}?t=a") for n in range(3)), urls=[BOTH.url]),
         run(ONLY_KETTLE, *(product(f"/k{n}?t=b") for n in range(3)), urls=[BOTH.url, KETTLE.url]), [UNLISTED],
     ),
+    "a wider crawl finds nothing new, but on a list that was read before": (
+        run(ONLY_KETTLE), run(BOTH, KETTLE, product("/m", "Mixer"), follow=["site"]), [("new", "Toaster", None, "39.90")],
+    ),
     "a removed address is no change": (of_urls(KETTLE, TOASTER), of_urls(CHEAPER), [FELL]),
 }  # fmt: skip
 

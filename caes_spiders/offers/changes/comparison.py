@@ -170,8 +170,20 @@ class Comparison:
     def was_in_sight(self, now: Known) -> bool:
         """Tell whether an earlier run would have seen this, had it been there."""
         is_tracked = now.passages is None or self.had_text
-        is_uncertain = self.look.is_capped or self.is_first_sight
+        is_uncertain = self.look.is_capped or self.is_first_sight or self.is_beyond_earlier_runs(now)
         return is_tracked and not is_uncertain and address_key(now.urls[0]) not in self.first_loaded
+
+    def is_beyond_earlier_runs(self, now: Known) -> bool:
+        """A search or a crawl that now goes further finds more, though the shop has no more."""
+        is_further = self.look.explores and self.look.scope not in self.earlier_reach
+        return is_further and self.earlier_reach.isdisjoint(map(address_key, now.lists))
+
+    @cached_property
+    def earlier_reach(self) -> set[str]:
+        """The scopes of the runs that last saw each product, and the keys of their lists."""
+        return {
+            key for one in self.before.known.values() for key in (one.scope, *map(address_key, one.lists))
+        }
 
     @cached_property
     def had_text(self) -> bool:

@@ -56,6 +56,8 @@ class Look:
     scope: str = ""
     is_complete: bool = True
     is_search: bool = False
+    explores: bool = False
+    """It came to its pages by a search or by links, and not only by the URLs that it was given."""
     is_capped: bool = False
     """It stopped at `max_pages`, so which pages it has is partly chance."""
 

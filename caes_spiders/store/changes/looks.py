@@ -33,6 +33,7 @@ def run_look(connection: Connection, run: Row[Any], *, with_text: bool = False) 
         scope_of(run),
         is_complete=run.status == "finished" and not run.incomplete,
         is_search=not run.arguments.get("urls"),
+        explores=bool(run.arguments.get("follow") or not run.arguments.get("urls")),
         is_capped=any(drop["reason"] == "max_pages" for drop in drops),
     )
 
