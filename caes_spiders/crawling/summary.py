@@ -93,7 +93,7 @@ def closing_summary(crawl: Crawl) -> str:
     if doubtful := stats.get_value("caes/doubtful"):
         products = stats.get_value("caes/products")
         lines.append(f"Doubtful offers: {doubtful:,} of {products:,} (confidence under {SURE}).")
-    if coverage := crawl.coverage:
+    if (coverage := crawl.coverage) and coverage["expected"]:
         lines.append(f"Coverage: {coverage_in_words(coverage)}.")
         if passed := [f"{REASONS[one['reason']]} {one['count']:,}" for one in coverage["passed_over"]]:
             lines.append(f"Passed over: {'; '.join(passed)}.")
