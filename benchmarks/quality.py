@@ -31,6 +31,8 @@ GROUPS = (
     "next_page",
     "fields",
     "named",
+    "schemas",
+    "recipes",
     "taught",
     "matching",
     "exact",

@@ -6,6 +6,7 @@ from itertools import compress
 from typing import Any
 from urllib.parse import urlsplit
 
+from caes_spiders import fields
 from caes_spiders.classify.categories import labels_of
 from caes_spiders.classify.view import View
 from caes_spiders.fields.contacts import is_contact_page
@@ -117,10 +118,11 @@ def read_thing(
     view: View, result: Result, kind: Kind, subject: Thing | None, *, is_sure: bool = False
 ) -> dict[str, Any] | None:
     """Return a kind's values, unless the page lacks those that such a thing has."""
-    from caes_spiders.fields.asked.answers import Answers
-
     schema = kind.wanted
-    answers, wanted = Answers(view, result, subject), {one.name: one for one in schema.properties}
+    answers, wanted = (
+        fields.asked.answers_for(view, result, subject),
+        {one.name: one for one in schema.properties},
+    )
 
     @cache
     def value(name: str) -> Any:

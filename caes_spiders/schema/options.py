@@ -71,7 +71,8 @@ def checked_setting(entry: str) -> str:
 Query = Annotated[Text, AfterValidator(checked_query)]
 Follow = Annotated[Literal["next", "records", "both", "site"], lowered]
 Follows = Annotated[list[Follow], separated_by(r"[\s,+]"), AfterValidator(widest)]
-PageType = Annotated[Literal[(*PAGE_TYPES, *kinds())], lowered]  # type: ignore[valid-type]
+TYPES_AND_KINDS = (*PAGE_TYPES, *kinds())
+PageType = Annotated[Literal[TYPES_AND_KINDS], lowered]  # type: ignore[valid-type]
 PageTypes = Annotated[list[PageType], separated_by(r"[\s,+]")]
 # A comma separates patterns, unless it stands in a count such as {1,3}.
 UrlPatterns = Annotated[list[Text], separated_by(r"\s|,(?![^{}]*\})")]

@@ -88,7 +88,7 @@ def read_arguments(
             UrlFilter(getattr(options, name))
     with about("extractors"):
         extractors = check_extractors(options.extractors or None, profile)
-    completed = {
+    completed: dict[str, Any] = {
         "engine": engine,
         "urls": [split_login(url)[0] for url in urls],
         "site": options.site and split_login(options.site)[0],

@@ -7,6 +7,7 @@ page, to which the right answer is none.
 
 import random
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -65,7 +66,9 @@ class Question(NamedTuple):
 
 
 def wanted_in(names: str) -> list[Wanted]:
-    return [Wanted(*one.split(":")) for one in names.split(", ")]
+    return [
+        Wanted(name, kind or "string") for name, _, kind in (one.partition(":") for one in names.split(", "))
+    ]
 
 
 def sources_of(html: str, url: str | None, folder: Path) -> Sources:
@@ -80,7 +83,7 @@ def sources_of(html: str, url: str | None, folder: Path) -> Sources:
 def stated_questions(example: Example, view: View) -> Iterator[Question]:
     """Yield the fields that the page's markup answers, where the page shows that answer too."""
     types, names = KINDS[example.set_name]
-    marked = View(**vars(view) | {"page": example.page()})
+    marked = replace(view, page=example.page())
     statements = Statements(marked, marked.page.declared.of_type(*types)[:1], alone=True)
     shown = letters_of("".join(view.page.outline.runs))
     for wanted in wanted_in(names):
@@ -153,8 +156,8 @@ def fit(choices: Sequence[tuple[str, Choice]], folder: Path) -> None:
     save_scorer(MODEL, weights, folder)
 
 
-def train(corpus: Corpus, folder: Path) -> None:
-    examples = [example for name in KINDS for example in corpus.examples(name)[:: STEPS.get(name, 1)]]
+def train(corpus: Corpus, folder: Path, sets: Sequence[str] = tuple(KINDS)) -> None:
+    examples = [example for name in sets for example in corpus.examples(name)[:: STEPS.get(name, 1)]]
     for example in examples:
         if example not in READ:
             READ[example] = list(choices_of(example, folder))

@@ -1,10 +1,9 @@
 """The fields that a user asked for by name or by schema, or taught by example."""
 
 from collections import defaultdict
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from caes_spiders.classify.view import Reading, View
-from caes_spiders.fields.asked.answers import Answers
 from caes_spiders.fields.asked.built_in import PRICES, corrected_field, product_value
 from caes_spiders.fields.asked.taught.reading import (
     MODEL,
@@ -15,23 +14,36 @@ from caes_spiders.fields.asked.taught.reading import (
 )
 from caes_spiders.fields.asked.taught.spans import Spans
 from caes_spiders.fields.candidates import TAUGHT, Candidate, load_scorer
+from caes_spiders.page.declared import Thing
 from caes_spiders.schema.result import Result
 from caes_spiders.schema.taught import field_names
 from caes_spiders.schema.wanted import Wanted
+
+if TYPE_CHECKING:
+    from caes_spiders.fields.asked.answers import Answers
 
 # A page this like one on which the user pointed at a price or the stock is a product page too.
 SAME_TEMPLATE = 0.85
 
 
+def answers_for(view: View, result: Result, subject: Thing | None = None) -> "Answers":
+    # Most pages are asked nothing, and so never load this.
+    from caes_spiders.fields.asked.answers import Answers
+
+    return Answers(view, result, subject)
+
+
 def find_data(view: View, result: Result) -> dict[str, Any] | None:
     """Return the answer to the profile's schema."""
     schema = view.profile.schema
-    return Answers(view, result).properties(schema) if schema else None
+    return answers_for(view, result).properties(schema) if schema else None
 
 
 def with_asked(view: View, result: Result) -> dict[str, Any]:
     """Return `extras` with the asked fields, as text. What a user's own spider has put there stays."""
-    answers, values = Answers(view, result), {}
+    if not view.profile.fields:
+        return result.extras
+    answers, values = answers_for(view, result), {}
     for name in field_names(view.profile.fields):
         is_asked = name in view.profile.fields or answers.examples_of(name)
         values[name] = answers.value(Wanted(name)) if is_asked else None

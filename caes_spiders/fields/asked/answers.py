@@ -26,7 +26,7 @@ from caes_spiders.schema.wanted import Wanted
 
 # A comma within brackets or within a number parts nothing.
 SEPARATOR = re.compile(r"\s*(?:[;|·•、]|,(?!\d)| / )\s*(?![^()]*\))")
-MAX_SERIES_PART, SAMPLED_ROWS = 60, 6
+MAX_SERIES, MAX_SERIES_PART, SAMPLED_ROWS = 2000, 60, 6
 # A list that nothing names as the wanted one must give this share of its objects' properties.
 LEAST_FILLED = 0.5
 # A taught list is this likely at least, and its items meet within so many levels.
@@ -134,7 +134,11 @@ class Answers:
         else:
             plain = Wanted(item.name, options=())
             texts = [one.text for one in sources.best_list(terms)] or [sources.best_value(plain, terms) or ""]
-        if len(texts) == 1 and terms.concept.key not in ("opening hours", "steps"):
+        if (
+            len(texts) == 1
+            and len(texts[0]) <= MAX_SERIES
+            and terms.concept.key not in ("opening hours", "steps")
+        ):
             parts = SEPARATOR.split(texts[0])
             texts = parts if max(map(len, parts)) <= MAX_SERIES_PART else texts
         if item.options:

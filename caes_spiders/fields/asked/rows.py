@@ -63,7 +63,7 @@ def stated_rows(terms: Terms, sources: Sources, bare: Sources) -> Iterator[Rows]
     for entry in statements.matching(terms):
         if "of another" not in entry.features:
             yield Rows(of_things((one for one in entry.value if isinstance(one, dict)), bare), True)
-    by_type = defaultdict(list)
+    by_type: dict[str, list[Thing]] = defaultdict(list)
     for thing in subjects(statements.declared.items) if not statements.alone else ():
         members = (
             statements.declared.parts(thing, "itemListElement") if "ItemList" in types_of(thing) else [thing]

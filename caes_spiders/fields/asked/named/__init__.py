@@ -16,7 +16,7 @@ from caes_spiders.fields.asked.named.labels import FIELD, labelled_values
 from caes_spiders.fields.asked.named.scope import Scope
 from caes_spiders.fields.asked.named.shapes import shaped_values
 from caes_spiders.fields.asked.named.stated import Statements
-from caes_spiders.fields.asked.named.terms import NUMBERS, Terms
+from caes_spiders.fields.asked.named.terms import NAME, NUMBERS, Terms
 from caes_spiders.fields.asked.named.titles import title_parts
 from caes_spiders.fields.asked.named.values import read_value
 from caes_spiders.fields.asked.named.words import list_pattern, shape_pattern
@@ -25,8 +25,7 @@ from caes_spiders.schema.wanted import Wanted
 
 MODEL = "named"
 STATED = ("markup", "data", "meta", "product", "record")
-# Rivals cost a value this much of its score.
-SURE_BESIDE_RIVALS = -2
+RIVALRY = re.compile("one of (?:two|many)|not the first")
 PLACE = ("content", "below headline", "above headline")
 LONG_NUMBER, LONG_TEXT = 40, 100
 HAS_DIGIT = re.compile(r"\d")
@@ -50,10 +49,14 @@ class Sources:
     def sure_values(self, wanted: Wanted, terms: Terms) -> list[Any]:
         """Return each value that would be chosen if it had no rivals, as a page has several phone numbers."""
         found = self.value_candidates(wanted, terms)
+        for one in found:
+            one.features = {name: share for name, share in one.features.items() if not RIVALRY.search(name)}
         scores = load_scorer(MODEL, self.statements.view.profile.models).scores(FIELD, list(found))
-        sure = [
-            value for value, score in zip(found.values(), scores, strict=True) if score > SURE_BESIDE_RIVALS
-        ]
+        sure = (
+            value
+            for (one, value), score in zip(found.items(), scores, strict=True)
+            if score > 0 and "after another label" not in one.features
+        )
         return list(dict.fromkeys(sure))
 
     def best_list(self, terms: Terms) -> list[lists.Item]:
@@ -73,7 +76,9 @@ class Sources:
         found, view = {}, self.statements.view
         of_others = set()
         for one in self.texts(wanted, terms):
-            value = read_value(one.value, wanted, terms, view, is_stated=one.source in STATED)
+            # Under a label with the whole name, such as "Sales unit", the value is whole too.
+            own = replace(terms, part=None) if NAME in one.features and terms.part == "unit" else terms
+            value = read_value(one.value, wanted, own, view, is_stated=one.source in STATED)
             if value is not None:
                 features = one.features | self.text_features(one, wanted, terms)
                 found[replace(one, value=str(value), features=features)] = value
@@ -101,6 +106,9 @@ class Sources:
             if one.source != "text" or one.value not in narrowed
         )
 
+    def is_shown(self, text: str) -> bool:
+        return not self.scope or self.scope.is_record or text.lower() in self.scope.text.lower
+
     def text_features(self, candidate: Candidate, wanted: Wanted, terms: Terms) -> Features:
         """Describe how well a candidate's words suit the field, and what its place means for its source."""
         text, source, concept = candidate.value, candidate.source, terms.concept
@@ -121,7 +129,7 @@ class Sources:
             f"long {source}": concept.long,
             f"usual {source}": concept.broad or concept.key in ("author", "tags"),
             f"{source} as title": is_title,
-            "title not shown": is_title and self.scope and text.lower() not in self.scope.text.lower,
+            "title not shown": is_title and not self.is_shown(text),
             "shape on sale": source == "shape" and is_on_sale and not concept.broad,
         })  # fmt: skip
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from caes_spiders.fields.asked.named.elements import without_label
 from caes_spiders.fields.asked.named.labels import FIELD
-from caes_spiders.fields.asked.named.terms import KEY, Terms
+from caes_spiders.fields.asked.named.terms import KEY, NAME, Terms
 from caes_spiders.fields.candidates import Candidate, flags
 from caes_spiders.schema.result import Result
 
@@ -21,7 +21,10 @@ def extracted_values(named: Iterable[Named], terms: Terms) -> Iterator[Candidate
         if kind and kind != KEY and (source, kind) not in seen and terms.allows(kind, value):
             seen.add((source, kind))
             is_labelled = source in ("attribute", "template")
-            features = flags({kind: True, "of no owner": terms.owner and not is_labelled})
+            is_own_row = source == "attribute" and kind == NAME and (" " in name or not terms.concept.broad)
+            features = flags(
+                {kind: True, "its own row": is_own_row, "of no owner": terms.owner and not is_labelled}
+            )
             yield Candidate(FIELD, without_label(value, terms) if is_labelled else value, source, features)
 
 

@@ -99,8 +99,8 @@ def count_before(scope: Scope, mention: re.Match[str]) -> tuple[str, Features] |
         "pair": is_pair and first != last,
         "apart": not is_pair and scope.page.run_blocks[first] != scope.page.run_blocks[last],
         "word between": found[2],
-        "count before a colon": text.lower[mention.end() :][:2].strip()[:1] == ":",
-        "count after a colon": text.lower[: found.start()][-2:].strip()[-1:] == ":",
+        "count before a colon": text.lower[mention.end() : mention.end() + 2].strip()[:1] == ":",
+        "count after a colon": text.lower[max(found.start() - 2, 0) : found.start()].strip()[-1:] == ":",
         "count in a sentence": len(line.text) > SHORT_LINE,
     })  # fmt: skip
 

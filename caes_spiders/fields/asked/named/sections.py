@@ -138,10 +138,10 @@ def named_sections(scope: Scope, named: list[tuple[int, tuple[str, str]]]) -> It
         else:
             latest[path] = len(groups)
             groups.append((node, lines, fit, 1))
-    for _, lines, (fit, kind), count in sorted(groups, key=lambda group: len(group[1]) < 2):
+    for _, lines, (how, kind), count in sorted(groups, key=lambda group: len(group[1]) < 2):
         if len(lines) <= MAX_LINES:
             yield Section(
-                "element", lines, flags({fit: True, f"{kind} as class": True, "repeated": count > 1})
+                "element", lines, flags({how: True, f"{kind} as class": True, "repeated": count > 1})
             )
 
 

@@ -96,6 +96,9 @@ class Statements:
         """Yield the entries whose key is one of the terms, with what speaks for and against each."""
         for entry in self.entries:
             *above, key = entry.keys
+            # The `type` of a meta tag, say, is the page's own and no field of its subject.
+            if entry.source == META and not terms.concept.key and " " not in spaced(key):
+                continue
             fit = fit_of(key, terms)
             kind = terms.kind_of(key) or (fit[1] if fit and fit[0] == WHOLE else None)
             compound = terms.kind_of(f"{above[-1]} {key}") if above else None

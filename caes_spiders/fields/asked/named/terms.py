@@ -50,7 +50,7 @@ class Terms:
     @cached_property
     def kinds_by_key(self) -> dict[str, str]:
         """A key has no spaces, and no "s" at its end."""
-        return {joined(term).removesuffix("s"): kind for term, kind in reversed(self.kinds.items())}
+        return {joined(term).removesuffix("s"): kind for term, kind in reversed([*self.kinds.items()])}
 
     @cached_property
     def shown(self) -> list[str]:

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache, lru_cache
+from typing import Any
 
 from caes_spiders.page.money import NUMBER
 from caes_spiders.text.data import branching, load_data, phrase_pattern, phrases
@@ -68,9 +69,10 @@ def word_groups(table: str) -> dict[str, list[str]]:
 @cache
 def concept_of(key: str) -> Concept:
     facts = load_data("concepts")["concepts"].get(key.replace(" ", "_"), {})
-    return Concept(
-        key, **{name: tuple(fact) if isinstance(fact, list) else fact for name, fact in facts.items()}
-    )
+    frozen: dict[str, Any] = {
+        name: tuple(one) if isinstance(one, list) else one for name, one in facts.items()
+    }
+    return Concept(key, **frozen)
 
 
 @cache
