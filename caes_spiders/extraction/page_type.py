@@ -22,7 +22,7 @@ def settle_type(view: View, result: Result) -> Result:
     if (result.page_type == "product" or not is_list) and (card := find_lone_card(view, product)):
         result = replace(result, product=None, records=result.records if is_list else [card])
         return as_type(result, "product_list") if result.page_type == "product" else result
-    is_offer = product["price"] or product["availability"] or product["variants"] or product["sku"]
+    is_offer = product["price"] or product["availability"] or product["variants"]
     if result.page_type == "product" and share < MAJORITY and not is_offer:
         return as_type(result, runner_up(types))
     return result

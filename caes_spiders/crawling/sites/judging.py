@@ -32,7 +32,7 @@ def doubt_product(item: Result, lead: Lead) -> None:
     if lead.card:
         is_borne_out = bool(set(name_words(lead.card)) & set(name_words(product["name"])))
     else:
-        is_borne_out = lead.doubt != "account" and bool(product["image"] or product["sku"] or item.attributes)
+        is_borne_out = lead.doubt != "account" and bool(product["image"] or item.attributes)
     if not is_borne_out:
         item.page_type = runner_up(item.page_types)
         item.product, item.page_types = None, with_type(item.page_types, item.page_type)
