@@ -17,6 +17,7 @@ from caes_spiders.content.main_text import content_quality, find_content
 from caes_spiders.content.templates import Match
 from caes_spiders.content.writing.plain_text import as_text
 from caes_spiders.extraction.extractors import EXTRACTORS, ON_EVERY_PAGE, Step
+from caes_spiders.extraction.list_text import with_main_list
 from caes_spiders.extraction.wanted import ALL_FIELDS, fills_any
 from caes_spiders.fields.metadata.authors import Authors
 from caes_spiders.fields.metadata.days import find_published
@@ -115,7 +116,8 @@ def run_extractors(
     Those that fill none of the `needed` fields are passed over.
     """
     profile, types = view.profile, view.categories.page_types
-    if view.text != result.text:  # The page's type has widened its content.
+    view = with_main_list(view)
+    if view.text != result.text:  # The page's type has changed its content.
         view.write_to(result := replace(result))
     is_chosen = names is None
     if names is None:

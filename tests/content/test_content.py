@@ -83,3 +83,9 @@ def test_the_byline_and_the_language_are_read():
         "2026-03-04",
         "sk",
     )
+
+
+def test_every_card_of_a_list_is_in_its_text():
+    result = extract(pages.product_list(range(1, 13)), "https://shop.example/kettles")
+    assert len(result.records) == 12
+    assert [record["title"] for record in result.records if record["title"] not in result.text] == []

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -31,7 +32,7 @@ SUREST = 0.92
 # A page is kept whole where it is a manual's with this probability: a block too many is the cheaper mistake.
 LIKELY_MANUAL = 0.2
 # For the same reason, blocks get these odds on the types of page whose content has no clear edge.
-LOOSE_TYPES, LOOSE_ODDS = ("product", "listing", "service"), 1.4
+LOOSE_TYPES, LOOSE_ODDS = ("listing", "service"), 1.4
 
 
 def find_content(page: Page, profile: Profile, navigation: frozenset[int] = frozenset()) -> Content:
@@ -56,17 +57,30 @@ def find_content(page: Page, profile: Profile, navigation: frozenset[int] = froz
 
 def content_for_type(content: Content, page_types: Mapping[str, float]) -> Content:
     """Return the content once the page's type is known. It may grow, and a manual's is kept whole."""
-    page, is_barred = content.notation.page, content.is_barred
-    if page.converted_from or not content.kept:
+    if content.notation.page.converted_from or not content.kept:
         return content
     if page_types.get("documentation", 0) >= LIKELY_MANUAL:
-        kept = with_inseparable(content.notation, manual_blocks(content), is_barred)
-    elif sum(page_types.get(name, 0) for name in LOOSE_TYPES) > 0.5:
-        scores = with_odds(content.scores, np.where(is_barred, 1, LOOSE_ODDS))
-        kept = chosen_blocks(content.notation, scores, is_barred)
-    else:
-        return content
-    return content if kept == content.kept else replace(content, kept=kept, node=find_pagelet(page, kept))
+        return keeping(content, with_inseparable(content.notation, manual_blocks(content), content.is_barred))
+    is_loose = sum(page_types.get(name, 0) for name in LOOSE_TYPES) > 0.5
+    return reweighed(content, LOOSE_ODDS) if is_loose else content
+
+
+def reweighed(content: Content, odds: NDArray[Any] | float) -> Content:
+    """Return the content chosen again, with each block's odds multiplied. The model's scores stay."""
+    scores = content.scores
+    odds = np.where(content.is_barred, 1, odds)
+    return keeping(
+        content,
+        chosen_blocks(content.notation, scores * odds / (scores * odds + 1 - scores), content.is_barred),
+    )
+
+
+def keeping(content: Content, kept: list[int]) -> Content:
+    return (
+        content
+        if kept == content.kept
+        else replace(content, kept=kept, node=find_pagelet(content.notation.page, kept))
+    )
 
 
 def chosen_blocks(notation: Notation, scores: Floats, is_barred: NDArray[np.bool_]) -> list[int]:

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from caes_spiders.content.writing.notation import Notation
-from caes_spiders.page import Inside, Page
+from caes_spiders.page import FURNITURE, Inside, Page
 from caes_spiders.scoring.predictors import Floats
 
 # Shorter blocks repeat for good reason: prices, dates, names and the answers in a table.
@@ -17,6 +17,8 @@ REPEAT_LENGTH = 30
 PAGELET_SHARE = 0.9
 # A row with a longer cell may lay out the page.
 CELL_LENGTH = 120
+# A listing may stand this many blocks from its text, behind its tabs, its file's name and a button.
+LISTING_REACH = 5
 
 
 @dataclass(frozen=True)
@@ -47,12 +49,16 @@ def best_blocks(scores: Floats, lengths: NDArray[Any]) -> list[int]:
 def inseparable(notation: Notation) -> Iterator[tuple[range, range]]:
     """Yield stretches of blocks, each with the blocks that come with any one of them.
 
-    Half a listing, half a row or a definition under another term says something false.
+    Half a listing, half a row or a definition under another term says something false. A listing also
+    comes with the text that leads up to it.
     """
     page = notation.page
     outline, measures = page.outline, page.measures
-    for node in {*notation.listings.values(), *notation.formulas}:
-        yield page.blocks_of(node), page.blocks_of(node)
+    for node in sorted({*notation.listings.values(), *notation.formulas}):
+        if own := page.blocks_of(node):
+            is_alone = page.blocks[own.start].start == outline.starts[node]
+            is_shown_in_text = is_alone and not outline.flags[node] & (FURNITURE | Inside.ASIDE)
+            yield range(own.start - LISTING_REACH * is_shown_in_text, own.stop), own
     for row in page.nodes("tr"):
         if (blocks := page.blocks_of(row)) and measures.lengths[
             blocks.start : blocks.stop
@@ -69,11 +75,11 @@ def inseparable(notation: Notation) -> Iterator[tuple[range, range]]:
 
 
 def with_inseparable(notation: Notation, blocks: list[int], is_barred: NDArray[np.bool_]) -> list[int]:
-    kept, added = set(blocks), set[int]()
+    kept = set(blocks)
     for stretch, brought in inseparable(notation):
         if not kept.isdisjoint(stretch):
-            added.update(brought)
-    return sorted(kept.union(block for block in added if not is_barred[block]))
+            kept.update(block for block in brought if not is_barred[block])
+    return sorted(kept)
 
 
 def without_repeats(page: Page, blocks: list[int]) -> list[int]:
