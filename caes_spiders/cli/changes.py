@@ -25,13 +25,15 @@ def changes(
     site: Annotated[str | None, Option(help="Only this site's.")] = None,
     since: Annotated[str | None, Option(metavar="DATE", help="From this year, month or day, in UTC.")] = None,
     until: Annotated[str | None, Option(metavar="DATE", help="Up to the end of it.")] = None,
-    last: Annotated[bool, Option("--last", help="Only what the last run found.")] = False,
+    all_runs: Annotated[bool, Option("--all", help="Every run's, as --since or --until gives.")] = False,
     limit: Annotated[int | None, Option(min=1, max=MAX_ID, help="At most this many.")] = None,
     as_json: AsJson = False,
 ) -> None:
-    """List what has moved from run to run, the latest first: prices, stock, new and vanished offers."""
-    moved = services.runs.timeline(caes(), query, kind, site, since, until, last, limit)
-    print_changes(moved, as_json, "No change has been found.", dated=True)
+    """List what the last run found changed, or every run: prices, stock, new and vanished offers."""
+    moved = services.runs.timeline(caes(), query, kind, site, since, until, all_runs, limit)
+    dated = bool(all_runs or since or until)
+    empty = "No change has been found." if dated else "Nothing has changed in the last run. Try --all."
+    print_changes(moved, as_json, empty, dated=dated)
 
 
 def print_changes(changes: Sequence[Change], as_json: bool, empty: str = "", *, dated: bool = False) -> None:

@@ -103,11 +103,12 @@ def timeline(
     site: Text | None = None,
     since: Text | None = None,
     until: Text | None = None,
-    last: bool = False,
+    all: bool = False,
     limit: int | None = None,
     offset: int = 0,
 ) -> list[Change]:
-    """The changes of a query or a watch, or of all, the latest run's first. `last` keeps only that run's."""
+    """What the last run of a query or a watch, or of each, found changed. `all` or a date widens it."""
+    last = not (all or since or until)
     return caes.read(find_changes, ChangeFilters(q, kind, site, since, until, last=last), limit, offset)
 
 

@@ -146,7 +146,7 @@ def test_offers_of_the_first_release_keep_their_history(either_database, data_fo
         )
         store_results(database, [*second.values(), cheaper], day=28)
         assert histories(database)["Orla Kettle K2 (M)"] == ["39.90", "34.90", "29.90"]
-    assert [(one["change"], one["old"], one["new"]) for one in caes_json("changes", "kettle", "--last")] == [
+    assert [(one["change"], one["old"], one["new"]) for one in caes_json("changes", "kettle")] == [
         ("price", "34.90", "29.90")
     ]
 

@@ -128,7 +128,7 @@ def test_changes_are_a_timeline_with_filters_and_the_chart_marks_what_was_sold_o
     assert marks("/changes") == ["39.90 → 34.90 EUR", "back in stock, 34.90 EUR", "sold out (was in stock)"]
     assert (len(marks("/changes?q=shop&kind=stock")), marks("/changes?until=2020-01-01")) == (2, [])
     assert web.get("/changes?since=soon").status_code == 422
-    assert [one["run"] for one in web.get("/api/changes?kind=stock").json()["results"]] == [3, 2]
+    assert [one["run"] for one in web.get("/api/changes?kind=stock&all=true").json()["results"]] == [3, 2]
     assert (
         len(lxml.html.fromstring(web.get("/products?q=kettle").text).xpath("//rect[@class='sold-out']")) == 1
     )

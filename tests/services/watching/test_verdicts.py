@@ -49,7 +49,11 @@ def test_an_outage_is_no_change_and_is_told_once_with_its_end(shop, notice, opti
     assert [shop.run().titles for _ in range(4)] == [["shop is failing"], [], [], []]
     assert on_offer() == [(name, price, "unknown") for name, price, _ in before]
     shop.routes = healthy
-    assert (shop.run().titles, on_offer(), caes_json("changes")) == (["shop has recovered"], before, [])
+    assert (shop.run().titles, on_offer(), caes_json("changes", "--all")) == (
+        ["shop has recovered"],
+        before,
+        [],
+    )
 
 
 def test_a_part_that_cannot_be_read_degrades_the_watch_and_the_rest_is_still_told(shop):
@@ -205,15 +209,16 @@ def test_history_outlives_quiet_runs_edits_deleted_runs_and_the_watch(shop):
     for page in (kettle(1, "17.90"), kettle(1, "17.90", in_stock=False), kettle(1, "17.90", in_stock=False)):
         shop.routes["/p/1"] = page
         shop.run()
-    assert [(one["change"], one["run"]) for one in caes_json("changes", "shop")] == [
+    assert [(one["change"], one["run"]) for one in caes_json("changes", "shop", "--all")] == [
         ("stock", 3),
         ("price", 2),
     ]
     for filters, found in (
-        ("--kind price", 1),
-        ("--last", 0),
+        ("--all --kind price", 1),
+        ("", 0),
+        ("--since 2020", 2),
         ("--until 2020", 0),
-        ("--site shop.example", 2),
+        ("--all --site shop.example", 2),
     ):
         assert len(caes_json("changes", *filters.split())) == found
     assert "Unknown kind" in caes("changes", "--kind", "colour").output
@@ -229,7 +234,7 @@ def test_history_outlives_quiet_runs_edits_deleted_runs_and_the_watch(shop):
         caes("delete", "--run", run)
     assert (shop.run().alerts, shop.asked, len(caes_json("watch", "alerts"))) == ([], PATHS[:2], 2)
     caes("watch", "remove", "shop")
-    assert [one["change"] for one in caes_json("changes")] == ["stock", "price"]
+    assert [one["change"] for one in caes_json("changes", "--all")] == ["stock", "price"]
 
 
 def test_what_the_user_teaches_is_no_change(shop):
