@@ -1,6 +1,6 @@
-"""What a crawl costs: `python -m benchmarks.crawl CORPUS [cost] [memory] [renders] [jobs] [workers]`.
+"""What a crawl costs: `python -m benchmarks.crawl CORPUS [cost] [memory] [renders] [jobs] [workers] [sites]`.
 
-`workers` needs CAES_REDIS_URL, and a PostgreSQL database that it may fill in CAES_DATABASE_URL.
+`workers` and `sites` need a PostgreSQL database that they may fill in CAES_DATABASE_URL.
 """
 
 import argparse
@@ -8,11 +8,13 @@ import os
 import subprocess
 import sys
 import tempfile
+import threading
 import time
 import uuid
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import psutil
@@ -134,8 +136,35 @@ def workers(examples: list[Example], urls: list[str]) -> None:
     )
 
 
+def sites(examples: list[Example], urls: list[str], count: int = 1000) -> None:
+    """Crawl many sites of one page each, which are loopback addresses behind one proxy."""
+
+    class Proxy(BaseHTTPRequestHandler):
+        def do_GET(self) -> None:
+            number = self.path.rpartition("/")[2]
+            self.send_response(200 if number.isdigit() else 404)
+            self.send_header("Content-Type", "text/html; charset=utf-8")
+            self.end_headers()
+            if number.isdigit():
+                self.wfile.write(examples[int(number) % len(examples)].html().encode())
+
+        def log_message(self, *_: object) -> None:
+            pass
+
+    class Server(ThreadingHTTPServer):
+        request_queue_size = 256
+
+    server = Server(("127.0.0.1", 0), Proxy)
+    threading.Thread(target=server.serve_forever, daemon=True).start()
+    given = {"CAES_DATABASE_URL": os.environ["CAES_DATABASE_URL"], "proxy": f"127.0.0.1:{server.server_port}"}
+    name = uuid.uuid4().hex
+    listed = [f"http://127.1.{n // 250}.{n % 250 + 1}/{name}/{n}" for n in range(count)]
+    cost = crawl(listed, jobs=2, run=name, **given)
+    print(f"{count:,} sites took {cost.seconds:.0f} s, and {1000 * cost.cpu / count:.0f} ms of CPU each")
+
+
 if __name__ == "__main__":
-    measures = {measure.__name__: measure for measure in (cost, memory, renders, jobs, workers)}
+    measures = {measure.__name__: measure for measure in (cost, memory, renders, jobs, workers, sites)}
     parser = argparse.ArgumentParser(prog="python -m benchmarks.crawl", description=__doc__)
     parser.add_argument("corpus", type=Path)
     parser.add_argument("measures", nargs="+", choices=measures)

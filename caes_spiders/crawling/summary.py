@@ -98,8 +98,6 @@ def closing_summary(crawl: Crawl) -> str:
         if passed := [f"{REASONS[one['reason']]} {one['count']:,}" for one in coverage["passed_over"]]:
             lines.append(f"Passed over: {'; '.join(passed)}.")
     lines += sorted(crawl.notes)
-    if crawl.plan.is_shared:
-        lines.append("What was found is the whole run's. What was kept and dropped is this command's part.")
     if crawl.incomplete:
         lines.append(f"This crawl is incomplete. {' '.join(crawl.incomplete)}")
     return "\n".join(lines)

@@ -129,7 +129,7 @@ class Coordinator(Component):
         unique: dict[str, Target] = {}
         for seed in given:
             unique.setdefault(seed.key, seed)
-        seeds, drops, most = [], [], self.crawl.plan.options.max_pages
+        seeds, drops, most = list[Target](), [], self.crawl.plan.options.max_pages
         for seed in sorted(unique.values(), key=lambda seed: -seed.priority):
             if not absolute_url(None, seed.url):
                 drops.append((plain_value(seed.url[:2000]), "bad_url", "not an http(s) URL"))

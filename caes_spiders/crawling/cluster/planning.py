@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any, TypedDict
 
 from scrapy.settings import SETTINGS_PRIORITIES
@@ -46,7 +46,7 @@ class Recipe(TypedDict):
     settings: dict[str, Any]
 
 
-def batches(seeds: Iterable[Target], follow: list[str]) -> list[dict[str, list[str]]]:
+def batches(seeds: Iterable[Target], follow: Sequence[str]) -> list[dict[str, list[str]]]:
     """Return the seeds by site, for each task. A site is never split, and small ones share a task."""
     by_site = defaultdict(list)
     for seed in seeds:
