@@ -118,7 +118,7 @@ class Robots(FrontierComponent):
             if drop.is_site_wide:
                 raise
             if drop.reason in NO_ANSWER:
-                raise Drop(drop.reason, "its robots.txt cannot be reached", is_site_wide=True) from error
+                raise Drop(drop.reason, drop.detail, is_site_wide=True) from error
             return Protego.parse("")  # such as a redirect that leads nowhere (2.3.1.2)
         if response.status >= 500:
             raise Drop("robots", f"its robots.txt answers status {response.status}", is_site_wide=True)
