@@ -102,7 +102,7 @@ def test_a_live_run_keeps_focus_typing_and_clicks_and_is_worked_by_keyboard(tab,
     expect(words).to_have_value("kettle")
     tab.wait_for_url("**q=kettle")
 
-    tab_to(tab, by_price := tab.get_by_role("link", name="Price"))
+    tab_to(tab, by_price := tab.get_by_role("link", name="Price", exact=True))
     tab.keyboard.press("Enter")
     expect(tab.locator("[aria-sort=ascending]")).to_have_text("Price")
     more_arrive()
