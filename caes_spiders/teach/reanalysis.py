@@ -7,6 +7,7 @@ from itertools import islice
 from sqlalchemy import ColumnElement, Connection, func, select
 
 from caes_spiders.classify.choice import ON_REQUEST, choose_extractors
+from caes_spiders.classify.shops import Shops
 from caes_spiders.content.templates import Match, Templates
 from caes_spiders.content.templates.sketch import sketch_of
 from caes_spiders.extraction.extractors import EXTRACTORS
@@ -14,7 +15,7 @@ from caes_spiders.extraction.library import analyse
 from caes_spiders.page import Page
 from caes_spiders.schema.pages import StoredPage, values_of
 from caes_spiders.schema.profile import Profile
-from caes_spiders.schema.result import Result
+from caes_spiders.schema.result import Product, Result, is_doubtful
 from caes_spiders.schema.taught import TaughtField
 from caes_spiders.store import tables as t
 from caes_spiders.store.changes.memories import revise_memories
@@ -33,11 +34,11 @@ def analyse_again(
     database: Database, base: Profile, *conditions: ColumnElement[bool], forgotten: Collection[str] = ()
 ) -> int:
     """Replace the results of the pages that meet the conditions, less the `forgotten` fields. Count them."""
-    templates, count = Templates(), 0
+    templates, shops, count = Templates(), Shops(), 0
     with database.read() as reader:
         profile, items = learned_profile(reader, base), read_pages(reader, HAS_HTML, *conditions)
         while batch := list(islice(items, PAGES_PER_WRITE)):
-            visits = [visit_again(reader, item, templates, profile, forgotten) for item in batch]
+            visits = [visit_again(reader, item, templates, shops, profile, forgotten) for item in batch]
             with database.write() as connection:
                 store_pages(connection, visits, None)
                 revise_memories(connection, [visit.page for visit in visits])
@@ -61,6 +62,7 @@ def visit_again(
     connection: Connection,
     item: StoredPage,
     templates: Templates,
+    shops: Shops,
     profile: Profile,
     forgotten: Collection[str],
 ) -> Visit:
@@ -69,9 +71,12 @@ def visit_again(
     run = last_visit(item.id).with_only_columns(t.visits.c.run_id).scalar_subquery()
     arguments = connection.scalar(select(t.runs.c.arguments).where(t.runs.c.id == run)) or {}
     profile = profile.asking_for(arguments.get("field", []), arguments.get("schema"))
-    result = analyse(page, item.query, arguments.get("extractors"), profile, match)
+    shop = shops.of(item.site)
+    result = analyse(page, item.query, arguments.get("extractors"), profile, match, shop=shop)
     if left_out := extractors_to_keep(item, result, profile):
-        result = analyse(page, item.query, result.extractors + left_out, profile, match)
+        result = analyse(page, item.query, result.extractors + left_out, profile, match, shop=shop)
+    if shop:
+        shop.note_cards(result)
     # Only what was taught on this site may take a field's value away.
     taught = {
         one.name for one in profile.fields if isinstance(one, TaughtField) and one.site in (None, item.site)
@@ -86,11 +91,25 @@ def visit_again(
         result.product["variants"] = [one for one in item.product["variants"] if one["url"]]
     kept = replace(
         result,
+        product=surer_product(item.product, result.product),
         extras=extras,
         extractors=result.extractors + own,
         fields=result.fields if match else item.fields,
     )
     return Visit(replace(item, **values_of(kept)), template=template)
+
+
+def surer_product(old: Product | None, new: Product | None) -> Product | None:
+    """Keep what the crawl settled by the shop's other pages, unless a value was taught or is taught now."""
+    if not (old and new and is_doubtful(new)) or 1 in (
+        *old["confidence"].values(),
+        *new["confidence"].values(),
+    ):
+        return new
+    surer = (
+        field for field, confidence in old["confidence"].items() if confidence > new["confidence"][field]
+    )
+    return old if any(old.get(field) != new.get(field) for field in surer) else new
 
 
 def extractors_to_keep(old: Result, new: Result, profile: Profile) -> list[str]:

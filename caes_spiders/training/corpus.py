@@ -13,7 +13,7 @@ from caes_spiders.text.urls import split_host
 
 FOLDS = 5
 # Nobody reads these pages or their errors while improving CaES, so their figures say what a new site gets.
-UNREAD_FOLD, UNREAD_SETS = 4, ("shops", "shop_lists", "news", "offers", "recipes", "tables")
+UNREAD_FOLD, UNREAD_SETS = 4, ("shops", "shop_lists", "stock_lists", "news", "offers", "recipes", "tables")
 
 
 def fold_of(group: str) -> int:

@@ -15,6 +15,7 @@ from caes_spiders.web.pictures import MAX_BYTES
 from tests.support import pages, shops
 from tests.support.commands import caes_json
 from tests.support.loopback import redirect
+from tests.support.products import BUY, product_page
 from tests.support.stored import store_results, store_run
 from tests.test_docs import documented
 
@@ -52,6 +53,22 @@ def test_a_run_s_table_has_every_offer_once_sorted_and_filtered(client, shop_run
     assert offered(dearest) == [f"Kettle K{n:02}" for n in by_price]
     assert texts(dearest, "//th[@aria-sort='descending']") == ["Price"]
     assert "No offer of this run" in screen(client, "/runs/1?q=mop").text_content()
+
+
+def test_a_run_s_doubtful_offers_come_first_and_teaching_one_settles_it(client):
+    two = '<p class="price">€29.90</p><p><b>€34.50</b></p>'
+    bodies = {"sure": '<p class="price">€29.90</p><p>In stock</p>', "doubtful": two}
+    html = {f"https://{name}.example/p/1": product_page(body + BUY) for name, body in bodies.items()}
+    store_run(client.database, html)
+    run = screen(client, "/runs/1")
+    assert run.xpath("//*[@id='doubts']/following-sibling::*[@id='offers']")
+    assert texts(run, "//*[@id='doubts']//h2") == ["To check 1"]
+    (link,) = run.xpath("//*[@id='doubts']//a[contains(@href, 'teach=price')]/@href")
+    example = {"page_id": int(re.search(r"\d+", link)[0]), "name": "price", "value": "€34.50"}
+    assert client.post("/api/fields", json=example).status_code == 200
+    taught = screen(client, "/runs/1")
+    assert "34.50 EUR" in texts(taught, "//*[@id='offers']//*[@class='money']")
+    assert not taught.xpath("//*[@id='doubts']//a[contains(@href, 'teach=price')]")
 
 
 def test_a_spreadsheet_has_each_offer_once(client, shop_run):

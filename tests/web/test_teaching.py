@@ -171,3 +171,12 @@ def test_a_topic_takes_example_pages_and_a_pattern_is_learned(tab):
     )
     expect(tab.locator("#failure")).to_contain_text("shops.csv was not imported")
     assert tab.request.delete("/api/topics?name=नगर_परिषद").json() == {"patterns": 0, "corrections": 0}
+
+
+def test_one_click_teaches_a_doubtful_value(tab, site):
+    tab.goto(f"/test/{site[1][address(1)]}?teach=brand")
+    expect(tab.get_by_label("Field", exact=True)).to_have_value("brand")
+    with tab.expect_navigation():
+        tab.frame_locator("#preview").get_by_text("Value Books").click()
+    expect(tab.locator("#outcome")).to_contain_text("now read brand")
+    assert tab.request.delete("/api/fields?name=brand").ok

@@ -22,6 +22,8 @@ ANY_FIELD = "any field"
 TAUGHT_SCORE = 100.0
 # A ranking is never trusted to be surer than this, as the right value may be no candidate at all.
 MOST_LOG_ODDS, FAIR_LOG_ODDS = 8.0, 2.0
+# Only a taught value is certain.
+MOST_CONFIDENCE = 0.999
 UNCALIBRATED = {"log odds": 1.0, "high log odds": 0.5, "no candidates": -3.0}
 
 
@@ -61,7 +63,7 @@ class Scorer:
         if chosen and chosen.source == TAUGHT:
             return Decision(chosen, 1.0)
         log_odds = weighed(features, self.weights.get(f"{field} confidence", UNCALIBRATED))
-        return Decision(chosen, 1 / (1 + exp(-log_odds)))
+        return Decision(chosen, min(1 / (1 + exp(-log_odds)), MOST_CONFIDENCE))
 
     def certainty(self, field: str, candidates: Sequence[Candidate]) -> tuple[Candidate | None, Features]:
         """Return the chosen candidate, and what tells how far to trust the choice."""

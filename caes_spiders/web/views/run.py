@@ -8,7 +8,9 @@ from caes_spiders import services
 from caes_spiders.schema.errors import CaesError
 from caes_spiders.schema.inputs import Id, Text
 from caes_spiders.schema.options import Rows
+from caes_spiders.schema.result import SURE
 from caes_spiders.store.changes.timeline import KINDS, ChangeFilters, count_changes, find_changes, run_changes
+from caes_spiders.store.doubts import doubtful_offers
 from caes_spiders.store.pages import run_pages, run_sites
 from caes_spiders.store.run_offers import OfferView, Sorting, count_run_offers, ready_run, run_offers
 from caes_spiders.store.runs import ACTIVE, count_runs, list_runs, read_drops, read_run
@@ -20,7 +22,7 @@ from caes_spiders.web.state import Caes, Reader
 router = APIRouter()
 
 SHOWN_OFFERS, SHOWN_PAGES, SHOWN_PRODUCTS, SHOWN_DROPS = 50, 12, 6, 5
-LISTED_ROWS = 100
+SHOWN_DOUBTS, LISTED_ROWS = 10, 100
 
 
 @router.get("/runs")
@@ -58,6 +60,8 @@ def show_run(
         cancelling=caes.crawls.is_cancelling(connection, id),
         asked={"q": q, "sort": sort, "descending": int(descending), "offset": offset, "pages": pages},
         offer_count=offer_count,
+        doubts=doubtful_offers(connection, id, SHOWN_DOUBTS),
+        sure=SURE,
         offers=run_offers(connection, id, OfferView(q, sort, descending), of_offers.size, of_offers.offset),
         of_offers=of_offers,
         product_count=compared.total if sites[1:] else 0,

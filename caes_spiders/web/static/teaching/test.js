@@ -5,6 +5,8 @@ import { whenShown } from "./preview.js";
 const page_id = Number(one("[data-page-id]").dataset.pageId);
 const form = one("#teach form");
 const save = one("#save");
+// Opened from a doubtful value, the field is known, and the click that chooses its value also saves it.
+const doubted = new URLSearchParams(location.search).get("teach");
 let node = null;
 
 async function rate(button) {
@@ -40,7 +42,8 @@ function choose(event, shown) {
   node = Number(element.dataset.node);
   form.elements.value.value = text.replace(/\s+/g, " ");
   forgetTrial();
-  form.elements.name.focus();
+  if (doubted && form.elements.name.value === doubted) save.click();
+  else form.elements.name.focus();
 }
 
 on(form, async () => {
@@ -53,6 +56,10 @@ on(save, async () => {
   const answer = await call("POST", "/api/fields", example());
   if (answer) redraw(`Saved. Crawls of this site now read ${example().name}.${pagesLeft(answer)}`);
 });
+if (doubted) {
+  form.elements.name.value = doubted;
+  form.elements.value.placeholder = "Click the right value in the preview";
+}
 form.addEventListener("input", forgetTrial);
 all(".rate").forEach((button) => on(button, rate));
 whenShown((shown) => shown.addEventListener("click", (event) => choose(event, shown)));
