@@ -27,6 +27,11 @@ else:
 
 Step: TypeAlias = Callable[[View, Result], Result]
 
+# This runs before the others, as a job advert or a house has no product.
+FIRST: dict[str, Step] = {
+    "thing": lambda view, result: replace(result, thing=fields.things.find_thing(view, result)),
+}
+
 # A page's type and the user's ratings choose among these (classify/choice.py), or the user names them.
 EXTRACTORS: dict[str, Step] = {
     "product": lambda view, result: replace(
@@ -67,4 +72,6 @@ ON_EVERY_PAGE: dict[str, Step] = {
     ),
     "entities": lambda view, result: replace(result, entities=fields.entities.find_entities(view, result)),
     "fields": lambda view, result: replace(result, extras=fields.asked.with_asked(view, result)),
+    "markup": lambda view, result: replace(result, markup=fields.markup.find_markup(view.page)),
+    "data": lambda view, result: replace(result, data=fields.asked.find_data(view, result)),
 }

@@ -16,7 +16,7 @@ from caes_spiders.content.headline import find_headline
 from caes_spiders.content.main_text import content_quality, find_content
 from caes_spiders.content.templates import Match
 from caes_spiders.content.writing.plain_text import as_text
-from caes_spiders.extraction.extractors import EXTRACTORS, ON_EVERY_PAGE, Step
+from caes_spiders.extraction.extractors import EXTRACTORS, FIRST, ON_EVERY_PAGE, Step
 from caes_spiders.extraction.list_text import with_main_list
 from caes_spiders.extraction.wanted import ALL_FIELDS, fills_any
 from caes_spiders.fields.metadata.authors import Authors
@@ -32,14 +32,6 @@ from caes_spiders.schema.result import Result
 from caes_spiders.scoring.model_files import ModelError
 
 logger = logging.getLogger(__name__)
-
-FIRST: dict[str, Step] = {
-    "thing": lambda view, result: replace(result, thing=fields.things.find_thing(view, result))
-}
-LAST: dict[str, Step] = {
-    "markup": lambda view, result: replace(result, markup=fields.markup.find_markup(view.page)),
-    "data": lambda view, result: replace(result, data=fields.asked.find_data(view, result)),
-}
 
 
 @dataclass(frozen=True)
@@ -135,7 +127,7 @@ def run_extractors(
     steps += [
         (name, step) for name, step in EXTRACTORS.items() if name in names and name not in profile.extractors
     ]
-    steps += (ON_EVERY_PAGE | LAST).items()
+    steps += ON_EVERY_PAGE.items()
     steps = [(name, step) for name, step in steps if fills_any(name, needed)]
     if "extras" in needed:
         steps += [(name, own_step(name, own)) for name, own in profile.extractors.items() if name in names]

@@ -110,8 +110,11 @@ class Signs:
         if is_too_long or not (count := sum(self.has(name, most) for name in kind.key_signs)):
             return 0
         count += sum(self.has(name, most) for name in kind.signs)
-        # Lists and threads have many of a kind's signs without being one, so they need a further sign.
-        return count if count >= kind.least_signs + (self.view.categories.page_type in LIST_TYPES) else 0
+        # Lists and threads have many of a kind's signs without being one, and so has a classified
+        # advert among teasers for houses and jobs. They need a further sign.
+        page_type, declared = self.view.categories.page_type, self.view.page.declared
+        is_advert = page_type == "product" and not kind.long and bool(declared.of_type("Product"))
+        return count if count >= kind.least_signs + (is_advert or page_type in LIST_TYPES) else 0
 
 
 def read_thing(

@@ -201,6 +201,13 @@ def test_what_a_page_only_mentions_is_not_its_thing(html):
     assert extract(html, "https://shop.example/a").thing is None
 
 
+def test_a_classified_advert_beside_one_for_a_house_stays_a_product():
+    teaser = '<p><a href="/ad/7">Bright 2 bed 2 bath for rent</a></p>'
+    html = pages.product("Skateboard").replace('<button class="add-to-cart">Add to cart</button>', teaser)
+    result = extract(html, "https://ads.example/ad/1")
+    assert (result.thing, result.product["price"]) == (None, "39.90")
+
+
 def test_a_product_that_the_user_asks_for_or_has_labelled_stays():
     html, url = page("Data Engineer", "<p class=price>£65,000</p>", JOB), "https://tarn.example/j"
     assert extract(html, url, extractors=["product"]).product["name"] == "Data Engineer"
