@@ -1,5 +1,6 @@
 """What CaES says about one page, as plain values that are ready for JSON."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, NotRequired
 
@@ -71,13 +72,13 @@ class Product(TypedDict):
     """By field, the probability that its value, or its being empty, is right."""
 
 
-def least_confidence(product: Product) -> float | None:
+def least_confidence(product: Mapping[str, Any]) -> float | None:
     """Return the confidence of an offer's least sure field, or None where it has no confidences."""
-    known = product["confidence"]
+    known: dict[str, float] = product["confidence"]
     return min((known[name] for name in OFFER_FIELDS if name in known), default=None)
 
 
-def is_doubtful(product: Product) -> bool:
+def is_doubtful(product: Mapping[str, Any]) -> bool:
     least = least_confidence(product)
     return least is not None and least < SURE
 

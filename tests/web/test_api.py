@@ -207,7 +207,7 @@ def test_the_best_offer_can_be_bought_and_only_a_history_gets_a_chart(web):
     }
     store_run(web.app.state.caes.database, shops, "toaster")
     cheaper = {"https://c.example/t4": pages.product("Orla Toaster T4", "27.90")}
-    store_run(web.app.state.caes.database, cheaper, "toaster", day=2)
+    store_run(web.app.state.caes.database, cheaper, "toaster at c", day=2)
     page = lxml.html.fromstring(web.get("/products?q=toaster").text)
     assert [row.get("class") for row in page.xpath("//table[@class='offers']/tr")] == ["", "best", ""]
     (chart,) = page.xpath("//figure")

@@ -57,12 +57,12 @@ class Body(BaseModel):
 
 
 class Timed(Body):
-    timeout: int = Field(TIMEOUT * 1000, ge=1, description="In milliseconds.")
+    timeout: int = Field(default=TIMEOUT * 1000, ge=1, description="In milliseconds.")
 
 
 class Format(Body):
     type: Text
-    schema_: dict[str, Any] | None = Field(None, alias="schema")
+    schema_: dict[str, Any] | None = Field(default=None, alias="schema")
 
     @model_validator(mode="after")
     def known(self) -> Self:
@@ -86,7 +86,7 @@ class ScrapeOptions(Timed):
     only_main_content: bool = True
     include_tags: Selectors = []
     exclude_tags: Selectors = []
-    wait_for: int = Field(0, ge=0)
+    wait_for: int = Field(default=0, ge=0)
     location: Location = Location()
 
     @property
@@ -112,24 +112,24 @@ class Scrape(ScrapeOptions):
 
 class Batch(ScrapeOptions):
     urls: list[Text] = Field(min_length=1, max_length=MAX_COUNT)
-    ignore_invalid_urls: bool = Field(True, alias="ignoreInvalidURLs")
+    ignore_invalid_urls: bool = Field(default=True, alias="ignoreInvalidURLs")
 
 
 class Map(Timed):
     url: Text
     search: Text = ""
     sitemap: Sitemap = "include"
-    limit: int = Field(5000, ge=1)
+    limit: int = Field(default=5000, ge=1)
     include_subdomains: bool = True
     ignore_query_parameters: bool = False
 
 
 class Search(Timed):
     query: Text
-    limit: int = Field(5, ge=1, le=MAX_SEARCH_RESULTS)
+    limit: int = Field(default=5, ge=1, le=MAX_SEARCH_RESULTS)
     country: Text | None = None
-    include_domains: list[Text] = Field([], max_length=1)
-    ignore_invalid_urls: bool = Field(False, alias="ignoreInvalidURLs")
+    include_domains: list[Text] = Field(default=[], max_length=1)
+    ignore_invalid_urls: bool = Field(default=False, alias="ignoreInvalidURLs")
     scrape_options: ScrapeOptions | None = None
 
 
@@ -139,7 +139,7 @@ class SiteCrawl(Body):
     sitemap: Sitemap = "include"
     include_paths: Selectors = []
     exclude_paths: Selectors = []
-    regex_on_full_url: bool = Field(False, alias="regexOnFullURL")
+    regex_on_full_url: bool = Field(default=False, alias="regexOnFullURL")
     crawl_entire_domain: bool = False
     allow_subdomains: bool = False
     scrape_options: ScrapeOptions = ScrapeOptions()

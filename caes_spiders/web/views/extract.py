@@ -31,9 +31,10 @@ async def extract(form: Posted, caes: Caes) -> Response:
         if not (url or files):
             raise CaesError("Type an address, or choose a file.")
         options = form.options(ExtractRequest, url=url, html=None)
-        results, skipped = (
-            await extract_files(caes, files, options) if files else ([await extract_page(caes, options)], [])
-        )
+        if files:
+            results, skipped = await extract_files(caes, files, options)
+        else:
+            results, skipped = [await extract_page(caes, options)], []
     except CaesError as error:
         return render("extract", 422, form=form, error=error)
     if form["format"] not in get_args(Format):
