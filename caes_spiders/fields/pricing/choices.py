@@ -32,8 +32,11 @@ CHOSEN_CLASS = re.compile(r"(?<![a-z])(?:selected|active|checked|current)(?![a-z
 # Controls that are named for one of these choose something else than a variant.
 OTHER_CHOICES = frozenset({"delivery", "instalment", "extra", "review", "rating", "store", "related", "menu"})
 QUANTITY_NAME = re.compile(r"qty|quant|menge|anzahl|amount|sort|countr|currenc|year|month", re.IGNORECASE)
+# A video player's settings have menus for the colour and size of its captions.
+DIALOG_NAME, DIALOG_LEVELS = re.compile(r"modal|dialog|player|video", re.IGNORECASE), 6
 MAX_GROUPS, MAX_CHOICES, MAX_NAMED, MAX_LENGTH, MAX_LABEL_LENGTH = 6, 80, 40, 70, 30
 PLURAL = re.compile(r"(?:(?<=size)|(?<=color)|(?<=colour))s$")
+EUROPEAN_SIZE = re.compile(r"[1-5]\d EUR|EUR [1-5]\d(?![\d.,])")
 MARKS = " -–—:|,()[]+"
 
 
@@ -96,6 +99,8 @@ def option_of(focus: Focus, box: int, nodes: list[int]) -> Option | None:
         or meanings(own_names) & OTHER_CHOICES
     ):
         return None
+    if any(DIALOG_NAME.search(names[one]) for one in focus.boxes_around(box)[:DIALOG_LEVELS]):
+        return None
     read = in_menu(page, box) if nodes == [box] else (on_control(page, node) for node in nodes)
     found = [one for one in read if "choose" not in WORDS.lists_in(plain_form(one.value))]
     choices = list({one.value: one for one in found if one.value}.values())
@@ -105,6 +110,10 @@ def option_of(focus: Focus, box: int, nodes: list[int]) -> Option | None:
     ):
         return None
     label, kind = label_of(focus, box, own_names), kind_of_values(values)
+    # Amounts look like sizes.
+    kind = (
+        "option" if "price" in meanings(f"{own_names} {names[nodes[0]]}") or values[0].endswith(".") else kind
+    )
     is_count = values[:3] == ["1", "2", "3"][: len(values)]
     is_control = page.outline.tags[nodes[0]] in ("select", "input")
     has_prices = all(one.price for one in choices) and (is_control or any(one.is_chosen for one in choices))
@@ -112,7 +121,7 @@ def option_of(focus: Focus, box: int, nodes: list[int]) -> Option | None:
         return None
     links = [link for node in nodes for link in page.within("a", node, page.outline.ends[node])[:1]]
     has_own_pages = sum(bool(OTHER_PAGE.match(page.attribute(link, "href"))) for link in links) > 0
-    return Option(label or kind, choices, has_own_pages)
+    return Option(kind if (label, kind) == ("size", "color") else label or kind, choices, has_own_pages)
 
 
 def label_of(focus: Focus, box: int, names: str) -> str | None:
@@ -176,6 +185,8 @@ def choice_in(node: int, text: str, *, is_gone: bool, is_chosen: bool) -> Choice
         elif (after := sign_after(text, number.end())) and number.start() and is_sure(after[1]):
             start = number.start()
         else:
+            continue
+        if EUROPEAN_SIZE.match(text, start):
             continue
         ends.append(start)
         price, is_surcharge = shown_amount(number[0]), text[:start].rstrip().endswith("+")

@@ -25,8 +25,8 @@ OTHER_REACH, MAX_OTHER_PRICES = 16, 20
 MULTIPACK = re.compile(r"\d ?[x×*] ?\d|[a-z] ?[x×] ?\d", re.IGNORECASE)
 CONTAINERS = Wording("product", ("container",))
 UNITS = {"mass": "per kg", "volume": "per l"}
-# What weighs or holds more grams or millilitres than this is seldom sold by its contents.
-LARGEST_PACK = 30_000
+# In grams or millilitres. A smaller "8G" is memory, and what is larger is seldom sold by its contents.
+SMALLEST_PACK, LARGEST_PACK = 25, 30_000
 # A name with one of these is a device's, whose weight or volume only describes it.
 DEVICE_DIMENSIONS = frozenset({"power", "voltage", "charge", "storage", "memory", "length"})
 
@@ -80,7 +80,11 @@ def unit_price(name: str, price: str) -> list[OtherPrice]:
     (unit, size), count = sizes[0], float(counts[0])
     # "6 x 330 ml" gives the size of each, where "100 tea bags, 250 g" may give that of all.
     is_unclear = count > 1 and not MULTIPACK.search(name)
-    if is_unclear or not 0 < size * count <= LARGEST_PACK or CONTAINERS.lists_in(plain_form(name)):
+    if (
+        is_unclear
+        or not SMALLEST_PACK <= size * count <= LARGEST_PACK
+        or CONTAINERS.lists_in(plain_form(name))
+    ):
         return []
     return [
         OtherPrice(kind="unit", price=f"{Decimal(price) * 1000 / Decimal(str(size * count)):.2f}", label=unit)

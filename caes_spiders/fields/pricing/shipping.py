@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from decimal import Decimal
 
 from caes_spiders.fields.candidates import Candidate, Scorer, flags
-from caes_spiders.fields.pricing.shown_prices import ShownPrices
+from caes_spiders.fields.pricing.shown_prices import Shown, ShownPrices
 from caes_spiders.fields.stated import Chosen, Offer, Stated
 from caes_spiders.page.declared import text_at, types_of
 from caes_spiders.page.money import find_prices, stated_amount
@@ -12,14 +12,15 @@ from caes_spiders.text.wording import Wording, plain_form
 
 WORDS = Wording("prices", ("free_delivery", "conditional"))
 RATE_KEYS = ("shippingDetails.shippingRate.value", "shipping_cost:amount")
-FREE, MAX_LINE_LENGTH = "0", 160
+FREE_WORDS = Wording("prices", ("free", "free_delivery"))
+FREE, MAX_LINE_LENGTH, LEAST_THRESHOLD = "0", 160, 20
 
 
 def find_shipping(
     prices: ShownPrices, price: str | None, stated: Stated, chosen: list[Chosen], scorer: Scorer
 ) -> str | None:
     candidates = [
-        *(one.candidate("shipping", {}) for one in prices.all if one.price.kind == "delivery"),
+        *(one.candidate("shipping", {}) for one in prices.all if is_charge(prices, one)),
         *free_delivery(prices, price),
         *(
             Candidate("shipping", charge, statement.source, features.copy())
@@ -31,6 +32,14 @@ def find_shipping(
     scores = scorer.scores("shipping", candidates)
     believed = (one.value for one, score in zip(candidates, scores, strict=True) if score > 0)
     return min(believed, key=Decimal, default=None)
+
+
+def is_charge(prices: ShownPrices, shown: Shown) -> bool:
+    """A large sum beside the word "free" is the order from which delivery is free."""
+    if shown.price.kind != "delivery":
+        return False
+    line = f"{shown.price.label} {prices.page.blocks[shown.block].text[:MAX_LINE_LENGTH]}"
+    return shown.value < LEAST_THRESHOLD or not FREE_WORDS.lists_in(plain_form(line))
 
 
 def stated_charges(stated: Stated, offer: Offer) -> list[str]:

@@ -57,6 +57,11 @@ def test_each_size_has_its_own_price(shown, entries):
     ]
 
 
+def test_a_european_size_is_no_price():
+    product = product_of(f'{PRICE}<select name="size"><option>10 / 44 EUR<option>11 / 45 EUR</select>{BUY}')
+    assert variants(product)[1] == ({"size": "11 / 45 EUR"}, "29.90", "InStock")
+
+
 def test_the_chosen_colour_holds_for_each_size():
     colours = '<select name="colour"><option>Red<option selected>Blue</select>'
     product = product_of(f'{PRICE}{colours}<select name="size"><option>S<option>M</select>{BUY}')
@@ -69,6 +74,7 @@ def test_the_chosen_colour_holds_for_each_size():
     "controls",
     [
         "<select><option>1<option>2<option>3</select>",
+        '<div class="player-modal"><label>Color</label><select><option>White<option>Black</select></div>',
         '<select name="qty"><option>6<option>12</select>',
         '<select name="delivery"><option>Standard – €3.00<option>Express – €9.00</select>',
         '<select name="c"><option>France<option>Spain</select>',

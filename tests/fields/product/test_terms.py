@@ -19,6 +19,7 @@ PRICE = '<p class="price">€29.90</p>'
         ("Free delivery over €50", None),
         ("Delivery €3.95. Free delivery on orders over €50", "3.95"),
         ("Free shipping for members", None),
+        ("Free tracked delivery above €80", None),
         ("Delivery in 3 days", None),
     ],
 )
@@ -101,6 +102,7 @@ def test_a_price_on_other_terms_is_set_apart(layout, line, kind, amount):
         ("Pale Ale 6 x 330 ml", [{"kind": "unit", "price": "15.10", "label": "per l"}]),
         ("Kaffeebohnen 1,5 kg", [{"kind": "unit", "price": "19.93", "label": "per kg"}]),
         ("Orla Kettle 1.7 l", []),
+        ("Orvex G7 Gaming 8G", []),
         ("Orla Phone 5G 128 GB", []),
         ("Green Tea, 100 tea bags, 250 g", []),
     ],
