@@ -27,6 +27,7 @@ GROUPS = (
     "attributes",
     "records",
     "shop_lists",
+    "cards",
     "breadcrumbs",
     "next_page",
     "fields",

@@ -60,7 +60,8 @@ class Shops:
     def of(self, site: str | None) -> Shop | None:
         if not site:
             return None
-        self.by_site[site] = self.by_site.pop(site, None) or Shop()
+        self.by_site.setdefault(site, Shop())
+        self.by_site.move_to_end(site)
         if len(self.by_site) > MAX_SHOPS:
             self.by_site.popitem(last=False)
         return self.by_site[site]

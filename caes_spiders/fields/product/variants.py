@@ -31,8 +31,8 @@ def find_variants(pricing: Pricing, name: str) -> list[Variant]:
                 fill(offer, same)
     Options(page).fill(merged)
     for offer in merged:
-        same = (one for one in shown if set(one.options.values()) == set(offer.options.values()))
-        offer.stock_status = offer.stock_status or next((one.stock_status for one in same), None)
+        controls = (one for one in shown if set(one.options.values()) == set(offer.options.values()))
+        offer.stock_status = offer.stock_status or next((one.stock_status for one in controls), None)
     if corrections:
         correct(merged, Selection(page), corrections)
     return [as_variant(page, offer, name, pricing.currency.value) for offer in merged]
