@@ -100,10 +100,12 @@ class Rerendering(FrontierComponent):
         if records:
             is_bare = chance(item, "product_list") >= LIKELY and not any(one["price"] for one in records)
             return "prices" if is_bare else None
-        is_product = chance(item, "product") >= LIKELY or has_empty_price(page)
-        return (
-            "price" if is_product and "product" in (chosen or ["product"]) and not has_price(item) else None
-        )
+        if "product" not in (chosen or ["product"]):
+            return None
+        if prices_of(item):
+            # With the price's own place empty, an amount that no markup declares may be for something else.
+            return "price" if not page.declared.holds_offer and has_empty_price(page) else None
+        return "price" if chance(item, "product") >= LIKELY or has_empty_price(page) else None
 
     def cut(self, item: PageItem, records: list[Record]) -> Lack | None:
         """Return the sign that a list with no next page goes on."""
@@ -130,7 +132,7 @@ class Rerendering(FrontierComponent):
             else:
                 trials.failed_sizes.append(size)
             return item
-        has_gained = self.amount(drawn, lack) > self.amount(item, lack)
+        has_gained = self.has_gained(drawn, item, lack)
         if is_unfinished(drawn.page) and lack != "price" and (has_gained or lack == "button"):
             await self.note_gap(f"The list at {item.url[:200]} could not be read to its end.")
         elif not has_gained:
@@ -148,11 +150,11 @@ class Rerendering(FrontierComponent):
             raise Drop("render_failed", "a script left for another page")
         return page
 
-    def amount(self, item: PageItem, lack: Lack) -> int:
-        """Return how much a page has of what was lacking."""
+    def has_gained(self, drawn: PageItem, plain: PageItem, lack: Lack) -> bool:
         if lack == "price":
-            return has_price(item)
-        return sum(1 + bool(record["price"]) for record in self.records_of(item))
+            return prices_of(drawn) not in ([], prices_of(plain))
+        new, old = (sum(1 + bool(one["price"]) for one in self.records_of(item)) for item in (drawn, plain))
+        return new > old
 
     async def note_gap(self, gap: str) -> None:
         await self.frontier.add_gap(plain_value(gap))
@@ -166,6 +168,7 @@ def is_list(item: PageItem) -> bool:
     return chance(item, "product_list", "listing") >= LIKELY and item.page_type != "product"
 
 
-def has_price(item: PageItem) -> bool:
-    product = item.product
-    return bool(product and (product["price"] or any(variant["price"] for variant in product["variants"])))
+def prices_of(item: PageItem) -> list[str]:
+    if not (product := item.product):
+        return []
+    return [price for price in (product["price"], *(one["price"] for one in product["variants"])) if price]

@@ -49,6 +49,7 @@ def test_lists_are_read_to_their_end_and_late_prices_found(serve):
     enquiries = serve({f"/p/{n}": unpriced(f"Orla Kettle K{n}", "") for n in range(5)}, host="127.0.0.3")
     routes = {"/button": growing_list(BUTTON), "/scroll": growing_list(SENTINEL)}
     routes |= {f"/p/{n}": unpriced(f"Orla Kettle K{n}", fill) for n in range(3)}
+    routes["/p/2"] = routes["/p/2"].replace("<button>", "<p>Gift wrapping €4.50</p><button>")
     shop = serve(routes | {"/cards": cards})
     urls = ",".join([shop.urls(*routes), failing.urls("/list"), enquiries.urls()])
     done = crawl(urls=urls, CAES_RENDER_TIMEOUT=120)

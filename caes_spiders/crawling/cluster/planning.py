@@ -20,7 +20,7 @@ SEEDING = ("urls", "engine", "site", "max_results", "run")
 # Settings that begin so concern only the command itself.
 COMMAND_SETTINGS = (
     "FEED", "JOBDIR", "CLOSESPIDER_", "CAES_WATCH", "CAES_RECORD",
-    "CAES_SEARXNG_", "CAES_BRAVE_", "CAES_SERPER_",
+    "CAES_SEARXNG_URL", "CAES_BRAVE_KEY", "CAES_BRAVE_URL", "CAES_SERPER_KEY", "CAES_SERPER_URL",
 )  # fmt: skip
 # Each machine has its own of these.
 MACHINE_SETTINGS = (
@@ -29,7 +29,8 @@ MACHINE_SETTINGS = (
     "CAES_REDIS_URL",
     "CAES_LEASE",
     "CAES_OUTAGE",
-    "CAES_BROWSER_",
+    "CAES_BROWSER_PATH",
+    "CAES_BROWSER_SANDBOX",
 )
 # These name no code or file, and hold no secret, so they may be stored for other machines.
 PORTABLE_SETTINGS = (

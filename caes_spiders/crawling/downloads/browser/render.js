@@ -6,13 +6,13 @@
   const PATIENCE = 2000;
   // A list with more elements would pass the parser's limit on size.
   const MAX_LIST_ELEMENTS = 50000;
-  const MAX_BUTTONS = 3, MAX_LABEL_LENGTH = 40;
+  const MAX_BUTTONS = 3, MAX_MISSES = 2, MAX_LABEL_LENGTH = 40;
   // With this much text a page is drawn, and its timers are for adverts and slides.
   const DRAWN_LENGTH = 2000;
   const { setTimeout: later, clearTimeout: cancel, fetch: load } = window;
   const { open, send } = XMLHttpRequest.prototype;
   const attachShadow = Element.prototype.attachShadow;
-  const timers = new Set(), attached = new Set(), spent = new WeakSet(), asked = new WeakMap();
+  const timers = new Set(), attached = new Set(), misses = new WeakMap(), asked = new WeakMap();
   let requests = 0, hasFailed = false, address;
   // Only the site's own failures can have cost a list its items.
   const answered = (url, status) => {
@@ -64,6 +64,8 @@
 
   const pause = (milliseconds) => new Promise((wake) => later(wake, milliseconds));
 
+  const frame = () => Promise.race([new Promise(requestAnimationFrame), pause(1000)]);
+
   async function quiet(end, isPatient) {
     for (let since = Date.now(), known = textLength(); Date.now() < Math.min(end, since + QUIET); ) {
       await pause(50);
@@ -113,7 +115,7 @@
   function moreButtons({ label, name }) {
     const selector = "button, a, input[type=button], [role=button], [class*=more], [id*=more]";
     return [...document.querySelectorAll(selector)].reverse().filter((button) => {
-      if (spent.has(button) || button.closest("footer, aside") || button.querySelector("a, button")) return false;
+      if (misses.get(button) >= MAX_MISSES || button.closest("footer, aside") || button.querySelector("a, button")) return false;
       const text = (button.textContent || button.value || "").toLowerCase().replace(/[\d\s]+/g, " ").trim();
       const names = `${button.id} ${button.getAttribute("class")}`.toLowerCase();
       return text.length <= MAX_LABEL_LENGTH && (text.match(label) || names.match(name)) && isShown(button);
@@ -133,7 +135,9 @@
     const bottom = height();
     for (let top = Math.max(0, bottom - screens * innerHeight); top < bottom; top += 0.8 * innerHeight) {
       scrollTo({ top, behavior: "instant" });
-      await pause(40);
+      // A page learns what has come into view only when a frame is drawn.
+      await frame();
+      await frame();
     }
     dispatchEvent(new Event("scroll"));
   }
@@ -151,14 +155,22 @@
       hasFailed = false;
       const end = Date.now() + milliseconds, known = textLength();
       const grows = async () => {
-        const until = more ? Date.now() + PATIENCE : 0;
-        await quiet(end, () => Date.now() < until && textLength() <= known);
+        // Counted in pauses and not by the clock, so that a busy machine does not cut a list short.
+        for (let idle = 0; more && idle < PATIENCE / 50 && Date.now() < end && textLength() <= known; ) {
+          await pause(50);
+          idle = requests ? 0 : idle + 1;
+        }
+        await quiet(end, () => false);
         return textLength() > known;
       };
+      const fruitless = [];
       for (const button of more ? moreButtons(more).slice(0, MAX_BUTTONS) : []) {
         press(button);
-        if (await grows()) return "grown";
-        spent.add(button);
+        if (await grows()) {
+          for (const other of fruitless) misses.set(other, (misses.get(other) ?? 0) + 1);
+          return "grown";
+        }
+        fruitless.push(button);
       }
       if (more || height() > innerHeight) {
         await scrollDown(more ? 5 : 1);
