@@ -26,15 +26,17 @@ from caes_spiders.training.corpus import Corpus, fold_of
 from caes_spiders.training.fitting import SEED
 
 # Word counts and rivals differ with the number of offers, so the models are shown sets of every size.
-SMALL_SETS_A_CATEGORY, SMALL_SETS_A_SOURCE, COMPOSED_SETS = 25, 60, 500
+SMALL_SETS_A_CATEGORY, SMALL_SETS_A_SOURCE = 25, 60
+COMPOSED_SETS = {MODELS: 900, EXACT: 500}
 # A set of two or three offers has few pairs, so it takes many such sets to learn from them.
-TINY_SETS = 1500
+TINY_SETS = {MODELS: 0, EXACT: 1500}
 # The families in a small composed set, and the products of each.
 SHAPES = ((1, 1), (1, 2), (1, 2), (1, 3), (1, 5), (2, 3), (4, 3))
 # The share of small sets whose offers name no shop.
 NO_SHOPS = 0.2
 # In a large set most pairs are plainly of two products. Of those under `UNLIKE`, one in `SAMPLING` is kept.
-LARGE_SET, UNLIKE, SAMPLING = 100, 0.3, 5
+LARGE_SET, UNLIKE = 100, {MODELS: 0.15, EXACT: 0.3}
+SAMPLING = {MODELS: 3, EXACT: 5}
 # The weights of a match and of any other pair. Composed labels are exact, and there a wrong merge is the
 # worse fault. The exact level joins at a lower score, so its wrong merges weigh more still.
 # The `offers` set lists many a product twice, which makes true matches look doubtful.
@@ -42,14 +44,17 @@ CORPUS_WEIGHTS = {MODELS: (1.8, 1.0), EXACT: (1.0, 1.0)}
 COMPOSED_WEIGHTS = {MODELS: (3.0, 5.0), EXACT: (2.0, 10.0)}
 # In a large set, two items that no label compares may well be the same.
 UNLABELLED_WEIGHT = 0.15
-TREES = 400
+TREES = {MODELS: 220, EXACT: 400}
 OPTIONS = {
-    "learning_rate": 0.08,
-    "num_leaves": 40,
-    "min_data_in_leaf": 30,
-    "max_bin": 63,
-    "feature_fraction": 0.25,
-    "bin_construct_sample_cnt": 30_000,
+    MODELS: {"learning_rate": 0.09, "min_data_in_leaf": 40, "lambda_l2": 5, "feature_fraction_bynode": 0.4},
+    EXACT: {
+        "learning_rate": 0.08,
+        "num_leaves": 40,
+        "min_data_in_leaf": 30,
+        "max_bin": 63,
+        "feature_fraction": 0.25,
+        "bin_construct_sample_cnt": 30_000,
+    },
 }
 # More of these never makes a match likelier.
 AGAINST = (
@@ -115,7 +120,7 @@ def train(corpus: Corpus, folder: Path) -> None:
 def fit(level: Level, parts: Sequence[Labelled], folder: Path) -> None:
     features, rows, labels, weights = joined(parts)
     signs = [-name.startswith(AGAINST) for name in features]
-    trees = boost(rows, labels, weights, TREES, monotone_constraints=signs, **OPTIONS)
+    trees = boost(rows, labels, weights, TREES[level], monotone_constraints=signs, **OPTIONS[level])
     save_model(level.model, features, folder, exported(trees))
 
 
@@ -150,7 +155,7 @@ def small_sets(titles: list[Title], count: int, random: Random) -> Iterator[list
 @cache
 def composed_pairs(level: Level) -> Labelled:
     random, every = Random(SEED), families()
-    shapes = [random.choice(SHAPES) for _ in range(COMPOSED_SETS)]
+    shapes = [random.choice(SHAPES) for _ in range(COMPOSED_SETS[level])]
     sets = (
         sometimes_shopless(
             list(composed_titles(random.sample(every, count), size, random, exact=level.is_exact)), random
@@ -159,7 +164,7 @@ def composed_pairs(level: Level) -> Labelled:
     )
     families_of_two = (
         list(composed_titles([random.choice(every)], 2, random, exact=level.is_exact))
-        for _ in range(TINY_SETS)
+        for _ in range(TINY_SETS[level])
     )
     tiny = (random.sample(titles, min(len(titles), random.choice((2, 2, 3)))) for titles in families_of_two)
     return joined(
@@ -185,14 +190,14 @@ def labelled_pairs(
     for batch, (features, rows) in zip(pairs.batches, feature_batches(pairs), strict=True):
         labels = products[0, batch] == products[1, batch]
         own = np.where(labels, *weights[level])
-        is_minor = ~labels & (pairs.gram_cosines[batch] < UNLIKE)
+        is_minor = ~labels & (pairs.gram_cosines[batch] < UNLIKE[level])
         if differing is not None and len(titles) > LARGE_SET:
             compared = (frozenset(titles[side].product for side in pair) for pair in pairs.sides[:, batch].T)
             is_minor = ~labels & np.array([pair not in differing for pair in compared])
             own[is_minor] = UNLABELLED_WEIGHT
         is_sampled = is_minor & (len(titles) > LARGE_SET)
-        own[is_sampled] *= SAMPLING
-        kept = ~is_sampled | (np.arange(len(labels)) % SAMPLING == 0)
+        own[is_sampled] *= SAMPLING[level] if level.is_exact else 1
+        kept = ~is_sampled | (np.arange(len(labels)) % SAMPLING[level] == 0)
         yield Labelled(features, rows[kept], labels[kept], own[kept])
 
 
