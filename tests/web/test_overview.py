@@ -8,7 +8,8 @@ from caes_spiders.store import tables
 from caes_spiders.web.wording import for_screen
 from tests.support import pages
 from tests.support.commands import caes
-from tests.support.stored import store_run
+from tests.support.shops import product
+from tests.support.stored import store_results, store_run
 
 SCREENS = (
     "/crawl", "/runs", "/runs/2", "/runs/2/products", "/pages/1", "/products?q=kettle", "/catalogue", "/watches",
@@ -44,10 +45,8 @@ def test_a_returning_user_sees_changes_and_trouble_first(either_database, client
                 failure="No page could be read (dns 2). `caes runs 2` has the details."
             )
         )
-        product = connection.scalar(
-            tables.offers.select().with_only_columns(tables.offers.c.product).limit(1)
-        )
-        connection.execute(tables.unconfirmed.insert().values(product=product, seen_at=tables.now()))
+        key = connection.scalar(tables.offers.select().with_only_columns(tables.offers.c.product).limit(1))
+        connection.execute(tables.unconfirmed.insert().values(product=key, seen_at=tables.now()))
 
     home = screen(client, "/")
     assert "39.90 → 34.90 EUR Kitchen" in text_of(home, "changed")
@@ -102,3 +101,16 @@ def test_a_field_taught_on_one_shop_is_not_missed_on_another(client):
 )
 def test_a_screen_says_no_code_and_no_command(message, shown):
     assert for_screen(message) == shown
+
+
+def test_train_offers_no_keys_on_an_imported_page(client):
+    store_results(client.database, [product("/k")])
+    page = screen(client, "/train/1")
+    assert ("imported without its HTML" in page.text_content(), page.xpath("//*[@data-type]")) == (True, [])
+
+
+def test_one_label_is_not_reported_as_an_accuracy(client):
+    store_run(client.database, {"https://a.example/k": pages.product()})
+    client.post("/api/labels", json={"page_id": 1, "page_type": "forum"})
+    client.post("/api/training")
+    assert "1One label is too few to measure." in text_of(screen(client, "/train"), "accuracy")
