@@ -45,9 +45,9 @@ def test_media_are_the_content_s_own_with_lazy_pictures_and_no_trackers():
     )
 
 
-def test_contacts_are_valid_and_come_only_when_asked_for():
+def test_contacts_are_valid_and_an_article_gives_them_only_when_asked():
     html = pages.article(
-        "Contact", "Write to desk@news.example or call +44 20 7946 0958. Order 2026-0001-4432."
+        "A late parcel", "Write to desk@news.example or call +44 20 7946 0958. Order 2026-0001-4432."
     )
     assert extract(html, URL).contacts == []
     assert extract(html, URL, extractors=["contacts"]).contacts == ["desk@news.example", "+442079460958"]
