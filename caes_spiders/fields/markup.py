@@ -12,21 +12,25 @@ MAX_DEPTH, MAX_VALUES = 12, 20_000
 
 def find_markup(page: Page) -> list[dict[str, Any]]:
     """Return the outermost items. A property with one value has it without a list around it."""
-    budget = MAX_VALUES
+    copier = Copier()
+    return list(filter(None, (copier.copied(thing) for thing in outermost(page.declared.items, ("@graph",)))))
 
-    def copied(value: Any, depth: int) -> Any:
-        nonlocal budget
+
+class Copier:
+    def __init__(self) -> None:
+        self.budget = MAX_VALUES
+
+    def copied(self, value: Any, depth: int = 0) -> Any:
         if not isinstance(value, dict | list):
             return value
-        budget -= len(value)
-        if depth > MAX_DEPTH or budget < 0:
+        self.budget -= len(value)
+        if depth > MAX_DEPTH or self.budget < 0:
             return None
         if isinstance(value, list):
-            return (
-                copied(value[0], depth + 1) if len(value) == 1 else [copied(one, depth + 1) for one in value]
-            )
+            members = [self.copied(one, depth + 1) for one in value]
+            return members[0] if len(members) == 1 else members
         thing = {
-            key: copied(member, depth + 1)
+            key: self.copied(member, depth + 1)
             for key, member in value.items()
             if key not in ("@context", "@graph")
         }
@@ -35,5 +39,3 @@ def find_markup(page: Page) -> list[dict[str, Any]]:
                 local_name(kind) if isinstance(kind, str) else [local_name(str(one)) for one in kind]
             )
         return thing
-
-    return list(filter(None, (copied(thing, 0) for thing in outermost(page.declared.items, ("@graph",)))))

@@ -34,3 +34,8 @@ def test_boxes_terms_and_references_stay_and_the_pager_goes():
 def test_a_signature_keeps_its_quotes_inside_its_emphasis():
     signature = "<dl><dt>open(<em>encoding='utf-8'</em>, <em>*args</em>)</dt><dd>Opens it.</dd></dl>"
     assert "open(*encoding='utf-8'*, *\\*args*)" in manual(signature).markdown
+
+
+def test_a_link_to_a_function_named_next_is_no_pager():
+    calls = '<p>Call <a href="#n">next</a> again.</p><p>Or <a href="#m"><code>Next</code></a>.</p>'
+    assert "Call next again.\nOr Next." in manual(calls).text

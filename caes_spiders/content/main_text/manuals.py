@@ -48,16 +48,21 @@ def holder_of(content: Content) -> int:
 
 def pager_blocks(page: Page) -> NDArray[np.bool_]:
     """Return the lines and small tables that link to the previous page, the next one or the one above."""
-    measures, pagers = page.measures, []
-    for link, _ in measures.links:
-        if page.attribute(link, "rel") in ("prev", "next", "up") or phrase_pattern(
-            "noise", "pager"
-        ).fullmatch(page.text_of(link)[:20].lower().strip(" <>«»←→")):
-            for node in (nearest(page, link, "table"), page.blocks[measures.node_low[link]].node):
-                blocks = page.blocks_of(node) if node else range(0)
-                if (
-                    0 < len(blocks) <= PAGER_BLOCKS
-                    and measures.lengths[blocks.start : blocks.stop].max() <= PAGER_LENGTH
-                ):
-                    pagers.append(node)
+    measures, pagers = page.measures, list[int]()
+    for link in (link for link, _ in measures.links if turns_page(page, link)):
+        for node in filter(None, (nearest(page, link, "table"), page.blocks[measures.node_low[link]].node)):
+            lengths = measures.lengths[measures.node_low[node] : measures.node_high[node]]
+            if len(lengths) <= PAGER_BLOCKS and lengths.max() <= PAGER_LENGTH:
+                pagers.append(node)
     return measures.covering(pagers) > 0
+
+
+def turns_page(page: Page, link: int) -> bool:
+    """A pager's "Next" has a capital and is no code, unlike a link to a function of that name."""
+    if page.attribute(link, "rel") in ("prev", "next", "up"):
+        return True
+    text, flags = page.text_of(link)[:20].strip(" <>«»←→"), page.outline.flags
+    is_code = flags[page.outline.run_nodes[page.outline.starts[link]]] & Inside.CODE
+    return (
+        text[:1].isupper() and not is_code and bool(phrase_pattern("noise", "pager").fullmatch(text.lower()))
+    )
