@@ -50,12 +50,14 @@ def test_changes_tell_a_vanished_offer_from_a_page_that_failed(database):
     def changes():
         return {(c["change"], c["name"], c["old"], c["new"]) for c in caes_json("changes")}
 
-    store_run(database, offer("cheaper") | offer("sold") | offer("gone") | offer("down") | offer("same"))
+    # A 404 counts only where the rest of the site works.
+    same = offer("same") | {"https://gone.example/toaster": pages.product("Toaster")}
+    store_run(database, offer("cheaper") | offer("sold") | offer("gone") | offer("down") | same)
     assert changes() == set()
     drops = [("https://gone.example/", "not_found"), ("https://down.example/", "timeout")]
     store_run(
         database,
-        offer("cheaper", "29.90") | offer("sold", in_stock=False) | offer("same") | offer("fresh"),
+        offer("cheaper", "29.90") | offer("sold", in_stock=False) | same | offer("fresh"),
         day=2,
         drops=drops,
     )
@@ -68,11 +70,7 @@ def test_changes_tell_a_vanished_offer_from_a_page_that_failed(database):
     assert "29.90 EUR" in caes("changes", "Kettle").output
     store_run(
         database,
-        offer("cheaper", "29.90")
-        | offer("sold", in_stock=False)
-        | offer("same")
-        | offer("fresh")
-        | offer("down"),
+        offer("cheaper", "29.90") | offer("sold", in_stock=False) | same | offer("fresh") | offer("down"),
         day=3,
     )
     assert changes() == set()

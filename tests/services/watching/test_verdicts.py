@@ -7,6 +7,7 @@ import pytest
 
 from caes_spiders.offers.changes.passages import edits
 from caes_spiders.store import tables as t
+from caes_spiders.store.catching_up import catch_up
 from tests.support import pages, shops
 from tests.support.commands import caes, caes_json
 from tests.support.watched import Moved, Watched
@@ -248,6 +249,7 @@ def test_what_the_user_teaches_is_no_change(shop):
 
 def test_a_watch_does_not_grow_while_nothing_changes(shop, sqlite):
     def rows():
+        catch_up(sqlite)  # The queue of changed products is emptied at a fixed length.
         with sqlite.read() as connection:
             return {
                 name: len(connection.execute(table.select()).all())

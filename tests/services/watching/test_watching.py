@@ -78,7 +78,7 @@ def test_a_run_sends_one_message_which_is_kept_until_it_is_delivered(serve, mail
     refused, taken = posted(hook)
     assert (taken, taken["title"], hook.hits[1].fields) == (refused, "kitchen: 2 changes", {"key": "s3cret"})
     assert f"39.90 → 34.90 EUR\n{shop.url}/k" in taken["message"].replace("\r", "")
-    assert taken["changes"] == caes_json("changes", "kitchen")
+    assert taken["changes"] == caes_json("changes", "kitchen", "--all")
     assert "Toaster T4: sold out" in taken["message"]
     (letter,) = mail.received
     assert letter["Subject"] == "kitchen: 2 changes"
