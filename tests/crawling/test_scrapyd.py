@@ -76,7 +76,7 @@ def test_jobs_run_from_the_egg_and_are_recorded(scrapyd, serve, monkeypatch):
         run = web.post("/api/crawls", json={"q": "private", "urls": [shop.urls("/299")]}).json()
         wait_until(lambda: len(scrapyd.get("/listjobs.json").json()["finished"]) == 7)
         run = web.get(f"/api/crawls/{run['id']}").json()
-    assert (run["status"], run["dropped"]) == ("finished", {"private_address": 1})
+    assert (run["status"], run["dropped"]) == ("failed", {"private_address": 1})
 
 
 def test_a_login_in_scrapyd_s_address_is_sent_as_one(serve):
