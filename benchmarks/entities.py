@@ -11,7 +11,7 @@ from caes_spiders.classify.view import View
 from caes_spiders.extraction.stages import categorize, locate
 from caes_spiders.fields.entities import find_entities
 from caes_spiders.fields.entities.gazetteer import gazetteer_of
-from caes_spiders.fields.entities.names import spellings
+from caes_spiders.fields.entities.named_entities import spellings
 from caes_spiders.schema.taught import KnownEntity
 from caes_spiders.training.corpus import Corpus
 

@@ -21,7 +21,7 @@ from caes_spiders.crawling.signals import page_dropped
 from caes_spiders.schema.coverage import Coverage
 from caes_spiders.schema.options import CrawlOptions
 from caes_spiders.schema.profile import Profile
-from caes_spiders.schema.wanted import Wanted
+from caes_spiders.schema.user_schema import Wanted
 from caes_spiders.settings.configuration import read_configuration
 from caes_spiders.store.database import Database
 from caes_spiders.store.user_profile import open_database, profile_for

@@ -12,8 +12,8 @@ from scrapy.crawler import AsyncCrawlerProcess, Crawler
 from scrapy.settings import Settings
 
 from caes_spiders.crawling.context import Crawl
-from caes_spiders.crawling.feeds.delivery import Delivery
-from caes_spiders.crawling.summary import closing_summary, counts_under
+from caes_spiders.crawling.feeds.feed_state import Delivery
+from caes_spiders.crawling.run_summary import closing_summary, counts_under
 from caes_spiders.crawling.workers import Report, Workers
 from caes_spiders.schema.errors import CaesError
 

@@ -4,8 +4,8 @@ import secrets
 from typing import Any
 
 from caes_spiders.demo import DOMAIN
-from caes_spiders.demo.answers import Answer, missing, page, sitemap
-from caes_spiders.demo.catalogue import demo_data, slug
+from caes_spiders.demo.assortment import demo_data, slug
+from caes_spiders.demo.responses import Answer, missing, page, sitemap
 
 ORIGIN = f"http://fernhill.{DOMAIN}"
 SHOP = demo_data("fernhill")

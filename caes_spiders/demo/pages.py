@@ -3,8 +3,8 @@
 from urllib.parse import urlencode
 
 from caes_spiders.demo import DOMAIN, fernhill
-from caes_spiders.demo.answers import Answer, missing, page, templates
-from caes_spiders.demo.catalogue import catalogue, demo_data, matches, offers_of, slug
+from caes_spiders.demo.assortment import catalogue, demo_data, matches, offers_of, slug
+from caes_spiders.demo.responses import Answer, missing, page, templates
 
 LIST_SIZE = 3
 SEARCH_FIELDS = {"kestrel": "q", "marlow": "term", "sykorka": "slovo", "flicker": "q"}

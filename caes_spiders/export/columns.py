@@ -15,7 +15,7 @@ from caes_spiders.schema.options import CHUNK_SIZE, Rows
 from caes_spiders.schema.pages import CrawledPage
 from caes_spiders.schema.result import Product, Record, Variant
 from caes_spiders.schema.stored import field_hints
-from caes_spiders.schema.wanted import Wanted
+from caes_spiders.schema.user_schema import Wanted
 
 ROWS = get_args(Rows)
 CHUNK_COLUMNS = ("id", "url", "title", "headings", "text")

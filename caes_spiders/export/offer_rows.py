@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from caes_spiders.export.columns import COLUMNS, Layout
 from caes_spiders.export.rows import Row, page_values, row_of
 from caes_spiders.offers.distinct import DistinctOffers
-from caes_spiders.offers.page import own_product
+from caes_spiders.offers.page_offers import own_product
 from caes_spiders.schema.result import Result, least_confidence
 
 OFFER_COLUMNS = (*COLUMNS, "variant")

@@ -6,7 +6,7 @@ from typing import Any, TypeAlias
 from caes_spiders.export.markdown.chunks import chunks_of
 from caes_spiders.export.schema_columns import SchemaColumns
 from caes_spiders.export.sheets import as_text
-from caes_spiders.offers.page import own_product
+from caes_spiders.offers.page_offers import own_product
 from caes_spiders.schema.result import Result, least_confidence
 
 Row: TypeAlias = dict[str, Any]

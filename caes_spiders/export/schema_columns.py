@@ -6,7 +6,7 @@ from decimal import Decimal
 from typing import Any, NamedTuple
 
 from caes_spiders.schema.result import Result
-from caes_spiders.schema.wanted import Wanted
+from caes_spiders.schema.user_schema import Wanted
 
 # A `date-time` stays text, since a page may give no time of day, or no zone.
 TYPES = {"number": float, "integer": int, "boolean": bool, "date": date, "decimal": Decimal}

@@ -8,12 +8,12 @@ from caes_spiders.classify.shops import Shop
 from caes_spiders.classify.view import View
 from caes_spiders.content.templates import Match, Templates
 from caes_spiders.content.templates.sketch import Sketch, sketch_of
-from caes_spiders.extraction.series import Series, goes_on
+from caes_spiders.extraction.multi_page import Series, goes_on
 from caes_spiders.extraction.stages import categorize, check_extractors, locate, measure, run_extractors
 from caes_spiders.extraction.wanted import ALL_FIELDS, STRUCTURE_FIELDS, check_wanted, needed_for
 from caes_spiders.page import Page
-from caes_spiders.page.formats import html_of
 from caes_spiders.page.loading import Source, page_from
+from caes_spiders.page.media_types import html_of
 from caes_spiders.schema.errors import CaesError
 from caes_spiders.schema.plain import plain_value
 from caes_spiders.schema.profile import Profile

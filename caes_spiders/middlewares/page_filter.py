@@ -14,7 +14,7 @@ from caes_spiders.crawling.drops import Drop, Postponed, drop_for_status
 from caes_spiders.crawling.requests import info_of, target_of
 from caes_spiders.crawling.signals import file_met
 from caes_spiders.page import Page
-from caes_spiders.page.formats import html_of, is_pdf, is_readable
+from caes_spiders.page.media_types import html_of, is_pdf, is_readable
 from caes_spiders.page.problems import find_problem
 
 # Each thread waits for a process, so this bounds the memory that PDFs take.

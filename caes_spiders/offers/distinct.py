@@ -5,9 +5,9 @@ from collections.abc import Iterator, Mapping
 from tempfile import SpooledTemporaryFile
 from typing import Any
 
-from caes_spiders.offers.addresses import stem_of
 from caes_spiders.offers.identity import Identity, KnownProducts, alias, identities, mentions_in
-from caes_spiders.offers.page import own_product
+from caes_spiders.offers.page_offers import own_product
+from caes_spiders.offers.product_urls import stem_of
 from caes_spiders.schema.offer import Offer
 from caes_spiders.schema.result import Result
 from caes_spiders.text.urls import site_of

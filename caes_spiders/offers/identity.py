@@ -11,8 +11,8 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
-from caes_spiders.offers.addresses import address_key, choices_in, loose_key, parent_page, words_in
-from caes_spiders.offers.page import page_offers
+from caes_spiders.offers.page_offers import page_offers
+from caes_spiders.offers.product_urls import address_key, choices_in, loose_key, parent_page, words_in
 from caes_spiders.schema.offer import Offer
 from caes_spiders.schema.result import Product, Result
 

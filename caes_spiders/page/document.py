@@ -12,9 +12,9 @@ from numpy.typing import NDArray
 from caes_spiders.page.converted import FORMAT_ATTRIBUTE
 from caes_spiders.page.declared import Declared
 from caes_spiders.page.element import Element
-from caes_spiders.page.formats import html_of
 from caes_spiders.page.limits import MAX_BYTES, is_within_limits, sample_of
 from caes_spiders.page.measures import Measures
+from caes_spiders.page.media_types import html_of
 from caes_spiders.page.numbering import Names, Numbering, path_numbers, places_by_value
 from caes_spiders.page.outline import Block, Outline, folded
 from caes_spiders.page.tags import UNSEEN_TAGS

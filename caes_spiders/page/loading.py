@@ -4,7 +4,7 @@ import re
 from typing import Protocol, TypeAlias
 
 from caes_spiders.page.document import Page
-from caes_spiders.page.formats import html_of, is_pdf
+from caes_spiders.page.media_types import html_of, is_pdf
 from caes_spiders.schema.errors import CaesError
 
 

@@ -8,7 +8,7 @@ from caes_spiders.crawling.drops import drop_for
 from caes_spiders.crawling.frontier import FrontierError
 from caes_spiders.crawling.items import PageItem
 from caes_spiders.crawling.requests import RequestInfo, fetch
-from caes_spiders.extraction.series import Series, goes_on
+from caes_spiders.extraction.multi_page import Series, goes_on
 from caes_spiders.page import Page
 from caes_spiders.schema.plain import plain_value
 from caes_spiders.text.urls import page_key

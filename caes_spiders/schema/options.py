@@ -16,7 +16,7 @@ from caes_spiders.schema.inputs import Count, Options, Text, Word, lowered, opti
 from caes_spiders.schema.result import PAGE_TYPES
 from caes_spiders.schema.taught import checked_name
 from caes_spiders.schema.things import kinds
-from caes_spiders.schema.wanted import parse_schema, read_schema
+from caes_spiders.schema.user_schema import parse_schema, read_schema
 
 MAX_QUERY_LENGTH, USUAL_RESULTS, CHUNK_SIZE = 500, 20, 2000
 

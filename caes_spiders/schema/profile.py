@@ -8,7 +8,7 @@ from typing import Any
 from caes_spiders.schema.errors import CaesError
 from caes_spiders.schema.folders import data_folder
 from caes_spiders.schema.taught import Gazetteer, TaughtField, checked_name, field_names
-from caes_spiders.schema.wanted import Wanted, read_schema
+from caes_spiders.schema.user_schema import Wanted, read_schema
 
 NOISE_METHODS = ("model", "links")
 

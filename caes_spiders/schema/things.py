@@ -6,7 +6,7 @@ from functools import cache, cached_property
 from importlib.resources import files
 from typing import Any
 
-from caes_spiders.schema.wanted import Wanted, read_schema
+from caes_spiders.schema.user_schema import Wanted, read_schema
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -17,7 +17,8 @@ from caes_spiders.schema.errors import CaesError, NotStoredError
 from caes_spiders.schema.inputs import Text
 from caes_spiders.schema.offer import StoredOffer
 from caes_spiders.services.workspace import Workspace
-from caes_spiders.store.catalogue import items, matches, standings
+from caes_spiders.store.catalogue import matches, standings
+from caes_spiders.store.catalogue import own_products as items
 from caes_spiders.store.catalogue.standings import Order
 from caes_spiders.store.catching_up import catch_up
 from caes_spiders.text.urls import site_named

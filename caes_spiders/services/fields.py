@@ -14,7 +14,7 @@ from caes_spiders.schema.inputs import Text
 from caes_spiders.schema.result import Result
 from caes_spiders.schema.taught import TaughtField
 from caes_spiders.services.lessons import AboutPage
-from caes_spiders.services.saved.files import UNREADABLE, body_in, opened
+from caes_spiders.services.saved.file_kinds import UNREADABLE, body_in, opened
 from caes_spiders.services.workspace import Workspace
 from caes_spiders.store.lessons.field_status import FieldStatus, field_statuses
 from caes_spiders.store.lessons.field_status import loss_notices as loss_notices

@@ -21,7 +21,7 @@ from caes_spiders.schema.offer import Offer
 from caes_spiders.schema.options import LocalCrawl
 from caes_spiders.schema.pages import CrawledPage
 from caes_spiders.schema.run import DroppedPage, Status
-from caes_spiders.schema.wanted import Wanted
+from caes_spiders.schema.user_schema import Wanted
 
 if TYPE_CHECKING:
     from caes_spiders.crawling.context import Crawl

@@ -10,7 +10,7 @@ from caes_spiders.crawling.jobs import Job
 from caes_spiders.schema.errors import CaesError, LimitError
 from caes_spiders.services.background import Crawls
 from caes_spiders.services.runners import UNTRUSTED
-from caes_spiders.services.watching.scheduler import Scheduler
+from caes_spiders.services.watching.timer import Scheduler
 from caes_spiders.services.workspace import Workspace
 
 Value = TypeVar("Value")

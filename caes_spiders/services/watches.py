@@ -10,7 +10,7 @@ from caes_spiders.services.limits import check_limits
 from caes_spiders.services.watching.definition import define_watch, edited_watch
 from caes_spiders.services.watching.delivery import deliver_alerts, envelopes_for, send
 from caes_spiders.services.watching.messages import watch_in_words as watch_in_words
-from caes_spiders.services.watching.running import Turn, run_watches
+from caes_spiders.services.watching.turn import Turn, run_watches
 from caes_spiders.services.workspace import Workspace
 from caes_spiders.store import alerts as stored_alerts
 from caes_spiders.store import watches

@@ -53,7 +53,7 @@ EXTENSIONS = {
     "scrapy.extensions.feedexport.FeedExporter": None,
     "scrapy.extensions.spiderstate.SpiderState": None,
     "caes_spiders.crawling.feeds.extension.Feeds": 0,
-    "caes_spiders.crawling.summary.Summary": 10,
+    "caes_spiders.crawling.run_summary.Summary": 10,
 }
 FEED_STORAGES = dict.fromkeys(
     ("", "file", "ftp", "ftps", "gs", "s3"), "caes_spiders.crawling.feeds.storages.GuardedStorage"
@@ -62,5 +62,5 @@ ADDONS = {"caes_spiders.crawling.feeds.extension.Formats": 0}
 FEED_EXPORT_ENCODING = "utf-8"
 
 LOG_LEVEL = "INFO"
-LOG_FORMATTER = "caes_spiders.crawling.summary.BriefLog"
+LOG_FORMATTER = "caes_spiders.crawling.run_summary.BriefLog"
 LOG_VERSIONS = ["Scrapy"]

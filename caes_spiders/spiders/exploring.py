@@ -16,7 +16,7 @@ from caes_spiders.crawling.sites.leads import Lead, Role, Source, card_label, is
 from caes_spiders.crawling.sites.ledger import Ledger
 from caes_spiders.crawling.sites.marks import content_mark, listed_marks, product_facts, text_mark
 from caes_spiders.crawling.sites.scope import Prospect, host_of, is_within
-from caes_spiders.offers.addresses import address_key
+from caes_spiders.offers.product_urls import address_key
 from caes_spiders.page.claims import claimed_total
 from caes_spiders.schema.plain import plain_value
 from caes_spiders.schema.result import Result

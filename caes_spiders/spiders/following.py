@@ -29,7 +29,7 @@ from caes_spiders.crawling.sites.variant_pages import variant_links, variants_am
 from caes_spiders.extraction.library import analyse
 from caes_spiders.fields.records import find_records
 from caes_spiders.middlewares.page_filter import PageResponse
-from caes_spiders.offers.addresses import address_key
+from caes_spiders.offers.product_urls import address_key
 from caes_spiders.page import Page
 from caes_spiders.page.login import is_login_wall
 from caes_spiders.schema.plain import plain_value

@@ -16,7 +16,7 @@ from caes_spiders.crawling.sites.hints import ending_of
 from caes_spiders.crawling.sites.leads import Lead, Role, Source, is_card
 from caes_spiders.crawling.sites.marks import content_mark, list_mark
 from caes_spiders.crawling.sites.scope import Prospect
-from caes_spiders.offers.addresses import address_key, stem_of
+from caes_spiders.offers.product_urls import address_key, stem_of
 from caes_spiders.spiders.arguments import Arguments
 from caes_spiders.spiders.search import SearchSpider
 from caes_spiders.spiders.whole_site import SiteFollower

@@ -12,7 +12,7 @@ from caes_spiders.crawling.sites.leads import Lead, Role, Source, page_leads
 from caes_spiders.crawling.sites.scope import host_of, is_within
 from caes_spiders.crawling.sites.sitemap_walk import Listed
 from caes_spiders.crawling.sites.sitemaps import may_be_sitemap
-from caes_spiders.offers.addresses import address_key
+from caes_spiders.offers.product_urls import address_key
 from caes_spiders.schema.result import Record
 from caes_spiders.spiders.following import Follower
 

@@ -10,7 +10,7 @@ from caes_spiders.schema.change import Change
 from caes_spiders.schema.errors import NotStoredError
 from caes_spiders.schema.watch import Alert, Delivery, DeliveryState
 from caes_spiders.store import tables as t
-from caes_spiders.store.rows import add, amend
+from caes_spiders.store.bulk import add, amend
 from caes_spiders.store.watches import watch_row
 
 # The server's wait after a failed delivery doubles from the first of these up to the second.

@@ -39,7 +39,7 @@ def catch_up_after_run(database: Database) -> None:
 
 
 def take_changes(connection: Connection) -> bool:
-    from caes_spiders.store.catalogue.items import follow_shops, note_offers
+    from caes_spiders.store.catalogue.own_products import follow_shops, note_offers
     from caes_spiders.store.comparison.groups import renew_members
     from caes_spiders.store.comparison.members import offers_of
 
@@ -58,7 +58,7 @@ def take_changes(connection: Connection) -> bool:
 
 
 def group_waiting(connection: Connection) -> bool:
-    from caes_spiders.store.catalogue.items import note_arrivals
+    from caes_spiders.store.catalogue.own_products import note_arrivals
     from caes_spiders.store.comparison.groups import regroup, waiting_keys
 
     if keys := waiting_keys(connection, MEMBERS):
@@ -68,15 +68,15 @@ def group_waiting(connection: Connection) -> bool:
 
 
 def match_items(connection: Connection) -> bool:
-    from caes_spiders.store.catalogue.items import pending_items
     from caes_spiders.store.catalogue.matches import renew_matches
+    from caes_spiders.store.catalogue.own_products import pending_items
 
     renew_matches(connection, items := pending_items(connection, "matches", ITEMS))
     return len(items) == ITEMS
 
 
 def compare_items(connection: Connection) -> bool:
-    from caes_spiders.store.catalogue.items import pending_items
+    from caes_spiders.store.catalogue.own_products import pending_items
     from caes_spiders.store.catalogue.standings import record_share, renew_standings
 
     renew_standings(connection, items := pending_items(connection, "standing", ITEMS))

@@ -1,7 +1,7 @@
 """Comparing a crawl that is no watch's, as soon as it has ended."""
 
 from caes_spiders.store import tables as t
-from caes_spiders.store.changes.recording import comparison_of, is_alone, record, take_turn, uncompared_runs
+from caes_spiders.store.changes.comparing import comparison_of, is_alone, record, take_turn, uncompared_runs
 from caes_spiders.store.changes.verdicts import apply_verdicts
 from caes_spiders.store.database import Database
 

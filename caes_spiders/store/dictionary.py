@@ -6,9 +6,9 @@ from sqlalchemy import Connection, select
 
 from caes_spiders.schema.errors import CaesError
 from caes_spiders.schema.plain import typed_words
-from caes_spiders.store.rows import upsert
+from caes_spiders.store.bulk import upsert
+from caes_spiders.store.search_words import index_words
 from caes_spiders.store.tables import concepts
-from caes_spiders.store.words import index_words
 from caes_spiders.text.data import load_data
 
 MAX_TERM_LENGTH = 100

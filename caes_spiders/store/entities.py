@@ -6,14 +6,14 @@ from sqlalchemy import ColumnElement, Connection, Select, delete, func, select
 from typing_extensions import TypedDict
 
 from caes_spiders.fields.entities.gazetteer import gazetteer_of
-from caes_spiders.fields.entities.names import MAX_NAME_LENGTH, entity_key, spellings, with_terms
+from caes_spiders.fields.entities.named_entities import MAX_NAME_LENGTH, entity_key, spellings, with_terms
 from caes_spiders.schema.errors import CaesError, NotStoredError, about
 from caes_spiders.schema.plain import typed_words
 from caes_spiders.schema.result import Result
 from caes_spiders.schema.taught import ENTITY_TYPES, EntityType, Gazetteer, KnownEntity
 from caes_spiders.store import tables as t
+from caes_spiders.store.bulk import add, upsert
 from caes_spiders.store.dictionary import read_dictionary
-from caes_spiders.store.rows import add, upsert
 
 # Of those that stored pages mention, the commonest are looked for on other pages.
 MAX_KNOWN = 20_000

@@ -9,7 +9,7 @@ from caes_spiders.export.drafts import replacing_text
 from caes_spiders.export.files import format_of, write_feed
 from caes_spiders.export.formats import FORMATS
 from caes_spiders.store.lessons.fields import stored_field_names
-from caes_spiders.store.ontology.model import ontology_triples
+from caes_spiders.store.ontology.owl import ontology_triples
 from caes_spiders.store.ontology.syntax import RDF_WRITERS
 from caes_spiders.store.pages import read_pages
 

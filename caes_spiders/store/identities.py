@@ -7,8 +7,8 @@ from sqlalchemy import Connection, delete, select, update
 
 from caes_spiders.offers.identity import Description, KnownProducts, Mention, link_alias
 from caes_spiders.store import tables as t
+from caes_spiders.store.bulk import rows_among, upsert
 from caes_spiders.store.changed_products import note_changed
-from caes_spiders.store.rows import rows_among, upsert
 
 
 def identify(connection: Connection, mentions: Sequence[Mention]) -> list[str]:

@@ -13,14 +13,14 @@ import ijson  # type: ignore[import-untyped]
 from pydantic import TypeAdapter, ValidationError
 from sqlalchemy import Connection
 
-from caes_spiders.offers.page import page_offers
+from caes_spiders.offers.page_offers import page_offers
 from caes_spiders.schema.errors import CaesError
 from caes_spiders.schema.pages import CrawledPage, values_of
 from caes_spiders.schema.plain import plain_value
 from caes_spiders.schema.result import PAGE_TYPES
 from caes_spiders.schema.stored import from_stored
 from caes_spiders.store import tables as t
-from caes_spiders.store.rows import rows_among
+from caes_spiders.store.bulk import rows_among
 from caes_spiders.store.runs import end_run, report_progress, start_run
 from caes_spiders.store.storage import Visit, store_pages
 from caes_spiders.text.urls import absolute_url, page_key, site_of

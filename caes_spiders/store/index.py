@@ -21,7 +21,7 @@ from sqlalchemy import (
 )
 
 from caes_spiders.schema.result import Result
-from caes_spiders.store.words import joined_words, plain_words, stems
+from caes_spiders.store.search_words import joined_words, plain_words, stems
 from caes_spiders.text.words import stop_words
 
 CODE_FIELDS = {"brand": "Brand", "gtin": "GTIN", "sku": "SKU", "mpn": "MPN"}

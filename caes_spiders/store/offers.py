@@ -13,7 +13,7 @@ from caes_spiders.schema.offer import PricePoint, StoredOffer
 from caes_spiders.schema.result import is_doubtful
 from caes_spiders.schema.stored import from_stored
 from caes_spiders.store import tables as t
-from caes_spiders.store.rows import in_batches
+from caes_spiders.store.bulk import in_batches
 from caes_spiders.store.visits import SAW_OFFER
 
 

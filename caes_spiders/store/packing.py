@@ -11,7 +11,7 @@ from caes_spiders.offers.identity import Mention, identities
 from caes_spiders.schema.offer import Offer
 from caes_spiders.schema.stored import to_stored
 from caes_spiders.store.contents import Row
-from caes_spiders.store.words import offer_words
+from caes_spiders.store.search_words import offer_words
 
 # These tell of the crawl rather than the page, so a page in which only they differ is unchanged.
 CRAWL_FIELDS = ("url", "query", "rendered", "redirected_from", "template")

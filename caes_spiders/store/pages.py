@@ -6,15 +6,15 @@ from typing import Any, NamedTuple
 import zstandard
 from sqlalchemy import ColumnElement, Connection, Select, exists, select
 
-from caes_spiders.offers.addresses import address_key
+from caes_spiders.offers.product_urls import address_key
 from caes_spiders.schema.errors import NotStoredError
 from caes_spiders.schema.pages import StoredPage
 from caes_spiders.schema.result import Attribute
 from caes_spiders.schema.stored import from_stored
 from caes_spiders.store import tables as t
+from caes_spiders.store.bulk import rows_among
 from caes_spiders.store.identities import products_at
 from caes_spiders.store.packing import unpack_result
-from caes_spiders.store.rows import rows_among
 from caes_spiders.text.urls import page_key
 
 PAGES_PER_READ = 200

@@ -8,7 +8,7 @@ from sqlalchemy import Connection, delete, select, update
 from caes_spiders.offers.rates import OWN, Rates
 from caes_spiders.schema.catalogue import Rate
 from caes_spiders.store import tables as t
-from caes_spiders.store.rows import upsert
+from caes_spiders.store.bulk import upsert
 
 
 def read_rates(connection: Connection) -> Rates:

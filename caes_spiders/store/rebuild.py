@@ -6,7 +6,7 @@ from sqlalchemy import Connection, Table, exists, select, update
 
 from caes_spiders.store import tables as t
 from caes_spiders.store.changed_products import note_changed
-from caes_spiders.store.changes.recording import replay_runs
+from caes_spiders.store.changes.comparing import replay_runs
 from caes_spiders.store.index import index_pages, indexed_pages
 from caes_spiders.store.pages import PAGES_PER_READ, read_pages, visited_pages
 from caes_spiders.store.visits import write_offers

@@ -10,11 +10,11 @@ from caes_spiders.demo import is_sample
 from caes_spiders.offers.identity import Identity
 from caes_spiders.schema.offer import StoredOffer
 from caes_spiders.store import tables as t
+from caes_spiders.store.bulk import add, in_batches, rows_among
 from caes_spiders.store.offers import identity_of, offer_in, sightings
 from caes_spiders.store.pages import run_sites
 from caes_spiders.store.rates import read_rates
-from caes_spiders.store.rows import add, in_batches, rows_among
-from caes_spiders.store.words import index_words
+from caes_spiders.store.search_words import index_words
 
 Sorting = Literal["name", "price", "site", "availability"]
 IDENTITY = [t.offers.c[name] for name in Identity._fields]

@@ -13,7 +13,7 @@ from caes_spiders.schema.errors import NotStoredError
 from caes_spiders.schema.run import GONE as GONE
 from caes_spiders.schema.run import DroppedPage, Run, Status
 from caes_spiders.store import tables as t
-from caes_spiders.store.rows import insert_for, upsert
+from caes_spiders.store.bulk import insert_for, upsert
 from caes_spiders.store.visits import retire_pages, retire_products
 from caes_spiders.text.urls import page_key
 

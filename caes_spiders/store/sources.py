@@ -7,7 +7,7 @@ from sqlalchemy import Connection, func, select
 
 from caes_spiders.schema.errors import CaesError
 from caes_spiders.store import tables as t
-from caes_spiders.store.rows import upsert
+from caes_spiders.store.bulk import upsert
 from caes_spiders.text.urls import host_named
 
 # A neutral entry keeps a site off both lists, whatever its record.

@@ -9,13 +9,13 @@ from sqlalchemy import Connection, delete, select, update
 
 from caes_spiders.schema.pages import CrawledPage, values_of
 from caes_spiders.store import tables as t
+from caes_spiders.store.bulk import add, amend, insert_for, rows_among, upsert
 from caes_spiders.store.contents import Row, category_rows, data_rows, media_rows
 from caes_spiders.store.entities import write_mentions
 from caes_spiders.store.history import history_rows
 from caes_spiders.store.index import index_pages
 from caes_spiders.store.packing import result_digest
 from caes_spiders.store.pages import NO_VALIDATORS, Validators, read_pages
-from caes_spiders.store.rows import add, amend, insert_for, rows_among, upsert
 from caes_spiders.store.visits import retire_pages, revise_visits, write_results, write_visits
 from caes_spiders.text.urls import page_key
 

@@ -12,7 +12,7 @@ from sqlalchemy import ColumnElement, Connection, Row, delete, func, select, tex
 
 from caes_spiders.schema.coverage import joined
 from caes_spiders.store import tables as t
-from caes_spiders.store.rows import add, insert_for, rows_among, upsert
+from caes_spiders.store.bulk import add, insert_for, rows_among, upsert
 from caes_spiders.store.runs import ACTIVE, report_progress
 from caes_spiders.text.urls import site_of
 

@@ -7,8 +7,8 @@ from sqlalchemy import Connection, bindparam, delete, exists, select
 
 from caes_spiders.schema.errors import CaesError
 from caes_spiders.store import tables as t
+from caes_spiders.store.bulk import in_batches
 from caes_spiders.store.changed_products import note_changed
-from caes_spiders.store.rows import in_batches
 from caes_spiders.store.runs import ACTIVE, read_run
 from caes_spiders.store.visits import forget_unvisited, forget_versions
 from caes_spiders.text.urls import host_named, is_listed, site_named

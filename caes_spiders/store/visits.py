@@ -8,6 +8,7 @@ from sqlalchemy import Connection, Select, delete, exists, func, select, true, t
 from caes_spiders.offers.identity import mentions_in
 from caes_spiders.schema.pages import CrawledPage, values_of
 from caes_spiders.store import tables as t
+from caes_spiders.store.bulk import add, rows_among, upsert
 from caes_spiders.store.changed_products import note_changed
 from caes_spiders.store.contents import Row
 from caes_spiders.store.identities import identify, products_at
@@ -20,7 +21,6 @@ from caes_spiders.store.packing import (
     unpack_result,
 )
 from caes_spiders.store.pages import IS_LATEST
-from caes_spiders.store.rows import add, rows_among, upsert
 from caes_spiders.text.urls import page_key
 
 # Joins a visit to the offers that it saw.

@@ -9,8 +9,8 @@ from sqlalchemy import ColumnElement, Connection, Row, delete, func, select, upd
 from caes_spiders.schema.errors import CaesError, NotStoredError, hide_logins
 from caes_spiders.schema.watch import Rules, StoredOptions, Watch
 from caes_spiders.store import tables as t
+from caes_spiders.store.bulk import amend, insert_for
 from caes_spiders.store.changes.series import watch_subject
-from caes_spiders.store.rows import amend, insert_for
 from caes_spiders.store.runs import has_died, this_worker
 
 UNSCHEDULED_PERIOD = timedelta(days=1)

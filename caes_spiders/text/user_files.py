@@ -13,7 +13,7 @@ from typing import Any, TextIO
 from w3lib.encoding import read_bom
 
 from caes_spiders.schema.errors import CaesError, about
-from caes_spiders.schema.wanted import parse_schema
+from caes_spiders.schema.user_schema import parse_schema
 
 MAX_FILE_BYTES = 50 * 1024 * 1024
 WORKBOOKS, OTHER_SPREADSHEETS = (".xlsx", ".xlsm"), (".xls", ".xlsb", ".ods", ".numbers")

@@ -16,7 +16,7 @@ from scipy.sparse.csgraph import connected_components
 
 from caes_spiders.offers.matching import EXACT, MODELS, Level
 from caes_spiders.offers.matching.features import feature_batches
-from caes_spiders.offers.matching.index import Index, numbered
+from caes_spiders.offers.matching.name_matrices import Index, numbered
 from caes_spiders.offers.matching.offers import read_offers
 from caes_spiders.offers.matching.pairs import Pairs
 from caes_spiders.scoring.model_files import save_model

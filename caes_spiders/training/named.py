@@ -22,7 +22,7 @@ from caes_spiders.fields.asked.named.values import read_value
 from caes_spiders.page import Page
 from caes_spiders.schema.profile import Profile
 from caes_spiders.schema.result import Result
-from caes_spiders.schema.wanted import Wanted
+from caes_spiders.schema.user_schema import Wanted
 from caes_spiders.text.data import load_data
 from caes_spiders.text.letters import letters_of
 from caes_spiders.training.candidates import Choice, fit_weights, save_scorer

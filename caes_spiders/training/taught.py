@@ -11,8 +11,8 @@ from caes_spiders.fields.asked.learning import learn_field
 from caes_spiders.fields.asked.taught.places import find_places, is_same
 from caes_spiders.fields.asked.taught.reading import MODEL, SCORED_AS, Found, proposals
 from caes_spiders.fields.asked.taught.spans import Spans, key_of
-from caes_spiders.fields.attributes.groups import pair_groups
-from caes_spiders.fields.attributes.pairs import is_pair, tidied
+from caes_spiders.fields.attributes.name_values import is_pair, tidied
+from caes_spiders.fields.attributes.pair_groups import pair_groups
 from caes_spiders.page import Page
 from caes_spiders.page.declared import text_at
 from caes_spiders.schema.errors import CaesError

@@ -18,8 +18,8 @@ from caes_spiders.services.server import Server
 from caes_spiders.settings.configuration import read_configuration
 from caes_spiders.web import api, firecrawl, views
 from caes_spiders.web.guard import Guard, error_body, is_for_programs, is_loopback
-from caes_spiders.web.rendering import render, status_of
-from caes_spiders.web.wording import for_screen
+from caes_spiders.web.screen_wording import for_screen
+from caes_spiders.web.templating import render, status_of
 
 MAX_READERS = 16
 WORDING = {"json_invalid": "This is not JSON."}

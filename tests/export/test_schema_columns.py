@@ -12,7 +12,7 @@ from caes_spiders import extract
 from caes_spiders.export.columns import Layout
 from caes_spiders.export.files import write_feed
 from caes_spiders.schema.things import kinds
-from caes_spiders.schema.wanted import read_schema
+from caes_spiders.schema.user_schema import read_schema
 from tests.fields.test_schemas import DAY, NUMBER, TEXT, TEXTS, TRUTH, WHOLE, record, rows
 from tests.fields.test_things import HOUSE, page
 from tests.support import pages

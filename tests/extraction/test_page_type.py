@@ -1,7 +1,7 @@
 import pytest
 
 from caes_spiders import extract
-from caes_spiders.offers.page import page_offers
+from caes_spiders.offers.page_offers import page_offers
 from caes_spiders.page import Page
 from caes_spiders.page.login import is_login_wall
 from tests.support import pages

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from caes_spiders.offers.distinct import DistinctOffers
-from caes_spiders.offers.page import page_offers
+from caes_spiders.offers.page_offers import page_offers
 from tests.support.shops import SHOP, listing, product, variant
 
 

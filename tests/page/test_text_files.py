@@ -2,7 +2,7 @@ import pytest
 from scrapy.http import TextResponse
 
 from caes_spiders import extract
-from caes_spiders.page.formats import is_readable
+from caes_spiders.page.media_types import is_readable
 
 GUIDE = """# Descaling
 

@@ -4,9 +4,9 @@ import os
 
 from sqlalchemy import MetaData, Table, create_engine, text
 
+from caes_spiders.store.bulk import add
 from caes_spiders.store.database import database_url, new_engine
 from caes_spiders.store.migrations import VERSION_TABLE, upgrade
-from caes_spiders.store.rows import add
 
 
 def copy_to_postgres(path, revision):

@@ -8,7 +8,7 @@ from functools import cache
 from caes_spiders import extract
 from caes_spiders.schema.pages import CrawledPage
 from caes_spiders.services.watching.crawls import WatchCrawler
-from caes_spiders.services.watching.running import Turn, claim_now, take_turn
+from caes_spiders.services.watching.turn import Turn, claim_now, take_turn
 from caes_spiders.store.alerts import list_alerts
 from caes_spiders.store.runs import end_run, start_run, store_drops
 from caes_spiders.store.storage import Visit, pack_html, store_pages

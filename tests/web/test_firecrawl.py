@@ -13,7 +13,7 @@ from caes_spiders.crawling.sites.url_filter import UrlFilter
 from caes_spiders.schema.options import CrawlOptions
 from caes_spiders.web import firecrawl
 from caes_spiders.web.app import create_app
-from caes_spiders.web.firecrawl.bodies import SiteCrawl
+from caes_spiders.web.firecrawl.request_bodies import SiteCrawl
 from tests.support import pages
 from tests.support.loopback import as_json, wait_until
 

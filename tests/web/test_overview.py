@@ -5,7 +5,7 @@ import pytest
 
 from caes_spiders.schema.errors import DroppedError
 from caes_spiders.store import tables
-from caes_spiders.web.wording import for_screen
+from caes_spiders.web.screen_wording import for_screen
 from tests.support import pages
 from tests.support.commands import caes
 from tests.support.shops import product

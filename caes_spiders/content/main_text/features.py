@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from caes_spiders.content.main_text.block_groups import Groups, find_groups
 from caes_spiders.content.main_text.consent import consent_blocks
-from caes_spiders.content.main_text.groups import Groups, find_groups
 from caes_spiders.content.main_text.links import links_outward
 from caes_spiders.content.main_text.surroundings import Columns, Surroundings
 from caes_spiders.content.main_text.teasers import teaser_columns

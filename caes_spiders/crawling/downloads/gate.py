@@ -9,7 +9,7 @@ from urllib.request import getproxies, proxy_bypass
 
 from caes_spiders.crawling.black_list import BlackList
 from caes_spiders.crawling.context import Crawl
-from caes_spiders.crawling.downloads.names import look_up
+from caes_spiders.crawling.downloads.dns import look_up
 from caes_spiders.crawling.drops import Drop
 
 # IPv6 addresses that stand for the IPv4 address in their last four bytes.

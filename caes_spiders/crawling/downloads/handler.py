@@ -9,7 +9,7 @@ from scrapy.http import Response
 
 from caes_spiders.crawling.context import Crawl
 from caes_spiders.crawling.downloads.browser.chromium import Browser
-from caes_spiders.crawling.downloads.names import connect_as_checked
+from caes_spiders.crawling.downloads.dns import connect_as_checked
 from caes_spiders.crawling.downloads.refusals import Refusals
 from caes_spiders.crawling.requests import info_of
 

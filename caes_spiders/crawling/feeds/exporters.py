@@ -7,7 +7,7 @@ from scrapy.crawler import Crawler
 from scrapy.exporters import BaseItemExporter
 
 from caes_spiders.crawling.context import Crawl
-from caes_spiders.crawling.feeds.delivery import Delivery
+from caes_spiders.crawling.feeds.feed_state import Delivery
 from caes_spiders.export.columns import Layout
 from caes_spiders.export.feed import Feed
 from caes_spiders.export.formats import FOLDER, FORMATS

@@ -11,8 +11,8 @@ from scrapy.extensions.feedexport import FeedExporter
 from scrapy.settings import BaseSettings
 
 from caes_spiders.crawling.context import Crawl
-from caes_spiders.crawling.feeds.delivery import Delivery
 from caes_spiders.crawling.feeds.exporters import EXPORTERS
+from caes_spiders.crawling.feeds.feed_state import Delivery
 from caes_spiders.crawling.frontier.journal import Outcome
 from caes_spiders.crawling.signals import outcome_ready, outcomes_ended
 from caes_spiders.schema.errors import CaesError

@@ -15,8 +15,8 @@ from scrapy.utils.misc import build_from_crawler, load_object
 from w3lib.url import file_uri_to_path
 
 from caes_spiders.crawling.context import Crawl
-from caes_spiders.crawling.feeds.delivery import Delivery
 from caes_spiders.crawling.feeds.exporters import KINDS, layout_for
+from caes_spiders.crawling.feeds.feed_state import Delivery
 from caes_spiders.crawling.frontier.journal import Checkpoint
 from caes_spiders.export.drafts import draft_of
 from caes_spiders.export.formats import FOLDER, check_format

@@ -16,7 +16,7 @@ from twisted.python.failure import Failure
 from caes_spiders.crawling.component import Component
 from caes_spiders.crawling.context import Crawl
 from caes_spiders.crawling.drops import Drop
-from caes_spiders.crawling.feeds.delivery import Delivery
+from caes_spiders.crawling.feeds.feed_state import Delivery
 from caes_spiders.crawling.frontier import FrontierError
 from caes_spiders.crawling.frontier.journal import Outcome
 from caes_spiders.crawling.frontier.target import Target

@@ -9,7 +9,7 @@ from urllib.parse import unquote, urlsplit
 
 from anyascii import anyascii
 
-from caes_spiders.offers.addresses import keeping
+from caes_spiders.offers.product_urls import keeping
 from caes_spiders.text.data import load_data, phrases
 from caes_spiders.text.urls import without_tracking
 

@@ -17,7 +17,7 @@ from caes_spiders.crawling.sites.hints import (
     plain_url,
     switches,
 )
-from caes_spiders.offers.addresses import address_key
+from caes_spiders.offers.product_urls import address_key
 from caes_spiders.page import Inside, Page
 from caes_spiders.schema.result import Record
 

@@ -13,7 +13,7 @@ from caes_spiders.crawling.sites.hints import group_of
 from caes_spiders.crawling.sites.leads import Lead, Role, words_of
 from caes_spiders.crawling.sites.schedule import MAX_STAGED, SAMPLES, Stage, due_leads
 from caes_spiders.crawling.sites.scope import Prospect, Scope
-from caes_spiders.offers.addresses import address_key, stem_of
+from caes_spiders.offers.product_urls import address_key, stem_of
 
 
 class Novelty(NamedTuple):

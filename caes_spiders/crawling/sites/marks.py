@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from urllib.parse import urlsplit
 
 from caes_spiders.crawling.sites.leads import is_card
-from caes_spiders.offers.addresses import stem_of
+from caes_spiders.offers.product_urls import stem_of
 from caes_spiders.schema.result import Record, Result
 
 DIGITS = re.compile(r"\d")

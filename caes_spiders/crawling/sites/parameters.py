@@ -9,7 +9,7 @@ from urllib.parse import parse_qsl, urlsplit
 from caes_spiders.crawling.sites.hints import is_later_page, place_of
 from caes_spiders.crawling.sites.leads import Lead, Role
 from caes_spiders.crawling.sites.marks import content_mark
-from caes_spiders.offers.addresses import keeping
+from caes_spiders.offers.product_urls import keeping
 from caes_spiders.page import Page
 from caes_spiders.schema.result import Result
 

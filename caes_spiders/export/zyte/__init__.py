@@ -6,13 +6,13 @@ from caes_spiders.schema.errors import CaesError
 from caes_spiders.schema.result import Result
 
 if TYPE_CHECKING:
-    from caes_spiders.export.zyte.items import Item
+    from caes_spiders.export.zyte.conversions import Item
 
 
 def to_zyte(result: Result) -> "Item":
     """Return a `Product`, a `ProductList`, a `ForumThread` or, for any other page, an `Article`."""
     try:
-        from caes_spiders.export.zyte.items import as_item
+        from caes_spiders.export.zyte.conversions import as_item
     except ImportError as error:
         raise CaesError("to_zyte needs an extra: pip install 'caes[zyte]'") from error
     if not (url := result.url or result.canonical_url):

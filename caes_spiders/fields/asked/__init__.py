@@ -17,7 +17,7 @@ from caes_spiders.fields.candidates import TAUGHT, Candidate, load_scorer
 from caes_spiders.page.declared import Thing
 from caes_spiders.schema.result import Result
 from caes_spiders.schema.taught import field_names
-from caes_spiders.schema.wanted import Wanted
+from caes_spiders.schema.user_schema import Wanted
 
 if TYPE_CHECKING:
     from caes_spiders.fields.asked.answers import Answers

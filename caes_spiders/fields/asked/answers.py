@@ -8,13 +8,13 @@ from typing import Any
 
 from caes_spiders.classify.view import View
 from caes_spiders.fields.asked.named import Sources
+from caes_spiders.fields.asked.named.extent import PageText, Scope
 from caes_spiders.fields.asked.named.extracted import named_lists, named_results
-from caes_spiders.fields.asked.named.scope import PageText, Scope
+from caes_spiders.fields.asked.named.field_words import joined
 from caes_spiders.fields.asked.named.stated import Statements
 from caes_spiders.fields.asked.named.terms import NUMBERS, Terms, as_dictionary, terms_for
 from caes_spiders.fields.asked.named.values import options_in, read_value
-from caes_spiders.fields.asked.named.words import joined
-from caes_spiders.fields.asked.rows import row_sets
+from caes_spiders.fields.asked.object_lists import row_sets
 from caes_spiders.fields.asked.taught.reading import MODEL, SCORED_AS, examples_for, proposals, read_field
 from caes_spiders.fields.asked.taught.spans import Spans
 from caes_spiders.fields.attributes import find_attributes
@@ -22,7 +22,7 @@ from caes_spiders.fields.candidates import load_scorer
 from caes_spiders.page.declared import Thing
 from caes_spiders.schema.result import Result
 from caes_spiders.schema.taught import TaughtField
-from caes_spiders.schema.wanted import Wanted
+from caes_spiders.schema.user_schema import Wanted
 
 # A comma within brackets or within a number parts nothing.
 SEPARATOR = re.compile(r"\s*(?:[;|·•、]|,(?!\d)| / )\s*(?![^()]*\))")

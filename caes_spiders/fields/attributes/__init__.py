@@ -2,9 +2,9 @@
 
 from caes_spiders.classify.view import View
 from caes_spiders.fields.attributes.data_sheets import data_sheet_pairs
-from caes_spiders.fields.attributes.groups import Pair
 from caes_spiders.fields.attributes.meanings import with_meaning
-from caes_spiders.fields.attributes.pairs import declared_pairs, shown_pairs
+from caes_spiders.fields.attributes.name_values import declared_pairs, shown_pairs
+from caes_spiders.fields.attributes.pair_groups import Pair
 from caes_spiders.fields.attributes.patterns import own_pairs, searched_text, text_pairs
 from caes_spiders.schema.result import Attribute
 

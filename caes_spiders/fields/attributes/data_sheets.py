@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from caes_spiders.content.main_text.selection import Content
 from caes_spiders.content.writing.tables import data_tables, table_texts
-from caes_spiders.fields.attributes.groups import Pair
+from caes_spiders.fields.attributes.pair_groups import Pair
 from caes_spiders.text.wording import Wording, plain_form
 
 HEADERS = Wording("data_sheets", ("name", "value", "least", "most", "unit"))

@@ -3,7 +3,7 @@
 import re
 from functools import cache
 
-from caes_spiders.fields.attributes.groups import Pair
+from caes_spiders.fields.attributes.pair_groups import Pair
 from caes_spiders.page.money import NUMBER, shown_amount
 from caes_spiders.schema.result import Attribute
 from caes_spiders.text.data import load_data

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Set
 
-from caes_spiders.fields.attributes.groups import Pair
+from caes_spiders.fields.attributes.pair_groups import Pair
 from caes_spiders.schema.profile import Profile
 from caes_spiders.text.data import load_data
 from caes_spiders.text.patterns import compile_as_written, compile_pattern

@@ -1,7 +1,7 @@
 """The trail that leads to a page: every element that may be one is a candidate, as is the declared one."""
 
 from caes_spiders.classify.view import Reading
-from caes_spiders.fields.breadcrumbs.candidates import trail_candidates
+from caes_spiders.fields.breadcrumbs.trails import trail_candidates
 from caes_spiders.fields.candidates import load_scorer
 from caes_spiders.schema.result import Breadcrumb
 

@@ -6,7 +6,7 @@ An entity is spotted only where it is known: from the page's own markup, or from
 from caes_spiders.classify.view import View
 from caes_spiders.fields.entities.gazetteer import likely_entities
 from caes_spiders.fields.entities.mentions import Text, count_mentions
-from caes_spiders.fields.entities.names import page_entities, spellings, with_terms
+from caes_spiders.fields.entities.named_entities import page_entities, spellings, with_terms
 from caes_spiders.schema.result import Entity, Result
 from caes_spiders.schema.taught import KnownEntity
 

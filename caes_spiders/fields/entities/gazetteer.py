@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from itertools import pairwise
 
-from caes_spiders.fields.entities.names import spellings
+from caes_spiders.fields.entities.named_entities import spellings
 from caes_spiders.schema.taught import Gazetteer, KnownEntity
 from caes_spiders.text.letters import words_in
 from caes_spiders.text.words import FIRST_UNSPACED

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Container, Iterator
 from typing import NamedTuple
 
-from caes_spiders.fields.entities.names import spellings
+from caes_spiders.fields.entities.named_entities import spellings
 from caes_spiders.schema.taught import KnownEntity
 from caes_spiders.text.data import phrases
 from caes_spiders.text.letters import is_in_word

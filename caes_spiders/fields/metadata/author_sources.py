@@ -8,7 +8,7 @@ from typing import NamedTuple
 import regex
 
 from caes_spiders.content.works import written_works
-from caes_spiders.fields.metadata.names import MAX_NAMES, is_personal, lead_pattern, names_in
+from caes_spiders.fields.metadata.person_names import MAX_NAMES, is_personal, lead_pattern, names_in
 from caes_spiders.page import Inside, Page
 from caes_spiders.page.declared import as_list, text_at, types_of
 from caes_spiders.page.outline import Block

@@ -11,7 +11,7 @@ from caes_spiders.fields.candidates import Candidate, Features, flags, load_scor
 from caes_spiders.fields.candidates.features import PLACE_BITS, place_features
 from caes_spiders.fields.metadata.author_sources import Mention, declared_mentions, shown_mentions
 from caes_spiders.fields.metadata.byline import MAX_BYLINE_LENGTH, byline_blocks, closing_blocks
-from caes_spiders.fields.metadata.names import is_personal, is_role
+from caes_spiders.fields.metadata.person_names import is_personal, is_role
 from caes_spiders.page import Page
 from caes_spiders.text.dates import HAS_YEAR
 from caes_spiders.text.letters import letters_of

@@ -7,9 +7,9 @@ from decimal import Decimal
 from w3lib.url import add_or_replace_parameters
 
 from caes_spiders.fields.pricing import Pricing
-from caes_spiders.fields.product.options import Options
+from caes_spiders.fields.product.variant_options import Options
 from caes_spiders.fields.stated import Offer
-from caes_spiders.fields.stated.selection import Selection, keys_of
+from caes_spiders.fields.stated.shown_offer import Selection, keys_of
 from caes_spiders.page import Page
 from caes_spiders.schema.blank import blank
 from caes_spiders.schema.result import Variant

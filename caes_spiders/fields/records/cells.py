@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 
-from caes_spiders.fields.records.columns import Column
+from caes_spiders.fields.records.alignment import Column
 from caes_spiders.page import Page
 
 MAX_COLUMNS = 40

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from caes_spiders.fields.candidates import Features
-from caes_spiders.fields.records.boxes import drawn_share
+from caes_spiders.fields.records.drawn_records import drawn_share
 from caes_spiders.fields.records.regions import Region
 from caes_spiders.fields.records.totals import Totals, middle
 from caes_spiders.page import Page

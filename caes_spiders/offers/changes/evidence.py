@@ -5,10 +5,10 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 from urllib.parse import urlsplit
 
-from caes_spiders.offers.addresses import address_key, parent_page
 from caes_spiders.offers.changes.look import Answer, Look
 from caes_spiders.offers.changes.memory import Known, Memory
 from caes_spiders.offers.changes.resemblance import is_no_error, is_same_name, resembles
+from caes_spiders.offers.product_urls import address_key, parent_page
 from caes_spiders.schema.run import GONE
 
 # What a product's own URL gave: the product; a 404 or another part of the site; something else; no answer.

@@ -3,9 +3,9 @@
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from caes_spiders.offers.addresses import address_key
 from caes_spiders.offers.changes.memory import Known, Sighting
 from caes_spiders.offers.changes.resemblance import is_same_name
+from caes_spiders.offers.product_urls import address_key
 
 
 @dataclass(frozen=True)

@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from caes_spiders.offers.matching.names import Name, Role, listed
 from caes_spiders.offers.matching.offers import Offer
+from caes_spiders.offers.matching.product_names import Name, Role, listed
 from caes_spiders.text.quantities import is_close
 
 CONTENTS = ("mass", "volume")

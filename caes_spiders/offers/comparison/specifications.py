@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from itertools import combinations
 
 from caes_spiders.offers.comparison.members import Member
-from caes_spiders.offers.matching.names import colours, fold
+from caes_spiders.offers.matching.product_names import colours, fold
 from caes_spiders.schema.comparison import ComparedProduct, Origin, Specification, SpecifiedValue
 from caes_spiders.schema.offer import StoredOffer
 from caes_spiders.schema.result import Attribute

@@ -8,11 +8,11 @@ import numpy as np
 
 from caes_spiders.offers.matching.features import feature_batches
 from caes_spiders.offers.matching.groups import Groups, telling_words
-from caes_spiders.offers.matching.index import Index, numbered
 from caes_spiders.offers.matching.linkage import Linkage
-from caes_spiders.offers.matching.names import Role
+from caes_spiders.offers.matching.name_matrices import Index, numbered
 from caes_spiders.offers.matching.offers import Offer, read_offers
 from caes_spiders.offers.matching.pairs import Pairs
+from caes_spiders.offers.matching.product_names import Role
 from caes_spiders.scoring.model_files import load_model
 from caes_spiders.scoring.predictors import Floats, Ints, sigmoid, tree_scores
 

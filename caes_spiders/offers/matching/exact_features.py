@@ -7,11 +7,11 @@ from rapidfuzz import fuzz
 from rapidfuzz.distance import Prefix
 from rapidfuzz.process import cpdist
 
-from caes_spiders.offers.matching.forms import row_maxima, unit_rows
 from caes_spiders.offers.matching.groups import FIRM_DIMENSIONS
-from caes_spiders.offers.matching.index import numbered
-from caes_spiders.offers.matching.names import Name
+from caes_spiders.offers.matching.name_matrices import numbered
 from caes_spiders.offers.matching.pairs import ABSENT, Columns, Pairs, highest, unordered
+from caes_spiders.offers.matching.product_names import Name
+from caes_spiders.offers.matching.spellings import row_maxima, unit_rows
 from caes_spiders.scoring.predictors import Floats, Ints
 from caes_spiders.text.quantities import Quantities, amounts_differ
 

@@ -8,8 +8,8 @@ from rapidfuzz.distance import Indel, Prefix
 from rapidfuzz.process import cpdist
 
 from caes_spiders.offers.matching.exact_features import ExactFeatures
-from caes_spiders.offers.matching.names import MAX_WORDS, Role
 from caes_spiders.offers.matching.pairs import ABSENT, Columns, Pairs, unordered, unpacked
+from caes_spiders.offers.matching.product_names import MAX_WORDS, Role
 from caes_spiders.scoring.predictors import Floats, Ints
 
 SHARED_ROLES = (Role.CODE, Role.NUMBER, Role.PLAIN, Role.QUANTITY)

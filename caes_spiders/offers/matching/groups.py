@@ -6,8 +6,8 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
 
-from caes_spiders.offers.matching.names import Role, listed
 from caes_spiders.offers.matching.offers import Offer
+from caes_spiders.offers.matching.product_names import Role, listed
 from caes_spiders.text.quantities import Amounts, amounts_differ
 
 # Offers that differ in one of these are apart even with one GTIN, which some shops give to all their sizes.

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from caes_spiders.offers.matching.index import Index, numbered
+from caes_spiders.offers.matching.name_matrices import Index, numbered
 from caes_spiders.scoring.predictors import Ints
 
 # Exact items need more, as a model's other colours are as near.

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any
 
-from caes_spiders.offers.matching.names import CONDITIONS, Name, Role, Traits, fold, listed, read_name
+from caes_spiders.offers.matching.product_names import CONDITIONS, Name, Role, Traits, fold, listed, read_name
 from caes_spiders.schema.errors import CaesError
 
 TEXT_FIELDS = ("name", "site", "seller", "brand", "currency", "condition")

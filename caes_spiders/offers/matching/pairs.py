@@ -6,9 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from caes_spiders.offers.matching.index import DIGITS, Index, cosines, numbered
-from caes_spiders.offers.matching.names import Name, Role
+from caes_spiders.offers.matching.name_matrices import DIGITS, Index, cosines, numbered
 from caes_spiders.offers.matching.neighbours import neighbour_pairs
+from caes_spiders.offers.matching.product_names import Name, Role
 from caes_spiders.scoring.predictors import Floats, Ints
 
 Columns: TypeAlias = dict[str, Any]

@@ -3,9 +3,9 @@
 from functools import cached_property
 from typing import Any
 
-from caes_spiders.page.declared.data import EmbeddedData
-from caes_spiders.page.declared.inline import inline_things
+from caes_spiders.page.declared.embedded_json import EmbeddedData
 from caes_spiders.page.declared.literals import read_json
+from caes_spiders.page.declared.microdata import inline_things
 from caes_spiders.page.declared.own_product import OwnObject, own_objects, title_words
 from caes_spiders.page.declared.things import Thing, as_list, text_at, typed_things, types_of
 from caes_spiders.page.element import Element

@@ -4,7 +4,7 @@ from collections import defaultdict
 from typing import Any
 
 from caes_spiders.page.declared.accessor import Declared
-from caes_spiders.page.declared.data import Branch
+from caes_spiders.page.declared.embedded_json import Branch
 from caes_spiders.page.declared.own_product import PRICE_WORD, has_price, keys
 from caes_spiders.page.declared.things import Thing
 

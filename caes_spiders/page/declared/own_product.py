@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cache
 from urllib.parse import unquote
 
-from caes_spiders.page.declared.data import Branch, EmbeddedData
+from caes_spiders.page.declared.embedded_json import Branch, EmbeddedData
 from caes_spiders.page.declared.things import plain_text
 from caes_spiders.text.data import load_data
 from caes_spiders.text.letters import words_in

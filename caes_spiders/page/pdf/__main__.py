@@ -8,10 +8,10 @@ from pypdfium2 import PdfDocument, PdfiumError, raw
 
 from caes_spiders.page.converted import converted_html, failed_html
 from caes_spiders.page.pdf import MAX_MEMORY, MAX_PAGES, MAX_SECONDS
-from caes_spiders.page.pdf.columns import parts_in_order
-from caes_spiders.page.pdf.markup import body_html, opening_title
+from caes_spiders.page.pdf.as_html import body_html, opening_title
 from caes_spiders.page.pdf.paragraphs import paragraphs_of, without_margins
-from caes_spiders.page.pdf.sheets import read_sheet
+from caes_spiders.page.pdf.pdfium import read_sheet
+from caes_spiders.page.pdf.reading_order import parts_in_order
 
 DAY = re.compile(r"(?:D:)?(\d{4})(\d\d)(\d\d)")
 # What programs leave for a title: nothing, or the name of a file.

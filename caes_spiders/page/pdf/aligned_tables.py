@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from statistics import median, mode
 
-from caes_spiders.page.pdf.shapes import Cell, Line, Part, Rule, Table, is_number, joined, usual_size
+from caes_spiders.page.pdf.geometry import Cell, Line, Part, Rule, Table, is_number, joined, usual_size
 
 Span = tuple[float, float]
 Row = dict[range, list[str]]

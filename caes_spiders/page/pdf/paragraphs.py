@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from caes_spiders.page.pdf.shapes import BULLET, Line, Part, Table, joined, usual_size
+from caes_spiders.page.pdf.geometry import BULLET, Line, Part, Table, joined, usual_size
 
 PAGE_NUMBER = re.compile(r"\W*(?:[^\W\d]+\.? )?\d+(?: ?(?:/|[^\W\d]{1,3}) ?\d+)?\W*")
 NUMBERED = re.compile(r"\(?(?:\d{1,2}|[a-z])[.)]|\[\d+\]")

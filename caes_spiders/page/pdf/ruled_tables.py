@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import pairwise, product
 
-from caes_spiders.page.pdf.shapes import (
+from caes_spiders.page.pdf.geometry import (
     Cell,
     Line,
     Rule,

@@ -12,7 +12,7 @@ from caes_spiders.export.files import write_feed
 from caes_spiders.extraction.library import analyse
 from caes_spiders.extraction.stages import check_extractors
 from caes_spiders.page import Page
-from caes_spiders.page.formats import html_of
+from caes_spiders.page.media_types import html_of
 from caes_spiders.schema.errors import CaesError, about, hide_logins
 from caes_spiders.schema.options import ExtractOptions
 from caes_spiders.schema.pages import FileResult, values_of
@@ -20,7 +20,7 @@ from caes_spiders.schema.plain import plain_value
 from caes_spiders.schema.profile import Profile
 from caes_spiders.schema.result import Result
 from caes_spiders.services.saved.archives import archived_pages
-from caes_spiders.services.saved.files import UNREADABLE, body_in, is_archive, opened
+from caes_spiders.services.saved.file_kinds import UNREADABLE, body_in, is_archive, opened
 from caes_spiders.services.workspace import Workspace
 
 ENDINGS = {".html", ".htm", ".xhtml", ".pdf", ".md", ".markdown", ".txt", ".warc", ".gz", ".zst"}

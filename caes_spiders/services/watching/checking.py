@@ -6,10 +6,10 @@ from typing import Any
 
 from sqlalchemy import Connection, Row, select
 
-from caes_spiders.offers.addresses import address_key
-from caes_spiders.offers.changes.comparison import Comparison
+from caes_spiders.offers.changes.differences import Comparison
 from caes_spiders.offers.changes.look import Look
 from caes_spiders.offers.identity import mentions_in
+from caes_spiders.offers.product_urls import address_key
 from caes_spiders.schema.pages import CrawledPage
 from caes_spiders.services.watching.crawls import WatchCrawler
 from caes_spiders.store import tables as t

@@ -11,12 +11,12 @@ from caes_spiders.offers.identity import link_alias
 from caes_spiders.schema.catalogue import Doubt, Item
 from caes_spiders.schema.offer import StoredOffer
 from caes_spiders.store import tables as t
-from caes_spiders.store.catalogue.items import item_in, item_row, mark, own_sites
+from caes_spiders.store.bulk import add, amend, rows_among
+from caes_spiders.store.catalogue.own_products import item_in, item_row, mark, own_sites
 from caes_spiders.store.comparison.members import as_members, offers_at, offers_of
 from caes_spiders.store.comparison.pins import offers_named
-from caes_spiders.store.comparison.terms import likely_owners
+from caes_spiders.store.comparison.word_index import likely_owners
 from caes_spiders.store.rates import read_rates
-from caes_spiders.store.rows import add, amend, rows_among
 from caes_spiders.text.urls import page_key
 
 

@@ -7,9 +7,9 @@ from sqlalchemy import Connection, exists, func, select, update
 from caes_spiders.offers.identity import link_alias
 from caes_spiders.schema.catalogue import Item
 from caes_spiders.store import tables as t
-from caes_spiders.store.catalogue.items import item_in, own_sites
+from caes_spiders.store.bulk import rows_among
+from caes_spiders.store.catalogue.own_products import item_in, own_sites
 from caes_spiders.store.comparison.members import offers_at
-from caes_spiders.store.rows import rows_among
 from caes_spiders.text.urls import site_of
 
 

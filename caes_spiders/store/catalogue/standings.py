@@ -14,13 +14,13 @@ from caes_spiders.offers.rates import Rates
 from caes_spiders.schema.catalogue import Item, ReportRow, Rival, Share
 from caes_spiders.schema.offer import StoredOffer
 from caes_spiders.store import tables as t
-from caes_spiders.store.catalogue.items import item_in
+from caes_spiders.store.bulk import amend, rows_among, upsert
+from caes_spiders.store.catalogue.own_products import item_in
 from caes_spiders.store.comparison.members import offers_at
-from caes_spiders.store.comparison.terms import term_of
+from caes_spiders.store.comparison.word_index import term_of
 from caes_spiders.store.offers import offer_histories
 from caes_spiders.store.rates import read_rates
-from caes_spiders.store.rows import amend, rows_among, upsert
-from caes_spiders.store.words import index_words
+from caes_spiders.store.search_words import index_words
 
 Order = Literal["gap_percent", "gap", "name", "undercut_since"]
 USUAL_RULE = PriceRule()

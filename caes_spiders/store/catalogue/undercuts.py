@@ -7,8 +7,8 @@ from sqlalchemy import Connection, delete, select
 
 from caes_spiders.schema.catalogue import ReportRow, Rival
 from caes_spiders.store import tables as t
+from caes_spiders.store.bulk import add, rows_among
 from caes_spiders.store.catalogue.standings import report_rows
-from caes_spiders.store.rows import add, rows_among
 
 
 def new_undercuts(

@@ -6,11 +6,11 @@ from typing import Any, cast
 
 from sqlalchemy import Connection, Row
 
-from caes_spiders.offers.addresses import address_key
 from caes_spiders.offers.changes.look import Answer, Look
 from caes_spiders.offers.changes.memory import Known, Sighting
 from caes_spiders.offers.changes.passages import passages_in
 from caes_spiders.offers.identity import Identity, Mention, identities, mentions_in
+from caes_spiders.offers.product_urls import address_key
 from caes_spiders.schema.blank import blank
 from caes_spiders.schema.offer import Offer
 from caes_spiders.schema.pages import CrawledPage

@@ -8,8 +8,8 @@ from caes_spiders.offers.changes.memory import Known, Memory, Sighting
 from caes_spiders.offers.changes.movements import completed
 from caes_spiders.schema.pages import CrawledPage
 from caes_spiders.store import tables as t
+from caes_spiders.store.bulk import rows_among, upsert
 from caes_spiders.store.changes.looks import answers_of
-from caes_spiders.store.rows import rows_among, upsert
 
 
 def read_memory(connection: Connection, series_id: int) -> Memory:

@@ -7,8 +7,8 @@ from sqlalchemy import Connection, Row, func, select, update
 
 from caes_spiders.schema.errors import CaesError
 from caes_spiders.store import tables as t
+from caes_spiders.store.bulk import insert_for
 from caes_spiders.store.packing import digest_of
-from caes_spiders.store.rows import insert_for
 
 # The arguments that decide which pages a run comes to.
 SCOPE = (

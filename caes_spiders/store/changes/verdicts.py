@@ -2,10 +2,10 @@
 
 from sqlalchemy import Connection, select, update
 
-from caes_spiders.offers.changes.comparison import Comparison
+from caes_spiders.offers.changes.differences import Comparison
 from caes_spiders.store import tables as t
+from caes_spiders.store.bulk import in_batches, rows_among, upsert
 from caes_spiders.store.changed_products import note_changed
-from caes_spiders.store.rows import in_batches, rows_among, upsert
 from caes_spiders.text.urls import page_key
 
 

@@ -11,10 +11,10 @@ from caes_spiders.offers.comparison.members import Member
 from caes_spiders.offers.matching import group_offers
 from caes_spiders.schema.offer import StoredOffer
 from caes_spiders.store import tables as t
+from caes_spiders.store.bulk import add, in_batches, rows_among, upsert
 from caes_spiders.store.comparison.members import as_members, group_members, offers_at
-from caes_spiders.store.comparison.terms import likely_owners, terms_in, write_terms
+from caes_spiders.store.comparison.word_index import likely_owners, terms_in, write_terms
 from caes_spiders.store.packing import INDEXED_LENGTH, words_of_offer
-from caes_spiders.store.rows import add, in_batches, rows_among, upsert
 
 SAMPLE_PLACE = 1_000_000
 

@@ -9,9 +9,9 @@ from caes_spiders.offers.comparison.members import Member
 from caes_spiders.offers.matching.offers import read_offer
 from caes_spiders.schema.offer import StoredOffer
 from caes_spiders.store import tables as t
+from caes_spiders.store.bulk import in_batches, rows_among
 from caes_spiders.store.offers import read_offers
 from caes_spiders.store.pages import page_attributes
-from caes_spiders.store.rows import in_batches, rows_among
 
 
 def offers_of(connection: Connection, products: Collection[str]) -> list[StoredOffer]:

@@ -9,11 +9,11 @@ from caes_spiders.offers.comparison.members import Member
 from caes_spiders.schema.errors import CaesError, NotStoredError
 from caes_spiders.schema.offer import StoredOffer
 from caes_spiders.store import tables as t
+from caes_spiders.store.bulk import add, rows_among
 from caes_spiders.store.comparison.groups import dissolve
 from caes_spiders.store.comparison.members import group_members, pins_of
 from caes_spiders.store.identities import products_at
 from caes_spiders.store.offers import read_offers
-from caes_spiders.store.rows import add, rows_among
 from caes_spiders.text.urls import absolute_url, page_key
 
 

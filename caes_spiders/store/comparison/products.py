@@ -12,13 +12,13 @@ from caes_spiders.store import tables as t
 from caes_spiders.store.changes.series import folded
 from caes_spiders.store.comparison.members import group_members
 from caes_spiders.store.comparison.reviews import reviews_of
-from caes_spiders.store.comparison.terms import term_of
+from caes_spiders.store.comparison.word_index import term_of
 from caes_spiders.store.dictionary import related_terms
 from caes_spiders.store.index import Phrase, Query, matching_pages
 from caes_spiders.store.offers import offer_histories, price_points
 from caes_spiders.store.rates import read_rates
 from caes_spiders.store.search.query import read_query
-from caes_spiders.store.words import index_words
+from caes_spiders.store.search_words import index_words
 
 GROUP = t.product_groups.c.id
 

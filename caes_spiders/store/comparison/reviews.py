@@ -4,14 +4,14 @@ from typing import cast
 
 from sqlalchemy import Connection, select
 
-from caes_spiders.offers.matching.names import Name, Role, read_name
+from caes_spiders.offers.matching.product_names import Name, Role, read_name
 from caes_spiders.schema.blank import blank
 from caes_spiders.schema.comparison import ProductReview
 from caes_spiders.schema.result import Review
 from caes_spiders.store import tables as t
 from caes_spiders.store.index import Query, matching_pages
 from caes_spiders.store.pages import read_pages
-from caes_spiders.store.words import index_words
+from caes_spiders.store.search_words import index_words
 
 MAX_REVIEWS = 200
 NAMING_ROLES = (Role.PLAIN, Role.CODE, Role.NUMBER, Role.EDITION)

@@ -10,7 +10,7 @@ from caes_spiders.schema.errors import NotStoredError
 from caes_spiders.schema.plain import plain_value
 from caes_spiders.schema.taught import TaughtField
 from caes_spiders.schema.things import kinds
-from caes_spiders.schema.wanted import Wanted, read_schema
+from caes_spiders.schema.user_schema import Wanted, read_schema
 from caes_spiders.store import tables as t
 from caes_spiders.store.lessons.ratings import ASKED_FIELDS
 from caes_spiders.text.urls import page_key

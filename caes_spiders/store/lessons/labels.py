@@ -9,9 +9,9 @@ from caes_spiders.classify.topic import NO_TOPIC
 from caes_spiders.schema.errors import CaesError
 from caes_spiders.schema.result import PAGE_TYPES
 from caes_spiders.store import tables as t
+from caes_spiders.store.bulk import upsert
 from caes_spiders.store.lessons.topics import all_topics
 from caes_spiders.store.pages import HAS_HTML
-from caes_spiders.store.rows import upsert
 from caes_spiders.text.urls import page_key
 
 # A label carries over to a template once this many of its pages have it, and this share of the labelled ones.

@@ -8,8 +8,8 @@ from caes_spiders.classify.choice import rate_table
 from caes_spiders.extraction.extractors import EXTRACTORS
 from caes_spiders.schema.errors import CaesError
 from caes_spiders.store import tables as t
+from caes_spiders.store.bulk import upsert
 from caes_spiders.store.pages import read_page
-from caes_spiders.store.rows import upsert
 from caes_spiders.text.urls import page_key
 
 # The data of fields that a user asked for is stored under this name, which is no extractor's.

@@ -11,8 +11,8 @@ from caes_spiders.schema.errors import CaesError, NotStoredError, about
 from caes_spiders.schema.plain import plain_value, typed_words
 from caes_spiders.schema.result import TOPICS
 from caes_spiders.store import tables as t
+from caes_spiders.store.bulk import upsert
 from caes_spiders.store.pages import read_page
-from caes_spiders.store.rows import upsert
 
 MAX_NAME_LENGTH = 40
 

@@ -10,7 +10,7 @@ from sqlalchemy import Connection
 from caes_spiders.export.drafts import replacing_text
 from caes_spiders.schema.errors import CaesError
 from caes_spiders.store.dictionary import add_terms, all_concepts, set_concept
-from caes_spiders.store.ontology.model import source_triples
+from caes_spiders.store.ontology.owl import source_triples
 from caes_spiders.store.ontology.syntax import CAES, RDF_WRITERS, Triple, named, read_graph
 from caes_spiders.store.sources import list_site, own_entries, rank_sources
 from caes_spiders.text.urls import host_named

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from rdflib import RDF, SDO, XSD, Literal, URIRef
 
-from caes_spiders.fields.entities.names import entity_key
-from caes_spiders.offers.page import page_offers
+from caes_spiders.fields.entities.named_entities import entity_key
+from caes_spiders.offers.page_offers import page_offers
 from caes_spiders.page.declared import as_list
 from caes_spiders.schema.offer import Offer
 from caes_spiders.schema.pages import StoredPage

@@ -6,7 +6,7 @@ from datetime import UTC, date, datetime, timedelta
 
 from caes_spiders.schema.errors import CaesError
 from caes_spiders.store.index import Phrase, Query
-from caes_spiders.store.words import COMPOUND, joined_words, plain_words, stems
+from caes_spiders.store.search_words import COMPOUND, joined_words, plain_words, stems
 
 MAX_QUERY_LENGTH = 500
 CHUNK = re.compile(r'(?P<minus>-(?=[\w"“„]))?(?:["“„](?P<phrase>[^"“”]+)["“”]|(?P<word>\S+))')

@@ -10,7 +10,7 @@ import regex
 
 from caes_spiders.schema.result import Result
 from caes_spiders.store.index import Query, stated_codes
-from caes_spiders.store.words import COMPOUND, MAX_WORD_LENGTH, joined_words, plain_words, stems
+from caes_spiders.store.search_words import COMPOUND, MAX_WORD_LENGTH, joined_words, plain_words, stems
 from caes_spiders.text.words import LETTER, UNSPACED, UNSPACED_LETTER
 
 SNIPPET_LENGTH, LEAD_LENGTH = 220, 70

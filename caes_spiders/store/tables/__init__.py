@@ -11,10 +11,10 @@ from caes_spiders.store.tables.change_tables import changes as changes
 from caes_spiders.store.tables.change_tables import known as known
 from caes_spiders.store.tables.change_tables import series as series
 from caes_spiders.store.tables.change_tables import unconfirmed as unconfirmed
-from caes_spiders.store.tables.columns import metadata as metadata
-from caes_spiders.store.tables.columns import now as now
-from caes_spiders.store.tables.columns import stamp as stamp
-from caes_spiders.store.tables.columns import stored_time as stored_time
+from caes_spiders.store.tables.column_types import metadata as metadata
+from caes_spiders.store.tables.column_types import now as now
+from caes_spiders.store.tables.column_types import stamp as stamp
+from caes_spiders.store.tables.column_types import stored_time as stored_time
 from caes_spiders.store.tables.page_tables import categories as categories
 from caes_spiders.store.tables.page_tables import data as data
 from caes_spiders.store.tables.page_tables import extractors as extractors

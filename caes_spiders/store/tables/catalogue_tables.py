@@ -2,7 +2,7 @@
 
 from sqlalchemy import JSON, Boolean, Column, DateTime, Float, ForeignKey, Index, Integer, Table, Text
 
-from caes_spiders.store.tables.columns import metadata, own_id, part_of, text_keys, texts
+from caes_spiders.store.tables.column_types import metadata, own_id, part_of, text_keys, texts
 from caes_spiders.store.tables.product_tables import terms_table
 
 items = Table(

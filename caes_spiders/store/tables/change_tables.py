@@ -2,7 +2,7 @@
 
 from sqlalchemy import JSON, Column, DateTime, ForeignKey, Integer, Table, Text
 
-from caes_spiders.store.tables.columns import metadata, own_id, text_keys, texts
+from caes_spiders.store.tables.column_types import metadata, own_id, text_keys, texts
 
 series = Table(
     "series",

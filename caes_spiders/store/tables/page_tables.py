@@ -14,7 +14,7 @@ from sqlalchemy import (
     Text,
 )
 
-from caes_spiders.store.tables.columns import metadata, own_id, part_of, text_keys, texts
+from caes_spiders.store.tables.column_types import metadata, own_id, part_of, text_keys, texts
 
 sites = Table("sites", metadata, *text_keys("name"), Column("templates", JSON))
 pages = Table(

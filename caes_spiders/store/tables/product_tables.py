@@ -2,7 +2,7 @@
 
 from sqlalchemy import JSON, BigInteger, Column, DateTime, Float, Index, Integer, Table, Text
 
-from caes_spiders.store.tables.columns import metadata, own_id, part_of, text_keys, texts
+from caes_spiders.store.tables.column_types import metadata, own_id, part_of, text_keys, texts
 
 # Offers with one `pin` are one product, and those with two are two. `product` and `part` make an offer's key.
 pins = Table("pins", metadata, own_id(), Column("product", Text, index=True), *texts("part", "pin"))

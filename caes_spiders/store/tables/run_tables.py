@@ -18,7 +18,7 @@ from sqlalchemy import (
     Text,
 )
 
-from caes_spiders.store.tables.columns import metadata, own_id, part_of, text_keys, texts
+from caes_spiders.store.tables.column_types import metadata, own_id, part_of, text_keys, texts
 
 runs = Table(
     "runs",

@@ -2,7 +2,7 @@
 
 from sqlalchemy import JSON, Column, Table
 
-from caes_spiders.store.tables.columns import metadata, text_keys, texts
+from caes_spiders.store.tables.column_types import metadata, text_keys, texts
 
 source_lists = Table("source_lists", metadata, *text_keys("site"), *texts("list", "reason"))
 concepts = Table("concepts", metadata, *text_keys("name"), Column("terms", JSON))

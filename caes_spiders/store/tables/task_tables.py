@@ -2,7 +2,7 @@
 
 from sqlalchemy import JSON, Column, DateTime, Integer, Table, Text, UniqueConstraint
 
-from caes_spiders.store.tables.columns import metadata, own_id, part_of, text_keys
+from caes_spiders.store.tables.column_types import metadata, own_id, part_of, text_keys
 
 tasks = Table(
     "tasks",

@@ -2,7 +2,7 @@
 
 from sqlalchemy import JSON, Boolean, Column, DateTime, Index, Integer, LargeBinary, Table
 
-from caes_spiders.store.tables.columns import metadata, own_id, part_of, text_keys, texts
+from caes_spiders.store.tables.column_types import metadata, own_id, part_of, text_keys, texts
 
 ratings = Table(
     "ratings", metadata, *text_keys("key", "extractor"), *texts("url", "page_type"), Column("good", Boolean)

@@ -2,7 +2,7 @@
 
 from sqlalchemy import JSON, Boolean, Column, DateTime, ForeignKey, Integer, Table, Text
 
-from caes_spiders.store.tables.columns import metadata, own_id, part_of, texts
+from caes_spiders.store.tables.column_types import metadata, own_id, part_of, texts
 
 watches = Table(
     "watches",

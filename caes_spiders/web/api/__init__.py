@@ -18,7 +18,7 @@ from caes_spiders.services import (
 )
 from caes_spiders.web.api import uploads
 from caes_spiders.web.api.routing import route, router
-from caes_spiders.web.files import FILE_BODY, Format
+from caes_spiders.web.transfers import FILE_BODY, Format
 
 __all__ = ["router"]
 

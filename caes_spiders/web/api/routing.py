@@ -13,8 +13,8 @@ from pydantic import BaseModel, ConfigDict, Field, create_model
 from caes_spiders.schema.errors import about
 from caes_spiders.schema.inputs import MAX_ID, Id
 from caes_spiders.services.uploads import uploaded
-from caes_spiders.web.files import FILE_BODY, RawBody, download
 from caes_spiders.web.state import Caes
+from caes_spiders.web.transfers import FILE_BODY, RawBody, download
 
 router = APIRouter(prefix="/api")
 

@@ -9,8 +9,8 @@ from caes_spiders.schema.inputs import Text
 from caes_spiders.schema.options import ExtractOptions
 from caes_spiders.schema.pages import FileResult
 from caes_spiders.services.extraction import extract_files
-from caes_spiders.web.files import RawBody
 from caes_spiders.web.state import Caes
+from caes_spiders.web.transfers import RawBody
 
 
 class FileOptions(ExtractOptions):

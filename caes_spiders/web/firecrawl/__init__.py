@@ -11,7 +11,7 @@ from caes_spiders.schema.inputs import MAX_ID, Id
 from caes_spiders.schema.options import CrawlOptions, MapOptions
 from caes_spiders.services import documents, extraction, runs
 from caes_spiders.store.runs import ACTIVE, GONE
-from caes_spiders.web.firecrawl import bodies
+from caes_spiders.web.firecrawl import request_bodies as bodies
 from caes_spiders.web.firecrawl.replies import written
 from caes_spiders.web.forms import typed_url
 from caes_spiders.web.state import Caes

@@ -7,7 +7,7 @@ from pydantic.alias_generators import to_camel
 from caes_spiders.schema.profile import Profile
 from caes_spiders.schema.result import Product, Result, Variant
 from caes_spiders.services.documents import Document
-from caes_spiders.web.firecrawl.bodies import Format, ScrapeOptions
+from caes_spiders.web.firecrawl.request_bodies import Format, ScrapeOptions
 
 OPEN_GRAPH = ("title", "description", "url", "image", "locale", "site_name")
 

@@ -14,9 +14,9 @@ from caes_spiders.services.uploads import uploaded
 from caes_spiders.store.catalogue.standings import Order
 from caes_spiders.web.forms import Form, Posted
 from caes_spiders.web.line_chart import line_chart
-from caes_spiders.web.paging import Offset, PageOf
-from caes_spiders.web.rendering import render, see
+from caes_spiders.web.screen_pages import Offset, PageOf
 from caes_spiders.web.state import Caes
+from caes_spiders.web.templating import render, see
 
 router = APIRouter(prefix="/catalogue")
 

@@ -10,10 +10,10 @@ from caes_spiders import services
 from caes_spiders.schema.errors import CaesError
 from caes_spiders.schema.result import Result
 from caes_spiders.services.extraction import ExtractRequest, extract_files, extract_page
-from caes_spiders.web.files import Format, download
 from caes_spiders.web.forms import Form, Posted, typed_url
-from caes_spiders.web.rendering import render
 from caes_spiders.web.state import Caes
+from caes_spiders.web.templating import render
+from caes_spiders.web.transfers import Format, download
 
 router = APIRouter()
 

@@ -8,8 +8,8 @@ from caes_spiders.store.lessons.field_status import field_statuses
 from caes_spiders.store.lessons.patterns import list_patterns
 from caes_spiders.store.lessons.topics import all_topics, own_topics
 from caes_spiders.store.pages import latest_pages
-from caes_spiders.web.rendering import render
 from caes_spiders.web.state import Reader
+from caes_spiders.web.templating import render
 
 router = APIRouter()
 

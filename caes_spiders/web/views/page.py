@@ -7,16 +7,16 @@ from fastapi import APIRouter, Response
 from caes_spiders import services
 from caes_spiders.crawling.downloads.gate import origin_of
 from caes_spiders.demo import is_sample
-from caes_spiders.demo.pictures import draw
+from caes_spiders.demo.drawings import draw
 from caes_spiders.schema.inputs import Id, Text
 from caes_spiders.store.history import read_history
 from caes_spiders.store.offers import Pictured, pictured_offer, price_history, read_offers
 from caes_spiders.store.pages import page_in_run, read_page, runs_of_page
 from caes_spiders.store.tables import offers
 from caes_spiders.text.urls import site_of
-from caes_spiders.web.pictures import fetch_picture
-from caes_spiders.web.rendering import render, see
+from caes_spiders.web.picture_proxy import fetch_picture
 from caes_spiders.web.state import Caes, Reader
+from caes_spiders.web.templating import render, see
 
 router = APIRouter()
 

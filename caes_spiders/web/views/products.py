@@ -9,9 +9,9 @@ from caes_spiders import services
 from caes_spiders.offers.comparison.specifications import differences
 from caes_spiders.schema.errors import CaesError
 from caes_spiders.schema.inputs import Text
-from caes_spiders.web.paging import PAGE_SIZE, Offset, PageOf
-from caes_spiders.web.rendering import render, see
+from caes_spiders.web.screen_pages import PAGE_SIZE, Offset, PageOf
 from caes_spiders.web.state import Caes
+from caes_spiders.web.templating import render, see
 
 router = APIRouter()
 

@@ -14,10 +14,10 @@ from caes_spiders.store.doubts import doubtful_offers
 from caes_spiders.store.pages import run_pages, run_sites
 from caes_spiders.store.run_offers import OfferView, Sorting, count_run_offers, ready_run, run_offers
 from caes_spiders.store.runs import ACTIVE, count_runs, list_runs, read_drops, read_run
-from caes_spiders.web.files import Format, download
-from caes_spiders.web.paging import PAGE_SIZE, Offset, PageOf
-from caes_spiders.web.rendering import render, see
+from caes_spiders.web.screen_pages import PAGE_SIZE, Offset, PageOf
 from caes_spiders.web.state import Caes, Reader
+from caes_spiders.web.templating import render, see
+from caes_spiders.web.transfers import Format, download
 
 router = APIRouter()
 

@@ -12,9 +12,9 @@ from caes_spiders.store.entities import commonest_entities
 from caes_spiders.store.lessons import all_topics
 from caes_spiders.store.search import Filters, Search
 from caes_spiders.store.search.snippets import marked_parts
-from caes_spiders.web.paging import Offset, PageOf
-from caes_spiders.web.rendering import render
+from caes_spiders.web.screen_pages import Offset, PageOf
 from caes_spiders.web.state import Reader
+from caes_spiders.web.templating import render
 
 router = APIRouter()
 

@@ -7,8 +7,8 @@ from caes_spiders import services
 from caes_spiders.schema.errors import CaesError
 from caes_spiders.schema.options import MapOptions
 from caes_spiders.web.forms import Form, Posted, typed_url
-from caes_spiders.web.rendering import render
 from caes_spiders.web.state import Caes
+from caes_spiders.web.templating import render
 
 router = APIRouter()
 

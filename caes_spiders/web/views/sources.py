@@ -16,10 +16,10 @@ from caes_spiders.store.lessons import all_topics
 from caes_spiders.store.ontology.exchange import SOURCES_IMPORTED
 from caes_spiders.store.sources import LISTS
 from caes_spiders.web.api import ExportFormat, RdfFormat
-from caes_spiders.web.files import INSTALLED
-from caes_spiders.web.paging import Offset, PageOf
-from caes_spiders.web.rendering import render, see
+from caes_spiders.web.screen_pages import Offset, PageOf
 from caes_spiders.web.state import Caes, Reader
+from caes_spiders.web.templating import render, see
+from caes_spiders.web.transfers import INSTALLED
 
 router = APIRouter()
 

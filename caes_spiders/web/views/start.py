@@ -7,8 +7,8 @@ from caes_spiders.schema.errors import CaesError
 from caes_spiders.schema.inputs import Id
 from caes_spiders.schema.options import CrawlOptions
 from caes_spiders.web.forms import Form, Posted, crawl_options, repeating, usable_engines
-from caes_spiders.web.rendering import render, see, status_of
 from caes_spiders.web.state import Caes
+from caes_spiders.web.templating import render, see, status_of
 
 router = APIRouter()
 

@@ -16,8 +16,8 @@ from caes_spiders.store.lessons.ratings import page_ratings, success_rates
 from caes_spiders.store.pages import latest_pages, read_page
 from caes_spiders.teach.reanalysis import parsed_again
 from caes_spiders.web.preview import POLICY, preview
-from caes_spiders.web.rendering import render
 from caes_spiders.web.state import Caes, Reader
+from caes_spiders.web.templating import render
 
 router = APIRouter()
 

@@ -10,8 +10,8 @@ from caes_spiders.store.lessons.labels import labels_at, least_certain_pages, li
 from caes_spiders.store.lessons.topics import all_topics
 from caes_spiders.store.lessons.trainings import training_in_use
 from caes_spiders.store.pages import read_html, read_page
-from caes_spiders.web.rendering import render
 from caes_spiders.web.state import Caes, Reader
+from caes_spiders.web.templating import render
 
 router = APIRouter()
 

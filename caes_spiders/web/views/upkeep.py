@@ -8,9 +8,9 @@ from fastapi import APIRouter, Form, Response
 from caes_spiders import services
 from caes_spiders.schema.errors import CaesError
 from caes_spiders.schema.inputs import Text
-from caes_spiders.web.paging import Offset
-from caes_spiders.web.rendering import render, see
+from caes_spiders.web.screen_pages import Offset
 from caes_spiders.web.state import Caes
+from caes_spiders.web.templating import render, see
 
 router = APIRouter()
 

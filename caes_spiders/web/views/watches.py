@@ -16,8 +16,8 @@ from caes_spiders.services import watches
 from caes_spiders.services.watching.messages import watch_in_words
 from caes_spiders.services.watching.periods import duration
 from caes_spiders.web.forms import Form, Posted, crawl_options, repeating, usable_engines
-from caes_spiders.web.rendering import render, see, status_of
 from caes_spiders.web.state import Caes
+from caes_spiders.web.templating import render, see, status_of
 
 router = APIRouter()
 

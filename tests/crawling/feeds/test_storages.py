@@ -8,7 +8,7 @@ import pytest
 from scrapy.utils.test import get_crawler
 
 from caes_spiders.crawling.context import Crawl
-from caes_spiders.crawling.feeds.delivery import Delivery
+from caes_spiders.crawling.feeds.feed_state import Delivery
 from caes_spiders.crawling.feeds.storages import Upload
 from tests.support import pages
 from tests.support.commands import caes_json, caes_process, crawl, read_feed

@@ -3,7 +3,7 @@
 import pytest
 
 from caes_spiders import Profile, extract, learn_fields
-from caes_spiders.offers.page import page_offers
+from caes_spiders.offers.page_offers import page_offers
 from tests.support.products import BUY, URL, json_ld, offer, product_page, thing
 
 SIZES = [offer(price, sku=f"K2-{size}", name=size) for size, price in (("S", 50), ("M", 50), ("L", 70))]

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from caes_spiders.offers.catalogue.file import Choices, read_price_list
-from caes_spiders.offers.catalogue.prices import amount_in
+from caes_spiders.offers.catalogue.list_prices import amount_in
 from caes_spiders.schema.errors import CaesError
 
 WANTED = [("007", "Orla Kettle, black", "1299.50", "EUR"), ("008", "Café Mug", "9.00", "EUR")]

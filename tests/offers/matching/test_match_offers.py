@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from caes_spiders import match_offers
 from caes_spiders.offers.matching import group_offers
-from caes_spiders.offers.matching.index import Index
+from caes_spiders.offers.matching.name_matrices import Index
 from caes_spiders.offers.matching.neighbours import NEIGHBOURS, neighbour_pairs
 from caes_spiders.offers.matching.offers import read_offers
 from caes_spiders.schema.errors import CaesError

@@ -1,6 +1,6 @@
 import pytest
 
-from caes_spiders.offers.matching.names import Traits, read_name
+from caes_spiders.offers.matching.product_names import Traits, read_name
 
 
 @pytest.mark.parametrize(

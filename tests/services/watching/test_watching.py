@@ -12,7 +12,7 @@ from aiosmtpd.controller import Controller
 from fastapi.testclient import TestClient
 
 from caes_spiders.services.watching.delivery import deliver_alerts, post, send
-from caes_spiders.services.watching.running import claim_due, run_watches
+from caes_spiders.services.watching.turn import claim_due, run_watches
 from caes_spiders.store import tables
 from caes_spiders.store.alerts import SEND_TIMEOUT, Envelope, Message, begin_delivery
 from caes_spiders.store.database import Database

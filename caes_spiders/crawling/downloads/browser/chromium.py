@@ -13,7 +13,7 @@ from scrapy.http import Response
 from caes_spiders.crawling.component import Component
 from caes_spiders.crawling.context import Crawl
 from caes_spiders.crawling.downloads.browser.drawing import Deadline, Task, add_script
-from caes_spiders.crawling.downloads.browser.identity import identity_for
+from caes_spiders.crawling.downloads.browser.headers import identity_for
 from caes_spiders.crawling.downloads.browser.tunnel import Tunnel
 from caes_spiders.crawling.downloads.cookies import cookies_of
 from caes_spiders.crawling.downloads.gate import gate_of

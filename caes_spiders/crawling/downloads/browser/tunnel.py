@@ -9,8 +9,8 @@ from urllib.parse import SplitResult, unquote, urlsplit
 
 from w3lib.http import basic_auth_header
 
+from caes_spiders.crawling.downloads.dns import look_up
 from caes_spiders.crawling.downloads.gate import Gate
-from caes_spiders.crawling.downloads.names import look_up
 from caes_spiders.crawling.drops import Drop
 
 MAX_RENDER_BYTES = 50 * 1024 * 1024

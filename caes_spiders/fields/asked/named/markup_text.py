@@ -4,7 +4,7 @@ import html
 import re
 from typing import Any
 
-from caes_spiders.fields.asked.named.words import Concept
+from caes_spiders.fields.asked.named.field_words import Concept
 from caes_spiders.page.declared import Thing, as_list, local_name, number_at, text_at
 
 LINE_BREAK = re.compile(r"<(?:br|/p|/li|/div|/h\d|/tr)\b[^<>]*>|\n", re.IGNORECASE)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cache, cached_property, lru_cache
 from itertools import combinations
 
-from caes_spiders.fields.asked.named.words import (
+from caes_spiders.fields.asked.named.field_words import (
     Concept,
     concept_of,
     joined,
@@ -15,7 +15,7 @@ from caes_spiders.fields.asked.named.words import (
     word_groups,
     word_set,
 )
-from caes_spiders.schema.wanted import Wanted
+from caes_spiders.schema.user_schema import Wanted
 from caes_spiders.text.data import load_data, phrase_pattern
 from caes_spiders.text.money.currencies import currency_signs
 from caes_spiders.text.stems import Stems

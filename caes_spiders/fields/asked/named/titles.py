@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from itertools import islice
 
 from caes_spiders.content.headline import names_site
-from caes_spiders.fields.asked.named.labels import FIELD
-from caes_spiders.fields.asked.named.scope import Scope
+from caes_spiders.fields.asked.named.extent import Scope
+from caes_spiders.fields.asked.named.label_values import FIELD
 from caes_spiders.fields.candidates import Candidate, flags
 from caes_spiders.page import Inside
 from caes_spiders.page.outline import folded

@@ -8,8 +8,7 @@ from typing import Any
 import re2
 
 from caes_spiders.classify.view import View
-from caes_spiders.fields.asked.named.terms import NUMBERS, Terms, unit_sizes
-from caes_spiders.fields.asked.named.words import (
+from caes_spiders.fields.asked.named.field_words import (
     VALUE_GROUPS,
     expression_for,
     shape_pattern,
@@ -18,9 +17,10 @@ from caes_spiders.fields.asked.named.words import (
     word_set,
     wordings,
 )
+from caes_spiders.fields.asked.named.terms import NUMBERS, Terms, unit_sizes
 from caes_spiders.fields.contacts import emails_in, phones_in
 from caes_spiders.page.money import NUMBER, page_currency, shown_amount
-from caes_spiders.schema.wanted import Scalar, Wanted
+from caes_spiders.schema.user_schema import Scalar, Wanted
 from caes_spiders.text.data import load_data
 from caes_spiders.text.dates import find_date
 

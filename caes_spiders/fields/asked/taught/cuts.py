@@ -5,8 +5,8 @@ from functools import lru_cache
 from itertools import accumulate
 from typing import NamedTuple
 
+from caes_spiders.fields.asked.taught.span_context import last_phrase
 from caes_spiders.fields.asked.taught.spans import Span, Spans
-from caes_spiders.fields.asked.taught.surroundings import last_phrase
 from caes_spiders.page.money import find_prices, shown_amount
 from caes_spiders.page.outline import folded
 from caes_spiders.schema.taught import Cut, Place

@@ -6,14 +6,14 @@ from itertools import takewhile
 from math import log, log1p
 from operator import eq
 
+from caes_spiders.fields.asked.named.field_words import known_labels
 from caes_spiders.fields.asked.named.terms import terms_for
-from caes_spiders.fields.asked.named.words import known_labels
 from caes_spiders.fields.asked.taught.cuts import Taken, shape_of
 from caes_spiders.fields.asked.taught.spans import Spans, key_of
 from caes_spiders.fields.candidates import Features, flags
 from caes_spiders.page import FURNITURE, Inside
 from caes_spiders.schema.taught import Place, Surroundings
-from caes_spiders.schema.wanted import Wanted
+from caes_spiders.schema.user_schema import Wanted
 
 LABELLED = re.compile(r"[^\W\d][^:：]{1,24}(?:: |：|:$)")
 COMPARED_FLAGS = {

@@ -10,8 +10,8 @@ from caes_spiders.fields.asked.declared import META, Stated, marked_values, scri
 from caes_spiders.fields.asked.taught.cuts import SEPARATORS, cut_between, run_ends_of, take
 from caes_spiders.fields.asked.taught.likeness import example_features
 from caes_spiders.fields.asked.taught.reading import attribute_text
+from caes_spiders.fields.asked.taught.span_context import surroundings_of
 from caes_spiders.fields.asked.taught.spans import Span, Spans, key_of
-from caes_spiders.fields.asked.taught.surroundings import surroundings_of
 from caes_spiders.page import Page
 from caes_spiders.page.money import NUMBER, find_prices, shown_amount
 from caes_spiders.schema.taught import Place

@@ -17,8 +17,8 @@ from caes_spiders.fields.asked.taught.likeness import (
     shared_start,
     value_features,
 )
+from caes_spiders.fields.asked.taught.span_context import surroundings_of
 from caes_spiders.fields.asked.taught.spans import Span, Spans
-from caes_spiders.fields.asked.taught.surroundings import surroundings_of
 from caes_spiders.fields.candidates import Candidate, Scorer, flags
 from caes_spiders.page import Page
 from caes_spiders.schema.taught import Place, TaughtField

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
+from caes_spiders.fields.records.alignment import Column, Columns
 from caes_spiders.fields.records.cells import cells_of
-from caes_spiders.fields.records.columns import Column, Columns
 from caes_spiders.fields.records.regions import Span
 from caes_spiders.page import Page
 from caes_spiders.page.money import Price, find_prices

@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 from caes_spiders.fields.candidates import Candidate, Features, Scorer, flags
 from caes_spiders.fields.candidates.features import PLACE_BITS, meanings, place_features
+from caes_spiders.fields.records.alignment import Column
 from caes_spiders.fields.records.cards.card import Card
-from caes_spiders.fields.records.columns import Column
 from caes_spiders.page import Inside, Page
 from caes_spiders.text.letters import words_in
 from caes_spiders.text.stock import stock_status

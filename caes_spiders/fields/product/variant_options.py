@@ -7,7 +7,7 @@ from os.path import commonprefix
 from caes_spiders.fields.pricing.choices import kind_of_values
 from caes_spiders.fields.stated import Offer
 from caes_spiders.fields.stated.data_objects import variant_options
-from caes_spiders.fields.stated.selection import address_parts, keys_of
+from caes_spiders.fields.stated.shown_offer import address_parts, keys_of
 from caes_spiders.page import Page
 from caes_spiders.page.declared import Branch
 from caes_spiders.page.declared.own_product import PRICE_WORD, keys

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from caes_spiders.offers.matching.names import LEAST_CODE_LENGTH, colours, known_words
+from caes_spiders.offers.matching.product_names import LEAST_CODE_LENGTH, colours, known_words
 
 Member = TypeVar("Member", bound=Hashable)
 

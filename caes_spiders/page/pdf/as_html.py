@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from html import escape
 from itertools import groupby, pairwise
 
+from caes_spiders.page.pdf.geometry import SOFT_HYPHEN, Line, Table, is_number
 from caes_spiders.page.pdf.paragraphs import Paragraph
-from caes_spiders.page.pdf.shapes import SOFT_HYPHEN, Line, Table, is_number
 
 # A heading is this much larger than the body's type, or is bold. It is no longer than this.
 LARGER, HEADING_LENGTH, BOLD_HEADING_LENGTH = 1.12, 200, 90

@@ -5,14 +5,14 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Row, func, select, update
 
-from caes_spiders.offers.changes.comparison import Comparison
+from caes_spiders.offers.changes.differences import Comparison
 from caes_spiders.schema.change import Change
 from caes_spiders.store import tables as t
+from caes_spiders.store.bulk import add
 from caes_spiders.store.changes.looks import run_look
 from caes_spiders.store.changes.memories import read_memory, write_memory
 from caes_spiders.store.changes.series import join_series
 from caes_spiders.store.identities import merge
-from caes_spiders.store.rows import add
 
 # A run that failed says which pages failed. One that was stopped says nothing.
 HAS_ENDED = t.runs.c.status.in_(("finished", "failed"))

@@ -20,8 +20,8 @@ from caes_spiders.store.database import DatabaseError
 from caes_spiders.text.data import load_data
 from caes_spiders.text.urls import absolute_url, site_of
 from caes_spiders.web.charts import price_chart
-from caes_spiders.web.files import INSTALLED
-from caes_spiders.web.wording import OPTIONS, for_screen, options_in_words
+from caes_spiders.web.screen_wording import OPTIONS, for_screen, options_in_words
+from caes_spiders.web.transfers import INSTALLED
 
 STATUSES = {NotStoredError: 404, BusyError: 409, LimitError: 429, DatabaseError: 503, UnavailableError: 503}
 

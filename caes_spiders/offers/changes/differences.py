@@ -5,12 +5,12 @@ from dataclasses import replace
 from functools import cached_property
 from urllib.parse import urljoin
 
-from caes_spiders.offers.addresses import address_key
 from caes_spiders.offers.changes.evidence import STEADY_RUNS, Evidence
 from caes_spiders.offers.changes.look import Look
 from caes_spiders.offers.changes.memory import Known, Memory
 from caes_spiders.offers.changes.movements import arrivals, change, is_doubtful, product_changes
 from caes_spiders.offers.changes.passages import text_changes
+from caes_spiders.offers.product_urls import address_key
 from caes_spiders.schema.change import Change, Kind
 from caes_spiders.schema.run import FAILED
 from caes_spiders.schema.watch import Health

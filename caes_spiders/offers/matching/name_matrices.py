@@ -11,9 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from caes_spiders.offers.matching.forms import UNSEEN_OFFERS, forms_of, grams, unit_rows
-from caes_spiders.offers.matching.names import MAX_WORDS, Role, Word
 from caes_spiders.offers.matching.offers import Offer
+from caes_spiders.offers.matching.product_names import MAX_WORDS, Role, Word
+from caes_spiders.offers.matching.spellings import UNSEEN_OFFERS, forms_of, grams, unit_rows
 
 DIGITS = re.compile(r"\d+(?:\.\d+)?")
 PARTS = re.compile(r"\d+|\D+")

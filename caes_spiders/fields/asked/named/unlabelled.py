@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from itertools import islice
 
 from caes_spiders.fields.asked.named.elements import with_rivals
-from caes_spiders.fields.asked.named.labels import FIELD
-from caes_spiders.fields.asked.named.scope import Line, Scope
+from caes_spiders.fields.asked.named.extent import Line, Scope
+from caes_spiders.fields.asked.named.field_words import joined, known_labels, shape_pattern, word_set
+from caes_spiders.fields.asked.named.label_values import FIELD
 from caes_spiders.fields.asked.named.terms import Terms
 from caes_spiders.fields.asked.named.values import options_in
-from caes_spiders.fields.asked.named.words import joined, known_labels, shape_pattern, word_set
 from caes_spiders.fields.candidates import Candidate, flags
 from caes_spiders.fields.contacts import emails_in, phones_in
-from caes_spiders.schema.wanted import Wanted
+from caes_spiders.schema.user_schema import Wanted
 
 MAX_LINE_LENGTH, MAX_MATCHES, MAX_LABEL_LENGTH = 300, 40, 30
 HAS_DIGIT = re.compile(r"\d")

@@ -9,7 +9,7 @@ from collections.abc import Callable, Mapping, Sequence
 
 from caes_spiders.schema.errors import BusyError, CaesError
 from caes_spiders.services.watching.delivery import deliver_alerts
-from caes_spiders.services.watching.running import claim_due, claim_now, run_claimed
+from caes_spiders.services.watching.turn import claim_due, claim_now, run_claimed
 from caes_spiders.store.database import Database
 from caes_spiders.store.watches import due_watches
 

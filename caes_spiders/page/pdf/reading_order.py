@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from caes_spiders.page.pdf.aligned_tables import with_tables
+from caes_spiders.page.pdf.geometry import Line, Part, Sheet, Table, is_number, lines_of
 from caes_spiders.page.pdf.ruled_tables import ruled_tables
-from caes_spiders.page.pdf.shapes import Line, Part, Sheet, Table, is_number, lines_of
 
 # A line of running text has this many letters, and fills this much of its column.
 PROSE_LETTERS, FULL = 22, 0.8

@@ -5,7 +5,7 @@ from typing import Any
 
 from jinja2 import Environment, PackageLoader
 
-from caes_spiders.demo.catalogue import catalogue
+from caes_spiders.demo.assortment import catalogue
 
 Answer = tuple[int, str, str]
 

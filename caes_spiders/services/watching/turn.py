@@ -9,7 +9,7 @@ from typing import Any, get_args
 
 from sqlalchemy import Connection, Row
 
-from caes_spiders.offers.changes.comparison import Comparison
+from caes_spiders.offers.changes.differences import Comparison
 from caes_spiders.schema.change import Change
 from caes_spiders.schema.errors import BusyError, NotStoredError
 from caes_spiders.schema.pages import CrawledPage
@@ -21,7 +21,7 @@ from caes_spiders.services.watching.messages import changes_message, health_mess
 from caes_spiders.services.watching.rules import as_undercut, is_worth_alert, newly_below
 from caes_spiders.store.catalogue.undercuts import new_undercuts
 from caes_spiders.store.catching_up import catch_up_after_run
-from caes_spiders.store.changes import recording
+from caes_spiders.store.changes import comparing as recording
 from caes_spiders.store.changes.verdicts import apply_verdicts
 from caes_spiders.store.database import Database
 from caes_spiders.store.tables import now

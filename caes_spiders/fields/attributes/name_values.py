@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from caes_spiders.content.main_text.selection import Content
-from caes_spiders.fields.attributes.groups import Pair, pair_groups
+from caes_spiders.fields.attributes.pair_groups import Pair, pair_groups
 from caes_spiders.page import FURNITURE, Inside, Page
 from caes_spiders.page.declared import text_at
 from caes_spiders.text.data import load_data

@@ -2,8 +2,8 @@
 
 import zlib
 
-from caes_spiders.demo.answers import templates
-from caes_spiders.demo.catalogue import catalogue
+from caes_spiders.demo.assortment import catalogue
+from caes_spiders.demo.responses import templates
 
 
 def draw(name: str) -> str:

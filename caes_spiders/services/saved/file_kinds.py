@@ -8,8 +8,8 @@ from typing import IO, Any, cast
 
 import zstandard
 
-from caes_spiders.page.formats import is_pdf
 from caes_spiders.page.limits import MAX_BYTES
+from caes_spiders.page.media_types import is_pdf
 
 UNREADABLE = (OSError, EOFError, zlib.error, zstandard.ZstdError)
 WARC_START = b"WARC/"

@@ -15,7 +15,7 @@ from caes_spiders.crawling.frontier import FrontierError
 from caes_spiders.crawling.frontier.journal import Outcome
 from caes_spiders.crawling.frontier.target import Target
 from caes_spiders.crawling.signals import outcome_ready, outcomes_ended, page_dropped
-from caes_spiders.offers.page import own_product
+from caes_spiders.offers.page_offers import own_product
 from caes_spiders.schema.coverage import REASONS, coverage_in_words
 from caes_spiders.schema.pages import CrawledPage
 from caes_spiders.schema.result import SURE, is_doubtful

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from sqlalchemy import Connection, Table, delete, func, select
 
-from caes_spiders.store.rows import add, in_batches
+from caes_spiders.store.bulk import add, in_batches
 
 PAIRED_WORDS = 10
 # A name is looked up by its rarest terms, until they have led to this many owners.

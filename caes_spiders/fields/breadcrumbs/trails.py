@@ -5,14 +5,14 @@ from math import log1p
 from urllib.parse import urlsplit
 
 from caes_spiders.classify.view import Reading
-from caes_spiders.fields.breadcrumbs.crumbs import ARROWS, WORDS, read_trail
-from caes_spiders.fields.breadcrumbs.declared import MAX_CRUMBS, declared_trails
-from caes_spiders.fields.breadcrumbs.places import (
+from caes_spiders.fields.breadcrumbs.containers import (
     MAX_PLACES,
     homeward_places,
     named_places,
     separated_places,
 )
+from caes_spiders.fields.breadcrumbs.crumbs import ARROWS, WORDS, read_trail
+from caes_spiders.fields.breadcrumbs.declared import MAX_CRUMBS, declared_trails
 from caes_spiders.fields.candidates import Candidate, Features, flags
 from caes_spiders.fields.candidates.features import PLACE_BITS, place_features
 from caes_spiders.schema.result import Breadcrumb

@@ -8,13 +8,13 @@ from typing import Any, NamedTuple
 
 from caes_spiders.content.writing.tables import grid_rows
 from caes_spiders.fields.asked.named import Sources
+from caes_spiders.fields.asked.named.extent import Scope
 from caes_spiders.fields.asked.named.extracted import Named, members_of
+from caes_spiders.fields.asked.named.field_words import list_pattern
 from caes_spiders.fields.asked.named.lists import Item
-from caes_spiders.fields.asked.named.scope import Scope
 from caes_spiders.fields.asked.named.stated import Statements
 from caes_spiders.fields.asked.named.terms import Terms, terms_for
 from caes_spiders.fields.asked.named.values import quantity_pattern
-from caes_spiders.fields.asked.named.words import list_pattern
 from caes_spiders.fields.records import find_records
 from caes_spiders.fields.records.ranking import main_region
 from caes_spiders.page import FURNITURE, Inside, Page
@@ -22,7 +22,7 @@ from caes_spiders.page.declared import Thing, types_of
 from caes_spiders.page.declared.subjects import subjects
 from caes_spiders.page.images import image_url
 from caes_spiders.schema.result import Result
-from caes_spiders.schema.wanted import Wanted
+from caes_spiders.schema.user_schema import Wanted
 
 MAX_TABLES = 20
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache, lru_cache
 
-from caes_spiders.fields.metadata.names import is_personal
+from caes_spiders.fields.metadata.person_names import is_personal
 from caes_spiders.page import Page
 from caes_spiders.page.declared import as_list, text_at
 from caes_spiders.schema.result import Result

@@ -12,11 +12,11 @@ from caes_spiders.schema.catalogue import Item
 from caes_spiders.schema.errors import NotStoredError
 from caes_spiders.schema.offer import StoredOffer
 from caes_spiders.store import tables as t
+from caes_spiders.store.bulk import add, amend, in_batches, rows_among, upsert
 from caes_spiders.store.comparison.members import offers_of
-from caes_spiders.store.comparison.terms import likely_owners, terms_in, write_terms
+from caes_spiders.store.comparison.word_index import likely_owners, terms_in, write_terms
 from caes_spiders.store.packing import INDEXED_LENGTH
-from caes_spiders.store.rows import add, amend, in_batches, rows_among, upsert
-from caes_spiders.store.words import offer_words
+from caes_spiders.store.search_words import offer_words
 from caes_spiders.text.urls import site_of
 
 # A change in only these leaves an item's matches as they are.

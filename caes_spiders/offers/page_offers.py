@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import cast
 from urllib.parse import urlsplit
 
-from caes_spiders.offers.addresses import address_key, choices_in, parent_page
+from caes_spiders.offers.product_urls import address_key, choices_in, parent_page
 from caes_spiders.schema.blank import blank
 from caes_spiders.schema.offer import Offer
 from caes_spiders.schema.result import Product, Record, Result, Variant

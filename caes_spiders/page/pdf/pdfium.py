@@ -10,7 +10,7 @@ from itertools import pairwise
 
 from pypdfium2 import PdfMatrix, PdfObject, PdfPage, raw
 
-from caes_spiders.page.pdf.shapes import SOFT_HYPHEN, Rule, Sheet, Word
+from caes_spiders.page.pdf.geometry import SOFT_HYPHEN, Rule, Sheet, Word
 
 # PDFium writes a hyphen at a line's end as \x02, with the rest of the word straight after it.
 WORD = re.compile(r"[^\s\x00-\x1f\ufffe]+[\x02\ufffe]?")

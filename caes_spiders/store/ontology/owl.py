@@ -14,8 +14,8 @@ from caes_spiders.store.ontology.menus import MenuItem, find_menu
 from caes_spiders.store.ontology.syntax import CAES, Triple, named, stated
 from caes_spiders.store.ontology.things import entity_triples, offer_triples, thing_triples
 from caes_spiders.store.pages import read_html, read_pages
+from caes_spiders.store.search_words import index_words
 from caes_spiders.store.sources import Source, rank_sources
-from caes_spiders.store.words import index_words
 from caes_spiders.text.urls import page_key
 
 DATATYPES = {
