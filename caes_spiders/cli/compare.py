@@ -117,7 +117,7 @@ def print_product(product: ComparedProduct) -> None:
             price_of(offer),
             remarks_on(offer),
             offer["name"],
-            # Variants may share an address, and then only a key can name one.
+            # Variants may share a URL, and then only a key can name one.
             offer["url"] + f" (key {offer['key']})" * (addresses[offer["url"]] > 1),
             offer["seen_at"][:16].replace("T", " "),
         ]

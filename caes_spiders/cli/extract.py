@@ -1,4 +1,4 @@
-"""`caes extract`: the analysis alone, on saved pages or on one address."""
+"""`caes extract`: the analysis alone, on saved pages or on one URL."""
 
 import os
 import sys
@@ -45,7 +45,7 @@ def extract(
     as_json: AsJson = False,
     **given: Any,
 ) -> None:
-    """Analyse saved pages, or fetch and analyse one address. Nothing is stored."""
+    """Analyse saved pages, or fetch and analyse one URL. Nothing is stored."""
     options, failures = ExtractOptions.of(given), list[str]()
     options.schema_ = schema_in(options.schema_, allow_files=True)
     if is_single := source.lower().startswith(("http://", "https://")):

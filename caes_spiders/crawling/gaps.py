@@ -19,7 +19,7 @@ NAMED_GAPS = 5
 
 def gap_for(target: Target, drop: Drop) -> str | None:
     """Return what the crawl misses by a drop, beyond the one page."""
-    # An address that was asked for and is gone has been answered, and need not have been a list.
+    # A URL that was asked for and is gone has been answered, and need not have been a list.
     is_gone = target.rank is not None and drop.reason in GONE
     # What a whole site lacks is worked out from its ledger.
     if drop.reason in HARMLESS or is_gone or (target.within and target.rank is None):

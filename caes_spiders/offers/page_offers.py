@@ -38,7 +38,7 @@ def own_product(page: Result) -> Product | None:
 
 
 def own_address(page: Result) -> str:
-    """Return the canonical address where it is plainly the page's own under another path or query."""
+    """Return the canonical URL where it is plainly the page's own under another path or query."""
     url, canonical = without_tracking(page.url or ""), page.canonical_url
     if canonical and choices_in(url) == choices_in(canonical):
         here, claimed = urlsplit(url), urlsplit(canonical)

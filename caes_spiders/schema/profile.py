@@ -32,7 +32,7 @@ class Profile:
     template_labels: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
     """By template id, the `page_type` and `topic` that the user's corrections agree on."""
     page_labels: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
-    """By the `page_key` of an address, the `page_type` and `topic` that the user gave that page."""
+    """By the `page_key` of a URL, the `page_type` and `topic` that the user gave that page."""
     training: bytes | None = field(default=None, repr=False)
     """What `caes train` learned, in place of `corrections.npz` among the models. Empty for nothing."""
     fields: Sequence[str | TaughtField] = ()

@@ -76,7 +76,7 @@ class TaughtField:
 
     name: str
     site: str | None
-    """None where the example had no address, so that it holds on any site."""
+    """None where the example had no URL, so that it holds on any site."""
     url: str | None
     value: str
     places: tuple[Place, ...]

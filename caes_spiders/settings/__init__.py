@@ -21,7 +21,7 @@ DOWNLOAD_VERIFY_CERTIFICATES = True
 REDIRECT_MAX_TIMES = 10
 METAREFRESH_MAXDELAY = 10
 RETRY_GIVE_UP_LOG_LEVEL = "DEBUG"
-# An address that is too long is a counted drop, where Scrapy would lose it silently.
+# A URL that is too long is a counted drop, where Scrapy would lose it silently.
 URLLENGTH_LIMIT = 0
 # Both consoles would run any local user's Python in the crawler.
 REMOTE_CONTROL_ENABLED = TELNETCONSOLE_ENABLED = False

@@ -84,7 +84,7 @@ class Configuration(BaseSettings):
 
     @property
     def services(self) -> dict[str, str]:
-        """The search services' addresses and keys that are set, by the names of their settings."""
+        """The search services' URLs and keys that are set, by the names of their settings."""
         names = ("searxng_url", "brave_key", "brave_url", "serper_key", "serper_url")
         return {PREFIX + name.upper(): value for name in names if (value := getattr(self, name))}
 

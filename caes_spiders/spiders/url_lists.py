@@ -1,4 +1,4 @@
-"""Addresses as people type them, or save them from an editor or a spreadsheet."""
+"""URLs as people type them, or save them from an editor or a spreadsheet."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -13,16 +13,16 @@ from caes_spiders.text.user_files import read_table
 SPACED = re.compile(r"[,;|]*\s[\s,;|]*(?=https?://)", re.IGNORECASE)
 JOINED = re.compile(r"[,;|]+(?=https?://)", re.IGNORECASE)
 REMARK = re.compile(r"\s+(?:[#(\[]|//|[-–—]+\s)|\s\s|\t")
-# What follows a space belongs to the address if it goes on as addresses do, or if a query was under way.
+# What follows a space belongs to the URL if it goes on as URLs do, or if a query was under way.
 CONTINUATION = re.compile(r"\S*\?\S*=\S* .*|.* \S*(?:[/?=]\S*|\.[a-z]{2,5})", re.IGNORECASE)
-# An address that ends so is whole, and what follows it is a remark.
+# A URL that ends so is whole, and what follows it is a remark.
 ENDING = re.compile(r"https?://[^/]*(?:/|.*/|.*/\d+|/.*\.[a-z]{2,5})?[,;|]?", re.IGNORECASE)
 ADDRESS = re.compile(r"https?://|www\.|\w\.[a-z]{2,}/", re.IGNORECASE)
 MAX_PATH_LENGTH = 1000
 
 
 def read_urls(value: str | Sequence[str], allow_files: bool = True) -> list[str]:
-    """Return the addresses that a value lists, or that the file which it names does."""
+    """Return the URLs that a value lists, or that the file which it names does."""
     if not isinstance(value, str):
         return checked([address.strip() for address in value])
     if SCHEME.match(value := value.strip()):
@@ -58,7 +58,7 @@ def checked(addresses: list[str]) -> list[str]:
 
 
 def typed_addresses(text: str) -> list[str]:
-    """Part addresses at white space, and at a comma unless it stands in an address that holds others."""
+    """Part URLs at white space, and at a comma unless it stands in a URL that holds others."""
     addresses: list[str] = []
     for part in SPACED.split(text.rstrip(",;")):
         start = 0
@@ -72,7 +72,7 @@ def typed_addresses(text: str) -> list[str]:
 
 
 def addresses_in(text: str, name: Path | str) -> list[str]:
-    """Return every page address of a list or a table. Only a title, a header or a comment may have none."""
+    """Return every page URL of a list or a table. Only a title, a header or a comment may have none."""
     rows = read_rows(text, name)
     columns = page_columns(rows)
     addresses: list[str] = []
@@ -90,7 +90,7 @@ def addresses_in(text: str, name: Path | str) -> list[str]:
 
 
 def cell_addresses(cell: str, place: str) -> Iterator[str]:
-    """Yield a cell's addresses, each without a remark that follows it."""
+    """Yield a cell's URLs, each without a remark that follows it."""
     for part in SPACED.split(cell):
         text = REMARK.split(part, maxsplit=1)[0].strip(",;|")
         first, space, _ = text.partition(" ")

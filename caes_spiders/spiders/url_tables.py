@@ -1,4 +1,4 @@
-"""A file of addresses as a table: its rows, and which of its columns lead to pages."""
+"""A file of URLs as a table: its rows, and which of its columns lead to pages."""
 
 import csv
 import re
@@ -55,7 +55,7 @@ def holds_rows(cell: str, separator: str) -> bool:
 
 
 def separator_of(lines: list[str], name: Path | str) -> str:
-    """Return what parts the columns. An address may hold a comma, so that alone makes no table."""
+    """Return what parts the columns. A URL may hold a comma, so that alone makes no table."""
     filled = [line.strip() for line in lines[:SAMPLE_ROWS] if line.strip(f' \n"{SEPARATORS}')]
     listed = [line for line in filled if SCHEME.search(line)] or filled[1:]
     heads = [line for line in filled[:HEAD_ROWS] if not SCHEME.search(line)]
@@ -92,7 +92,7 @@ class Column(NamedTuple):
 
 
 def page_columns(rows: list[Row]) -> set[int]:
-    """Return the columns to crawl: of those that hold addresses, the ones of the best merit."""
+    """Return the columns to crawl: of those that hold URLs, the ones of the best merit."""
     headings: dict[int, str] = {}
     columns: dict[int, Column] = {}
     for row in rows:

@@ -76,7 +76,7 @@ def doubtful_offers(connection: Connection, among: int) -> list[StoredOffer]:
 def latest_offers(rows: Sequence[Row[Any]]) -> Iterator[StoredOffer]:
     """Yield one product's offers: from its own page where that is stored, at the price seen last."""
     own = [row for row in rows if not row.listed]
-    # Another address of the page, seen in an earlier run, may still show variants that have since gone.
+    # Another URL of the page, seen in an earlier run, may still show variants that have since gone.
     last_runs = {(row.condition, row.seller): row.run_id for row in reversed(own)}
     latest: dict[Identity, Row[Any]] = {}
     for row in own:

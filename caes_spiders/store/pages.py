@@ -60,12 +60,12 @@ def page_attributes(connection: Connection, page_ids: Collection[int]) -> dict[i
 
 
 def is_at(*urls: str | None) -> ColumnElement[bool]:
-    """Return the condition that a page has one of these addresses, whatever their tracking parameters."""
+    """Return the condition that a page has one of these URLs, whatever their tracking parameters."""
     return t.pages.c.key.in_([page_key(url) for url in urls if url])
 
 
 def read_page(connection: Connection, page: int | str) -> StoredPage:
-    """Return a stored page by its id or its address."""
+    """Return a stored page by its id or its URL."""
     named = t.pages.c.id == page if isinstance(page, int) else is_at(page)
     found = next(read_pages(connection, named), None)
     if found is None and isinstance(page, str):
@@ -76,7 +76,7 @@ def read_page(connection: Connection, page: int | str) -> StoredPage:
 
 
 def product_page_at(connection: Connection, url: str) -> StoredPage | None:
-    """Return the latest product page that has this address in another spelling, as its offers may show it."""
+    """Return the latest product page that has this URL in another spelling, as its offers may show it."""
     own = t.offers.c.product.in_(products_at(connection, [url])), ~t.offers.c.listed
     pages = [
         page

@@ -20,7 +20,7 @@ from caes_spiders.text.urls import page_key
 # A running crawl reports every few seconds. After this long a silence it was killed.
 SILENCE = timedelta(seconds=90)
 ACTIVE = ("queued", "running")
-# The address answered, with a page that the run has under another.
+# The URL answered, with a page that the run has under another.
 LED_ELSEWHERE = "duplicate"
 
 
@@ -86,7 +86,7 @@ def end_run(
 
 
 def store_drops(connection: Connection, run_id: int, drops: Sequence[tuple[str, str, str]]) -> None:
-    """Record each (address, reason, detail)."""
+    """Record each (URL, reason, detail)."""
     rows = {page_key(url): {"url": url, "reason": reason, "detail": detail} for url, reason, detail in drops}
     upsert(connection, t.drops, [row | {"run_id": run_id, "key": key} for key, row in sorted(rows.items())])
     retire_pages(connection, [url for url, reason, _ in drops if reason in (*GONE, LED_ELSEWHERE)], run_id)

@@ -73,7 +73,7 @@ def forget_html(connection: Connection, page_ids: Sequence[int]) -> None:
 
 
 def write_responses(connection: Connection, visits: Mapping[int, Visit], run_id: int) -> None:
-    """Store what the servers answered: the HTML, its validators, and which addresses led elsewhere."""
+    """Store what the servers answered: the HTML, its validators, and which URLs led elsewhere."""
     fetched = {page_id: visit for page_id, visit in visits.items() if visit.packed_html}
     upsert(
         connection, t.page_sources, [{"page_id": i, "html": one.packed_html} for i, one in fetched.items()]

@@ -137,7 +137,7 @@ def write_offers(connection: Connection, pages: Mapping[int, CrawledPage]) -> di
 
 
 def retire_pages(connection: Connection, urls: Sequence[str], run_id: int) -> None:
-    """Note that these addresses have no page of their own any more, unless the run has seen one there."""
+    """Note that these URLs have no page of their own any more, unless the run has seen one there."""
     unseen = ~exists().where(t.visits.c.run_id == run_id, t.visits.c.page_id == t.pages.c.id)
     keys = {page_key(url) for url in urls}
     if ids := [row.id for row in rows_among(connection, t.pages.c.key, keys, unseen)]:
@@ -147,7 +147,7 @@ def retire_pages(connection: Connection, urls: Sequence[str], run_id: int) -> No
 
 
 def retire_products(connection: Connection, urls: Sequence[str], run_id: int) -> None:
-    """Note that the products at these addresses are gone, unless the run saw another page of theirs."""
+    """Note that the products at these URLs are gone, unless the run saw another page of theirs."""
     if products := products_at(connection, urls):
         among = t.offers.c.product.in_(products)
         seen = select(t.offers.c.product).join(t.visits, SAW_OFFER).where(among, t.visits.c.run_id == run_id)

@@ -30,7 +30,7 @@ def correct_page(
 
 
 def corrected_address(connection: Connection, page: int | str) -> str:
-    """Return a stored page's address, or one that has corrections though its page is not stored."""
+    """Return a stored page's URL, or one that has corrections though its page is not stored."""
     try:
         with about("url" if isinstance(page, str) else "page_id"):
             stored = read_page(connection, page)

@@ -8,7 +8,7 @@ from caes_spiders.training.composed import ComposedExample, Composer, long_artic
 from caes_spiders.training.corpus import Corpus, Example
 
 PAGES = 440
-# Each kind's page type, and addresses that it may have.
+# Each kind's page type, and URLs that it may have.
 KINDS = {
     "thread_index": (
         "listing",

@@ -1,4 +1,4 @@
-"""Pages from templates. Every value is escaped, and only http(s) addresses become links."""
+"""Pages from templates. Every value is escaped, and only http(s) URLs become links."""
 
 from typing import Any
 from uuid import uuid4
@@ -31,7 +31,7 @@ def status_of(error: CaesError | None) -> int:
 
 
 def web_address(url: str | None) -> str | None:
-    """Return an address that a browser may be sent to. The sample sites exist only inside a crawl."""
+    """Return a URL that a browser may be sent to. The sample sites exist only inside a crawl."""
     return None if is_sample(site_of(url)) else absolute_url(None, url)
 
 

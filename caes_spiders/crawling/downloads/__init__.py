@@ -1,1 +1,1 @@
-"""How a page is fetched: from which addresses, at what pace, and with a browser where it needs one."""
+"""How a page is fetched: from which URLs, at what pace, and with a browser where it needs one."""

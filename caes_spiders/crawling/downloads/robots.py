@@ -44,7 +44,7 @@ class Robots(FrontierComponent):
         self.answers: LocalCache[str, asyncio.Task[Answer]] = LocalCache(MAX_HOSTS)
 
     async def sitemaps(self, url: str, trusted: str | None) -> list[str]:
-        """Return the sitemaps that the robots.txt of an address's host names."""
+        """Return the sitemaps that the robots.txt of a URL's host names."""
         answer = await self.final_answer(url, trusted)
         return list(answer.rules.sitemaps) if answer.rules else []
 

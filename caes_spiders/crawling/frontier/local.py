@@ -87,7 +87,7 @@ class Frontier:
         return len(new)
 
     async def is_first(self, mark: str, key: str) -> bool:
-        """Tell whether no other page has shown this mark, such as a final address or a list of records."""
+        """Tell whether no other page has shown this mark, such as a final URL or a list of records."""
         with self.file.transaction() as db:
             db.execute("INSERT OR IGNORE INTO marks VALUES (?, ?)", (mark, key))
             return bool(db.execute("SELECT key FROM marks WHERE mark = ?", (mark,)).fetchone() == (key,))

@@ -13,7 +13,7 @@ class Target:
 
     url: str
     rank: int | None = None
-    """Its place among the search's results or the user's addresses. None for a page that the crawl found."""
+    """Its place among the search's results or the user's URLs. None for a page that the crawl found."""
     follow: bool = False
     """The crawl goes on from its links, and is incomplete without it."""
     trusted: str | None = None
@@ -23,12 +23,12 @@ class Target:
     priority: int = 0
     """That of its queue, if it is the first page there."""
     redirects: list[str] = field(default_factory=list)
-    """The addresses that it has been sent on to."""
+    """The URLs that it has been sent on to."""
     retries: int = 0
     within: str = ""
     """In a crawl of whole sites, the host whose pages it is one of."""
     key: str = ""
-    """What all spellings of its address share. It is filled in from `url`."""
+    """What all spellings of its URL share. It is filled in from `url`."""
 
     def __post_init__(self) -> None:
         if not self.key:
@@ -36,7 +36,7 @@ class Target:
 
     @property
     def location(self) -> str:
-        """The address to ask next."""
+        """The URL to ask next."""
         return self.redirects[-1] if self.redirects else self.url
 
     @property

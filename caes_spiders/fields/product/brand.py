@@ -102,7 +102,7 @@ class Brands:
                 )
 
     def near_headline(self) -> Iterator[Candidate]:
-        """Yield the links and lines beside the headline that the name or their address makes a brand."""
+        """Yield the links and lines beside the headline that the name or their URL makes a brand."""
         page, focus, outline = self.page, self.focus, self.page.outline
         blocks = page.blocks[max(focus.headline - BEFORE, 0) : focus.headline + AFTER]
         runs = range(blocks[0].start, blocks[-1].stop)[:80] if blocks else ()

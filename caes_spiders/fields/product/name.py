@@ -115,7 +115,7 @@ def shown_features(nodes: NodeFeatures, node: int, rank: int) -> dict[str, float
 
 
 def described(page: Page, candidates: list[Candidate]) -> list[Candidate]:
-    """Add how like each name is to the other sources' names and to the address."""
+    """Add how like each name is to the other sources' names and to the URL."""
     words = [words_of(candidate.value) for candidate in candidates]
     by_source: dict[str, list[frozenset[str]]] = {}
     for candidate, own in zip(candidates, words, strict=True):

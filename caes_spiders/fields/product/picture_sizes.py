@@ -1,4 +1,4 @@
-"""One picture under the addresses of its several sizes."""
+"""One picture under the URLs of its several sizes."""
 
 import re
 from functools import lru_cache
@@ -71,7 +71,7 @@ def full_size(url: str) -> str:
 
 @lru_cache(maxsize=256)
 def is_thumbnail(url: str) -> bool:
-    """Tell whether an address says that its picture is small."""
+    """Tell whether a URL says that its picture is small."""
     if sizes := STATED_SIZE.findall(url[-MAX_URL_LENGTH:]):
         return max(int(number) for size in sizes for number in size if number) < LEAST_WIDTH
     return THUMBNAIL_NAME.search(url[-MAX_URL_LENGTH:]) is not None
@@ -79,7 +79,7 @@ def is_thumbnail(url: str) -> bool:
 
 @lru_cache(maxsize=256)
 def picture_key(url: str) -> str:
-    """Return what the addresses of one picture's sizes share."""
+    """Return what the URLs of one picture's sizes share."""
     path, _, query = url[:MAX_URL_LENGTH].partition("//")[2].partition("?")
     folder, _, file = path.rpartition("/")
     if not PICTURE_FILE.search(file):

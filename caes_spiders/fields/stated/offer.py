@@ -57,7 +57,7 @@ class Offer:
     url: str | None = None
     options: dict[str, str] = field(default_factory=dict)
     choices: dict[str, str] = field(default_factory=dict)
-    """The parameters of an address that choose it."""
+    """The parameters of a URL that choose it."""
     is_default: bool = False
     price: str | None = None
     is_lowest: bool = False

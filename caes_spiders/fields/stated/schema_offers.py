@@ -154,7 +154,7 @@ def price_label(page: Page, terms: Thing) -> str | None:
 
 
 def variant_id(things: tuple[Thing, ...]) -> str | None:
-    """Return an id that is an address with a query, as variants without a `url` have."""
+    """Return an id that is a URL with a query, as variants without a `url` have."""
     return next((one for thing in things if "?" in (one := text_at(thing, "@id") or "")), None)
 
 

@@ -144,7 +144,7 @@ def read_variants(page: Page, group: Thing, variants: list[Thing]) -> list[Offer
             offer.options = options_of(page, variant, varied)
             offer.is_default = variant is group.get("@joined")
             offer.image = next(iter(images_of(page, variant)), None)
-            # A variant with only an address is another page's.
+            # A variant with only a URL is another page's.
             if offer.name or offer.sku or offer.price:
                 key = (offer.sku or offer.name, offer.url, offer.price, offer.seller, *offer.options.values())
                 offers.setdefault(key, offer).is_default |= offer.is_default

@@ -1,4 +1,4 @@
-"""Which of several offers the page is showing: the one that its address or its order form chooses."""
+"""Which of several offers the page is showing: the one that its URL or its order form chooses."""
 
 from functools import cached_property, lru_cache
 from urllib.parse import parse_qsl, unquote, urlsplit
@@ -20,14 +20,14 @@ class Selection:
         self.values = {value for _, value in self.parameters} | set(self.path.split("/"))
 
     def addressed(self, offers: list[Offer]) -> list[Offer]:
-        """Return the offers that the address fits best, unless it fits all alike."""
+        """Return the offers that the URL fits best, unless it fits all alike."""
         fits = [self.fit(offer) for offer in offers]
         best = max(fits, default=0)
         fitting = [offer for offer, fit in zip(offers, fits, strict=True) if fit == best]
         return fitting if best > 0 and len(fitting) < len(offers) else []
 
     def fit(self, offer: Offer) -> int:
-        """Count the parts of the address that name an offer. Others, as for tracking, do not matter."""
+        """Count the parts of the URL that name an offer. Others, as for tracking, do not matter."""
         path, parameters = address_parts(offer.url or "")
         choices = {(name.lower(), value.lower()) for name, value in (offer.choices | offer.options).items()}
         codes = {code.lower() for code in (offer.id, offer.sku, offer.gtin) if code}
@@ -54,7 +54,7 @@ class Selection:
 
 @lru_cache(maxsize=MAX_OFFERS)
 def address_parts(url: str) -> tuple[str, frozenset[tuple[str, str]]]:
-    """Return an address's path, and the parameters of its query and its fragment, in lower case."""
+    """Return a URL's path, and the parameters of its query and its fragment, in lower case."""
     try:
         parts = urlsplit(url[:2000].lower())
     except ValueError:

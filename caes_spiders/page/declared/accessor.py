@@ -48,7 +48,7 @@ class Declared:
 
     @cached_property
     def links(self) -> dict[str, str]:
-        """The first address of each link tag, by lower-cased relation."""
+        """The first URL of each link tag, by lower-cased relation."""
         links = [link.raw.attributes for link in reversed(self.heads["link"])]
         return {(link.get("rel") or "").lower(): link.get("href") or "" for link in links}
 

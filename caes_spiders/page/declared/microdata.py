@@ -19,7 +19,7 @@ MICRODATA = Syntax("itemscope", "itemtype", ("itemid",), "itemprop")
 RDFA = Syntax("typeof", "typeof", ("about", "resource"), "property")
 VALUE_ATTRIBUTES = ("content", "datetime", "src", "resource")
 VALUE_TAGS = ("data", "meter", "input")
-# A link stands for its text under these properties, and for its address under any other.
+# A link stands for its text under these properties, and for its URL under any other.
 NAMING_PROPERTIES = ("name", "brand", "author", "manufacturer", "seller")
 MAX_NAMES, MAX_REFERENCES = 5, 50
 # Nested properties would cost their square. All of them may read the page's text this many times.

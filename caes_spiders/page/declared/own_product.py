@@ -36,7 +36,7 @@ class OwnObject:
     likeness: float
     """Of its name to the page's title or headline, from 0 to 1."""
     addressed: bool
-    """The page's address holds its id."""
+    """The page's URL holds its id."""
     called_product: bool
 
     @property
@@ -81,7 +81,7 @@ def title_words(titles: list[str]) -> list[frozenset[str]]:
 
 
 def own_objects(data: EmbeddedData, titles: list[frozenset[str]], address: str) -> list[OwnObject]:
-    """Return the objects that are named as the page is, that its address names, or that are its `product`."""
+    """Return the objects that are named as the page is, that its URL names, or that are its `product`."""
     name_keys, id_keys = keys("name"), keys("id")
     tail = unquote(address[:2000]).partition("//")[2].partition("/")[2].lower()
     address_parts = {*words_in(tail), *re.split(r"[/?&=#.]", tail)}

@@ -50,7 +50,7 @@ def archived_pages(file: IO[bytes], failures: list[str]) -> Iterator[ArchivedPag
             has_pages |= is_page
             if body is not None:
                 yield ArchivedPage(url, content_type, body)
-    except (ArchiveLoadFailed, AttributeError) as error:  # The second, for a record without its address.
+    except (ArchiveLoadFailed, AttributeError) as error:  # The second, for a record without its URL.
         raise OSError("it is not a whole WARC file") from error
     if records.offset < file.tell():
         raise OSError(CUT_SHORT)

@@ -15,7 +15,7 @@ SCOPE = (
     "q", "site", "urls", "checksum", "engine", "lang", "max_results", "follow",
     "max_pages", "include", "exclude", "only",
 )  # fmt: skip
-# A run of other addresses continues an earlier one if it has this share of that one's addresses or pages.
+# A run of other URLs continues an earlier one if it has this share of that one's URLs or pages.
 SHARED_PAGES = 0.5
 
 

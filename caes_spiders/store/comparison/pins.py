@@ -66,7 +66,7 @@ def pin(connection: Connection, offers: Iterable[StoredOffer], value: str) -> No
 
 
 def named_offers(connection: Connection, names: Sequence[str]) -> list[StoredOffer]:
-    """Return the offers with these keys or addresses. An address may stand for several variants."""
+    """Return the offers with these keys or URLs. A URL may stand for several variants."""
     if not names:
         raise CaesError("Give at least one offer.")
     return list({offer["key"]: offer for name in names for offer in offers_named(connection, name)}.values())

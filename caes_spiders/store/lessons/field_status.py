@@ -28,7 +28,7 @@ class FieldStatus(TypedDict):
     pages: int
     """The site's stored pages of the types on which the field is found."""
     lost: list[str]
-    """The addresses of pages on which it used to be found, and no longer is."""
+    """The URLs of pages on which it used to be found, and no longer is."""
 
 
 def field_statuses(connection: Connection, run_id: int | None = None) -> list[FieldStatus]:

@@ -39,7 +39,7 @@ def add_example(connection: Connection, example: TaughtField) -> None:
     replaced = [
         one.id
         for one in alike
-        # Saved files may have no address to tell them apart by.
+        # Saved files may have no URL to tell them apart by.
         if (is_same_page(one.url, row["url"]) if one.url or row["url"] else one.value == row["value"])
     ]
     connection.execute(delete(t.field_examples).where(t.field_examples.c.id.in_(replaced)))

@@ -1,4 +1,4 @@
-"""Corrections of pages' types and topics. They are kept by address, so they outlive the stored page."""
+"""Corrections of pages' types and topics. They are kept by URL, so they outlive the stored page."""
 
 from collections import Counter, defaultdict
 

@@ -86,7 +86,7 @@ def site_triples(
 
 
 def under_address(menu: list[MenuItem], url: str) -> tuple[str, ...]:
-    """Return the menu item whose address is the longest that this one continues."""
+    """Return the menu item whose URL is the longest that this one continues."""
     above = (
         item
         for item in menu

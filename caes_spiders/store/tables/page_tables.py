@@ -29,7 +29,7 @@ pages = Table(
     Column("first_seen_at", DateTime),
     Column("fetched_at", DateTime, index=True),
     *texts("etag", "last_modified", "variant"),
-    # Its address has since answered 404, or led elsewhere.
+    # Its URL has since answered 404, or led elsewhere.
     Column("gone", Boolean),
     # Its latest result, which is in `results`, and the fields in which the latest visit differs from that.
     Column("result_digest", BigInteger),

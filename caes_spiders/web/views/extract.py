@@ -1,4 +1,4 @@
-"""The Extract screen: one address, or uploaded pages, analysed and not stored."""
+"""The Extract screen: one URL, or uploaded pages, analysed and not stored."""
 
 import asyncio
 from collections.abc import Sequence

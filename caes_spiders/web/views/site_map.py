@@ -1,4 +1,4 @@
-"""The Map screen: a site's addresses."""
+"""The Map screen: a site's URLs."""
 
 from fastapi import APIRouter, Response
 from fastapi.responses import PlainTextResponse
