@@ -21,7 +21,7 @@ def gap_for(target: Target, drop: Drop) -> str | None:
     """Return what the crawl misses by a drop, beyond the one page."""
     # A URL that was asked for and is gone has been answered, and need not have been a list.
     is_gone = target.rank is not None and drop.reason in GONE
-    # What a whole site lacks is worked out from its ledger.
+    # What a whole site lacks is worked out from its ledger, or by its map.
     if drop.reason in HARMLESS or is_gone or (target.within and target.rank is None):
         return None
     if not target.follow:
@@ -33,8 +33,6 @@ def gap_for(target: Target, drop: Drop) -> str | None:
         )
     if drop.is_site_wide:
         return f"The site {target.site} could not be crawled: {drop}."
-    if target.within and target.rank is None and drop.reason in (*GONE, "robots", "empty", "login_wall"):
-        return None
     return f"The list page {target.url[:200]} was lost ({drop.reason})."
 
 

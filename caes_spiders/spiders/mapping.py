@@ -9,14 +9,18 @@ from caes_spiders.crawling.downloads.robots import Robots
 from caes_spiders.crawling.drops import Drop
 from caes_spiders.crawling.frontier.sqlite_file import SqliteFile
 from caes_spiders.crawling.frontier.target import Target
+from caes_spiders.crawling.gaps import NAMED_GAPS
 from caes_spiders.crawling.items import PageItem
 from caes_spiders.crawling.recording.unread import UnreadCheck
 from caes_spiders.crawling.signals import page_dropped
+from caes_spiders.crawling.sites.coverage import CLOSED
 from caes_spiders.crawling.sites.hints import ending_of
 from caes_spiders.crawling.sites.leads import Lead, Role, Source, is_card
 from caes_spiders.crawling.sites.marks import content_mark, list_mark
 from caes_spiders.crawling.sites.scope import Prospect
 from caes_spiders.offers.product_urls import address_key, stem_of
+from caes_spiders.schema.plain import plain_value
+from caes_spiders.schema.run import FAILED
 from caes_spiders.spiders.arguments import Arguments
 from caes_spiders.spiders.search import SearchSpider
 from caes_spiders.spiders.whole_site import SiteFollower
@@ -77,6 +81,11 @@ class Mapper(SiteFollower):
 
     def note_drop(self, target: Target, drop: Drop) -> None:
         self.first_drop = self.first_drop or drop
+        is_lost = target.follow and not target.rank and drop.reason in FAILED and drop.reason not in CLOSED
+        if is_lost and len(self.crawl.incomplete) < NAMED_GAPS:
+            self.crawl.incomplete.append(
+                plain_value(f"The list page {target.url[:200]} was lost ({drop.reason}).")
+            )
         if drop.reason in (*GONE, "duplicate", "not_html"):
             with self.file.transaction() as db:
                 db.execute("UPDATE addresses SET is_shown = 0 WHERE key = ?", (target.key,))

@@ -59,8 +59,7 @@ def result_urls(page: Page, search: Search) -> list[str]:
     if page.url and page.declared.meta.get("og:type") == "product":
         return [page.url]  # Many shops go straight to an only match.
     links = [record["url"] for record in find_records(locate(page, search.profile)) if record["url"]]
-    links = links or lone_links(page, search.query)
-    return [link for link in links if link and site_of(link) == page.site]
+    return [link for link in links or lone_links(page, search.query) if link and site_of(link) == page.site]
 
 
 def lone_links(page: Page, query: str) -> list[str | None]:

@@ -217,6 +217,13 @@ def test_a_map_takes_a_bare_name_and_lists_a_product_once_however_lists_spell_it
     assert sorted(done.stdout.split()) == sorted(site.url + path for path in shop.products)
 
 
+def test_a_map_that_loses_a_list_says_so(serve, tmp_path):
+    site = serve_shop(serve, Shop(3, sitemaps="none", posts=1))
+    site.routes["/collections/mixers"] = 500, {}, ""
+    done = caes_process("map", site.url, "-s", "DOWNLOAD_DELAY=0", cwd=tmp_path)
+    assert "/collections/mixers was lost (http_error)" in done.stderr
+
+
 def test_a_map_of_nothing_is_an_error(serve, tmp_path):
     done = caes_process("map", serve({}).url, "-s", "DOWNLOAD_DELAY=0", cwd=tmp_path)
     assert (done.returncode, done.stdout, "not_found" in done.stderr) == (1, "", True)
