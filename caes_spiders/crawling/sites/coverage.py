@@ -72,7 +72,9 @@ class SiteCoverage:
     def loss(self, row: Row) -> str | None:
         """Return why a URL that gave no product counts as lost, unless nothing speaks for its having any."""
         state, is_named = row["state"], row["is_listed"] or row["was_kept"]
-        if row["doubt"] not in ("", "sublist", "account") or ending_of(row["url"]) == "pdf":
+        # A menu's link that did not load may be a list whose token only looks like a filter.
+        may_be_list = row["doubt"] == "facet" and row["role"] == Role.MENU
+        if not (row["doubt"] in ("", "sublist", "account") or may_be_list) or ending_of(row["url"]) == "pdf":
             return None
         if state in ("page", "shared", "duplicate"):
             is_promised = row["card"] or (state == "shared" and is_named and row["offers"])

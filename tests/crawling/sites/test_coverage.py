@@ -37,6 +37,12 @@ def test_products_behind_a_login_are_counted_as_lost(serve):
     assert "were lost (login_wall 3)" in run["incomplete"][0]
 
 
+def test_a_lost_list_is_told_though_its_token_is_named_like_a_search(serve):
+    site, shop = open_shop(serve, token="s", fault="broken list", urls="nested")
+    shop.categories[:] = ["garden"]
+    assert "were lost (http_error" in crawl_shop(site, RETRY_TIMES=0)[1]["incomplete"][0]
+
+
 def test_a_finished_job_begins_anew_and_asks_for_a_product_that_left_the_lists(serve, tmp_path):
     site, shop = open_shop(serve, facet="selected")
     first, run = crawl_shop(site, JOBDIR=tmp_path / "job")
