@@ -4,10 +4,10 @@ import asyncio
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from urllib.parse import unquote
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from caes_spiders.extraction.library import extract
 from caes_spiders.extraction.stages import check_extractors
@@ -30,6 +30,13 @@ MAPPED_PAGES = 200
 
 class ExtractRequest(ExtractOptions):
     html: str | None = Field(None, description="The page. Without it, `url` is fetched.")
+
+    @model_validator(mode="before")
+    @classmethod
+    def without_blanks(cls, given: Any) -> Any:
+        """A blank page is still the page, so its URL is not fetched in its place."""
+        options = ExtractOptions.without_blanks(given)  # type: ignore[operator]
+        return options | {"html": given.get("html")} if isinstance(given, dict) else options
 
 
 class Extracted(NamedTuple):

@@ -33,6 +33,7 @@ def ended(web, run):
 
 def test_extract_answers_with_the_library_s_result(web):
     html = pages.product(specs={"Weight": "1 kg", "Lid": "hinged"})
+    assert web.post("/api/extract", json={"html": "", "url": KETTLE}).json()["problem"] == "empty"
     assert web.post("/api/extract", json={"html": html, "url": KETTLE}).json() == asdict(
         extract(html, KETTLE)
     )
