@@ -37,9 +37,10 @@ def test_a_site_that_asks_for_an_hour_is_not_asked_again(serve):
         serve({f"/{n}": (429, {"Retry-After": asked}, "") for n in range(15)}, host=f"127.0.0.{number}")
         for number, asked in enumerate((3600, in_an_hour), 1)
     ]
-    done = crawl(
-        urls=",".join(site.urls() for site in sites), follow="next", CONCURRENT_REQUESTS_PER_DOMAIN=1
-    )
+    # With no page at all, the crawl would fail rather than be incomplete.
+    healthy = serve({"/a": pages.article("Page")}, host="127.0.0.3")
+    urls = ",".join(site.urls() for site in (*sites, healthy))
+    done = crawl(urls=urls, follow="next", CONCURRENT_REQUESTS_PER_DOMAIN=1)
     assert list(done.drops.values()) == ["rate_limited"] * 30
     assert [len(site.paths) for site in sites] == [1, 1]
     assert "incomplete. The site 127.0.0.1 could not be crawled: rate_limited" in done.last_line
