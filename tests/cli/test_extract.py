@@ -26,14 +26,15 @@ def test_a_folder_of_pages_and_archives_is_read_past_its_bad_files(tmp_path, job
     (tmp_path / "b.html.gz").write_bytes(gzip.compress(pages.article("Zipped").encode()))
     (tmp_path / "c.html.gz").write_text("not gzip")
     (tmp_path / "d.warc").write_text("not an archive")
-    (tmp_path / "notes.txt").write_text("no page")
+    (tmp_path / "notes.css").write_text("no page")
+    (tmp_path / "f.md").write_text("# Notes\n\nThe kettle boils a litre in three minutes.")
     slovak = "text/html; charset=windows-1250", pages.article("Žltý kôň").encode("cp1250")
     write_archive(
         tmp_path / "e.warc.gz", {"https://a.example/": slovak, "https://a.example/i": ("image/png", b"\x89")}
     )
     done = caes_process("extract", ".", "--jobs", jobs, "--json", cwd=tmp_path)
     results = [(result["title"], result["url"]) for result in json.loads(done.stdout)]
-    assert results == [("Plain", None), ("Zipped", None), ("Žltý kôň", "https://a.example/")]
+    assert results == [("Plain", None), ("Zipped", None), ("Žltý kôň", "https://a.example/"), ("Notes", None)]
     assert (done.returncode, [line.split()[4] for line in done.stderr.splitlines()]) == (
         0,
         ["c.html.gz:", "d.warc:"],
