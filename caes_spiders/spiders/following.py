@@ -18,6 +18,7 @@ from caes_spiders.crawling.drops import Drop, drop_for, drop_for_status
 from caes_spiders.crawling.frontier import FrontierError
 from caes_spiders.crawling.frontier.target import Target
 from caes_spiders.crawling.items import PageItem
+from caes_spiders.crawling.recording.stored_run import despite_outage
 from caes_spiders.crawling.requests import RequestInfo, fetch
 from caes_spiders.crawling.sites.leads import Lead, Role, listed_lead
 from caes_spiders.crawling.sites.marks import list_mark
@@ -26,6 +27,7 @@ from caes_spiders.crawling.sites.scope import Prospect
 from caes_spiders.crawling.sites.sitemap_walk import Listed, SitemapWalk
 from caes_spiders.crawling.sites.sitemaps import MAX_SITEMAP_BYTES, SitemapError, may_be_sitemap
 from caes_spiders.crawling.sites.variant_pages import variant_links, variants_among
+from caes_spiders.crawling.stored_sites import stored_sites
 from caes_spiders.extraction.library import analyse
 from caes_spiders.fields.records import find_records
 from caes_spiders.middlewares.page_filter import PageResponse
@@ -35,6 +37,8 @@ from caes_spiders.page.login import is_login_wall
 from caes_spiders.schema.plain import plain_value
 from caes_spiders.schema.result import Record, Result
 from caes_spiders.spiders.arguments import Arguments
+from caes_spiders.store.database import DatabaseError
+from caes_spiders.store.last_products import variant_urls
 from caes_spiders.text.urls import page_key, site_of
 
 SEEDS_AT_ONCE = 1000
@@ -135,7 +139,14 @@ class Follower(FrontierComponent):
     async def gather_variants(self, item: PageItem) -> bool:
         """Add the variants that have pages of their own. Return False if the crawl has them all."""
         source, product = item.target, item.product if item.page_type == "product" else None
-        if not product or not (links := variant_links(item.reading, product)):
+        if not product or product["variants"]:
+            return True
+        links = variant_links(item.reading, product)
+        # A shop may stop linking to a size that is sold out. Its own page tells that from one that is gone.
+        if links or product["availability"] != "InStock":
+            linked = set(map(page_key, links))
+            links |= {url: True for url in await self.earlier_variants(item) if page_key(url) not in linked}
+        if not links:
             return True
         pages, lost = await self.linked_pages(source, links)
         variants = variants_among(product, pages)
@@ -151,6 +162,15 @@ class Follower(FrontierComponent):
                 product["variants"].append(plain_value(variant))
                 await self.note_variant(source, url)
         return bool(product["variants"])
+
+    async def earlier_variants(self, item: PageItem) -> list[str]:
+        if self.crawl.database and item.site in self.crawl.part(stored_sites):
+            # A database that stays away is for the recorder to report.
+            with suppress(DatabaseError):
+                return await despite_outage(
+                    self.crawl, self.crawl.database, partial(variant_urls, url=item.url)
+                )
+        return []
 
     async def linked_pages(
         self, source: Target, links: Mapping[str, bool]
