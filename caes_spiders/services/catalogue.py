@@ -17,8 +17,7 @@ from caes_spiders.schema.errors import CaesError, NotStoredError
 from caes_spiders.schema.inputs import Text
 from caes_spiders.schema.offer import StoredOffer
 from caes_spiders.services.workspace import Workspace
-from caes_spiders.store.catalogue import matches, standings
-from caes_spiders.store.catalogue import own_products as items
+from caes_spiders.store.catalogue import matches, own_products, standings
 from caes_spiders.store.catalogue.standings import Order
 from caes_spiders.store.catching_up import catch_up
 from caes_spiders.text.urls import site_named
@@ -62,9 +61,9 @@ def load(
 def load_shop(caes: Workspace, site: Text, replace: bool = False) -> Loaded:
     """Make a crawled shop the catalogue. Its products follow each later crawl of it."""
     catch_up(caes.database)
-    if not (found := caes.read(items.shop_items, name := site_named(site))):
+    if not (found := caes.read(own_products.shop_items, name := site_named(site))):
         raise NotStoredError(f"{site} is neither a file nor a shop with stored prices. Crawl a shop first.")
-    return store(caes, PriceList(found), items.NOT_ON_PAGES, name, replace=replace, follows=True)
+    return store(caes, PriceList(found), own_products.NOT_ON_PAGES, name, replace=replace, follows=True)
 
 
 def load_demo(caes: Workspace) -> Loaded:
@@ -83,9 +82,9 @@ def store(
     follows: bool = False,
 ) -> Loaded:
     with caes.database.write() as connection:
-        missing = items.item_keys(connection) - {item.key for item in price_list.items}
-        items.remove_items(connection, missing if replace else ())
-        saved = items.save_items(connection, price_list.items, unstated, site, follows=follows)
+        missing = own_products.item_keys(connection) - {item.key for item in price_list.items}
+        own_products.remove_items(connection, missing if replace else ())
+        saved = own_products.save_items(connection, price_list.items, unstated, site, follows=follows)
         standings.record_share(connection)
     catch_up(caes.database)
     return Loaded(
@@ -102,11 +101,11 @@ def remove(caes: Workspace, sku: list[Text] = [], everything: bool = False) -> i
     """Remove products, with their history and your decisions on them. Counts them."""
     with caes.database.write() as connection:
         keys = (
-            items.item_keys(connection)
+            own_products.item_keys(connection)
             if everything
-            else {items.item_row(connection, one).key for one in sku}
+            else {own_products.item_row(connection, one).key for one in sku}
         )
-        items.remove_items(connection, keys)
+        own_products.remove_items(connection, keys)
         standings.record_share(connection)
     return len(keys)
 
@@ -148,9 +147,10 @@ def history(caes: Workspace, sku: Text) -> History:
     """One of your products, with its price and its rivals' over time."""
     catch_up(caes.database)
     with caes.database.read() as connection:
-        row = items.item_row(connection, sku)
+        row = own_products.item_row(connection, sku)
         (product,) = standings.report_rows(connection, [row])
-        steps = standings.price_steps(connection, {row.id: (items.item_in(row), product["rivals"])})[row.id]
+        item = own_products.item_in(row)
+        steps = standings.price_steps(connection, {row.id: (item, product["rivals"])})[row.id]
     prices = defaultdict(list)
     for step in sorted(steps, key=lambda step: step.since):
         prices["own" if step.seller == OWN else step.seller].append(

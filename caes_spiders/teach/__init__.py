@@ -1,4 +1,4 @@
 """What a user does to teach CaES, for the command line and the web application alike.
 
-`knowledge.lessons` stores what is taught. These modules also apply it to the stored pages.
+`store.lessons` stores what is taught. These modules also apply it to the stored pages.
 """

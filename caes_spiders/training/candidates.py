@@ -1,4 +1,4 @@
-"""Fit the scorers of `analysis.candidates`: the weights under which the right values are likeliest."""
+"""Fit the scorers of `fields.candidates`: the weights under which the right values are likeliest."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence

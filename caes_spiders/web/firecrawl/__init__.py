@@ -11,7 +11,7 @@ from caes_spiders.schema.inputs import MAX_ID, Id
 from caes_spiders.schema.options import CrawlOptions, MapOptions
 from caes_spiders.services import documents, extraction, runs
 from caes_spiders.store.runs import ACTIVE, GONE
-from caes_spiders.web.firecrawl import request_bodies as bodies
+from caes_spiders.web.firecrawl import request_bodies
 from caes_spiders.web.firecrawl.replies import written
 from caes_spiders.web.forms import typed_url
 from caes_spiders.web.state import Caes
@@ -31,21 +31,21 @@ def whole_url(text: str) -> str:
 
 
 @router.post("/scrape")
-async def scrape(body: bodies.Scrape, caes: Caes) -> Reply:
+async def scrape(body: request_bodies.Scrape, caes: Caes) -> Reply:
     document = await documents.scrape(caes, whole_url(body.url), body.for_crawl(), body.timeout / 1000)
     return {"success": True, "data": await asyncio.to_thread(lambda: written(document, body, caes.learned()))}
 
 
 @router.post("/map")
-async def map_site(body: bodies.Map, caes: Caes) -> Reply:
+async def map_site(body: request_bodies.Map, caes: Caes) -> Reply:
     url = whole_url(body.url)
     found = await extraction.map_site(
         caes, MapOptions(url=url, sitemap=body.sitemap), timeout=body.timeout / 1000
     )
-    below = re.compile(
-        f"{bodies.origin_pattern(url, body.include_subdomains)}{re.escape(bodies.folder_of(url))}(?:[/?]|$)"
-    )
-    is_narrow = bodies.folder_of(url) or not body.include_subdomains
+    origin = request_bodies.origin_pattern(url, body.include_subdomains)
+    folder = request_bodies.folder_of(url)
+    below = re.compile(f"{origin}{re.escape(folder)}(?:[/?]|$)")
+    is_narrow = folder or not body.include_subdomains
     urls = [one for one in found.urls if not is_narrow or below.match(one)]
     if body.ignore_query_parameters:
         urls = list(dict.fromkeys(one.partition("?")[0] for one in urls))
@@ -54,7 +54,7 @@ async def map_site(body: bodies.Map, caes: Caes) -> Reply:
 
 
 @router.post("/search")
-async def search(body: bodies.Search, caes: Caes) -> Reply:
+async def search(body: request_bodies.Search, caes: Caes) -> Reply:
     options = body.scrape_options
     given = {
         "q": body.query,
@@ -89,7 +89,7 @@ async def search(body: bodies.Search, caes: Caes) -> Reply:
 
 
 @router.post("/crawl")
-def start_crawl(body: bodies.SiteCrawl, caes: Caes, request: Request) -> Reply:
+def start_crawl(body: request_bodies.SiteCrawl, caes: Caes, request: Request) -> Reply:
     url, options = whole_url(body.url), body.scrape_options
     given = {
         "urls": [url],
@@ -102,7 +102,7 @@ def start_crawl(body: bodies.SiteCrawl, caes: Caes, request: Request) -> Reply:
 
 
 @router.post("/batch/scrape")
-def start_batch(body: bodies.Batch, caes: Caes, request: Request) -> Reply:
+def start_batch(body: request_bodies.Batch, caes: Caes, request: Request) -> Reply:
     urls, invalid = [], []
     for text in body.urls:
         try:
@@ -131,7 +131,7 @@ def own_url(request: Request) -> str:
 @router.get("/batch/scrape/{id}")
 def read_job(id: Id, caes: Caes, request: Request, skip: Annotated[int, Query(ge=0, le=MAX_ID)] = 0) -> Reply:
     run, profile = runs.follow(caes, id), caes.learned()
-    options = bodies.ScrapeOptions.model_validate(run["arguments"].get("firecrawl", {}))
+    options = request_bodies.ScrapeOptions.model_validate(run["arguments"].get("firecrawl", {}))
     found = documents.of_run(caes, id, DOCUMENTS_PER_REPLY, skip)
     waiting = (
         max(run["found"] - run["kept"] - sum(run["dropped"].values()), 0) if run["status"] in ACTIVE else 0
