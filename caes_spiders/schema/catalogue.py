@@ -53,18 +53,25 @@ class ReportRow(TypedDict):
     price: str
     currency: str | None
     rivals: list[Rival]
+    """The cheapest that counts comes first."""
     cheapest_site: str | None
+    """None where no rival counts, as are the next four and `suggested_price`."""
     cheapest_price: str | None
     gap: str | None
+    """Your price less the cheapest rival's."""
     gap_percent: float | None
     """The gap, as a share of the cheapest rival's price."""
     rank: int | None
+    """1 where nobody is cheaper."""
     undercut_since: str | None
+    """From when one of today's rivals has been cheaper without a break. The first price that you loaded
+    stands for the time before it."""
     cost: str | None
     suggested_price: str | None
     doubtful: int
     """How many further offers wait for the user's decision."""
     key: str
+    """The SKU or, with none, the GTIN or the name."""
 
 
 class Doubt(TypedDict):

@@ -5,11 +5,13 @@ from typing import Literal, NotRequired
 from typing_extensions import TypedDict
 
 Kind = Literal["price", "stock", "new", "vanished", "unlisted", "text", "below", "undercut"]
-"""The last two are only in alerts: a price under the watch's limit, or under the user's own."""
 
 
 class Change(TypedDict):
     change: Kind
+    """`price` or `stock`: it differs from when it was last seen. `new`: an earlier run would have seen it,
+    and did not. `vanished`: it is gone. `unlisted`: no list, search or sitemap leads to it any more, and its
+    page was not read. `text`: a watched page's text. `below` and `undercut` are only in alerts."""
     name: str
     site: str
     url: str

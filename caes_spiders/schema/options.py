@@ -92,9 +92,15 @@ class Fetching(Options):
     render: Annotated[Literal["auto", "always", "never"], lowered] = option(
         "auto", "Use a browser", "With auto, only for pages that scripts have to fill in."
     )
+    """That is a page which is blank without scripts, a product or a list with no price, or a list that shows
+    fewer items than it claims, has a "Load more" button or may scroll on. If two pages of a template gain
+    nothing, no more of them are rendered. A list is extended up to 300 times and 50,000 elements; one that
+    removes its earlier items as it scrolls is not read whole."""
     proxy: Proxy | None = option(
         None, "Proxy", "Fetch pages through this HTTP proxy.", "http://proxy.example:3128"
     )
+    """It carries pages, robots.txt and the browser's requests, in place of `http_proxy`, but not a search
+    service's. A run is stored without its login. Over HTTP it must be a public host."""
 
 
 class Analysing(Options):
@@ -103,6 +109,8 @@ class Analysing(Options):
     field: FieldNames = option(
         [], "More fields", "Fields to find by name. Each gets a column.", "delivery time, warranty"
     )
+    """The value is text, as the page words it, and goes into `extras`. Where a built-in column has the name,
+    such as `url`, yours is `extras.url`."""
     schema_: Annotated[dict[str, Any] | str, BeforeValidator(checked_schema)] | None = option(
         None,
         "Schema",
@@ -110,6 +118,8 @@ class Analysing(Options):
         '{"properties": {"salary": {"type": "number"}}}',
         alias="schema",
     )
+    """The answer is `data`. In a table each value has a typed column, and the first list of objects gives a
+    row for each object."""
     extractors: Names | None = option(
         None, "Extractors", "Run these, instead of those that suit each page.", "product, records"
     )
@@ -119,13 +129,19 @@ class Narrowing(Options):
     """Which of a site's pages are wanted."""
 
     only: PageTypes = option([], "Keep only", "Keep only pages of this type.", "product")
+    """A page that was fetched only for its links is dropped as `unwanted`."""
     include: UrlPatterns = option(
         [], "Keep only URLs like", "Keep only URLs with this part; * stands for anything.", "/products/"
     )
+    """A pattern with `\\`, `^`, `$`, `|`, `(`, `[`, `.*` or `.+` is an RE2 expression, tried on the whole URL
+    and on its path. Other pages are fetched only where their links are needed."""
     exclude: UrlPatterns = option([], "Skip URLs like", "Never fetch a URL with this part.", "*/tag/*")
+    """It is written like `include`. With either, lists' totals are not compared with what was found."""
     sitemap: Annotated[Literal["include", "skip", "only"], lowered] | None = option(
         None, "Sitemaps", "For a whole site: skip its sitemaps, or read only them and follow no link."
     )
+    """CaES reads those that robots.txt names, or else tries the usual names. One may be XML, an index, plain
+    text, RSS or Atom, gzipped or not, with up to 50 MB and 50,000 URLs."""
 
 
 class CrawlOptions(Fetching, Analysing, Narrowing):
@@ -134,30 +150,49 @@ class CrawlOptions(Fetching, Analysing, Narrowing):
     q: Query | None = option(
         None, "Keywords or a URL", "Keywords.", validation_alias=AliasChoices("q", "query")
     )
+    """Up to 500 characters. Quotes, `-word` and `site:` reach the engine unchanged. With `urls`, it only
+    steers summaries and names the run."""
     urls: list[str] | str = option(
         [], "List of URLs", "Instead of a search: URLs, a file of them, or a sitemap."
     )
+    """A file of up to 50 MB is a list, a table (comma, semicolon, tab or `|`) or an XLSX workbook. Titles,
+    headers, blank rows and `#` comments are skipped, and a column headed `url` or `link` is preferred. A line
+    that cannot be read is an error that names it. Typed URLs are parted at spaces and at `,http://`. A login
+    in a URL (`https://USER:PASSWORD@HOST`, percent-encoded) is sent to that host and port alone, and shown
+    nowhere."""
     engine: Word | None = option(None, "Search engine", "searxng, brave, serper, ddgs, site or demo.")
+    """By default the first of `searxng`, `brave` and `serper` that is configured, or else `ddgs`."""
     site: Text | None = option(None, "Search only this site", "Search only this site.", "shop.example")
     lang: Language | None = option(None, "Language", "The results' language.", "de")
     country: Country | None = option(None, "Country", "The results' country.", "at")
+    """Where an engine cannot honour this or `lang`, the summary says what was searched instead."""
     max_results: Count = option(USUAL_RESULTS, "Pages at most", "Search results to take.")
     max_pages: Count | None = option(None, "Pages at most", "The most pages to fetch.")
+    """By default 1,000 more than the results with `follow`, and 100,000 for a whole site. Requests that try a
+    parameter (at most 200 for a site) or read a product's sizes do not count."""
     follow: Follows = option(
         [], "Also fetch", "Go on to a list's next pages, its records, or the whole site."
     )
+    """Following stays on the site, ends at an empty list or a known one, and goes no further from a record's
+    page. A whole site is the start page's host, without `www.`, and its subdomains."""
     rows: Annotated[Rows, lowered] | None = option(None, "A row for each of", "What a feed has a row for.")
+    """`pages`, the default, gives a row for each product page, each record of a list and each other page, so
+    a product may appear twice. `offers` gives each offer or variant once, and is written when the crawl ends.
+    `chunks` gives passages of the Markdown."""
     chunk_size: Annotated[int, Field(ge=100, le=1_000_000)] | None = option(
         None, "Size of a passage", "The most characters in a row of chunks.", str(CHUNK_SIZE)
     )
     cookies: str | None = option(
         None, "Your cookies", "Your own cookies.txt: its path or, over HTTP, its text. It is never stored."
     )
+    """It has the Netscape format. A cookie is sent only where a browser would send it, and reaches no log or
+    job folder, so `HTTPCACHE_ENABLED` is refused beside it."""
     actions: Structure | None = option(
         None,
         "Steps in the browser",
         "Steps to do once for a site, such as signing in: a file, or the steps in JSON.",
     )
+    """Over HTTP the steps cannot read the environment."""
     run: Text | None = option(
         None, "Shared run", "Share the crawl with workers, and with commands that give this name.", local=True
     )
@@ -171,6 +206,7 @@ class LocalCrawl(CrawlOptions):
     )
     set: Settings = option([], "Setting", "A setting, as NAME=VALUE.", short="-s")
     jobs: Annotated[int, Field(ge=1, le=64)] = option(1, "Processes", "Processes that share the crawl.")
+    """They make one run and one feed, and together keep to `max_pages` and each site's pace."""
 
 
 class MapOptions(Fetching, Narrowing):
@@ -192,7 +228,10 @@ class WatchOptions(Options):
 
     name: Text = option(..., "Name", "The watch's name.", "Kitchen prices")
     every: Text | int | None = option(None, "Repeat every", "How often to run, such as 30m, 6h or 1d.")
+    """With none, every `caes watch run` runs it, and the server does once a day."""
     below: Text | None = option(None, "A price comes below", "Alert when a price comes below this.", "34.90")
+    """It is in each offer's own currency. An offer that is under it already, or comes back under it, is told
+    once."""
     drop: Text | None = option(
         None, "A price falls by", "Alert when a price falls by this percentage.", "10%"
     )
@@ -200,13 +239,19 @@ class WatchOptions(Options):
     sold_out: bool = option(False, "An offer sells out or goes", "Alert when an offer sells out or is gone.")
     lowest_ever: bool = option(False, "A price is the lowest yet", "Alert when a price is the lowest yet.")
     undercut: bool = option(False, "A rival undercuts you", "Alert when an offer is below your own price.")
+    """It is told once, and again if that offer falls further."""
     text: bool = option(False, "Also watch the text", "Also alert when a page's main text changes.")
+    """An alert has the passages that went and came, and the pages that are new or gone. Passages that only
+    moved, lines of links, and changes in nothing but a date, a time or a counter stay quiet, so a deadline
+    that moves is not told unless other words change with it."""
     notify: Annotated[list[Text], Field(max_length=10), separated_by(r"\s+(?=\w+://)")] = option(
         [],
         "Send alerts to",
         "An Apprise URL for e-mail, a chat or a webhook.",
         "mailtos://USER:PASSWORD@HOST",
     )
+    """It is stored whole, and shown only by its service and host. Over HTTP it must lead to a public host,
+    and is reached with no proxy."""
 
 
 class NewWatch(CrawlOptions, WatchOptions):

@@ -13,9 +13,12 @@ class CrawledPage(Result):
     url: str = ""
     query: str | None = None
     rank: int | None = None
+    """Its place in the search's results. A followed page has none."""
     fetched_at: str = ""
     rendered: bool = False
+    """It was read in the browser."""
     redirected_from: list[str] = field(default_factory=list)
+    """The URLs that redirected to `url`."""
 
 
 @dataclass

@@ -31,12 +31,12 @@ class Watch(Rules):
     every: int | None
     """Seconds between runs. With none, `caes watch run` always runs it, and the server once a day."""
     notify: list[str]
-    """The notification addresses, without their secrets."""
+    """The Apprise URLs, without their secrets."""
     status: Literal["waiting", "running", "paused", "failing", "degraded"]
     failure: str | None
     """Why it is failing or degraded."""
     local: bool
-    """The operator added it, so its crawl and its addresses cannot be changed over HTTP."""
+    """The operator added it, so its crawl and its recipients cannot be changed over HTTP."""
     last_run: int | None
     ran_at: str | None
     due_at: str | None

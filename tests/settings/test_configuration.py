@@ -22,7 +22,7 @@ def test_a_crawl_s_own_settings_come_before_the_environment_s(monkeypatch):
         ("CAES_DEPTH_THRESHOLD", "deep", "CAES_DEPTH_THRESHOLD is a whole number, not 'deep'."),
         ("CAES_EXTRACTORS", "a.b", """CAES_EXTRACTORS is JSON like {"name": "module.function"}, not 'a.b'."""),
         ("CAES_BRAVE_KEY", "sécret", "CAES_BRAVE_KEY holds characters that no key has. Copy it again."),
-        ("CAES_SEARXNG_URL", "ann:secret@host", "CAES_SEARXNG_URL is an address that begins with http:// or https://."),
+        ("CAES_SEARXNG_URL", "ann:secret@host", "CAES_SEARXNG_URL is a URL that begins with http:// or https://."),
     ],
 )  # fmt: skip
 def test_a_wrong_setting_is_named_and_a_secret_is_not_repeated(monkeypatch, name, value, message):
