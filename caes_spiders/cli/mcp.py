@@ -19,7 +19,6 @@ from caes_spiders.schema.result import Result
 from caes_spiders.services import documents, extraction, pages, products, runs
 from caes_spiders.services.crawler import SiteMap
 from caes_spiders.services.server import Server
-from caes_spiders.store.runs import ACTIVE
 
 Answer = dict[str, Any]
 Offset = Annotated[int, Field(ge=0, le=MAX_ID, description="The `next_offset` of the answer before.")]
@@ -122,7 +121,7 @@ class Tools:
             options = CrawlOptions.of(given | {"urls": [extraction.checked_url(url)]})
             run = await asyncio.to_thread(self.caes.crawls.start, options)
         for _ in range(CRAWL_WAIT):
-            if (state := await asyncio.to_thread(runs.follow, self.caes, run))["status"] not in ACTIVE:
+            if (state := await asyncio.to_thread(runs.follow, self.caes, run))["ended_at"]:
                 break
             await asyncio.sleep(1)
         found = await asyncio.to_thread(runs.items, self.caes, run, 50, offset)

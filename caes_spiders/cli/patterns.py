@@ -1,7 +1,7 @@
 """`caes patterns`: the user's patterns, which find attributes in running text."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 from typer import Argument, Option
@@ -11,9 +11,6 @@ from caes_spiders.cli.lessons import add_exchange
 from caes_spiders.cli.output import AsJson, print_answer, print_json, print_table, say
 from caes_spiders.cli.stored import caes
 from caes_spiders.schema.inputs import MAX_ID
-
-if TYPE_CHECKING:
-    from caes_spiders.teach.patterns.learning import LearnedPattern
 
 app = typer.Typer(name="patterns")
 
@@ -68,7 +65,7 @@ def learn(
         say(f"Later crawls look for {save}." if save else "Nothing is saved: add --save ATTRIBUTE.")
 
 
-def print_learned(learned: "LearnedPattern") -> None:
+def print_learned(learned: "services.vocabulary.LearnedPattern") -> None:
     typer.echo(learned.expression)
     scores = {"The starting expression": learned.start, "Learned, on held-out examples": learned.held_out}
     rows = (

@@ -31,8 +31,6 @@ def find(
     as_json: AsJson = False,
 ) -> None:
     """Search the stored pages."""
-    from caes_spiders.store.search.snippets import marked_parts
-
     words = query if as_json or any(map(str.isalnum, query)) else None
     hits, total = services.pages.find(
         caes(), limit, offset, words, page_type, topic, site, since, until, entity
@@ -43,7 +41,7 @@ def find(
     for hit in hits:
         typer.secho(shown(hit["title"] or hit["url"]), bold=True)
         say(f"{hit['url']} (page {hit['id']}, {hit['page_type']}, {hit['fetched_at'][:10]})")
-        parts = marked_parts(hit["snippet"], hit["highlights"])
+        parts = services.pages.marked_parts(hit["snippet"], hit["highlights"])
         typer.echo("".join(typer.style(part, reverse=True) if marked else part for part, marked in parts))
         typer.echo()
     if len(hits) < total:

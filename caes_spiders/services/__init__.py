@@ -11,9 +11,11 @@ if TYPE_CHECKING:
     from caes_spiders.services import crawler as crawler
     from caes_spiders.services import extraction as extraction
     from caes_spiders.services import fields as fields
+    from caes_spiders.services import inspection as inspection
     from caes_spiders.services import lessons as lessons
     from caes_spiders.services import overview as overview
     from caes_spiders.services import pages as pages
+    from caes_spiders.services import pictures as pictures
     from caes_spiders.services import products as products
     from caes_spiders.services import rates as rates
     from caes_spiders.services import rival_search as rival_search

@@ -18,7 +18,7 @@ from caes_spiders.schema.inputs import Text
 from caes_spiders.schema.offer import StoredOffer
 from caes_spiders.services.workspace import Workspace
 from caes_spiders.store.catalogue import matches, own_products, standings
-from caes_spiders.store.catalogue.standings import Order
+from caes_spiders.store.catalogue.standings import Order as Order
 from caes_spiders.store.catching_up import catch_up
 from caes_spiders.text.urls import site_named
 

@@ -12,12 +12,14 @@ from caes_spiders.schema.inputs import Id, Text
 from caes_spiders.schema.pages import StoredPage, values_of
 from caes_spiders.services.workspace import Workspace
 from caes_spiders.store.catching_up import catch_up_after_run
+from caes_spiders.store.entities import EntityCount, commonest_entities
 from caes_spiders.store.export import export as export_pages
 from caes_spiders.store.history import FieldChange, read_history
 from caes_spiders.store.importing import PAGES_IMPORTED as PAGES_IMPORTED
 from caes_spiders.store.importing import import_pages
-from caes_spiders.store.pages import html_of, read_page
+from caes_spiders.store.pages import html_of, latest_pages, read_page
 from caes_spiders.store.search import Filters, Hit, Search
+from caes_spiders.store.search.snippets import marked_parts as marked_parts
 from caes_spiders.store.upkeep import delete_before, delete_site
 
 Moment = Annotated[Text | None, Field(description="A year, month, day or time in ISO 8601, in UTC.")]
@@ -54,6 +56,17 @@ def find(
             raise CaesError("Give a word to find, or a filter such as `site`.")
         search = Search(connection, q or "", filters)
         return Found(search.hits(limit, offset), search.count())
+
+
+def mentioned(caes: Workspace, limit: int, q: str = "", **filters: str) -> list[EntityCount]:
+    """Return the entities that most of a search's pages mention."""
+    with caes.database.read() as connection:
+        return commonest_entities(connection, Search(connection, q, Filters(**filters)).page_ids(), limit)
+
+
+def latest(caes: Workspace, limit: int) -> list[StoredPage]:
+    """Return the pages that were fetched last, of those that have their HTML."""
+    return caes.read(latest_pages, limit)
 
 
 def show(caes: Workspace, id: int | str) -> ShownPage:

@@ -1,7 +1,7 @@
 """Runs: starting one on a server, and what each has found."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from caes_spiders.export.columns import Layout
 from caes_spiders.export.files import write_feed
@@ -14,10 +14,13 @@ from caes_spiders.schema.run import DroppedPage, Run
 from caes_spiders.services.wording import explain_drop
 from caes_spiders.services.workspace import Workspace
 from caes_spiders.store import runs
-from caes_spiders.store.changes.timeline import ChangeFilters, find_changes, run_changes
+from caes_spiders.store.changes.timeline import KINDS as KINDS
+from caes_spiders.store.changes.timeline import ChangeFilters, count_changes, find_changes, run_changes
+from caes_spiders.store.doubts import Doubts, doubtful_offers
 from caes_spiders.store.lessons.fields import stored_field_names
-from caes_spiders.store.pages import run_pages
-from caes_spiders.store.run_offers import OfferView, Sorting, count_run_offers, run_offers
+from caes_spiders.store.pages import run_pages, run_sites
+from caes_spiders.store.run_offers import OfferView, count_run_offers, ready_run, run_offers
+from caes_spiders.store.run_offers import Sorting as Sorting
 from caes_spiders.store.upkeep import delete_run
 
 if TYPE_CHECKING:
@@ -29,6 +32,15 @@ class ExplainedDrop(DroppedPage):
     advice: str
 
 
+class Summary(NamedTuple):
+    sites: list[str]
+    cancelling: bool
+    offer_count: int
+    doubts: Doubts
+    drops: dict[str, list[DroppedPage]]
+    """The first few for each reason."""
+
+
 def start(caes: "Server", options: CrawlOptions) -> Run:
     """Start a crawl. Poll its `id` until `status` is neither queued nor running."""
     return follow(caes, caes.crawls.start(options))
@@ -37,6 +49,19 @@ def start(caes: "Server", options: CrawlOptions) -> Run:
 def follow(caes: "Server", id: Id) -> Run:
     """A crawl's status and counts."""
     return caes.read(caes.crawls.read, id)
+
+
+def summary(caes: "Server", run: Run, doubts: int, drops: int) -> Summary:
+    """Return what a run has come to so far, with at most this many doubtful offers and drops."""
+    id = run["id"]
+    with caes.database.read() as connection:
+        return Summary(
+            ready.sites if (ready := ready_run(connection, id)) else run_sites(connection, id),
+            caes.crawls.is_cancelling(connection, id),
+            count_run_offers(connection, id),
+            doubtful_offers(connection, id, doubts),
+            {reason: runs.read_drops(connection, id, drops, reason=reason) for reason in run["dropped"]},
+        )
 
 
 def cancel(caes: "Server", id: Id) -> Run:
@@ -55,6 +80,10 @@ def latest(caes: Workspace, limit: int, offset: int = 0) -> list[Run]:
     return caes.read(runs.list_runs, limit, offset)
 
 
+def count(caes: Workspace) -> int:
+    return caes.read(runs.count_runs)
+
+
 def read(caes: Workspace, id: Id) -> Run:
     return caes.read(runs.read_run, id)
 
@@ -64,10 +93,10 @@ def watches_of(caes: Workspace, changes: Sequence[Change]) -> dict[int, str | No
     return {id: read(caes, id)["arguments"].get("watch") for id in {one["run"] for one in changes} if id}
 
 
-def items(caes: Workspace, id: Id, limit: int, offset: int = 0) -> list[StoredPage]:
+def items(caes: Workspace, id: Id, limit: int, offset: int = 0, *, by_rank: bool = False) -> list[StoredPage]:
     """The crawl's pages so far, as it saw them and in the order of their arrival."""
     with caes.database.read() as connection:
-        return list(run_pages(connection, read(caes, id)["id"], limit, offset))
+        return list(run_pages(connection, read(caes, id)["id"], limit, offset, by_rank=by_rank))
 
 
 def offers(
@@ -81,6 +110,10 @@ def offers(
 ) -> list[StoredOffer]:
     """The crawl's offers, each once."""
     return caes.read(run_offers, read(caes, id)["id"], OfferView(q, sort, descending), limit, offset)
+
+
+def count_offers(caes: Workspace, id: Id, q: str) -> int:
+    return caes.read(count_run_offers, id, q)
 
 
 def drops(
@@ -110,6 +143,11 @@ def timeline(
     """What the last run of a query or a watch, or of each, found changed. `all` or a date widens it."""
     last = not (all or since or until)
     return caes.read(find_changes, ChangeFilters(q, kind, site, since, until, last=last), limit, offset)
+
+
+def count_timeline(caes: Workspace, q: str, kind: str, site: str, since: str, until: str) -> int:
+    """Count the changes of every run that `timeline` gives with these filters."""
+    return caes.read(count_changes, ChangeFilters(q, kind, site, since, until))
 
 
 def export(caes: Workspace, id: Id, file: str, rows: Rows | None = None) -> None:

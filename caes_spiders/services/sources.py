@@ -11,6 +11,7 @@ from caes_spiders.store import dictionary
 from caes_spiders.store.lessons import check_topic
 from caes_spiders.store.ontology import exchange
 from caes_spiders.store.ontology.exchange import SOURCES_IMPORTED as SOURCES_IMPORTED
+from caes_spiders.store.sources import LISTS as LISTS
 from caes_spiders.store.sources import Source, list_site, rank_sources
 
 Listing = Literal["white", "black", "neutral"] | None

@@ -14,6 +14,7 @@ from caes_spiders.store.lessons import topics as stored_topics
 from caes_spiders.teach import corrections
 from caes_spiders.teach.patterns import learning
 from caes_spiders.teach.patterns.examples import VERDICT_CELL, read_examples
+from caes_spiders.teach.patterns.learning import LearnedPattern as LearnedPattern
 from caes_spiders.text.user_files import read_table
 
 Expression = Annotated[Text, Field(description="In RE2. Its first group, or else all of it, is the value.")]
@@ -68,7 +69,7 @@ def learn_pattern(
     start: Expression | None = None,
     *,
     file: Path | None = None,
-) -> learning.LearnedPattern:
+) -> LearnedPattern:
     """Search for a pattern that finds the wanted values and leaves the unwanted. Nothing is saved."""
     good, bad = read_examples(read_table(file, VERDICT_CELL), str(file)) if file else ([], [])
     return learning.learn_pattern(good + wanted, bad + (unwanted or []), start)

@@ -17,7 +17,7 @@ from sqlalchemy import (
 )
 from sqlalchemy.exc import ArgumentError, SQLAlchemyError
 
-from caes_spiders.schema.errors import CaesError
+from caes_spiders.schema.errors import CaesError, UnavailableError
 from caes_spiders.schema.folders import data_folder, make_private_database, make_private_folder
 from caes_spiders.settings.configuration import read_configuration
 from caes_spiders.store.migrations import is_current, upgrade
@@ -29,7 +29,7 @@ LEAST_SQLITE = (3, 35)
 OFF = ("off", "none", "0", "false")
 
 
-class DatabaseError(CaesError):
+class DatabaseError(UnavailableError):
     """The database cannot be reached, read or written."""
 
 

@@ -21,7 +21,6 @@ from caes_spiders.web.guard import Guard, error_body, is_for_programs, is_loopba
 from caes_spiders.web.screen_wording import for_screen
 from caes_spiders.web.templating import render, status_of
 
-MAX_READERS = 16
 WORDING = {"json_invalid": "This is not JSON."}
 
 
@@ -34,11 +33,11 @@ def create_app(host: str = "127.0.0.1") -> FastAPI:
         )
     # FastAPI's own documentation pages load scripts from outside.
     app = FastAPI(title="CaES", docs_url=None, redoc_url=None, lifespan=lifespan)
-    app.state.caes, app.state.readers = Server(), asyncio.Semaphore(MAX_READERS)
+    app.state.caes = Server()
     app.include_router(api.router)
     app.include_router(firecrawl.router, include_in_schema=False)
-    for router in views.ROUTERS:
-        app.include_router(router, include_in_schema=False)
+    for view in views.VIEWS:
+        app.include_router(view.router, include_in_schema=False)
     monitor = Monitor(app.state.caes)
     app.get("/health", include_in_schema=False)(lambda: as_response(monitor.health()))
     app.get("/metrics", include_in_schema=False)(lambda: as_response(monitor.metrics()))

@@ -1,6 +1,7 @@
 """A screen's place in a list whose length is known."""
 
-from typing import Annotated, NamedTuple
+from collections.abc import Callable
+from typing import Annotated, Any, NamedTuple, TypeVar
 
 from fastapi import Query
 
@@ -9,6 +10,7 @@ from caes_spiders.schema.inputs import MAX_ID
 PAGE_SIZE = 24
 
 Offset = Annotated[int, Query(ge=0, le=MAX_ID)]
+Row = TypeVar("Row")
 
 
 class PageOf(NamedTuple):
@@ -28,3 +30,12 @@ class PageOf(NamedTuple):
     @property
     def pages(self) -> int:
         return -(-self.total // self.size)
+
+
+def one_page(
+    read: Callable[[int, int], tuple[list[Row], int, *tuple[Any, ...]]], offset: int, size: int = PAGE_SIZE
+) -> tuple[list[Row], PageOf]:
+    """Return a page of an operation that takes a limit and an offset, and gives its rows and their total."""
+    rows, total, *_ = read(size, offset)
+    page = PageOf.at(offset, total, size)
+    return rows if page.offset == offset else read(size, page.offset)[0], page

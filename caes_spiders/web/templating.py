@@ -16,18 +16,17 @@ from caes_spiders.schema.run import Run, outcome
 from caes_spiders.services.watching.messages import in_words
 from caes_spiders.services.watching.rules import is_good_news
 from caes_spiders.services.wording import explain_drop
-from caes_spiders.store.database import DatabaseError
 from caes_spiders.text.data import load_data
 from caes_spiders.text.urls import absolute_url, site_of
 from caes_spiders.web.charts import price_chart
 from caes_spiders.web.screen_wording import OPTIONS, for_screen, options_in_words
 from caes_spiders.web.transfers import INSTALLED
 
-STATUSES = {NotStoredError: 404, BusyError: 409, LimitError: 429, DatabaseError: 503, UnavailableError: 503}
+STATUSES = {NotStoredError: 404, BusyError: 409, LimitError: 429, UnavailableError: 503}
 
 
 def status_of(error: CaesError | None) -> int:
-    return STATUSES.get(type(error), 422) if error else 200
+    return next((code for kind, code in STATUSES.items() if isinstance(error, kind)), 422) if error else 200
 
 
 def web_address(url: str | None) -> str | None:

@@ -9,9 +9,9 @@ import lxml.html
 import openpyxl
 import pytest
 
+from caes_spiders.services.pictures import MAX_BYTES
 from caes_spiders.store.runs import end_run, start_run, store_drops
 from caes_spiders.text.data import load_data
-from caes_spiders.web.picture_proxy import MAX_BYTES
 from tests.support import pages, shops
 from tests.support.commands import caes_json
 from tests.support.loopback import redirect

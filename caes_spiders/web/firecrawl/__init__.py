@@ -9,8 +9,8 @@ from fastapi import APIRouter, Query, Request
 from caes_spiders.schema.errors import BusyError, CaesError
 from caes_spiders.schema.inputs import MAX_ID, Id
 from caes_spiders.schema.options import CrawlOptions, MapOptions
+from caes_spiders.schema.run import GONE
 from caes_spiders.services import documents, extraction, runs
-from caes_spiders.store.runs import ACTIVE, GONE
 from caes_spiders.web.firecrawl import request_bodies
 from caes_spiders.web.firecrawl.replies import written
 from caes_spiders.web.forms import typed_url
@@ -133,9 +133,7 @@ def read_job(id: Id, caes: Caes, request: Request, skip: Annotated[int, Query(ge
     run, profile = runs.follow(caes, id), caes.learned()
     options = request_bodies.ScrapeOptions.model_validate(run["arguments"].get("firecrawl", {}))
     found = documents.of_run(caes, id, DOCUMENTS_PER_REPLY, skip)
-    waiting = (
-        max(run["found"] - run["kept"] - sum(run["dropped"].values()), 0) if run["status"] in ACTIVE else 0
-    )
+    waiting = 0 if run["ended_at"] else max(run["found"] - run["kept"] - sum(run["dropped"].values()), 0)
     return {
         "success": True,
         "status": STATUSES.get(run["status"], "failed"),
@@ -153,7 +151,7 @@ def read_job(id: Id, caes: Caes, request: Request, skip: Annotated[int, Query(ge
 @router.delete("/crawl/{id}")
 @router.delete("/batch/scrape/{id}")
 def cancel_job(id: Id, caes: Caes) -> Reply:
-    if runs.follow(caes, id)["status"] not in (*ACTIVE, "cancelled"):
+    if (run := runs.follow(caes, id))["ended_at"] and run["status"] != "cancelled":
         raise BusyError("The job has ended already.")
     runs.cancel(caes, id)
     return {"success": True, "status": "cancelled"}

@@ -3,7 +3,6 @@
 from caes_spiders.web.views import (
     catalogue,
     extract,
-    lessons,
     page,
     products,
     run,
@@ -11,17 +10,9 @@ from caes_spiders.web.views import (
     site_map,
     sources,
     start,
-    test,
-    train,
+    teaching,
     upkeep,
     watches,
 )
 
-ROUTERS = tuple(
-    view.router
-    for view in (
-        *(start, run, page, extract, site_map, watches),
-        *(products, catalogue, search, sources, upkeep),
-        *(test, train, lessons),
-    )
-)
+VIEWS = start, run, page, extract, site_map, watches, products, catalogue, search, sources, upkeep, teaching

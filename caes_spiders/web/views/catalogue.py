@@ -1,6 +1,7 @@
 """The Catalogue's screens: the report, one product, and the queue of doubtful matches."""
 
 from collections import Counter
+from functools import partial
 from urllib.parse import urlencode
 
 from fastapi import APIRouter, Response
@@ -11,10 +12,9 @@ from caes_spiders.schema.inputs import Text
 from caes_spiders.schema.plain import plain_string
 from caes_spiders.services import catalogue
 from caes_spiders.services.uploads import uploaded
-from caes_spiders.store.catalogue.standings import Order
 from caes_spiders.web.forms import Form, Posted
 from caes_spiders.web.line_chart import line_chart
-from caes_spiders.web.screen_pages import Offset, PageOf
+from caes_spiders.web.screen_pages import Offset, one_page
 from caes_spiders.web.state import Caes
 from caes_spiders.web.templating import render, see
 
@@ -27,17 +27,20 @@ ANSWERS = {"yes": True, "no": False}
 
 @router.get("")
 def report(
-    caes: Caes, q: Text = "", sort: Order = "gap_percent", descending: bool = True, offset: Offset = 0
+    caes: Caes,
+    q: Text = "",
+    sort: catalogue.Order = "gap_percent",
+    descending: bool = True,
+    offset: Offset = 0,
 ) -> Response:
     return render("catalogue", **report_values(caes, q, sort, descending, offset), form=Form())
 
 
 def report_values(
-    caes: Caes, q: str = "", sort: Order = "gap_percent", descending: bool = True, offset: int = 0
+    caes: Caes, q: str = "", sort: catalogue.Order = "gap_percent", descending: bool = True, offset: int = 0
 ) -> dict[str, object]:
-    rows, total = catalogue.report(caes, SHOWN_ROWS, offset, q, sort, descending)
-    if (page := PageOf.at(offset, total, SHOWN_ROWS)).offset != offset:
-        rows = catalogue.report(caes, SHOWN_ROWS, page.offset, q, sort, descending).results
+    report = partial(catalogue.report, caes, q=q, sort=sort, descending=descending)
+    rows, page = one_page(report, offset, SHOWN_ROWS)
     shares = catalogue.shares(caes)
     points = [
         (one["day"], round(100 * one["cheapest"] / one["compared"], 1)) for one in shares if one["compared"]

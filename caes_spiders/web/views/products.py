@@ -1,5 +1,6 @@
 """The Products screen."""
 
+from functools import partial
 from typing import Annotated, Literal
 from urllib.parse import urlencode
 
@@ -9,7 +10,7 @@ from caes_spiders import services
 from caes_spiders.offers.comparison.specifications import differences
 from caes_spiders.schema.errors import CaesError
 from caes_spiders.schema.inputs import Text
-from caes_spiders.web.screen_pages import PAGE_SIZE, Offset, PageOf
+from caes_spiders.web.screen_pages import Offset, one_page
 from caes_spiders.web.state import Caes
 from caes_spiders.web.templating import render, see
 
@@ -29,9 +30,7 @@ def products(caes: Caes, q: Text = "", offset: Offset = 0, done: Text = "") -> R
 
 
 def products_screen(caes: Caes, query: str, offset: int, status: int = 200, **shown: object) -> Response:
-    listed, total, _ = services.products.compare(caes, PAGE_SIZE, offset, query)
-    if (page := PageOf.at(offset, total)).offset != offset:
-        listed = services.products.compare(caes, PAGE_SIZE, page.offset, query).results
+    listed, page = one_page(partial(services.products.compare, caes, q=query), offset)
     beside = [one for one in listed if one["sample"] == listed[0]["sample"]][: SIDE_BY_SIDE if query else 0]
     shown |= {"beside": beside, "differences": differences(beside), "asked": {"q": query}}
     return render("products", status, products=listed, page=page, **shown)

@@ -1,5 +1,6 @@
 """The Search screen."""
 
+from functools import partial
 from typing import Any
 
 from fastapi import APIRouter, Response
@@ -8,12 +9,9 @@ from caes_spiders.schema.errors import CaesError
 from caes_spiders.schema.inputs import Text
 from caes_spiders.schema.result import PAGE_TYPES
 from caes_spiders.schema.things import kinds
-from caes_spiders.store.entities import commonest_entities
-from caes_spiders.store.lessons import all_topics
-from caes_spiders.store.search import Filters, Search
-from caes_spiders.store.search.snippets import marked_parts
-from caes_spiders.web.screen_pages import Offset, PageOf
-from caes_spiders.web.state import Reader
+from caes_spiders.services import pages, vocabulary
+from caes_spiders.web.screen_pages import Offset, one_page
+from caes_spiders.web.state import Caes
 from caes_spiders.web.templating import render
 
 router = APIRouter()
@@ -23,7 +21,7 @@ SHOWN_ENTITIES = 12
 
 @router.get("/search")
 def search(
-    connection: Reader,
+    caes: Caes,
     q: Text = "",
     type: Text = "",
     topic: Text = "",
@@ -34,19 +32,12 @@ def search(
     offset: Offset = 0,
 ) -> Response:
     typed = {"type": type, "topic": topic, "site": site, "since": since, "until": until, "entity": entity}
-    filters = Filters(*(value or None for value in typed.values()))
-    asked = {name: value for name, value in (typed | {"q": q}).items() if value}
-    shown: dict[str, Any] = {
-        "asked": asked,
-        "types": (*PAGE_TYPES, *kinds()),
-        "topics": all_topics(connection),
-    }
+    filters: dict[str, Any] = {name: value for name, value in typed.items() if value}
+    asked = filters | ({"q": q} if q else {})
+    shown = {"asked": asked, "types": (*PAGE_TYPES, *kinds()), "topics": vocabulary.topics(caes)}
     try:
-        found = Search(connection, q, filters)
+        hits, page = one_page(partial(pages.find, caes, q=q, **filters), offset)
     except CaesError as error:
         return render("search", 422, error=str(error), **shown)
-    shown["entities"] = commonest_entities(connection, found.page_ids(), SHOWN_ENTITIES)
-    page = PageOf.at(offset, found.count())
-    return render(
-        "search", hits=found.hits(page.size, page.offset), page=page, marked_parts=marked_parts, **shown
-    )
+    entities = pages.mentioned(caes, SHOWN_ENTITIES, **asked)
+    return render("search", hits=hits, page=page, entities=entities, marked_parts=pages.marked_parts, **shown)

@@ -10,14 +10,9 @@ from caes_spiders.export.formats import FORMATS
 from caes_spiders.schema.errors import CaesError
 from caes_spiders.schema.inputs import Text
 from caes_spiders.services.uploads import uploaded
-from caes_spiders.store.dictionary import read_dictionary
-from caes_spiders.store.importing import PAGES_IMPORTED
-from caes_spiders.store.lessons import all_topics
-from caes_spiders.store.ontology.exchange import SOURCES_IMPORTED
-from caes_spiders.store.sources import LISTS
 from caes_spiders.web.api import ExportFormat, RdfFormat
 from caes_spiders.web.screen_pages import Offset, PageOf
-from caes_spiders.web.state import Caes, Reader
+from caes_spiders.web.state import Caes
 from caes_spiders.web.templating import render, see
 from caes_spiders.web.transfers import INSTALLED
 
@@ -39,10 +34,10 @@ def sources(caes: Caes, topic: Text = "", offset: Offset = 0, saved: Text = "") 
 def sources_screen(
     caes: Caes, topic: str = "", offset: int = 0, status: int = 200, **shown: object
 ) -> Response:
-    ranked, topics = services.sources.ranked(caes, topic), caes.read(all_topics)
+    ranked, topics = services.sources.ranked(caes, topic), services.vocabulary.topics(caes)
     page = PageOf.at(offset, len(ranked), SHOWN_SOURCES)
     shown |= {
-        "lists": LISTS,
+        "lists": services.sources.LISTS,
         "rdf_formats": get_args(RdfFormat),
         "export_formats": [one for one in get_args(ExportFormat) if one in INSTALLED or one not in FORMATS],
     }
@@ -81,19 +76,19 @@ def import_file(
     try:
         with uploaded([(file.filename or "", file.file.read())]) as (path,):
             if kind == "sources":
-                notice = SOURCES_IMPORTED.format(**services.sources.import_(caes, path))
+                notice = services.sources.SOURCES_IMPORTED.format(**services.sources.import_(caes, path))
             elif kind == "terms":
                 notice = f"Concepts imported: {services.sources.import_terms(caes, path)}."
             else:
-                notice = PAGES_IMPORTED.format(**services.pages.import_(caes, path))
+                notice = services.pages.PAGES_IMPORTED.format(**services.pages.import_(caes, path))
     except CaesError as error:
         return sources_screen(caes, status=422, error=f"{error} Nothing was imported.")
     return sources_screen(caes, notice=notice)
 
 
 @router.get("/terms")
-def terms(connection: Reader) -> Response:
-    return render("terms", concepts=read_dictionary(connection))
+def terms(caes: Caes) -> Response:
+    return render("terms", concepts=services.sources.terms(caes))
 
 
 @router.post("/terms")

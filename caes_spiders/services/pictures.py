@@ -11,10 +11,15 @@ import urllib3
 from w3lib.url import safe_url_string
 
 from caes_spiders.crawling.black_list import BlackList
-from caes_spiders.crawling.downloads.gate import Gate, Route
+from caes_spiders.crawling.downloads.gate import Gate, Route, origin_of
 from caes_spiders.crawling.drops import Drop
+from caes_spiders.demo import is_sample
+from caes_spiders.demo.drawings import draw
+from caes_spiders.services.workspace import Workspace
 from caes_spiders.settings import USER_AGENT
 from caes_spiders.store.database import Database
+from caes_spiders.store.offers import pictured_offer
+from caes_spiders.text.urls import site_of
 
 MAX_BYTES, MAX_REDIRECTS, TIMEOUT = 5 * 1024 * 1024, 3, 10
 # SVG is left out, since it can hold scripts.
@@ -25,6 +30,17 @@ class Reply(NamedTuple):
     content: bytes = b""
     media_type: str = ""
     location: str | None = None
+
+
+async def of_offer(caes: Workspace, page_id: int, url: str) -> Reply | None:
+    """Return the picture at a URL. Only what a stored offer names is fetched, so this is no open proxy."""
+    if not (offer := await asyncio.to_thread(caes.read, pictured_offer, page_id, url)):
+        return None
+    if is_sample(site_of(url)):
+        return Reply(draw(offer.name).encode(), "image/svg+xml")
+    # A page chooses this URL, so it may lead to no private host but the page's own.
+    trusted = origin_of(offer.page_url) if caes.settings.allow_private_hosts else None
+    return await fetch_picture(url, caes.database, trusted)
 
 
 async def fetch_picture(url: str, database: Database, trusted: str | None) -> Reply | None:
