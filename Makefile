@@ -4,7 +4,7 @@ BIN = .venv/bin
 # A change to one of these needs a new install, which also compiles the kernel where there is a compiler.
 INSTALLED = pyproject.toml requirements.txt $(wildcard caes_spiders/kernel/*.p[xy][ix])
 
-.PHONY: demo test check benchmark
+.PHONY: demo test check reference benchmark
 
 demo: .venv/.product
 	$(BIN)/caes crawl phone --engine demo --output demo.jsonl
@@ -17,6 +17,9 @@ check: .venv/.development
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+reference: .venv/.product
+	$(BIN)/python -m docs.reference.generate
 
 benchmark: .venv/.development
 	$(if $(CORPUS),,$(error Name the folder of labelled pages: make benchmark CORPUS=FOLDER))

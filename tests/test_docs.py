@@ -4,29 +4,27 @@ import ast
 import re
 import sys
 import tomllib
-from dataclasses import fields
 from importlib.metadata import packages_distributions
 
-import pytest
 from typer.main import get_command
 
-from caes_spiders import Profile
 from caes_spiders.cli import app
+from caes_spiders.crawling.drops import REASON_OF_ERROR, REASON_OF_STATUS, REASON_OF_WORDING
 from caes_spiders.crawling.engines import ENGINES
-from caes_spiders.crawling.items import PageItem
-from caes_spiders.export.columns import COLUMNS
-from caes_spiders.extraction.extractors import EXTRACTORS
-from caes_spiders.schema.options import CrawlOptions
+from caes_spiders.export.formats import FORMATS
+from caes_spiders.schema.run import FAILED, GONE
 from caes_spiders.settings.configuration import Configuration
-from caes_spiders.store.tables import metadata
-from caes_spiders.web.api import router
+from docs.reference import generate
 from tests.support.commands import PROJECT
 
-DOCS = {
-    path: path.read_text(encoding="utf-8")
-    for path in (PROJECT / "README.md", PROJECT / "models/README.md", *PROJECT.glob("docs/*.md"))
-}
-MANUAL = "\n".join(DOCS.values())
+PAGES = (
+    PROJECT / "README.md",
+    PROJECT / "CHANGELOG.md",
+    PROJECT / "models/README.md",
+    *PROJECT.glob("docs/**/*.md"),
+)
+DOCS = {path: path.read_text(encoding="utf-8") for path in PAGES}
+MANUAL = "\n".join(text for path, text in DOCS.items() if path.name != "CHANGELOG.md")
 SOURCES = [path.read_text(encoding="utf-8") for path in PROJECT.glob("caes_spiders/**/*.py")]
 SETTINGS = {f"CAES_{name.upper()}" for name in Configuration.model_fields}
 
@@ -37,37 +35,42 @@ def documented(heading):
     return {name for row in table.splitlines() for name in re.findall("`(.+?)`", row.split("|")[1])}
 
 
-def field_names(dataclass):
-    return {one.name for one in fields(dataclass)}
+def test_the_reference_is_that_of_today_s_code():
+    stale = [path.name for path, text in generate.pages().items() if DOCS.get(path) != text]
+    assert stale == [], "Run `make reference`."
 
 
-@pytest.mark.parametrize(
-    ("heading", "names"),
-    [
-        ("Field", field_names(PageItem)),
-        ("Argument", set(CrawlOptions.declared())),
-        ("Option", field_names(Profile)),
-        ("Setting", SETTINGS - {"CAES_TOKEN", "CAES_SCRAPYD_URL"}),
-        ("Column", set(COLUMNS)),
-        ("Engine", set(ENGINES)),
-        ("Extractor", set(EXTRACTORS)),
-        ("Tables", set(metadata.tables)),
-        (
-            "Route",
-            {f"{method} {route.path}" for route in router.routes for method in route.methods},
-        ),
-    ],
-    ids=lambda value: value if isinstance(value, str) else "",
-)
-def test_the_documented_names_are_the_code_s(heading, names):
-    assert documented(heading) == names
+def test_every_engine_and_format_is_in_its_table():
+    assert documented("Engine") == set(ENGINES)
+    assert documented("Ending") == {f".{name}" for name in FORMATS} | {"FOLDER/"}
 
 
-def test_every_variable_and_command_is_documented():
-    assert documented("Setting") | documented("Variable") == SETTINGS | set(
-        re.findall(r"CAES_[A-Z_]+[A-Z]", "".join(SOURCES))
-    )
-    assert set(re.findall(r"(?<![=\w])caes ([a-z]+)", MANUAL)) == set(get_command(app).commands)
+def test_every_reason_for_a_drop_is_explained():
+    raised = set(re.findall(r'\bDrop\(\s*"(\w+)"', "".join(SOURCES)))
+    of_downloads = {*REASON_OF_ERROR.values(), *REASON_OF_WORDING.values(), *REASON_OF_STATUS.values()}
+    # The last two are only noted on the way, and never stored as a drop.
+    assert (raised | of_downloads | {*GONE, *FAILED}) - documented("Reason") == {"no_product", "outage"}
+
+
+def test_the_manual_names_every_variable_and_no_other():
+    variable = re.compile(r"CAES_[A-Z_]+[A-Z]")
+    assert set(variable.findall(MANUAL)) == SETTINGS | set(variable.findall("".join(SOURCES)))
+
+
+def test_the_commands_in_the_manual_have_the_flags_that_it_gives_them():
+    unknown = []
+    for line in re.findall(r"(?<![=\w/-])caes ([a-z][^`|\n#]*)", MANUAL.replace("\\\n", "")):
+        command, words = get_command(app), line.split()
+        while words and words[0] in getattr(command, "commands", ()):
+            command = command.commands[words.pop(0)]
+        flags = {flag for parameter in command.params for flag in parameter.opts}
+        if words == line.split() or {word for word in words if re.fullmatch(r"-[a-z]|--[a-z-]+", word)} - flags:
+            unknown.append(line)
+    assert unknown == []
+
+
+def test_the_written_part_stays_short():
+    assert sum(len(text.split()) for path, text in DOCS.items() if path.parent.name == "docs") < 14_000
 
 
 def test_links_lead_to_files_that_exist():

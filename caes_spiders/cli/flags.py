@@ -30,17 +30,21 @@ def with_flags(options: type[Options]) -> Callable[[Command], Command]:
     return extend
 
 
-def flag(name: str, field: FieldInfo) -> inspect.Parameter:
-    kind, choices = kind_of(field), choices_of(field)
+def help_of(field: FieldInfo) -> str:
+    choices = choices_of(field)
     remarks = [
         field.description,
         f"One of {', '.join(choices)}." if choices else field.examples and f"Such as: {field.examples[0]}.",
-        kind is list and "May be repeated.",
-        field.default and f"By default {field.default}.",
+        kind_of(field) is list and "May be repeated.",
+        not field.is_required() and field.default and f"By default {field.default}.",
     ]
+    return " ".join(map(str, filter(None, remarks)))
+
+
+def flag(name: str, field: FieldInfo) -> inspect.Parameter:
     names = filter(None, (f"--{name.replace('_', '-')}", mark_of(field, "short")))
-    option = typer.Option(*names, help=" ".join(map(str, filter(None, remarks))))
-    hint: Any = list[str] if kind is list else kind
+    option = typer.Option(*names, help=help_of(field))
+    hint: Any = list[str] if (kind := kind_of(field)) is list else kind
     return inspect.Parameter(
         name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=Annotated[hint | None, option]
     )

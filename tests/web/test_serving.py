@@ -44,7 +44,7 @@ def proxy(tmp_path):
     inner, outer, authority = free_port(), free_port(), trustme.CA()
     authority.issue_cert("127.0.0.1").private_key_and_cert_chain_pem.write_to_path(tmp_path / "caes.pem")
     (site,) = re.findall(
-        r"```nginx\n(.*?)```", (PROJECT / "docs/web.md").read_text(encoding="utf-8"), re.DOTALL
+        r"```nginx\n(.*?)```", (PROJECT / "docs/operate.md").read_text(encoding="utf-8"), re.DOTALL
     )
     site = re.sub(r"/etc/ssl/\S+;", "caes.pem;", site.replace(":8000", f":{inner}"))
     authority.configure_trust(context := ssl.create_default_context())

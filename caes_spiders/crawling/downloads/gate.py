@@ -1,4 +1,4 @@
-"""Where a crawl may connect, and by which way ("Whom to trust" in docs/architecture.md)."""
+"""Where a crawl may connect, and by which way ("Serving other people" in docs/operate.md)."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
