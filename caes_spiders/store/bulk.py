@@ -23,9 +23,9 @@ def rows_among(
         yield from connection.execute(select(column.table).where(column.in_(batch), *conditions))
 
 
-def in_batches(values: Collection[Value]) -> Iterator[list[Value]]:
+def in_batches(values: Collection[Value], size: int = VALUES_PER_QUERY) -> Iterator[list[Value]]:
     listed = list(values)
-    return (listed[start : start + VALUES_PER_QUERY] for start in range(0, len(listed), VALUES_PER_QUERY))
+    return (listed[start : start + size] for start in range(0, len(listed), size))
 
 
 def add(connection: Connection, table: Table, rows: Sequence[Mapping[str, Any]]) -> None:

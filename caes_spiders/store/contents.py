@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable, Iterator
 from typing import Any, TypeAlias
 
-from caes_spiders.schema.result import Result
+from caes_spiders.schema.result import Record, Result
 
 # One row of a table, on its way into SQL.
 Row: TypeAlias = dict[str, Any]
@@ -28,7 +28,7 @@ def data_rows(page: Result) -> Iterator[Row]:
     """Yield every extracted datum. A value that is not text is JSON."""
     labelled: dict[str, Iterable[tuple[str | None, object]]] = {
         "product": page.product.items() if page.product else (),
-        "records": ((record["title"], record) for record in page.records),
+        "records": ((record["title"], stated_fields(record)) for record in page.records),
         "attributes": ((attribute["name"], attribute["value"]) for attribute in page.attributes),
         "differential": page.fields.items(),
         "summary": [("summary", page.summary)],
@@ -44,6 +44,11 @@ def data_rows(page: Result) -> Iterator[Row]:
         for label, value in pairs:
             if value not in (None, [], {}):
                 yield {"extractor": extractor, "label": label} | typed_value(value)
+
+
+def stated_fields(record: Record) -> Row:
+    """Its `cells` repeat its text, and are left to the result."""
+    return {name: value for name, value in record.items() if value and name != "cells"}
 
 
 def typed_value(value: object) -> Row:

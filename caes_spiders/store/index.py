@@ -21,7 +21,10 @@ from sqlalchemy import (
 )
 
 from caes_spiders.schema.result import Result
+from caes_spiders.store import tables as t
+from caes_spiders.store.bulk import in_batches
 from caes_spiders.store.search_words import joined_words, plain_words, stems
+from caes_spiders.store.tables.column_types import PackedJSON
 from caes_spiders.text.words import stop_words
 
 CODE_FIELDS = {"brand": "Brand", "gtin": "GTIN", "sku": "SKU", "mpn": "MPN"}
@@ -94,15 +97,32 @@ def entry_of(page: Result) -> Entry:
 
 def index_pages(connection: Connection, pages: Mapping[int, Result]) -> None:
     """Index the pages by their ids, in place of what was indexed for them."""
-    is_sqlite = connection.dialect.name == "sqlite"
-    row_of, statement = (sqlite_row, SQLITE_INSERT) if is_sqlite else (postgres_row, POSTGRES_INSERT)
-    if rows := [row_of(entry_of(page)) | {"id": page_id} for page_id, page in pages.items()]:
-        connection.execute(text(statement), rows)
+    if not (entries := {page_id: entry_of(page) for page_id, page in pages.items()}):
+        return
+    if connection.dialect.name == "sqlite":
+        sqlite_unindex(connection, list(entries))
+        rows = {
+            i: {name: " ".join(words) for name, words in one._asdict().items()} for i, one in entries.items()
+        }
+        connection.execute(text(SQLITE_INSERT), [row | {"id": i} for i, row in rows.items()])
+        connection.execute(PAGE_WORDS.insert(), [{"page_id": i, "packed": row} for i, row in rows.items()])
+    else:
+        connection.execute(
+            text(POSTGRES_INSERT), [postgres_row(one) | {"id": i} for i, one in entries.items()]
+        )
+
+
+def unindex_deleted(connection: Connection) -> None:
+    """Take deleted pages out of the index. PostgreSQL has done so itself."""
+    if connection.dialect.name == "sqlite":
+        deleted = select(PAGE_WORDS.c.page_id).where(PAGE_WORDS.c.page_id.not_in(select(t.pages.c.id)))
+        for batch in in_batches(connection.scalars(deleted).all(), 200):
+            sqlite_unindex(connection, batch)
 
 
 def indexed_pages(connection: Connection) -> Select[Any]:
-    return select(column("rowid" if connection.dialect.name == "sqlite" else "page_id")).select_from(
-        table("page_index")
+    return select(column("page_id")).select_from(
+        PAGE_WORDS if connection.dialect.name == "sqlite" else table("page_index")
     )
 
 
@@ -117,12 +137,18 @@ def matching_pages(connection: Connection, query: Query) -> Subquery:
     return text(statement).bindparams(*bound).columns(**columns).subquery()
 
 
-SQLITE_INSERT = """INSERT OR REPLACE INTO page_index (rowid, title, body, extra, exact)
+# SQLite's index takes a page out only when given its words again. Its own copy would be uncompressed.
+PAGE_WORDS = table("page_words", column("page_id"), column("packed", PackedJSON))
+SQLITE_DELETE = """INSERT INTO page_index (page_index, rowid, title, body, extra, exact)
+    VALUES ('delete', :id, :title, :body, :extra, :exact)"""
+SQLITE_INSERT = """INSERT INTO page_index (rowid, title, body, extra, exact)
     VALUES (:id, :title, :body, :extra, :exact)"""
 
 
-def sqlite_row(entry: Entry) -> dict[str, object]:
-    return {name: " ".join(words) for name, words in entry._asdict().items()}
+def sqlite_unindex(connection: Connection, page_ids: Sequence[int]) -> None:
+    taken = PAGE_WORDS.delete().where(PAGE_WORDS.c.page_id.in_(page_ids)).returning(*PAGE_WORDS.c)
+    if rows := [row.packed | {"id": row.page_id} for row in connection.execute(taken)]:
+        connection.execute(text(SQLITE_DELETE), rows)
 
 
 def sqlite_search(query: Query) -> tuple[str, dict[str, str]]:

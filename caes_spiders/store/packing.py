@@ -5,11 +5,11 @@ import json
 from collections.abc import Mapping
 from typing import Any
 
-import zstandard
-
 from caes_spiders.offers.identity import Mention, identities
 from caes_spiders.schema.offer import Offer
 from caes_spiders.schema.stored import to_stored
+from caes_spiders.store import tables as t
+from caes_spiders.store.compression import dictionary_of, unpack
 from caes_spiders.store.contents import Row
 from caes_spiders.store.search_words import offer_words
 
@@ -17,6 +17,7 @@ from caes_spiders.store.search_words import offer_words
 CRAWL_FIELDS = ("url", "query", "rendered", "redirected_from", "template")
 VISIT_COLUMNS = ("rank", "fetched_at")
 INDEXED_LENGTH = 300
+PACKED_RESULT = (t.results.c.packed, dictionary_of(t.results))
 
 
 def digest_of(value: object) -> int:
@@ -31,12 +32,15 @@ def result_digest(values: Mapping[str, Any]) -> int:
     )
 
 
-def pack_result(values: Mapping[str, Any]) -> bytes:
-    return zstandard.compress(json.dumps(to_stored(values), separators=(",", ":")).encode())
+def result_json(values: Mapping[str, Any]) -> bytes:
+    return json.dumps(to_stored(values), separators=(",", ":"), ensure_ascii=False).encode(
+        "utf-8", "surrogatepass"
+    )
 
 
-def unpack_result(packed: bytes) -> dict[str, Any]:
-    return dict(json.loads(zstandard.decompress(packed)))
+def unpack_result(row: Any) -> dict[str, Any]:
+    """Return the result in a row that has the columns `PACKED_RESULT`."""
+    return dict(json.loads(unpack(row.packed, row.dictionary)))
 
 
 def offers_digest(mentions: list[Mention]) -> int:

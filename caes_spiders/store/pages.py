@@ -3,7 +3,6 @@
 from collections.abc import Collection, Iterator, Sequence
 from typing import Any, NamedTuple
 
-import zstandard
 from sqlalchemy import ColumnElement, Connection, Select, exists, select
 
 from caes_spiders.offers.product_urls import address_key
@@ -12,9 +11,10 @@ from caes_spiders.schema.pages import StoredPage
 from caes_spiders.schema.result import Attribute
 from caes_spiders.schema.stored import from_stored
 from caes_spiders.store import tables as t
-from caes_spiders.store.bulk import rows_among
+from caes_spiders.store.bulk import in_batches
+from caes_spiders.store.compression import dictionary_of, unpack
 from caes_spiders.store.identities import products_at
-from caes_spiders.store.packing import unpack_result
+from caes_spiders.store.packing import PACKED_RESULT, unpack_result
 from caes_spiders.text.urls import page_key
 
 PAGES_PER_READ = 200
@@ -43,20 +43,24 @@ class StoredCopy(NamedTuple):
 def read_pages(connection: Connection, *conditions: ColumnElement[bool]) -> Iterator[StoredPage]:
     """Yield the pages that meet the conditions, holding only a few in memory."""
     page = t.pages.c
-    stored = select(page.id, page.fetched_at, page.differences, t.results.c.packed).join(t.results, IS_LATEST)
+    stored = select(page.id, page.fetched_at, page.differences, *PACKED_RESULT).join(t.results, IS_LATEST)
     statement, last = stored.where(*conditions).order_by(page.id).limit(PAGES_PER_READ), 0
     while rows := connection.execute(statement.where(page.id > last)).all():
         for row in rows:
             own = {"id": row.id, "fetched_at": t.stamp(row.fetched_at)}
-            yield from_stored(StoredPage, unpack_result(row.packed) | (row.differences or {}) | own)
+            yield from_stored(StoredPage, unpack_result(row) | (row.differences or {}) | own)
         if len(rows) < PAGES_PER_READ:
             break
         last = rows[-1].id
 
 
 def page_attributes(connection: Connection, page_ids: Collection[int]) -> dict[int, list[Attribute]]:
-    rows = rows_among(connection, t.results.c.page_id, page_ids, IS_LATEST)
-    return {row.page_id: unpack_result(row.packed).get("attributes", []) for row in rows}
+    latest = select(t.pages.c.id, *PACKED_RESULT).join(t.results, IS_LATEST)
+    return {
+        row.id: unpack_result(row).get("attributes", [])
+        for batch in in_batches(page_ids, PAGES_PER_READ)
+        for row in connection.execute(latest.where(t.pages.c.id.in_(batch)))
+    }
 
 
 def is_at(*urls: str | None) -> ColumnElement[bool]:
@@ -137,9 +141,9 @@ def runs_of_page(connection: Connection, page_id: int, limit: int) -> dict[int, 
 def visited_pages(connection: Connection, visits: Select[Any]) -> Iterator[StoredPage]:
     for visit in connection.execute(visits).all():
         saw = (t.results.c.page_id == visit.page_id, t.results.c.digest == visit.result_digest)
-        if packed := connection.scalar(select(t.results.c.packed).where(*saw)):
+        if row := connection.execute(select(*PACKED_RESULT).where(*saw)).first():
             own = {"id": visit.page_id, "rank": visit.rank, "fetched_at": t.stamp(visit.fetched_at)}
-            yield from_stored(StoredPage, unpack_result(packed) | (visit.differences or {}) | own)
+            yield from_stored(StoredPage, unpack_result(row) | (visit.differences or {}) | own)
 
 
 def read_copy(connection: Connection, url: str) -> StoredCopy | None:
@@ -153,8 +157,9 @@ def read_copy(connection: Connection, url: str) -> StoredCopy | None:
 
 
 def read_html(connection: Connection, page_id: int) -> str:
-    packed = connection.scalar(select(t.page_sources.c.html).where(t.page_sources.c.page_id == page_id))
-    return zstandard.decompress(packed).decode() if packed else ""
+    source = select(t.page_sources.c.html, dictionary_of(t.page_sources)).filter_by(page_id=page_id)
+    row = connection.execute(source).first()
+    return unpack(row.html, row.dictionary).decode() if row else ""
 
 
 def html_of(connection: Connection, page: StoredPage) -> str:

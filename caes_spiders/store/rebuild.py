@@ -1,24 +1,32 @@
-"""After a migration, fill in what is derived from the stored results: keys, offers, changes and the index."""
+"""After a migration, fill in what is derived: keys, offers, changes, dictionaries and the index."""
 
 from itertools import islice
 
-from sqlalchemy import Connection, Table, exists, select, update
+from sqlalchemy import Connection, Table, delete, exists, select, update
 
+from caes_spiders.schema.errors import CaesError
 from caes_spiders.store import tables as t
+from caes_spiders.store.bulk import in_batches
 from caes_spiders.store.changed_products import note_changed
 from caes_spiders.store.changes.comparing import replay_runs
 from caes_spiders.store.index import index_pages, indexed_pages
+from caes_spiders.store.page_sources import compress_again
 from caes_spiders.store.pages import PAGES_PER_READ, read_pages, visited_pages
+from caes_spiders.store.sources import list_site, own_entries
 from caes_spiders.store.visits import write_offers
-from caes_spiders.text.urls import page_key
+from caes_spiders.text.urls import host_named, page_key
 
 
 def rebuild(connection: Connection) -> None:
     for table in (t.pages, t.labels, t.ratings):
         renew_keys(connection, table)
+    renew_hosts(connection)
     derive_offers(connection)
     note_changed(connection, t.offers.c.current)
     replay_runs(connection)
+    plain = select(t.page_sources.c.page_id).where(t.page_sources.c.dictionary_id.is_(None))
+    for page_ids in in_batches(connection.scalars(plain).all()):
+        compress_again(connection, t.pages.c.id.in_(page_ids))
     missing = read_pages(connection, t.pages.c.id.not_in(indexed_pages(connection)))
     while batch := list(islice(missing, PAGES_PER_READ)):
         index_pages(connection, {page.id: page for page in batch})
@@ -35,6 +43,20 @@ def renew_keys(connection: Connection, table: Table) -> None:
             alike = {name: row._mapping[name] for name in others}
             if not connection.scalar(select(table.c.key).filter_by(key=key, **alike)):
                 connection.execute(update(table).filter_by(key=row.key, **alike).values(key=key))
+
+
+def renew_hosts(connection: Connection) -> None:
+    """Name the lists' entries as `list_site` does. One that names no host never applied to a page."""
+    entries = own_entries(connection)
+    for name in entries:
+        try:
+            host = host_named(name)
+        except CaesError:
+            host = None
+        if host != name:
+            connection.execute(delete(t.source_lists).filter_by(site=name))
+            if host and host not in entries:
+                list_site(connection, host, *entries[name])
 
 
 def derive_offers(connection: Connection) -> None:

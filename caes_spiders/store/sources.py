@@ -72,7 +72,6 @@ def list_site(connection: Connection, name: str, listing: str | None, reason: st
     """Put a host, with those under it, on a list or, with None, leave it to its record. Return the host."""
     if listing is not None and listing not in LISTS:
         raise CaesError(f"Unknown list {listing!r}: choose from {', '.join(LISTS)}.")
-    # An entry from an earlier release may be no host, and must still be removable.
-    site = name if listing is None and name in own_entries(connection) else host_named(name)
+    site = host_named(name)
     upsert(connection, t.source_lists, [{"site": site, "list": listing, "reason": reason}])
     return site

@@ -4,17 +4,18 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-import zstandard
 from sqlalchemy import Connection, delete, select, update
 
 from caes_spiders.schema.pages import CrawledPage, values_of
 from caes_spiders.store import tables as t
 from caes_spiders.store.bulk import add, amend, insert_for, rows_among, upsert
+from caes_spiders.store.compression import Packer, forget_dictionaries
 from caes_spiders.store.contents import Row, category_rows, data_rows, media_rows
 from caes_spiders.store.entities import write_mentions
 from caes_spiders.store.history import history_rows
 from caes_spiders.store.index import index_pages
 from caes_spiders.store.packing import result_digest
+from caes_spiders.store.page_sources import write_sources
 from caes_spiders.store.pages import NO_VALIDATORS, Validators, read_pages
 from caes_spiders.store.visits import retire_pages, revise_visits, write_results, write_visits
 from caes_spiders.text.urls import page_key
@@ -25,15 +26,11 @@ class Visit:
     """What is stored of a fetched page."""
 
     page: CrawledPage
-    packed_html: bytes = b""
+    html: str = ""
     """Empty where only the result is at hand. The stored HTML then stays for as long as it gives that."""
     template: str | None = None
     site_templates: list[dict[str, Any]] | None = None
     validators: Validators = NO_VALIDATORS
-
-
-def pack_html(html: str) -> bytes:
-    return zstandard.compress(html.encode("utf-8", "replace"), 1)
 
 
 def store_pages(connection: Connection, visits: Sequence[Visit], run_id: int | None) -> None:
@@ -44,7 +41,9 @@ def store_pages(connection: Connection, visits: Sequence[Visit], run_id: int | N
     known = {row.id: row.result_digest for row in rows_among(connection, t.pages.c.key, by_key)}
     by_id = dict(zip(write_page_rows(connection, by_key), by_key.values(), strict=True))
     pages = {page_id: visit.page for page_id, visit in by_id.items()}
-    results = write_results(connection, pages)
+    packer = Packer(connection)
+    write_sources(packer, pages, {page_id: visit.html for page_id, visit in by_id.items() if visit.html})
+    results = write_results(packer, pages)
     changed = {i: page for i, page in pages.items() if known.get(i) != results[i]["result_digest"]}
     write_contents(connection, changed)
     if run_id is None:
@@ -59,11 +58,13 @@ def store_pages(connection: Connection, visits: Sequence[Visit], run_id: int | N
         result["differences"] = (result["differences"] or {}) | {"rank": pages[page_id].rank}
     amend(connection, t.pages, results)
     apply_labels(connection, list(by_key))
+    if known:
+        forget_dictionaries(connection, known)
 
 
 def outdates_html(visit: Visit, old: CrawledPage) -> bool:
     before, after = (values_of(page, CrawledPage) for page in (old, visit.page))
-    return not visit.packed_html and result_digest(before) != result_digest(after)
+    return not visit.html and result_digest(before) != result_digest(after)
 
 
 def forget_html(connection: Connection, page_ids: Sequence[int]) -> None:
@@ -73,11 +74,8 @@ def forget_html(connection: Connection, page_ids: Sequence[int]) -> None:
 
 
 def write_responses(connection: Connection, visits: Mapping[int, Visit], run_id: int) -> None:
-    """Store what the servers answered: the HTML, its validators, and which URLs led elsewhere."""
-    fetched = {page_id: visit for page_id, visit in visits.items() if visit.packed_html}
-    upsert(
-        connection, t.page_sources, [{"page_id": i, "html": one.packed_html} for i, one in fetched.items()]
-    )
+    """Store what the servers answered besides the HTML: its validators, and which URLs led elsewhere."""
+    fetched = {page_id: visit for page_id, visit in visits.items() if visit.html}
     amend(connection, t.pages, {i: visit.validators._asdict() for i, visit in fetched.items()})
     connection.execute(update(t.pages).where(t.pages.c.id.in_(visits)).values(gone=False))
     retire_pages(connection, [url for visit in visits.values() for url in visit.page.redirected_from], run_id)

@@ -3,12 +3,14 @@
 from datetime import datetime
 from itertools import pairwise
 
-from sqlalchemy import Connection, bindparam, delete, exists, select
+from sqlalchemy import ColumnElement, Connection, delete, exists, select
 
 from caes_spiders.schema.errors import CaesError
 from caes_spiders.store import tables as t
 from caes_spiders.store.bulk import in_batches
 from caes_spiders.store.changed_products import note_changed
+from caes_spiders.store.index import unindex_deleted
+from caes_spiders.store.page_sources import forget_deleted_sources
 from caes_spiders.store.runs import ACTIVE, read_run
 from caes_spiders.store.visits import forget_unvisited, forget_versions
 from caes_spiders.text.urls import host_named, is_listed, site_named
@@ -33,6 +35,14 @@ def thin_runs(connection: Connection, series_id: int, after: int) -> None:
                 forget_versions(connection, batch)
 
 
+def delete_pages(connection: Connection, *groups: ColumnElement[bool]) -> int:
+    """Delete the pages that meet any of the conditions, with all copies of their words. Count them."""
+    count = sum(connection.execute(delete(t.pages).where(group)).rowcount for group in groups)
+    unindex_deleted(connection)
+    forget_deleted_sources(connection)
+    return count
+
+
 def delete_run(connection: Connection, run_id: int) -> int:
     """Delete a run, and the pages that no other run has. Return their number."""
     if read_run(connection, run_id)["status"] in ACTIVE:
@@ -42,7 +52,7 @@ def delete_run(connection: Connection, run_id: int) -> int:
         of_page, t.visits.c.run_id != run_id
     )
     note_changed(connection, t.offers.c.page_id.in_(select(t.visits.c.page_id).filter_by(run_id=run_id)))
-    count = connection.execute(delete(t.pages).where(only_here)).rowcount
+    count = delete_pages(connection, only_here)
     connection.execute(delete(t.runs).where(t.runs.c.id == run_id))
     forget_unvisited(connection)
     return count
@@ -53,15 +63,14 @@ def delete_site(connection: Connection, name: str) -> int:
     note_changed(connection, t.offers.c.page_id.in_(select(t.pages.c.id).filter_by(site=site_named(name))))
     if (host := host_named(name)) != (site := site_named(name)):
         pages = connection.execute(select(t.pages.c.id, t.pages.c.url).filter_by(site=site)).all()
-        if doomed := [{"page_id": page.id} for page in pages if is_listed(page.url, {host})]:
-            connection.execute(delete(t.pages).where(t.pages.c.id == bindparam("page_id")), doomed)
-        return len(doomed)
+        doomed = in_batches([page.id for page in pages if is_listed(page.url, {host})])
+        return delete_pages(connection, *map(t.pages.c.id.in_, doomed))
     # Its series begin anew, or their next runs would call all its offers new.
     knowing = select(t.known.c.series_id).filter_by(site=site)
     connection.execute(t.series.update().where(t.series.c.id.in_(knowing)).values(unread=None))
     for table in (t.known, t.changes):
         connection.execute(delete(table).where(table.c.site == site))
-    count = connection.execute(delete(t.pages).where(t.pages.c.site == site)).rowcount
+    count = delete_pages(connection, t.pages.c.site == site)
     connection.execute(delete(t.sites).where(t.sites.c.name == site))
     return count
 
@@ -69,7 +78,7 @@ def delete_site(connection: Connection, name: str) -> int:
 def delete_before(connection: Connection, time: datetime) -> int:
     """Delete the pages, runs and history from before a time. Return the number of pages."""
     note_changed(connection)
-    count = connection.execute(delete(t.pages).where(t.pages.c.fetched_at < time)).rowcount
+    count = delete_pages(connection, t.pages.c.fetched_at < time)
     for column in (t.visits.c.fetched_at, t.history.c.changed_at, t.changes.c.found_at, t.runs.c.seen_at):
         connection.execute(delete(column.table).where(column < time))
     connection.execute(delete(t.sites).where(~exists().where(t.pages.c.site == t.sites.c.name)))

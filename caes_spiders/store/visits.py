@@ -10,16 +10,19 @@ from caes_spiders.schema.pages import CrawledPage, values_of
 from caes_spiders.store import tables as t
 from caes_spiders.store.bulk import add, rows_among, upsert
 from caes_spiders.store.changed_products import note_changed
+from caes_spiders.store.compression import Packer, forget_dictionaries
 from caes_spiders.store.contents import Row
 from caes_spiders.store.identities import identify, products_at
 from caes_spiders.store.packing import (
     CRAWL_FIELDS,
+    PACKED_RESULT,
     offer_rows,
     offers_digest,
-    pack_result,
     result_digest,
+    result_json,
     unpack_result,
 )
+from caes_spiders.store.page_sources import source_dictionaries
 from caes_spiders.store.pages import IS_LATEST
 from caes_spiders.text.urls import page_key
 
@@ -85,22 +88,27 @@ def revise_visits(
     connection.execute(update(t.offers).where(of_pages, gone | is_retired).values(current=False))
 
 
-def write_results(connection: Connection, pages: Mapping[int, CrawledPage]) -> dict[int, Row]:
+def write_results(packer: Packer, pages: Mapping[int, CrawledPage]) -> dict[int, Row]:
     """Store the results that are new. Return how each page's visit refers to its result."""
     values = {page_id: values_of(page, CrawledPage) for page_id, page in pages.items()}
     digests = {page_id: result_digest(one) for page_id, one in values.items()}
-    same = select(t.results).where(t.results.c.page_id.in_(pages), t.results.c.digest.in_(digests.values()))
+    connection, result = packer.connection, t.results.c
+    same = select(result.page_id, result.digest, *PACKED_RESULT).where(
+        result.page_id.in_(pages), result.digest.in_(digests.values())
+    )
     stored = {
-        row.page_id: unpack_result(row.packed)
+        row.page_id: unpack_result(row)
         for row in connection.execute(same)
         if row.digest == digests[row.page_id]
     }
     new = [i for i in pages if i not in stored]
-    add(
-        connection,
-        t.results,
-        [{"page_id": i, "digest": digests[i], "packed": pack_result(values[i])} for i in new],
-    )
+    dictionaries, rows = source_dictionaries(connection, new), []
+    for i in sorted(new, key=lambda i: dictionaries.get(i) or 0):
+        packed = packer.pack(result_json(values[i]), dictionaries.get(i))
+        rows.append(
+            {"page_id": i, "digest": digests[i], "packed": packed, "dictionary_id": dictionaries.get(i)}
+        )
+    add(connection, t.results, rows)
     return {
         i: {"result_digest": digests[i], "differences": differences(stored.get(i, values[i]), values[i])}
         for i in pages
@@ -165,6 +173,7 @@ def forget_versions(connection: Connection, page_ids: Collection[int] | None = N
         connection.execute(
             delete(table).where(unused, true() if page_ids is None else table.c.page_id.in_(page_ids))
         )
+    forget_dictionaries(connection, page_ids)
 
 
 def forget_unvisited(connection: Connection) -> None:

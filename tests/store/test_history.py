@@ -14,7 +14,7 @@ from caes_spiders.store.offers import price_history, read_offers
 from caes_spiders.store.pages import Validators, read_copy, read_page, run_pages
 from caes_spiders.store.run_offers import OfferView, count_run_offers, run_offers
 from caes_spiders.store.runs import start_run
-from caes_spiders.store.storage import Visit, pack_html, store_pages
+from caes_spiders.store.storage import Visit, store_pages
 from tests.support.commands import PROJECT, caes, caes_json
 from tests.support.released import copy_to_postgres
 from tests.support.shops import SHOP, listing, product, variant
@@ -109,7 +109,7 @@ def test_a_product_whose_address_leads_to_another_page_is_not_on_offer(database)
 def test_a_page_that_the_server_calls_unchanged_counts_as_seen(database):
     validators = Validators('"v1"', "Sun, 01 Mar 2026 07:00:00 GMT", "user-agent 01")
     page = replace(product("/k"), fetched_at=TIME)
-    store_visits(database, [Visit(page, pack_html("<p>"), validators=validators)], "kettle", [])
+    store_visits(database, [Visit(page, "<p>", validators=validators)], "kettle", [])
     with database.read() as connection:
         stored = read_page(connection, page.url)
     store_results(database, [stored], day=2)

@@ -6,7 +6,7 @@ from caes_spiders import extract_site
 from caes_spiders.schema.pages import CrawledPage
 from caes_spiders.store.comparing import compare_run
 from caes_spiders.store.runs import end_run, start_run, store_drops
-from caes_spiders.store.storage import Visit, pack_html, store_pages
+from caes_spiders.store.storage import Visit, store_pages
 
 
 def store_run(database, pages, query="kettle", day=1, drops=(), profile=None, **arguments):
@@ -18,7 +18,7 @@ def store_run(database, pages, query="kettle", day=1, drops=(), profile=None, **
     stored = [
         Visit(
             CrawledPage(**vars(result), **crawled, rank=rank),
-            pack_html(html),
+            html,
             result.template and result.template["id"],
         )
         for rank, (result, html) in enumerate(zip(results, pages.values(), strict=True), 1)

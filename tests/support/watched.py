@@ -11,7 +11,7 @@ from caes_spiders.services.watching.crawls import WatchCrawler
 from caes_spiders.services.watching.turn import Turn, claim_now, take_turn
 from caes_spiders.store.alerts import list_alerts
 from caes_spiders.store.runs import end_run, start_run, store_drops
-from caes_spiders.store.storage import Visit, pack_html, store_pages
+from caes_spiders.store.storage import Visit, store_pages
 from caes_spiders.store.watches import read_definition, update_watch
 from tests.support.commands import caes
 from tests.support.shops import SHOP
@@ -43,7 +43,7 @@ class PlayedCrawler(WatchCrawler):
             if pages:
                 store_pages(
                     connection,
-                    [Visit(one, pack_html(self.site.html.get(one.url, "<p>"))) for one in pages],
+                    [Visit(one, self.site.html.get(one.url, "<p>")) for one in pages],
                     run_id,
                 )
             store_drops(connection, run_id, drops)

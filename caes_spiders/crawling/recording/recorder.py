@@ -37,14 +37,14 @@ from caes_spiders.schema.plain import plain_value
 from caes_spiders.schema.run import DroppedPage
 from caes_spiders.scoring.model_files import ModelError
 from caes_spiders.store.database import DatabaseError
-from caes_spiders.store.storage import Visit, pack_html
+from caes_spiders.store.storage import Visit
 
 logger = logging.getLogger(__name__)
 
 # Seconds between writes. Even an empty one is made, as a sign of life.
 WRITE_INTERVAL = 1
-# Bytes of compressed HTML that may wait for a slow database before the crawl has to wait too.
-MAX_BACKLOG = 10_000_000
+# Characters of HTML that may wait for a slow database before the crawl has to wait too.
+MAX_BACKLOG = 30_000_000
 
 
 @dataclass
@@ -99,7 +99,7 @@ class Recorder(Component):
             return
         while self.backlog.size > MAX_BACKLOG:
             await self.backlog.taken.wait()
-        html, page = pack_html(item.page.html), CrawledPage(**values_of(item))
+        html, page = item.page.html, CrawledPage(**values_of(item))
         self.backlog.visits.append(Visit(page, html, item.template_id, validators=item.validators))
         self.backlog.size += len(html)
 

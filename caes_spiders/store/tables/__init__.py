@@ -17,6 +17,7 @@ from caes_spiders.store.tables.column_types import stamp as stamp
 from caes_spiders.store.tables.column_types import stored_time as stored_time
 from caes_spiders.store.tables.page_tables import categories as categories
 from caes_spiders.store.tables.page_tables import data as data
+from caes_spiders.store.tables.page_tables import dictionaries as dictionaries
 from caes_spiders.store.tables.page_tables import extractors as extractors
 from caes_spiders.store.tables.page_tables import history as history
 from caes_spiders.store.tables.page_tables import media as media

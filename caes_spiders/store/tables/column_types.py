@@ -1,17 +1,34 @@
 """What the tables are made of. Times are stored in UTC."""
 
+import json
 from datetime import UTC, datetime
 from typing import Any
 
+import zstandard
 from sqlalchemy import (
     Column,
+    Dialect,
     ForeignKey,
     Integer,
+    LargeBinary,
     MetaData,
     Text,
+    TypeDecorator,
 )
 
 metadata = MetaData()
+
+
+class PackedJSON(TypeDecorator[Any]):
+    """JSON, compressed with Zstandard."""
+
+    impl, cache_ok = LargeBinary, True
+
+    def process_bind_param(self, value: Any, dialect: Dialect) -> bytes | None:
+        return None if value is None else zstandard.compress(json.dumps(value).encode())
+
+    def process_result_value(self, value: bytes | None, dialect: Dialect) -> Any:
+        return value and json.loads(zstandard.decompress(value))
 
 
 def now() -> datetime:
@@ -41,6 +58,11 @@ def part_of(table: str, *, key: bool = False) -> Column[Any]:
         nullable=False,
         index=not key,
     )
+
+
+def packed_with() -> Column[Any]:
+    """Return a reference to the dictionary that a row is compressed against, if there is one."""
+    return Column("dictionary_id", ForeignKey("dictionaries.id"), index=True)
 
 
 def texts(*names: str) -> list[Column[Any]]:

@@ -14,9 +14,17 @@ from sqlalchemy import (
     Text,
 )
 
-from caes_spiders.store.tables.column_types import metadata, own_id, part_of, text_keys, texts
+from caes_spiders.store.tables.column_types import (
+    PackedJSON,
+    metadata,
+    own_id,
+    packed_with,
+    part_of,
+    text_keys,
+    texts,
+)
 
-sites = Table("sites", metadata, *text_keys("name"), Column("templates", JSON))
+sites = Table("sites", metadata, *text_keys("name"), Column("templates", PackedJSON))
 pages = Table(
     "pages",
     metadata,
@@ -37,7 +45,18 @@ pages = Table(
     Index("ix_pages_source", "site", "topic", "quality"),
     sqlite_autoincrement=True,
 )
-page_sources = Table("page_sources", metadata, part_of("page", key=True), Column("html", LargeBinary))
+page_sources = Table(
+    "page_sources", metadata, part_of("page", key=True), Column("html", LargeBinary), packed_with()
+)
+dictionaries = Table(
+    "dictionaries",
+    metadata,
+    own_id(),
+    Column("template", Text, index=True),
+    # The page that it was made from.
+    Column("page_id", ForeignKey("pages.id", ondelete="SET NULL"), index=True),
+    Column("packed", LargeBinary),
+)
 media = Table("media", metadata, part_of("page"), *texts("kind", "url"))
 categories = Table(
     "categories", metadata, part_of("page"), *texts("kind", "name"), Column("probability", Float)

@@ -18,7 +18,7 @@ from sqlalchemy import (
     Text,
 )
 
-from caes_spiders.store.tables.column_types import metadata, own_id, part_of, text_keys, texts
+from caes_spiders.store.tables.column_types import metadata, own_id, packed_with, part_of, text_keys, texts
 
 runs = Table(
     "runs",
@@ -62,6 +62,7 @@ results = Table(
     part_of("page", key=True),
     Column("digest", BigInteger, primary_key=True),
     Column("packed", LargeBinary),
+    packed_with(),
 )
 # The columns serve to find and sort offers. All the schema's fields are in `offer`.
 offers = Table(

@@ -1,0 +1,75 @@
+"""HTML and results are compressed with Zstandard, against a dictionary for each template.
+
+A dictionary is the HTML and the result of the template's first page. It needs no training, and is no extra
+cost to a site of one page, as that page then takes a few bytes.
+"""
+
+from collections.abc import Collection
+from functools import lru_cache
+from typing import Any
+
+import zstandard
+from sqlalchemy import ColumnElement, Connection, Table, delete, exists, select
+
+from caes_spiders.store import tables as t
+from caes_spiders.store.bulk import in_batches
+
+# Level 9 would save 2% more, in nearly twice the time.
+LEVEL = 6
+unpacked_dictionary = lru_cache(maxsize=8)(zstandard.decompress)
+
+
+def as_dictionary(content: bytes) -> zstandard.ZstdCompressionDict:
+    return zstandard.ZstdCompressionDict(content, dict_type=zstandard.DICT_TYPE_RAWCONTENT)
+
+
+def dictionary_of(table: Table) -> ColumnElement[Any]:
+    """Return the column to select beside a row's packed bytes, for `unpack`."""
+    own = t.dictionaries.c.id == table.c.dictionary_id
+    return select(t.dictionaries.c.packed).where(own).scalar_subquery().label("dictionary")
+
+
+def unpack(packed: bytes, dictionary: bytes | None) -> bytes:
+    content = as_dictionary(unpacked_dictionary(dictionary)) if dictionary else None
+    return zstandard.ZstdDecompressor(content).decompress(packed)
+
+
+class Packer:
+    """Compresses the pages of one transaction. Preparing a dictionary takes longer than using it."""
+
+    def __init__(self, connection: Connection) -> None:
+        self.connection = connection
+        self.compressor = lru_cache(maxsize=8)(self.new_compressor)
+
+    def pack(self, content: bytes, dictionary_id: int | None) -> bytes:
+        return self.compressor(dictionary_id).compress(content)
+
+    def new_compressor(self, dictionary_id: int | None) -> zstandard.ZstdCompressor:
+        if dictionary_id is None:
+            return zstandard.ZstdCompressor(LEVEL)
+        packed = self.connection.scalar(select(t.dictionaries.c.packed).filter_by(id=dictionary_id))
+        return zstandard.ZstdCompressor(LEVEL, as_dictionary(unpacked_dictionary(packed)))
+
+    def add_dictionary(self, template: str, page_id: int, content: bytes) -> int:
+        row = {"template": template, "page_id": page_id, "packed": self.pack(content, None)}
+        added = t.dictionaries.insert().returning(t.dictionaries.c.id)
+        return int(self.connection.execute(added, row).scalar_one())
+
+
+def dictionaries_for(connection: Connection, templates: Collection[str]) -> dict[str, int]:
+    """Return the ids of these templates' dictionaries, which no other transaction can then delete."""
+    own = t.dictionaries.c
+    found = select(own.template, own.id).where(own.template.in_(templates), own.page_id.is_not(None))
+    return {
+        row.template: row.id for row in connection.execute(found.with_for_update(read=True, key_share=True))
+    }
+
+
+def forget_dictionaries(connection: Connection, page_ids: Collection[int] | None = None) -> None:
+    """Delete the dictionaries that nothing uses, of those made from these pages or of all."""
+    own = t.dictionaries.c
+    unused = [~exists().where(user.c.dictionary_id == own.id) for user in (t.page_sources, t.results)]
+    found = select(own.id).where(*unused, *([] if page_ids is None else [own.page_id.in_(page_ids)]))
+    # Checked again once they are locked, as a crawl may have just stored a page with one.
+    for batch in in_batches(connection.scalars(found.with_for_update(skip_locked=True)).all()):
+        connection.execute(delete(t.dictionaries).where(own.id.in_(batch), *unused))
