@@ -6,8 +6,8 @@ import typer
 from typer import Argument, Option
 
 from caes_spiders import services
-from caes_spiders.cli.lessons import add_exchange
-from caes_spiders.cli.output import AsJson, Limit, print_answer, say
+from caes_spiders.cli.lessons import add_exchange, say_taught
+from caes_spiders.cli.output import AsJson, Limit, print_answer
 from caes_spiders.cli.stored import caes
 
 app = typer.Typer(name="entities")
@@ -41,14 +41,14 @@ def add(
 ) -> None:
     """Name an entity to look for in the text of every page."""
     entity = services.vocabulary.add_entity(caes(), name, kind, aliases)
-    say(f"Later crawls look for {entity.name}. `caes reanalyse` looks in the stored pages.")
+    say_taught(f"Stored pages and later crawls are searched for {entity.name}.")
 
 
 @app.command()
 def remove(name: str) -> None:
     """Remove an entity of yours."""
     services.vocabulary.remove_entity(caes(), name)
-    say(f"Removed {name}.")
+    say_taught(f"Removed {name}.")
 
 
 add_exchange(app, "entities")

@@ -7,7 +7,7 @@ import typer
 from typer import Argument, Option
 
 from caes_spiders import services
-from caes_spiders.cli.lessons import add_exchange
+from caes_spiders.cli.lessons import add_exchange, say_taught
 from caes_spiders.cli.output import AsJson, print_answer, print_json, print_table, say
 from caes_spiders.cli.stored import caes, page_named
 
@@ -59,16 +59,14 @@ def teach(
         print_table([trial.name, "Until now", "Page"], rows, "No page of this site is stored to try it on.")
     asks = sys.stdin.isatty() and not yes and not as_json
     saves = not only_try and (not asks or typer.confirm("Save it?", default=True))
-    left = services.fields.teach(caes(), example, page=taught_on) if saves else 0
+    if saves:
+        services.fields.teach(caes(), example, page=taught_on)
     if as_json:
         print_json(trial._asdict() | {"saved": saves})
+    elif saves:
+        say_taught(f"Saved. Crawls of {trial.site or 'any site'} now read {trial.name}.")
     else:
-        say(
-            f"Saved. Crawls of {trial.site or 'any site'} now read {trial.name}."
-            if saves
-            else "Nothing is saved."
-        )
-    mention_rest(left)
+        say("Nothing is saved.")
 
 
 @app.command()
@@ -78,16 +76,8 @@ def remove(
     page: Annotated[str | None, Option(help="Only the example on the page at this address.")] = None,
 ) -> None:
     """Take a field or a correction back."""
-    left = services.fields.remove(caes(), name, site, page)
-    say(f"Removed {name}.")
-    mention_rest(left)
-
-
-def mention_rest(count: int) -> None:
-    if count:
-        typer.echo(
-            f"{count} older stored pages are as they were. `caes reanalyse` reaches them too.", err=True
-        )
+    services.fields.remove(caes(), name, site, page)
+    say_taught(f"Removed {name}.")
 
 
 add_exchange(app, "fields")

@@ -15,6 +15,15 @@ app = typer.Typer(name="lessons", help="Export and import all that you have taug
 JsonFile = Annotated[Path, Argument(help="A JSON file.")]
 
 
+def say_taught(text: str) -> None:
+    """Say what a lesson did, and how many stored pages it has yet to reach."""
+    if text:
+        say(text)
+    if left := services.lessons.pages_left(caes()):
+        later = "They follow while `caes serve` runs, or at once with `caes reanalyse`."
+        typer.echo(f"Older stored pages that are still as they were: {left:,}. {later}", err=True)
+
+
 def add_exchange(commands: typer.Typer, *parts: "services.lessons.Part") -> None:
     """Give a group of commands `export`, for these parts, and `import`."""
 
@@ -28,7 +37,7 @@ def add_exchange(commands: typer.Typer, *parts: "services.lessons.Part") -> None
         """Add what an exported file holds."""
         counts = services.lessons.import_file(caes(), file)
         listed = ", ".join(f"{part} {count}" for part, count in counts.items() if count)
-        say(f"Imported: {listed or 'nothing'}.")
+        say_taught(f"Imported: {listed or 'nothing'}.")
 
 
 add_exchange(app, "fields", "patterns", "corrections", "topics", "entities")

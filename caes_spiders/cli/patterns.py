@@ -7,7 +7,7 @@ import typer
 from typer import Argument, Option
 
 from caes_spiders import services
-from caes_spiders.cli.lessons import add_exchange
+from caes_spiders.cli.lessons import add_exchange, say_taught
 from caes_spiders.cli.output import AsJson, print_answer, print_json, print_table, say
 from caes_spiders.cli.stored import caes
 from caes_spiders.schema.inputs import MAX_ID
@@ -62,7 +62,7 @@ def learn(
         print_json(learned)
     else:
         print_learned(learned)
-        say(f"Later crawls look for {save}." if save else "Nothing is saved: add --save ATTRIBUTE.")
+        say_taught(f"Later crawls look for {save}." if save else "Nothing is saved: add --save ATTRIBUTE.")
 
 
 def print_learned(learned: "services.vocabulary.LearnedPattern") -> None:
@@ -85,14 +85,14 @@ def print_learned(learned: "services.vocabulary.LearnedPattern") -> None:
 def add_pattern(attribute: str, expression: Expression, topic: Topic = None) -> None:
     """Save a pattern for later crawls."""
     services.vocabulary.add_pattern(caes(), attribute, expression, topic)
-    say(f"Later crawls look for {attribute}.")
+    say_taught(f"Later crawls look for {attribute}.")
 
 
 @app.command("remove")
 def remove_pattern(number: Annotated[int, Argument(min=1, max=MAX_ID)]) -> None:
     """Remove a pattern."""
     services.vocabulary.remove_pattern(caes(), number)
-    say(f"Removed pattern {number}.")
+    say_taught(f"Removed pattern {number}.")
 
 
 add_exchange(app, "patterns")

@@ -7,7 +7,7 @@ import typer
 from typer import Option
 
 from caes_spiders import services
-from caes_spiders.cli.lessons import add_exchange
+from caes_spiders.cli.lessons import add_exchange, say_taught
 from caes_spiders.cli.output import AsJson, print_answer, print_json, say
 from caes_spiders.cli.stored import PageName, about_page, caes
 from caes_spiders.schema.errors import CaesError
@@ -51,7 +51,9 @@ def label(
         raise CaesError("Give --type or --topic, or else --clear.")
     labels = {kind: value for kind, value in (("page_type", page_type), ("topic", topic)) if value or clear}
     services.lessons.label(caes(), services.lessons.Label.model_validate(labels | about_page(page)))
-    say("Taken back." if clear else "Corrected. `caes train` carries your corrections over to similar pages.")
+    say_taught(
+        "Taken back." if clear else "Corrected. `caes train` carries your corrections over to similar pages."
+    )
 
 
 @corrections.callback(invoke_without_command=True)
@@ -77,11 +79,21 @@ def train(
     """Learn from your corrections, on top of the shipped models."""
     if undo:
         services.lessons.undo(caes())
-        (print_json({"undone": True}) if as_json else say("The last training is undone."))
+        (print_json({"undone": True}) if as_json else say_taught("The last training is undone."))
         return
     reports, verdicts = services.lessons.train(caes()).reports, ("not used: it does worse", "in use")
-    rows = ([r.kind, r.labels, f"{r.before:.0%}", f"{r.after:.0%}", verdicts[r.adopted]] for r in reports)
+    # One label leaves none to hold out.
+    rows = (
+        [
+            r.kind,
+            r.labels,
+            *(f"{x:.0%}" if r.labels > 1 else "-" for x in (r.before, r.after)),
+            verdicts[r.adopted],
+        ]
+        for r in reports
+    )
     print_answer(reports, as_json, ["Kind", "Labels", "Held out: before", "After", ""], rows)
+    say_taught("")
 
 
 @app.command()

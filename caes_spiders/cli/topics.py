@@ -6,8 +6,8 @@ import typer
 from typer import Argument, Option
 
 from caes_spiders import services
-from caes_spiders.cli.lessons import add_exchange
-from caes_spiders.cli.output import AsJson, print_answer, say
+from caes_spiders.cli.lessons import add_exchange, say_taught
+from caes_spiders.cli.output import AsJson, print_answer
 from caes_spiders.cli.stored import caes, page_named
 
 app = typer.Typer(name="topics")
@@ -32,7 +32,7 @@ def add_topic(
     """Add a topic, or more to one, from keywords or example pages."""
     phrases = [phrase for entry in keywords or () for phrase in entry.split(",")]
     added = services.vocabulary.add_topic(caes(), name, phrases, [*map(page_named, page or ())])
-    say(f"Later crawls know the topic {added.name}.")
+    say_taught(f"Later crawls know the topic {added.name}.")
 
 
 @app.command("remove")
@@ -40,7 +40,7 @@ def remove_topic(name: str) -> None:
     """Remove a topic of yours, with its patterns and the corrections to it."""
     removed = services.vocabulary.remove_topic(caes(), name)
     gone = f" Its patterns ({removed.patterns}) and corrections ({removed.corrections}) went with it."
-    say(f"Removed {name}.{gone * any(removed)}")
+    say_taught(f"Removed {name}.{gone * any(removed)}")
 
 
 add_exchange(app, "topics")

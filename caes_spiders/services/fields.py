@@ -13,13 +13,15 @@ from caes_spiders.schema.errors import CaesError, NotStoredError, about
 from caes_spiders.schema.inputs import Text
 from caes_spiders.schema.result import Result
 from caes_spiders.schema.taught import TaughtField
-from caes_spiders.services.lessons import AboutPage
+from caes_spiders.services.lessons import AboutPage, pages_left
 from caes_spiders.services.saved.file_kinds import UNREADABLE, body_in, opened
 from caes_spiders.services.workspace import Workspace
 from caes_spiders.store.lessons.field_status import FieldStatus, field_statuses
 from caes_spiders.store.lessons.field_status import loss_notices as loss_notices
-from caes_spiders.store.lessons.fields import read_examples
+from caes_spiders.store.lessons.fields import add_example, read_examples, remove_examples
+from caes_spiders.store.pages import is_at
 from caes_spiders.teach import fields
+from caes_spiders.teach.reanalysis import apply_lesson
 from caes_spiders.text.urls import site_named
 
 Analysed = TypeVar("Analysed", bound=Result)
@@ -52,7 +54,7 @@ def example_page(caes: Workspace, name: int | str, url: str | None) -> Page:
             with opened(Path(name)) as file:
                 return Page(body_in(file), url)
         except UNREADABLE as error:
-            raise CaesError(f"{name} is no address, stored page's number or readable file.") from error
+            raise CaesError(f"{name} is no URL, stored page's number or readable file.") from error
     try:
         return caes.read(fields.stored_page, name)
     except NotStoredError:
@@ -87,10 +89,15 @@ def try_(caes: Workspace, example: Example, *, page: Page | None = None) -> Tria
 
 
 def teach(caes: Workspace, example: Example, *, page: Page | None = None) -> int:
-    """Teach a field, and apply it to the site's latest pages. Counts those that only a reanalysis reaches."""
-    return fields.save_example(caes.database, caes.base, example.learned(caes, page))
+    """Teach a field. The site's latest 200 pages get it at once; `pages_left` counts those that follow."""
+    field = example.learned(caes, page)
+    caes.write(add_example, field)
+    apply_lesson(caes.database, caes.base, fields.on_sites([field.site]), is_at(field.url))
+    return pages_left(caes)
 
 
 def remove(caes: Workspace, name: Text, site: Text | None = None, url: Text | None = None) -> int:
-    """Take a field back: everywhere, on one site, or only its example at one URL."""
-    return fields.remove_field(caes.database, caes.base, name, site and site_named(site), url)
+    """Take a field back, with its stored values: everywhere, on one `site`, or its example at one `url`."""
+    sites = caes.write(remove_examples, name, site and site_named(site), url)
+    apply_lesson(caes.database, caes.base, fields.on_sites(sites), forgotten=name)
+    return pages_left(caes)

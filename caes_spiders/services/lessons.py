@@ -13,11 +13,12 @@ from caes_spiders.services.workspace import Workspace
 from caes_spiders.store import tables
 from caes_spiders.store.lessons import ratings
 from caes_spiders.store.lessons.labels import Correction, list_corrections
+from caes_spiders.store.lessons.stale import count_stale
 from caes_spiders.store.lessons.trainings import Training, training_in_use, undo_training
 from caes_spiders.store.pages import read_page
 from caes_spiders.teach.corrections import correct_page
 from caes_spiders.teach.exchange import PARTS, Lessons, export_lessons, import_lessons, parse_lessons
-from caes_spiders.teach.reanalysis import analyse_again
+from caes_spiders.teach.reanalysis import EVERY_PAGE, apply_lesson
 from caes_spiders.text.urls import site_named
 from caes_spiders.text.user_files import read_text
 
@@ -91,22 +92,31 @@ def training(caes: Workspace) -> Training | None:
 
 
 def train(caes: Workspace) -> Trained:
-    """Learn from the corrections, and use the result unless it does worse."""
+    """Learn from the corrections, and use the result unless it does worse. The stored pages follow."""
     from caes_spiders.teach.retraining import retrain  # scipy takes a while to load
 
-    return Trained(retrain(caes.database, caes.base), training(caes))
+    reports = retrain(caes.database, caes.base)
+    if any(report.adopted for report in reports):
+        apply_lesson(caes.database, caes.base)
+    return Trained(reports, training(caes))
 
 
 def undo(caes: Workspace, number: Annotated[int, Field(ge=0, le=MAX_ID)] | None = None) -> Training | None:
     """Go back to before the last training. With `number`, only if that training is in use."""
     caes.write(undo_training, caes.base.models, number)
+    apply_lesson(caes.database, caes.base)
     return training(caes)
 
 
 def reanalyse(caes: Workspace, site: Text | None = None) -> int:
     """Analyse the stored pages, or one site's, again with all that was taught. Counts the pages."""
-    conditions = [tables.pages.c.site == site_named(site)] if site else []
-    return analyse_again(caes.database, caes.base, *conditions)
+    pages = tables.pages.c.site == site_named(site) if site else EVERY_PAGE
+    return apply_lesson(caes.database, caes.base, pages, at_once=None)
+
+
+def pages_left(caes: Workspace) -> int:
+    """Count the stored pages that a lesson has yet to reach. A running server works through them."""
+    return caes.read(count_stale)
 
 
 def export(caes: Workspace, part: list[Part] | None = None) -> Lessons:

@@ -10,6 +10,7 @@ from caes_spiders.crawling.jobs import Job
 from caes_spiders.schema.errors import CaesError, LimitError
 from caes_spiders.services.background import Crawls
 from caes_spiders.services.runners import UNTRUSTED
+from caes_spiders.services.stale_pages import work_through
 from caes_spiders.services.watching.timer import Scheduler
 from caes_spiders.services.workspace import Workspace
 
@@ -23,7 +24,10 @@ TIMEOUT = 300
 class Server(Workspace):
     def __init__(self) -> None:
         super().__init__()
-        self.crawls, self.scheduler = Crawls(self), Scheduler(self.database)
+        self.crawls = Crawls(self)
+        self.scheduler: Scheduler = Scheduler(
+            self.database, lambda: work_through(self, self.scheduler.stopping)
+        )
         self.begun, self.places = 0, asyncio.Semaphore(MAX_RUNNING)
 
     @asynccontextmanager

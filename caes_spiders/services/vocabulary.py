@@ -9,16 +9,19 @@ from caes_spiders.schema.inputs import Count, Id, Text, Texts
 from caes_spiders.schema.taught import KnownEntity
 from caes_spiders.services.workspace import Workspace
 from caes_spiders.store import entities as stored_entities
+from caes_spiders.store import tables
 from caes_spiders.store.lessons import patterns as stored_patterns
 from caes_spiders.store.lessons import topics as stored_topics
-from caes_spiders.teach import corrections
 from caes_spiders.teach.patterns import learning
 from caes_spiders.teach.patterns.examples import VERDICT_CELL, read_examples
 from caes_spiders.teach.patterns.learning import LearnedPattern as LearnedPattern
+from caes_spiders.teach.reanalysis import apply_lesson
 from caes_spiders.text.user_files import read_table
 
 Expression = Annotated[Text, Field(description="In RE2. Its first group, or else all of it, is the value.")]
 Examples = Annotated[list[Id | Text], Field(max_length=100, description="Stored pages, by number or URL.")]
+# Within what a database takes as one statement's values.
+MAX_MENTIONS = 30_000
 
 
 class AddedTopic(NamedTuple):
@@ -35,12 +38,16 @@ def add_topic(
     caes: Workspace, name: Text, keywords: Texts | None = None, pages: Examples | None = None
 ) -> AddedTopic:
     """Add a topic, or more to one, from keywords or example pages."""
-    return AddedTopic(caes.write(stored_topics.add_topic, name, keywords or [], pages or []), topics(caes))
+    name = caes.write(stored_topics.add_topic, name, keywords or [], pages or [])
+    apply_lesson(caes.database, caes.base)
+    return AddedTopic(name, topics(caes))
 
 
 def remove_topic(caes: Workspace, name: Text) -> stored_topics.Removed:
     """Remove a topic, and count the patterns and corrections that went with it."""
-    return corrections.remove_topic(caes.database, caes.base, name)
+    removed = caes.write(stored_topics.remove_topic, name := stored_topics.topic_name(name))
+    apply_lesson(caes.database, caes.base, first=tables.pages.c.topic == name)
+    return removed
 
 
 def patterns(caes: Workspace) -> list[stored_patterns.SavedPattern]:
@@ -51,8 +58,10 @@ def patterns(caes: Workspace) -> list[stored_patterns.SavedPattern]:
 def add_pattern(
     caes: Workspace, name: Text, expression: Expression, topic: Text | None = None
 ) -> stored_patterns.SavedPattern:
-    """Save a pattern for later crawls, under the name of its attribute."""
-    return caes.write(stored_patterns.add_pattern, topic, name, expression)
+    """Save a pattern under the name of its attribute, for the stored pages and later crawls."""
+    saved = caes.write(stored_patterns.add_pattern, topic, name, expression)
+    apply_lesson(caes.database, caes.base)
+    return saved
 
 
 def try_pattern(
@@ -78,6 +87,7 @@ def learn_pattern(
 def remove_pattern(caes: Workspace, id: Id) -> None:
     """Remove a pattern."""
     caes.write(stored_patterns.remove_pattern, id)
+    apply_lesson(caes.database, caes.base)
 
 
 def entities(
@@ -89,9 +99,12 @@ def entities(
 
 def add_entity(caes: Workspace, name: Text, type: Text, aliases: Texts | None = None) -> KnownEntity:
     """Name a person, organisation, place, brand or product to look for in the text of every page."""
-    return caes.write(stored_entities.add_entity, name, type, aliases or [])
+    entity = caes.write(stored_entities.add_entity, name, type, aliases or [])
+    apply_lesson(caes.database, caes.base)
+    return entity
 
 
 def remove_entity(caes: Workspace, name: Text) -> None:
     """Remove an entity of the user's."""
-    corrections.remove_entity(caes.database, caes.base, name)
+    pages = caes.write(stored_entities.remove_entity, name)
+    apply_lesson(caes.database, caes.base, tables.pages.c.id.in_(pages[-MAX_MENTIONS:]))

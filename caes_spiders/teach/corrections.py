@@ -1,4 +1,4 @@
-"""Correcting a page, and removing a topic or an entity, so that the stored pages show it at once."""
+"""Correcting a page's type or topic, so that the stored pages show it at once."""
 
 from collections.abc import Mapping
 
@@ -6,13 +6,11 @@ from sqlalchemy import Connection
 
 from caes_spiders.schema.errors import NotStoredError, about
 from caes_spiders.schema.profile import Profile
-from caes_spiders.store import entities
 from caes_spiders.store import tables as t
 from caes_spiders.store.database import Database
-from caes_spiders.store.lessons import topics
-from caes_spiders.store.lessons.labels import labels_at, set_label
+from caes_spiders.store.lessons.labels import labels_at, set_label, template_labels
 from caes_spiders.store.pages import html_of, is_at, read_page
-from caes_spiders.teach.reanalysis import AT_ONCE, analyse_again
+from caes_spiders.teach.reanalysis import PAGES_PER_WRITE, apply_lesson
 
 
 def correct_page(
@@ -20,16 +18,19 @@ def correct_page(
 ) -> dict[str, str]:
     """Give a page these labels, by kind; None takes one back. Return all that it then has."""
     with database.write() as connection:
-        url = corrected_address(connection, page)
+        url = corrected_url(connection, page)
+        carried = template_labels(connection)
         for kind, value in labels.items():
             with about(kind):
                 set_label(connection, url, kind, value)
-        standing = labels_at(connection, url)
-    analyse_again(database, base, is_at(url))
+        standing, now_carried = labels_at(connection, url), template_labels(connection)
+    # Labels that agree carry over to their template. Few pages go at once, as the user's next key waits.
+    templates = [one for one in carried | now_carried if carried.get(one) != now_carried.get(one)]
+    apply_lesson(database, base, t.pages.c.template.in_(templates), is_at(url), at_once=PAGES_PER_WRITE)
     return standing
 
 
-def corrected_address(connection: Connection, page: int | str) -> str:
+def corrected_url(connection: Connection, page: int | str) -> str:
     """Return a stored page's URL, or one that has corrections though its page is not stored."""
     try:
         with about("url" if isinstance(page, str) else "page_id"):
@@ -40,17 +41,3 @@ def corrected_address(connection: Connection, page: int | str) -> str:
         if isinstance(page, str) and labels_at(connection, page):
             return page
         raise
-
-
-def remove_topic(database: Database, base: Profile, name: str) -> topics.Removed:
-    name = topics.topic_name(name)
-    with database.write() as connection:
-        removed = topics.remove_topic(connection, name)
-    analyse_again(database, base, t.pages.c.topic == name)
-    return removed
-
-
-def remove_entity(database: Database, base: Profile, name: str) -> None:
-    with database.write() as connection:
-        pages = entities.remove_entity(connection, name)
-    analyse_again(database, base, t.pages.c.id.in_(pages[-AT_ONCE:]))

@@ -18,7 +18,7 @@ from caes_spiders.store.lessons.labels import list_corrections, set_label
 from caes_spiders.store.lessons.patterns import add_pattern, list_patterns
 from caes_spiders.store.lessons.topics import add_topic, own_topics
 from caes_spiders.teach.fields import on_sites
-from caes_spiders.teach.reanalysis import analyse_again, apply_to_latest
+from caes_spiders.teach.reanalysis import apply_lesson
 from caes_spiders.text.urls import absolute_url
 
 PARTS = ("fields", "patterns", "corrections", "topics", "entities")
@@ -110,14 +110,15 @@ def import_lessons(database: Database, base: Profile, lessons: Lessons) -> dict[
             add_entity(connection, entity.name, entity.type, entity.aliases)
         for example in lessons.fields:
             add_example(connection, checked_example(example))
-    analyse_again(database, base, t.pages.c.key.in_(just_corrected))
-    apply_to_latest(database, base, on_sites(example.site for example in lessons.fields))
+    reaches_all = lessons.topics or lessons.patterns or lessons.entities
+    sites = [None] if reaches_all else [example.site for example in lessons.fields]
+    apply_lesson(database, base, on_sites(sites), t.pages.c.key.in_(just_corrected))
     return {part: len(getattr(lessons, part)) for part in PARTS}
 
 
 def add_correction(connection: Connection, correction: CorrectionLesson) -> None:
     if not absolute_url(None, url := plain_value(correction.url)):
-        raise CaesError(f"A correction needs a page's address, not {url[:80]!r}.")
+        raise CaesError(f"A correction needs a page's URL, not {url[:80]!r}.")
     for kind, value in (("page_type", correction.page_type), ("topic", correction.topic)):
         if value:
             set_label(connection, url, kind, value)

@@ -15,11 +15,9 @@ from caes_spiders.schema.errors import CaesError, about
 from caes_spiders.schema.profile import Profile
 from caes_spiders.schema.taught import TaughtField
 from caes_spiders.store import tables as t
-from caes_spiders.store.database import Database
-from caes_spiders.store.lessons.fields import add_example, is_same_page, read_examples, remove_examples
+from caes_spiders.store.lessons.fields import is_same_page, read_examples
 from caes_spiders.store.lessons.ratings import own_extractors
 from caes_spiders.store.pages import html_of, is_at, latest_ids, read_page
-from caes_spiders.teach.reanalysis import apply_to_latest
 
 # A new example is held against this many of the latest others.
 CHECKED_EXAMPLES = 4
@@ -92,22 +90,6 @@ def try_example(connection: Connection, base: Profile, example: TaughtField) -> 
             )
         )
     return tried
-
-
-def save_example(database: Database, base: Profile, example: TaughtField) -> int:
-    """Save an example and apply it. Return how many stored pages it has not reached yet."""
-    with database.write() as connection:
-        add_example(connection, example)
-    return apply_to_latest(database, base, on_sites([example.site]))
-
-
-def remove_field(
-    database: Database, base: Profile, name: str, site: str | None = None, url: str | None = None
-) -> int:
-    """Take back a field's examples, and its values. Return how many stored pages still have one."""
-    with database.write() as connection:
-        sites = remove_examples(connection, name, site, url)
-    return apply_to_latest(database, base, on_sites(sites), forgotten=[name])
 
 
 def on_sites(sites: Iterable[str | None]) -> ColumnElement[bool]:

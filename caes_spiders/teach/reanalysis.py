@@ -1,10 +1,11 @@
 """Analysing stored pages again from their HTML, with what has been taught since. Nothing is fetched."""
 
-from collections.abc import Collection
+import logging
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 from itertools import islice
 
-from sqlalchemy import ColumnElement, Connection, func, select
+from sqlalchemy import ColumnElement, Connection, or_, select, true
 
 from caes_spiders.classify.choice import ON_REQUEST, choose_extractors
 from caes_spiders.classify.shops import Shops
@@ -20,42 +21,78 @@ from caes_spiders.schema.taught import TaughtField
 from caes_spiders.store import tables as t
 from caes_spiders.store.changes.memories import revise_memories
 from caes_spiders.store.database import Database
-from caes_spiders.store.lessons import learned_profile
-from caes_spiders.store.pages import HAS_HTML, html_of, latest_ids, read_pages, read_templates
+from caes_spiders.store.lessons import learned_profile, stale
+from caes_spiders.store.pages import HAS_HTML, html_of, read_pages, read_templates
 from caes_spiders.store.storage import Visit, store_pages
 from caes_spiders.store.visits import last_visit
 
+logger = logging.getLogger(__name__)
+
 PAGES_PER_WRITE = 20
-# What is taught reaches this many stored pages at once, the latest first. `caes reanalyse` does the rest.
+# A lesson reaches this many stored pages before its operation returns. A server's job does the rest.
 AT_ONCE = 200
+EVERY_PAGE = true()
 
 
-def analyse_again(
-    database: Database, base: Profile, *conditions: ColumnElement[bool], forgotten: Collection[str] = ()
+def apply_lesson(
+    database: Database,
+    base: Profile,
+    pages: ColumnElement[bool] = EVERY_PAGE,
+    first: ColumnElement[bool] | None = None,
+    forgotten: str | None = None,
+    at_once: int | None = AT_ONCE,
 ) -> int:
-    """Replace the results of the pages that meet the conditions, less the `forgotten` fields. Count them."""
+    """Mark the pages that a lesson may change, analyse the `first` and the latest, and count those."""
+    scopes = [pages] if first is None else [pages, first]
+    with database.write() as connection:
+        for scope in scopes:
+            stale.mark_stale(connection, scope, forgotten)
+    return analyse_stale(database, base, or_(*scopes), at_once)
+
+
+def analyse_stale(
+    database: Database, base: Profile, pages: ColumnElement[bool] = EVERY_PAGE, limit: int | None = None
+) -> int:
+    """Replace the results of marked pages, and count them. Any number of processes may do so at once."""
     templates, shops, count = Templates(), Shops(), 0
     with database.read() as reader:
-        profile, items = learned_profile(reader, base), read_pages(reader, HAS_HTML, *conditions)
-        while batch := list(islice(items, PAGES_PER_WRITE)):
-            visits = [visit_again(reader, item, templates, shops, profile, forgotten) for item in batch]
+        # The marks are read first, so the profile has every lesson that made one of them.
+        waiting = iter(sorted(islice(stale.read_marks(reader, pages).items(), limit)))
+        profile = learned_profile(reader, base)
+        while marks := dict(islice(waiting, PAGES_PER_WRITE)):
+            visits = {}
+            for item in read_pages(reader, HAS_HTML, stale.still_marked(marks)):
+                try:
+                    forgotten = marks[item.id].forgotten
+                    visits[item.id] = visit_again(reader, item, templates, shops, profile, forgotten)
+                except Exception:
+                    logger.exception("%s cannot be analysed again, and stays as it was.", item.url)
             with database.write() as connection:
-                store_pages(connection, visits, None)
-                revise_memories(connection, [visit.page for visit in visits])
-            count += len(visits)
+                count += store_unless_overtaken(connection, visits, marks)
     return count
 
 
-def apply_to_latest(
-    database: Database, base: Profile, *conditions: ColumnElement[bool], forgotten: Collection[str] = ()
+def store_unless_overtaken(
+    connection: Connection, visits: Mapping[int, Visit], marks: Mapping[int, stale.Mark]
 ) -> int:
-    """Analyse the latest of those pages again. Return how many are left as they were."""
-    with database.read() as connection:
-        latest = latest_ids(connection, AT_ONCE, *conditions)
-        total = connection.scalar(select(func.count(t.pages.c.id)).where(HAS_HTML, *conditions)) or 0
-    return (
-        total - analyse_again(database, base, t.pages.c.id.in_(latest), forgotten=forgotten) if latest else 0
+    """Store new analyses, but not of a page that was since fetched again, corrected or deleted."""
+    # Sites before pages, as a crawl locks them.
+    sites = select(t.sites.c.name).where(t.sites.c.name.in_({one.page.site for one in visits.values()}))
+    connection.execute(sites.order_by(t.sites.c.name).with_for_update(key_share=True))
+    rows = select(t.pages.c.id, t.pages.c.fetched_at).where(
+        t.pages.c.id.in_(visits), stale.still_marked(marks)
     )
+    kept = {
+        row.id: visits[row.id]
+        for row in connection.execute(rows.order_by(t.pages.c.key).with_for_update(key_share=True))
+        if t.stamp(row.fetched_at) == visits[row.id].page.fetched_at
+    }
+    if kept:
+        store_pages(connection, [*kept.values()], None)
+        revise_memories(connection, [visit.page for visit in kept.values()])
+    # A page that was fetched meanwhile keeps its mark, as its crawl may have begun before the lesson.
+    stale.clear_marks(connection, {i: mark for i, mark in marks.items() if i in kept or i not in visits})
+    return len(kept)
 
 
 def visit_again(

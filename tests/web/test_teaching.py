@@ -129,7 +129,6 @@ def test_keys_label_one_page_and_training_is_not_repeated_by_a_reload(tab, site)
     tab.reload()
     expect(tab.locator("#in-use")).to_contain_text("training 1,")
     assert tab.request.post("/api/training/undo", data={"number": 2}).status == 422
-    press(tab, "Apply to stored pages", "analysed again: 4")
     press(tab, "Undo training", "undone")
     press(tab, "Take back", "Taken back")
     assert labels(tab) == []

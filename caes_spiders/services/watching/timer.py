@@ -21,11 +21,12 @@ MAX_RUNNING = 3
 
 
 class Scheduler:
-    def __init__(self, database: Database) -> None:
+    def __init__(self, database: Database, *chores: Callable[[], None]) -> None:
+        """`chores` are repeated too, each in its own thread."""
         self.database, self.stopping = database, threading.Event()
         self.loops = [
             threading.Thread(target=self.repeat, args=(step,), daemon=True)
-            for step in (self.run_due, self.deliver)
+            for step in (self.run_due, self.deliver, *chores)
         ]
         self.turns: list[threading.Thread] = []
         self.starting = threading.Lock()
@@ -47,7 +48,7 @@ class Scheduler:
         try:
             step()
         except Exception as error:
-            logger.error("Watching failed: %s", error, exc_info=not isinstance(error, CaesError))
+            logger.error("Background work failed: %s", error, exc_info=not isinstance(error, CaesError))
             self.stopping.wait(INTERVAL_AFTER_ERROR)
 
     def deliver(self) -> None:

@@ -30,6 +30,9 @@ trainings = Table(
     Column("undone", Boolean),
     Column("made_at", DateTime),
 )
+stale_pages = Table(
+    "stale_pages", metadata, own_id(), part_of("page"), *texts("forgotten"), sqlite_autoincrement=True
+)
 entities = Table("entities", metadata, *text_keys("key"), *texts("name", "type"), Column("aliases", JSON))
 mentions = Table(
     "mentions",

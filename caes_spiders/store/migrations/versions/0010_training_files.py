@@ -1,4 +1,4 @@
-"""Take in the trainings that release 54646eb kept as files, so that each can still be undone."""
+"""Keep the pages that wait for a new analysis. Take in the trainings that release 54646eb kept as files."""
 
 import hashlib
 import zipfile
@@ -12,6 +12,14 @@ revision, down_revision = "0010", "0009"
 
 
 def upgrade() -> None:
+    page = sa.ForeignKey("pages.id", ondelete="CASCADE")
+    op.create_table(
+        "stale_pages",
+        sa.Column("id", sa.Integer, primary_key=True),
+        sa.Column("page_id", sa.Integer, page, nullable=False, index=True),
+        sa.Column("forgotten", sa.Text),
+        sqlite_autoincrement=True,
+    )
     models: Path = context.config.attributes["data_folder"] / "models"
     connection, in_use = op.get_bind(), models / "corrections.npz"
     trainings = sa.Table("trainings", sa.MetaData(), autoload_with=connection)

@@ -1,11 +1,13 @@
 // What the teaching screens share: calling the API, and saying what came of it.
+import { patch } from "../patch.js";
+
 export const one = (selector) => document.querySelector(selector);
 export const all = (selector, within = document) => [...within.querySelectorAll(selector)];
 export const listed = (text, separator) => text.split(separator).map((part) => part.trim()).filter(Boolean);
 
 const SHOWN_FOR = 8000;
 const KEPT_OUTCOME = "caes-outcome";
-let hiding;
+let hiding, following;
 
 function show(selector, message) {
   Object.assign(one(selector), { textContent: message, hidden: !message });
@@ -56,21 +58,30 @@ export function tableRow(...texts) {
   return row;
 }
 
-export const STORED_STAY = "Stored pages stay as they are until you press “Apply to stored pages”.";
-export const pagesLeft = ({ pages_left }) => (pages_left ? ` “Apply to stored pages” reaches the ${pages_left} older pages too.` : "");
+// Draws these parts of the screen again, and leaves the rest and the focus alone.
+export async function refresh(...selectors) {
+  const response = await fetch(location.origin + location.pathname).catch(() => null);
+  if (!response?.ok) return;
+  const fresh = new DOMParser().parseFromString(await response.text(), "text/html");
+  for (const selector of selectors) if (one(selector) && fresh.querySelector(selector)) patch(one(selector), fresh.querySelector(selector));
+}
 
-on(one("#apply"), async () => {
-  say("Analysing the stored pages…");
-  const answer = await call("POST", "/api/reanalysis", {});
-  if (answer) redraw(`Pages analysed again: ${answer.pages}.`);
-});
+// Counts down the stored pages that a lesson has yet to reach, and then shows the new counts.
+export async function followStale() {
+  const response = await fetch(new URL("/api/reanalysis", location.origin)).catch(() => null);
+  const left = response?.ok ? (await response.json()).pages_left : 0;
+  if (!left && !one("#stale").hidden) refresh("table#fields", "table#entities");
+  show("#stale", left ? `Older stored pages that are still being analysed again: ${left.toLocaleString("en")}. You can go on meanwhile.` : "");
+  clearTimeout(following);
+  if (left) following = setTimeout(followStale, 2000);
+}
 
 for (const button of all("[data-remove]")) {
   on(button, async () => {
     if (button.dataset.confirm && !confirm(button.dataset.confirm)) return;
     const answer = await call("DELETE", button.dataset.remove);
     const others = answer?.patterns || answer?.corrections ? ` Its patterns (${answer.patterns}) and corrections (${answer.corrections}) went with it.` : "";
-    if (answer) redraw(`Removed.${others}${pagesLeft(answer)}`);
+    if (answer) redraw(`Removed.${others}`);
   });
 }
 
@@ -84,3 +95,4 @@ one("[data-import]")?.addEventListener("change", async ({ target }) => {
 
 say(sessionStorage.getItem(KEPT_OUTCOME) ?? "");
 sessionStorage.removeItem(KEPT_OUTCOME);
+followStale();

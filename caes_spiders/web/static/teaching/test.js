@@ -1,5 +1,5 @@
 // Test mode: rate extractors, and teach a field by a click in the preview.
-import { all, call, on, one, pagesLeft, redraw, tableRow } from "./actions.js";
+import { all, call, on, one, redraw, tableRow } from "./actions.js";
 import { whenShown } from "./preview.js";
 
 const page_id = Number(one("[data-page-id]").dataset.pageId);
@@ -54,7 +54,7 @@ on(form, async () => {
 });
 on(save, async () => {
   const answer = await call("POST", "/api/fields", example());
-  if (answer) redraw(`Saved. Crawls of this site now read ${example().name}.${pagesLeft(answer)}`);
+  if (answer) redraw(`Saved. Crawls of this site now read ${example().name}.`);
 });
 if (doubted) {
   form.elements.name.value = doubted;

@@ -1,5 +1,5 @@
 // The Topics screen: add topics; learn, try and save patterns.
-import { STORED_STAY, call, listed, on, one, redraw, tableRow } from "./actions.js";
+import { call, listed, on, one, redraw, tableRow } from "./actions.js";
 
 const pattern = one("#pattern").elements;
 const save = one("#save");
@@ -17,7 +17,7 @@ async function tryPattern() {
 on(one("#topic"), async ({ elements }) => {
   const pages = listed(elements.pages.value, /,?\s+|,(?=\d+(?:,|$)|http)/).map((page) => (/^\d+$/.test(page) ? Number(page) : page));
   const topic = { name: elements.name.value, keywords: listed(elements.keywords.value, /[,，、]/), pages };
-  if (await call("POST", "/api/topics", topic)) redraw(`Later crawls know the topic. ${STORED_STAY}`);
+  if (await call("POST", "/api/topics", topic)) redraw("Stored pages and later crawls know the topic.");
 });
 on(one("#pattern"), tryPattern);
 on(one("#learn"), async () => {
@@ -30,5 +30,5 @@ on(one("#learn"), async () => {
   await tryPattern();
 });
 on(save, async () => {
-  if (await call("POST", "/api/patterns", { name: pattern.name.value, ...tried() })) redraw(`Later crawls look for it. ${STORED_STAY}`);
+  if (await call("POST", "/api/patterns", { name: pattern.name.value, ...tried() })) redraw("Stored pages and later crawls look for it.");
 });

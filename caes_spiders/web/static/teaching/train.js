@@ -1,6 +1,5 @@
 // Train mode: correct a page's type and topic by keyboard or pointer, and train on the corrections.
-import { patch } from "../patch.js";
-import { STORED_STAY, all, call, on, one, redraw, say } from "./actions.js";
+import { all, call, followStale, on, one, redraw, refresh, say } from "./actions.js";
 import { whenShown } from "./preview.js";
 
 const page = one("[data-page-id]");
@@ -19,17 +18,11 @@ function correct(labels) {
       savedTopic = answer.labels.topic ?? "";
       types.forEach((button) => (button.ariaPressed = button.dataset.type === answer.labels.page_type));
       say(`Saved: ${Object.values(answer.labels).join(", ").replaceAll("_", " ") || "no correction"}.`);
-      refreshCounts();
+      refresh("#labelled", "#corrected");
+      followStale();
     } else topic.value = savedTopic;
     return Boolean(answer);
   });
-}
-
-async function refreshCounts() {
-  const response = await fetch(location.origin + location.pathname).catch(() => null);
-  if (!response?.ok) return;
-  const fresh = new DOMParser().parseFromString(await response.text(), "text/html");
-  for (const id of ["labelled", "corrected"]) patch(one(`#${id}`), fresh.getElementById(id));
 }
 
 function saveTopic() {
@@ -89,10 +82,10 @@ on(one("#retrain"), async () => {
   await saving;
   const answer = await call("POST", "/api/training");
   const refused = answer?.reports.filter((report) => !report.adopted).map((report) => report.kind.replace("_", " "));
-  if (answer) redraw(refused.length ? `Not used for ${refused.join(" or ")}, as it does worse on held-out labels. Check them.` : `Trained. ${STORED_STAY}`);
+  if (answer) redraw(refused.length ? `Not used for ${refused.join(" or ")}, as it does worse on held-out labels. Check them.` : "Trained. The stored pages follow.");
 });
 on(one("#undo"), async (button) => {
-  if (await call("POST", "/api/training/undo", { number: Number(button.dataset.number) })) redraw(`The last training is undone. ${STORED_STAY}`);
+  if (await call("POST", "/api/training/undo", { number: Number(button.dataset.number) })) redraw("The last training is undone. The stored pages follow.");
 });
 one("#corrected").addEventListener("click", async ({ target: { dataset } }) => {
   if (dataset.takeBack && (await call("POST", "/api/labels", { url: dataset.takeBack, page_type: null, topic: null }))) redraw("Taken back.");
