@@ -64,7 +64,10 @@ def test_the_commands_in_the_manual_have_the_flags_that_it_gives_them():
         while words and words[0] in getattr(command, "commands", ()):
             command = command.commands[words.pop(0)]
         flags = {flag for parameter in command.params for flag in parameter.opts}
-        if words == line.split() or {word for word in words if re.fullmatch(r"-[a-z]|--[a-z-]+", word)} - flags:
+        if (
+            words == line.split()
+            or {word for word in words if re.fullmatch(r"-[a-z]|--[a-z-]+", word)} - flags
+        ):
             unknown.append(line)
     assert unknown == []
 
