@@ -62,6 +62,21 @@ def markup(**properties):
         ("runtime_minutes", WHOLE, "<p>Running time: 1h 34m</p>", 94),
         ("rating", NUMBER, "<p>Rating: 7.9/10</p>", 7.9),
         ("rating", NUMBER | {"maximum": 5}, "<p>Rating: 7.9/10</p>", None),
+        ("budget", NUMBER, "<p>Budget: $12 million</p>", 12_000_000),
+        ("revenue", NUMBER, "<p>Revenue: £1.5bn</p>", 1_500_000_000),
+        ("funding", NUMBER, "<p>Funding: $4.2M</p>", 4_200_000),
+        ("population", WHOLE, "<p>Population: 3.4 million</p>", 3_400_000),
+        ("followers", WHOLE, "<p>Followers: 12k</p>", 12_000),
+        ("depth", NUMBER, "<p>Depth: 5 m</p>", 5),
+        ("colour_temperature", WHOLE, "<p>Colour temperature: 2700 K</p>", 2700),
+        ("salary_min", WHOLE, "<p>Gehalt: bis zu 60.000 €</p>", None),
+        ("salary_max", WHOLE, "<p>Gehalt: bis zu 60.000 €</p>", 60_000),
+        ("salary_max", WHOLE, "<p>The base salary range for this position is $180,000—$220,000 USD.</p>", 220_000),
+        ("company", TEXT, '<p class="company-name">at Brightwell</p>', "Brightwell"),
+        ("company", TEXT, '<p class="company-name">At Home</p>', "At Home"),
+        ("model", TEXT, "<dl><dt>Modell</dt><dd>Octavia</dd></dl>", "Octavia"),
+        ("opening_hours", TEXTS, "<h2>Opening hours</h2><table><tr><td>Mon to Fri</td><td>8:30 – 17:30</td></tr><tr><td>Sunday</td><td>Closed</td></tr></table>", ["Mon to Fri 8:30 – 17:30", "Sunday Closed"]),
+        ("opening_hours", TEXTS, "<h2>Öffnungszeiten</h2><dl><dt>Montag bis Freitag</dt><dd>9–18</dd><dt>Samstag</dt><dd>9–13</dd></dl>", ["Montag bis Freitag 9–18", "Samstag 9–13"]),
         ("floors", WHOLE, "<p>Floors: 2.5</p>", None),
         ("year", WHOLE, "<p>Year: 1998</p>", 1998),
         ("deadline", DAY, "<p>Closing date: 4th March 2026</p>", "2026-03-04"),
@@ -88,6 +103,12 @@ def markup(**properties):
 def test_a_value_has_its_type_and_comes_from_the_page(name, schema, html, value):
     found = data(page(html), **{name: schema})[name]
     assert (found, type(found)) == (value, type(value))
+
+
+@pytest.mark.parametrize(("language", "value"), [("es", 200_000), ("cs", 200_000_000)])
+def test_the_language_says_what_a_word_of_scale_means(language, value):
+    html = f'<html lang="{language}"><h1>Casa</h1><p>Price: 200 mil €</p>'
+    assert data(html, asking_price=NUMBER) == {"asking_price": value}
 
 
 def test_nested_objects_take_their_parts_from_their_owner():

@@ -114,8 +114,6 @@ def without_label(text: str, terms: Terms) -> str:
     if (label := terms.pattern.match(text.lower())) and (after := AFTER_LABEL.match(text, label.end())):
         return text[after.end() :]
     lead, _, rest = text.partition(" ")
-    return (
-        rest
-        if terms.concept.key == "author" and lead.lower().strip(":") in word_set("prepositions")
-        else text
-    )
+    # "at Brightwell" names a company, and so does "At Home".
+    lead = lead.lower() if terms.concept.key == "author" else lead
+    return rest if terms.concept.entity and lead.strip(":") in word_set("prepositions") else text

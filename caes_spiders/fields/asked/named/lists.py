@@ -17,7 +17,7 @@ from caes_spiders.fields.candidates import Candidate, Features, flags
 from caes_spiders.page import FURNITURE, Inside
 from caes_spiders.text.data import load_data
 
-FIELD = "list"
+FIELD, DAYS = "list", "weekdays"
 ITEM_LEVELS, MAX_FAMILIES = 5, 4
 DOUBTS = frozenset({"of the subject", "of another", "of no owner", "one stated", "stated in brief"})
 LEAST_FITTING = 0.2
@@ -25,6 +25,8 @@ LIST_TAGS = ("ul", "ol", "dl", "table", "tbody")
 # A list's own weights are this much freer to move than the shared ones, which must serve any other list.
 OWN_SCALE = 4
 BULLETS = " \u200b▢☐□•·*-–—✓✔►▪"
+# Days are joined by short words, as in "Monday to Friday".
+MORE_THAN_A_LINK = re.compile(r"\d|\w{4}")
 SHARES = {
     "in list": Inside.LIST, "in link": Inside.LINK, "hidden": Inside.HIDDEN, "in furniture": FURNITURE,
     "in control": Inside.CONTROL, "in table": Inside.TABLE, "in aside": Inside.ASIDE,
@@ -135,6 +137,7 @@ def cuts_of(scope: Scope, lines: range, terms: Terms) -> Iterator[tuple[str, lis
     )
     seen = set()
     for way, items in ways:
+        items = list(with_hours(scope, items)) if terms.concept.item == DAYS else items
         items = [item._replace(text=cleaned(item.text)) for item in items]
         items = [item for item in items if is_item(item.text, terms)]
         if items and (key := tuple(item.text for item in items)) not in seen:
@@ -152,6 +155,18 @@ def items_of(scope: Scope, node: int, own: range) -> list[Item]:
     # A step's number often has a line of its own, before its sentences.
     is_numbered = texts[0].isdecimal() and len(texts) > 1 and texts[-1].endswith((".", "!"))
     return [Item(" ".join(dict.fromkeys(texts[is_numbered:])), node, own)]
+
+
+def with_hours(scope: Scope, items: Iterable[Item]) -> Iterator[Item]:
+    """Yield the items. One that only names days, as a table's cell does, takes the next line for its hours."""
+    lines, taken = scope.text.lines, 0
+    for item in (one for one in items if one.lines.start >= taken):
+        rest, days = list_pattern(DAYS).subn("", item.text.lower())
+        if days and not MORE_THAN_A_LINK.search(rest) and item.lines.stop < len(lines):
+            taken = item.lines.stop + 1
+            yield Item(f"{item.text} {lines[taken - 1].text}", item.node, range(item.lines.start, taken))
+        else:
+            yield item
 
 
 def is_item(text: str, terms: Terms) -> bool:

@@ -11,6 +11,7 @@ from caes_spiders.classify.view import View
 from caes_spiders.fields.asked.named.field_words import (
     VALUE_GROUPS,
     expression_for,
+    list_pattern,
     shape_pattern,
     spaced,
     whole_words,
@@ -36,7 +37,7 @@ ISO_MOMENT = re.compile(
 )
 CLOCK = re.compile(r"(\d\d?)(?:[:.h](\d\d))? ?(?:([ap])\.?m)?", re.IGNORECASE)
 YEAR = re.compile(r"(?<!\d)(?:1[0-9]|20)\d\d(?!\d)")
-ADDRESS = re.compile(r"(?:https?://|/|www\.)\S+|[\w-]+(?:\.[\w-]+)*\.[a-z]{2,12}(?:/\S*)?")
+URL = re.compile(r"(?:https?://|/|www\.)\S+|[\w-]+(?:\.[\w-]+)*\.[a-z]{2,12}(?:/\S*)?")
 AVAILABILITY = {"InStock": True, "OutOfStock": False}
 
 
@@ -66,7 +67,7 @@ def formatted(text: str, value_type: str, terms: Terms, view: View) -> str | boo
             return truth_of(text)
         case "uri":
             is_bare = not text.startswith(("http", "/"))
-            return view.page.absolute("https://" * is_bare + text) if ADDRESS.fullmatch(text) else None
+            return view.page.absolute("https://" * is_bare + text) if URL.fullmatch(text) else None
         case "email":
             return next(iter(emails_in(text)), None)
         case "phone":
@@ -141,7 +142,7 @@ def truth_of(text: str) -> bool | None:
 @cache
 def quantity_pattern() -> re.Pattern[str]:
     """Return a pattern for a number, or a range of two. Each has groups for its digits and its scale."""
-    scale = rf"(?: ?({expression_for('thousands')}|{expression_for('millions')})\b)?"
+    scale = rf"(?: ?({expression_for('scales')})\b)?"
     number = rf"({NUMBER.pattern}|[½¼¾])(?: ?([½¼¾]))?{scale}"
     return re.compile(rf"{number}(?:\D{{0,8}}?{expression_for('until')}\D{{0,5}}?{number})?", re.IGNORECASE)
 
@@ -159,19 +160,30 @@ def number_in(text: str, terms: Terms, view: View, has_point: bool) -> Decimal |
         numerals, words = load_data("fields")["en"]["numerals"], text.lower().split()
         return Decimal(numerals.index(words[0]) + 1) if words and words[0] in numerals and not reads else None
     before, low, high = text[: found.start()].lower(), found.group(1, 2, 3), found.group(4, 5, 6)
-    is_bound = {"min": "up to" in before, "max": "from" in before or text[found.end() :][:1] == "+"}
+    is_bound = {
+        "min": list_pattern("at_most").search(before),
+        "max": list_pattern("at_least").search(before) or text[found.end() :][:1] == "+",
+    }
     if not high[0] and is_bound.get(terms.part or ""):
         return None
     digits, fraction, scale = high if terms.part == "max" and high[0] else low
     plain = digits if has_point and DECIMAL_POINT.fullmatch(digits) else FRACTIONS.get(digits)
     number = Decimal(plain or shown_amount(digits) or 0) + Decimal(FRACTIONS.get(fraction, 0))
-    # In "50-60k", both ends are thousands. Only money comes in millions: any other "m" is a metre.
-    scale = (scale or (high[2] if number < 1000 else None) or "").lower()
-    if scale in word_set("thousands") or (scale and reads == "money"):
-        number = Decimal(round(number * (1000 if scale in word_set("thousands") else 1_000_000)))
+    # In "50-60k", both ends are thousands.
+    if scale := (scale or (high[2] if number < 1000 else None) or "").lower():
+        is_money = reads == "money" or shape_pattern("money").search(text, 0, found.end() + 4)
+        # But for money, "5 m" is a length and "2700 K" a temperature.
+        if is_money or len(scale) > 1 or (scale == "k" and number < 1000):
+            number = Decimal(round(number * 10 ** zeros_of(scale, view.language)))
     number = -number if before in ("-", "−") and reads != "money" else number
     rest = text[found.end(4 if high[0] else 1) :]
     return converted(number, rest, unit, view) if unit in unit_sizes() else number
+
+
+def zeros_of(scale: str, language: str | None) -> int:
+    sections = load_data("fields")
+    tables = (one.get("scales", {}) for one in (sections.get(language or "", {}), *sections.values()))
+    return next((table[scale] for table in tables if scale in table), 0)
 
 
 def converted(number: Decimal, rest: str, unit: str, view: View) -> Decimal | None:
