@@ -2,7 +2,8 @@
 PYTHON ?= python3
 BIN = .venv/bin
 # A change to one of these needs a new install, which also compiles the kernel where there is a compiler.
-INSTALLED = pyproject.toml requirements.txt $(wildcard caes_spiders/kernel/*.p[xy][ix])
+INSTALLED = pyproject.toml requirements.txt $(wildcard caes_spiders/kernel/*.p[xy][ix]) \
+	$(shell grep -rl --include='*.py' '^from caes_spiders.kernel.typed' caes_spiders)
 
 .PHONY: demo test check reference benchmark
 

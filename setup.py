@@ -3,6 +3,7 @@
 import runpy
 import sys
 from importlib.util import find_spec
+from pathlib import Path
 
 from setuptools import Extension, find_packages, setup
 
@@ -14,16 +15,20 @@ def kernel() -> list[Extension]:
         return []
     from Cython.Build import cythonize
 
-    checksum = runpy.run_path("caes_spiders/kernel/__init__.py")["sources_checksum"]()
-    twins = Extension(
-        "caes_spiders.kernel.twins",
-        ["caes_spiders/kernel/twins.pyx"],
-        define_macros=[("SOURCES_CHECKSUM", f"{checksum}UL")],
-        extra_compile_args=["-O3", "-g0"],
-    )
-    [twins] = cythonize([twins], build_dir="build", quiet=True)
-    twins.optional = True
-    return [twins]
+    kernel = runpy.run_path("caes_spiders/kernel/__init__.py", run_name="caes_spiders.kernel")
+    Path("build").mkdir(exist_ok=True)
+    parts = []
+    for part in (kernel["TWINS"], *kernel["PARTS"].values()):
+        name = kernel["built_name"](part)
+        # The name changes with the source, so a file that is there need not be compiled again.
+        if not (source := Path("build", f"{name.rpartition('.')[2]}.pyx")).exists():
+            source.write_text(kernel["source_of"](part), encoding="utf-8")
+        parts.append(Extension(name, [str(source)], extra_compile_args=["-O2", "-g0"]))
+    directives = {"language_level": 3, "cdivision": True, "binding": False, "infer_types": True}
+    parts = cythonize(parts, compiler_directives=directives, quiet=True)
+    for part in parts:
+        part.optional = True
+    return parts
 
 
 setup(

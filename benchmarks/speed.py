@@ -10,10 +10,10 @@ import time
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
+from importlib import import_module
+from importlib.util import find_spec
 from pathlib import Path
 
-import trafilatura
-from lxml import etree
 from resiliparse.extract.html2text import extract_plain_text
 
 from caes_spiders import extract
@@ -26,16 +26,17 @@ LIKE_A_PEER = ("text", "title", "author", "published", "page_type")
 FIRST_RESULT = "from caes_spiders import extract; extract('<h1>Kettle</h1><p>Only 19.90 EUR, in stock.</p>')"
 
 
-def by_trafilatura(html: str, url: str | None) -> None:
-    trafilatura.extract(html, url=url)
-
-
 TOOLS = {
     "CaES": extract,
     "CaES, text, byline and type": partial(extract, want=LIKE_A_PEER),
     "Resiliparse": lambda html, url: extract_plain_text(html, main_content=True),
-    "lxml parse": lambda html, url: etree.HTML(html.encode()),
 }
+# rs-trafilatura has a wheel only for Python 3.12, so it is measured where it is installed.
+PEERS = [name for name in ("rs-trafilatura", "trafilatura") if find_spec(name.replace("-", "_"))]
+
+
+def by_peer(name: str, html: str, url: str | None) -> None:
+    import_module(name.replace("-", "_")).extract(html, url=url)
 
 
 def cpu_time(work: Callable[..., object], *arguments: object) -> float:
@@ -54,27 +55,29 @@ def sample(corpus: Corpus, count: int) -> list[tuple[str, str | None]]:
     return [(example.html(), example.url) for example in examples]
 
 
-def time_in_turns(name: str, pages: list[tuple[str, str | None]]) -> tuple[float, float]:
-    """Return a tool's time and trafilatura's. They take turns, so that a busy moment hits them both.
+def time_in_turns(name: str, peers: list[str], pages: list[tuple[str, str | None]]) -> list[float]:
+    """Return a tool's time, then each peer's. They take turns, so that a busy moment hits them all.
 
     Each tool reads the pages in a process of its own, where no earlier pass has filled a cache for it.
     """
-    tools = TOOLS[name], by_trafilatura
+    tools = [TOOLS[name], *(partial(by_peer, peer) for peer in peers)]
     for page in pages[:WARMING_PAGES]:
         for tool in tools:
             tool(*page)
     times = [[cpu_time(tool, *page) for tool in tools] for page in pages[WARMING_PAGES:]]
-    own, peer = map(statistics.fmean, zip(*times, strict=True))
-    return own, peer
+    return list(map(statistics.fmean, zip(*times, strict=True)))
 
 
-def compare_peers(pages: list[tuple[str, str | None]]) -> None:
+def compare_peers(peers: list[str], pages: list[tuple[str, str | None]]) -> None:
     size = statistics.fmean(len(html.encode()) for html, _ in pages[WARMING_PAGES:])
     print(f"{len(pages) - WARMING_PAGES} pages of {size / 1000:.0f} kB on average")
     with ProcessPoolExecutor(1, max_tasks_per_child=1) as processes:
         for name in TOOLS:
-            own, peer = processes.submit(time_in_turns, name, pages).result()
-            print(f"{name:<32}{1000 * own:6.1f} ms a page{peer / own:7.2f} x trafilatura's speed")
+            own, *others = processes.submit(time_in_turns, name, peers, pages).result()
+            ratios = "".join(
+                f"{other / own:7.2f} x {peer}" for peer, other in zip(peers, others, strict=True)
+            )
+            print(f"{name:<32}{1000 * own:6.1f} ms a page{ratios}")
 
 
 def grown_pages(count: int) -> dict[str, str]:
@@ -121,7 +124,8 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(prog="python -m benchmarks.speed", description=__doc__)
     parser.add_argument("corpus", type=Path)
     parser.add_argument("--pages", type=int, default=90, help="how many to take from each set")
+    parser.add_argument("--peers", nargs="+", choices=PEERS, default=PEERS)
     arguments = parser.parse_args()
-    compare_peers(sample(Corpus(arguments.corpus), arguments.pages))
+    compare_peers(arguments.peers, sample(Corpus(arguments.corpus), arguments.pages))
     show_growth()
     show_start()

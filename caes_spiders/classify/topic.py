@@ -8,14 +8,13 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
-from itertools import filterfalse, pairwise
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from caes_spiders.classify.view import Reading
-from caes_spiders.kernel import compiled
 from caes_spiders.page import Page
 from caes_spiders.page.tokens import buckets_of
 from caes_spiders.schema.profile import Profile
@@ -23,14 +22,13 @@ from caes_spiders.schema.result import TOPICS
 from caes_spiders.scoring.model_files import Model, load_model
 from caes_spiders.scoring.predictors import Floats, Ints
 from caes_spiders.text.stems import Stems
-from caes_spiders.text.words import content_words
+from caes_spiders.text.words import stems_of
 
 NO_TOPIC = "none"
 CLASSES = (*TOPICS, NO_TOPIC)
-ENDING = re.compile(r"(?<=...)(?:[aeiouyáéíóúýаяыиіеоую]?s|[aeiouyáéíóúýаяыиіеоую])$")
 NUMBER = re.compile(r"\b\d{2,}\b")
 TRAIL_STEMS = Stems(["readcrumb"])
-STEM_LENGTH, KEYWORD_LENGTH = 8, 60
+KEYWORD_LENGTH = 60
 TEXT_LENGTH = 2500
 # The parts' shares of the evidence, and the words that all of it counts as. Words of one page are far
 # from independent, so counting each would make every verdict certain.
@@ -47,16 +45,9 @@ OWN_VOCABULARY = 0.2
 KEYWORD_TRUST = 2.5
 
 
-@compiled
-@lru_cache(maxsize=1 << 15)
-def stem(word: str) -> str:
-    """Return a rough stem in any language, as a page's language is not always known."""
-    return ENDING.sub("", word)[:STEM_LENGTH]
-
-
 def terms_of(text: str, language: str | None) -> list[int]:
     """Return the hashed stems of a text, and each pair of neighbours."""
-    stems = list(map(stem, filterfalse(str.isdigit, content_words(text, language or "en"))))
+    stems = stems_of(text, language, with_numbers=False)
     return list(buckets_of([*stems, *map(" ".join, pairwise(stems))]).tolist())
 
 

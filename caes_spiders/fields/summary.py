@@ -5,12 +5,11 @@ import re
 from collections import Counter
 from itertools import chain
 
-from caes_spiders.classify.topic import stem
 from caes_spiders.classify.view import View
 from caes_spiders.content.main_text.selection import Content
 from caes_spiders.page import Inside, Page
 from caes_spiders.text.data import load_data
-from caes_spiders.text.words import content_words
+from caes_spiders.text.words import stems_of
 
 SENTENCE_END = re.compile(r"[.!?。！？](?:(?<=[。！？])|[\"”’)»]?(?= [\"“„«(¿¡]?[^\W\d]))")
 ABBREVIATIONS = [word for section in load_data("abbreviations").values() for word in section["words"]]
@@ -31,11 +30,10 @@ REPEATING = 0.6
 def summarize(view: View) -> str | None:
     """Return up to four sentences, in page order."""
     sentences = page_sentences(view.page, view.content)
-    language = view.language or "en"
-    terms = [set(map(stem, content_words(sentence, language))) for sentence in sentences]
+    terms = [set(stems_of(sentence, view.language)) for sentence in sentences]
     counts = Counter(chain.from_iterable(terms))
-    asked = set(map(stem, content_words(OPERATOR.sub(" ", view.query or ""), language))) & counts.keys()
-    titled = set(map(stem, content_words(view.title or "", language)))
+    asked = set(stems_of(OPERATOR.sub(" ", view.query or ""), view.language)) & counts.keys()
+    titled = set(stems_of(view.title or "", view.language))
     rarity = {term: math.log(1 + len(terms) / counts[term]) for term in asked}
     weights = {term: math.log(count) + (term in titled) for term, count in counts.items()}
 

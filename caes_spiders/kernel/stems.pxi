@@ -29,11 +29,11 @@ cdef class Stems:
     cdef uint8_t short_keys[256]
     cdef dict by_key
     cdef bint has_short
-    cdef Buffer codes
+    cdef Numbers codes
 
     def __init__(self, stems):
         cdef uint32_t *codes
-        self.by_key, self.codes = {}, Buffer()
+        self.by_key, self.codes = {}, Numbers()
         for stem in stems:
             length, codes = self.take(characters_of(stem)), <uint32_t *>self.codes.data
             if length < 3:

@@ -1,4 +1,4 @@
-# Twins of `buckets_of` and `node_tokens` in page/tokens.py, with page/name_words.py, and of `hashed_words` in
+# Twins of `buckets_of` and `node_tokens` in page/tokens.py, and of `hashed_words` in
 # content/main_text/tokens.py.
 
 cdef extern from "Python.h":
@@ -31,10 +31,10 @@ cdef Py_ssize_t bucket(str token, uint32_t state) except -1:
 
 
 def buckets_of(tokens):
-    cdef Buffer buckets = Buffer()
+    cdef Numbers buckets = Numbers()
     for token in tokens:
-        buckets.add_number(bucket(token, NO_BYTES))
-    return buckets.numbers()
+        buckets.append(bucket(token, NO_BYTES))
+    return buckets.array()
 
 
 cdef inline bint is_small(Characters name, Py_ssize_t at) noexcept:
@@ -45,7 +45,7 @@ cdef inline bint is_capital(Characters name, Py_ssize_t at) noexcept:
     return b"A" <= code_at(name, at) <= b"Z"
 
 
-cdef int add_name(Buffer tokens, Py_ssize_t bearer, str text, Py_ssize_t longest) except -1:
+cdef int add_name(Numbers tokens, Py_ssize_t bearer, str text, Py_ssize_t longest) except -1:
     """Add the buckets of the words and pairs of words in a name's opening, each joined to its node."""
     cdef Characters name = characters_of(text)
     cdef Py_ssize_t at = 0, start, letters
@@ -70,9 +70,9 @@ cdef int add_name(Buffer tokens, Py_ssize_t bearer, str text, Py_ssize_t longest
             for place in range(start, at):
                 small = code_at(name, place) | 32
                 word, pair = crc_step(word, small), crc_step(pair, small)
-            tokens.add_number(bearer | bucket_at(word))
+            tokens.append(bearer | bucket_at(word))
             if follows_word:
-                tokens.add_number(bearer | bucket_at(pair))
+                tokens.append(bearer | bucket_at(pair))
             follows_word = True
     return 0
 
@@ -85,7 +85,7 @@ def node_tokens(outline, classes, is_read):
     cdef const uint8_t[::1] wanted = is_read.view(np.uint8)
     cdef Py_ssize_t MAX_NAME_LENGTH = plain.MAX_NAME_LENGTH, NAME_END_LENGTH = plain.NAME_END_LENGTH
     cdef Py_ssize_t node, bearer, number, place
-    cdef Buffer found = Buffer(), by_class = Buffer()
+    cdef Numbers found = Numbers(), by_class = Numbers()
     cdef Py_ssize_t[::1] edges = np.zeros(len(class_names) + 1, np.intp)
     for number in range(len(class_names)):
         add_name(by_class, 0, class_names[number], MAX_NAME_LENGTH)
@@ -93,16 +93,16 @@ def node_tokens(outline, classes, is_read):
     for node in range(len(tags)):
         if wanted[node]:
             bearer, number = node << BUCKET_BITS, class_numbers[node]
-            found.add_number(bearer | bucket(tags[node], crc_step(NO_BYTES, b"<")))
+            found.append(bearer | bucket(tags[node], crc_step(NO_BYTES, b"<")))
             for place in range(edges[number], edges[number + 1]):
-                found.add_number(bearer | (<Py_ssize_t *>by_class.data)[place])
+                found.append(bearer | (<Py_ssize_t *>by_class.data)[place])
     for key in plain.TELLING_ATTRIBUTES:
         is_naming = key in plain.NAMING_ATTRIBUTES
         for node, value in (<dict?>outline.values[key]).items():
             if wanted[node]:
                 name = (<str?>value)[-NAME_END_LENGTH:] if is_naming else plain.state_name(key, value)
                 add_name(found, node << BUCKET_BITS, name, MAX_NAME_LENGTH)
-    tokens = plain.distinct(found.numbers())
+    tokens = plain.distinct(found.array())
     return plain.NameTokens(tokens & BUCKET_MASK, tokens >> BUCKET_BITS)
 
 
@@ -115,8 +115,8 @@ def hashed_words(list texts not None, Py_ssize_t longest):
     cdef const uint32_t[::1] factors = plain.FACTORS
     cdef uint32_t PAIR_FACTOR = plain.PAIR_FACTOR, word, before = 0, initial, code
     cdef Py_ssize_t at = 0, start, owner = -1, last_code = len(is_letter) - 1, last_place = len(factors) - 1
-    cdef Buffer words = Buffer(), pairs = Buffer(), owners = Buffer()
-    cdef Buffer lines = lowered_lines(texts, longest)
+    cdef Numbers words = Numbers(), pairs = Numbers(), owners = Numbers()
+    cdef Numbers lines = lowered_lines(texts, longest)
     cdef Characters text = Characters(sizeof(uint32_t), lines.data, lines.size // sizeof(uint32_t))
     while at < text.length:
         initial, start, at = code_at(text, at), at, at + 1
@@ -129,16 +129,16 @@ def hashed_words(list texts not None, Py_ssize_t longest):
         if initial == b"\n":
             owner += 1
         else:
-            words.add_number(<uint32_t>(word * PAIR_FACTOR) >> 32 - BUCKET_BITS)
-            pairs.add_number(<uint32_t>((before * PAIR_FACTOR + word) * PAIR_FACTOR) >> 32 - BUCKET_BITS)
-            owners.add_number(owner)
+            words.append(<uint32_t>(word * PAIR_FACTOR) >> 32 - BUCKET_BITS)
+            pairs.append(<uint32_t>((before * PAIR_FACTOR + word) * PAIR_FACTOR) >> 32 - BUCKET_BITS)
+            owners.append(owner)
         before = word
     return frombuffer(words.copy() + pairs.copy(), INTS), frombuffer(owners.copy() * 2, INTS)
 
 
-cdef Buffer lowered_lines(list texts, Py_ssize_t longest):
+cdef Numbers lowered_lines(list texts, Py_ssize_t longest):
     """Return the code points of each text's opening in lower case, with a line break before each."""
-    cdef Buffer lines = Buffer()
+    cdef Numbers lines = Numbers()
     cdef Characters characters
     cdef uint32_t *codes
     cdef str text

@@ -16,23 +16,15 @@ from caes_spiders.page.limits import MAX_BYTES, is_within_limits, sample_of
 from caes_spiders.page.measures import Measures
 from caes_spiders.page.media_types import html_of
 from caes_spiders.page.numbering import Names, Numbering, path_numbers, places_by_value
-from caes_spiders.page.outline import Block, Outline, folded
+from caes_spiders.page.outline import Block, folded
 from caes_spiders.page.tags import UNSEEN_TAGS
 from caes_spiders.page.tokens import NameTokens, look_of, node_tokens
 from caes_spiders.page.tree import encoded, parse
-from caes_spiders.page.walk import TooLargeError, walk
+from caes_spiders.page.walk import walk
 from caes_spiders.text.urls import absolute_url, site_of
 
 if TYPE_CHECKING:
     from parsel import Selector
-
-
-def whole_outline(source: bytes) -> Outline | None:
-    """Return the outline of a page, unless the page is past a limit."""
-    try:
-        return walk(parse(source)) if is_within_limits(source) else None
-    except TooLargeError:
-        return None
 
 
 class Page:
@@ -46,9 +38,11 @@ class Page:
         self.url = url
         self.site = site_of(url)
         source = encoded(self.html[: MAX_BYTES + 1])
-        outline = whole_outline(source)
+        outline = walk(parse(source)) if is_within_limits(source) else None
         self.too_large = outline is None
-        self.outline = outline or walk(parse(sample_of(source)))
+        outline = outline or walk(parse(sample_of(source)))
+        assert outline  # a sample is within the limits
+        self.outline = outline
         self.root, self.blocks = self.outline.root, self.outline.blocks
         self.converted_from = self.attribute(0, FORMAT_ATTRIBUTE) or None
         """`pdf`, `markdown` or `text`, where the page was no HTML."""

@@ -1,6 +1,5 @@
 """An element of a page's tree, for what the outline leaves out: scripts, meta tags, a form's fields."""
 
-from caes_spiders.kernel import compiled
 from caes_spiders.page.tree import RawElement
 
 
@@ -53,10 +52,5 @@ class Element:
 
     def select(self, css: str) -> list["Element"]:
         """Return the elements that a CSS selector matches, from this one down, in page order."""
-        return list(map(Element, matching(self.raw, css)))
-
-
-@compiled
-def matching(root: RawElement, css: str) -> list[RawElement]:
-    # The parser gives an element once for each selector of a list that matches it.
-    return list({raw.mem_id: raw for raw in root.css(css)}.values())
+        # The parser gives an element once for each selector of a list that matches it.
+        return list({raw.mem_id: Element(raw) for raw in self.raw.css(css)}.values())

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from caes_spiders.kernel import compiled
-from caes_spiders.page.numbering import as_array
+from caes_spiders.page.numbering import as_array, bit_shares
 from caes_spiders.page.outline import Outline
 from caes_spiders.page.tags import Inside
 from caes_spiders.text.urls import site_of_host
@@ -54,24 +54,11 @@ def count_characters(
     return counts.reshape(-1, kind_count).T, kinds[lengths.cumsum() - 1]
 
 
-@compiled
-def flag_shares(outline: Outline, flag_count: int) -> NDArray[np.float32]:
-    """Return, for each block and each `Inside` bit, the share of the block's text that has the bit."""
-    if not outline.blocks:
-        return np.zeros((0, flag_count), dtype=np.float32)
-    first_runs = as_array([block.start for block in outline.blocks])
-    lengths = np.fromiter(map(len, map(str.strip, outline.runs)), dtype=np.float32)[:, None]
-    flags = np.fromiter(map(outline.flags.__getitem__, outline.run_nodes), "<u4")
-    bits = np.unpackbits(flags.view(np.uint8).reshape(-1, 4), axis=1, count=flag_count, bitorder="little")
-    shares = np.add.reduceat(bits * lengths, first_runs) / np.add.reduceat(lengths, first_runs)
-    return np.asfortranarray(shares, dtype=np.float32)
-
-
-@compiled
-def stretch_sums(values: NDArray[Any], stretches: list[Stretches]) -> list[NDArray[Any]]:
-    """Return the sums of a value over some kinds of stretch."""
-    running = np.concatenate(([0], values.cumsum()))
-    return [running.take(high) - running.take(low) for low, high in stretches]
+def stretch_sums(values: NDArray[Any], stretches: Stretches | NDArray[np.intp]) -> NDArray[Any]:
+    """Return the sum of a value over each stretch."""
+    running = np.zeros(len(values) + 1, np.float64 if values.dtype.kind == "f" else np.intp)
+    running[1:] = values.cumsum()
+    return np.asarray(running.take(stretches[1]) - running.take(stretches[0]))
 
 
 class Measures:
@@ -108,7 +95,8 @@ class Measures:
     @cached_property
     def inside(self) -> NDArray[np.float32]:
         """For each block and each `Inside` bit, the share of the block's text that has the bit."""
-        return flag_shares(self.outline, Inside.COUNT)
+        outline, openings = self.outline, self.first_runs.tolist()
+        return bit_shares(outline.runs, outline.run_nodes, outline.flags, openings, Inside.COUNT).T
 
     def share(self, flags: int) -> NDArray[np.float32]:
         """Return the share of each block's text that has an `Inside` bit; of several bits, the largest."""
@@ -149,4 +137,4 @@ class Measures:
 
     def node_sums(self, values: NDArray[Any]) -> NDArray[Any]:
         """Return, for each node, the sum of a value over its blocks."""
-        return stretch_sums(values, [(self.node_low, self.node_high)])[0]
+        return stretch_sums(values, (self.node_low, self.node_high))

@@ -1,15 +1,14 @@
 """A long list of few different values, as an array of their numbers."""
 
-from collections import defaultdict
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable
 from functools import cached_property
-from itertools import count
 from typing import Generic, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from caes_spiders.kernel import compiled
+from caes_spiders.kernel.typed import Index, Numbers, shared
 from caes_spiders.text.stems import Stems
 
 Value = TypeVar("Value", bound=Hashable)
@@ -18,21 +17,30 @@ Value = TypeVar("Value", bound=Hashable)
 @compiled
 def as_array(numbers: list[int]) -> NDArray[np.intp]:
     """Return a list as an array, without the pass that `np.array` makes to learn its type and shape."""
-    return np.fromiter(numbers, np.intp, len(numbers))
+    found = Numbers()
+    for number in numbers:
+        found.append(number)
+    return found.array()
 
 
 @compiled
-def numbered(values: Sequence[Value]) -> tuple[NDArray[np.intp], list[Value]]:
+def numbered(values: list[Value]) -> tuple[NDArray[np.intp], list[Value]]:
     """Return each value's index among the different values, and those in the order of first appearance."""
-    number_of: dict[Value, int] = defaultdict(count().__next__)
-    return np.fromiter(map(number_of.__getitem__, values), np.intp, len(values)), list(number_of)
+    number_of: dict[Value, int] = {}
+    numbers = Numbers()
+    for value in values:
+        numbers.append(number_of.setdefault(value, shared(len(number_of))))
+    return numbers.array(), list(number_of)
 
 
 @compiled
 def places_by_value(values: list[Value]) -> dict[Value, list[int]]:
-    places: dict[Value, list[int]] = {value: [] for value in dict.fromkeys(values)}
-    for place, value in enumerate(values):
-        places[value].append(place)
+    places: dict[Value, list[int]] = {}
+    for place in range(len(values)):
+        found: list[int] | None = places.get(values[place])
+        if found is None:
+            found = places[values[place]] = []
+        found.append(shared(place))
     return places
 
 
@@ -41,19 +49,44 @@ def path_numbers(parents: list[int], tags: list[str]) -> list[int]:
     """Return, for each node of a tree, a number that nodes with the same tags from the root down share."""
     steps: list[dict[str, int]] = [{}]  # for each path, the longer ones by their last tag
     paths = [0]
-    for parent, tag in zip(parents[1:], tags[1:], strict=True):
-        longer = steps[paths[parent]]
-        if tag not in longer:
-            longer[tag] = len(steps)
+    for node in range(1, len(tags)):
+        longer: dict[str, int] = steps[paths[parents[node]]]
+        path = longer.get(tags[node])
+        if path is None:
+            path = longer[tags[node]] = shared(len(steps))
             steps.append({})
-        paths.append(longer[tag])
+        paths.append(path)
     return paths
+
+
+@compiled
+def bit_shares(
+    runs: list[str], run_nodes: list[int], flags: list[int], openings: list[int], bit_count: Index
+) -> NDArray[np.float32]:
+    """Return, for each bit of the nodes' flags and each block, the share of its text that has the bit."""
+    cells, lengths = Numbers(), Numbers()
+    block: Index = -1
+    for run in range(len(runs)):
+        if block + 1 < len(openings) and openings[block + 1] == shared(run):
+            block += 1
+        text: str = runs[run]
+        length, cell = len(text.strip()), block
+        bits: Index = flags[run_nodes[run]]
+        bits = bits << 1 | 1  # the first row sums all text
+        while bits:
+            if bits & 1:
+                cells.append(cell)
+                lengths.append(length)
+            bits, cell = bits >> 1, cell + len(openings)
+    sums = np.bincount(cells.array(), lengths.array(), (bit_count + 1) * len(openings))
+    rows = sums.astype(np.float32).reshape(bit_count + 1, len(openings))
+    return np.asarray(rows[1:] / rows[0])
 
 
 class Numbering(Generic[Value]):
     """Whatever holds for a value can be worked out once, and spread over the list by `numbers`."""
 
-    def __init__(self, values: Sequence[Value]) -> None:
+    def __init__(self, values: list[Value]) -> None:
         self.numbers, self.distinct = numbered(values)
 
     def places(self, wanted: list[int]) -> list[int]:

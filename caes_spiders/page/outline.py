@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
-from caes_spiders.kernel import compiled
 from caes_spiders.page.boxes import Box
 from caes_spiders.page.tags import INDEXED_ATTRIBUTES
 from caes_spiders.page.tree import RawElement
@@ -37,6 +36,8 @@ class Outline:
     """For each of the `INDEXED_ATTRIBUTES`, the nodes that have it, in page order, with their values."""
     named: set[int] = field(default_factory=set)
     """The nodes that have one of those, other than `href`."""
+    attribute_names: set[str] = field(default_factory=set)
+    """Those that any node or unseen element has. A search of the page for another would be in vain."""
     parents: list[int] = field(default_factory=list)
     """The root's is -1."""
     depths: list[int] = field(default_factory=list)
@@ -57,14 +58,12 @@ class Outline:
     """One for each node of a rendered page; otherwise empty."""
 
 
-@compiled
 def folded(text: str) -> str:
     """Return a text with its white space folded. Most texts need no more than stripping."""
     text = text.strip()
     return text if text.isprintable() and "  " not in text else " ".join(text.split())
 
 
-@compiled
 def short_texts(outline: Outline, nodes: list[int], most_runs: int) -> list[str]:
     """Return each node's text, stripped. It is empty for a node with more text runs than so many."""
     spans = ((outline.starts[node], outline.stops[node]) for node in nodes)

@@ -5,7 +5,6 @@ from typing import TypeAlias
 
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
 
-from caes_spiders.kernel import compiled
 from caes_spiders.page.streaming import STREAMED, place_streamed_parts
 
 RawElement: TypeAlias = LexborNode
@@ -17,13 +16,8 @@ TBODY = re.compile(rb"<tbody", re.IGNORECASE)
 
 
 def encoded(html: str) -> bytes:
-    source = utf8(html.removeprefix("\ufeff"))
+    source = html.removeprefix("\ufeff").encode("utf-8", "replace")
     return source.replace(b"\0", b"") if 0 in source else source
-
-
-@compiled
-def utf8(text: str) -> bytes:
-    return text.encode("utf-8", "replace")
 
 
 def parse(source: bytes) -> RawElement:

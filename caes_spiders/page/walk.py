@@ -1,9 +1,11 @@
 """The one walk over a tree, which turns it into an outline."""
 
 from caes_spiders.kernel import compiled
+from caes_spiders.kernel.cursor import Cursor
+from caes_spiders.kernel.typed import Flag, Index, shared
 from caes_spiders.page.boxes import BOX_ATTRIBUTE, read_box
 from caes_spiders.page.limits import MAX_DEPTH, MAX_ELEMENTS
-from caes_spiders.page.outline import Attributes, Block, Outline, folded
+from caes_spiders.page.outline import Block, Outline
 from caes_spiders.page.tags import (
     BLOCK,
     BREAK,
@@ -17,117 +19,137 @@ from caes_spiders.page.tags import (
 )
 from caes_spiders.page.tree import RawElement, parse
 
-# The parser numbers tags, and a number is quicker to get than a name. Texts and comments have numbers too.
-SAMPLE = parse(b"<body>text<!-- comment --><?instruction?>")
-NOT_ELEMENTS = frozenset(raw.tag_id for raw in SAMPLE.traverse(include_text=True) if not raw.is_element_node)
-KINDS_BY_NUMBER = {SAMPLE.parser.create_node(tag).tag_id: kind for tag, kind in TAG_KINDS.items()}
-NO_ATTRIBUTES: Attributes = {}
-PRE, CODE = Inside.PRE, Inside.CODE
-
-
-class TooLargeError(Exception):
-    """The tree has too many elements or levels."""
+# The parser numbers tags, and a number is quicker to get than a name.
+SAMPLE = parse(b"").parser
+KINDS_BY_NUMBER = {SAMPLE.create_node(tag).tag_id: kind for tag, kind in TAG_KINDS.items()}
 
 
 @compiled
-def walk(root: RawElement) -> Outline:
-    """Return the outline of a tree. This is the hottest loop in CaES, hence its one flat body."""
-    outline = Outline(root)
-    tags, classes, parents, depths = outline.tags, outline.classes, outline.parents, outline.depths
-    ends, flags, starts, stops = outline.ends, outline.flags, outline.starts, outline.stops
-    runs, run_nodes = outline.runs, outline.run_nodes
-    outline.element_ids = element_ids = list[int]()
-    outline.attributes = all_attributes = list[Attributes]()
-    rendered = BOX_ATTRIBUTE in root.attributes
-    opened: list[RawElement] = []
+def walk(root: RawElement) -> Outline | None:
+    """Return the outline of a tree, unless it has too many elements or levels.
+
+    This is the hottest loop in CaES, hence its one flat body and its types.
+    """
+    outline, cursor = Outline(root), Cursor(root, INDEXED_ATTRIBUTES)
+    tags: list[str] = outline.tags
+    classes: list[str] = outline.classes
+    parents: list[int] = outline.parents
+    depths: list[int] = outline.depths
+    ends: list[int] = outline.ends
+    flags: list[int] = outline.flags
+    starts: list[int] = outline.starts
+    stops: list[int] = outline.stops
+    runs: list[str] = outline.runs
+    run_nodes: list[int] = outline.run_nodes
+    values: dict[str, dict[int, str]] = outline.values
+    named: set[int] = outline.named
+    kinds: dict[int, tuple[str, int, int]] = KINDS_BY_NUMBER
+    styles: dict[str, int] = {}
     holders = [0]  # the open block-level nodes
     openings: list[int] = []  # each block's first run
     block_nodes: list[int] = []
-    node, count, depth, inside, gap = -1, 0, 0, 0, ""
+    rendered: Flag = BOX_ATTRIBUTE in root.attributes
+    most_depth: Index = MAX_DEPTH
+    most_elements: Index = MAX_ELEMENTS
+    in_pre: Index = Inside.PRE
+    in_code: Index = Inside.CODE
+    node: Index = -1
+    count: Index = 0
+    depth: Index = 0
+    inside: Index = 0
+    own_flags: Index
+    gap: str = ""
     new_block, just_closed, seam = True, False, False
 
-    raw: RawElement | None = root
     while True:
-        # The text up to the next tag. Comments do not part it.
-        text = ""
-        while raw is not None and (number := raw.tag_id) in NOT_ELEMENTS:
-            text += raw.text_content or ""
-            raw = raw.next
+        text = cursor.read_text()
         if text and text.isspace():
-            gap = gap + text if inside & PRE else gap or " "
+            gap = gap + text if inside & in_pre else gap or " "
         elif text:
             if new_block:
-                openings.append(len(runs))
+                openings.append(shared(len(runs)))
                 block_nodes.append(holders[-1])
                 gap = "\n"
             elif seam and not gap and text[0].isalnum() and runs[-1][-1].isalnum():
                 gap = " "
             runs.append(gap + text)
-            run_nodes.append(node)
+            run_nodes.append(shared(node))
             gap = ""
             new_block = just_closed = seam = False
 
         # The end of the open element.
-        if raw is None:
-            ends[node], stops[node] = count, len(runs)
+        number = cursor.tag_number()
+        if number < 0:
+            ends[node], stops[node] = shared(count), shared(len(runs))
             if not node:
                 break
-            if holders[-1] == node:
+            if holders[-1] == shared(node):
                 holders.pop()
                 new_block = True
             just_closed = tags[node] != "wbr"
-            raw, node, depth = opened.pop().next, parents[node], depth - 1
+            cursor.leave()
+            node, depth = parents[node], depth - 1
             inside = flags[node]
             continue
 
         # The start of an element.
-        tag, kind, own_flags = KINDS_BY_NUMBER.get(number) or (raw.tag or "", INLINE, 0)
+        tag, kind, own_flags = kinds.get(shared(number)) or (cursor.tag(), INLINE, 0)
         if kind == UNSEEN:
-            outline.unseen.append(raw)
-            if not (tag == "script" and raw.attrs.sget("type").startswith("math/tex")):
-                raw = raw.next
+            outline.unseen.append(element := cursor.element())
+            if not (tag == "script" and (element.attributes.get("type") or "").startswith("math/tex")):
+                cursor.skip()
                 continue
             kind = OPAQUE  # a formula, which has a place in the text
-        if depth > MAX_DEPTH or count >= MAX_ELEMENTS:
-            raise TooLargeError
+        if depth > most_depth or count >= most_elements:
+            return None
         inside |= own_flags
-        attributes = raw.attributes or NO_ATTRIBUTES
-        for name in INDEXED_ATTRIBUTES.intersection(attributes):
-            outline.values[name][count] = value = attributes[name] or ""
-            if name != "href":
-                outline.named.add(count)
-            if name in ("style", "hidden") and depth > 1 and not rendered:
-                inside |= style_flags(value) if name == "style" else Inside.HIDDEN
         if rendered:
-            outline.boxes.append(box := read_box(attributes.get(BOX_ATTRIBUTE)))
+            outline.boxes.append(box := read_box(cursor.element().attributes.get(BOX_ATTRIBUTE)))
             inside = inside & ~Inside.HIDDEN | box.hidden * Inside.HIDDEN | box.struck * Inside.STRUCK
-        all_attributes.append(attributes)
-        classes.append(attributes.get("class") or "")
-        parents.append(node)
-        opened.append(raw)
-        element_ids.append(raw.mem_id)
+        cursor.enter(kind == OPAQUE)
+        for name, value in cursor.indexed:
+            values[name][shared(count)] = value
+            if name != "href":
+                named.add(shared(count))
+                if name in ("style", "hidden") and depth > 1 and not rendered:
+                    if name == "style" and value not in styles:
+                        styles[value] = style_flags(value)
+                    inside |= styles[value] if name == "style" else Inside.HIDDEN
+        classes.append(cursor.classes)
+        parents.append(shared(node))
         tags.append(tag)
-        depths.append(depth)
-        flags.append(inside)
-        starts.append(len(runs))
+        depths.append(shared(depth))
+        flags.append(shared(inside))
+        starts.append(shared(len(runs)))
         ends.append(0)
         stops.append(0)
-        node, count, depth, raw = count, count + 1, depth + 1, raw.first_child
+        node, count, depth = count, count + 1, depth + 1
         if kind == BLOCK:
-            holders.append(node)
+            holders.append(shared(node))
             new_block = True
         elif kind == INLINE:
-            seam = seam or (just_closed and not inside & CODE)
+            seam = seam or (just_closed and not inside & in_code)
         elif kind == BREAK:
-            new_block = new_block or (gap == "\n" and not inside & PRE)
+            new_block = new_block or (gap == "\n" and not inside & in_pre)
             gap = "\n"
         elif kind == OPAQUE:
-            gap, raw = gap or " ", None
+            gap = gap or " "
 
-    limits = [*openings[1:], len(runs)]
-    texts = [folded("".join(runs[start:stop])) for start, stop in zip(openings, limits, strict=False)]
-    outline.blocks = list(map(Block, texts, block_nodes, openings, limits))
+    outline.element_ids, outline.attributes = cursor.entered()
+    outline.attribute_names = cursor.attribute_names
+    outline.blocks = blocks_of(runs, block_nodes, openings)
     return outline
+
+
+def blocks_of(runs: list[str], nodes: list[int], openings: list[int]) -> list[Block]:
+    blocks, blank = [], object.__new__
+    for node, start, stop in zip(nodes, openings, [*openings[1:], len(runs)], strict=False):
+        text: str = (runs[start] if stop == start + 1 else "".join(runs[start:stop])).strip()
+        blocks.append(block := blank(Block))  # its `__init__` would run in Python
+        # This is `folded`, without a call for each block.
+        block.text = text if "  " not in text and text.isprintable() else " ".join(text.split())
+        block.node, block.start, block.stop = node, start, stop
+    return blocks
 
 
 def style_flags(style: str) -> int:

@@ -6,13 +6,10 @@ import unicodedata
 from collections.abc import Mapping
 from typing import Any
 
-from caes_spiders.kernel import compiled
-
 # XML refuses control characters, PostgreSQL refuses NUL, and UTF-8 refuses lone surrogates.
 UNSAFE_CHARACTERS = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
 
-@compiled
 def plain_string(text: str) -> str:
     return text if text.isprintable() else UNSAFE_CHARACTERS.sub("", text)
 

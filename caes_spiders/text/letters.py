@@ -14,7 +14,6 @@ OTHER_SIGN = re.compile(r"[^\x00-\x7f](?<!\w)")
 MAYBE_MARKED = re.compile("[\u0300-\u036f\u0483-\u1dff\u200c\u200d\u20d0-\u20ff\u2cef-\U0010ffff]")
 
 
-@compiled
 def lowered(text: str) -> str:
     """Return a text in lower case, with its accents composed and no soft hyphen inside a word."""
     if text.isascii():

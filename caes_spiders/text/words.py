@@ -3,10 +3,12 @@
 import re
 from collections import Counter
 from functools import cache
-from itertools import filterfalse, pairwise
+from itertools import chain, pairwise
 
 import regex
 
+from caes_spiders.kernel import compiled
+from caes_spiders.kernel.typed import Index
 from caes_spiders.text.data import load_data
 from caes_spiders.text.letters import lowered, unmarked_words
 
@@ -23,6 +25,7 @@ SAMPLE_LENGTH = 2000
 LEAST_STOP_WORDS = 3
 # The declared language stands unless another has this many times its stop words; templates often misdeclare.
 OVERRULING = 1.6
+STEM_LENGTH = 8
 
 
 @cache
@@ -44,10 +47,33 @@ def character_pairs(match: re.Match[str]) -> str:
     return f" {' '.join(map(''.join, pairwise(letters))) or match[0]} "
 
 
-def content_words(text: str, language: str | None = None) -> list[str]:
-    """Return a text's words less its stop words. Give the language where it is known: guessing takes time."""
-    skipped = stop_words(language or guess_language(text))
-    return list(filterfalse(skipped.__contains__, words_of(text)))
+@compiled
+def stems_of(text: str, language: str | None, with_numbers: bool = True) -> list[str]:
+    """Return a rough stem for each word but the stop words. It suits any language, as that may be unknown."""
+    skipped: frozenset[str] = stop_words(language)
+    words: list[str] = words_of(text)
+    longest: Index = STEM_LENGTH
+    stems = []
+    word: str
+    for word in words:
+        if word in skipped or (not with_numbers and word[0].isdigit() and word.isdigit()):
+            continue
+        end = len(word)
+        if end > 3 and word[end - 1] == "s":
+            end -= 1
+        if end > 3 and word[end - 1] in "aeiouyáéíóúýаяыиіеоую":
+            end -= 1
+        stems.append(word[: min(end, longest)])
+    return stems
+
+
+@cache
+def languages_by_stop_word() -> dict[str, list[str]]:
+    found: dict[str, list[str]] = {}
+    for language in load_data("stop_words"):
+        for word in stop_words(language):
+            found.setdefault(word, []).append(language)
+    return found
 
 
 def guess_language(text: str, declared: str | None = None) -> str | None:
@@ -59,7 +85,8 @@ def guess_language(text: str, declared: str | None = None) -> str | None:
             if 10 * len(re.findall(script, unspaced)) > len(unspaced):
                 return declared if language == "zh" and declared == "ja" else language
     words = set(words_of(sample))
-    votes = Counter({language: len(words & stop_words(language)) for language in load_data("stop_words")})
+    votes = Counter(dict.fromkeys(load_data("stop_words"), 0))
+    votes.update(chain.from_iterable(filter(None, map(languages_by_stop_word().get, words))))
     best, most = votes.most_common(1)[0]
     if declared is None:
         return best if most >= LEAST_STOP_WORDS else None

@@ -1,10 +1,11 @@
-"""Each compiled twin gives what its Python function gives."""
+"""Each compiled loop gives what its Python function gives."""
 
 import dataclasses
 import json
 import os
 import subprocess
 import sys
+from importlib import import_module
 from pathlib import Path
 
 import numpy as np
@@ -16,11 +17,11 @@ from caes_spiders import extract, kernel
 from caes_spiders.page import Inside, Page
 from caes_spiders.page.measures import CHARACTER_KINDS, character_table
 from caes_spiders.page.tree import encoded, parse
-from caes_spiders.page.walk import TooLargeError
 from caes_spiders.text.stems import caseless
 
-TWINS = kernel.load_twins()
-pytestmark = pytest.mark.skipif(TWINS is None, reason="the kernel is not built: install with a C compiler")
+pytestmark = pytest.mark.skipif(
+    not kernel.is_built(), reason="the kernel is not built: install with a C compiler"
+)
 
 CASES = sorted(map(str, (Path(__file__).parents[1] / "cases").glob("*.jsonl")))
 MARKUP = (
@@ -49,15 +50,20 @@ def plain(value):
         return [plain(getattr(value, field.name)) for field in dataclasses.fields(value)]
     if isinstance(value, dict):
         return plain(list(value.items()))
-    is_sequence = isinstance(value, list | tuple | memoryview | TWINS.AttributeList)
+    is_sequence = isinstance(value, list | tuple | memoryview) or type(value).__name__ == "Cursor"
     return list(map(plain, value)) if is_sequence else getattr(value, "mem_id", value)
 
 
+def compiled(name):
+    return getattr(import_module(kernel.IN_PYTHON[name].__module__), name)
+
+
 def agree(name, *arguments, read=plain):
-    assert read(getattr(TWINS, name)(*arguments)) == read(kernel.IN_PYTHON[name](*arguments))
+    assert compiled(name) is not kernel.IN_PYTHON[name]
+    assert read(compiled(name)(*arguments)) == read(kernel.IN_PYTHON[name](*arguments))
 
 
-def test_every_twin_is_compared_here():
+def test_every_compiled_loop_is_compared_here():
     source = Path(__file__).read_text(encoding="utf-8")
     assert [name for name in kernel.IN_PYTHON if f'agree("{name}"' not in source] == []
 
@@ -69,23 +75,18 @@ def test_a_page_is_read_alike(root, html):
     page = Page(root + html)
     outline = page.outline
     agree("walk", page.root)
-    agree("flag_shares", outline, Inside.COUNT)
+    openings = [block.start for block in page.blocks]
+    agree("bit_shares", outline.runs, outline.run_nodes, outline.flags, openings, Inside.COUNT)
     agree("node_tokens", outline, page.class_names, np.arange(len(outline.tags)) % 5 > 0)
-    agree("short_texts", outline, list(range(len(outline.tags))), 2)
-    agree("shown_runs", outline.runs[1:], page.line_starts, 1, 6)
     agree("path_numbers", outline.parents, outline.tags)
     agree("places_by_value", outline.tags)
     agree("numbered", outline.classes)
     agree("as_array", outline.parents)
-    for css in ("p, svg, a", "meta", "foreignobject", "[href]", "[itemtype], [class], [viewbox]", "p > b"):
-        agree("matching", page.root, css)
-        agree("matching", page.element(len(outline.tags) // 2).raw, css)
 
 
 @pytest.mark.parametrize("html", ["<div>" * 2100, "<br>" * 200_000], ids=["deep", "long"])
 def test_the_compiled_walk_keeps_the_limits(html):
-    with pytest.raises(TooLargeError):
-        TWINS.walk(parse(encoded(html)))
+    assert compiled("walk")(parse(encoded(html))) is None
 
 
 @settings(max_examples=500)
@@ -109,27 +110,19 @@ def test_texts_are_read_alike(texts):
     agree("hashed_words", [*texts, "long" * 30, "a\ud800"], 200)
     agree("hashed_words", texts, 5)
     for text in texts:
-        agree("lowered", text)
-        agree("folded", text)
         agree("unmarked_words", text)
-        agree("utf8", f"{'a' * 20}{text}{'b' * 40}{text}\ud800")
-        agree("utf8", f"{'a' * 20}{text}")
 
 
 def test_every_character_is_read_alike():
     for character in map(chr, [*range(0x10000), *range(0x10000, 0x110000, 97)]):
-        agree("lowered", f"A{character}")
-        agree("folded", f"a{character}b")
         agree("unmarked_words", f"a{character}b")
-        agree("utf8", character)
-        agree("plain_string", f"a\n{character}")
-        assert TWINS.Stems([f"a{caseless(character)}"]).occur_in(f"A{character}")
+        assert compiled("Stems")([f"a{caseless(character)}"]).occur_in(f"A{character}")
 
 
 @settings(max_examples=300)
-@given(st.text("abeiouyáéíóúýаяыиіеоуюsssжx", max_size=12))
-def test_words_are_stemmed_alike(word):
-    agree("stem", word)
+@given(st.text("abeiouyáéíóúýаяыиіеоуюsssжx 1²", max_size=22), st.booleans())
+def test_words_are_stemmed_alike(text, with_numbers):
+    agree("stems_of", text, None, with_numbers)
 
 
 @settings(max_examples=300)
@@ -141,14 +134,6 @@ def test_texts_with_stems_are_found_alike(texts, stems):
 def test_elements_whose_attributes_differ_only_at_their_start_are_told_apart():
     html = "".join(f"<p {name}={n % 7}-and-one-ending>a" for n in range(30) for name in ("id", "class"))
     agree("walk", Page(html + "".join(f"<p a{n} b{n}=''>a" for n in range(2000))).root)
-
-
-@pytest.mark.parametrize("kind", [bool, np.uint8, np.intp, np.float32, np.float64])
-@pytest.mark.parametrize("count", [0, 1, 50])
-def test_stretches_are_summed_alike(count, kind):
-    chance = np.random.default_rng(0)
-    stretches = [tuple(chance.integers(count + 1, size=(2, size))) for size in (0, 3, 80)]
-    agree("stretch_sums", (chance.random(count) * 99).astype(kind), stretches)
 
 
 @pytest.mark.parametrize("cell", [np.float32, np.float64])
@@ -165,14 +150,14 @@ def test_trees_score_alike(count, depth, cell):
     agree("leaf_sums", model, rows)
     agree("leaf_sums", model, np.asfortranarray(rows))
     with pytest.raises(IndexError):
-        TWINS.leaf_sums(model, rows[:, :5])
+        compiled("leaf_sums")(model, rows[:, :5])
 
 
 def test_results_are_the_same_without_the_kernel():
     script = """
 import dataclasses, fileinput, json
 from caes_spiders import extract, kernel
-assert kernel.load_twins() is None
+assert not kernel.is_built()
 cases = map(json.loads, fileinput.input(encoding="utf-8"))
 print(json.dumps([dataclasses.asdict(extract(case["html"], case["url"])) for case in cases]))
 """
@@ -183,7 +168,15 @@ print(json.dumps([dataclasses.asdict(extract(case["html"], case["url"])) for cas
     assert [dataclasses.asdict(extract(case["html"], case["url"])) for case in cases] == json.loads(without)
 
 
-def test_a_kernel_built_from_other_sources_is_not_used(monkeypatch, caplog):
-    monkeypatch.setattr(kernel, "sources_checksum", lambda: TWINS.BUILT_FROM + 1)
-    assert kernel.load_twins.__wrapped__() is None
+@pytest.mark.parametrize("part", [kernel.TWINS, *kernel.PARTS.values()])
+def test_a_kernel_built_from_other_sources_is_not_used(part, monkeypatch, caplog):
+    read = kernel.read
+    monkeypatch.setattr(kernel, "read", lambda file: read(file) + "# changed" * (file == "typed.pxi"))
+    assert kernel.load_part.__wrapped__(part) is None
     assert "out of date" in caplog.text
+
+
+def test_a_kernel_that_was_never_built_is_passed_over_in_silence(tmp_path, monkeypatch, caplog):
+    monkeypatch.setattr(kernel, "FOLDER", tmp_path / "in.egg")
+    assert kernel.load_part.__wrapped__("walk") is None
+    assert not caplog.text

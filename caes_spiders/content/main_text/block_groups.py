@@ -22,11 +22,11 @@ class Groups(NamedTuple):
 
     def verdicts(self, first: Floats, lengths: NDArray[Any]) -> Columns:
         """Return what a first pass made of each block's group, and of the blocks on both sides of that."""
-        stretch, padded = [(self.low, self.high)], np.append(first, 0)
+        stretch, padded = (self.low, self.high), np.append(first, 0)
         before, after = padded[self.low - 1], padded[self.high]
         between = np.minimum(before, after)
         return {
-            "group": stretch_sums(first * lengths, stretch)[0] / stretch_sums(lengths, stretch)[0],
+            "group": stretch_sums(first * lengths, stretch) / stretch_sums(lengths, stretch),
             "before group": before,
             "after group": after,
             "group between": between,

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from caes_spiders.content.main_text.block_groups import Groups, find_groups
 from caes_spiders.content.main_text.consent import consent_blocks
 from caes_spiders.content.main_text.links import links_outward
-from caes_spiders.content.main_text.surroundings import Columns, Surroundings
+from caes_spiders.content.main_text.surroundings import KIN, Columns, Surroundings
 from caes_spiders.content.main_text.teasers import teaser_columns
 from caes_spiders.content.main_text.tokens import Tokens, find_tokens, hashed_words
 from caes_spiders.content.writing.notation import Notation
@@ -35,7 +35,7 @@ PROSE_LENGTH, TEASER_LENGTH, PRICE_LENGTH = 80, 30, 40
 # What each block takes from the prose of the node that holds it, so that a menu weighs against the node.
 BLOCK_COST = 10
 TITLE_LENGTH, SHORT_WORD = 300, 3
-UPS, KIN = ("up 1", "up 2", "up 3", "up 4"), ("same path", "same look")
+UPS = ("up 1", "up 2", "up 3", "up 4")
 
 
 @dataclass(frozen=True)
@@ -121,11 +121,8 @@ def company_columns(page: Page, own: Columns, openings: Tokens, surroundings: Su
     """What a block stands among."""
     fields = page.nodes("input") + page.nodes("select") + page.nodes("textarea")
     return {
-        **{f"blocks {kind}": surroundings.sizes[kind] for kind in ("up 1", "up 4", "section", *KIN)},
-        **{
-            f"length {kind}": surroundings.masses[kind] / surroundings.sizes[kind]
-            for kind in ("up 3", "up 6", "section", *KIN)
-        },
+        **surroundings.counts("up 1", "up 4", "section", *KIN),
+        **surroundings.per_block("length", own["length"], "up 3", "up 6", "section", *KIN),
         **surroundings.shares("prose", own["prose"], *UPS, "up 6", "section", *KIN),
         **surroundings.per_letter("link", own["in link"], "up 1", "up 2", "up 4", "section", "same path"),
         **surroundings.per_block("teasers", own["teaser"], "up 1", "up 3"),
@@ -148,9 +145,10 @@ def standing_before(page: Page, nodes: list[int]) -> NDArray[Any]:
 def title_words(page: Page, openings: Tokens) -> NDArray[Any]:
     """Return how many words of the page's title each block opens with."""
     words = [word for word in page.declared.title[:TITLE_LENGTH].split() if len(word) > SHORT_WORD]
-    is_wanted = np.zeros(BUCKETS, dtype=bool)
-    is_wanted[hashed_words([" ".join(words)], TITLE_LENGTH)[0]] = True
-    return np.bincount(openings.groups[is_wanted.take(openings.buckets)], minlength=len(openings.low))
+    # The last one is no bucket, and stands where the search finds none.
+    wanted = np.append(np.sort(hashed_words([" ".join(words)], TITLE_LENGTH)[0]), BUCKETS)
+    is_wanted = wanted.take(wanted.searchsorted(openings.buckets)) == openings.buckets
+    return np.bincount(openings.groups[is_wanted], minlength=len(openings.low))
 
 
 def middle_of(masses: NDArray[Any]) -> int:

@@ -1,6 +1,6 @@
 """Where each block stands among the others, so that any value can be averaged over its surroundings."""
 
-from collections.abc import Collection
+from functools import cache
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -15,8 +15,18 @@ Columns: TypeAlias = dict[str, NDArray[Any]]
 
 # How many widening ancestors up to look. Wrappers that add no text do not count.
 LEVELS = (1, 2, 3, 4, 6)
-# How many blocks before and after to look.
-REACHES = (1, 4, 15)
+# How many blocks before and after to look, as the edges of the stretch.
+REACHES = {
+    "before 1": (-1, 0),
+    "before 4": (-4, 0),
+    "after 1": (1, 2),
+    "after 4": (1, 5),
+    "after 15": (1, 16),
+}
+EDGES = np.array(list(REACHES.values())).T[:, :, None]
+STRETCHES = (*REACHES, "section", "heading", *(f"up {level}" for level in LEVELS))
+KIN = ("same path", "same look")
+KINDS = (*STRETCHES, *KIN)
 
 
 class Surroundings:
@@ -28,49 +38,51 @@ class Surroundings:
         parents = measures.node_parents
         paths = as_array(page.tag_paths)
         self.lengths = lengths
-        self.stretches = nearby_stretches(page)
+        self.stretches = stretches = np.empty((2, len(STRETCHES), measures.count), np.intp)
         """By kind, the first block of each block's stretch and the one after its last."""
-        wider, nodes = widening_ancestors(high - low, parents), measures.nodes
-        self.peers = np.bincount(paths, high > low).take(paths.take(wider.take(nodes)))
+        index = np.arange(measures.count)
+        np.minimum(np.maximum(index + EDGES, 0), measures.count, out=stretches[:, : len(REACHES)])
+        stretches[:, len(REACHES) : -len(LEVELS)] = sections(page)
+        wider, ups = widening_ancestors(high - low, parents), [measures.nodes]
+        for _ in range(max(LEVELS)):
+            ups.append(wider.take(ups[-1]))
+        nodes = np.array([ups[level] for level in LEVELS])
+        stretches[:, -len(LEVELS) :] = low.take(nodes), high.take(nodes)
+        self.peers = np.bincount(paths, high > low).take(paths.take(ups[1]))
         """How many nodes with text have the tag path of each block's nearest wider node."""
-        for level in range(1, max(LEVELS) + 1):
-            nodes = wider.take(nodes)
-            if level in LEVELS:
-                self.stretches[f"up {level}"] = low.take(nodes), high.take(nodes)
-        self.kin = {"same path": paths.take(measures.nodes), "same look": page.block_looks}
+        self.kin = paths.take(measures.nodes), page.block_looks
         """By kind, a number that blocks with the same markup share."""
         is_span = (high - low > 1) & ((high - low).take(parents) > high - low)
         is_span[0] = True
         self.spans = low[is_span], high[is_span]
         """The stretch of every node that holds several blocks."""
-        self.sizes = {kind: np.maximum(high - low, 1) for kind, (low, high) in self.stretches.items()}
-        self.sizes |= {kind: np.bincount(kin).take(kin) for kind, kin in self.kin.items()}
-        self.masses = {kind: np.maximum(mass, 1) for kind, mass in self.sums(lengths, self.sizes).items()}
+        kin_sizes = [np.bincount(kin).take(kin) for kin in self.kin]
+        self.sizes = np.concatenate((np.maximum(stretches[1] - stretches[0], 1), kin_sizes))
+        self.masses = np.maximum(self.sums(lengths, KINDS), 1)
 
-    def sums(self, values: NDArray[Any], kinds: Collection[str]) -> Columns:
-        """Return a value's sum over some kinds of surroundings."""
-        stretched = [kind for kind in kinds if kind not in self.kin]
-        sums = dict(
-            zip(stretched, stretch_sums(values, [self.stretches[kind] for kind in stretched]), strict=True)
-        )
-        for kind in self.kin.keys() & kinds:
-            sums[kind] = np.bincount(self.kin[kind], values).take(self.kin[kind])
-        return sums
+    def sums(self, values: NDArray[Any], kinds: tuple[str, ...]) -> NDArray[Any]:
+        """Return a value's sum over some kinds of surroundings, a row for each. Any `KIN` come last."""
+        rows = rows_of(tuple(kind for kind in kinds if kind not in KIN))
+        sums = stretch_sums(values, self.stretches.take(rows, axis=1))
+        kin = [self.kin[KIN.index(kind)] for kind in kinds[len(rows) :]]
+        return np.concatenate((sums, [np.bincount(one, values).take(one) for one in kin])) if kin else sums
 
     def shares(self, name: str, values: NDArray[Any], *kinds: str) -> Columns:
         """Return how much of a value's sum over the page lies in each block's surroundings."""
-        sums = self.sums(values / (values.sum() + 1), kinds)
-        return {f"{name} {kind}": sums[kind] for kind in kinds}
+        return named(name, kinds, self.sums(values / (values.sum() + 1), kinds))
 
     def per_block(self, name: str, values: NDArray[Any], *kinds: str) -> Columns:
         """Return a value's mean over the blocks of each block's surroundings."""
-        sums = self.sums(values, kinds)
-        return {f"{name} {kind}": sums[kind] / self.sizes[kind] for kind in kinds}
+        return named(name, kinds, self.sums(values, kinds) / self.sizes.take(rows_of(kinds), axis=0))
 
     def per_letter(self, name: str, values: NDArray[Any], *kinds: str) -> Columns:
         """Return that mean with each block weighed by its length."""
         sums = self.sums(values * self.lengths, kinds)
-        return {f"{name} {kind}": sums[kind] / self.masses[kind] for kind in kinds}
+        return named(name, kinds, sums / self.masses.take(rows_of(kinds), axis=0))
+
+    def counts(self, *kinds: str) -> Columns:
+        """Return how many blocks each block's surroundings have."""
+        return named("blocks", kinds, self.sizes.take(rows_of(kinds), axis=0))
 
     def steps_up(self, block: int) -> NDArray[Any]:
         """Return, for each block, how many of one block's ancestors do not hold it."""
@@ -81,7 +93,7 @@ class Surroundings:
 
     def around_best(self, name: str, gains: NDArray[Any]) -> Columns:
         """Return where each block stands to the node whose blocks gain the most together."""
-        (lows, highs), best = self.spans, stretch_sums(gains, [self.spans])[0].argmax()
+        (lows, highs), best = self.spans, stretch_sums(gains, self.spans).argmax()
         index, low, high = np.arange(len(gains)), lows[best], highs[best]
         return {
             f"into {name}": (index - low) / (high - low),
@@ -89,16 +101,27 @@ class Surroundings:
         }
 
 
-def nearby_stretches(page: Page) -> dict[str, Stretches]:
-    count, index = page.measures.count, np.arange(page.measures.count)
-    edges = np.concatenate(([0], np.flatnonzero(page.measures.share(Inside.HEADING) > 0.5), [count]))
-    section = edges.searchsorted(index, "right")
+@cache
+def rows_of(kinds: tuple[str, ...]) -> Ints:
+    return as_array([KINDS.index(kind) for kind in kinds])
+
+
+@cache
+def column_names(name: str, kinds: tuple[str, ...]) -> list[str]:
+    return [f"{name} {kind}" for kind in kinds]
+
+
+def named(name: str, kinds: tuple[str, ...], rows: NDArray[Any]) -> Columns:
+    return dict(zip(column_names(name, kinds), rows, strict=False))
+
+
+def sections(page: Page) -> tuple[Stretches, Stretches]:
+    """Return the starts of each block's section and of its heading, and then their ends."""
+    count = page.measures.count
+    edges = np.concatenate(([0], (page.measures.share(Inside.HEADING) > 0.5).nonzero()[0], [count]))
+    section = edges.searchsorted(np.arange(count), "right")
     start = edges.take(section - 1)
-    stretches = {"section": (start, edges.take(section)), "heading": (start, start + 1)}
-    for reach in REACHES:
-        stretches[f"before {reach}"] = np.maximum(index - reach, 0), index
-        stretches[f"after {reach}"] = index + 1, np.minimum(index + 1 + reach, count)
-    return stretches
+    return (start, start), (edges.take(section), start + 1)
 
 
 def widening_ancestors(sizes: Ints, parents: Ints) -> Ints:

@@ -3,7 +3,6 @@
 from bisect import bisect_right
 from itertools import accumulate
 
-from caes_spiders.kernel import compiled
 from caes_spiders.page.document import Page
 from caes_spiders.page.outline import folded
 
@@ -11,7 +10,6 @@ from caes_spiders.page.outline import folded
 MAX_RUN_LENGTH = 20_000
 
 
-@compiled
 def shown_runs(runs: list[str], line_starts: set[int], first: int, longest: int) -> list[str]:
     """Return runs without the source's indentation. Only those among `line_starts` then break a line."""
     return [
