@@ -45,6 +45,8 @@ def compiled(function: Function) -> Function:
 
 def is_built() -> bool:
     """Tell whether the whole kernel is in use."""
+    for module in PARTS:  # A part imports its module's package, so it cannot be loaded first.
+        import_module(module)
     return all(map(load_part, (TWINS, *PARTS.values())))
 
 

@@ -180,3 +180,8 @@ def test_a_kernel_that_was_never_built_is_passed_over_in_silence(tmp_path, monke
     monkeypatch.setattr(kernel, "FOLDER", tmp_path / "in.egg")
     assert kernel.load_part.__wrapped__("walk") is None
     assert not caplog.text
+
+
+def test_the_kernel_is_found_before_anything_else_is_imported():
+    script = "from caes_spiders.kernel import is_built; assert is_built()"
+    subprocess.run([sys.executable, "-c", script], check=True)
