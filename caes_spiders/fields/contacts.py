@@ -1,6 +1,7 @@
 """E-mail addresses and valid phone numbers, from all of the page: they mostly stand in its footer."""
 
 import re
+from collections.abc import Iterable
 from urllib.parse import unquote, urlsplit
 
 from babel.core import get_global
@@ -19,12 +20,17 @@ MAX_TEXT_LENGTH, MAX_NAME_LENGTH = 50_000, 60
 def find_contacts(view: View) -> list[str]:
     """Return e-mail addresses in lower case, then phone numbers in E.164 form."""
     page = view.page
-    urls = [url for url in page.values_of("href").values() if url.lower().startswith(("mailto:", "tel:"))]
-    lines = [unquote(url.partition(":")[2].partition("?")[0]) for url in urls]
+    lines = linked_contacts(page.values_of("href").values())
     lines += [line for block in page.blocks for _, line in page.lines_of(block)]
     phones = phones_in(" ; ".join(filter(MANY_DIGITS.search, lines))[:MAX_TEXT_LENGTH], view)
     emails = emails_in("\n".join(line for line in lines if "@" in line))
     return list(dict.fromkeys([*emails, *phones.values()]))
+
+
+def linked_contacts(urls: Iterable[str]) -> list[str]:
+    """Return whom the `mailto:` and `tel:` links among these reach."""
+    own = (url for url in urls if url.lower().startswith(("mailto:", "tel:")))
+    return [unquote(url.partition(":")[2].partition("?")[0]) for url in own]
 
 
 def is_contact_page(view: View) -> bool:

@@ -77,6 +77,28 @@ def markup(**properties):
         ("model", TEXT, "<dl><dt>Modell</dt><dd>Octavia</dd></dl>", "Octavia"),
         ("opening_hours", TEXTS, "<h2>Opening hours</h2><table><tr><td>Mon to Fri</td><td>8:30 – 17:30</td></tr><tr><td>Sunday</td><td>Closed</td></tr></table>", ["Mon to Fri 8:30 – 17:30", "Sunday Closed"]),
         ("opening_hours", TEXTS, "<h2>Öffnungszeiten</h2><dl><dt>Montag bis Freitag</dt><dd>9–18</dd><dt>Samstag</dt><dd>9–13</dd></dl>", ["Montag bis Freitag 9–18", "Samstag 9–13"]),
+        ("rating", NUMBER, "<p>1,204 reviews</p>", None),
+        ("rating", NUMBER, markup(**{"@type": "Movie"}, aggregateRating={"ratingValue": 4.6, "ratingCount": 128}), 4.6),
+        ("reviews", WHOLE, "<p>1,204 reviews</p>", 1204),
+        ("comments", WHOLE, markup(**{"@type": "Article"}, headline="Low Tide", commentCount=7), 7),
+        ("net_income", NUMBER, "<p>Net income: −US$40 million</p>", -40_000_000),
+        ("height_cm", NUMBER, "<p>Height: 6 ft 2 in</p>", 187.96),
+        ("weight_kg", NUMBER, "<p>Weight: 3 lb 4 oz</p>", 1.474),
+        ("warranty_months", WHOLE, "<p>Warranty: 2 years</p>", 24),
+        ("duration_weeks", WHOLE, "<p>Duration: 8 weeks</p>", 8),
+        ("price_per_day", NUMBER, "<p>Price per day: €40</p>", 40),
+        ("growth_percent", NUMBER, "<p>Growth: -4.5%</p>", -4.5),
+        ("founded_year", WHOLE, "<p>Founded: March 3, 2011</p>", 2011),
+        ("employees", WHOLE, "<p>Number of employees: 1,200</p>", 1200),
+        ("reading_time_minutes", WHOLE, "<p>By Ann Lee · 4 min read</p>", 4),
+        ("published_date", DAY, markup(**{"@type": "Article"}, headline="Low Tide", datePublished="2026-02-03"), "2026-02-03"),
+        ("image_url", TEXT, markup(**{"@type": "Movie"}, name="Low Tide", image="https://tarn.example/a.jpg"), "https://tarn.example/a.jpg"),
+        ("event_status", TEXT, markup(**{"@type": "Event"}, name="Low Tide", eventStatus="https://schema.org/EventCancelled"), "EventCancelled"),
+        ("capacity", NUMBER, "<p>Capacity: 1 1/2 quarts</p>", 1.5),
+        ("rating", NUMBER, "<p>Rating: 3/4 stars</p>", 3),
+        ("size_mb", NUMBER, "<p>Size: 1.5 GB</p>", 1500),
+        ("protein_g", NUMBER, markup(**{"@type": "Recipe"}, name="Low Tide", nutrition={"proteinContent": "12 g"}), 12),
+        ("is_remote", TRUTH, markup(**{"@type": "JobPosting"}, title="Low Tide", jobLocationType="TELECOMMUTE"), True),
         ("floors", WHOLE, "<p>Floors: 2.5</p>", None),
         ("year", WHOLE, "<p>Year: 1998</p>", 1998),
         ("deadline", DAY, "<p>Closing date: 4th March 2026</p>", "2026-03-04"),
@@ -109,6 +131,35 @@ def test_a_value_has_its_type_and_comes_from_the_page(name, schema, html, value)
 def test_the_language_says_what_a_word_of_scale_means(language, value):
     html = f'<html lang="{language}"><h1>Casa</h1><p>Price: 200 mil €</p>'
     assert data(html, asking_price=NUMBER) == {"asking_price": value}
+
+
+def test_each_review_has_its_own_rating():
+    reviews = [
+        {"author": name, "reviewRating": {"ratingValue": stars}} for name, stars in (("Ann", 5), ("Bo", 3))
+    ]
+    html = page(markup(**{"@type": "Movie"}, name="Low Tide", review=reviews))
+    assert data(html, reviews=rows(author=TEXT, rating=WHOLE)) == {
+        "reviews": [{"author": "Ann", "rating": 5}, {"author": "Bo", "rating": 3}]
+    }
+
+
+def test_a_card_gives_its_role_its_linked_email_and_its_bullets():
+    people = [("Ann Lee", "Chief Executive"), ("Bo Chan", "Head of Sales"), ("Cy Roy", "Engineer")]
+    cards = "".join(
+        f'<div class="card"><img src="/{n}.jpg"><h3>{name}</h3><p>{role}</p><a href="mailto:p{n}@tarn.example">Email</a>'
+        f"<ul><li>{n + 2} years here</li><li>Speaks French</li></ul></div>"
+        for n, (name, role) in enumerate(people)
+    )
+    html = pages.framed("Our team", f"<h1>Our team</h1><div>{cards}</div>")
+    assert data(html, people=rows(name=TEXT, role=TEXT, email=TEXT, features=TEXTS))["people"] == [
+        {
+            "name": name,
+            "role": role,
+            "email": f"p{n}@tarn.example",
+            "features": [f"{n + 2} years here", "Speaks French"],
+        }
+        for n, (name, role) in enumerate(people)
+    ]
 
 
 def test_nested_objects_take_their_parts_from_their_owner():
@@ -179,9 +230,10 @@ def test_a_list_of_objects_reads_the_records_and_what_each_shows():
             [{"name": "Ann Lee", "company": "Orla"}, {"name": "Bo Chan", "company": None}],
         ),
         (
-            "<h2>Ingredients</h2><ul><li>200 g flour</li><li>1½ cups of milk</li><li>2 eggs</li></ul>",
+            "<h2>Ingredients</h2><ul><li>200 g flour</li><li>1½ cups of milk</li><li>2 eggs</li><li>2 1/4 tsp yeast</li></ul>",
             {"ingredients": rows(name=TEXT, quantity=NUMBER, unit=TEXT)},
-            [{"name": "flour", "quantity": 200, "unit": "g"}, {"name": "milk", "quantity": 1.5, "unit": "cups"}, {"name": "eggs", "quantity": 2, "unit": None}],
+            [{"name": "flour", "quantity": 200, "unit": "g"}, {"name": "milk", "quantity": 1.5, "unit": "cups"}, {"name": "eggs", "quantity": 2, "unit": None},
+             {"name": "yeast", "quantity": 2.25, "unit": "tsp"}],
         ),
         ("<table><tr><th>Day</th><th>Tide</th></tr><tr><td>Mon</td><td>low</td></tr></table>", {"jobs": rows(title=TEXT, salary=NUMBER)}, None),
     ],

@@ -132,8 +132,8 @@ class Answers:
         elif {"phone", "email"} & set(terms.concept.shapes):
             return sources.sure_values(item, terms)
         else:
-            plain = Wanted(item.name, options=())
-            texts = [one.text for one in sources.best_list(terms)] or [sources.best_value(plain, terms) or ""]
+            texts = [one.text for one in sources.best_list(terms)] or sources.bullets(terms)
+            texts = texts or [sources.best_value(Wanted(item.name, options=()), terms) or ""]
         if (
             len(texts) == 1
             and len(texts[0]) <= MAX_SERIES

@@ -14,7 +14,7 @@ from caes_spiders.fields.asked.named.field_words import list_pattern
 from caes_spiders.fields.asked.named.lists import Item
 from caes_spiders.fields.asked.named.stated import Statements
 from caes_spiders.fields.asked.named.terms import Terms, terms_for
-from caes_spiders.fields.asked.named.values import quantity_pattern
+from caes_spiders.fields.asked.named.values import quantity_pattern, with_fraction_signs
 from caes_spiders.fields.records import find_records
 from caes_spiders.fields.records.ranking import main_region
 from caes_spiders.page import FURNITURE, Inside, Page
@@ -85,8 +85,8 @@ def listed_rows(terms: Terms, sources: Sources, bare: Sources) -> Iterator[Rows]
 
 def measured(line: str) -> Iterator[Named]:
     """Yield the quantity, the unit and the name of "200 g flour"."""
-    amount = quantity_pattern().match(line)
-    rest = line[amount.end() if amount else 0 :].strip()
+    amount = quantity_pattern().match(plain := with_fraction_signs(line))
+    rest = plain[amount.end() if amount else 0 :].strip()
     unit = list_pattern("measure_units").match(rest.lower()) if amount else None
     values = {"text": line, "name": rest[unit.end() if unit else 0 :].strip(" .").removeprefix("of ")}
     values |= dict.fromkeys(("quantity", "amount"), amount[0]) if amount else {}

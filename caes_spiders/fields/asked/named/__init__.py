@@ -64,6 +64,13 @@ class Sources:
         chosen = load_scorer(MODEL, self.statements.view.profile.models).choose(lists.FIELD, list(found))
         return found[chosen] if chosen else []
 
+    def bullets(self, terms: Terms) -> list[str]:
+        """Return a record's features, which need no heading: the items of the list inside it."""
+        if not (self.scope and self.scope.is_record and terms.concept.key == "features"):
+            return []
+        page, nodes = self.scope.page, self.scope.nodes
+        return [page.text_of(node) for node in page.within("li", nodes.start + 1, nodes.stop)]
+
     def list_candidates(self, terms: Terms) -> lists.Lists:
         stated = [(entry.source, entry.features, lines) for entry, lines in self.statements.lists(terms)]
         stated += [

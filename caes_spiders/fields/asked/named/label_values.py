@@ -67,7 +67,9 @@ def is_neutral(words: str, terms: Terms, *lists: str) -> bool:
 
 def clause_features(before: str, terms: Terms, *, is_hint: bool) -> Features:
     clause = CLAUSE_END.sub("", before[-CLAUSE_LENGTH:], 1)
-    is_narrowed = not is_neutral(clause, terms) and not terms.kind_of(clause)
+    is_narrowed = not (
+        is_neutral(clause, terms) or terms.kind_of(clause) or clause.strip() in word_set("counting")
+    )
     return flags({
         "narrowed": is_narrowed and not is_hint,
         "hint in a sentence": is_narrowed and is_hint,

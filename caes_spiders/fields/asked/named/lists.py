@@ -158,7 +158,7 @@ def items_of(scope: Scope, node: int, own: range) -> list[Item]:
 
 
 def with_hours(scope: Scope, items: Iterable[Item]) -> Iterator[Item]:
-    """Yield the items. One that only names days, as a table's cell does, takes the next line for its hours."""
+    """Yield the items. One that only names days, as a cell does, takes the next line for its hours."""
     lines, taken = scope.text.lines, 0
     for item in (one for one in items if one.lines.start >= taken):
         rest, days = list_pattern(DAYS).subn("", item.text.lower())

@@ -9,6 +9,7 @@ from caes_spiders.page.declared import Thing, as_list, local_name, number_at, te
 
 LINE_BREAK = re.compile(r"<(?:br|/p|/li|/div|/h\d|/tr)\b[^<>]*>|\n", re.IGNORECASE)
 TAG = re.compile(r"</?[a-z][^<>]*>", re.IGNORECASE)
+SCHEMA_VALUE = re.compile(r"^https?://schema\.org/(?=\w+$)")
 ADDRESS_KEYS = ("streetAddress", "addressLocality", "addressRegion", "postalCode", "addressCountry")
 TEXT_KEYS = ("text", "name", "description", "title", "label")
 MEMBER_KEYS = ("itemListElement", "item", "items", "steps", "ingredients", "instructions")
@@ -25,6 +26,7 @@ def text_lines(value: Any) -> list[str]:
     text = html.unescape(
         html.unescape(str(value).lower() if isinstance(value, bool) else str(value)[:MAX_LENGTH])
     )
+    text = SCHEMA_VALUE.sub("", text)
     return [line for part in LINE_BREAK.split(text) if (line := " ".join(TAG.sub("", part).split()))]
 
 

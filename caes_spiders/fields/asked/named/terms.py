@@ -126,7 +126,8 @@ def meaning_of(name: str, value_type: str, kind: str = NAME) -> Terms:
     """Return what a name means, once the fewest words that only dress it are left out."""
     words = name.split()[:MAX_WORDS]
     parts = parts_among(words) if kind == NAME else {}
-    unit = words[-1] if len(words) > 1 and is_unit(words[-1]) and words[-1] not in parts else None
+    has_unit = len(words) > 1 and is_unit(words[-1]) and words[-1] not in parts and words[-2] != "per"
+    unit = words[-1] if has_unit else None
     dressing = word_set("subjects", "fillers", "qualifiers") | {*parts, unit}
     spare = [word for word in dict.fromkeys(words) if word in dressing]
     ways = (dropped for count in range(len(spare) + 1) for dropped in combinations(spare, count))
@@ -161,10 +162,11 @@ def is_unit(word: str) -> bool:
 @cache
 def unit_sizes() -> dict[str, tuple[str, float]]:
     """Return what each spelling of a unit measures, and its size."""
-    families = load_data("quantities")["units"] | load_data("concepts")["units"]
+    own = load_data("concepts")["units"]
+    families = load_data("quantities")["units"] | own
     return {
         spelling: (family, size)
-        for family in ("data", "mass", "volume", "length", "power", "area", "distance")
+        for family in ("mass", "volume", "length", "power", *own)
         for spelling, size in families[family].items()
     }
 
@@ -172,11 +174,18 @@ def unit_sizes() -> dict[str, tuple[str, float]]:
 def concept_named(name: str, value_type: str) -> Concept | None:
     """Return the concept that has this label. Of several, that is the first which suits the type."""
     key = joined(name)
-    spellings = [f"{key}count"] * (value_type in NUMBERS) + [key, key.removesuffix("s"), f"{key}s"]
+    # As a number, "reviews" are counted, but a "rating" is not.
+    is_counted = value_type in NUMBERS and key.endswith("s")
+    spellings = [f"{key[:-1]}count"] * is_counted + [key, key.removesuffix("s"), f"{key}s"]
     keys = next(filter(None, map(known_labels().get, spellings)), []) if key else []
     concepts = list(map(concept_of, keys))
-    if not concepts or joined(concepts[0].key) == key:
-        return next(iter(concepts), None)
+    if not concepts:
+        rest, _, ending = name.rpartition(" ")
+        concept = concept_named(rest, value_type) if rest else None
+        endings = load_data("concepts")["endings"].get(concept and (concept.reads or concept.key), "")
+        return concept if ending in endings.split(", ") else None
+    if joined(concepts[0].key) == key:
+        return concepts[0]
     return min(concepts, key=lambda concept: concept.list != (value_type == "array"))
 
 

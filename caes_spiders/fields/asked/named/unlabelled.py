@@ -11,12 +11,12 @@ from caes_spiders.fields.asked.named.label_values import FIELD
 from caes_spiders.fields.asked.named.terms import Terms
 from caes_spiders.fields.asked.named.values import options_in
 from caes_spiders.fields.candidates import Candidate, flags
-from caes_spiders.fields.contacts import emails_in, phones_in
+from caes_spiders.fields.contacts import emails_in, linked_contacts, phones_in
 from caes_spiders.schema.user_schema import Wanted
 
 MAX_LINE_LENGTH, MAX_MATCHES, MAX_LABEL_LENGTH = 300, 40, 30
 HAS_DIGIT = re.compile(r"\d")
-WITHOUT_DIGITS = ("employment", "employer", "place", "email")
+WITHOUT_DIGITS = ("employment", "employer", "place", "role", "email", "phone")
 SEGMENT_BREAK = re.compile(r"\s[·•|/–—-]\s|[,;:()]")
 
 
@@ -46,10 +46,12 @@ def shapes_in(scope: Scope, wanted: Wanted, terms: Terms) -> Iterator[tuple[str,
 
 
 def matches_of(shape: str, line: Line, following: list[str], scope: Scope) -> list[str]:
-    if shape == "phone":
-        return list(phones_in(line.text, scope.view))
-    if shape == "email":
-        return emails_in(line.text)
+    if shape in ("phone", "email"):
+        links = scope.page.within("a", line.node, scope.outline.ends[line.node])
+        own = (node for node in links if line.start <= scope.outline.starts[node] < line.stop)
+        linked = " ; ".join(linked_contacts(scope.page.attribute(node, "href") for node in own))
+        found_in = emails_in if shape == "email" else lambda text: list(phones_in(text, scope.view))
+        return found_in(line.text) or found_in(linked)
     text = line.text
     if shape == "address" and following and shape_pattern("street").search(text):
         # The town and the postcode often have lines of their own.

@@ -27,7 +27,10 @@ from caes_spiders.text.dates import find_date
 
 # A number stands this near the start of its value. One further on belongs to a sentence.
 NUMBER_REACH, MAX_TEXT_LENGTH = 40, 300
-FRACTIONS = {"½": "0.5", "¼": "0.25", "¾": "0.75"}
+FRACTIONS = {"½": "0.5", "¼": "0.25", "¾": "0.75", "⅓": "0.333", "⅔": "0.667", "⅛": "0.125"}
+TYPED_FRACTIONS = dict(zip(("1/2", "1/4", "3/4", "1/3", "2/3", "1/8"), FRACTIONS, strict=True))
+# "3/4 cup" is a fraction, but a bare "3/4" is a score.
+TYPED_FRACTION = re.compile(rf"(?<![\d/])(?:{'|'.join(TYPED_FRACTIONS)})(?= ?[^\W\d])")
 DECIMAL_POINT = re.compile(r"\d{1,12}\.\d+")
 ISO_DURATION = re.compile(
     r"P(?:0+Y)?(?:0+M)?(?:(\d{1,4})D)?T?(?:([\d.]{1,9})H)?(?:(\d{1,6})M)?(?:([\d.]{1,9})S)?"
@@ -38,6 +41,9 @@ ISO_MOMENT = re.compile(
 CLOCK = re.compile(r"(\d\d?)(?:[:.h](\d\d))? ?(?:([ap])\.?m)?", re.IGNORECASE)
 YEAR = re.compile(r"(?<!\d)(?:1[0-9]|20)\d\d(?!\d)")
 URL = re.compile(r"(?:https?://|/|www\.)\S+|[\w-]+(?:\.[\w-]+)*\.[a-z]{2,12}(?:/\S*)?")
+# A currency may stand between the sign and the digits.
+MINUS = re.compile(r"[-−][^\d\s]{0,3}")
+SMALLER_PART = re.compile(r" ?[^\W\d]+\.?,? ?(\d{1,3}(?:\.\d)?)( ?[^\W\d]+)")
 AVAILABILITY = {"InStock": True, "OutOfStock": False}
 
 
@@ -143,17 +149,23 @@ def truth_of(text: str) -> bool | None:
 def quantity_pattern() -> re.Pattern[str]:
     """Return a pattern for a number, or a range of two. Each has groups for its digits and its scale."""
     scale = rf"(?: ?({expression_for('scales')})\b)?"
-    number = rf"({NUMBER.pattern}|[½¼¾])(?: ?([½¼¾]))?{scale}"
+    fraction = f"[{''.join(FRACTIONS)}]"
+    number = rf"({NUMBER.pattern}|{fraction})(?: ?({fraction}))?{scale}"
     return re.compile(rf"{number}(?:\D{{0,8}}?{expression_for('until')}\D{{0,5}}?{number})?", re.IGNORECASE)
+
+
+def with_fraction_signs(text: str) -> str:
+    return TYPED_FRACTION.sub(lambda typed: TYPED_FRACTIONS[typed[0]], text)
 
 
 def number_in(text: str, terms: Terms, view: View, has_point: bool) -> Decimal | None:
     reads, unit = terms.concept.reads, terms.unit or ""
-    if reads == "duration" or unit in word_set("hours", "minutes"):
+    if (reads == "duration" and unit not in unit_sizes()) or unit in word_set("hours", "minutes"):
         minutes = minutes_in(text)
         return round(minutes / 60, 2) if minutes and unit in word_set("hours") else minutes
     if reads in ("year", "date"):
         return Decimal(year[0]) if (year := YEAR.search(text)) else None
+    text = text if terms.concept.key == "rating" else with_fraction_signs(text)
     money = shape_pattern("money").search(text) if reads == "money" else None
     found = quantity_pattern().search(text, money.start() if money else 0)
     if found is None or (found.start() > NUMBER_REACH and not money):
@@ -175,7 +187,7 @@ def number_in(text: str, terms: Terms, view: View, has_point: bool) -> Decimal |
         # But for money, "5 m" is a length and "2700 K" a temperature.
         if is_money or len(scale) > 1 or (scale == "k" and number < 1000):
             number = Decimal(round(number * 10 ** zeros_of(scale, view.language)))
-    number = -number if before in ("-", "−") and reads != "money" else number
+    number = -number if MINUS.fullmatch(before) and reads != "money" else number
     rest = text[found.end(4 if high[0] else 1) :]
     return converted(number, rest, unit, view) if unit in unit_sizes() else number
 
@@ -188,14 +200,19 @@ def zeros_of(scale: str, language: str | None) -> int:
 
 def converted(number: Decimal, rest: str, unit: str, view: View) -> Decimal | None:
     """Return a number in the wanted unit. `rest` is the text after it, which opens with its own unit."""
-    spelling = part_of(f"1 {rest.strip()}", "unit", view)
-    if spelling is None:
-        return number
-    (family, size), (wanted_family, wanted_size) = (
-        unit_sizes().get(spelling.lower(), ("", 0)),
-        unit_sizes()[unit],
-    )
-    return Decimal(str(round(float(number) * size / wanted_size, 3))) if family == wanted_family else None
+    family, size = unit_opening(rest, view) or unit_sizes()[unit]
+    wanted_family, wanted_size = unit_sizes()[unit]
+    total = float(number) * size
+    # The inches of "6 ft 2 in".
+    if (more := SMALLER_PART.match(rest)) and (its := unit_opening(more[2], view)):
+        total += float(more[1]) * its[1] if its[0] == family and its[1] < size else 0
+    return Decimal(str(round(total / wanted_size, 3))) if family == wanted_family else None
+
+
+def unit_opening(text: str, view: View) -> tuple[str, float] | None:
+    """Return the family and the size of the unit that opens a text. An unknown word is of no family."""
+    spelling = part_of(f"1 {text.strip()}", "unit", view)
+    return unit_sizes().get(spelling.lower(), ("", 0)) if spelling else None
 
 
 @cache
