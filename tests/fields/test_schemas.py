@@ -99,6 +99,8 @@ def markup(**properties):
         ("size_mb", NUMBER, "<p>Size: 1.5 GB</p>", 1500),
         ("protein_g", NUMBER, markup(**{"@type": "Recipe"}, name="Low Tide", nutrition={"proteinContent": "12 g"}), 12),
         ("is_remote", TRUTH, markup(**{"@type": "JobPosting"}, title="Low Tide", jobLocationType="TELECOMMUTE"), True),
+        ("colour", TEXT, '<p class="price_color">£23.50</p><p class="card-title-color">Mugs</p>', None),
+        ("colour", TEXT, '<p class="product-color">Teal</p>', "Teal"),
         ("floors", WHOLE, "<p>Floors: 2.5</p>", None),
         ("year", WHOLE, "<p>Year: 1998</p>", 1998),
         ("deadline", DAY, "<p>Closing date: 4th March 2026</p>", "2026-03-04"),

@@ -1,6 +1,5 @@
 """Values in elements that are named after the field, and after icons that are."""
 
-import re
 from collections.abc import Iterator
 from functools import lru_cache
 
@@ -11,12 +10,9 @@ from caes_spiders.fields.asked.named.label_values import AFTER_LABEL, FIELD
 from caes_spiders.fields.asked.named.terms import Terms, time_span
 from caes_spiders.fields.candidates import Candidate, flags
 from caes_spiders.page.outline import folded
+from caes_spiders.text.data import markup_pattern
 
 MAX_NAME_LENGTH, MAX_NAMES, MAX_ELEMENTS = 80, 12, 60
-# Classes such as "font-weight-bold" name a style, and no field.
-STYLE_NAME = re.compile(
-    r"(?:\w+:)?(?:font|bg|border|line|flex|grid|col|justify|align|place|has|is|text-color)-"
-)
 MAX_LENGTH, MAX_BLOCKS = 200, 4
 # How well a class fits: the term is all of it, its end, or somewhere inside it.
 WHOLE, END, INSIDE = "named", "name ends", "name holds"
@@ -41,7 +37,7 @@ def named_nodes(scope: Scope, terms: Terms) -> dict[int, tuple[str, str]]:
 def fit_of(names: str, terms: Terms) -> tuple[str, str] | None:
     fits = {}
     for name in filter(terms.stems.occur_in, names.split()[:MAX_NAMES]):
-        words, is_plain = ([], []) if STYLE_NAME.match(name) else name_words(name[:MAX_NAME_LENGTH])
+        words, is_plain = ([], []) if markup_pattern("concepts", "styles").match(name) else name_words(name[:MAX_NAME_LENGTH])
         for start in range(len(words)):
             for stop in range(start + 1, min(start + 4, len(words)) + 1):
                 if kind := terms.kinds_by_key.get("".join(words[start:stop]).removesuffix("s")):
