@@ -37,7 +37,8 @@ def named_nodes(scope: Scope, terms: Terms) -> dict[int, tuple[str, str]]:
 def fit_of(names: str, terms: Terms) -> tuple[str, str] | None:
     fits = {}
     for name in filter(terms.stems.occur_in, names.split()[:MAX_NAMES]):
-        words, is_plain = ([], []) if markup_pattern("concepts", "styles").match(name) else name_words(name[:MAX_NAME_LENGTH])
+        is_style = markup_pattern("concepts", "styles").match(name)
+        words, is_plain = ([], []) if is_style else name_words(name[:MAX_NAME_LENGTH])
         for start in range(len(words)):
             for stop in range(start + 1, min(start + 4, len(words)) + 1):
                 if kind := terms.kinds_by_key.get("".join(words[start:stop]).removesuffix("s")):
