@@ -19,8 +19,12 @@ LEVEL = 6
 unpacked_dictionary = lru_cache(maxsize=8)(zstandard.decompress)
 
 
-def as_dictionary(content: bytes) -> zstandard.ZstdCompressionDict:
-    return zstandard.ZstdCompressionDict(content, dict_type=zstandard.DICT_TYPE_RAWCONTENT)
+def as_dictionary(packed: bytes | None) -> zstandard.ZstdCompressionDict | None:
+    if not packed:
+        return None
+    return zstandard.ZstdCompressionDict(
+        unpacked_dictionary(packed), dict_type=zstandard.DICT_TYPE_RAWCONTENT
+    )
 
 
 def dictionary_of(table: Table) -> ColumnElement[Any]:
@@ -30,8 +34,7 @@ def dictionary_of(table: Table) -> ColumnElement[Any]:
 
 
 def unpack(packed: bytes, dictionary: bytes | None) -> bytes:
-    content = as_dictionary(unpacked_dictionary(dictionary)) if dictionary else None
-    return zstandard.ZstdDecompressor(content).decompress(packed)
+    return zstandard.ZstdDecompressor(as_dictionary(dictionary)).decompress(packed)
 
 
 class Packer:
@@ -45,15 +48,13 @@ class Packer:
         return self.compressor(dictionary_id).compress(content)
 
     def new_compressor(self, dictionary_id: int | None) -> zstandard.ZstdCompressor:
-        if dictionary_id is None:
-            return zstandard.ZstdCompressor(LEVEL)
         packed = self.connection.scalar(select(t.dictionaries.c.packed).filter_by(id=dictionary_id))
-        return zstandard.ZstdCompressor(LEVEL, as_dictionary(unpacked_dictionary(packed)))
+        # With its checksum, what is read against the wrong dictionary is an error rather than another text.
+        return zstandard.ZstdCompressor(LEVEL, as_dictionary(packed), write_checksum=True)
 
-    def add_dictionary(self, template: str, page_id: int, content: bytes) -> int:
-        row = {"template": template, "page_id": page_id, "packed": self.pack(content, None)}
+    def add_dictionary(self, content: bytes, **source: object) -> int:
         added = t.dictionaries.insert().returning(t.dictionaries.c.id)
-        return int(self.connection.execute(added, row).scalar_one())
+        return int(self.connection.execute(added, source | {"packed": self.pack(content, None)}).scalar_one())
 
 
 def dictionaries_for(connection: Connection, templates: Collection[str]) -> dict[str, int]:

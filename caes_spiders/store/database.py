@@ -3,7 +3,7 @@
 import json
 import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
 
@@ -14,6 +14,7 @@ from sqlalchemy import (
     create_engine,
     event,
     make_url,
+    text,
 )
 from sqlalchemy.exc import ArgumentError, SQLAlchemyError
 
@@ -26,6 +27,8 @@ from caes_spiders.store.migrations import is_current, upgrade
 LOCK_TIMEOUT, CONNECT_TIMEOUT = 60, 10
 # The first with RETURNING and DROP COLUMN.
 LEAST_SQLITE = (3, 35)
+# More unused pages than this, of 4 kB each, are worth writing the file anew.
+FREE_PAGES = 1000
 OFF = ("off", "none", "0", "false")
 
 
@@ -47,6 +50,14 @@ class Database:
             with self.write() as connection:
                 upgrade(connection, str(self))
                 rebuild(connection)
+            self.shrink()
+
+    def shrink(self) -> None:
+        """Give back the space that a migration freed. Where the disk has no room to, SQLite reuses it."""
+        with suppress(DatabaseError), self.read() as connection:
+            if self.engine.name == "sqlite" and connection.scalar(text("PRAGMA freelist_count")) > FREE_PAGES:
+                connection.exec_driver_sql("VACUUM")
+                connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
 
     def __str__(self) -> str:
         return self.url.database or "" if self.engine.name == "sqlite" else str(self.url.set(query={}))

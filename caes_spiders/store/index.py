@@ -1,4 +1,4 @@
-"""The full-text index. Words are prepared by `words`, so that SQLite and PostgreSQL find the same pages."""
+"""The full-text index. `search_words` prepares the words, so SQLite and PostgreSQL find the same pages."""
 
 import re
 from collections import defaultdict
@@ -7,6 +7,7 @@ from itertools import accumulate
 from typing import Any, NamedTuple
 
 from sqlalchemy import (
+    ColumnElement,
     Connection,
     Float,
     Integer,
@@ -15,6 +16,7 @@ from sqlalchemy import (
     Text,
     bindparam,
     column,
+    exists,
     select,
     table,
     text,
@@ -22,9 +24,9 @@ from sqlalchemy import (
 
 from caes_spiders.schema.result import Result
 from caes_spiders.store import tables as t
-from caes_spiders.store.bulk import in_batches
+from caes_spiders.store.packing import digest_of
+from caes_spiders.store.pages import read_pages
 from caes_spiders.store.search_words import joined_words, plain_words, stems
-from caes_spiders.store.tables.column_types import PackedJSON
 from caes_spiders.text.words import stop_words
 
 CODE_FIELDS = {"brand": "Brand", "gtin": "GTIN", "sku": "SKU", "mpn": "MPN"}
@@ -96,33 +98,35 @@ def entry_of(page: Result) -> Entry:
 
 
 def index_pages(connection: Connection, pages: Mapping[int, Result]) -> None:
-    """Index the pages by their ids, in place of what was indexed for them."""
+    """Index the pages by their ids. Those that are indexed already must still have their earlier results."""
     if not (entries := {page_id: entry_of(page) for page_id, page in pages.items()}):
         return
     if connection.dialect.name == "sqlite":
-        sqlite_unindex(connection, list(entries))
-        rows = {
-            i: {name: " ".join(words) for name, words in one._asdict().items()} for i, one in entries.items()
-        }
+        unindex(connection, t.pages.c.id.in_(entries))
+        rows = {page_id: sqlite_row(entry) for page_id, entry in entries.items()}
+        connection.execute(ENTRIES.insert(), [{"page_id": i, "digest": digest_of(rows[i])} for i in rows])
         connection.execute(text(SQLITE_INSERT), [row | {"id": i} for i, row in rows.items()])
-        connection.execute(PAGE_WORDS.insert(), [{"page_id": i, "packed": row} for i, row in rows.items()])
     else:
         connection.execute(
             text(POSTGRES_INSERT), [postgres_row(one) | {"id": i} for i, one in entries.items()]
         )
 
 
-def unindex_deleted(connection: Connection) -> None:
-    """Take deleted pages out of the index. PostgreSQL has done so itself."""
-    if connection.dialect.name == "sqlite":
-        deleted = select(PAGE_WORDS.c.page_id).where(PAGE_WORDS.c.page_id.not_in(select(t.pages.c.id)))
-        for batch in in_batches(connection.scalars(deleted).all(), 200):
-            sqlite_unindex(connection, batch)
+def unindex(connection: Connection, which: ColumnElement[bool]) -> None:
+    """Take pages out of SQLite's index, before they are changed or deleted. PostgreSQL needs no help."""
+    if connection.dialect.name != "sqlite":
+        return
+    for page in read_pages(connection, which, exists().where(ENTRIES.c.page_id == t.pages.c.id)):
+        taken = ENTRIES.delete().where(ENTRIES.c.page_id == page.id).returning(ENTRIES.c.id, ENTRIES.c.digest)
+        entry, row = connection.execute(taken).one(), sqlite_row(entry_of(page))
+        # Other words, as from a newer stemmer, would corrupt the index. The old ones then lead to no page.
+        if digest_of(row) == entry.digest:
+            connection.execute(text(SQLITE_DELETE), row | {"id": entry.id})
 
 
 def indexed_pages(connection: Connection) -> Select[Any]:
     return select(column("page_id")).select_from(
-        PAGE_WORDS if connection.dialect.name == "sqlite" else table("page_index")
+        ENTRIES if connection.dialect.name == "sqlite" else table("page_index")
     )
 
 
@@ -137,18 +141,16 @@ def matching_pages(connection: Connection, query: Query) -> Subquery:
     return text(statement).bindparams(*bound).columns(**columns).subquery()
 
 
-# SQLite's index takes a page out only when given its words again. Its own copy would be uncompressed.
-PAGE_WORDS = table("page_words", column("page_id"), column("packed", PackedJSON))
+# SQLite's index keeps no copy of a page's words, and takes them out only when given the same again.
+ENTRIES = table("index_entries", column("id"), column("page_id"), column("digest"))
 SQLITE_DELETE = """INSERT INTO page_index (page_index, rowid, title, body, extra, exact)
     VALUES ('delete', :id, :title, :body, :extra, :exact)"""
 SQLITE_INSERT = """INSERT INTO page_index (rowid, title, body, extra, exact)
-    VALUES (:id, :title, :body, :extra, :exact)"""
+    VALUES ((SELECT id FROM index_entries WHERE page_id = :id), :title, :body, :extra, :exact)"""
 
 
-def sqlite_unindex(connection: Connection, page_ids: Sequence[int]) -> None:
-    taken = PAGE_WORDS.delete().where(PAGE_WORDS.c.page_id.in_(page_ids)).returning(*PAGE_WORDS.c)
-    if rows := [row.packed | {"id": row.page_id} for row in connection.execute(taken)]:
-        connection.execute(text(SQLITE_DELETE), rows)
+def sqlite_row(entry: Entry) -> dict[str, object]:
+    return {name: " ".join(words) for name, words in entry._asdict().items()}
 
 
 def sqlite_search(query: Query) -> tuple[str, dict[str, str]]:
@@ -160,11 +162,11 @@ def sqlite_search(query: Query) -> tuple[str, dict[str, str]]:
     # Far fewer of the pages found lack a word than all pages have it, so those are the ones looked up.
     values = {f"exact{place}": f'({wanted}) NOT exact : "{word}"' for place, word in enumerate(query.typed)}
     penalty = "".join(
-        f" - {EXACT_BONUS} * (rowid IN (SELECT rowid FROM page_index WHERE page_index MATCH :{name}))"
+        f" - {EXACT_BONUS} * (id IN (SELECT rowid FROM page_index WHERE page_index MATCH :{name}))"
         for name in values
     )
-    statement = f"""SELECT rowid AS page_id, -bm25(page_index, 5.0, 1.0, 2.0, 0.0){penalty} AS score
-        FROM page_index WHERE page_index MATCH :query"""
+    statement = f"""SELECT page_id, -bm25(page_index, 5.0, 1.0, 2.0, 0.0){penalty} AS score
+        FROM page_index CROSS JOIN index_entries ON id = page_index.rowid WHERE page_index MATCH :query"""
     columns = "title" if query.in_title else "title body extra"
     return statement, values | {"query": f"{{{columns}}} : (({wanted}){unwanted})"}
 

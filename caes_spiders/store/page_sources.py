@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Mapping
 
-from sqlalchemy import ColumnElement, Connection, select, union, update
+from sqlalchemy import ColumnElement, Connection, exists, select, union, update
 
 from caes_spiders.schema.pages import CrawledPage, values_of
 from caes_spiders.store import tables as t
@@ -27,7 +27,8 @@ def write_sources(packer: Packer, pages: Mapping[int, CrawledPage], sources: Map
         html = sources[page_id].encode("utf-8", "replace")
         if template not in known:
             content = html + result_json(values_of(pages[page_id], CrawledPage))
-            known[template] = packer.add_dictionary(template, page_id, content)
+            source = {"page_id": page_id, "fetched_at": t.stored_time(pages[page_id].fetched_at)}
+            known[template] = packer.add_dictionary(content, template=template, **source)
         packed = packer.pack(html, known[template])
         rows.append({"page_id": page_id, "html": packed, "dictionary_id": known[template]})
     upsert(packer.connection, t.page_sources, rows)
@@ -42,6 +43,10 @@ def source_dictionaries(connection: Connection, page_ids: Collection[int]) -> di
 def compress_again(connection: Connection, which: ColumnElement[bool]) -> None:
     """Compress these pages' HTML and results against their templates' dictionaries of today."""
     packer = Packer(connection)
+    # A crawl that stored one of them meanwhile would have its HTML replaced by the older.
+    connection.execute(
+        select(t.pages.c.id).where(which).order_by(t.pages.c.key).with_for_update(key_share=True)
+    )
     for page in read_pages(connection, which):
         if html := read_html(connection, page.id):
             write_sources(packer, {page.id: page}, {page.id: html})
@@ -54,7 +59,11 @@ def compress_again(connection: Connection, which: ColumnElement[bool]) -> None:
 
 
 def forget_deleted_sources(connection: Connection) -> None:
-    """Replace the dictionaries that were made from deleted pages, as they hold those pages' HTML."""
+    """Replace the dictionaries that were made from deleted pages or visits, as they hold that HTML."""
+    own = t.dictionaries.c
+    is_latest = exists().where(t.pages.c.id == own.page_id, t.pages.c.fetched_at == own.fetched_at)
+    is_visited = exists().where(t.visits.c.page_id == own.page_id, t.visits.c.fetched_at == own.fetched_at)
+    connection.execute(update(t.dictionaries).where(~is_latest, ~is_visited).values(page_id=None))
     orphans = select(t.dictionaries.c.id).where(t.dictionaries.c.page_id.is_(None))
     users = (
         select(one.c.page_id).where(one.c.dictionary_id.in_(orphans)) for one in (t.page_sources, t.results)

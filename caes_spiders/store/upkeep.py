@@ -9,7 +9,7 @@ from caes_spiders.schema.errors import CaesError
 from caes_spiders.store import tables as t
 from caes_spiders.store.bulk import in_batches
 from caes_spiders.store.changed_products import note_changed
-from caes_spiders.store.index import unindex_deleted
+from caes_spiders.store.index import unindex
 from caes_spiders.store.page_sources import forget_deleted_sources
 from caes_spiders.store.runs import ACTIVE, read_run
 from caes_spiders.store.visits import forget_unvisited, forget_versions
@@ -35,12 +35,9 @@ def thin_runs(connection: Connection, series_id: int, after: int) -> None:
                 forget_versions(connection, batch)
 
 
-def delete_pages(connection: Connection, *groups: ColumnElement[bool]) -> int:
-    """Delete the pages that meet any of the conditions, with all copies of their words. Count them."""
-    count = sum(connection.execute(delete(t.pages).where(group)).rowcount for group in groups)
-    unindex_deleted(connection)
-    forget_deleted_sources(connection)
-    return count
+def delete_pages(connection: Connection, which: ColumnElement[bool]) -> int:
+    unindex(connection, which)
+    return connection.execute(delete(t.pages).where(which)).rowcount
 
 
 def delete_run(connection: Connection, run_id: int) -> int:
@@ -55,6 +52,7 @@ def delete_run(connection: Connection, run_id: int) -> int:
     count = delete_pages(connection, only_here)
     connection.execute(delete(t.runs).where(t.runs.c.id == run_id))
     forget_unvisited(connection)
+    forget_deleted_sources(connection)
     return count
 
 
@@ -64,14 +62,16 @@ def delete_site(connection: Connection, name: str) -> int:
     if (host := host_named(name)) != (site := site_named(name)):
         pages = connection.execute(select(t.pages.c.id, t.pages.c.url).filter_by(site=site)).all()
         doomed = in_batches([page.id for page in pages if is_listed(page.url, {host})])
-        return delete_pages(connection, *map(t.pages.c.id.in_, doomed))
-    # Its series begin anew, or their next runs would call all its offers new.
-    knowing = select(t.known.c.series_id).filter_by(site=site)
-    connection.execute(t.series.update().where(t.series.c.id.in_(knowing)).values(unread=None))
-    for table in (t.known, t.changes):
-        connection.execute(delete(table).where(table.c.site == site))
-    count = delete_pages(connection, t.pages.c.site == site)
-    connection.execute(delete(t.sites).where(t.sites.c.name == site))
+        count = sum(delete_pages(connection, t.pages.c.id.in_(batch)) for batch in doomed)
+    else:
+        # Its series begin anew, or their next runs would call all its offers new.
+        knowing = select(t.known.c.series_id).filter_by(site=site)
+        connection.execute(t.series.update().where(t.series.c.id.in_(knowing)).values(unread=None))
+        for table in (t.known, t.changes):
+            connection.execute(delete(table).where(table.c.site == site))
+        count = delete_pages(connection, t.pages.c.site == site)
+        connection.execute(delete(t.sites).where(t.sites.c.name == site))
+    forget_deleted_sources(connection)
     return count
 
 
@@ -83,4 +83,5 @@ def delete_before(connection: Connection, time: datetime) -> int:
         connection.execute(delete(column.table).where(column < time))
     connection.execute(delete(t.sites).where(~exists().where(t.pages.c.site == t.sites.c.name)))
     forget_unvisited(connection)
+    forget_deleted_sources(connection)
     return count

@@ -3,8 +3,10 @@
 import random
 import shutil
 import sqlite3
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -12,13 +14,15 @@ import zstandard
 from sqlalchemy import func, select, text
 
 from caes_spiders.schema.pages import CrawledPage
+from caes_spiders.store import index
 from caes_spiders.store import tables as t
 from caes_spiders.store.database import Database
 from caes_spiders.store.pages import read_html, read_page, read_pages, read_templates, run_pages
 from caes_spiders.store.search import Search
 from caes_spiders.store.sources import own_entries
-from caes_spiders.store.storage import Visit
+from caes_spiders.store.storage import Visit, store_pages
 from caes_spiders.store.upkeep import delete_before, delete_run, delete_site
+from tests.support.loopback import wait_until
 from tests.support.released import copy_to_postgres
 from tests.support.stored import store_visits
 
@@ -68,6 +72,70 @@ def test_a_deleted_page_stays_in_no_dictionary_and_the_others_stay_whole(databas
         assert read_html(connection, read_page(connection, last.page.url).id) == last.html
         assert [page.text for page in run_pages(connection, earlier)] == ["kettle"]
         assert [Search(connection, word).count() for word in ("secret", "kettle", "toaster")] == [0, 0, 1]
+
+
+@pytest.mark.parametrize(
+    "delete",
+    [
+        lambda connection: delete_run(connection, 1),
+        lambda connection: delete_before(connection, datetime(2026, 3, 2)),
+    ],
+)
+def test_a_deleted_visit_stays_in_no_dictionary_though_its_page_does(database, delete):
+    store(database, visit("https://example.com/a", "secret"))
+    store(database, last := visit("https://example.com/a", "kettle", day=2))
+    with database.write() as connection:
+        assert delete(connection) == 0
+        assert ["secret" in one for one in dictionaries(connection)] == [False]
+        assert read_html(connection, read_page(connection, last.page.url).id) == last.html
+
+
+def test_deleting_a_dictionary_s_page_does_not_undo_what_a_crawl_is_storing(postgres):
+    with closing(Database()) as database, ThreadPoolExecutor() as threads:
+        store(database, visit("https://members.example.com/", "secret"))
+        run_id = store(database, visit("https://example.com/a", "kettle"))
+
+        def delete():
+            with database.write() as connection:
+                return delete_site(connection, "members.example.com")
+
+        with database.write() as crawl:
+            store_pages(crawl, [last := visit("https://example.com/a", "toaster", day=2)], run_id)
+            deleting = threads.submit(delete)
+            wait_until(lambda: crawl.scalar(text("SELECT count(*) FROM pg_locks WHERE NOT granted")))
+        assert deleting.result() == 1
+        with database.read() as connection:
+            assert read_html(connection, read_page(connection, last.page.url).id) == last.html
+            assert ["secret" in one for one in dictionaries(connection)] == [False]
+
+
+def test_writers_of_one_new_template_at_once_lose_no_page(database):
+    visits = [visit(f"https://example.com/{n}", f"kettle{n}") for n in range(12)]
+    with ThreadPoolExecutor(4) as threads:
+        list(threads.map(partial(store, database), visits))
+    with database.read() as connection:
+        found = {page.url: read_html(connection, page.id) for page in read_pages(connection)}
+    assert found == {one.page.url: one.html for one in visits}
+
+
+def test_sqlite_s_index_forgets_a_page_s_words_and_outlives_another_stemmer(monkeypatch):
+    with closing(Database()) as database:
+        store(database, visit("https://example.com/a", "secret"), visit("https://example.com/b", "lamps"))
+        store(database, visit("https://example.com/a", "kettle", day=2))
+        monkeypatch.setattr(index, "stems", list)
+        store(database, visit("https://example.com/b", "toaster", day=3))
+        with database.write() as connection:
+            connection.execute(text("INSERT INTO page_index (page_index) VALUES ('integrity-check')"))
+            assert not connection.scalar(text("SELECT count(*) FROM page_index('secret')"))
+            assert [Search(connection, word).count() for word in ("lamp", "kettle")] == [0, 1]
+
+
+def test_a_migration_gives_back_the_space_that_it_frees(data_folder):
+    shutil.copytree(Path(__file__).parents[1] / "stored" / "ba4cbe6", data_folder)
+    with closing(sqlite3.connect(data_folder / "caes.db")) as old, old:
+        old.execute("INSERT INTO page_index (rowid, body) VALUES (9999, ?)", ["kettle " * 1_000_000])
+    with closing(Database()):
+        assert sum(file.stat().st_size for file in data_folder.glob("caes.db*")) < 2_000_000
 
 
 def test_a_page_whose_template_keeps_changing_leaves_no_dictionaries_behind(database):

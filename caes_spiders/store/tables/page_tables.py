@@ -53,8 +53,9 @@ dictionaries = Table(
     metadata,
     own_id(),
     Column("template", Text, index=True),
-    # The page that it was made from.
+    # The page that it was made from, and when that was fetched.
     Column("page_id", ForeignKey("pages.id", ondelete="SET NULL"), index=True),
+    Column("fetched_at", DateTime),
     Column("packed", LargeBinary),
 )
 media = Table("media", metadata, part_of("page"), *texts("kind", "url"))

@@ -1,4 +1,4 @@
-"""Compress pages against dictionaries, and compress the templates and the words that SQLite's index keeps.
+"""Compress pages against dictionaries, compress the templates, and let SQLite's index keep no copy of words.
 
 Stored pages keep their plain compression and SQLite's index is left empty, for `rebuild` to do both.
 """
@@ -22,6 +22,7 @@ def upgrade() -> None:
         sa.Column("id", sa.Integer, primary_key=True),
         sa.Column("template", sa.Text, index=True),
         sa.Column("page_id", sa.Integer, sa.ForeignKey("pages.id", ondelete="SET NULL"), index=True),
+        sa.Column("fetched_at", sa.DateTime),
         sa.Column("packed", sa.LargeBinary),
     )
     for name in ("page_sources", "results"):
@@ -35,7 +36,10 @@ def upgrade() -> None:
             "CREATE VIRTUAL TABLE page_index "
             "USING fts5(title, body, extra, exact, tokenize = 'ascii', content = '')"
         )
-        op.execute("CREATE TABLE page_words (page_id INTEGER PRIMARY KEY, packed BLOB)")
+        op.execute(
+            "CREATE TABLE index_entries (id INTEGER PRIMARY KEY AUTOINCREMENT, "
+            "page_id INTEGER UNIQUE REFERENCES pages (id) ON DELETE CASCADE, digest INTEGER)"
+        )
 
 
 def pack_templates(connection: sa.Connection) -> None:
