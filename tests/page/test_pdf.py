@@ -189,3 +189,16 @@ def test_no_word_is_lost_however_words_and_lines_lie(places, rules):
         drawn.append(pdfs.rule(x, y, x + 42 * length * is_level, y + 20 * length * (not is_level)))
     html = pdf_html(pdf("".join(drawn)))
     assert [word for word in words if html.count(word) != 1] == []
+
+
+def test_a_column_set_flush_right_is_parted_from_the_one_that_follows_closely():
+    drawn = [text(60, 100, "Product"), text(227.8, 100, "Pack"), text(255, 100, "Price EUR")]
+    for y, name, pack, price in (
+        (114, "Hammer", "1", "12,90"),
+        (128, "Blades", "5", "7,45"),
+        (142, "Bits", "9", "24,50"),
+    ):
+        drawn += [text(60, y, name), text(244.4, y, pack), text(255, y, price)]
+    result = extract(pdf("".join(drawn)))
+    assert result.tables[0]["rows"][0] == ["Product", "Pack", "Price EUR"]
+    assert [record["price"] for record in result.records] == ["12.90", "7.45", "24.50"]

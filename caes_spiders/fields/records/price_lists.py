@@ -58,6 +58,10 @@ def amount_in(text: str) -> tuple[str, str | None] | None:
     return (found["number"], sign) if sign is None or currency_code(sign) else None
 
 
+def have_cents(amounts: Sequence[tuple[str, str | None]]) -> bool:
+    return all(number[-3:-2] in (".", ",") for number, _ in amounts)
+
+
 def find_columns(rows: Sequence[Sequence[str]], *, is_announced: bool) -> Columns | None:
     columns = list(zip(*rows, strict=False))
     amounts = {
@@ -74,13 +78,12 @@ def find_columns(rows: Sequence[Sequence[str]], *, is_announced: bool) -> Column
     ]
     if not priced and is_announced:
         priced = [n for n, found in amounts.items() if signs[n] or any(sign for _, sign in found)]
-        priced = priced or [
-            n for n, found in amounts.items() if all(one[-3:-2] in (".", ",") for one, _ in found)
-        ]
+        priced = priced or [n for n, found in amounts.items() if have_cents(found)]
     others = [number for number in range(len(columns)) if number not in amounts]
     if not priced or not others:
         return None
-    price = min(priced, key=lambda number: ("former" in said[number], "net" in said[number]))
+    # One header may span a count and a price.
+    price = min(priced, key=lambda n: ("former" in said[n], "net" in said[n], not have_cents(amounts[n])))
     former = next((number for number in priced if number != price and "former" in said[number]), None)
     letters = [sum(map(str.isalpha, "".join(cells))) for cells in columns]
     title = max(

@@ -16,6 +16,8 @@ ROW_GAP, LONE_LINES = 2.6, 4
 # A phrase that crosses a gap in more than this share of the full rows spans columns, as a header may.
 CROSSING, SAMPLED_ROWS = 0.15, 40
 LEAST_FILLED = 0.45
+# In ems: a gap that is wider than a space, and how near a word stands to the edge that it is flush with.
+CELL_GAP, FLUSH = 0.35, 0.1
 LIST_MARK = re.compile(r"\W|\(?(?:\d{1,2}(?:\.\d+)*|[a-zA-Z]|[ivx]+)[.)]|\[\w+\]")
 
 
@@ -82,9 +84,20 @@ def find_columns(lines: Sequence[Line]) -> list[Span]:
     return columns
 
 
+def split_at_columns(phrase: Line, columns: list[Span]) -> list[Line]:
+    """Part two cells that nearly touch, as where a column set flush right meets one set flush left."""
+    parts = [[phrase.words[0]]]
+    for before, word in pairwise(phrase.words):
+        is_wide = word.left - before.right > CELL_GAP * word.size and not word.is_fixed_pitch
+        if is_wide and any(abs(word.left - left) < FLUSH * word.size for left, _ in columns):
+            parts.append([])
+        parts[-1].append(word)
+    return [Line(words) for words in parts]
+
+
 def cells_of(line: Line, columns: list[Span]) -> Row:
     row: Row = {}
-    for phrase in line.phrases:
+    for phrase in (part for whole in line.phrases for part in split_at_columns(whole, columns)):
         shared = [overlap((phrase.left, phrase.right), column) for column in columns]
         under = [number for number, width in enumerate(shared) if width > 0] or [shared.index(max(shared))]
         place = range(under[0], under[-1] + 1 if under[0] or len(line.phrases) > 1 else 1)
