@@ -34,6 +34,7 @@ def kernel() -> list[Extension]:
 setup(
     packages=[*find_packages(include=["caes_spiders*"]), "caes_spiders.models"],
     package_dir={"caes_spiders.models": "models"},
+    include_package_data=False,
     package_data={"": ["**/*"]},
     exclude_package_data={"": ["*.pyc", "*.so", "*.pyd"]},
     ext_modules=kernel(),
