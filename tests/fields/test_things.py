@@ -153,6 +153,26 @@ DUTIES = f"<h2>Responsibilities</h2>{listed('Build pipelines', 'Run the warehous
              "area_unit": "m2", "address": "Lindenstraße 14, 50674 Köln"},
         ),
         (
+            ("2 bedroom flat to rent", """<p>£1,250 pcm <span>£288 pw</span></p><dl><dt>Deposit</dt><dd>£1,442</dd><dt>Bedrooms</dt><dd>2</dd>
+             <dt>Bathrooms</dt><dd>1</dd><dt>Size</dt><dd>689 sq ft</dd></dl><button>Request viewing</button>"""),
+            {"type": "property", "bedrooms": 2, "bathrooms": 1, "area": 689},
+        ),
+        (
+            ("Mieszkanie 3-pokojowe na sprzedaż", """<p>689 000 zł</p><table><tr><td>Powierzchnia</td><td>61 m²</td></tr>
+             <tr><td>Piętro</td><td>2/4</td></tr></table>""", None, "pl"),
+            {"type": "property", "price": "689000", "currency": "PLN", "area": 61},
+        ),
+        (
+            ("TideConf 2027", """<p>June 8–10, 2027 | Harbour Center, Portland, OR</p><a href="/r">Register now</a>
+             <p>Early bird $499 until March 1, 2027</p>"""),
+            {"type": "event", "starts": "2027-06-08", "ends": "2027-06-10", "venue": "Harbour Center"},
+        ),
+        (
+            ("Pflegefachkraft (m/w/d)", """<p>Vollzeit</p><p>3.400 € – 4.100 € brutto/Monat</p><h2>Ihre Aufgaben</h2><p>Pflege</p>
+             <a href="/b">Jetzt bewerben</a>""", None, "de"),
+            {"type": "job", "salary_min": "3400", "salary_max": "4100", "salary_period": "month"},
+        ),
+        (
             ("Rye & Rise", "<p>Bread, baked each morning.</p>", BAKERY),
             {"type": "business", "name": "Rye & Rise", "address": "12 High Street, London, N1 9GU", "phones": ["+442079460018"],
              "emails": ["hello@rye.example"], "opening_hours": ["Monday 08:00-17:00"]},

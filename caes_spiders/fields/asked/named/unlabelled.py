@@ -16,7 +16,7 @@ from caes_spiders.schema.user_schema import Wanted
 
 MAX_LINE_LENGTH, MAX_MATCHES, MAX_LABEL_LENGTH = 300, 40, 30
 HAS_DIGIT = re.compile(r"\d")
-WITHOUT_DIGITS = ("employment", "employer", "place", "role", "email", "phone")
+WITHOUT_DIGITS = ("employment", "employer", "place", "role", "venue", "email", "phone")
 SEGMENT_BREAK = re.compile(r"\s[·•|/–—-]\s|[,;:()]")
 
 
