@@ -21,7 +21,7 @@ SHOWN_PRODUCTS, SHOWN_SPECIFICATIONS = 10, 15
 # The characters that a column needs, side by side.
 COLUMN_WIDTH = 20
 
-Offers = Annotated[list[str], Argument(help="Offers' addresses or keys, as `caes compare` gives them.")]
+Offers = Annotated[list[str], Argument(help="Offers' URLs or keys, as `caes compare` gives them.")]
 
 
 @app.command()
@@ -111,14 +111,14 @@ def print_side_by_side(products: list[ComparedProduct]) -> None:
 
 def print_product(product: ComparedProduct) -> None:
     typer.secho(shown(product["name"]) + " (sample)" * product["sample"], bold=True)
-    addresses = Counter(offer["url"] for offer in product["offers"])
+    urls = Counter(offer["url"] for offer in product["offers"])
     offers = (
         [
             price_of(offer),
             remarks_on(offer),
             offer["name"],
             # Variants may share a URL, and then only a key can name one.
-            offer["url"] + f" (key {offer['key']})" * (addresses[offer["url"]] > 1),
+            offer["url"] + f" (key {offer['key']})" * (urls[offer["url"]] > 1),
             offer["seen_at"][:16].replace("T", " "),
         ]
         for offer in product["offers"]

@@ -37,7 +37,7 @@ SHOWN_FIELDS = (
 @app.command()
 @with_flags(ExtractOptions)
 def extract(
-    source: Annotated[str, Argument(help="An HTML, .gz or WARC file, a folder of them, or an address.")],
+    source: Annotated[str, Argument(help="An HTML, .gz or WARC file, a folder of them, or a URL.")],
     jobs: Annotated[
         int, Option(min=0, max=256, help="Processes for many pages; 0 for one on each core.")
     ] = 0,
@@ -97,7 +97,7 @@ def print_page(result: Result) -> None:
     }
     print_table(["", ""], [pair for pair in listed.items() if pair[1] not in (None, "")])
     print_table(
-        ["Record", "Price", "Address"],
+        ["Record", "Price", "URL"],
         ([r["title"], money(r["price"], r["currency"]), r["url"]] for r in result.records),
     )
     if result.text and not result.records:

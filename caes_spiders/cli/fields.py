@@ -43,9 +43,9 @@ def list_fields(context: typer.Context, as_json: AsJson = False) -> None:
 @app.command()
 def teach(
     name: Name,
-    page: Annotated[str, Argument(help="A page's address, a stored page's number, or an HTML file.")],
+    page: Annotated[str, Argument(help="A page's URL, a stored page's number, or an HTML file.")],
     value: Annotated[str, Argument(help="The value, as that page shows it.")],
-    url: Annotated[str | None, Option(help="The address that a file was saved from.")] = None,
+    url: Annotated[str | None, Option(help="The URL that a file was saved from.")] = None,
     only_try: Annotated[bool, Option("--try", help="Show what it would get, and save nothing.")] = False,
     yes: Annotated[bool, Option("--yes", "-y", help="Save without asking.")] = False,
     as_json: AsJson = False,
@@ -73,7 +73,7 @@ def teach(
 def remove(
     name: str,
     site: Annotated[str | None, Option(help="Only on this site.")] = None,
-    page: Annotated[str | None, Option(help="Only the example on the page at this address.")] = None,
+    page: Annotated[str | None, Option(help="Only the example on the page at this URL.")] = None,
 ) -> None:
     """Take a field or a correction back."""
     services.fields.remove(caes(), name, site, page)

@@ -61,7 +61,7 @@ def edit(name: Name, q: Keywords = "", as_json: AsJson = False, **given: Any) ->
 
 @watch.command()
 def test(name: Name) -> None:
-    """Send a test message to a watch's addresses."""
+    """Send a test message to a watch's URLs."""
     deliveries = services.watches.test(caes(), name)
     for one in deliveries:
         say(f"To {one['to']}: {'not taken' if one['state'] == 'waiting' else one['state']}.")
@@ -111,7 +111,7 @@ def alerts(
 def resend(
     alert: Annotated[int, Argument(min=1, max=MAX_ID, help="Its number, from `caes watch alerts`.")],
 ) -> None:
-    """Send an alert again to the addresses that did not confirm it."""
+    """Send an alert again to the URLs that did not confirm it."""
     services.watches.resend(caes(), alert)
     if troubles := services.watches.deliver(caes()):
         raise CaesError(" ".join(troubles))

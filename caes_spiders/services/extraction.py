@@ -59,7 +59,7 @@ async def extract_page(caes: Server, options: ExtractRequest) -> Result:
             )
     with about("url"):
         if not url:
-            raise CaesError("Give an http(s) address in `url`, or a page in `html`.")
+            raise CaesError("Give an http(s) URL in `url`, or a page in `html`.")
         page = await caes.run_job(partial(crawler.fetch_page, url, options.for_crawl()))
     return Result(**values_of(page, Result))
 
@@ -107,5 +107,5 @@ def best_first(urls: list[str], search: str) -> list[str]:
 def checked_url(text: str) -> str:
     with about("url"):
         if not (text.lower().startswith(("http://", "https://")) and absolute_url(None, text)):
-            raise CaesError(f"{text[:100]!r} is not a web address. Give one that begins with http(s)://.")
+            raise CaesError(f"{text[:100]!r} is not a web URL. Give one that begins with http(s)://.")
     return text

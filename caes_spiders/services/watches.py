@@ -43,7 +43,7 @@ def test(caes: Workspace, name: Text) -> list[Delivery]:
     """Send a test message to each of a watch's recipients, and say how that went. It is not tried again."""
     watch = caes.read(watches.read_definition, name)
     if not watch.notify:
-        raise CaesError(f"The watch {name!r} has no address to send to. Give it one with `notify`.")
+        raise CaesError(f"The watch {name!r} has no URL to send to. Give it one with `notify`.")
     message = Message(f"{name}: a test", "Alerts of this watch will arrive here.")
     return [
         Delivery(to=one.shown, state=send(one, is_trusted=bool(watch.folder)))
@@ -73,7 +73,7 @@ def run(caes: Workspace, name: str | None = None) -> dict[str, Turn]:
 
 
 def deliver(caes: Workspace) -> list[str]:
-    """Send what waits in the outbox. Return a sentence for each address that did not take it."""
+    """Send what waits in the outbox. Return a sentence for each URL that did not take it."""
     return deliver_alerts(caes.database)
 
 
@@ -100,5 +100,5 @@ def alerts(caes: Workspace, limit: int, offset: int = 0, watch: Text | None = No
 
 
 def resend(caes: Workspace, id: Id) -> None:
-    """Send an alert again to the addresses for which it is `unconfirmed`."""
+    """Send an alert again to the URLs for which it is `unconfirmed`."""
     caes.write(stored_alerts.resend_alert, id)

@@ -103,7 +103,7 @@ def crawl_options(form: Form, kind: type[CrawlKind], **instead: Any) -> CrawlKin
         instead |= {"urls": urls, "q": "" if typed else form["q"], "engine": "", "site": ""}
         instead |= {"max_results": "", "max_pages": limit}
     elif not form["q"].strip():
-        raise CaesError("Type keywords or an address, or choose a file of addresses.")
+        raise CaesError("Type keywords or a URL, or choose a file of URLs.")
     elif limit and instead.get("follow", form["follow"]):
         # The search leaves the rest of the limit to the links that are followed.
         instead |= {"max_results": min(limit, USUAL_RESULTS), "max_pages": limit}

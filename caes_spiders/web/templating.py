@@ -29,7 +29,7 @@ def status_of(error: CaesError | None) -> int:
     return next((code for kind, code in STATUSES.items() if isinstance(error, kind)), 422) if error else 200
 
 
-def web_address(url: str | None) -> str | None:
+def link_target(url: str | None) -> str | None:
     """Return a URL that a browser may be sent to. The sample sites exist only inside a crawl."""
     return None if is_sample(site_of(url)) else absolute_url(None, url)
 
@@ -62,7 +62,7 @@ templates.globals.update(crawl_options=CrawlOptions.declared(), extract_options=
 templates.globals.update(map_options=MapOptions.declared(), watch_options=WatchOptions.declared())
 templates.globals["formats"] = INSTALLED
 templates.globals.update(unsure_fields=unsure_fields, new_form_id=lambda: uuid4().hex)
-templates.globals.update(web_address=web_address, is_sample=is_sample, outcome=outcome)
+templates.globals.update(link_target=link_target, is_sample=is_sample, outcome=outcome)
 templates.globals.update(coverage_in_words=coverage_in_words, passed_over_reasons=REASONS)
 templates.globals.update(price_chart=price_chart, change_in_words=in_words, is_good_news=is_good_news)
 

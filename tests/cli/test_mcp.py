@@ -72,7 +72,7 @@ def test_a_url_names_neither_a_file_nor_a_private_host(serve):
     async def conversation(client, call):
         assert "private_address" in await call("scrape", url=site.url)
         for tool in ("scrape", "map", "crawl"):
-            assert "not a web address" in await call(tool, url=__file__)
+            assert "not a web URL" in await call(tool, url=__file__)
 
     talk(conversation)
     assert site.hits == []

@@ -160,7 +160,7 @@ def test_what_caes_lacks_is_refused_by_name_and_the_token_holds(app, api_url, si
         "prompt": lambda: app.scrape(site.url, formats=[{"type": "json", "prompt": "The price"}]),
         "maxDiscoveryDepth": lambda: app.start_crawl(site.url, max_discovery_depth=2),
         "limit": lambda: app.start_crawl(site.url, limit=20_000),
-        "not a web address": lambda: app.scrape("file:///page.html"),
+        "not a web URL": lambda: app.scrape("file:///page.html"),
     }
     for name, call in calls.items():
         with pytest.raises(BadRequestError, match=name):

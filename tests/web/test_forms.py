@@ -85,7 +85,7 @@ def test_an_uploaded_table_of_addresses_is_crawled(client, runner):
 @pytest.mark.parametrize(
     ("typed", "file", "message"),
     [
-        ({}, None, "Type keywords or an address, or choose a file of addresses."),
+        ({}, None, "Type keywords or a URL, or choose a file of URLs."),
         ({"q": "a" * 600}, None, "“Keywords or a URL” has at most 500 characters; this has 600."),
         (
             {"q": "a", "engine": "site"},

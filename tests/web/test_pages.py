@@ -87,7 +87,7 @@ def test_a_live_run_keeps_focus_typing_and_clicks_and_is_worked_by_keyboard(tab,
     (tmp_path / "list.txt").write_text(shop.urls().replace(",", "\n"))
     tab.set_viewport_size({"width": 375, "height": 700})
     tab.goto("/")
-    tab.get_by_label("Or a list of addresses").set_input_files(tmp_path / "list.txt")
+    tab.get_by_label("Or a list of URLs").set_input_files(tmp_path / "list.txt")
     tab.get_by_label("Keywords or a URL").press("Enter")
     rows, words = tab.locator("#offers tbody tr"), tab.get_by_label("Filter the offers")
 
@@ -131,7 +131,7 @@ def test_an_address_is_extracted_and_a_site_mapped_by_keyboard(tab):
         tab.goto(screen)
         tab_to(tab, tab.get_by_label("URL", exact=True))
         tab.keyboard.type(f"{address}\n")
-        expect(tab.locator(".result, #addresses")).to_contain_text(address.partition("/")[0])
+        expect(tab.locator(".result, #urls")).to_contain_text(address.partition("/")[0])
         if screen == "/extract":
             with tab.expect_download() as saved:
                 tab.get_by_role("button", name="Download").press("Enter")

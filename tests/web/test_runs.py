@@ -109,7 +109,7 @@ def test_drops_and_gaps_are_told_in_words_with_what_to_do(client):
     text = page.text_content()
     assert "incomplete. The crawl stopped at its limit of pages (8)." in text
     assert "upload it under Extract" in text
-    (everything,) = page.xpath("//a[.='All 7 addresses']/@href")
+    (everything,) = page.xpath("//a[.='All 7 URLs']/@href")
     assert len(screen(client, everything).xpath("//main//li")) == 7
     (drop,) = client.get("/api/crawls/1/drops?reason=blocked").json()["results"]
     assert (drop["detail"], drop["cause"]) == ("status 403", "The site turns crawlers away")

@@ -43,7 +43,7 @@ class SavedPages:
             self.options = options.query, check_extractors(options.extractors, profile), profile
         self.is_single = not source.is_dir() and not is_archive(source)
         if self.url and not self.is_single:
-            raise CaesError("`url` is the address of a single file.")
+            raise CaesError("`url` can be given only with a single file.")
         self.failures: list[str] = []
         found = (path for path in source.rglob("*") if path.suffix.lower() in ENDINGS and not path.is_dir())
         self.paths = sorted(found) if source.is_dir() else [source]

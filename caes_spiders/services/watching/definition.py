@@ -22,8 +22,8 @@ from caes_spiders.schema.options import (
 )
 from caes_spiders.schema.watch import Rules
 from caes_spiders.services.limits import check_limits
-from caes_spiders.services.watching.addresses import checked_address
 from caes_spiders.services.watching.crawls import FILES, is_file
+from caes_spiders.services.watching.notify_urls import checked_notify_url
 from caes_spiders.services.watching.periods import seconds_in
 from caes_spiders.settings.configuration import read_configuration
 from caes_spiders.spiders.arguments import read_arguments
@@ -52,7 +52,7 @@ def define_watch(options: NewWatch, folder: str | None) -> Definition:
     crawl = options.given(LocalCrawl)
     check_crawl(crawl, is_trusted=bool(folder))
     stored = {"query" if name == "q" else name: value for name, value in crawl.items()}
-    return Definition(options.name, stored, *schedule_of(options), addresses_of(options, folder), folder)
+    return Definition(options.name, stored, *schedule_of(options), notify_urls_of(options, folder), folder)
 
 
 def edited_watch(watch: Definition, edit: WatchEdit, folder: str | None) -> Definition:
@@ -100,9 +100,9 @@ def schedule_of(options: WatchOptions) -> tuple[Rules, int | None]:
     return cast(Rules, rules), every
 
 
-def addresses_of(options: WatchOptions, folder: str | None) -> dict[str, str]:
+def notify_urls_of(options: WatchOptions, folder: str | None) -> dict[str, str]:
     with about("notify"):
-        return dict(checked_address(address, is_trusted=bool(folder)) for address in options.notify)
+        return dict(checked_notify_url(url, is_trusted=bool(folder)) for url in options.notify)
 
 
 def check_crawl(crawl: Mapping[str, Any], *, is_trusted: bool) -> None:

@@ -10,8 +10,8 @@ from sqlalchemy import Connection
 from caes_spiders.crawling.jobs import Job, JobDiedError
 from caes_spiders.schema.watch import DeliveryState
 from caes_spiders.services.watching import sender
-from caes_spiders.services.watching.addresses import allows_private_hosts, recipients_of, service_at
 from caes_spiders.services.watching.messages import in_parts
+from caes_spiders.services.watching.notify_urls import allows_private_hosts, recipients_of, service_at
 from caes_spiders.store.alerts import (
     SEND_TIMEOUT,
     Envelope,
@@ -38,10 +38,10 @@ def post(connection: Connection, name: str, run_id: int | None, message: Message
     add_alert(connection, name, run_id, message, envelopes_for(message, watch_row(connection, name).notify))
 
 
-def envelopes_for(message: Message, addresses: Mapping[str, str]) -> Iterator[Envelope]:
+def envelopes_for(message: Message, urls: Mapping[str, str]) -> Iterator[Envelope]:
     """Yield each part for each recipient, so that one that fails is all that is sent again."""
-    for address, shown in addresses.items():
-        service = service_at(address)
+    for url, shown in urls.items():
+        service = service_at(url)
         parts = (
             in_parts(message, partial(fits, service))
             if service and service.service_name != "JSON"
@@ -50,7 +50,7 @@ def envelopes_for(message: Message, addresses: Mapping[str, str]) -> Iterator[En
         count = len(recipients_of(service))
         for number in range(count) if count > 1 else [None]:
             named = shown if number is None else f"{shown} (recipient {number + 1})"
-            yield from (Envelope(part, address, named, number) for part in parts)
+            yield from (Envelope(part, url, named, number) for part in parts)
 
 
 def fits(service: Any, message: Message) -> bool:

@@ -10,7 +10,7 @@ from typing import Any
 
 from caes_spiders.crawling.downloads.gate import is_public
 from caes_spiders.schema.watch import DeliveryState
-from caes_spiders.services.watching.addresses import recipients_of, service_at
+from caes_spiders.services.watching.notify_urls import recipients_of, service_at
 from caes_spiders.services.watching.webhooks import ANSWER_TIMEOUT, post_json
 from caes_spiders.store.alerts import Envelope
 

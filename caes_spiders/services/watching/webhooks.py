@@ -25,9 +25,9 @@ class NoRedirects(HTTPRedirectHandler):
         return None
 
 
-def post_json(address: str, payload: Mapping[str, object]) -> DeliveryState:
+def post_json(webhook: str, payload: Mapping[str, object]) -> DeliveryState:
     """Post to the URL as it was given. A redirect gets the same POST, unless it leaves the host."""
-    given = urlsplit(address if address.isascii() and " " not in address else safe_url_string(address))
+    given = urlsplit(webhook if webhook.isascii() and " " not in webhook else safe_url_string(webhook))
     url = given._replace(netloc=given.netloc.rpartition("@")[2]).geturl()
     headers = {"Content-Type": "application/json", "User-Agent": "CaES"}
     if given.username:

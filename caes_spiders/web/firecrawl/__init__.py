@@ -112,7 +112,7 @@ def start_batch(body: request_bodies.Batch, caes: Caes, request: Request) -> Rep
                 raise
             invalid.append(text)
     if not urls:
-        raise CaesError("None of `urls` is a web address.")
+        raise CaesError("None of `urls` is a web URL.")
     run_id = caes.crawls.start(CrawlOptions.of({"urls": urls} | body.for_crawl()), body.stored())
     return started(run_id, request) | {"invalidURLs": invalid}
 

@@ -13,7 +13,7 @@ const part = one("[data-in-place]");
 let latest = 0, isPressed = false, typing;
 
 async function ask(path) {
-  // The page's own address may hold a login, which fetch refuses.
+  // The page's own URL may hold a login, which fetch refuses.
   const response = await fetch(new URL(path, location.origin)).catch(() => null);
   const trouble = response ? `The server answered with an error (${response.status}).` : "The server does not answer. Is it still running?";
   Object.assign(one("#trouble"), { textContent: response?.ok ? "" : trouble, hidden: Boolean(response?.ok) });

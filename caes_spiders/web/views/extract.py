@@ -29,7 +29,7 @@ async def extract(form: Posted, caes: Caes) -> Response:
     results: Sequence[Result]
     try:
         if not (url or files):
-            raise CaesError("Type an address, or choose a file.")
+            raise CaesError("Type a URL, or choose a file.")
         options = form.options(ExtractRequest, url=url, html=None)
         if files:
             results, skipped = await extract_files(caes, files, options)

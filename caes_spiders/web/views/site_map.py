@@ -26,6 +26,6 @@ async def list_urls(form: Posted, caes: Caes) -> Response:
     except CaesError as error:
         return render("map", 422, form=form, error=error)
     if form["download"]:
-        headers = {"Content-Disposition": 'attachment; filename="addresses.txt"'}
+        headers = {"Content-Disposition": 'attachment; filename="urls.txt"'}
         return PlainTextResponse("".join(f"{url}\n" for url in found.urls), headers=headers)
     return render("map", form=form, found=found)

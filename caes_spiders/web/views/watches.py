@@ -83,7 +83,7 @@ def save(form: Posted, caes: Caes) -> Response:
     )
     try:
         edit = WatchEdit.of(schedule) if watch["local"] else crawl_options(form, WatchEdit, **schedule)
-        # The form never shows the addresses or a URL's login, and what it does not show stays.
+        # The form never shows the URLs or a URL's login, and what it does not show stays.
         kept = {
             "name",
             "notify",

@@ -9,9 +9,9 @@ from aiosmtpd.smtp import AuthResult
 
 from caes_spiders.schema.blank import blank
 from caes_spiders.schema.change import Change
-from caes_spiders.services.watching.addresses import service_at
 from caes_spiders.services.watching.delivery import deliver_alerts, envelopes_for, post
 from caes_spiders.services.watching.messages import changes_message, entry_of
+from caes_spiders.services.watching.notify_urls import service_at
 from caes_spiders.services.watching.sender import send
 from caes_spiders.store.alerts import Envelope, Message
 from tests.support.commands import caes, caes_json
@@ -123,7 +123,7 @@ def test_a_bad_recipient_neither_repeats_nor_holds_up_the_other_s_mail(sqlite):
 def test_a_test_message_says_how_each_address_took_it(serve):
     hook = serve({"/good": "ok"})
     caes("watch", "add", "phones", "phone", "--engine", "demo")
-    assert "no address to send to" in caes("watch", "test", "phones").output
+    assert "no URL to send to" in caes("watch", "test", "phones").output
     caes("watch", "edit", "phones", "--notify", f"{hook.url}/good", "--notify", f"{hook.url}/bad")
     done = caes("watch", "test", "phones")
     assert (done.exit_code, [line.split(": ")[1] for line in done.output.splitlines()]) == (

@@ -1,4 +1,4 @@
-"""Notification addresses. They hold secrets, so no message here repeats one."""
+"""Notification URLs. They hold secrets, so no message here repeats one."""
 
 import logging
 import re
@@ -21,42 +21,42 @@ MAIL = re.compile(
 )
 
 
-def checked_address(address: str, *, is_trusted: bool) -> tuple[str, str]:
-    """Return an address as it is sent to, and as it may be shown."""
-    address = with_mail_login(address.strip())
-    if not (service := service_at(address)):
-        if not (url := absolute_url(None, address)):
+def checked_notify_url(url: str, *, is_trusted: bool) -> tuple[str, str]:
+    """Return a URL as it is sent to, and as it may be shown."""
+    url = with_mail_login(url.strip())
+    if not (service := service_at(url)):
+        if not (webhook := absolute_url(None, url)):
             raise CaesError(
-                "A notification address is a webhook's URL or one of Apprise's, such as mailtos://USER:PASSWORD@HOST."
+                "A notification URL is a webhook's or one of Apprise's, such as mailtos://USER:PASSWORD@HOST."
             )
-        host = urlsplit(url).hostname or ""
+        host = urlsplit(webhook).hostname or ""
         if not is_trusted:
             check_reach("", "", host)
-        return address, f"{urlsplit(url).scheme}://{host}/…"
+        return url, f"{urlsplit(webhook).scheme}://{host}/…"
     scheme = service.url(privacy=True).partition(":")[0]
-    # In many services' addresses, a token stands where the host would.
+    # In many services' URLs, a token stands where the host would.
     host = service.host if "host" in service.template_tokens else ""
     if not is_trusted:
-        check_reach(address, scheme, getattr(service, "smtp_host", None) or host)
-    return address, f"{scheme}://{host}/…" if host else f"{scheme}://…"
+        check_reach(url, scheme, getattr(service, "smtp_host", None) or host)
+    return url, f"{scheme}://{host}/…" if host else f"{scheme}://…"
 
 
-def service_at(address: str) -> Any:
+def service_at(url: str) -> Any:
     from apprise import Apprise, AppriseAsset
 
-    # Apprise logs an address that it cannot read.
+    # Apprise logs a URL that it cannot read.
     logging.getLogger("apprise").disabled = True
     with suppress(ValueError):
         # A redirect would turn the POST into a GET with no body, and count as a success.
         asset = AppriseAsset(app_id="CaES", app_desc="CaES", http_redirects=False)
-        return Apprise.instantiate(address, asset=asset)
+        return Apprise.instantiate(url, asset=asset)
     return None
 
 
-def with_mail_login(address: str) -> str:
+def with_mail_login(url: str) -> str:
     """Return an e-mail URL as Apprise needs it where the login is an e-mail address, or the port is 465."""
-    if not (mail := MAIL.fullmatch(address)):
-        return address
+    if not (mail := MAIL.fullmatch(url)):
+        return url
     user, password, query = unquote(mail["user"]), unquote(mail["password"]), mail["query"] or ""
     given = dict(parse_qsl(query))
     added = {"from": user} if "@" in user else {}
@@ -77,18 +77,18 @@ def allows_private_hosts() -> bool:
     return read_configuration().allow_private_hosts
 
 
-def check_reach(address: str, scheme: str, host: str) -> None:
+def check_reach(url: str, scheme: str, host: str) -> None:
     """Refuse what plainly leads into the server's own network. The sender checks each connection too."""
-    parameters = (name for name, _ in parse_qsl(address.partition("?")[2].replace(";", "&")))
+    parameters = (name for name, _ in parse_qsl(url.partition("?")[2].replace(";", "&")))
     if scheme in LOCAL_SCHEMES or any(map(FILE_PARAMETER.search, parameters)):
         raise CaesError(
-            "A notification address that comes over HTTP may not use the server's own files or devices."
+            "A notification URL that comes over HTTP may not use the server's own files or devices."
         )
-    if host and not allows_private_hosts() and not all(map(is_public, addresses_of(host))):
-        raise CaesError("The notification address is a private_address; see CAES_ALLOW_PRIVATE_HOSTS.")
+    if host and not allows_private_hosts() and not all(map(is_public, ips_of(host))):
+        raise CaesError("The notification URL leads to a private address; see CAES_ALLOW_PRIVATE_HOSTS.")
 
 
-def addresses_of(host: str) -> list[str]:
+def ips_of(host: str) -> list[str]:
     with suppress(OSError, UnicodeError):
         return [str(answer[4][0]) for answer in socket.getaddrinfo(host.strip("[]"), None)]
     return []
