@@ -1,27 +1,34 @@
-"""Several series over time as the figures of one chart, which line_chart.html draws."""
+"""Values over time as the figures of a chart, which line_chart.html draws. Places are in percent."""
 
 from collections.abc import Mapping, Sequence
 from datetime import datetime
 from itertools import groupby
 from typing import NamedTuple
 
-# The plot within a picture of 640 by 200, which leaves room for values and dates.
-LEFT, RIGHT, TOP, BOTTOM = 56, 628, 12, 176
+from caes_spiders.schema.offer import PricePoint
 
-Point = tuple[str, str | float | None]
-"""A time, and the value from then on. With `None`, the line has a gap."""
+# The latest time stands a little before the right edge, so that the latest value has a line too.
+LATEST = 96
 
 
-class Line(NamedTuple):
-    label: str
-    path: str
-    dots: Sequence[tuple[float, float, Point]]
+class Point(NamedTuple):
+    time: str
+    value: str | float | None
+    """From then on. With `None`, the line has a gap."""
+    is_sold_out: bool = False
+
+
+class Step(NamedTuple):
+    point: Point
+    x: float
+    until: float
+    y: float
 
 
 class LineChart(NamedTuple):
-    lines: list[Line]
-    levels: list[tuple[float, float]]
-    """The height and the value of the lowest and the highest."""
+    lines: dict[str, list[Step]]
+    levels: list[Step]
+    """Those with the lowest value and the highest."""
     start: str
     end: str
 
@@ -29,30 +36,30 @@ class LineChart(NamedTuple):
 def line_chart(series: Mapping[str, Sequence[Point]], scale: Sequence[float] = ()) -> LineChart | None:
     """Return lines in steps, each of which holds its last value to the end. `scale` are values to include."""
     points = [point for own in series.values() for point in own]
-    values = [float(value) for _, value in points if value is not None]
-    if not values:
+    if not (values := [point.value for point in points if point.value is not None]):
         return None
-    low, high = min([*values, *scale]), max([*values, *scale])
-    start, end = min(time for time, _ in points), max(time for time, _ in points)
+    low, high = min([*values, *scale], key=float), max([*values, *scale], key=float)
+    start, end = min(point.time for point in points), max(point.time for point in points)
 
     def x_of(time: str) -> float:
         first, now, last = (datetime.fromisoformat(one).timestamp() for one in (start, time, end))
-        return round(LEFT + (RIGHT - LEFT) * ((now - first) / (last - first) if last > first else 0), 1)
+        return round(LATEST * (now - first) / (last - first), 2) if last > first else 0
 
     def y_of(value: str | float) -> float:
-        return round(
-            BOTTOM + (TOP - BOTTOM) * ((float(value) - low) / (high - low) if high > low else 0.5), 1
-        )
+        span = float(high) - float(low)
+        return round(100 * (float(high) - float(value)) / span, 2) if span else 50
 
-    lines = []
-    for label, own in series.items():
-        changes = [next(same) for _, same in groupby(own, lambda point: point[1])]
-        ends = [*(x_of(time) for time, _ in changes[1:]), RIGHT]
-        path, dots, is_drawing = "", [], False
-        for (time, value), until in zip(changes, ends, strict=False):
-            if value is not None:
-                path += f"{'L' if is_drawing else 'M'}{x_of(time)},{y_of(value)}H{until}"
-                dots.append((x_of(time), y_of(value), (time, value)))
-            is_drawing = value is not None
-        lines.append(Line(label, path, dots))
-    return LineChart(lines, [(y_of(value), value) for value in {low, high}], start, end)
+    def steps(own: Sequence[Point]) -> list[Step]:
+        stretches = groupby(own, lambda one: (one.value is not None and float(one.value), one.is_sold_out))
+        changes = [next(same) for _, same in stretches]
+        xs = [*(x_of(point.time) for point in changes), 100]
+        spans = zip(changes, xs, xs[1:], strict=False)
+        return [Step(one, x, until, y_of(one.value)) for one, x, until in spans if one.value is not None]
+
+    levels = [Step(Point(start, value), 0, 100, y_of(value)) for value in {low, high}]
+    return LineChart({label: steps(own) for label, own in series.items() if own}, levels, start, end)
+
+
+def price_chart(history: Sequence[PricePoint]) -> LineChart | None:
+    points = [Point(one["seen_at"], one["price"], one["availability"] == "OutOfStock") for one in history]
+    return line_chart({"Price": points})

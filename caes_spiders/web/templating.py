@@ -18,7 +18,7 @@ from caes_spiders.services.watching.rules import is_good_news
 from caes_spiders.services.wording import explain_drop
 from caes_spiders.text.data import load_data
 from caes_spiders.text.urls import absolute_url, site_of
-from caes_spiders.web.charts import price_chart
+from caes_spiders.web.line_chart import price_chart
 from caes_spiders.web.screen_wording import OPTIONS, for_screen, options_in_words
 from caes_spiders.web.transfers import INSTALLED
 

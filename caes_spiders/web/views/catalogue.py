@@ -13,7 +13,7 @@ from caes_spiders.schema.plain import plain_string
 from caes_spiders.services import catalogue
 from caes_spiders.services.uploads import uploaded
 from caes_spiders.web.forms import Form, Posted
-from caes_spiders.web.line_chart import line_chart
+from caes_spiders.web.line_chart import Point, line_chart
 from caes_spiders.web.screen_pages import Offset, one_page
 from caes_spiders.web.state import Caes
 from caes_spiders.web.templating import render, see
@@ -43,7 +43,7 @@ def report_values(
     rows, page = one_page(report, offset, SHOWN_ROWS)
     shares = catalogue.shares(caes)
     points = [
-        (one["day"], round(100 * one["cheapest"] / one["compared"], 1)) for one in shares if one["compared"]
+        Point(one["day"], round(100 * one["cheapest"] / one["compared"], 1)) for one in shares if one["compared"]
     ]
     return {
         "rows": rows,
@@ -87,7 +87,8 @@ def product(caes: Caes, sku: Text) -> Response:
     for rival in row["rivals"]:
         offers[site := rival["site"]] += 1
         series[site if offers[site] == 1 else f"{site} ({offers[site]})"] = prices[rival["key"]]
-    return render("catalogue_product", product=row, chart=line_chart(series))
+    lines = {label: [Point(*one) for one in own] for label, own in series.items()}
+    return render("catalogue_product", product=row, chart=line_chart(lines))
 
 
 @router.post("/product")
