@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from caes_spiders.crawling.jobs import Job
 from caes_spiders.demo import is_sample
@@ -14,7 +14,12 @@ from caes_spiders.store.catalogue import searches
 from caes_spiders.store.catching_up import catch_up
 from caes_spiders.text.urls import site_named
 
+if TYPE_CHECKING:
+    from caes_spiders.services.server import Server
+
 RESULTS = 3
+# The products that one request to a server searches for, so that it ends within its time.
+AT_ONCE = 5
 
 
 class Searched(NamedTuple):
@@ -51,6 +56,15 @@ def search(
             break
         caes.write(searches.note_searched, item.key)
     catch_up(caes.database)
+
+
+async def search_some(caes: "Server", sites: list[str]) -> list[Searched]:
+    """Search these rivals' sites, or with none the known ones, for a few products that have no match."""
+    return await caes.run_job(partial(search_in_job, sites))
+
+
+def search_in_job(sites: list[str]) -> list[Searched]:
+    return list(search(Workspace(), sites, None, AT_ONCE, {}))
 
 
 def search_of(query: str, shop: str, engine: str | None) -> dict[str, Any]:

@@ -11,7 +11,10 @@ from caes_spiders.web.forms import typed_as
 
 ARGUMENT = re.compile(r"`(\w+)`")
 # The code of a drop, where a message counts or names it.
-REASON = re.compile(r"(?:(?<=\()|(?<=\d, ))(\w+) (\d+)(?=[,)])|(?<=dropped: )(\w+)")
+REASON = re.compile(
+    r"(?:(?<=\()|(?<=\d, ))(\w+) (\d+)(?=[,)])"
+    r"|(?:(?<=dropped: |crawled: )|(?<=searched: )|(?<=failed: )|(?<=reached \()|(?<=lost \())(\w+)"
+)
 OPTIONS = ExtractOptions.declared() | NewWatch.declared()
 
 

@@ -1,23 +1,18 @@
 """Search, Sources and Products: in real Chromium on a phone's width, and through the API."""
 
-import sys
 from contextlib import closing
 
 import pytest
 from fastapi.testclient import TestClient
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
-from caes_spiders.crawling.downloads.browser.chromium import FLAGS
 from caes_spiders.store.database import Database
 from caes_spiders.web.app import create_app
 from tests.support.commands import caes_json
-from tests.support.loopback import free_port
-from tests.support.servers import running
 from tests.support.shops import crawled, product
 from tests.support.stored import store_results
 
 MIXERS = [f"https://{shop}.example/mixer" for shop in "abc"]
-expect.set_options(timeout=90_000)
 
 
 @pytest.fixture
@@ -40,24 +35,17 @@ def stored():
 
 
 @pytest.mark.usefixtures("stored")
-def test_the_screens_do_their_jobs_on_a_phone(chromium, tmp_path):
-    port = free_port()
-    with (
-        running([sys.executable, "-m", "caes_spiders", "serve", "--port", str(port)], port),
-        sync_playwright() as playwright,
-    ):
-        browser = playwright.chromium.launch(executable_path=chromium, args=FLAGS)
-        tab = browser.new_page(base_url=f"http://127.0.0.1:{port}", viewport={"width": 375, "height": 700})
-        for job in (search, compare, list_sources):
-            job(tab)
-            assert tab.evaluate("document.documentElement.scrollWidth") <= 375
-        with tab.expect_download() as download:
-            tab.get_by_role("button", name="Export the knowledge base").click()
-        download.value.save_as(tmp_path / "all.jsonl")
-        tab.get_by_label("File of the knowledge base").set_input_files(tmp_path / "all.jsonl")
-        tab.get_by_role("button", name="Import the knowledge base").click()
-        expect(tab.get_by_role("status")).to_contain_text("no older: 29")
-        browser.close()
+def test_the_screens_do_their_jobs_on_a_phone(phone, tmp_path):
+    tab = phone
+    for job in (search, compare, list_sources):
+        job(tab)
+        assert tab.evaluate("document.documentElement.scrollWidth") <= 375
+    with tab.expect_download() as download:
+        tab.get_by_role("button", name="Export the knowledge base").click()
+    download.value.save_as(tmp_path / "all.jsonl")
+    tab.get_by_label("File of the knowledge base").set_input_files(tmp_path / "all.jsonl")
+    tab.get_by_role("button", name="Import the knowledge base").click()
+    expect(tab.get_by_role("status")).to_contain_text("no older: 29")
 
 
 def search(tab):

@@ -13,7 +13,8 @@ from tests.support.stored import store_results, store_run
 
 SCREENS = (
     "/crawl", "/runs", "/runs/2", "/runs/2/products", "/pages/1", "/products?q=kettle", "/catalogue", "/watches",
-    "/changes", "/search?q=kettle", "/test/1", "/train", "/fields", "/topics", "/sources", "/terms",
+    "/catalogue/doubts", "/currencies", "/changes", "/search?q=kettle", "/test/1", "/train", "/fields", "/topics",
+    "/sources", "/terms",
 )  # fmt: skip
 
 
@@ -95,6 +96,9 @@ def test_a_field_taught_on_one_shop_is_not_missed_on_another(client):
             DroppedError.of("The page was dropped", "not_found", "status 404"),
             "The page was dropped: the page does not exist (status 404).",
         ),
+        ("The list page /a was lost (dns).", "The list page /a was lost (the site's name was not found)."),
+        ("It could not be crawled: dns.", "It could not be crawled: the site's name was not found."),
+        ("Kettle (empty)", "Kettle (empty)"),
         ("Kettle (size 2, red 3)", "Kettle (size 2, red 3)"),
         ("There is no run 9. `caes runs` lists them.", "There is no run 9. The Runs screen lists them."),
     ],

@@ -2,6 +2,7 @@
 
 from caes_spiders.web.views import (
     catalogue,
+    currencies,
     extract,
     page,
     products,
@@ -15,4 +16,7 @@ from caes_spiders.web.views import (
     watches,
 )
 
-VIEWS = start, run, page, extract, site_map, watches, products, catalogue, search, sources, upkeep, teaching
+VIEWS = (
+    start, run, page, extract, site_map, watches, products, catalogue, currencies, search, sources, upkeep,
+    teaching,
+)  # fmt: skip

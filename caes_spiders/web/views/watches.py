@@ -39,12 +39,12 @@ def screen(caes: Caes, form: Form, error: CaesError | None = None, **more: objec
 
 
 @router.get("/watches")
-def show_watches(caes: Caes, like: Id | None = None, edit: Text = "") -> Response:
+def show_watches(caes: Caes, like: Id | None = None, edit: Text = "", undercut: Text = "") -> Response:
     if edit:
         watch = watches.read(caes, edit)
         return screen(caes, form_of(watch), edited=watch)
     form = repeating(services.runs.read(caes, like)["arguments"]) if like else Form.new()
-    form |= USUAL_TICKS | {"every": "1d"}
+    form |= {"every": "1d"} | ({"undercut": "on"} if undercut else USUAL_TICKS)
     return screen(caes, form)
 
 
