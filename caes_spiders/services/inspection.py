@@ -10,10 +10,12 @@ from caes_spiders.extraction.library import analyse
 from caes_spiders.extraction.stages import locate
 from caes_spiders.schema.pages import StoredPage
 from caes_spiders.schema.result import Result
+from caes_spiders.schema.taught import TaughtField
 from caes_spiders.services.fields import without_foreign
 from caes_spiders.services.workspace import Workspace
 from caes_spiders.store import pages, tables
 from caes_spiders.store.history import FieldChange, read_history
+from caes_spiders.store.lessons.fields import is_same_page, read_examples
 from caes_spiders.store.lessons.labels import labels_at, least_certain_pages
 from caes_spiders.store.lessons.ratings import page_ratings
 from caes_spiders.store.offers import price_history, read_offers
@@ -37,6 +39,8 @@ class Tested(NamedTuple):
     fields: dict[str, Any]
     """The values that were taught or asked for."""
     ratings: dict[str, bool]
+    examples: list[TaughtField]
+    """Those that were taught on this page."""
 
 
 class Labelling(NamedTuple):
@@ -70,7 +74,8 @@ def tested(caes: Workspace, id: int) -> Tested:
     fields = {
         name: value for name, value in extras.items() if name not in item.extractors + result.extractors
     }
-    return Tested(item, result, fields, caes.read(page_ratings, item.url))
+    examples = [one for one in caes.read(read_examples) if is_same_page(one.url, item.url)]
+    return Tested(item, result, fields, caes.read(page_ratings, item.url), examples)
 
 
 def located(caes: Workspace, id: int) -> tuple[Reading, str | None]:

@@ -70,7 +70,8 @@ def pages_in(path: Path) -> Iterator[CrawledPage]:
     except CaesError:
         raise
     except (ValueError, TypeError, OverflowError, RecursionError, ijson.JSONError) as error:
-        cause = str(error).partition("\n")[0].rstrip(".")
+        is_garbled = isinstance(error, json.JSONDecodeError | ijson.JSONError)
+        cause = "it is not JSON" if is_garbled else str(error).partition("\n")[0].rstrip(".")
         raise CaesError(f"{path}, page {number}: {cause}. It should be a file from `caes export`.") from None
 
 
@@ -88,7 +89,7 @@ def items_in(path: Path) -> Iterator[Any]:
 
 def page_of(item: Any) -> CrawledPage:
     if not isinstance(item, dict) or not (url := absolute_url(None, str(item.get("url") or ""))):
-        raise ValueError("it has no web address as its url")
+        raise ValueError("it has no web URL as its `url`")
     page = checker.validate_python(values_of(from_stored(CrawledPage, plain_value(item))))
     if page.page_type not in (None, *PAGE_TYPES):
         raise ValueError(f"its page_type {page.page_type!r} is none of {', '.join(PAGE_TYPES)}")

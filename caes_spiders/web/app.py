@@ -18,7 +18,6 @@ from caes_spiders.services.server import Server
 from caes_spiders.settings.configuration import read_configuration
 from caes_spiders.web import api, firecrawl, views
 from caes_spiders.web.guard import Guard, error_body, is_for_programs, is_loopback
-from caes_spiders.web.screen_wording import for_screen
 from caes_spiders.web.templating import render, status_of
 
 WORDING = {"json_invalid": "This is not JSON."}
@@ -85,10 +84,10 @@ def explain(request: Request, error: Exception) -> Response:
         return JSONResponse(error_body(path, plain_value(detail)), status, headers)
     if isinstance(error, RequestValidationError):
         detail = " ".join(f"{fault['loc'][-1]}: {fault['msg']}." for fault in detail)
+    elif status in (404, 405):
+        detail = "There is no screen at this URL."
     return render(
-        "error",
-        status,
-        message=for_screen(plain_value(str(error) if isinstance(error, CaesError) else detail)),
+        "error", status, message=plain_value(str(error) if isinstance(error, CaesError) else detail)
     )
 
 

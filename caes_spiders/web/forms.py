@@ -42,7 +42,7 @@ class Form(dict[str, str]):
     @classmethod
     def new(cls, given: Mapping[str, Any] | None = None) -> "Form":
         """Return a crawl's form before anything is chosen."""
-        return cls({"follow": "auto", **(given or {})})
+        return cls({"follow": "auto", "only": "auto", **(given or {})})
 
     def files(self, name: str) -> list[tuple[str, bytes]]:
         """Return each file's name and content. A browser sends an empty part where none was chosen."""
@@ -97,24 +97,25 @@ def crawl_options(form: Form, kind: type[CrawlKind], **instead: Any) -> CrawlKin
         typed = typed_urls(form["q"])
     with about("file"), uploaded(form.files("file")) as paths:
         urls = typed + [url for path in paths for url in read_urls(str(path))]
-    if form["follow"] == "auto":
-        instead |= suited_to(typed, form)
+    instead |= suited_to(typed, form)
     if urls:
         instead |= {"urls": urls, "q": "" if typed else form["q"], "engine": "", "site": ""}
         instead |= {"max_results": "", "max_pages": limit}
     elif not form["q"].strip():
         raise CaesError("Type keywords or a URL, or choose a file of URLs.")
-    elif limit and instead.get("follow", form["follow"]):
+    elif limit and instead["follow"]:
         # The search leaves the rest of the limit to the links that are followed.
         instead |= {"max_results": min(limit, USUAL_RESULTS), "max_pages": limit}
     return form.options(kind, **instead)
 
 
 def suited_to(urls: list[str], form: Form) -> dict[str, str]:
-    """Return what to follow from typed URLs: a home page's whole shop, or the products that a list has."""
-    if urls and all(map(HOME_PAGE.fullmatch, urls)):
-        return {"follow": "site", "only": form["only"] or "product"}
-    return {"follow": "both" if urls else ""}
+    """Return what to follow and keep. Left to CaES, a home page gives its shop's products, a list its own."""
+    follow, only = form["follow"], form.get("only", "auto")
+    is_shop = follow == "auto" and bool(urls) and all(map(HOME_PAGE.fullmatch, urls))
+    if follow == "auto":
+        follow = "site" if is_shop else "both" if urls else ""
+    return {"follow": follow, "only": "product" * is_shop if only == "auto" else only}
 
 
 def repeating(arguments: Mapping[str, Any]) -> Form:

@@ -20,7 +20,7 @@ from caes_spiders.text.data import load_data
 from caes_spiders.text.urls import absolute_url, site_of
 from caes_spiders.web.line_chart import price_chart
 from caes_spiders.web.screen_wording import OPTIONS, for_screen, options_in_words
-from caes_spiders.web.transfers import INSTALLED
+from caes_spiders.web.transfers import installed_formats
 
 STATUSES = {NotStoredError: 404, BusyError: 409, LimitError: 429, UnavailableError: 503}
 
@@ -60,7 +60,7 @@ templates.globals.update(explain_drop=explain_drop, options=OPTIONS, is_sample_r
 templates.globals.update(choices_of=choices_of, kind_of=kind_of, mark_of=mark_of, words=load_data("screens"))
 templates.globals.update(crawl_options=CrawlOptions.declared(), extract_options=ExtractOptions.declared())
 templates.globals.update(map_options=MapOptions.declared(), watch_options=WatchOptions.declared())
-templates.globals["formats"] = INSTALLED
+templates.globals["installed_formats"] = installed_formats
 templates.globals.update(unsure_fields=unsure_fields, new_form_id=lambda: uuid4().hex)
 templates.globals.update(link_target=link_target, is_sample=is_sample, outcome=outcome)
 templates.globals.update(coverage_in_words=coverage_in_words, passed_over_reasons=REASONS)

@@ -16,15 +16,16 @@ if TYPE_CHECKING:
     Format = str
 else:
     Format = Literal[tuple(FORMATS)]
-INSTALLED = {
-    ending: feed.label for ending, feed in FORMATS.items() if not feed.needs or find_spec(feed.needs)
-}
-"""The formats that menus offer, with their names."""
 FILE_BODY = {
     "requestBody": {
         "content": {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}
     }
 }
+
+
+def installed_formats() -> dict[str, str]:
+    """Return the formats that menus offer, with their names."""
+    return {ending: feed.label for ending, feed in FORMATS.items() if not feed.needs or find_spec(feed.needs)}
 
 
 def download(name: str, write: Callable[[str], object]) -> FileResponse:

@@ -1,16 +1,18 @@
 """What the forms make of what is typed and uploaded."""
 
 import gzip
+import sys
 import threading
 from unittest.mock import Mock
 
 import lxml.html
 import pytest
 
-from caes_spiders.store.runs import end_run
+from caes_spiders.store.runs import end_run, start_run, store_drops
 from tests.cli.test_archives import record
 from tests.support import pages
 from tests.support.loopback import wait_until
+from tests.support.shops import product
 from tests.support.stored import store_results
 
 KITCHEN = "https://shop.example/c/kitchen"
@@ -44,7 +46,14 @@ def alert(answer):
             {"q": "shop.example/de/", "follow": "auto"},
             {"urls": ["https://shop.example/de/"], "follow": ["site"], "only": ["product"]},
         ),
-        ({"q": KITCHEN, "follow": "auto"}, {"urls": [KITCHEN], "follow": ["next", "records"]}),
+        (
+            {"q": "https://shop.example", "follow": "auto", "only": ""},
+            {"urls": ["https://shop.example"], "follow": ["site"]},
+        ),
+        (
+            {"q": KITCHEN, "follow": "auto", "only": "auto"},
+            {"urls": [KITCHEN], "follow": ["next", "records"]},
+        ),
         ({"q": "kettle", "follow": "auto"}, {"q": "kettle", "engine": "demo"}),
         (
             {"q": "node.js book", "max_results": 5},
@@ -157,7 +166,7 @@ def test_uploaded_pages_are_extracted_and_not_stored(client):
     (result,) = client.post(f"/api/extract/file?url={KITCHEN}", content=kettle).json()["results"]
     assert (result["file"], result["url"], result["product"]["price"]) == ("page.html", KITCHEN, "39.90")
     assert client.get("/api/search?q=kettle").json()["results"] == []
-    assert alert(client.post("/extract")) == "Type an address, or choose a file."
+    assert alert(client.post("/extract")) == "Type a URL, or choose a file."
 
 
 def test_a_site_is_mapped_but_no_file_and_no_private_host(client, serve):
@@ -176,3 +185,30 @@ def test_an_archive_and_a_page_with_no_ending_are_uploaded_together(client):
     shown = client.post("/extract", files=files).text
     assert [name in shown for name in ("Kettle K1", "Kettle K2", "Toaster T4")] == [True, False, True]
     assert "my_crawl.warc.gz: it is cut short" in shown
+
+
+def test_a_site_with_no_products_is_offered_again_for_pages_of_any_kind(client):
+    with client.database.write() as connection:
+        run = start_run(
+            connection, None, "docs", {"urls": [KITCHEN], "follow": ["site"], "only": ["product"]}
+        )
+        store_drops(connection, run, [(KITCHEN, "unwanted", "a page of type documentation")])
+        end_run(connection, run, "finished")
+    (again,) = lxml.html.fromstring(client.get("/runs/1").text).xpath("//a[contains(., 'any kind')]/@href")
+    fields = lxml.html.fromstring(client.get(again).text).forms[0].fields
+    assert (fields["q"], fields["follow"], fields["only"]) == (KITCHEN, "site", "")
+
+
+@pytest.mark.parametrize("path", ["/runs/1", "/extract", "/sources"])
+def test_parquet_is_offered_only_where_it_is_installed(client, monkeypatch, path):
+    pytest.importorskip("pyarrow")
+    store_results(client.database, [product("/k")])
+    assert "parquet" in client.get(path).text
+    monkeypatch.setitem(sys.modules, "pyarrow", None)
+    assert "parquet" not in client.get(path).text.lower()
+
+
+def test_a_wrong_file_and_a_wrong_url_get_plain_words(client):
+    refused = client.post("/sources/import", data={"kind": "pages"}, files={"file": ("a.json", b"a,b")})
+    assert "a.json, page 1: it is not JSON. It should be a file that CaES has exported." in refused.text
+    assert "There is no screen at this URL." in client.get("/nothing").text

@@ -1,37 +1,13 @@
 """The three modes and the other pages, in real Chromium, on pages with hostile text."""
 
-import os
-import sys
-
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
-from caes_spiders.crawling.downloads.browser.chromium import FLAGS
 from tests.support import pages
 from tests.support.commands import caes_json
-from tests.support.loopback import free_port
-from tests.support.servers import running
+from tests.support.loopback import wait_until
 
 HOSTILE = '<img src=x onerror="alert(1)">Kettle'
-expect.set_options(timeout=90_000)
-
-
-@pytest.fixture
-def tab(chromium):
-    port, faults = free_port(), []
-    command = [sys.executable, "-m", "caes_spiders", "serve", "--port", str(port)]
-    with (
-        running(command, port, env=os.environ | {"CAES_ALLOW_PRIVATE_HOSTS": "1"}),
-        sync_playwright() as playwright,
-    ):
-        browser = playwright.chromium.launch(executable_path=chromium, args=FLAGS)
-        tab = browser.new_page(base_url=f"http://127.0.0.1:{port}")
-        tab.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
-        tab.on("pageerror", lambda error: faults.append(error.message))
-        tab.on("response", lambda response: response.status < 500 or faults.append(response.url))
-        yield tab
-        browser.close()
-    assert faults == []
 
 
 def run(tab, text):
@@ -49,7 +25,7 @@ def test_the_demo_runs_with_no_configuration_and_fits_a_phone(tab):
     run(tab, "slate 14")
     expect(tab.locator(".product .money")).to_have_text(["1049.00 EUR", "1079.00 EUR", "1099.00 EUR"])
     expect(tab.locator(".product")).to_contain_text("9/10")
-    expect(tab.locator("#drops")).to_contain_text("soft 404 1")
+    expect(tab.locator("#drops")).to_contain_text("only says that it was not found 1")
     tab.get_by_text("Console").click()
     expect(tab.locator("#console pre")).to_contain_text("Spider closed")
     for path in (
@@ -61,6 +37,8 @@ def test_the_demo_runs_with_no_configuration_and_fits_a_phone(tab):
         "/extract",
         "/map",
         "/upkeep",
+        "/currencies",
+        "/terms",
         "/watches",
         "/test/1",
         "/train",
@@ -126,7 +104,7 @@ def test_a_live_run_keeps_focus_typing_and_clicks_and_is_worked_by_keyboard(tab,
     expect(tab.get_by_role("status")).to_contain_text("The run is deleted.")
 
 
-def test_an_address_is_extracted_and_a_site_mapped_by_keyboard(tab):
+def test_a_url_is_extracted_and_a_site_mapped_by_keyboard(tab):
     for screen, address in (("/extract", "kestrel.sample.test/phones"), ("/map", "handbook.sample.test")):
         tab.goto(screen)
         tab_to(tab, tab.get_by_label("URL", exact=True))
@@ -135,9 +113,10 @@ def test_an_address_is_extracted_and_a_site_mapped_by_keyboard(tab):
         if screen == "/extract":
             with tab.expect_download() as saved:
                 tab.get_by_role("button", name="Download").press("Enter")
-            assert (
-                saved.value.path().read_text(encoding="utf-8") == tab.locator(".markdown pre").text_content()
-            )
+            markdown = tab.locator(".markdown pre").text_content()
+            assert saved.value.path().read_text(encoding="utf-8") == markdown
+            tab.get_by_role("button", name="Copy").press("Enter")
+            wait_until(lambda markdown=markdown: tab.evaluate("navigator.clipboard.readText()") == markdown)
     tab.get_by_role("link", name="Crawl this site").click()
     expect(tab.get_by_label("Also fetch")).to_have_value("site")
 

@@ -1,21 +1,16 @@
 """The Test, Train, Topics and Fields screens, in real Chromium. The tests share one server."""
 
-import os
-import sys
 from contextlib import closing
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
-from caes_spiders.crawling.downloads.browser.chromium import FLAGS
 from caes_spiders.store.database import Database
 from tests.support import pages
 from tests.support.books import address, book
-from tests.support.loopback import free_port
-from tests.support.servers import running
 from tests.support.stored import store_run
+from tests.web.conftest import browsing
 
-expect.set_options(timeout=90_000)
 MENU = "".join(f'<li><a href="/c/{n}">Category {n}</a></li>' for n in range(120))
 COVERS = """<style>.veil { position: fixed; inset: 0; background: #000 } body { overflow: hidden }</style>
 <div class="veil"></div><div id="cookie-notice"><p>We use cookies.</p><button>Accept</button></div>"""
@@ -25,26 +20,14 @@ COVERED = pages.article().replace("<nav><ul>", f"<nav><ul>{MENU}").replace("</bo
 @pytest.fixture(scope="module")
 def site(chromium, tmp_path_factory):
     """Yield a browser's context on a server with four stored pages, and their numbers by address."""
-    folder, port = tmp_path_factory.mktemp("teaching"), free_port()
+    folder = tmp_path_factory.mktemp("teaching")
     with closing(Database(f"sqlite:///{folder}/caes.db")) as database:
         store_run(database, {address(n): book(n) for n in (1, 2, 3)} | {"https://news.example/1": COVERED})
-    command = [sys.executable, "-m", "caes_spiders", "serve", "--port", str(port)]
-    with (
-        running(command, port, env=os.environ | {"CAES_DATA_DIR": str(folder)}),
-        sync_playwright() as playwright,
-    ):
-        browser = playwright.chromium.launch(executable_path=chromium, args=FLAGS)
-        context = browser.new_context(
-            base_url=f"http://127.0.0.1:{port}", viewport={"width": 1200, "height": 600}
-        )
-        yield (
-            context,
-            {
-                item["url"]: item["id"]
-                for item in context.request.get("/api/crawls/1/items").json()["results"]
-            },
-        )
-        browser.close()
+    with browsing(
+        chromium, {"CAES_DATA_DIR": str(folder)}, viewport={"width": 1200, "height": 600}
+    ) as context:
+        items = context.request.get("/api/crawls/1/items").json()["results"]
+        yield context, {item["url"]: item["id"] for item in items}
 
 
 @pytest.fixture
@@ -170,12 +153,3 @@ def test_a_topic_takes_example_pages_and_a_pattern_is_learned(tab):
     )
     expect(tab.locator("#failure")).to_contain_text("shops.csv was not imported")
     assert tab.request.delete("/api/topics?name=नगर_परिषद").json() == {"patterns": 0, "corrections": 0}
-
-
-def test_one_click_teaches_a_doubtful_value(tab, site):
-    tab.goto(f"/test/{site[1][address(1)]}?teach=brand")
-    expect(tab.get_by_label("Field", exact=True)).to_have_value("brand")
-    with tab.expect_navigation():
-        tab.frame_locator("#preview").get_by_text("Value Books").click()
-    expect(tab.locator("#outcome")).to_contain_text("now read brand")
-    assert tab.request.delete("/api/fields?name=brand").ok

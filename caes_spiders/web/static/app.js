@@ -6,7 +6,7 @@
 //   data-waiting   on a form: what to say until the answer comes
 import { patch } from "./patch.js";
 
-const INTERVAL = 1000, TYPING_PAUSE = 250, DOUBLE_CLICK = 600;
+const INTERVAL = 1000, TYPING_PAUSE = 250, DOUBLE_CLICK = 600, NOTICE = 3000;
 const one = (selector) => document.querySelector(selector);
 const pause = (time) => new Promise((wake) => setTimeout(wake, time));
 const part = one("[data-in-place]");
@@ -87,6 +87,7 @@ async function copy(button) {
   if (!navigator.clipboard) return getSelection().selectAllChildren(text);
   await navigator.clipboard.writeText(text.textContent);
   button.textContent = "Copied";
+  setTimeout(() => (button.textContent = "Copy"), NOTICE);
 }
 
 document.addEventListener("click", ({ target }) => {

@@ -7,7 +7,6 @@ from fastapi import APIRouter, Response
 from caes_spiders.schema.errors import CaesError
 from caes_spiders.schema.inputs import Id, Text
 from caes_spiders.schema.options import Rows
-from caes_spiders.schema.result import SURE
 from caes_spiders.services import products, runs
 from caes_spiders.web.screen_pages import Offset, PageOf, one_page
 from caes_spiders.web.state import Caes
@@ -17,7 +16,7 @@ from caes_spiders.web.transfers import Format, download
 router = APIRouter()
 
 SHOWN_OFFERS, SHOWN_PAGES, SHOWN_PRODUCTS, SHOWN_DROPS = 50, 12, 6, 5
-SHOWN_DOUBTS, LISTED_ROWS = 10, 100
+SHOWN_DOUBTS, LISTED_ROWS = 5, 100
 
 
 @router.get("/runs")
@@ -35,20 +34,22 @@ def show_run(
     descending: bool = False,
     offset: Offset = 0,
     pages: Offset = 0,
+    doubts: Offset = 0,
 ) -> Response:
     run = runs.follow(caes, id)
     # Matching is too much work to repeat each second.
     compared = products.of_run(caes, id, SHOWN_PRODUCTS) if run["ended_at"] else None
-    summary = runs.summary(caes, run, SHOWN_DOUBTS, SHOWN_DROPS)
+    summary = runs.summary(caes, run, doubts + SHOWN_DOUBTS, SHOWN_DROPS)
     of_offers = PageOf.at(offset, runs.count_offers(caes, id, q) if q else summary.offer_count, SHOWN_OFFERS)
     of_pages = PageOf.at(pages, run["kept"], SHOWN_PAGES)
+    offsets = {"offset": offset, "pages": pages, "doubts": doubts}
     return render(
         "run",
         **summary._asdict(),
         run=run,
         active=not run["ended_at"],
-        asked={"q": q, "sort": sort, "descending": int(descending), "offset": offset, "pages": pages},
-        sure=SURE,
+        asked={"q": q, "sort": sort, "descending": int(descending)} | offsets,
+        of_doubts=PageOf.at(doubts, summary.doubts.total, SHOWN_DOUBTS),
         offers=runs.offers(caes, id, of_offers.size, of_offers.offset, q, sort, descending),
         of_offers=of_offers,
         product_count=compared.total if compared and summary.sites[1:] else 0,

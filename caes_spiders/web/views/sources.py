@@ -6,15 +6,14 @@ from urllib.parse import urlencode
 from fastapi import APIRouter, Form, Response, UploadFile
 
 from caes_spiders import services
-from caes_spiders.export.formats import FORMATS
 from caes_spiders.schema.errors import CaesError
 from caes_spiders.schema.inputs import Text
 from caes_spiders.services.uploads import uploaded
-from caes_spiders.web.api import ExportFormat, RdfFormat
+from caes_spiders.web.api import RdfFormat
 from caes_spiders.web.screen_pages import Offset, PageOf
 from caes_spiders.web.state import Caes
 from caes_spiders.web.templating import render, see
-from caes_spiders.web.transfers import INSTALLED
+from caes_spiders.web.transfers import installed_formats
 
 router = APIRouter()
 
@@ -25,6 +24,7 @@ SHOWN_SOURCES = 200
 
 
 @router.get("/sources")
+@router.get("/sources/import")  # Where the links of an import's answer lead.
 def sources(caes: Caes, topic: Text = "", offset: Offset = 0, saved: Text = "") -> Response:
     return sources_screen(
         caes, topic, offset, notice=saved and ("Nothing was changed." if saved == "0" else "Saved.")
@@ -39,7 +39,7 @@ def sources_screen(
     shown |= {
         "lists": services.sources.LISTS,
         "rdf_formats": get_args(RdfFormat),
-        "export_formats": [one for one in get_args(ExportFormat) if one in INSTALLED or one not in FORMATS],
+        "export_formats": [*dict.fromkeys(["jsonl", *installed_formats(), *get_args(RdfFormat)])],
     }
     listed = ranked[page.offset : page.offset + page.size]
     return render(

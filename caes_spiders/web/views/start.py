@@ -38,7 +38,8 @@ def new_crawl(caes: Caes, request: Request, again: Id | None = None, whole: bool
         return screen(caes, Form.new(request.query_params))
     # A run that is repeated for the pages that it missed must not stop at the same limit.
     arguments = services.runs.read(caes, again)["arguments"]
-    return screen(caes, repeating(arguments | {"max_pages": None} if whole else arguments))
+    form = repeating(arguments | {"max_pages": None} if whole else arguments)
+    return screen(caes, Form({**form, **request.query_params}))
 
 
 @router.post("/runs")

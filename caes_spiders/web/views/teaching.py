@@ -5,7 +5,7 @@ from fastapi.responses import HTMLResponse
 
 from caes_spiders.classify.choice import ON_REQUEST, SUITED
 from caes_spiders.classify.structure import layout_weights
-from caes_spiders.schema.inputs import Id
+from caes_spiders.schema.inputs import Id, Text
 from caes_spiders.schema.result import PAGE_TYPES
 from caes_spiders.schema.taught import ENTITY_TYPES
 from caes_spiders.services import fields, inspection, lessons, pages, vocabulary
@@ -25,8 +25,10 @@ def choose_page(caes: Caes) -> Response:
 
 
 @router.get("/test/{id}")
-def show_test(id: Id, caes: Caes) -> Response:
-    return render("test", **inspection.tested(caes, id)._asdict(), rates=lessons.rates(caes), **CHOICE)
+def show_test(id: Id, caes: Caes, teach: Text = "", run: Id | None = None) -> Response:
+    """`teach` is a doubtful field to settle, and `run` has the list that it came from."""
+    shown = inspection.tested(caes, id)._asdict() | CHOICE
+    return render("test", **shown, rates=lessons.rates(caes), teach=teach, run_id=run)
 
 
 @router.get("/test/{id}/preview")

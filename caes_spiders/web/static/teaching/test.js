@@ -6,7 +6,7 @@ const page_id = Number(one("[data-page-id]").dataset.pageId);
 const form = one("#teach form");
 const save = one("#save");
 // Opened from a doubtful value, the field is known, and the click that chooses its value also saves it.
-const doubted = new URLSearchParams(location.search).get("teach");
+const doubted = form.dataset.doubted;
 let node = null;
 
 async function rate(button) {
@@ -56,10 +56,9 @@ on(save, async () => {
   const answer = await call("POST", "/api/fields", example());
   if (answer) redraw(`Saved. Crawls of this site now read ${example().name}.`);
 });
-if (doubted) {
-  form.elements.name.value = doubted;
-  form.elements.value.placeholder = "Click the right value in the preview";
-}
+on(one("#confirm"), async ({ value }) => {
+  if (await call("POST", "/api/fields", { page_id, name: doubted, value })) redraw("Confirmed. The shop's other pages follow.");
+});
 form.addEventListener("input", forgetTrial);
 all(".rate").forEach((button) => on(button, rate));
 whenShown((shown) => shown.addEventListener("click", (event) => choose(event, shown)));
