@@ -1,4 +1,4 @@
-"""What a crawl costs: `python -m benchmarks.crawl CORPUS [cost] [memory] [renders] [jobs] [workers] [sites]`.
+"""What a crawl costs: `python -m benchmarks.crawl CORPUS MEASURE...`.
 
 `workers` and `sites` need a PostgreSQL database that they may fill in CAES_DATABASE_URL.
 """
@@ -50,7 +50,8 @@ def is_alive(process: psutil.Process) -> bool:
     return False
 
 
-def crawl(urls: list[str], workers: int = 1, jobs: int = 1, **given: object) -> Cost:
+def crawl(urls: list[str], workers: int = 1, jobs: int = 1, *, weigh: bool = True, **given: object) -> Cost:
+    """To `weigh` its memory takes a tenth of a core, so a measure by the clock does without."""
     with tempfile.TemporaryDirectory() as scratch:
         (listed := Path(scratch, "urls.txt")).write_text("\n".join(urls), encoding="utf-8")
         given = {"urls": listed, "render": "never", "CAES_DATABASE_URL": f"sqlite:///{scratch}/a.db"} | given
@@ -62,12 +63,12 @@ def crawl(urls: list[str], workers: int = 1, jobs: int = 1, **given: object) -> 
             psutil.Popen([*command, "-o", f"{scratch}/{n}.jsonl"], env=environment, stdout=subprocess.DEVNULL)
             for n in range(workers)
         ]
-        while any(process.poll() is None for process in processes):
+        while weigh and any(process.poll() is None for process in processes):
             with suppress(psutil.Error):
                 seen.update(family := [processes[0], *processes[0].children(recursive=True)])
                 megabytes.append(sum(map(memory_of, family)) >> 20)
             time.sleep(0.5)
-        if any(process.returncode for process in processes):
+        if any([process.wait() for process in processes]):  # noqa: C419  All are waited for.
             raise subprocess.CalledProcessError(1, command)
         cpu = sum(os.times()[2:4]) - sum(before[2:4])
         stored = sum(path.stat().st_size for path in Path(scratch).glob("a.db*"))
@@ -118,7 +119,7 @@ def renders(examples: list[Example], urls: list[str]) -> None:
 
 
 def jobs(examples: list[Example], urls: list[str]) -> None:
-    one, two = (crawl(urls, jobs=count) for count in (1, 2))
+    one, two = (crawl(urls, jobs=count, weigh=False) for count in (1, 2))
     print(
         f"--jobs 1 does {len(urls) / one.seconds:.1f} pages a second and "
         f"--jobs 2 {len(urls) / two.seconds:.1f}, with {two.cpu / one.cpu:.2f} x the CPU time"
@@ -128,11 +129,12 @@ def jobs(examples: list[Example], urls: list[str]) -> None:
 def workers(examples: list[Example], urls: list[str]) -> None:
     shared = {"CAES_DATABASE_URL": os.environ["CAES_DATABASE_URL"]}
     one, two = (
-        crawl([f"{url}?{(name := uuid.uuid4().hex)}" for url in urls], n, run=name, **shared) for n in (1, 2)
+        crawl([f"{url}?{(name := uuid.uuid4().hex)}" for url in urls], n, weigh=False, run=name, **shared)
+        for n in (1, 2)
     )
     print(
         f"two workers are {one.seconds / two.seconds:.2f} x as fast as one, "
-        f"with {two.cpu / one.cpu:.2f} x the CPU time"
+        f"with {two.cpu / one.cpu:.2f} x the CPU time; one does {len(urls) / one.seconds:.1f} pages a second"
     )
 
 
@@ -159,7 +161,7 @@ def sites(examples: list[Example], urls: list[str], count: int = 1000) -> None:
     given = {"CAES_DATABASE_URL": os.environ["CAES_DATABASE_URL"], "proxy": f"127.0.0.1:{server.server_port}"}
     name = uuid.uuid4().hex
     listed = [f"http://127.1.{n // 250}.{n % 250 + 1}/{name}/{n}" for n in range(count)]
-    cost = crawl(listed, jobs=2, run=name, **given)
+    cost = crawl(listed, jobs=2, weigh=False, run=name, **given)
     print(f"{count:,} sites took {cost.seconds:.0f} s, and {1000 * cost.cpu / count:.0f} ms of CPU each")
 
 
@@ -170,10 +172,12 @@ if __name__ == "__main__":
     parser.add_argument("measures", nargs="+", choices=measures)
     parser.add_argument("--every", type=int, default=1, help="with 4, take every fourth page")
     parser.add_argument("--turns", type=int, default=3, help="of the measures of `cost`")
+    parser.add_argument("--shops", action="store_true", help="take a few shops' similar pages")
     options = parser.parse_args()
     measures["cost"] = partial(cost, turns=options.turns)
-    pages = [example for name in ("content", "products") for example in Corpus(options.corpus).examples(name)]
+    sets = ("specs", "sites") if options.shops else ("content", "products")
+    pages = [example for name in sets for example in Corpus(options.corpus).examples(name)]
     pages = pages[:: options.every]
-    addresses = replay(pages)
+    urls = replay(pages)
     for name in options.measures:
-        measures[name](pages, addresses)
+        measures[name](pages, urls)

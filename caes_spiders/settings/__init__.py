@@ -11,6 +11,8 @@ DEFAULT_REQUEST_HEADERS = {"Accept": "text/html,application/xhtml+xml;q=0.9,*/*;
 ROBOTSTXT_OBEY = True
 CONCURRENT_REQUESTS = 32
 CONCURRENT_REQUESTS_PER_DOMAIN = 2
+# A response gives one item, and Scrapy starts this many asyncio tasks for each response.
+CONCURRENT_ITEMS = 1
 DOWNLOAD_DELAY = 0.5
 DOWNLOAD_DELAY_JITTER = 0
 

@@ -1,6 +1,7 @@
 """Where a crawl starts: the user's URLs or a search's results, a few at a time."""
 
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator, Iterator, Mapping
+from functools import partial
 from itertools import count
 
 from caes_spiders.classify.topic import NO_TOPIC, keyword_shares, topic_scores
@@ -27,7 +28,6 @@ class Seeds:
     def __init__(self, follower: Follower) -> None:
         self.follower, self.crawl, self.arguments = follower, follower.crawl, follower.arguments
         self.white_list = self.crawl.profile.white_list
-        self.qualities = source_qualities(self.crawl, self.arguments.q or "")
         self.crawl.crawler.signals.connect(self.take_sitemap, file_met)
 
     async def __aiter__(self) -> AsyncIterator[list[Target]]:
@@ -40,7 +40,9 @@ class Seeds:
     async def given(self) -> Iterator[Target]:
         if task := self.crawl.task:
             return map(Target.from_json, task.seeds)
-        return map(self.target_for, self.arguments.urls or await self.search(), count(1))
+        urls = self.arguments.urls or await self.search()
+        qualities = source_qualities(self.crawl, self.arguments.q or "")
+        return map(partial(self.target_for, qualities), urls, count(1))
 
     async def take_sitemap(self, target: Target, body: bytes) -> None:
         """Queue the pages of a sitemap that the user named, though its URL did not look like one."""
@@ -48,9 +50,9 @@ class Seeds:
             await self.follower.read_sitemaps(target)
             raise Drop("unwanted", "a sitemap, whose pages were taken")
 
-    def target_for(self, url: str, rank: int) -> Target:
+    def target_for(self, qualities: Mapping[str, float], url: str, rank: int) -> Target:
         trusted = self.trusted(url if self.arguments.urls else None)
-        quality = round(self.qualities.get(site_of(url) or "", UNKNOWN_QUALITY))
+        quality = round(qualities.get(site_of(url) or "", UNKNOWN_QUALITY))
         priority = quality + WHITE_LIST * is_listed(url, self.white_list)
         return Target(url, rank, bool(self.arguments.follow), trusted, priority=priority)
 

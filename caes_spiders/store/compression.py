@@ -19,12 +19,8 @@ LEVEL = 6
 unpacked_dictionary = lru_cache(maxsize=8)(zstandard.decompress)
 
 
-def as_dictionary(packed: bytes | None) -> zstandard.ZstdCompressionDict | None:
-    if not packed:
-        return None
-    return zstandard.ZstdCompressionDict(
-        unpacked_dictionary(packed), dict_type=zstandard.DICT_TYPE_RAWCONTENT
-    )
+def as_dictionary(content: bytes) -> zstandard.ZstdCompressionDict | None:
+    return zstandard.ZstdCompressionDict(content, zstandard.DICT_TYPE_RAWCONTENT) if content else None
 
 
 def dictionary_of(table: Table) -> ColumnElement[Any]:
@@ -34,7 +30,11 @@ def dictionary_of(table: Table) -> ColumnElement[Any]:
 
 
 def unpack(packed: bytes, dictionary: bytes | None) -> bytes:
-    return zstandard.ZstdDecompressor(as_dictionary(dictionary)).decompress(packed)
+    shared = unpacked_dictionary(dictionary) if dictionary else b""
+    if not packed.startswith(zstandard.FRAME_HEADER):
+        start, end = map(int, packed.split())
+        return shared[start:end]
+    return zstandard.ZstdDecompressor(as_dictionary(shared)).decompress(packed)
 
 
 class Packer:
@@ -42,15 +42,26 @@ class Packer:
 
     def __init__(self, connection: Connection) -> None:
         self.connection = connection
+        self.content = lru_cache(maxsize=8)(self.read_content)
         self.compressor = lru_cache(maxsize=8)(self.new_compressor)
 
     def pack(self, content: bytes, dictionary_id: int | None) -> bytes:
+        """Return a Zstandard frame or, for what the dictionary was made from, its start and end there."""
+        shared = self.content(dictionary_id)
+        for start in (0, len(shared) - len(content)):
+            if start >= 0 and shared.startswith(content, start):
+                return b"%d %d" % (start, start + len(content))
         return self.compressor(dictionary_id).compress(content)
 
-    def new_compressor(self, dictionary_id: int | None) -> zstandard.ZstdCompressor:
+    def read_content(self, dictionary_id: int | None) -> bytes:
         packed = self.connection.scalar(select(t.dictionaries.c.packed).filter_by(id=dictionary_id))
+        return unpacked_dictionary(packed) if packed else b""
+
+    def new_compressor(self, dictionary_id: int | None) -> zstandard.ZstdCompressor:
         # With its checksum, what is read against the wrong dictionary is an error rather than another text.
-        return zstandard.ZstdCompressor(LEVEL, as_dictionary(packed), write_checksum=True)
+        return zstandard.ZstdCompressor(
+            LEVEL, as_dictionary(self.content(dictionary_id)), write_checksum=True
+        )
 
     def add_dictionary(self, content: bytes, **source: object) -> int:
         added = t.dictionaries.insert().returning(t.dictionaries.c.id)

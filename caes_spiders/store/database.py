@@ -2,8 +2,9 @@
 
 import json
 import sqlite3
+import threading
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from pathlib import Path
 
@@ -42,6 +43,8 @@ class Database:
     def __init__(self, address: str | None = None) -> None:
         self.url = database_url(address or read_configuration().database_url)
         self.engine = new_engine(self.url)
+        self.writing = threading.Lock()
+        """Held while a thread of this process has SQLite's write lock."""
         with self.read() as connection:
             current = is_current(connection, str(self))
         if not current:
@@ -70,10 +73,11 @@ class Database:
     @contextmanager
     def write(self) -> Iterator[Connection]:
         """Yield a connection in one transaction: all of it is stored, or none."""
-        with self.plain_errors(), self.engine.begin() as connection:
+        with self.plain_errors(), ExitStack() as held, self.engine.begin() as connection:
             if self.engine.name == "sqlite":
                 use_write_ahead_log(connection)
                 connection.exec_driver_sql("BEGIN IMMEDIATE")
+                held.enter_context(self.writing)
             yield connection
 
     @contextmanager

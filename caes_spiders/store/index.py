@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import accumulate
+from itertools import accumulate, chain
 from typing import Any, NamedTuple
 
 from sqlalchemy import (
@@ -93,7 +93,7 @@ def entry_of(page: Result) -> Entry:
         plain_words(body),
         plain_words(codes) + joined_words(f"{title} {body} {codes}"),
     )
-    exact = dict.fromkeys(word for part in parts for word in part)
+    exact = dict.fromkeys(chain(*parts))
     return Entry(stems(parts[0]), stems(parts[1]), stems(parts[2]), list(exact))
 
 

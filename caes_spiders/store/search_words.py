@@ -5,6 +5,7 @@ import threading
 import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import chain, filterfalse
 
 import regex
 import Stemmer
@@ -20,14 +21,15 @@ SIGNED_NAME = re.compile(r"\b([cCfFgG])(\+\+|#)")
 DIGITS_OR_LETTERS = re.compile(r"\d+|[^\d\s]+")
 # Written as one word too: "Wi-Fi", "O'Brien", "AT&T".
 COMPOUND = re.compile(r"\b[^\W\d_]++(?:[-‐‑'’&][^\W\d_]++)+")
-stemmers = threading.local()
+# They need no cache of their own, and serve one thread at a time.
+ENGLISH, RUSSIAN, STEMMING = Stemmer.Stemmer("english", 0), Stemmer.Stemmer("russian", 0), threading.Lock()
 
 
 def plain_words(text: str) -> list[str]:
     """Return a text's words with their endings. Digits are words of their own, so "128GB" is "128 GB"."""
     if "++" in text or "#" in text:
         text = SIGNED_NAME.sub(lambda name: name[1] + ("sharp" if name[2] == "#" else "plusplus"), text)
-    return [part for word in words_of(text.replace("_", " ")) for part in plain_parts(word)]
+    return list(chain.from_iterable(map(plain_parts, words_of(text.replace("_", " ")))))
 
 
 @lru_cache(maxsize=1 << 16)
@@ -44,14 +46,13 @@ def unaccented(word: str) -> str:
 
 
 def stems(words: Sequence[str]) -> list[str]:
-    if not hasattr(stemmers, "all"):
-        stemmers.all = Stemmer.Stemmer("english"), Stemmer.Stemmer("russian")
-    english, russian = stemmers.all
-    stem_of = {
-        word: (english.stemWord(word) if word.isascii() else unaccented(russian.stemWord(word))) or word
-        for word in set(words)
-    }
-    return [stem_of[word] for word in words]
+    return list(map(stem_of, words))
+
+
+@lru_cache(maxsize=1 << 16)
+def stem_of(word: str) -> str:
+    with STEMMING:
+        return (ENGLISH.stemWord(word) if word.isascii() else unaccented(RUSSIAN.stemWord(word))) or word
 
 
 def index_words(text: str) -> list[str]:
@@ -61,7 +62,8 @@ def index_words(text: str) -> list[str]:
 
 def joined_words(text: str) -> list[str]:
     """Return each distinct compound of a text as one word."""
-    joined = ("".join(plain_words(compound)) for compound in dict.fromkeys(COMPOUND.findall(text)))
+    with_signs = " ".join(filterfalse(str.isalnum, text.split()))
+    joined = ("".join(plain_words(compound)) for compound in dict.fromkeys(COMPOUND.findall(with_signs)))
     return [word for word in joined if 0 < len(word) <= MAX_WORD_LENGTH]
 
 

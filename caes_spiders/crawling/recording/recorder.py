@@ -97,6 +97,11 @@ class Recorder(Component):
         self.begin()
         if not self.run or item.target.key in self.crawl.replayed or unread_cause(item):
             return
+        if self.crawl.has_other_workers:
+            # Pause while this process writes to SQLite, for which the others wait. Beside the analysis,
+            # the writing thread would wait 5 ms for the GIL after every row.
+            with self.run.database.writing:
+                pass
         while self.backlog.size > MAX_BACKLOG:
             await self.backlog.taken.wait()
         html, page = item.page.html, CrawledPage(**values_of(item))
