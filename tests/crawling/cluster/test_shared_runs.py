@@ -1,7 +1,6 @@
 """One crawl on several workers, with real Redis and PostgreSQL."""
 
 import json
-import os
 import subprocess
 import sys
 import threading
@@ -10,22 +9,24 @@ from contextlib import closing
 
 import httpx
 import pytest
+from fastapi.testclient import TestClient
+from redis import Redis
 from sqlalchemy import select
 
-from caes_spiders.crawling.cluster import broker
 from caes_spiders.store import tables as t
 from caes_spiders.store import tasks
 from caes_spiders.store.database import Database
+from caes_spiders.web.app import create_app
 from tests.support import pages
 from tests.support.commands import PROJECT, caes, caes_json, crawl, read_feed, start_crawl
+from tests.support.generated_shop import Shop
 from tests.support.loopback import as_json, free_port, is_listening, wait_until
 
 pytestmark = pytest.mark.usefixtures("redis_server", "postgres")
 
 
 @pytest.fixture
-def start_worker(monkeypatch):
-    monkeypatch.setenv("CAES_LEASE", "8")
+def start_worker():
     started = []
 
     def start():
@@ -49,6 +50,15 @@ def stored(read):
 
 def kept():
     return sum(run["kept"] for run in caes_json("runs"))
+
+
+def ended(web, run_id):
+    return wait_until(lambda: (run := web.get(f"/api/crawls/{run_id}").json()).get("ended_at") and run, 200)
+
+
+def tasks_done(worker):
+    lines = httpx.get(f"{worker.url}/metrics", timeout=60).text.splitlines()
+    return sum(float(line.split()[1]) for line in lines if line.startswith("caes_worker_tasks_total"))
 
 
 class PausingShop:
@@ -88,9 +98,10 @@ def test_commands_share_the_search_the_sites_and_the_limit_and_each_feed_is_whol
     assert read_feed(tmp_path / "0.jsonl") == feeds[1]
 
 
-def test_a_watch_s_site_outlives_its_worker_a_second_delivery_and_both_servers(
-    serve, start_worker, postgres_process, redis_server
+def test_a_watch_s_site_outlives_its_worker_and_both_servers(
+    serve, start_worker, postgres_process, redis_server, monkeypatch
 ):
+    monkeypatch.setenv("CAES_LEASE", "8")
     shop, victim = PausingShop(serve, 4), start_worker()
     options = ["--follow", "records", "-s", "DOWNLOAD_DELAY=0", "-s", "DOWNLOAD_TIMEOUT=200"]
     assert caes("watch", "add", "kettles", "--urls", shop.site.urls("/list"), *options).exit_code == 0
@@ -102,9 +113,6 @@ def test_a_watch_s_site_outlives_its_worker_a_second_delivery_and_both_servers(
         start_worker(),
     )
 
-    # This is what Redis does with a task that outlives the visibility timeout.
-    task = stored(lambda connection: connection.execute(select(t.tasks).where(tasks.is_held())).one())
-    assert broker.offer(os.environ["CAES_REDIS_URL"], [task.id] * 2)
     assert "caes_tasks_running 1.0" in httpx.get(f"{heir.url}/metrics").text
     victim.kill()
     redis_server.stop()
@@ -123,6 +131,72 @@ def test_a_watch_s_site_outlives_its_worker_a_second_delivery_and_both_servers(
     assert json.loads(httpx.get(f"{heir.url}/health").text)["status"] == "ok"
     heir.terminate()
     assert heir.wait(60) == 0
+
+
+def test_a_task_outlives_the_broker_s_timeout_and_both_servers_and_is_done_once(
+    serve, start_worker, postgres_process, redis_server
+):
+    shop, busy, redis = PausingShop(serve, 2), start_worker(), Redis.from_url(redis_server.url)
+    options = ["--follow", "records", "-s", "DOWNLOAD_DELAY=0", "-s", "DOWNLOAD_TIMEOUT=200"]
+    assert caes("watch", "add", "kettles", "--urls", shop.site.urls("/list"), *options).exit_code == 0
+    watch = subprocess.Popen([sys.executable, "-m", "caes_spiders", "watch", "run", "kettles"], cwd=PROJECT)
+    wait_until(lambda: kept() == 3, 200)
+
+    # Celery notes here when it handed a message out. The next worker to start finds it overdue, and takes it.
+    redis.zadd("unacked_index", dict.fromkeys(handed_out := redis.zrange("unacked_index", 0, -1), 0))
+    redis.delete("unacked_mutex")  # Otherwise it would leave that to the first worker, for five minutes.
+    idle = start_worker()
+    wait_until(lambda: handed_out and not (redis.zcard("unacked_index") or redis.llen("caes")))
+    idle.terminate()
+    assert idle.wait(60) == 0
+
+    redis_server.stop()
+    with postgres_process.stopped():
+        shop.allowance.release(100)
+        wait_until(lambda: len(shop.site.paths) == 10)
+    redis_server.start()
+    assert watch.wait(200) == 0
+    assert [(run["status"], run["found"], run["kept"]) for run in caes_json("runs")] == [("finished", 10, 10)]
+    assert (len(shop.site.paths), wait_until(lambda: tasks_done(busy))) == (10, 1)
+    # The worker has found its way back to Redis.
+    assert caes("watch", "run", "kettles").exit_code == 0
+    wait_until(lambda: tasks_done(busy) == 2)
+
+
+def test_the_server_s_due_watch_and_its_crawls_go_to_two_workers_with_one_limit_and_one_cancel(
+    serve, start_worker, monkeypatch
+):
+    monkeypatch.setenv("CAES_ALLOW_PRIVATE_HOSTS", "1")
+    workers, shops = [start_worker(), start_worker()], [serve(host=f"127.0.0.{n}") for n in (2, 3)]
+    both = threading.Barrier(2)
+    for shop in shops:  # Neither site answers until a task is at each.
+        shop.routes = Shop(3, posts=1).routes(shop.url)
+        shop.routes["/robots.txt"] = lambda _, rules=shop.routes["/robots.txt"]: (both.wait(200), rules)[1]
+    whole = {"urls": [shop.url for shop in shops], "follow": "site"}
+
+    with TestClient(create_app(), "http://localhost") as web:
+        assert (
+            web.post("/api/watches", json=whole | {"name": "kettles", "only": "product"}).status_code == 201
+        )
+        run = ended(web, 1)
+        assert (run["status"], run["kept"], run["incomplete"]) == ("finished", 6, [])
+        assert (run["coverage"]["found"], run["coverage"]["expected"]) == (6, 6)
+        wait_until(lambda: list(map(tasks_done, workers)) == [1, 1])
+
+        run = ended(web, web.post("/api/crawls", json=whole | {"max_pages": 5}).json()["id"])
+        fetched = run["kept"] + sum(run["dropped"].values()) - run["dropped"].get("max_pages", 0)
+        assert (run["status"], fetched, "max_pages" in " ".join(run["incomplete"])) == ("finished", 5, True)
+
+        for shop in shops:
+            shop.routes |= Shop(400, posts=1).routes(shop.url)
+            shop.hits.clear()
+        run_id = web.post("/api/crawls", json=whole).json()["id"]
+        wait_until(lambda: all("/" in shop.paths for shop in shops), 200)
+        web.post(f"/api/crawls/{run_id}/cancel")
+        assert ended(web, run_id)["status"] == "cancelled"
+        wait_until(lambda: list(map(tasks_done, workers)) == [3, 3])
+        assert web.get(f"/api/crawls/{run_id}").json()["status"] == "cancelled"
+        assert max(len(shop.paths) for shop in shops) < 100
 
 
 def test_a_run_with_cookies_keeps_them_to_itself_and_cancelling_stops_its_tasks(serve, tmp_path):
