@@ -51,13 +51,13 @@ class Arrivals(Component):
         self.waiting += 1
         deadline = time.monotonic() + MAX_WAIT
         try:
-            while not is_enough() and time.monotonic() < deadline and await self.has_more(site):
+            while not is_enough() and time.monotonic() < deadline and self.has_more(site):
                 await asyncio.sleep(POLL_INTERVAL)
         finally:
             self.waiting -= 1
 
-    async def has_more(self, site: str) -> bool:
+    def has_more(self, site: str) -> bool:
         if self.crawl.stopping or not self.crawler.engine.running:
             return False
         frontier = self.crawl.frontier
-        return bool(frontier and await frontier.has_waiting(site)) or site in self.coming.values()
+        return bool(frontier and frontier.has_waiting(site)) or site in self.coming.values()

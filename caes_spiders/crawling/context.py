@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import Any, TypeVar, cast
 
 from scrapy.crawler import Crawler
+from scrapy.settings import SETTINGS_PRIORITIES
 from sqlalchemy import Row
 
 from caes_spiders.content.templates import Templates
@@ -42,14 +43,12 @@ class Plan:
     name: str | None = None
     """Crawls of one name are one run."""
     render: str = "never"
-    max_pages: int | None = None
     is_shared: bool = False
     """Tasks fetch the pages, on this machine or others, and this crawl coordinates them."""
     uploaded_cookies: str | None = field(default=None, repr=False)
     """The text of a cookies.txt that came over HTTP, which is written nowhere."""
     logins: Mapping[str, str] = field(default_factory=dict, repr=False)
     """Those that the user's URLs held."""
-    rows: str = "pages"
     asked: tuple[str | Wanted, ...] = ()
     """The fields and schemas that were asked for, which flat feeds give columns."""
 
@@ -108,6 +107,12 @@ class Crawl:
     @cached_property
     def profile(self) -> Profile:
         return profile_for(self.configuration, self.database)
+
+    @property
+    def chosen_settings(self) -> dict[str, Any]:
+        """The settings that the command was given."""
+        settings, by_hand = self.crawler.settings, SETTINGS_PRIORITIES["cmdline"]
+        return {name: settings[name] for name in settings if settings.getpriority(name) == by_hand}
 
     async def consult(self, signal: object, **values: object) -> None:
         """Await a signal's handlers, and raise what any of them has raised."""

@@ -64,14 +64,14 @@ class Dispatcher(FrontierComponent):
             while not self.crawl.stopping:
                 self.news.clear()
                 may_be_done = seeding.done() and not self.working
-                for target in await self.take():
+                for target in self.take():
                     if request := self.request_for(target):
                         yield request
                 if seeding.done():
                     seeding.result()
                 if may_be_done and not (self.working or self.progress.waiting):
                     if not self.progress.lent and await self.stays_empty():
-                        await self.gaps.conclude(self.progress)
+                        self.gaps.conclude(self.progress)
                         return
                     self.recorder.hurry()
                 with suppress(TimeoutError):
@@ -84,31 +84,31 @@ class Dispatcher(FrontierComponent):
 
     async def stays_empty(self) -> bool:
         await self.crawl.consult(frontier_empty)
-        _, self.progress = await self.frontier.take(0, {})
+        _, self.progress = self.frontier.take(0, {})
         self.crawl.found = self.progress.found
         if self.progress.waiting:
             self.wake()
         return not (self.progress.waiting or self.progress.lent)
 
     async def add_seeds(self, seeds: Seeds) -> None:
-        while (claim := await self.frontier.claim_seeds()) == "wait":
+        while self.frontier.lacks_seeds() and not self.crawl.is_first_worker:
             await asyncio.sleep(POLL_INTERVAL)
-        if claim == "done":
+        if not self.frontier.lacks_seeds():
             return
         async for targets in seeds:
             if self.progress.over_limit and targets and all(target.rank is None for target in targets):
                 break
-            await self.frontier.add(targets)
+            self.frontier.add(targets)
             self.wake()
             await asyncio.sleep(0)
-        await self.frontier.end_seeds(done=not self.crawl.failure)
+        self.frontier.end_seeds(done=not self.crawl.failure)
 
-    async def take(self) -> list[Target]:
+    def take(self) -> list[Target]:
         ended, self.ended, returned, self.returned = self.ended, {}, self.returned, []
         if returned:
-            await self.frontier.take(0, ended)
+            self.frontier.take(0, ended)
         for target in returned:
-            await self.frontier.put_back(target)
+            self.frontier.put_back(target)
             self.working.discard(target.key)
         # While this worker analyses what it has just fetched, the site's turn is open to the others.
         gives_way = self.crawl.has_other_workers and any(key in self.working for key in ended)
@@ -117,7 +117,7 @@ class Dispatcher(FrontierComponent):
             if gives_way or self.crawler.engine.needs_backout()
             else self.most_downloads - len(self.downloading)
         )
-        targets, self.progress = await self.frontier.take(free, ended)
+        targets, self.progress = self.frontier.take(free, ended)
         self.crawl.found = self.progress.found
         for target in targets:
             self.working.add(target.key)

@@ -8,8 +8,7 @@ from caes_spiders.crawling.drops import Drop
 from caes_spiders.crawling.frontier import Progress
 from caes_spiders.crawling.frontier.target import Target
 from caes_spiders.crawling.signals import pages_ending
-from caes_spiders.schema.plain import plain_value
-from caes_spiders.store.runs import GONE
+from caes_spiders.schema.run import GONE
 
 # A page that is dropped for one of these hides no others.
 HARMLESS = ("duplicate", "unwanted", "not_html", "black_list", "bad_url", "max_pages")
@@ -41,19 +40,19 @@ class Gaps(FrontierComponent):
         super().__init__(crawl)
         self.crawler.signals.connect(self.note, pages_ending)
 
-    async def note(self, ended: Sequence[tuple[Target, Drop | None]]) -> None:
+    def note(self, ended: Sequence[tuple[Target, Drop | None]]) -> None:
         for gap in {gap_for(target, drop) for target, drop in ended if drop}:
             if gap:
-                await self.frontier.add_gap(plain_value(gap))
+                self.frontier.add_gap(gap)
 
-    async def conclude(self, progress: Progress) -> None:
+    def conclude(self, progress: Progress) -> None:
         """Count the pages that the cap left out, and say why the run is incomplete if it is."""
-        gaps = await self.frontier.gaps()
+        gaps = self.frontier.gaps()
         if progress.over_limit:
-            for target in await self.frontier.over_limit():
+            for target in self.frontier.over_limit():
                 self.crawl.drop(target, Drop("max_pages"))
             self.crawl.incomplete.append(
-                f"The crawl stopped at max_pages ({self.crawl.plan.max_pages}), "
+                f"The crawl stopped at max_pages ({self.crawl.plan.options.max_pages}), "
                 f"with {progress.over_limit:,} more found."
             )
         self.crawl.incomplete += gaps[:NAMED_GAPS]

@@ -7,7 +7,6 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from scrapy import signals
-from scrapy.settings import SETTINGS_PRIORITIES
 
 from caes_spiders.crawling.component import Component
 from caes_spiders.crawling.context import Crawl
@@ -37,12 +36,10 @@ class Workers(Component):
         self.crawler.signals.connect(self.stop, crawl_closing)
 
     def start(self) -> None:
-        crawl, settings = self.crawl, self.crawler.settings
+        crawl = self.crawl
         crawl.has_other_workers = True
-        by_hand = SETTINGS_PRIORITIES["cmdline"]
-        given = {name: settings[name] for name in settings if settings.getpriority(name) == by_hand}
         for _ in range(self.count):
-            job = Job(partial(self.work, given | {"FEEDS": {}}, crawl.run_id))
+            job = Job(partial(self.work, crawl.chosen_settings | {"FEEDS": {}}, crawl.run_id))
             self.jobs[job] = asyncio.ensure_future(self.watch(crawl, job))
 
     async def watch(self, crawl: Crawl, job: Job[Report]) -> None:

@@ -63,7 +63,7 @@ class TaskMiddleware(FrontierComponent):
             self.allowance += granted
         if not self.allowance:
             self.frontier.limits = replace(self.frontier.limits, max_pages=1)  # No further page is begun.
-            await self.frontier.add_gap(f"The run's tasks have used up max_pages ({most}).")
+            self.frontier.add_gap(f"The run's tasks have used up max_pages ({most}).")
             raise Drop("max_pages")
         self.allowance -= 1
 

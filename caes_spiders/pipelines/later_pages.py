@@ -10,7 +10,6 @@ from caes_spiders.crawling.items import PageItem
 from caes_spiders.crawling.requests import RequestInfo, fetch
 from caes_spiders.extraction.multi_page import Series, goes_on
 from caes_spiders.page import Page
-from caes_spiders.schema.plain import plain_value
 from caes_spiders.text.urls import page_key
 
 
@@ -42,6 +41,6 @@ class LaterPages(FrontierComponent):
             raise
         except Exception as error:  # noqa: BLE001  A download may fail in any way, and the first page stays.
             gap = f"The article {item.url[:200]} lacks its later pages ({drop_for(error).reason})."
-            await self.frontier.add_gap(plain_value(gap))
+            self.frontier.add_gap(gap)
             return None
         return getattr(response, "page", None)

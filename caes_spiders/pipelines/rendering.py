@@ -28,7 +28,6 @@ from caes_spiders.page.more import (
     watches_scrolling,
 )
 from caes_spiders.page.problems import find_problem
-from caes_spiders.schema.plain import plain_value
 from caes_spiders.schema.result import Record
 from caes_spiders.text.urls import page_key
 
@@ -128,13 +127,13 @@ class Rerendering(FrontierComponent):
             drawn = self.analyse(item, await self.render(item, lack))
         except Drop as drop:
             if trials.helps or lack == "button":
-                await self.note_gap(f"{item.url[:200]} is whole only in a browser, which failed: {drop}.")
+                self.frontier.add_gap(f"{item.url[:200]} is whole only in a browser, which failed: {drop}.")
             else:
                 trials.failed_sizes.append(size)
             return item
         has_gained = self.has_gained(drawn, item, lack)
         if is_unfinished(drawn.page) and lack != "price" and (has_gained or lack == "button"):
-            await self.note_gap(f"The list at {item.url[:200]} could not be read to its end.")
+            self.frontier.add_gap(f"The list at {item.url[:200]} could not be read to its end.")
         elif not has_gained:
             trials.failed_sizes.append(size)
         trials.helps |= has_gained
@@ -155,9 +154,6 @@ class Rerendering(FrontierComponent):
             return prices_of(drawn) not in ([], prices_of(plain))
         new, old = (sum(1 + bool(one["price"]) for one in self.records_of(item)) for item in (drawn, plain))
         return new > old
-
-    async def note_gap(self, gap: str) -> None:
-        await self.frontier.add_gap(plain_value(gap))
 
 
 def chance(item: PageItem, *types: str) -> float:

@@ -1,6 +1,5 @@
 """`follow=site`: judges each page of a site, keeps the ledger, and says at the end what is missing."""
 
-import asyncio
 import time
 from collections.abc import Iterable, Sequence
 
@@ -20,11 +19,11 @@ from caes_spiders.offers.product_urls import address_key
 from caes_spiders.page.claims import claimed_total
 from caes_spiders.schema.plain import plain_value
 from caes_spiders.schema.result import Result
+from caes_spiders.schema.run import GONE
 from caes_spiders.spiders.arguments import Arguments
 from caes_spiders.spiders.following import records_of
 from caes_spiders.spiders.whole_site import SiteFollower
 from caes_spiders.store.last_products import product_urls
-from caes_spiders.store.runs import GONE
 
 # Counting the coverage rests this many times as long as it works.
 COUNTING_PAUSE = 50
@@ -35,7 +34,6 @@ class Explorer(SiteFollower):
         super().__init__(crawl, arguments)
         path = crawl.folder.ledger if crawl.folder else None
         self.ledger = Ledger(self.scope, path, arguments.max_pages)
-        self.releasing = asyncio.Lock()
         self.refusing: set[str] = set()
         self.next_count = 0.0
         connect = self.crawler.signals.connect
@@ -51,17 +49,17 @@ class Explorer(SiteFollower):
         self.ledger.release(pages)
         return pages
 
-    async def end_seeds(self, start: Target) -> None:
+    def end_seeds(self, start: Target) -> None:
         if self.crawl.database and self.scope.wants_products and self.follows_links:
             with self.crawl.database.read() as connection:
                 urls = [url for url in product_urls(connection, start.site) if is_within(url, start.within)]
             self.ledger.add(start.within, (Lead(url, Role.LAST_RUN, "product") for url in urls))
         self.ledger.end_seeds(start.within)
-        await self.release(start.within)
+        self.release(start.within)
 
-    async def offer(self, source: Target, leads: Iterable[Lead]) -> int:
+    def offer(self, source: Target, leads: Iterable[Lead]) -> int:
         new = self.ledger.add(source.within, leads)
-        await self.release(source.within)
+        self.release(source.within)
         return len(new)
 
     async def follow(self, item: PageItem) -> None:
@@ -71,20 +69,20 @@ class Explorer(SiteFollower):
         lead = self.ledger.lead(target.key) or Lead(target.url, Role.LINK)
         believe_card(item, lead)
         try:
-            await self.check_new(item)
+            self.check_new(item)
             if not await self.gather_variants(item):
                 self.ledger.end(target, "repeat")
                 raise Drop("duplicate", "the crawl has each of its variants")
             doubt_product(item, lead)
             await self.take_page(item, lead)
         finally:
-            await self.release(target.within)
+            self.release(target.within)
 
-    async def check_new(self, item: PageItem) -> None:
+    def check_new(self, item: PageItem) -> None:
         """Raise `Drop` for a page, or a product, that the crawl has under another URL."""
         target, product = item.target, item.product if item.page_type == "product" else None
         is_offer = bool(product and product["price"])
-        if not await self.frontier.is_first(page_mark(target.within, item), target.key):
+        if not self.frontier.is_first(page_mark(target.within, item), target.key):
             self.ledger.end(target, "repeat" if is_offer or any(map(is_card, item.records)) else "shared")
             raise Drop("duplicate", "another URL gave the same page")
         label = card_label(product["name"], product["price"]) if product else ""
@@ -92,7 +90,7 @@ class Explorer(SiteFollower):
             self.ledger.end(target, "repeat", item.url)
             raise Drop("duplicate", f"repeats the product of {url[:200]}")
 
-    async def note_variant(self, parent: Target, url: str) -> None:
+    def note_variant(self, parent: Target, url: str) -> None:
         self.ledger.add(parent.within, [Lead(url, Role.LINK)])
         self.ledger.end(Target(url, within=parent.within, key=address_key(url)), "variant")
 
@@ -117,64 +115,59 @@ class Explorer(SiteFollower):
         found = [one for one in found if not one.doubt]
         is_fresh = is_product or bool(new.in_its_list if lead.series else new.on_the_site)
         if not (is_fresh or source.is_dated):
-            is_fresh = any("?" not in one.url for one in found) or (
-                is_wanted and await self.is_new_text(item)
-            )
+            is_fresh = any("?" not in one.url for one in found) or (is_wanted and self.is_new_text(item))
         misses = 0 if is_fresh else lead.misses + 1
         self.ledger.add(target.within, (step(one, series, misses) for one in leads if source.goes_on_in(one)))
         is_hit |= not lead.doubt and any(self.scope.prospect(one) == Prospect.LIKELY for one in found)
         is_hit &= is_wanted or self.scope.wants_products or not (is_product or has_cards)
         self.ledger.end(target, state, item.url, is_hit=is_hit, is_kept=is_wanted)
 
-    async def is_new_text(self, item: PageItem) -> bool:
-        return await self.frontier.is_first(
-            f"text {item.target.within} {text_mark(item.text)}", item.target.key
-        )
+    def is_new_text(self, item: PageItem) -> bool:
+        return self.frontier.is_first(f"text {item.target.within} {text_mark(item.text)}", item.target.key)
 
-    async def note_ends(self, ended: Sequence[tuple[Target, Drop | None]]) -> None:
+    def note_ends(self, ended: Sequence[tuple[Target, Drop | None]]) -> None:
         dropped = [(target, drop) for target, drop in ended if drop]
         for target, drop in dropped:
             # What became of a URL that the user named is told by itself.
             state = "gone" if drop.reason in GONE else "unwanted" if target.rank else drop.reason
             self.ledger.end(target, state)
         for host in {target.within for target, _ in dropped}:
-            await self.release(host)
+            self.release(host)
         if (began := time.monotonic()) > self.next_count:
             self.count(has_ended=False)
             self.next_count = time.monotonic() + COUNTING_PAUSE * (time.monotonic() - began)
 
-    async def release(self, host: str, *, is_idle: bool = False) -> int:
+    def release(self, host: str, *, is_idle: bool = False) -> int:
         """Queue what is due at a site, and return how many pages the frontier gained."""
-        async with self.releasing:
-            while due := self.ledger.due(host, is_idle=is_idle):
-                added = await self.frontier.add(due)
-                self.ledger.release(due)
-                if added:
-                    return added
+        while due := self.ledger.due(host, is_idle=is_idle):
+            added = self.frontier.add(due)
+            self.ledger.release(due)
+            if added:
+                return added
         return 0
 
     async def refill(self) -> None:
         """With nothing left to fetch, look further where a site claims more than it gave. Then conclude."""
         hosts = self.ledger.hosts()
-        if sum([await self.release(site["host"], is_idle=True) for site in hosts]):
+        if sum([self.release(site["host"], is_idle=True) for site in hosts]):
             return
         short = [site.host for site in self.read_sites() if site.unseen]
         for host in short:
             self.ledger.widen_samples(host)
-        if sum([await self.release(host, is_idle=True) for host in short]):
+        if sum([self.release(host, is_idle=True) for host in short]):
             return
         for site, covered in zip(hosts, self.read_sites(), strict=True):
             if (covered.is_shop or covered.failed) and not await self.is_open(site["url"], site["trusted"]):
                 self.refusing.add(site["host"])
         for gap in (gap for site in self.read_sites() for gap in site.gaps()):
-            await self.frontier.add_gap(plain_value(gap))
+            self.frontier.add_gap(gap)
 
     async def is_open(self, start: str, trusted: str | None) -> bool:
         """Tell whether a site still gives its start page, and not a notice that other URLs gave too."""
         if self.ledger.state_of(key := address_key(start)) not in ("page", "list", "product"):
             return True  # It was a sitemap, or its loss has been told.
         sample = await self.fetch_aside(start, trusted)
-        return bool(sample and await self.frontier.is_first(page_mark(host_of(start), sample.result), key))
+        return bool(sample and self.frontier.is_first(page_mark(host_of(start), sample.result), key))
 
     def read_sites(self) -> list[SiteCoverage]:
         hosts = [site["host"] for site in self.ledger.hosts()]

@@ -76,14 +76,14 @@ class Follower(FrontierComponent):
         batches = walk.through([start.url]) if in_robots is None else walk.of_site(start.url, in_robots)
         async for listed in batches:
             began = time.monotonic()
-            count += await self.offer(start, self.listed_leads(start, listed))
+            count += self.offer(start, self.listed_leads(start, listed))
             if count > self.most_listed:
                 walk.failures.append(f"The sitemaps of {start.site} list far more pages than max_pages.")
                 break
-            is_ahead = count > LEAST_LISTED and await self.frontier.has_waiting(start.site)
+            is_ahead = count > LEAST_LISTED and self.frontier.has_waiting(start.site)
             await asyncio.sleep(READING_PAUSE * (time.monotonic() - began) * is_ahead)
         for failure in walk.failures if walk.found or in_robots else ():
-            await self.frontier.add_gap(failure)
+            self.frontier.add_gap(failure)
         return bool(walk.found)
 
     async def sitemap_at(self, trusted: str | None, url: str) -> bytes | None:
@@ -102,9 +102,9 @@ class Follower(FrontierComponent):
     def listed_leads(self, start: Target, listed: Listed) -> list[Lead]:
         return [lead for url in listed.urls if (lead := listed_lead(url, listed.hint))]
 
-    async def offer(self, source: Target, leads: Iterable[Lead]) -> int:
+    def offer(self, source: Target, leads: Iterable[Lead]) -> int:
         """Queue those of the leads that are worth a request, and return how many are new."""
-        return await self.frontier.add(
+        return self.frontier.add(
             [
                 Target(lead.url, None, source.follow, source.trusted, priority=source.priority)
                 for lead in leads
@@ -119,7 +119,7 @@ class Follower(FrontierComponent):
         source, follow = item.target, self.arguments.follow
         records = records_of(item) if source.follow else []
         mark = f"list {item.site} {list_mark(records)}"
-        if not records or not await self.frontier.is_first(mark, source.key):
+        if not records or not self.frontier.is_first(mark, source.key):
             return
         links = [(record["url"], False) for record in records] if "records" in follow else []
         links += [(item.next_page, True)] if "next" in follow else []
@@ -134,7 +134,7 @@ class Follower(FrontierComponent):
                 targets.append(
                     Target(url, None, is_list, source.trusted, priority=source.priority, key=address_key(url))
                 )
-        await self.frontier.add(targets)
+        self.frontier.add(targets)
 
     async def gather_variants(self, item: PageItem) -> bool:
         """Add the variants that have pages of their own. Return False if the crawl has them all."""
@@ -151,16 +151,16 @@ class Follower(FrontierComponent):
         pages, lost = await self.linked_pages(source, links)
         variants = variants_among(product, pages)
         if lost and (variants or len(lost) > 1):
-            await self.frontier.add_gap(plain_value(f"Variants of {item.url[:200]} were lost ({lost[0]})."))
+            self.frontier.add_gap(f"Variants of {item.url[:200]} were lost ({lost[0]}).")
         if not variants:
             return True
         product["variants"] = []
         for variant in variants:
             url = variant["url"] or ""
             # Without `follow`, each URL that the user gave has a result of its own.
-            if not self.arguments.follow or await self.frontier.is_first(page_key(url), source.key):
+            if not self.arguments.follow or self.frontier.is_first(page_key(url), source.key):
                 product["variants"].append(plain_value(variant))
-                await self.note_variant(source, url)
+                self.note_variant(source, url)
         return bool(product["variants"])
 
     async def earlier_variants(self, item: PageItem) -> list[str]:
@@ -193,7 +193,7 @@ class Follower(FrontierComponent):
                 lost += [drop.reason] * (is_named and drop.reason not in DEAD_ENDS)
         return list(pages.values()), lost
 
-    async def note_variant(self, parent: Target, url: str) -> None:
+    def note_variant(self, parent: Target, url: str) -> None:
         """Note a page whose offer has become part of another page's product."""
 
     def parameters_of(self, source: Target) -> Parameters:

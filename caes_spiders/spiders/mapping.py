@@ -20,11 +20,10 @@ from caes_spiders.crawling.sites.marks import content_mark, list_mark
 from caes_spiders.crawling.sites.scope import Prospect
 from caes_spiders.offers.product_urls import address_key, stem_of
 from caes_spiders.schema.plain import plain_value
-from caes_spiders.schema.run import FAILED
+from caes_spiders.schema.run import FAILED, GONE
 from caes_spiders.spiders.arguments import Arguments
 from caes_spiders.spiders.search import SearchSpider
 from caes_spiders.spiders.whole_site import SiteFollower
-from caes_spiders.store.runs import GONE
 
 # The pages of the menu against which sitemaps are checked, and those that look like carts and may be lists.
 MAX_CHECKS, MAX_DOUBTS = 20, 5
@@ -61,21 +60,21 @@ class Mapper(SiteFollower):
         self.check_site(item)
         if target.key in self.doubted and not any(map(is_card, records)):
             raise Drop("unwanted", "a cart, a login or the like")
-        if not await self.frontier.is_first(content_mark(item), target.key):
+        if not self.frontier.is_first(content_mark(item), target.key):
             raise Drop("duplicate", "another URL gave the same page")
         source = Source(item.url, is_list=bool(records), is_product=item.page_type == "product")
-        goes_on = not source.is_dated and await self.frontier.is_first(list_mark(records), target.key)
+        goes_on = not source.is_dated and self.frontier.is_first(list_mark(records), target.key)
         leads = await self.leads_of(item, records, source)
         leads = [
             one
             for one in leads
             if goes_on or not source.goes_on_in(one) or not (source.is_dated or one.role == Role.NEXT)
         ]
-        await self.offer(target, (lead for lead in leads if lead.doubt in ("", "sublist")))
+        self.offer(target, (lead for lead in leads if lead.doubt in ("", "sublist")))
         for lead in leads:
             if lead.doubt == "account" and len(self.doubted) < MAX_DOUBTS and self.scope.may_fetch(lead.url):
                 self.doubted.add(lead.key)
-                await self.fetch(target, [lead])
+                self.fetch(target, [lead])
         with self.file.transaction() as db:
             db.execute(NOTE_FETCHED, (item.target.key, item.url, self.scope.wants(item)))
 
@@ -90,7 +89,7 @@ class Mapper(SiteFollower):
             with self.file.transaction() as db:
                 db.execute("UPDATE addresses SET is_shown = 0 WHERE key = ?", (target.key,))
 
-    async def offer(self, source: Target, leads: Iterable[Lead]) -> int:
+    def offer(self, source: Target, leads: Iterable[Lead]) -> int:
         allowed = [lead for lead in leads if self.scope.may_fetch(lead.url) and lead.doubt != "account"]
         with self.file.transaction() as db:
             allowed = without_twins(db, allowed)
@@ -98,12 +97,12 @@ class Mapper(SiteFollower):
         self.has_sitemap |= any(lead.is_listed for lead in allowed)
         onward = [lead for lead in allowed if not lead.is_listed and lead.hint != "product"]
         if not self.has_sitemap:
-            return await self.fetch(source, onward)
+            return self.fetch(source, onward)
         if any(lead.role in (Role.LINK, Role.CARD) for lead in new):
-            return await self.fetch(source, [lead for lead in onward if lead.leads_on or lead in new])
+            return self.fetch(source, [lead for lead in onward if lead.leads_on or lead in new])
         # The sitemaps have all that this page shows, so only a few of its menus and lists are checked.
         checked = sorted((lead for lead in onward if lead.leads_on), key=lambda lead: lead.hint != "list")
-        added = await self.fetch(source, checked[: self.checks_left])
+        added = self.fetch(source, checked[: self.checks_left])
         self.checks_left = max(self.checks_left - added, 0)
         return added
 
@@ -112,8 +111,8 @@ class Mapper(SiteFollower):
         row = lead.key, lead.url, self.scope.prospect(lead) >= Prospect.UNKNOWN
         return bool(db.execute("INSERT OR IGNORE INTO addresses VALUES (?, ?, ?)", row).rowcount)
 
-    async def fetch(self, source: Target, leads: list[Lead]) -> int:
-        return await self.frontier.add(
+    def fetch(self, source: Target, leads: list[Lead]) -> int:
+        return self.frontier.add(
             [
                 Target(
                     one.url,

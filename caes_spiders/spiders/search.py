@@ -54,10 +54,8 @@ class SearchSpider(Spider):
             options=arguments,
             name=arguments.run or self.frontier.name or given.get("_job"),
             render=arguments.render,
-            max_pages=arguments.max_pages,
             uploaded_cookies=given.get("_cookies"),
             logins=arguments.logins,
-            rows=arguments.rows or "pages",
             asked=(
                 *crawl.profile.columns,
                 *(kinds()[name].wanted for name in arguments.only if name in kinds()),
@@ -83,7 +81,7 @@ class SearchSpider(Spider):
         assert target and isinstance(response, PageResponse)
         try:
             check_login(target.url, response.page)
-            if not await self.frontier.is_first(page_key(response.url), target.key):
+            if not self.frontier.is_first(page_key(response.url), target.key):
                 raise Drop("duplicate", f"leads to {response.url[:200]}")
         except Drop as drop:
             self.crawl.drop(target, drop)

@@ -33,8 +33,8 @@ class SiteFollower(Follower):
                 )
             explored.add(start.within)
             if (home := Lead(urljoin(start.url, "/"), Role.MENU)).key != start.key and self.follows_links:
-                await self.offer(start, [home])
-            await self.end_seeds(start)
+                self.offer(start, [home])
+            self.end_seeds(start)
 
     @property
     def follows_links(self) -> bool:
@@ -44,7 +44,7 @@ class SiteFollower(Follower):
         """Note the sites that the crawl starts at, and return the pages that are fetched first."""
         return pages
 
-    async def end_seeds(self, start: Target) -> None:
+    def end_seeds(self, start: Target) -> None:
         """Note that a site's sitemaps have been read."""
 
     def listed_leads(self, start: Target, listed: Listed) -> list[Lead]:

@@ -10,8 +10,7 @@ from sqlalchemy import Connection, RowMapping, case, func, select, update
 
 from caes_spiders.schema.coverage import Coverage
 from caes_spiders.schema.errors import NotStoredError
-from caes_spiders.schema.run import GONE as GONE
-from caes_spiders.schema.run import DroppedPage, Run, Status
+from caes_spiders.schema.run import GONE, DroppedPage, Run, Status
 from caes_spiders.store import tables as t
 from caes_spiders.store.bulk import insert_for, upsert
 from caes_spiders.store.visits import retire_pages, retire_products

@@ -5,8 +5,6 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import Any, TypedDict
 
-from scrapy.settings import SETTINGS_PRIORITIES
-
 from caes_spiders.crawling.context import Crawl
 from caes_spiders.crawling.frontier.target import Target
 from caes_spiders.schema.options import CrawlOptions
@@ -67,10 +65,9 @@ def batches(seeds: Iterable[Target], follow: Sequence[str]) -> list[dict[str, li
 
 def own_recipe(crawl: Crawl) -> Recipe:
     """Return the recipe for tasks that this command does itself. It may hold secrets."""
-    given, settings = crawl.plan.options.given(CrawlOptions), crawl.crawler.settings
+    given, settings = crawl.plan.options.given(CrawlOptions), crawl.chosen_settings
     arguments = {name: value for name, value in given.items() if name not in SEEDING}
-    by_hand = [name for name in settings if settings.getpriority(name) == SETTINGS_PRIORITIES["cmdline"]]
-    chosen = {name: settings[name] for name in by_hand if not name.startswith(COMMAND_SETTINGS)}
+    chosen = {name: settings[name] for name in settings if not name.startswith(COMMAND_SETTINGS)}
     trust = {
         "CAES_TRUST_ARGUMENTS": crawl.configuration.trust_arguments,
         "CAES_ALLOW_PRIVATE_HOSTS": crawl.configuration.allow_private_hosts,

@@ -31,7 +31,7 @@ class PageHandler(HTTP11DownloadHandler):
             return await self.crawl.part(Browser).render(request)
         connect_as_checked()
         response = await super().download_request(request)
-        await refusals.note(site, response)
+        refusals.note(site, response)
         # Unpacked and parsed, a page takes up to fifty times the memory, so a burst goes on one by one.
         async with self.one_at_a_time:
             await asyncio.sleep(0)

@@ -36,7 +36,7 @@ class Refusals(FrontierComponent):
             raise Drop("rate_limited", f"it asks for a pause of over {MAX_WAIT} seconds", is_site_wide=True)
         raise Postponed(left, "rate_limited", "the site asks for a pause")
 
-    async def note(self, site: str, response: Response) -> None:
+    def note(self, site: str, response: Response) -> None:
         now, asked = (
             time.monotonic(),
             retry_after((response.headers.get("Retry-After") or b"").decode("latin-1")),
@@ -53,4 +53,4 @@ class Refusals(FrontierComponent):
         pause.waited += max(0, now + seconds - max(pause.until, now))
         pause.until = max(pause.until, now + seconds)
         if pause.waited <= MAX_WAIT:
-            await self.frontier.hold(site, seconds)
+            self.frontier.hold(site, seconds)

@@ -95,10 +95,10 @@ class Robots(FrontierComponent):
                 return Answer(time.monotonic() + RECHECK_AFTER, fault=fault, failures=failures)
             wait = waits[failures]
             expires = time.monotonic() + wait
-            await self.frontier.hold(site, wait)
+            self.frontier.hold(site, wait)
             return Answer(expires, fault=Postponed(wait, fault.reason, fault.detail), failures=failures + 1)
         if delay := self.crawl_delay(rules):
-            await self.frontier.hold(site, delay, delay)
+            self.frontier.hold(site, delay, delay)
         return Answer(time.monotonic() + MAX_AGE, rules)
 
     def crawl_delay(self, rules: Protego) -> float:

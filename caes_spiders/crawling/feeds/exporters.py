@@ -34,8 +34,9 @@ CHOOSING = (
 def layout_for(crawl: Crawl, fields: Mapping[str, str] | list[str] | None, rows: str | None) -> Layout:
     """Return the layout of a feed. Scrapy's `fields` are names, or headings by name."""
     headings = dict(fields) if isinstance(fields, Mapping) else {name: name for name in fields or ()}
+    options = crawl.plan.options
     return Layout(
-        rows or crawl.plan.rows, headings, crawl.plan.asked, crawl.plan.options.chunk_size or CHUNK_SIZE
+        rows or options.rows or "pages", headings, crawl.plan.asked, options.chunk_size or CHUNK_SIZE
     )
 
 

@@ -1,4 +1,4 @@
-"""The frontier of one machine, in SQLite: it spills to disk, and outlives a kill at any moment."""
+"""The frontier, in SQLite: it spills to disk, and outlives a kill at any moment."""
 
 import json
 import os
@@ -9,12 +9,13 @@ from collections.abc import Collection, Mapping, Sequence
 from importlib.resources import files
 from pathlib import Path
 from sqlite3 import Connection
-from typing import Any, Literal
+from typing import Any
 
 from caes_spiders.crawling.frontier import BEGUN_GROUP, BEGUN_PRIORITY, Limits, Progress
 from caes_spiders.crawling.frontier.sqlite_file import SqliteFile
 from caes_spiders.crawling.frontier.target import Target
 from caes_spiders.schema.errors import CaesError
+from caes_spiders.schema.plain import plain_value
 
 # The queues whose sites have a download to spare, the best first, each with the time of its next turn.
 OPEN_QUEUES = """
@@ -64,19 +65,17 @@ class Frontier:
             for (target,) in lent.fetchall():
                 queue_again(db, Target.from_json(target))
 
-    async def claim_seeds(self) -> Literal["yours", "wait", "done"]:
-        """Tell whether this worker is to add the seeds, another is at it, or they are all in."""
+    def lacks_seeds(self) -> bool:
+        """Tell whether the first worker has still to add seeds."""
         with self.file.transaction() as db:
-            if db.execute("SELECT seeds FROM run").fetchone() != ("wait",):
-                return "done"
-        return "yours" if self.is_first_worker else "wait"
+            return bool(db.execute("SELECT seeds FROM run").fetchone() == ("wait",))
 
-    async def end_seeds(self, *, done: bool) -> None:
-        """Give the claim up. Unless the seeds are all in, the next worker to ask starts them again."""
+    def end_seeds(self, *, done: bool) -> None:
+        """Unless the seeds are all in, the next command starts them again."""
         with self.file.transaction() as db:
             db.execute("UPDATE run SET seeds = ?", ("done" if done else "failed",))
 
-    async def add(self, targets: Sequence[Target]) -> int:
+    def add(self, targets: Sequence[Target]) -> int:
         """Queue the pages that the run has never seen, and return how many those are."""
         with self.file.transaction() as db:
             seen = "INSERT OR IGNORE INTO seen VALUES (?)"
@@ -86,19 +85,19 @@ class Frontier:
             db.execute("UPDATE run SET found = found + ?, not_begun = not_begun + ?", (ranked, len(new)))
         return len(new)
 
-    async def is_first(self, mark: str, key: str) -> bool:
+    def is_first(self, mark: str, key: str) -> bool:
         """Tell whether no other page has shown this mark, such as a final URL or a list of records."""
         with self.file.transaction() as db:
             db.execute("INSERT OR IGNORE INTO marks VALUES (?, ?)", (mark, key))
             return bool(db.execute("SELECT key FROM marks WHERE mark = ?", (mark,)).fetchone() == (key,))
 
-    async def has_waiting(self, site: str) -> bool:
+    def has_waiting(self, site: str) -> bool:
         """Tell whether more of a site's pages are to be fetched."""
         with self.file.transaction() as db:
             waiting = "SELECT 1 FROM queues WHERE site = ? AND size > 0 AND priority >= ?"
             return bool(db.execute(waiting, (site, self.least_priority(db))).fetchone())
 
-    async def take(self, count: int, ended: Mapping[str, bool]) -> tuple[list[Target], Progress]:
+    def take(self, count: int, ended: Mapping[str, bool]) -> tuple[list[Target], Progress]:
         """Borrow up to `count` pages whose sites have a free turn, the highest priority first.
 
         `ended` has the keys whose downloads are over, each with whether its site was really asked.
@@ -161,19 +160,19 @@ class Frontier:
         over_limit = not_begun if self.is_full(db) else 0
         return Progress(found, int(begun_waiting) + not_begun - over_limit, lent, over_limit, wait)
 
-    async def over_limit(self) -> list[Target]:
+    def over_limit(self) -> list[Target]:
         """Return the pages with a rank that were never begun, as `max_pages` left them out."""
         with self.file.transaction() as db:
             texts = db.execute("SELECT target FROM waiting WHERE is_ranked").fetchall()
         return [Target.from_json(text) for (text,) in texts]
 
-    async def put_back(self, target: Target) -> None:
+    def put_back(self, target: Target) -> None:
         """Let a borrowed page wait for another turn, at the site of its `location`."""
         with self.file.transaction() as db:
             if db.execute("DELETE FROM lent WHERE key = ?", (target.key,)).rowcount:
                 queue_again(db, target)
 
-    async def hold(self, site: str, seconds: float, delay: float = 0) -> None:
+    def hold(self, site: str, seconds: float, delay: float = 0) -> None:
         """Leave a site alone for a while, and from then on keep at least `delay` between its turns."""
         with self.file.transaction() as db:
             db.execute(
@@ -182,22 +181,22 @@ class Frontier:
                 (site, time.time() + seconds, delay),
             )
 
-    async def finish(self, keys: Collection[str]) -> None:
+    def finish(self, keys: Collection[str]) -> None:
         """Note that these pages, or their drops, are safely recorded."""
         with self.file.transaction() as db:
             db.executemany("DELETE FROM lent WHERE key = ?", [(key,) for key in keys])
 
-    async def add_gap(self, gap: str) -> None:
+    def add_gap(self, gap: str) -> None:
         """Note, in a few words, something that the run has missed."""
         with self.file.transaction() as db:
-            db.execute("INSERT OR IGNORE INTO gaps VALUES (?)", (gap,))
+            db.execute("INSERT OR IGNORE INTO gaps VALUES (?)", (plain_value(gap),))
 
-    async def gaps(self) -> list[str]:
+    def gaps(self) -> list[str]:
         """Return what the run has missed, on any worker."""
         with self.file.transaction() as db:
             return [gap for (gap,) in db.execute("SELECT gap FROM gaps ORDER BY gap")]
 
-    async def close(self) -> None:
+    def close(self) -> None:
         """Put back what is still borrowed, and leave."""
         self.take_back(self.worker)
 

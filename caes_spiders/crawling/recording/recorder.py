@@ -183,7 +183,7 @@ class Recorder(Component):
                     self.crawler.signals.send_catch_log(outcome_ready, outcome=outcome)
             if frontier and backlog.outcomes:
                 await self.crawl.consult(pages_ending, ended=backlog.ended)
-                await frontier.finish([outcome.key for outcome in backlog.outcomes])
+                frontier.finish([outcome.key for outcome in backlog.outcomes])
                 self.crawler.signals.send_catch_log(pages_recorded)
         except Exception as error:  # noqa: BLE001 - the crawl would wait for these pages for ever
             self.crawl.fail(str(error), stop=True)
@@ -197,7 +197,7 @@ class Recorder(Component):
         await self.writing
         if self.crawl.frontier:
             with suppress(FrontierError):
-                await self.crawl.frontier.close()
+                self.crawl.frontier.close()
         if reason == "start_error":
             self.crawl.fail("An error in CaES; see the log.")
         elif reason == "shutdown" and self.crawl.is_first_worker:

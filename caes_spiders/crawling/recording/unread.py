@@ -8,7 +8,7 @@ from caes_spiders.crawling.context import Crawl
 from caes_spiders.crawling.frontier.journal import Outcome
 from caes_spiders.crawling.signals import outcome_ready
 from caes_spiders.schema.pages import CrawledPage
-from caes_spiders.store.runs import GONE
+from caes_spiders.schema.run import GONE
 
 # A page that is dropped for one of these has been read, and was not wanted.
 FILTERED = ("unwanted", "noise", "pipeline")
