@@ -12,12 +12,12 @@ from caes_spiders.crawling.engines.asking import Call, Search
 from caes_spiders.page import Element, Page
 from caes_spiders.page.declared import as_list
 from caes_spiders.page.xml import xml_elements
-from caes_spiders.text.data import phrase_pattern
+from caes_spiders.text.data import phrase_pattern, phrases
 from caes_spiders.text.urls import absolute_url
 
 ESCAPED_BRACES = re.compile(r"%7B(\w+)%7D", re.IGNORECASE)
 OPENSEARCH_PARAMETER = re.compile(r"\{([^{}?]*)(\??)\}")
-QUERY_NAMES = ("q", "s", "k", "query", "keyword", "keywords", "term", "text")
+QUERY_NAMES = phrases("site_words", "query_parameters")
 MAX_COUNT = 100
 
 

@@ -10,18 +10,16 @@ from urllib.parse import unquote, urlsplit
 from anyascii import anyascii
 
 from caes_spiders.offers.product_urls import keeping
-from caes_spiders.text.data import load_data, phrases
+from caes_spiders.text.data import load_data, markup_pattern, phrases
 from caes_spiders.text.urls import without_tracking
 
 HINTS = ("product", "list", "editorial", "help", "forum", "company")
 ENDING = re.compile(r"\.[a-z]{2,5}$")
 LANGUAGE = re.compile(r"[a-z]{2}(?:[-_][a-z]{2})?")
-SESSION = re.compile(r";jsessionid=[^/?#]*", re.IGNORECASE)
-DATE = re.compile(r"[/=][12]\d{3}(?:[/-][0-3]?\d){1,2}/?(?:$|[?&])|[?&](?:month|day|date|week)=\d")
-SCRIPT = re.compile(r"\.(?:php|aspx?|jsp|cgi|cfm|pl)$|^/$")
-VERB = re.compile(r"\b(?:action|do|task|cmd)=([\w.-]+)")
-NUMBERED_PAGE = re.compile(r"/(?:page|seite|strana|strona|pagina)[/-]?\d+(?:/|\.html)?$")
-FIRST_PAGE = re.compile(r"/page/1/?$")
+SESSION, DATE, SCRIPT, VERB, ROUTE, NUMBERED_PAGE, FIRST_PAGE = (
+    markup_pattern("site_words", name)
+    for name in ("session", "date", "script", "verb", "route", "numbered_page", "first_page")
+)
 # Relative links that go wrong make ever longer paths of the same segments.
 MAX_SEGMENTS, MAX_REPEATS, MAX_PARAMETERS = 15, 3, 5
 MAX_SHAPE_LENGTH = 200
@@ -96,7 +94,7 @@ def file_endings() -> frozenset[str]:
 def route_of(url: str) -> list[str]:
     """Return the segments that choose a page, from the path or a route parameter, less any language."""
     parts = urlsplit(url)
-    route = re.search(r"\b(?:route|controller|main_page)=([\w%/-]+)", parts.query)
+    route = ROUTE.search(parts.query)
     return list(dropwhile(LANGUAGE.fullmatch, segments_of(route[1] if route else parts.path)))
 
 

@@ -13,6 +13,7 @@ from w3lib.encoding import html_to_unicode
 
 from caes_spiders.schema.errors import CaesError
 from caes_spiders.schema.plain import plain_string
+from caes_spiders.text.data import markup_pattern
 from caes_spiders.text.urls import absolute_url
 
 # The protocol's limits for one file.
@@ -41,7 +42,7 @@ ENTRY_TAGS = {
     "RDF": ("item", "link"),
     "feed": ("entry", "link"),
 }
-NAMED_SITEMAP = re.compile(r"sitemap|\.(?:xml|gz|txt|rss|atom)$|/(?:feed|rss|atom)/?$", re.IGNORECASE)
+NAMED_SITEMAP = markup_pattern("site_words", "sitemap")
 
 
 class SitemapError(CaesError):

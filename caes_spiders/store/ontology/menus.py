@@ -1,13 +1,12 @@
 """A site's navigation menu, as nested items."""
 
-import re
 from typing import NamedTuple
 
 from caes_spiders.page import Inside, Page
+from caes_spiders.text.data import markup_pattern
 from caes_spiders.text.urls import site_of
 
-MENU_NAME = re.compile(r"menu|nav", re.IGNORECASE)
-OTHER_NAME = re.compile(r"breadcrumb|pagin|pager", re.IGNORECASE)
+MENU_NAME, OTHER_NAME = markup_pattern("site_words", "menu"), markup_pattern("site_words", "no_menu")
 MAX_ITEMS, MAX_LABEL_LENGTH, REACH = 300, 50, 14
 
 
