@@ -90,7 +90,7 @@ def main() -> None:
         f"{kept:,} products in {time.monotonic() - began:.0f} s, for {shop.requests / kept:.3f} requests each"
     )
     print(f"The first after {first:.1f} s; peak memory {peak / MEGABYTE:.0f} MB")
-    print(f"{shop.sitemaps} sitemaps read; the addresses take {on_disk / MEGABYTE:.0f} MB of disk")
+    print(f"{shop.sitemaps} sitemaps read; the URLs take {on_disk / MEGABYTE:.0f} MB of disk")
 
 
 if __name__ == "__main__":

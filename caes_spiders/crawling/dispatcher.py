@@ -131,7 +131,7 @@ class Dispatcher(FrontierComponent):
             url = target.location if target.redirects else absolute_url(None, target.url)
             return Request(url or "", errback=self.not_loaded, meta=meta, dont_filter=True)
         except ValueError:
-            self.crawl.drop(target, Drop("bad_url", "not an http(s) address"))
+            self.crawl.drop(target, Drop("bad_url", "not an http(s) URL"))
             return None
 
     def put_back(self, request: Request) -> bool:

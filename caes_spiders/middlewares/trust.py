@@ -23,7 +23,7 @@ class TrustMiddleware(FrontierComponent):
             return
         url = urlparse_cached(request)
         if url.scheme not in ("http", "https") or not url.hostname or len(request.url) > MAX_URL_LENGTH:
-            raise Drop("bad_url", "not an http(s) address of a sensible length")
+            raise Drop("bad_url", "not an http(s) URL of a sensible length")
         route = await self.crawl.part(gate_of).route_to(url.scheme, url.hostname, url.port, info.trusted)
         site = site_of_host(url.hostname)
         request.meta.update(download_slot=site, proxy=route.proxy)

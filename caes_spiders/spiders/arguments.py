@@ -46,7 +46,7 @@ class Arguments(CrawlOptions):
         return self.q or plain_value(self.urls[0]) + f" and {len(self.urls) - 1} more" * (len(self.urls) > 1)
 
     @property
-    def site_address(self) -> str | None:
+    def site_url(self) -> str | None:
         """The site whose own search is asked."""
         site = self.site if self.engine == "site" else None
         return site and (site if "//" in site else f"https://{site}")
@@ -71,7 +71,7 @@ def read_arguments(
         urls = read_urls(options.urls, allow_files)
     with about("q"):
         if not (options.q or urls):
-            raise CaesError("Give keywords (`q`), or addresses (`urls`).")
+            raise CaesError("Give keywords (`q`), or URLs (`urls`).")
     with about("engine"):
         if options.engine and urls:
             raise CaesError("`urls` takes the place of a search, so give it or `engine`, not both.")
@@ -111,6 +111,6 @@ def usual_max_pages(follow: Sequence[str], urls: list[str], max_results: int) ->
 
 def check_site(site: str | None, engine: str | None) -> None:
     if site and not (site_named(site) and absolute_url(None, site if "//" in site else f"//{site}")):
-        raise CaesError(f"`site` is a name such as shop.example, or an http(s) address, not {site[:60]!r}.")
+        raise CaesError(f"`site` is a name such as shop.example, or an http(s) URL, not {site[:60]!r}.")
     if not site and engine == "site":
         raise CaesError("The site engine needs `site`, such as shop.example.")

@@ -52,6 +52,6 @@ class EngineWeb:
         except Exception as error:
             drop, place = drop_for(error), call.url.partition("?")[0]
             if drop.reason in NO_ANSWER:
-                problem = f"{place} cannot be reached ({drop.reason}). Check the address and the network."
+                problem = f"{place} cannot be reached ({drop.reason}). Check the URL and the network."
                 raise UnreachableError(problem) from error
             raise SearchError(f"{place} cannot be searched: {drop}.") from error

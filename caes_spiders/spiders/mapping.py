@@ -28,10 +28,10 @@ from caes_spiders.spiders.whole_site import SiteFollower
 # The pages of the menu against which sitemaps are checked, and those that look like carts and may be lists.
 MAX_CHECKS, MAX_DOUBTS = 20, 5
 SCHEMA = """
-    CREATE TABLE addresses (key TEXT UNIQUE, url TEXT, is_shown INTEGER);
+    CREATE TABLE urls (key TEXT UNIQUE, url TEXT, is_shown INTEGER);
     CREATE TABLE listed (stem TEXT PRIMARY KEY)
 """
-NOTE_FETCHED = "INSERT INTO addresses VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET is_shown = excluded.is_shown"
+NOTE_FETCHED = "INSERT INTO urls VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET is_shown = excluded.is_shown"
 
 
 class Mapper(SiteFollower):
@@ -87,12 +87,12 @@ class Mapper(SiteFollower):
             )
         if drop.reason in (*GONE, "duplicate", "not_html"):
             with self.file.transaction() as db:
-                db.execute("UPDATE addresses SET is_shown = 0 WHERE key = ?", (target.key,))
+                db.execute("UPDATE urls SET is_shown = 0 WHERE key = ?", (target.key,))
 
     def offer(self, source: Target, leads: Iterable[Lead]) -> int:
         allowed = [lead for lead in leads if self.scope.may_fetch(lead.url) and lead.doubt != "account"]
         with self.file.transaction() as db:
-            allowed = without_twins(db, allowed)
+            allowed = without_listed(db, allowed)
             new = [lead for lead in allowed if self.note(db, lead)]
         self.has_sitemap |= any(lead.is_listed for lead in allowed)
         onward = [lead for lead in allowed if not lead.is_listed and lead.hint != "product"]
@@ -109,7 +109,7 @@ class Mapper(SiteFollower):
     def note(self, db: Connection, lead: Lead) -> bool:
         """Keep a URL, and tell whether it is new."""
         row = lead.key, lead.url, self.scope.prospect(lead) >= Prospect.UNKNOWN
-        return bool(db.execute("INSERT OR IGNORE INTO addresses VALUES (?, ?, ?)", row).rowcount)
+        return bool(db.execute("INSERT OR IGNORE INTO urls VALUES (?, ?, ?)", row).rowcount)
 
     def fetch(self, source: Target, leads: list[Lead]) -> int:
         return self.frontier.add(
@@ -129,19 +129,17 @@ class Mapper(SiteFollower):
 
     def urls(self) -> Iterator[str]:
         with self.file.transaction() as db:
-            yield from (
-                url for (url,) in db.execute("SELECT url FROM addresses WHERE is_shown ORDER BY rowid")
-            )
+            yield from (url for (url,) in db.execute("SELECT url FROM urls WHERE is_shown ORDER BY rowid"))
 
 
-def without_twins(db: Connection, leads: list[Lead]) -> list[Lead]:
+def without_listed(db: Connection, leads: list[Lead]) -> list[Lead]:
     """Leave out the links to products that a sitemap lists under another URL."""
     listed = [(stem_of(lead.url),) for lead in leads if lead.is_listed]
     db.executemany("INSERT OR IGNORE INTO listed VALUES (?)", listed)
     products = {lead.url for lead in leads if lead.hint == "product" and not lead.is_listed}
     is_listed = "SELECT 1 FROM listed WHERE stem = ?"
-    twins = {address_key(url) for url in products if db.execute(is_listed, (stem_of(url),)).fetchone()}
-    return [lead for lead in leads if lead.key not in twins]
+    duplicates = {address_key(url) for url in products if db.execute(is_listed, (stem_of(url),)).fetchone()}
+    return [lead for lead in leads if lead.key not in duplicates]
 
 
 class MapSpider(SearchSpider):

@@ -8,10 +8,8 @@ from caes_spiders.text.urls import site_of
 
 def serve_sample_web(crawl: Crawl, arguments: Arguments) -> None:
     """Start the sample web, if the crawl is about it."""
-    addresses = (*arguments.urls, arguments.site_address)
-    if arguments.engine == "demo" or any(
-        is_sample(site_of(url)) for url in addresses if DOMAIN in (url or "")
-    ):
+    urls = (*arguments.urls, arguments.site_url)
+    if arguments.engine == "demo" or any(is_sample(site_of(url)) for url in urls if DOMAIN in (url or "")):
         from caes_spiders.demo.server import start_demo
 
         crawl.proxies[DOMAIN] = f"http://127.0.0.1:{start_demo()}"

@@ -75,14 +75,14 @@ class Seeds:
             if results:
                 crawl.incomplete.append(f"The search failed after {len(results)} results.")
         if SCHEME.match(search.query):
-            crawl.notes.add("The address was searched for as keywords. To crawl it, give it as `urls`.")
+            crawl.notes.add("The URL was searched for as keywords. To crawl it, give it as `urls`.")
         if not results and not crawl.failure:
             crawl.notes.add("The search has no results.")
         return list(results.values())
 
     def trusted(self, url: str | None) -> str | None:
         """Return the origin that the operator named, and that may so be private."""
-        named = url or self.arguments.site_address
+        named = url or self.arguments.site_url
         return origin_of(named) if named and self.crawl.configuration.trust_arguments else None
 
 

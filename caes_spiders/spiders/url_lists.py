@@ -6,7 +6,7 @@ from pathlib import Path
 
 from caes_spiders.crawling.sites.sitemaps import MAX_SITEMAP_BYTES, SitemapError, sitemap_entries, sitemap_in
 from caes_spiders.schema.errors import CaesError
-from caes_spiders.spiders.url_tables import SCHEME, as_address, is_heading, page_columns, read_rows
+from caes_spiders.spiders.url_tables import SCHEME, as_url, is_heading, page_columns, read_rows
 from caes_spiders.text.urls import absolute_url
 from caes_spiders.text.user_files import read_table
 
@@ -17,25 +17,25 @@ REMARK = re.compile(r"\s+(?:[#(\[]|//|[-–—]+\s)|\s\s|\t")
 CONTINUATION = re.compile(r"\S*\?\S*=\S* .*|.* \S*(?:[/?=]\S*|\.[a-z]{2,5})", re.IGNORECASE)
 # A URL that ends so is whole, and what follows it is a remark.
 ENDING = re.compile(r"https?://[^/]*(?:/|.*/|.*/\d+|/.*\.[a-z]{2,5})?[,;|]?", re.IGNORECASE)
-ADDRESS = re.compile(r"https?://|www\.|\w\.[a-z]{2,}/", re.IGNORECASE)
+URL_START = re.compile(r"https?://|www\.|\w\.[a-z]{2,}/", re.IGNORECASE)
 MAX_PATH_LENGTH = 1000
 
 
 def read_urls(value: str | Sequence[str], allow_files: bool = True) -> list[str]:
     """Return the URLs that a value lists, or that the file which it names does."""
     if not isinstance(value, str):
-        return checked([address.strip() for address in value])
+        return checked([url.strip() for url in value])
     if SCHEME.match(value := value.strip()):
-        return checked(typed_addresses(value))
+        return checked(typed_urls(value))
     if not allow_files:
-        raise CaesError("`urls` must be addresses that begin with http:// or https://.")
+        raise CaesError("`urls` must be URLs that begin with http:// or https://.")
     path = Path(value).expanduser()
     if len(value) > MAX_PATH_LENGTH or not path.exists():
-        raise CaesError(f"{value[:100]!r} is neither a file nor an address that begins with http(s)://.")
-    return sitemap_addresses(path) or addresses_in(read_table(path, ADDRESS), path)
+        raise CaesError(f"{value[:100]!r} is neither a file nor a URL that begins with http(s)://.")
+    return sitemap_urls(path) or urls_in(read_table(path, URL_START), path)
 
 
-def sitemap_addresses(path: Path) -> list[str]:
+def sitemap_urls(path: Path) -> list[str]:
     """Return what a saved XML sitemap or feed lists, or nothing for another kind of file."""
     try:
         with path.open("rb") as file:
@@ -43,53 +43,51 @@ def sitemap_addresses(path: Path) -> list[str]:
         content = sitemap_in(body)
         if not content or not (content.startswith(b"<") or path.suffix.lower() == ".gz"):
             return []
-        if addresses := [entry.url for entry in sitemap_entries(content, None)]:
-            return addresses
-        raise SitemapError("it lists no address")
+        if urls := [entry.url for entry in sitemap_entries(content, None)]:
+            return urls
+        raise SitemapError("it lists no URL")
     except (OSError, SitemapError) as error:
         raise CaesError(f"Cannot read {path}: {getattr(error, 'strerror', None) or error}.") from error
 
 
-def checked(addresses: list[str]) -> list[str]:
-    for address in addresses:
-        if not (SCHEME.match(address) and absolute_url(None, address)) or re.search(r"[\t\r\n]", address):
-            raise CaesError(f"{address[:100]!r} is not an http(s) address.")
-    return addresses
+def checked(urls: list[str]) -> list[str]:
+    for url in urls:
+        if not (SCHEME.match(url) and absolute_url(None, url)) or re.search(r"[\t\r\n]", url):
+            raise CaesError(f"{url[:100]!r} is not an http(s) URL.")
+    return urls
 
 
-def typed_addresses(text: str) -> list[str]:
+def typed_urls(text: str) -> list[str]:
     """Part URLs at white space, and at a comma unless it stands in a URL that holds others."""
-    addresses: list[str] = []
+    urls: list[str] = []
     for part in SPACED.split(text.rstrip(",;")):
         start = 0
         for comma in JOINED.finditer(part):
             if len(SCHEME.findall(part, start, comma.start())) > 1:
                 break
-            addresses.append(part[start : comma.start()])
+            urls.append(part[start : comma.start()])
             start = comma.end()
-        addresses.append(part[start:])
-    return addresses
+        urls.append(part[start:])
+    return urls
 
 
-def addresses_in(text: str, name: Path | str) -> list[str]:
+def urls_in(text: str, name: Path | str) -> list[str]:
     """Return every page URL of a list or a table. Only a title, a header or a comment may have none."""
     rows = read_rows(text, name)
     columns = page_columns(rows)
-    addresses: list[str] = []
+    urls: list[str] = []
     for line, cells in rows:
         chosen = [cell for column, cell in enumerate(cells) if cell and column in columns]
-        if found := [
-            address for cell in chosen for address in cell_addresses(cell, f"Line {line} of {name}")
-        ]:
-            addresses += found
-        elif chosen and not any(map(is_heading, chosen)) and (addresses or "://" in "".join(chosen)):
-            raise CaesError(f"Line {line} of {name} holds no http(s) address: {' '.join(chosen)[:80]!r}.")
-    if not addresses:
-        raise CaesError(f"{name} lists no address.")
-    return addresses
+        if found := [url for cell in chosen for url in cell_urls(cell, f"Line {line} of {name}")]:
+            urls += found
+        elif chosen and not any(map(is_heading, chosen)) and (urls or "://" in "".join(chosen)):
+            raise CaesError(f"Line {line} of {name} holds no http(s) URL: {' '.join(chosen)[:80]!r}.")
+    if not urls:
+        raise CaesError(f"{name} lists no URL.")
+    return urls
 
 
-def cell_addresses(cell: str, place: str) -> Iterator[str]:
+def cell_urls(cell: str, place: str) -> Iterator[str]:
     """Yield a cell's URLs, each without a remark that follows it."""
     for part in SPACED.split(cell):
         text = REMARK.split(part, maxsplit=1)[0].strip(",;|")
@@ -99,8 +97,8 @@ def cell_addresses(cell: str, place: str) -> Iterator[str]:
                 text = first.rstrip(",;|")
             elif not CONTINUATION.fullmatch(text):
                 raise CaesError(
-                    f"{place}: is the space in {text[:100]!r} part of the address? "
+                    f"{place}: is the space in {text[:100]!r} part of the URL? "
                     "Write it as %20, or put # before a remark."
                 )
-        if address := as_address(text):
-            yield address.replace(" ", "%20")
+        if url := as_url(text):
+            yield url.replace(" ", "%20")

@@ -10,7 +10,7 @@ from caes_spiders.text.data import phrase_pattern, phrases
 from caes_spiders.text.urls import absolute_url, split_host
 
 SCHEME = re.compile(r"https?://", re.IGNORECASE)
-BARE_ADDRESS = re.compile(r"[\w.-]+\.[a-z]{2,}(?::\d+)?(?:[/?]\S*)?", re.IGNORECASE)
+BARE_URL = re.compile(r"[\w.-]+\.[a-z]{2,}(?::\d+)?(?:[/?]\S*)?", re.IGNORECASE)
 PICTURE = re.compile(r"[^?#]*\.(?:jpe?g|png|gif|webp|avif|svg|bmp|tiff?|ico|mp4)(?:[?#].*)?", re.IGNORECASE)
 HOME_PAGE = re.compile(r"(?:https?://)?[^/?]*/?", re.IGNORECASE)
 SEPARATORS = "\t;,|"
@@ -23,8 +23,8 @@ class Row(NamedTuple):
     cells: list[str]
 
 
-def as_address(text: str) -> str | None:
-    if BARE_ADDRESS.fullmatch(text) and (split_host(text).suffix or "/" in text or text.startswith("www.")):
+def as_url(text: str) -> str | None:
+    if BARE_URL.fullmatch(text) and (split_host(text).suffix or "/" in text or text.startswith("www.")):
         text = f"https://{text}"
     return text if SCHEME.match(text) and absolute_url(None, text) else None
 
@@ -69,24 +69,24 @@ def separator_of(lines: list[str], name: Path | str) -> str:
             return separator
         if all(re.fullmatch(rf"[^?]*{sign}[\w ]+", line) for line in listed):
             raise CaesError(
-                f"In {name}, is {separator!r} part of the addresses, or does a column follow? "
-                "Add a header row, or put the addresses in double quotes."
+                f"In {name}, is {separator!r} part of the URLs, or does a column follow? "
+                "Add a header row, or put the URLs in double quotes."
             )
     return "\t"
 
 
 class Column(NamedTuple):
     heading: str
-    addresses: list[str]
+    urls: list[str]
 
     @property
     def merit(self) -> tuple[bool, bool, bool]:
         """Best is a column of no pictures, then one that names more than sites, then one headed so."""
-        pictures = sum(bool(PICTURE.fullmatch(address)) for address in self.addresses)
+        pictures = sum(bool(PICTURE.fullmatch(url)) for url in self.urls)
         is_named_pictures = phrase_pattern("url_lists", "picture").search(self.heading.lower())
         return (
-            not is_named_pictures and 2 * pictures <= len(self.addresses),
-            not all(map(HOME_PAGE.fullmatch, self.addresses)),
+            not is_named_pictures and 2 * pictures <= len(self.urls),
+            not all(map(HOME_PAGE.fullmatch, self.urls)),
             is_heading(self.heading),
         )
 
@@ -97,8 +97,8 @@ def page_columns(rows: list[Row]) -> set[int]:
     columns: dict[int, Column] = {}
     for row in rows:
         for place, cell in enumerate(row.cells):
-            if address := as_address(re.split(r"\s", cell, maxsplit=1)[0].rstrip(",;|")):
-                columns.setdefault(place, Column(headings.get(place, ""), [])).addresses.append(address)
+            if url := as_url(re.split(r"\s", cell, maxsplit=1)[0].rstrip(",;|")):
+                columns.setdefault(place, Column(headings.get(place, ""), [])).urls.append(url)
             elif not columns:
                 headings[place] = cell
     if not columns:

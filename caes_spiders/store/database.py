@@ -40,8 +40,8 @@ class DatabaseError(UnavailableError):
 class Database:
     """A knowledge base whose tables are up to date."""
 
-    def __init__(self, address: str | None = None) -> None:
-        self.url = database_url(address or read_configuration().database_url)
+    def __init__(self, given: str | None = None) -> None:
+        self.url = database_url(given or read_configuration().database_url)
         self.engine = new_engine(self.url)
         self.writing = threading.Lock()
         """Held while a thread of this process has SQLite's write lock."""
@@ -94,11 +94,11 @@ class Database:
         self.engine.dispose()
 
 
-def database_url(address: str | None) -> URL:
-    if address and address.lower() in OFF:
+def database_url(given: str | None) -> URL:
+    if given and given.lower() in OFF:
         raise CaesError("Storage is switched off, so there is no knowledge base. Unset CAES_DATABASE_URL.")
     try:
-        url = make_url(address) if address else URL.create("sqlite", database=str(data_folder() / "caes.db"))
+        url = make_url(given) if given else URL.create("sqlite", database=str(data_folder() / "caes.db"))
     except (ArgumentError, ValueError):
         url = URL.create("unknown")
     if url.drivername in ("postgres", "postgresql", "postgresql+psycopg"):

@@ -14,8 +14,8 @@ from caes_spiders.store.lessons import learned_profile
 
 def open_database(configuration: Configuration) -> Database | None:
     """Return the knowledge base, or None where storage is switched off."""
-    address = configuration.database_url
-    return None if (address or "").lower() in OFF else Database(address)
+    given = configuration.database_url
+    return None if (given or "").lower() in OFF else Database(given)
 
 
 def profile_for(configuration: Configuration, database: Database | None) -> Profile:

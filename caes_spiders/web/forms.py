@@ -17,7 +17,7 @@ from caes_spiders.schema.options import USUAL_RESULTS, CrawlOptions
 from caes_spiders.services.uploads import uploaded
 from caes_spiders.spiders.arguments import usual_max_pages
 from caes_spiders.spiders.url_lists import read_urls
-from caes_spiders.spiders.url_tables import SCHEME, as_address
+from caes_spiders.spiders.url_tables import SCHEME, as_url
 from caes_spiders.text.urls import site_of
 
 Kind = TypeVar("Kind", bound=Options)
@@ -70,7 +70,7 @@ def typed_url(text: str) -> str | None:
     """Return the URL that a word stands for, with or without its scheme. The sample web has no TLS."""
     text = text.strip()
     is_bare_sample = not SCHEME.match(text) and is_sample(site_of(f"http://{text}"))
-    return as_address(f"http://{text}" if is_bare_sample else text)
+    return as_url(f"http://{text}" if is_bare_sample else text)
 
 
 def typed_urls(text: str) -> list[str]:

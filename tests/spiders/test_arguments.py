@@ -70,7 +70,7 @@ def test_a_file_as_people_save_it_gives_the_same_addresses(tmp_path, text, encod
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        (b"", "lists no address"),
+        (b"", "lists no URL"),
         (f"{A}\nkettle\n".encode(), "Line 2"),
         (f"ftp://a.example/\n{A}".encode(), "Line 1"),
         (f"{B},Kettle\n{B}2,Pot\n".encode(), "header row"),

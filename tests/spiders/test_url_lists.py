@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from caes_spiders.schema.errors import CaesError
-from caes_spiders.spiders.url_lists import addresses_in, read_urls
+from caes_spiders.spiders.url_lists import read_urls, urls_in
 
 CASES = Path(__file__).parents[1] / "cases/url_lists"
 ONE, TWO = "https://shop.example/p/1", "https://shop.example/p/2"
@@ -44,7 +44,7 @@ def test_a_saved_table_gives_its_pages_and_nothing_else(name, addresses):
     ],
 )
 def test_other_columns_and_remarks_are_passed_over(text):
-    assert addresses_in(text, "urls.csv") == [ONE, TWO]
+    assert urls_in(text, "urls.csv") == [ONE, TWO]
 
 
 @pytest.mark.parametrize(
@@ -58,13 +58,13 @@ def test_other_columns_and_remarks_are_passed_over(text):
 )
 def test_a_stray_quote_or_a_doubtful_space_is_refused_by_its_line(text, line):
     with pytest.raises(CaesError, match=f"Line {line} of urls.csv"):
-        addresses_in(text, "urls.csv")
+        urls_in(text, "urls.csv")
 
 
 def test_an_address_may_hold_another():
-    assert addresses_in(f"{NESTED}\n", "a") == read_urls([NESTED]) == [NESTED]
-    assert addresses_in(f"{ONE}\n{NESTED}\n", "a") == [ONE, NESTED]
-    assert addresses_in(f'name,url\nA,"{NESTED}"\n', "a") == [NESTED]
+    assert urls_in(f"{NESTED}\n", "a") == read_urls([NESTED]) == [NESTED]
+    assert urls_in(f"{ONE}\n{NESTED}\n", "a") == [ONE, NESTED]
+    assert urls_in(f'name,url\nA,"{NESTED}"\n', "a") == [NESTED]
     compared = f"https://shop.example/compare?u={ONE},{TWO}"
     assert read_urls(f"{ONE},{compared} {TWO}") == [ONE, compared, TWO]
 
@@ -77,4 +77,4 @@ def test_any_table_that_a_spreadsheet_writes_gives_its_addresses(rows, separator
     file = io.StringIO()
     table = [(name, f"{ONE}/{path}", f"{ONE}/{path}.jpg") for name, path in rows]
     csv.writer(file, delimiter=separator, lineterminator="\n").writerows([("Name", "Page", "Photo"), *table])
-    assert addresses_in(file.getvalue(), "a") == [page for _, page, _ in table]
+    assert urls_in(file.getvalue(), "a") == [page for _, page, _ in table]

@@ -102,7 +102,7 @@ def test_an_uploaded_table_of_addresses_is_crawled(client, runner):
             "The site engine needs “Search only this site”, such as shop.example.",
         ),
         ({"q": "a", "max_results": "0"}, None, "“Pages at most” is a whole number from 1 up, not '0'."),
-        ({}, f"{KITCHEN}\nkettle", "Line 2 of list.txt holds no http(s) address: 'kettle'."),
+        ({}, f"{KITCHEN}\nkettle", "Line 2 of list.txt holds no http(s) URL: 'kettle'."),
     ],
 )
 def test_an_error_speaks_of_the_form_and_keeps_what_was_typed(client, runner, typed, file, message):

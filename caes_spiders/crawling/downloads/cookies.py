@@ -39,7 +39,7 @@ class Cookie:
         return self.expires is not None and self.expires < time.time()
 
     def is_for(self, url: str) -> bool:
-        """Tell whether a browser would send it to this address (RFC 6265, 5.4)."""
+        """Tell whether a browser would send it to this URL (RFC 6265, 5.4)."""
         parts = urlsplit(url)
         host, path = parts.hostname or "", parts.path or "/"
         return (

@@ -73,9 +73,9 @@ class Robots(FrontierComponent):
         if is_fresh and (delay := self.crawl_delay(answer.rules)):
             raise Postponed(delay, "robots", "its Crawl-delay has not passed")
 
-    def asking(self, address: str, trusted: str | None) -> asyncio.Task[Answer]:
+    def asking(self, page_url: str, trusted: str | None) -> asyncio.Task[Answer]:
         """Return the task that has the host's answer, or that is fetching it."""
-        parts = urlsplit(address)
+        parts = urlsplit(page_url)
         url, failures = f"{parts.scheme}://{parts.netloc}/robots.txt", 0
         if task := self.answers.get(url):
             if not task.done() or task.result().expires > time.monotonic():

@@ -34,12 +34,12 @@ def choose_engine(name: str | None, settings: Mapping[str, str | None]) -> str:
 async def gather_results(engine: str, search: Search, web: Web, results: dict[str, str]) -> None:
     """Add distinct URLs by their keys, in rank order. Those found before a failure stay."""
     stale = 0
-    async for addresses in ENGINES[engine](search, web):
+    async for urls in ENGINES[engine](search, web):
         before = len(results)
-        for address in addresses:
+        for given in urls:
             if len(results) < search.max_results:
-                url = absolute_url(None, address) and without_tracking(address.strip())
-                results.setdefault(page_key(url) if url else address, url or address)
+                url = absolute_url(None, given) and without_tracking(given.strip())
+                results.setdefault(page_key(url) if url else given, url or given)
         stale = 0 if len(results) > before else stale + 1
-        if not addresses or len(results) >= search.max_results or stale == MAX_STALE_PAGES:
+        if not urls or len(results) >= search.max_results or stale == MAX_STALE_PAGES:
             return

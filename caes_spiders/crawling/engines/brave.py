@@ -16,7 +16,7 @@ from caes_spiders.crawling.engines.asking import (
 )
 from caes_spiders.text.data import load_data
 
-ADDRESS = "https://api.search.brave.com/res/v1/web/search"
+API_URL = "https://api.search.brave.com/res/v1/web/search"
 PAGE_SIZE, MAX_PAGES = 20, 10
 MAX_CHARACTERS, MAX_WORDS = 400, 50
 
@@ -41,7 +41,7 @@ def call_for(search: Search, offset: int) -> Call:
     fields |= {"text_decorations": "false", "spellcheck": "false"}
     fields |= locale_fields(search)
     headers = {"X-Subscription-Token": search.settings["CAES_BRAVE_KEY"], "Accept": "application/json"}
-    return Call(f"{search.settings.get('CAES_BRAVE_URL', ADDRESS)}?{urlencode(fields)}", headers)
+    return Call(f"{search.settings.get('CAES_BRAVE_URL', API_URL)}?{urlencode(fields)}", headers)
 
 
 def locale_fields(search: Search) -> dict[str, str]:

@@ -58,7 +58,7 @@ def opensearch_url(page: Page) -> str | None:
     return next((page.absolute(link.get("href")) for link in links), None)
 
 
-def opensearch_call(address: str, description: bytes, search: Search) -> Call | None:
+def opensearch_call(base: str, description: bytes, search: Search) -> Call | None:
     encoding = encoding_among(text for _, text in xml_elements(description, "InputEncoding"))
     for entry, _ in xml_elements(description, "Url"):
         values = {
@@ -71,7 +71,7 @@ def opensearch_call(address: str, description: bytes, search: Search) -> Call | 
             "outputEncoding": "UTF-8",
         }
         is_results = entry.get("type") == "text/html" and "results" in entry.get("rel", "results").split()
-        if is_results and (url := absolute_url(address, filled(entry.get("template", ""), values))):
+        if is_results and (url := absolute_url(base, filled(entry.get("template", ""), values))):
             return Call(url)
     return None
 

@@ -24,7 +24,7 @@ async def pages(search: Search, web: Web) -> AsyncIterator[list[str]]:
         if 300 <= reply.status < 400:
             raise SearchError(
                 "SearXNG answered with a redirect. Take any !bang out of the query, "
-                "and put the server's final address in CAES_SEARXNG_URL."
+                "and put the server's final URL in CAES_SEARXNG_URL."
             )
         answer = reply.json()
         if reply.status != 200 or not isinstance(answer.get("results"), list):

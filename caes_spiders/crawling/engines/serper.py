@@ -7,7 +7,7 @@ from itertools import count
 from caes_spiders.crawling.engines.asking import Call, Search, SearchError, Web, ask, unexpected, urls_in
 from caes_spiders.text.data import load_data
 
-ADDRESS = "https://google.serper.dev/search"
+API_URL = "https://google.serper.dev/search"
 
 
 async def pages(search: Search, web: Web) -> AsyncIterator[list[str]]:
@@ -31,4 +31,4 @@ def call_for(search: Search, number: int) -> Call:
     fields = {"q": search.keywords, "page": number, "gl": search.locale.country, "hl": language}
     headers = {"X-API-KEY": search.settings["CAES_SERPER_KEY"], "Content-Type": "application/json"}
     body = json.dumps({name: value for name, value in fields.items() if value}).encode()
-    return Call(search.settings.get("CAES_SERPER_URL", ADDRESS), headers, body)
+    return Call(search.settings.get("CAES_SERPER_URL", API_URL), headers, body)

@@ -40,9 +40,9 @@ async def home_page(site: str, web: Web) -> Fetched:
 async def search_call(home: Page, encoding: str, search: Search, web: Web) -> Call:
     if call := action_call(home, search.query):
         return call
-    if address := opensearch_url(home):
+    if url := opensearch_url(home):
         try:
-            call = opensearch_call(address, await web.file(address), search)
+            call = opensearch_call(url, await web.file(url), search)
         except SearchError:
             call = None
     if call := call or form_call(home, search.query, encoding):

@@ -37,10 +37,10 @@ def words(kind: str) -> frozenset[str]:
 
 def plain_url(url: str) -> str:
     """Return the URL without what is known only to track a visitor."""
-    address, _, fragment = without_tracking(SESSION.sub("", url)).partition("#")
-    address = FIRST_PAGE.sub("/", address)
+    bare, _, fragment = without_tracking(SESSION.sub("", url)).partition("#")
+    bare = FIRST_PAGE.sub("/", bare)
     # Such a fragment is a page of its own in a site drawn by scripts.
-    return f"{address}#{fragment}" if fragment.startswith(("/", "!")) else address
+    return f"{bare}#{fragment}" if fragment.startswith(("/", "!")) else bare
 
 
 def segments_of(path: str) -> list[str]:

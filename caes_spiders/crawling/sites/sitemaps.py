@@ -80,14 +80,14 @@ def sitemap_in(body: bytes) -> bytes | None:
     return body.removeprefix(b"\xef\xbb\xbf").lstrip()
 
 
-def sitemap_entries(content: bytes, address: str | None) -> Iterator[Entry]:
+def sitemap_entries(content: bytes, base: str | None) -> Iterator[Entry]:
     """Yield the URLs that a sitemap lists. Raise `SitemapError` after the last that it may list."""
     listed = xml_entries(content) if content.startswith(b"<") else text_entries(content)
     for reference, is_sitemap in islice(listed, MAX_ENTRIES):
-        if url := absolute_url(address, reference):
+        if url := absolute_url(base, reference):
             yield Entry(url, is_sitemap)
     if next(listed, None):
-        raise SitemapError(f"it lists more than the {MAX_ENTRIES:,} addresses that a sitemap may")
+        raise SitemapError(f"it lists more than the {MAX_ENTRIES:,} URLs that a sitemap may")
 
 
 def xml_entries(content: bytes) -> Iterator[Entry]:

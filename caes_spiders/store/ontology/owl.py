@@ -80,12 +80,12 @@ def site_triples(
             .join(t.offers)
             .where(t.offers.c.product.in_(products_at(connection, [item.url])))
         )
-        labels = next((keys[one] for one in (key, *lists) if one in keys), under_address(menu, item.url))
+        labels = next((keys[one] for one in (key, *lists) if one in keys), under_url(menu, item.url))
         yield named("page", key), RDF.type, class_of(labels)
         yield from page_triples(named("page", key), item, source)
 
 
-def under_address(menu: list[MenuItem], url: str) -> tuple[str, ...]:
+def under_url(menu: list[MenuItem], url: str) -> tuple[str, ...]:
     """Return the menu item whose URL is the longest that this one continues."""
     above = (
         item

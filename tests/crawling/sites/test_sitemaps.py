@@ -89,7 +89,7 @@ def test_a_sitemap_that_is_cut_off_gives_its_whole_urls_and_says_so(lost):
 
 def test_the_protocol_s_limits_are_refused_by_name(monkeypatch):
     monkeypatch.setattr(sitemaps, "MAX_ENTRIES", 1)
-    with pytest.raises(SitemapError, match="more than the 1 addresses"):
+    with pytest.raises(SitemapError, match="more than the 1 URLs"):
         listed(XML.encode())
     monkeypatch.setattr(sitemaps, "MAX_SITEMAP_BYTES", 1 << 20)
     with pytest.raises(SitemapError, match="larger than the 1 MB"):

@@ -127,7 +127,7 @@ class Browser(Component):
             "playwright": True,
             "playwright_include_page": True,
             "playwright_context": name,
-            "playwright_context_kwargs": CONTEXT | identity | {"proxy": {"server": tunnel.address}},
+            "playwright_context_kwargs": CONTEXT | identity | {"proxy": {"server": tunnel.url}},
             "playwright_page_init_callback": add_script,
             "playwright_page_goto_kwargs": {"wait_until": "domcontentloaded", "timeout": 0},
             "playwright_page_methods": [PageMethod(request.meta[TASK_KEY], deadline)],

@@ -29,7 +29,7 @@ class Tunnel:
 
     async def __aenter__(self) -> Self:
         self.server = await asyncio.start_server(self.accept, "127.0.0.1")
-        self.address = f"http://127.0.0.1:{self.server.sockets[0].getsockname()[1]}"
+        self.url = f"http://127.0.0.1:{self.server.sockets[0].getsockname()[1]}"
         return self
 
     async def __aexit__(self, *_: object) -> None:
@@ -54,8 +54,8 @@ class Tunnel:
 
     async def forward(self, head: bytes, browser: asyncio.StreamWriter) -> Connection:
         """Connect to the site or to the user's proxy, and pass the head of the browser's request on."""
-        method, address, rest = head.split(b" ", 2)
-        url = urlsplit(f"https://{address.decode()}" if method == b"CONNECT" else address.decode())
+        method, target, rest = head.split(b" ", 2)
+        url = urlsplit(f"https://{target.decode()}" if method == b"CONNECT" else target.decode())
         route = await self.gate.route_to(url.scheme, url.hostname or "", url.port, self.trusted)
         if route.proxy:
             proxy = urlsplit(route.proxy if "://" in route.proxy else f"http://{route.proxy}")
@@ -70,7 +70,7 @@ class Tunnel:
         if method == b"CONNECT":
             browser.write(b"HTTP/1.1 200 OK" + END_OF_HEAD)
         else:
-            path = b"/" + address.split(b"/", 3)[-1]
+            path = b"/" + target.split(b"/", 3)[-1]
             far[1].write(closing(b" ".join((method, path, rest))))
         return far
 
