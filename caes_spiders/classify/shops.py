@@ -1,56 +1,58 @@
-"""What a shop's other pages showed, which settles the doubtful values of its next one."""
+"""What a shop's pages and cards showed, which settles the doubtful values of each of them."""
 
 from collections import Counter, OrderedDict
 from collections.abc import Hashable, Iterable
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Final
 
 from caes_spiders.schema.result import Result
 from caes_spiders.text.urls import page_key, without_tracking
 
-# A shop keeps the notes of its latest pages and cards, and a crawl those of its latest shops.
+# A shop keeps the notes of its first pages and its latest cards, and a crawl those of its latest shops.
 MAX_PAGES, MAX_CARDS, MAX_SHOPS = 200, 5000, 200
-
-
-class Listed(NamedTuple):
-    """What a list's card says of a product."""
-
-    price: str | None
-    regular_price: str | None
-    availability: str | None
+CARD_FIELDS: Final = ("price", "regular_price", "availability")
+UNSETTLED = "unsettled"
+"""The note of a page whose offer the shop's other pages may change."""
 
 
 class Shop:
     """Counts, for any note, the product pages that left it. A page counts once, however often it is read."""
 
     def __init__(self) -> None:
-        self.notes: OrderedDict[str, frozenset[Hashable]] = OrderedDict()
+        self.notes: dict[str, frozenset[Hashable]] = {}
         self.counts: Counter[Hashable] = Counter()
-        self.cards: OrderedDict[str, Listed] = OrderedDict()
+        self.cards: OrderedDict[str, set[tuple[str, str]]] = OrderedDict()
+
+    def has_note(self, note: Hashable, url: str) -> bool:
+        return note in self.notes.get(key_of(url), ())
 
     def others_with(self, note: Hashable, url: str) -> int:
         """Return how many pages but the one at this URL left a note."""
-        return self.counts[note] - (note in self.notes.get(key_of(url), ()))
+        return self.counts[note] - self.has_note(note, url)
+
+    def may_change(self, url: str) -> bool:
+        """Tell whether a product's page is unsettled, or came too late for its notes to be kept."""
+        is_late = len(self.notes) >= MAX_PAGES and key_of(url) not in self.notes
+        return is_late or self.has_note(UNSETTLED, url)
 
     def note_page(self, url: str, notes: Iterable[Hashable]) -> None:
-        replaced = self.notes.pop(key_of(url), frozenset())
-        if len(self.notes) >= MAX_PAGES:
-            replaced = self.notes.popitem(last=False)[1]
-        self.notes[key_of(url)] = frozenset(notes)
-        self.counts.update(self.notes[key_of(url)])
-        self.counts -= Counter(replaced)
+        if (key := key_of(url)) in self.notes or len(self.notes) < MAX_PAGES:
+            self.counts.subtract(self.notes.get(key, ()))
+            self.notes[key] = frozenset(notes)
+            self.counts.update(self.notes[key])
 
     def note_cards(self, result: Result) -> None:
         for record in result.records if result.page_type == "product_list" else ():
             if record["url"]:
-                self.cards[key_of(record["url"])] = Listed(
-                    record["price"], record["regular_price"], record["availability"]
-                )
+                said = self.cards.setdefault(key_of(record["url"]), set())
+                said |= {(field, value) for field in CARD_FIELDS if (value := record[field])}
         while len(self.cards) > MAX_CARDS:
             self.cards.popitem(last=False)
 
-    def card_of(self, url: str) -> Listed | None:
-        return self.cards.get(key_of(url))
+    def listed(self, url: str, field: str) -> str | None:
+        """Return what a product's cards say of a field, unless they disagree."""
+        values = [value for name, value in self.cards.get(key_of(url), ()) if name == field]
+        return values[0] if len(values) == 1 else None
 
 
 class Shops:

@@ -17,7 +17,7 @@ from caes_spiders.page.media_types import html_of
 from caes_spiders.schema.errors import CaesError
 from caes_spiders.schema.plain import plain_value
 from caes_spiders.schema.profile import Profile
-from caes_spiders.schema.result import Result, is_doubtful
+from caes_spiders.schema.result import Result
 from caes_spiders.text.urls import page_key
 
 
@@ -64,6 +64,8 @@ def extract_site(
         shop = Shop()
         for _, sketch in entries:
             templates.learn(sketch)
+        # A shop keeps only so many pages' notes. Which ones must not depend on the order given.
+        entries.sort(key=lambda entry: sources[entry[0]][1] or "")
         for index, sketch in entries:
             page = page_from(*sources[index])
             match = templates.match(page, sketch)
@@ -75,7 +77,7 @@ def extract_site(
                 )
         # A page that came before its card, or before the shop's sure pages, now has them to go by.
         for index, sketch in entries if entries[1:] else ():
-            if (product := results[index].product) and is_doubtful(product):
+            if results[index].product and shop.may_change(sources[index][1] or ""):
                 page = page_from(*sources[index])
                 results[index] = analyse(
                     page, query, names, profile, templates.match(page, sketch), shop=shop

@@ -3,14 +3,18 @@ from scrapy.exceptions import DropItem
 from caes_spiders.classify.shops import Shops
 from caes_spiders.classify.view import View
 from caes_spiders.content.templates.sketch import sketch_of
+from caes_spiders.crawling.arrivals import Arrivals
 from caes_spiders.crawling.context import Crawl
 from caes_spiders.crawling.drops import Drop
 from caes_spiders.crawling.items import PageItem
-from caes_spiders.extraction.stages import categorize, locate, measure, run_extractors
+from caes_spiders.extraction.stages import Extraction, categorize, locate, measure, run_extractors
 from caes_spiders.page import Page
 from caes_spiders.pipelines.base import PagePipeline
 from caes_spiders.pipelines.later_pages import LaterPages
 from caes_spiders.pipelines.rendering import Rerendering
+
+# A doubtful offer waits until this many of its shop's products have been read.
+ENOUGH_PRODUCTS = 6
 
 
 class ExtractionPipeline(PagePipeline):
@@ -19,13 +23,13 @@ class ExtractionPipeline(PagePipeline):
     def __init__(self, crawl: Crawl) -> None:
         super().__init__(crawl)
         self.rerendering = None if crawl.plan.render == "never" else Rerendering(crawl, self.analysed)
-        self.shops = Shops()
+        self.shops, self.arrivals = Shops(), Arrivals(crawl)
         self.later_pages = LaterPages(crawl) if crawl.frontier else None
 
     async def process_page(self, item: PageItem) -> None:
         if self.later_pages and self.later_pages.is_taken(item):
             raise DropItem("a later page") from Drop("duplicate", "joined to its article's first page")
-        self.extract(item)
+        self.write(await self.settled(item), item)
         final = await self.rerendering.completed(item) if self.rerendering else item
         if self.later_pages and (whole := await self.later_pages.whole_article(final)):
             final = self.analysed(final, whole[0], rendered=final.rendered)
@@ -34,12 +38,23 @@ class ExtractionPipeline(PagePipeline):
             vars(item).clear()
             vars(item).update(vars(final))
 
-    def extract(self, item: PageItem) -> None:
-        shop = self.shops.of(item.site)
-        view = View.of(item.reading, item.categories, item.query, shop)
-        extraction = run_extractors(view, item, self.crawl.plan.options.extractors)
+    async def settled(self, item: PageItem) -> Extraction:
+        """Return what a page holds. A shop's first pages get the same evidence as its later ones."""
+        extraction, shop = self.extraction_of(item), self.shops.of(item.site)
+        if not shop or len(shop.notes) >= ENOUGH_PRODUCTS or not shop.may_change(item.url or ""):
+            self.arrivals.arrive(item.target)
+            return extraction
+        known = len(shop.notes)
+        await self.arrivals.wait(item.target, item.site or "", lambda: len(shop.notes) >= ENOUGH_PRODUCTS)
+        return self.extraction_of(item) if len(shop.notes) > known else extraction
+
+    def extraction_of(self, item: PageItem) -> Extraction:
+        view = View.of(item.reading, item.categories, item.query, self.shops.of(item.site))
+        return run_extractors(view, item, self.crawl.plan.options.extractors)
+
+    def write(self, extraction: Extraction, item: PageItem) -> None:
         extraction.write_to(item)
-        if shop:
+        if shop := self.shops.of(item.site):
             shop.note_cards(item)
         for name in extraction.crashed:
             self.crawler.stats.inc_value(f"caes/crashed/{name}")
@@ -59,5 +74,5 @@ class ExtractionPipeline(PagePipeline):
         item.categories = categorize(item.reading)
         for found in (measure(page, profile), item.reading, item.categories):
             found.write_to(item)
-        self.extract(item)
+        self.write(self.extraction_of(item), item)
         return item

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from caes_spiders.classify.shops import Shop
+from caes_spiders.classify.shops import UNSETTLED, Shop
 from caes_spiders.classify.view import View
 from caes_spiders.fields.candidates import Candidate, Scorer, load_scorer
 from caes_spiders.fields.pricing import Pricing
-from caes_spiders.fields.pricing.shop_evidence import ShopEvidence, ShopScorer
+from caes_spiders.fields.pricing.shop_evidence import LEAST_PAGES, ShopEvidence, ShopScorer
 from caes_spiders.fields.product.brand import Brands
 from caes_spiders.fields.product.codes import Codes
 from caes_spiders.fields.product.description import description_candidates
@@ -33,12 +33,17 @@ def find_product(view: View, taught: Sequence[Candidate] = ()) -> Product | None
 
 
 def read_in_shop(page: Page, scorer: Scorer, shop: Shop) -> Product | None:
-    """Read a page beside its shop's others, and note for those where its own values stood."""
-    evidence = ShopEvidence(shop, page, url := page.url or "")
-    product = read_product(page, ShopScorer(scorer.weights, scorer.taught, evidence=evidence))
-    if product and product["price"]:
-        shop.note_page(url, evidence.notes)
-    return product
+    """Read a page alone, for its notes, and again beside its shop's others if that left a doubt."""
+
+    def read(evidence: ShopEvidence) -> Product | None:
+        return read_product(page, ShopScorer(scorer.weights, scorer.taught, evidence=evidence))
+
+    product = read(alone := ShopEvidence(Shop(), page, url := page.url or ""))
+    if not product or not product["price"]:
+        return product
+    shop.note_page(url, alone.notes)
+    has_witnesses = shop.cards or len(shop.notes) > LEAST_PAGES
+    return read(ShopEvidence(shop, page, url)) if UNSETTLED in alone.notes and has_witnesses else product
 
 
 def read_product(page: Page, scorer: Scorer) -> Product | None:
