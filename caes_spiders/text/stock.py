@@ -19,15 +19,17 @@ QUALIFIERS = ("not", "almost", "awaited", "soon", "elsewhere", "unrelated")
 WORDS = Wording("stock", (*STATUSES, "available", "gone", "level", *QUALIFIERS))
 COUNTING = Wording("stock", ("pieces", "over", "in_stock", "limited", "available", "level"))
 OTHER_WORDS = Wording("stock", ("left", "channel"))
-# "Only 8 left", where "3 days left" has a word between.
-LAST_WORD = re.compile(r"[^\d$€£]*[1-9]\d{0,3} (\w+)\W*")
+FILLER = Wording("stock", ("filler",))
+ONE_COUNT = re.compile(r"[^\d$€£]*[1-9]\d{0,3}([^\d$€£%]*)")
 COUNT, LABEL_REACH = (
     re.compile(r"(?<![0-9a-z.,>+/–-])(?<![>–-] )\d{1,6}(?![\d+%/:]| ?[+–-] ?\d|[.,]\d| \+)"),
     20,
 )
 
 # A longer text is prose, which may speak of anything's stock.
-NOTICE_LENGTH = 90
+NOTICE_LENGTH, SENTENCE_LENGTH = 90, 160
+# A notice that says nothing else has at most this many letters beside its listed words.
+STRAY_LETTERS = 3
 # What may stand between "not" and "in stock": two words, as in "nicht mehr auf Lager", but no punctuation.
 SAME_CLAUSE = re.compile(r" ?(?:[\w']+ ){0,2}")
 # "When" reaches further: "when this product is in stock".
@@ -45,6 +47,18 @@ NONE_LEFT = re.compile(r"(?<![\w.,])0(?![\w.,])(?! ?[-–%])")
 def stock_status(text: str) -> str | None:
     """Return schema.org's value for a notice such as "Nicht mehr auf Lager", or None for other texts."""
     return notice_status(text) if len(text) <= NOTICE_LENGTH else None
+
+
+def opening_status(text: str) -> str | None:
+    """Return the value for a longer text whose first sentences hold a notice."""
+    sentences = SENTENCE_END.split(text[: 2 * SENTENCE_LENGTH])[:2]
+    return next(filter(None, (notice_status(one) for one in sentences if len(one) <= SENTENCE_LENGTH)), None)
+
+
+def says_more(text: str) -> bool:
+    """Tell "Sold out five times" and "Out of stock, ships in a week" from "Sorry, this item is sold out"."""
+    rest = FILLER.without(WORDS.without(plain_form(text[:SENTENCE_LENGTH])))
+    return "?" in rest or sum(map(str.isalpha, rest)) > STRAY_LETTERS
 
 
 def stock_count(text: str) -> str | None:
@@ -83,10 +97,16 @@ def availability_of(status: str | None) -> str | None:
 def notice_status(text: str) -> str | None:
     plain = plain_form(text)
     if not WORDS.lists_in(plain):
-        last = LAST_WORD.fullmatch(plain)
-        return "LimitedAvailability" if last and OTHER_WORDS.list_opening(last[1]) == "left" else None
+        return "LimitedAvailability" if is_count_left(plain) else None
     said = {name for sentence in SENTENCE_END.split(plain) for name in said_in(sentence)}
     return next((status for name, status in STATUSES.items() if name in said), None)
+
+
+def is_count_left(plain: str) -> bool:
+    """Tell "Only 8 left" and "Quedan 5 unidades" from "3 days left" and "2 items"."""
+    if not ONE_COUNT.fullmatch(plain) or "left" not in OTHER_WORDS.lists_in(plain):
+        return False
+    return not any(map(str.isalpha, COUNTING.without(OTHER_WORDS.without(ONE_COUNT.sub(r"\1", plain)))))
 
 
 def said_in(sentence: str) -> set[str | None]:

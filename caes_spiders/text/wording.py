@@ -12,6 +12,7 @@ OPTIONAL_MARKS = re.compile("[\u0300-\u036f\u0591-\u05c7\u0640\u064b-\u065f\u200
 # Words end in Latin, Greek and Cyrillic. Other scripts join words, or join particles to them.
 LETTER = "[a-zß-ɏͰ-ԯ]"
 BOUNDARY = f"(?!(?<={LETTER}){LETTER})"
+ENDING = re.compile(f"^{LETTER}+")
 # Stands for a word's end while the pattern is built. It sorts last, so that longer phrases are tried first.
 END = "\U0010ffff"
 
@@ -59,6 +60,11 @@ class Wording:
         if not self.stems.occur_in(plain):
             return []
         return [self.list_of[phrase] for phrase in self.pattern.findall(plain)]
+
+    def without(self, plain: str) -> str:
+        """Return a text in its plain form with these phrases, and their endings, taken out."""
+        first, *others = self.pattern.split(plain)
+        return " ".join([first, *(ENDING.sub("", other) for other in others)])
 
     def list_opening(self, plain: str) -> str | None:
         """Return the list of the phrase that a text in its plain form begins with."""

@@ -29,11 +29,18 @@ PLACES = {
 }
 PLACE_BITS = sum(PLACES.values())
 NAMING_ATTRIBUTES = ("id", "itemprop", "data-testid")
+TEST_ATTRIBUTES = ("data-test", "data-test-id", "data-qa", "data-cy", "data-hook", "data-automation-id")
 WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 MAX_NAME_LENGTH, CACHED_NAMES = 160, 16_384
 # A node is called what it and this many of its ancestors are called. Those above them are around it.
 OWN_LEVELS, OUTER_LEVELS = 2, 6
 STRIKING_RULE, MAX_STRIKING_RULES = re.compile(r"[^{}]{0,400}\{\s*((?:[\w-]++\.)++)\s*[},>/]"), 60
+# These sound as if they hid an element, but only clip it, or hide it on some screens.
+NOT_HIDING = re.compile(
+    r"overflow\S*|\S+:\S*(?:hidden|invisible)|hid(?:e|den)[-_]+(?:on-|for-)?(?:xs|sm|md|lg|mob|phone|tab|desk|print)\S*"
+    r"|(?:small|medium|large|mobile|desktop)\S*hid(?:e|den)"
+)
+SHOWN_AGAIN = re.compile(r"\b(?:sm|md|lg|xl)[:-](?:block|flex|grid|inline)")
 SET_APART = ("overlay", "unseen", "store", "related", "option")
 
 
@@ -62,7 +69,12 @@ def word_meanings(word: str) -> list[str]:
 def meanings(name: str) -> frozenset[str]:
     """Return what programmers mean by a class name or a key, such as "old" and "price" for "wasPrice"."""
     if len(parts := name[:MAX_NAME_LENGTH].split()) > 1:
-        return frozenset().union(*map(meanings, parts))
+        found = frozenset().union(*map(meanings, parts))
+        return found - {"unseen"} if "unseen" in found and SHOWN_AGAIN.search(name) else found
+    if NOT_HIDING.fullmatch(name):
+        return frozenset()
+    if name == "none":
+        return frozenset({"unseen"})
     words = name_words(name).split()
     pairs = map(str.__add__, words, words[1:])
     return frozenset(chain.from_iterable(map(word_meanings, chain(words, pairs))))
@@ -117,6 +129,13 @@ class NodeFeatures:
                 found.add(rule[1][::-1][1:])
         return found
 
+    def is_hiding_class(self, name: str) -> bool:
+        """Tell whether one of the page's own style rules hides a class."""
+        return (
+            re.search(rf"\.{re.escape(name)}\s*\{{[^{{}}]{{0,400}}display:\s*none", self.page.html)
+            is not None
+        )
+
     def by_meaning(self, nodes: range, stems: Stems) -> dict[str, list[int]]:
         """Return some nodes by meaning, in page order. Only names that hold one of the stems are read."""
         names = self.names[nodes.start : nodes.stop]
@@ -139,12 +158,17 @@ class NodeFeatures:
             # The body's classes describe the whole page.
             if outline.depths[node] < 2 or node < within:
                 break
-            if name := self.names[node]:
+            if name := self.names[node] + (self.test_name(node) if level < OWN_LEVELS else ""):
                 named = name_features("named" if level < OWN_LEVELS else "around", name)
                 is_shared = node <= apart_from < outline.ends[node]
                 features |= {key: 1.0 for key in named if not key.endswith(SET_APART)} if is_shared else named
             node = outline.parents[node]
         return features
+
+    def test_name(self, node: int) -> str:
+        """Return what a shop's own tests call a node. Where classes are generated, nothing else names it."""
+        attributes = self.page.outline.attributes[node]
+        return "".join([f" {attributes[name] or ''}" for name in TEST_ATTRIBUTES if name in attributes])
 
     def between(self, node: int, anchor: int) -> Features:
         """Describe how far a node stands from another, such as the headline or a label."""

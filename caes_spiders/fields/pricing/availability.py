@@ -4,12 +4,13 @@ import re
 from collections.abc import Iterator
 
 from caes_spiders.fields.candidates import Candidate, Decision, Features, Scorer, flags
-from caes_spiders.fields.pricing.buttons import MAX_INPUTS, Button
-from caes_spiders.fields.pricing.choices import Option
+from caes_spiders.fields.pricing.buttons import LABEL_LENGTH, MAX_INPUTS, Button, is_disabled, kind_of
+from caes_spiders.fields.pricing.choices import QUANTITY_NAME, Option, choice_at
 from caes_spiders.fields.pricing.focus import Focus
 from caes_spiders.fields.pricing.notices import CONTROL_REACH, DOUBTS, Notices
 from caes_spiders.fields.stated import Chosen, Stated, offer_candidates
 from caes_spiders.fields.stated.offer import status_of
+from caes_spiders.text.data import markup_pattern
 from caes_spiders.text.stock import availability_of
 
 MAX_DATA, CLASS_LEVELS = 6, 12
@@ -30,7 +31,10 @@ class Stock:
         """`places` are the blocks that show the price."""
         self.focus, self.page, self.buttons, self.price = focus, focus.page, buttons, price
         self.places, self.options = places[:3], options
-        self.notices = list(Notices(focus, buttons, self.places, options).candidates())
+        notices = Notices(focus, buttons, self.places, options)
+        self.notices = list(notices.candidates())
+        if not (self.notices or notices.buying or focus.is_card):
+            self.notices += notices.in_names()
 
     def find(self, stated: Stated, chosen: list[Chosen], scorer: Scorer) -> tuple[Decision, str | None]:
         """Return the availability, and schema.org's finer value for it."""
@@ -54,9 +58,17 @@ class Stock:
         plain = [one for one in candidates if is_plain(one)]
         is_said = any(one.source in ("notice out", "markup out") for one in plain)
         conflict = flags({"in conflict": is_said and any(one.value == "InStock" for one in plain)})
+        said = {one.source for one in plain}
+        doubts = flags(
+            {
+                "in with the button shut": "button out" in said and "button in" not in said,
+                "in by a control alone": said == {"control in"},
+                "in with nothing shown": said.isdisjoint(("button in", "notice in", "control in")),
+            }
+        )
         for candidate in candidates:
             candidate.features |= conflict
-            candidate.features |= case if candidate.value == "OutOfStock" else {}
+            candidate.features |= case if candidate.value == "OutOfStock" else doubts
         availability = scorer.decide("availability", candidates)
         agreeing = [one for one in candidates if one.value == availability.value and is_plain(one)]
         finer = (statuses[one] for one in agreeing if statuses[one] not in PLAIN_STATUSES)
@@ -91,6 +103,9 @@ class Stock:
                 "out in a notice": notices,
                 "out in the stock line": any(not STOCK_LINE.isdisjoint(one.features) for one in notices),
                 "out against the markup": not is_stated and not plain.isdisjoint(("markup in", "meta in")),
+                "out in the first button's place": any(
+                    "in the first button's place" in one.features for one in notices
+                ),
                 "out with a size left": "options in" in plain and not is_stated,
                 "out against a notice": "notice in" in plain,
                 "out against the shop's data": not plain.isdisjoint(("platform in", "data variant in")),
@@ -144,11 +159,28 @@ class Stock:
         blocks = page.blocks[first : first + CONTROL_REACH]
         start, end = (blocks[0].node, page.outline.ends[blocks[-1].node]) if blocks else (0, 0)
         links = page.within("a", start, end)[:CONTROL_REACH]
-        has_button = any(
-            word in page.outline.classes[link].lower() for link in links for word in ("btn", "button")
-        )
-        if has_button or any(page.within(tag, start, end) for tag in ("button", "form", "input")):
-            yield Candidate("availability", "InStock", "control")
+        buttons = [
+            *page.within("button", start, end)[:CONTROL_REACH],
+            *(
+                link
+                for link in links
+                if markup_pattern("product", "button").search(page.outline.classes[link])
+            ),
+        ]
+        worded = [
+            node
+            for node in sorted(buttons)
+            if sum(map(str.isalpha, page.text_of(node)[:LABEL_LENGTH])) > 2
+            and not (choice_at(page, self.options, node) or kind_of(page.text_of(node)))
+        ]
+        inputs = page.within("input", start, end)[:MAX_INPUTS]
+        if worded and is_disabled(page, worded[0]) and not self.buttons:
+            yield Candidate(
+                "availability", "OutOfStock", "control", self.focus.features(worded[0]), worded[0]
+            )
+        elif buttons or inputs or page.within("form", start, end):
+            is_counted = any(QUANTITY_NAME.search(page.attribute(one, "name")) for one in inputs)
+            yield Candidate("availability", "InStock", "control", flags({"with a quantity": is_counted}))
 
 
 def is_plain(candidate: Candidate) -> bool:

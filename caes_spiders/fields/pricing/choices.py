@@ -37,7 +37,7 @@ DIALOG_NAME, DIALOG_LEVELS = re.compile(r"modal|dialog|player|video", re.IGNOREC
 MAX_GROUPS, MAX_CHOICES, MAX_NAMED, MAX_LENGTH, MAX_LABEL_LENGTH = 6, 80, 40, 70, 30
 PLURAL = re.compile(r"(?:(?<=size)|(?<=color)|(?<=colour))s$")
 EUROPEAN_SIZE = re.compile(r"[1-5]\d EUR|EUR [1-5]\d(?![\d.,])")
-MARKS = " -–—:|,()[]+"
+MARKS = " -–—:|,()[]+○◯△"
 
 
 class Choice(NamedTuple):
@@ -83,7 +83,10 @@ def groups(focus: Focus) -> Iterator[tuple[int, list[int]]]:
     inner = (
         child for node in named for child in list(page.children(node))[:3] if outline.ends[child] > child + 2
     )
-    for box in sorted({*named, *inner, *(outline.parents[node] for node in named)}, reverse=True):
+    around = (outline.parents[node] for node in (*named, *page.within("button", first, end)[:MAX_NAMED]))
+    # A list's buttons each have an item of their own.
+    rows = (outline.parents[box] if outline.tags[box] == "li" else box for box in around)
+    for box in sorted({*named, *inner, *rows}, reverse=True):
         children = list(page.children(box))[:MAX_CHOICES]
         tag = outline.tags[children[len(children) // 2]] if children else ""
         alike = [child for child in children if outline.tags[child] == tag]
@@ -140,7 +143,8 @@ def in_menu(page: Page, menu: int) -> Iterator[Choice]:
         marks = entry.attributes
         if marks.get("value") != "":
             is_gone = "disabled" in marks or bool(GONE_CLASS.search(marks.get("class", "")))
-            yield choice_in(menu, entry.text, is_gone=is_gone, is_chosen="selected" in marks)
+            choice = choice_in(menu, entry.text, is_gone=is_gone, is_chosen="selected" in marks)
+            yield choice._replace(is_gone=True) if marks.get("data-stock") == "0" else choice
 
 
 def on_control(page: Page, node: int) -> Choice:

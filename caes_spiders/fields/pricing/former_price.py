@@ -70,6 +70,7 @@ def beside(prices: ShownPrices, shown: Shown, places: list[Shown]) -> Features:
             {
                 "next to price": abs(steps) <= NEIGHBOUR_RUNS and shown in prices.neighbours(place)[:2],
                 "beside another price": any(one.value != place.value for one in lower[:1]),
+                "in a pair": prices.is_a_pair(place, shown),
                 "before price": -NEIGHBOUR_RUNS <= steps < 0,
                 "just before in a card": prices.focus.is_card
                 and -BESIDE <= steps < 0

@@ -7,6 +7,7 @@ from math import log1p
 from caes_spiders.fields.candidates import Candidate, Features, flags
 from caes_spiders.fields.pricing.shown_prices import LEAST_SHARE, ShownPrices
 from caes_spiders.fields.stated import Offer, Stated
+from caes_spiders.fields.stated.schema_offers import is_valid_today
 from caes_spiders.page.money import NUMBER, shown_amount
 
 # A price stands at most this many blocks above its button.
@@ -52,6 +53,7 @@ def shown_candidates(prices: ShownPrices, buttons: list[int]) -> Iterator[Candid
                 "near button": any(0 <= button - shown.block <= BUTTON_REACH for button in buttons),
                 "under former": any(one.is_former and one.value > shown.value for one in beside[:2]),
                 "over neighbour": any(one.is_reduction_of(shown) for one in beside[:1]),
+                "higher of a pair": any(prices.is_a_pair(one, shown) for one in beside[:1]),
                 "under neighbour": any(shown.is_reduction_of(one) for one in beside[:1]),
                 "before a lower one in a card": prices.focus.is_card
                 and any(one.is_reduction_of(shown) and not one.price.unknown_after for one in following),
@@ -81,6 +83,7 @@ def stated_candidates(stated: Stated) -> Iterator[Candidate]:
             best.setdefault(float(offer.price or 0), offer)
         cheapest = min((value for value in best if not best[value].is_used), default=None)
         can_buy_new = any(not offer.is_used and offer.availability != "OutOfStock" for offer in priced)
+        valid = [offer for offer in best.values() if all(map(is_valid_today, offer.things[:1]))]
         for value in sorted(best, key=lambda value: (best[value] is not priced[0], value))[:MAX_STATED]:
             offer = best[value]
             about = {
@@ -89,6 +92,7 @@ def stated_candidates(stated: Stated) -> Iterator[Candidate]:
                 "used beside new": offer.is_used and cheapest is not None,
                 "sold out beside others": offer.availability == "OutOfStock" and can_buy_new,
                 "lowest of range": offer.is_lowest,
+                "lapsed beside a valid one": offer not in valid and valid,
             }
             own = features | flags(about)
             if len(best) == 1:
@@ -158,6 +162,8 @@ class ValueFacts:
                     "shown only as a rate": kinds and kinds <= {"instalment", "unit"},
                     "unexplained rival": value not in self.new
                     and any(map(self.prices.has_plain_rival, places[:2])),
+                    "qualified beside a rival": value not in self.new
+                    and self.prices.has_other_reading(places),
                     "shown nowhere": not places and self.prices.all,
                 }
             )

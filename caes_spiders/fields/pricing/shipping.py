@@ -6,6 +6,7 @@ from decimal import Decimal
 from caes_spiders.fields.candidates import Candidate, Scorer, flags
 from caes_spiders.fields.pricing.shown_prices import Shown, ShownPrices
 from caes_spiders.fields.stated import Chosen, Offer, Stated
+from caes_spiders.page import Page
 from caes_spiders.page.declared import text_at, types_of
 from caes_spiders.page.money import find_prices, stated_amount
 from caes_spiders.text.wording import Wording, plain_form
@@ -13,6 +14,7 @@ from caes_spiders.text.wording import Wording, plain_form
 WORDS = Wording("prices", ("free_delivery", "conditional"))
 RATE_KEYS = ("shippingDetails.shippingRate.value", "shipping_cost:amount")
 FREE_WORDS = Wording("prices", ("free", "free_delivery"))
+LABELS = Wording("prices", ("delivery",))
 FREE, MAX_LINE_LENGTH, LEAST_THRESHOLD = "0", 160, 20
 
 
@@ -58,7 +60,7 @@ def free_delivery(prices: ShownPrices, price: str | None) -> Iterator[Candidate]
     for index in focus.near:
         block = page.blocks[index]
         said = WORDS.lists_in(plain_form(block.text)) if len(block.text) <= MAX_LINE_LENGTH else []
-        if "free_delivery" in said:
+        if "free_delivery" in said or is_free_beside_label(page, index):
             sums = [one.value for one in find_prices(page, block.start, block.stop)]
             doubts = {
                 "conditional": "conditional" in said,
@@ -66,3 +68,12 @@ def free_delivery(prices: ShownPrices, price: str | None) -> Iterator[Candidate]
             }
             node = focus.node_of(index)
             yield Candidate("shipping", FREE, "text", focus.features(node) | flags(doubts), node)
+
+
+def is_free_beside_label(page: Page, index: int) -> bool:
+    """Tell whether a block, alone or with the next one, says no more than "Delivery" and "free"."""
+    lines = [plain_form(block.text[:MAX_LINE_LENGTH]) for block in page.blocks[index : index + 2]]
+    if not LABELS.list_opening(lines[0]):
+        return False
+    answer = LABELS.without(lines[0]).strip(" :") or "".join(lines[1:])
+    return FREE_WORDS.pattern.fullmatch(answer) is not None

@@ -1,5 +1,6 @@
 """The amounts that a product page or a card shows, described once for all the kinds of price."""
 
+import re
 from dataclasses import dataclass
 from decimal import Decimal
 from math import log, log1p
@@ -9,12 +10,21 @@ from caes_spiders.fields.pricing.choices import Option, choice_at
 from caes_spiders.fields.pricing.focus import BACKWARD_COST, Focus
 from caes_spiders.page import Inside
 from caes_spiders.page.money import NEIGHBOUR_RUNS, Price
+from caes_spiders.text.money.currencies import currency_signs
 from caes_spiders.text.wording import Wording, plain_form
 
 LABELS = Wording("product", ("bid", "price_label", "from", "total"))
+# The words that leave an amount the plain price.
+PLAIN_WORDS = (
+    Wording("prices", ("current", "gross", "gross_after", "former", "plain")),
+    Wording("product", ("price_label", "bid", "buy")),
+    Wording("stock", ("in_stock", "pieces")),
+)
 MAX_PRICES, RIVAL_REACH = 24, 12
 # A reduction seldom takes a price under this share of what it was.
 LEAST_SHARE = Decimal("0.25")
+WORD = re.compile(r"[^\W\d_]+")
+AMOUNT_OR_CUT = re.compile(r"[-−(]?\d\d? ?%\)?|[\d.,*]+")
 
 
 @dataclass(eq=False)
@@ -81,6 +91,7 @@ class ShownPrices:
                 "gross": price.gross,
                 "small bare number": price.sign is None and price.amount.isdecimal() and price.value < 11,
                 "per something unknown": price.unknown_after.startswith("/"),
+                "in unknown words": not price.kind and has_unknown_words(price, text),
                 "in title": price.run in self.focus.title_runs,
                 "no sign": price.sign is None,
                 "round": not price.value % 5,
@@ -106,6 +117,17 @@ class ShownPrices:
         others = (one for one in near if one.value != shown.value)
         return sorted(others, key=lambda one: abs(one.price.run - shown.price.run))
 
+    def is_a_pair(self, lower: Shown, higher: Shown) -> bool:
+        """Tell whether two amounts have a box to themselves, as a price and its former price do."""
+        page = self.page
+        if abs(lower.price.run - higher.price.run) > NEIGHBOUR_RUNS or not lower.is_reduction_of(higher):
+            return False
+        box = page.common_ancestor(lower.node, higher.node)
+        if lower.node == higher.node or lower.price.kind or higher.price.kind or len(page.blocks_of(box)) > 3:
+            return False
+        rest = AMOUNT_OR_CUT.sub("", page.text_of(box).replace(lower.price.sign or "", ""))
+        return not rest.strip() and sum(box <= one.node < page.outline.ends[box] for one in self.all) == 2
+
     def has_successor(self, shown: Shown) -> bool:
         return any(one.value < shown.value and not one.price.kind for one in self.neighbours(shown))
 
@@ -122,6 +144,16 @@ class ShownPrices:
             one.features.keys().isdisjoint(("hidden", "of another option", "named old")) for one in near
         )
 
+    def has_other_reading(self, places: list[Shown]) -> bool:
+        """Tell whether unknown words qualify an amount wherever it stands, and another could be the price."""
+        is_qualified = places and all("in unknown words" in one.features for one in places)
+        return bool(is_qualified) and any(
+            abs(one.block - places[0].block) <= 2 * RIVAL_REACH
+            and one.value != places[0].value
+            and one.features.keys().isdisjoint(("hidden", "in prose", "in header", "in footer", "in nav"))
+            for one in self.plain
+        )
+
     def of_value(self, amount: str) -> list[Shown]:
         """Return the places that show an amount, but not for another product."""
         value = Decimal(amount)
@@ -135,3 +167,13 @@ class ShownPrices:
                 if not shown.is_others and shown.value in (value / 100, value * 1000):
                     return shown.price.amount
         return amount
+
+
+def has_unknown_words(price: Price, line: str) -> bool:
+    """Tell whether words that no list has stand by an amount on its line, as in "€0.21 a wash"."""
+    rest = plain_form(f"{price.label if price.label in line else ''} {price.unknown_after}")
+    if not any(map(str.isalpha, rest)):
+        return False
+    for words in PLAIN_WORDS:
+        rest = words.without(rest)
+    return any(word.upper() not in currency_signs() for word in WORD.findall(rest))

@@ -15,6 +15,8 @@ from caes_spiders.text.gtin import valid_gtin
 
 ADDRESS_CODE = re.compile(r"(?<![A-Za-z0-9])(?=[A-Za-z]{0,8}\d)[A-Za-z0-9]{4,20}(?![A-Za-z0-9])")
 LONG_NUMBER = re.compile(r"(?<!\d)\d{5,20}(?![A-Za-z0-9])")
+# A year, or a word with a few digits, as "summer2024" and "v2pro" are.
+URL_WORD = re.compile(r"20[0-3]\d|(?=.*[a-z]{2})[a-z]*\d{1,4}[a-z]*")
 MEASURE = re.compile(r"\d{1,4}[a-z]{1,5}|\d{1,4}x\d{1,4}[a-z]{0,2}")
 ORDER_FIELD = re.compile(
     r"sku|(?:product|item|article|art|goods)[-_]{0,2}(?:id|code|number|nr|no|ref)\b"
@@ -100,6 +102,7 @@ class Codes:
                     "plainly labelled": code in labelled,
                     "unshown beside a labelled one": labelled and not candidate.features["in text"],
                     "the name's word in the URL": source == "address" and code in identity(self.focus.name),
+                    "a word of the URL": source == "address" and URL_WORD.fullmatch(candidate.value),
                     "labelled as a GTIN but none": source == "label gtin"
                     and not candidate.value.replace("-", "").isdecimal(),
                 }

@@ -16,7 +16,7 @@ CODE = re.compile(
     r"(?=[^\s]*\d|[A-Z]{2,}[-_A-Z]*\b)[A-Za-z0-9][A-Za-z0-9./_-]{1,38}[A-Za-z0-9](?: \d{3,4}\b)*"
 )
 SPACED_CODE = re.compile(r"(?=.*\d)[A-Z\d][A-Z\d .-]{3,24}")
-NAME_END = re.compile(r" ?[|•;(›]| [-–/] | (?:and|&) (?:ship|fulfil|dispatch|deliver)")
+NAME_END = re.compile(r" ?[|•;(›]| [-–/] | (?:and|&) (?:ship|fulfil|dispatch|deliver)| [$€£]\d| \d+[.,]\d\d ")
 MAX_BLOCK_LENGTH, MAX_LINE_LENGTH, MAX_NAME_LENGTH, MAX_VALUES = 640, 160, 45, 4
 MAX_SELLERS = 30
 # Labels are looked for in this many blocks, starting a little before the headline.
@@ -65,7 +65,7 @@ def labelled_values(focus: Focus) -> dict[str, list[Candidate]]:
 
 def label_features(line: str, label: re.Match[str]) -> Features:
     ends_line = label.end() == len(line)
-    has_mark = ":" in label[2] or "：" in label[2] or label_fields()[label[1]] == "sold_by"
+    has_mark = not set(label[2]).isdisjoint(":：.#№") or label_fields()[label[1]] == "sold_by"
     return flags(
         {"no colon": not (ends_line or has_mark), "in next block": ends_line, f"label {label[1]}": True}
     )

@@ -87,7 +87,8 @@ def find_sellers(pricing: Pricing, labelled: list[Candidate], own: Seller) -> li
 def shown_sellers(pricing: Pricing, labelled: list[Candidate]) -> Iterator[Seller]:
     """Read as a card each box with a seller's label and, under "Other sellers", each with a price."""
     focus, page = pricing.shown.focus, pricing.shown.page
-    names = {one.node: one.value for one in labelled if one.node and "no colon" not in one.features}
+    plain = (one for one in labelled if one.features.keys().isdisjoint(("no colon", "heads a column")))
+    names = {one.node: one.value for one in plain if one.node}
     priced = (
         page.outline.run_nodes[one.run] for one in focus.prices if one.kind in (None, "used") and not one.old
     )

@@ -101,7 +101,10 @@ def add_prices(page: Page, read: Offer, offer: Thing, specifications: list[Thing
 
 def is_valid_today(terms: Thing) -> bool:
     today = datetime.now(UTC).date().isoformat()
-    first, last = (ISO_DAY.match(text_at(terms, name) or "") for name in ("validFrom", "validThrough"))
+    first, last = (
+        ISO_DAY.match(day or "")
+        for day in (text_at(terms, "validFrom"), text_at(terms, "validThrough", "priceValidUntil"))
+    )
     return (not first or first[0] <= today) and (not last or today <= last[0])
 
 

@@ -58,8 +58,10 @@ class AmountReader:
         run_begin, run_end = self.runs.limits_at(begin)
         if end < run_end or not NUMBER.fullmatch(self.text, begin, run_end):
             return end
-        if JOINED_CENTS.match(self.text, run_end) and is_raised(self.page, self.runs.run_at(run_end)):
-            return run_end  # 19<sup>99</sup>
+        if JOINED_CENTS.match(self.text, run_end):
+            run = self.runs.run_at(run_end)
+            if is_raised(self.page, run) or is_named_price(self.page, run):
+                return run_end  # 19<sup>99</sup>
         is_spaced = end > run_end and self.text[run_end] == " "
         if is_spaced and any(map(str.isalpha, self.text[run_begin:begin])):
             return run_end  # <a>Phone 13</a> <b>799 €</b>
