@@ -8,7 +8,7 @@ from math import log1p
 
 from caes_spiders.fields.candidates.candidate import Features
 from caes_spiders.page import Inside, Page
-from caes_spiders.text.data import load_data
+from caes_spiders.text.data import load_data, markup_pattern
 from caes_spiders.text.stems import Stems
 
 PLACES = {
@@ -35,12 +35,8 @@ MAX_NAME_LENGTH, CACHED_NAMES = 160, 16_384
 # A node is called what it and this many of its ancestors are called. Those above them are around it.
 OWN_LEVELS, OUTER_LEVELS = 2, 6
 STRIKING_RULE, MAX_STRIKING_RULES = re.compile(r"[^{}]{0,400}\{\s*((?:[\w-]++\.)++)\s*[},>/]"), 60
-# These sound as if they hid an element, but only clip it, or hide it on some screens.
-NOT_HIDING = re.compile(
-    r"overflow\S*|\S+:\S*(?:hidden|invisible)|hid(?:e|den)[-_]+(?:on-|for-)?(?:xs|sm|md|lg|mob|phone|tab|desk|print)\S*"
-    r"|(?:small|medium|large|mobile|desktop)\S*hid(?:e|den)"
-)
-SHOWN_AGAIN = re.compile(r"\b(?:sm|md|lg|xl)[:-](?:block|flex|grid|inline)")
+NOT_HIDING = markup_pattern("product", "not_hiding")
+SHOWN_AGAIN = markup_pattern("product", "shown_again")
 SET_APART = ("overlay", "unseen", "store", "related", "option")
 
 

@@ -1,6 +1,5 @@
 """Whether the product can be bought: by what the page states, its notices, and its button."""
 
-import re
 from collections.abc import Iterator
 
 from caes_spiders.fields.candidates import Candidate, Decision, Features, Scorer, flags
@@ -18,10 +17,7 @@ KINDS = ("buy", "notify")
 STOCK_LINE = frozenset({"named stock", "after its label"})
 ORDERS = ("PreOrder", "PreSale", "BackOrder", "MadeToOrder")
 PLAIN_STATUSES = ("InStock", "OutOfStock")
-STATE_CLASS = re.compile(
-    r"(?:^|\s|--|(?<![\w-])(?:product|is)[-_]?)(in[-_]?stock|onbackorder|out[-_]?of[-_]?stock|sold[-_]?out)(?!\S)",
-    re.IGNORECASE,
-)
+STATE_CLASS = markup_pattern("product", "stock_state")
 
 
 class Stock:

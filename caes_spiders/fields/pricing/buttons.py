@@ -1,11 +1,11 @@
 """The controls that order the product, or promise news of it."""
 
-import re
 from typing import NamedTuple
 
 from caes_spiders.fields.candidates.features import meanings
 from caes_spiders.fields.pricing.focus import Focus
 from caes_spiders.page import Inside, Page
+from caes_spiders.text.data import markup_pattern
 from caes_spiders.text.stock import stock_status
 from caes_spiders.text.wording import Wording, plain_form
 
@@ -14,8 +14,7 @@ CONTROL_TAGS = ("button", "a", "input")
 LABEL_LENGTH, MAX_BUTTONS, MAX_INPUTS, MAX_NAMED = 45, 4, 40, 12
 # A control's own attributes are on one of this many nodes around its text.
 CONTROL_LEVELS = 3
-# A class such as Tailwind's "disabled:opacity-50" only says how the control would look.
-DISABLED_CLASS = re.compile(r"(?:^|\s)(?:[\w-]*[-_])?(?:disabled|sold-?out)(?:\s|$)", re.IGNORECASE)
+DISABLED_CLASS = markup_pattern("product", "disabled")
 
 
 class Button(NamedTuple):

@@ -11,7 +11,7 @@ from caes_spiders.fields.pricing.buttons import is_disabled, kind_of
 from caes_spiders.fields.pricing.focus import OTHER_PAGE, Focus
 from caes_spiders.page import Page
 from caes_spiders.page.money import NUMBER, shown_amount
-from caes_spiders.text.data import load_data
+from caes_spiders.text.data import load_data, markup_pattern
 from caes_spiders.text.money.currencies import currency_signs
 from caes_spiders.text.money.signs import sign_after, sign_before
 from caes_spiders.text.stock import WORDS as STOCK_WORDS
@@ -19,21 +19,13 @@ from caes_spiders.text.stock import availability_of, stock_status
 from caes_spiders.text.wording import Wording, plain_form
 
 WORDS = Wording("product", ("option", "choose"))
-SIZE = re.compile(
-    r"\d?x{0,4}[sl]|m|small|medium|large|one size"
-    r"|(?:(?:eu|uk|us) ?)?\d[\d.,/½ x×-]*(?:[cm]?m|in|inch|\"|ml|l|k?g|oz|[gt]b)?",
-    re.IGNORECASE,
-)
-GONE_CLASS = re.compile(
-    r"(?<![a-z])(?:sold.?out|out.?of.?stock|oos|un-?available|not.?available|no.?stock|unselectable)(?![a-z:])",
-    re.IGNORECASE,
-)
-CHOSEN_CLASS = re.compile(r"(?<![a-z])(?:selected|active|checked|current)(?![a-z:])", re.IGNORECASE)
+SIZE = markup_pattern("product", "size")
+GONE_CLASS = markup_pattern("product", "gone_choice")
+CHOSEN_CLASS = markup_pattern("product", "chosen")
 # Controls that are named for one of these choose something else than a variant.
 OTHER_CHOICES = frozenset({"delivery", "instalment", "extra", "review", "rating", "store", "related", "menu"})
-QUANTITY_NAME = re.compile(r"qty|quant|menge|anzahl|amount|sort|countr|currenc|year|month", re.IGNORECASE)
-# A video player's settings have menus for the colour and size of its captions.
-DIALOG_NAME, DIALOG_LEVELS = re.compile(r"modal|dialog|player|video", re.IGNORECASE), 6
+QUANTITY_NAME = markup_pattern("product", "other_menu")
+DIALOG_NAME, DIALOG_LEVELS = markup_pattern("product", "dialog"), 6
 MAX_GROUPS, MAX_CHOICES, MAX_NAMED, MAX_LENGTH, MAX_LABEL_LENGTH = 6, 80, 40, 70, 30
 PLURAL = re.compile(r"(?:(?<=size)|(?<=color)|(?<=colour))s$")
 EUROPEAN_SIZE = re.compile(r"[1-5]\d EUR|EUR [1-5]\d(?![\d.,])")

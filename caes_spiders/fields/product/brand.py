@@ -13,30 +13,20 @@ from caes_spiders.fields.stated import Stated
 from caes_spiders.page import Inside
 from caes_spiders.page.declared import text_at
 from caes_spiders.page.declared.own_product import TITLE_SEPARATOR
-from caes_spiders.text.data import load_data
-from caes_spiders.text.stems import Stems
+from caes_spiders.text.data import load_data, markup_pattern
+from caes_spiders.text.stems import phrase_stems
 from caes_spiders.text.wording import Wording, plain_form
 
-BRAND_ADDRESS = re.compile(
-    r"brand|manufactur|vendor|designer|marke|marca|marque|marka|merk|hersteller|vyrobce|znack|producent|/stores/",
-    re.IGNORECASE,
-)
-BRANDS_PAGE = Stems((
-    "brands", "brand/", "designers", "marken", "marcas", "marques", "markalar", "merken", "manufacturer",
-    "hersteller",
-))  # fmt: skip
-BY_LINE = re.compile(
-    r"(?:by|von|par|van|od|от|visit the|(?:\w+ )?(?:more|all) (?:products )?(?:from|by)"
-    r"|shop all) (.{2,40}?)(?: store)?$",
-    re.IGNORECASE,
-)
-LOGO = re.compile(r" ?\blogo\b ?", re.IGNORECASE)
+BRAND_ADDRESS = markup_pattern("product", "brand_url")
+BY_LINE = markup_pattern("product", "by_line")
+LOGO = markup_pattern("product", "logo")
 MODEL_CODE = re.compile(r"(?=.*\d)[A-Z][\w./-]+")
 MARKS = " ®™©,:;-–|[]()【】"
 MAX_LENGTH, MAX_WORDS, MAX_NAME_WORDS, MAX_NAMED, MAX_DATA = 40, 3, 14, 4, 4
 # Links and short lines are candidates within this many blocks of the headline.
 BEFORE, AFTER = 8, 10
 MAX_LINKS, MAX_LINES, SEVERAL_BRANDS = 400, 1000, 4
+NO_BRANDS = Wording("product", ("no_brand",))
 MARKETPLACE = Wording("product", ("marketplace", "other_sellers", "sold_by"))
 
 
@@ -153,7 +143,9 @@ class Brands:
     def lists_brands(self) -> bool:
         """Whether the shop has pages for brands, and so sells others' goods."""
         links = map(self.page.outline.attributes.__getitem__, self.page.nodes("a")[:MAX_LINKS])
-        return BRANDS_PAGE.occur_in(" ".join([(link.get("href") or "")[-80:] for link in links]))
+        return phrase_stems("product", "brand_pages").occur_in(
+            " ".join([(link.get("href") or "")[-80:] for link in links])
+        )
 
     @cached_property
     def short_lines(self) -> set[str]:
@@ -242,14 +234,7 @@ class Brands:
                     "lower case": value.islower() or words[-1].islower(),
                     "common word": not value.islower() and f" {value.lower()} " in self.text,
                     "marked": f"{value}®" in self.text or f"{value}™" in self.text,
-                    "no brand": plain_form(value) in no_brands(),
+                    "no brand": plain_form(value) in NO_BRANDS.written,
                 }
             ),
         }
-
-
-@cache
-def no_brands() -> frozenset[str]:
-    return frozenset(
-        plain_form(word) for section in load_data("product").values() for word in section.get("no_brand", ())
-    )

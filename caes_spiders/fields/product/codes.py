@@ -11,6 +11,7 @@ from caes_spiders.fields.candidates.candidate import identity
 from caes_spiders.fields.pricing.focus import Focus
 from caes_spiders.fields.product.labelled import CODE
 from caes_spiders.fields.stated import Chosen, Stated, offer_candidates
+from caes_spiders.text.data import markup_pattern
 from caes_spiders.text.gtin import valid_gtin
 
 ADDRESS_CODE = re.compile(r"(?<![A-Za-z0-9])(?=[A-Za-z]{0,8}\d)[A-Za-z0-9]{4,20}(?![A-Za-z0-9])")
@@ -18,13 +19,8 @@ LONG_NUMBER = re.compile(r"(?<!\d)\d{5,20}(?![A-Za-z0-9])")
 # A year, or a word with a few digits, as "summer2024" and "v2pro" are.
 URL_WORD = re.compile(r"20[0-3]\d|(?=.*[a-z]{2})[a-z]*\d{1,4}[a-z]*")
 MEASURE = re.compile(r"\d{1,4}[a-z]{1,5}|\d{1,4}x\d{1,4}[a-z]{0,2}")
-ORDER_FIELD = re.compile(
-    r"sku|(?:product|item|article|art|goods)[-_]{0,2}(?:id|code|number|nr|no|ref)\b"
-    r"|^(?:product|pid|id_product|products_id|add-to-cart|sadd)$",
-    re.IGNORECASE,
-)
-# Other parameters hold sessions and campaigns, which change from one visit to the next.
-CODE_PARAMETER = re.compile(r"^(?:id|pid|p|code|number)$|sku|pro?d|item|art|goods", re.IGNORECASE)
+ORDER_FIELD = markup_pattern("product", "code_field")
+CODE_PARAMETER = markup_pattern("product", "code_parameter")
 CODE_ATTRIBUTES = ("data-sku", "data-product-sku", "data-product-id", "data-productid", "data-product-code")
 LEAST_LENGTH, PER_SOURCE, MAX_INPUTS, MAX_MENTIONS = 2, 3, 300, 30
 

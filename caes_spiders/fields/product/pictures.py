@@ -1,6 +1,5 @@
 """The product's main picture, and its gallery at full size."""
 
-import re
 from collections.abc import Iterator
 from math import log1p
 
@@ -11,6 +10,7 @@ from caes_spiders.fields.stated import Chosen, Stated
 from caes_spiders.page import FURNITURE, Inside
 from caes_spiders.page.declared.own_product import likeness, words_of
 from caes_spiders.page.images import names_decoration
+from caes_spiders.text.data import markup_pattern
 
 MAX_NEAR, MAX_STATED, MAX_IMAGES = 6, 3, 30
 NODE_REACH, LEAST_STEM_LENGTH = 1500, 8
@@ -18,7 +18,7 @@ NODE_REACH, LEAST_STEM_LENGTH = 1500, 8
 GALLERY_LEVELS = 9
 # A box with more text than this for each of its pictures holds more than a gallery.
 BLOCKS_A_PICTURE = 3
-SHARING = re.compile(r"(?<![a-z])(?:share|social|default|og[-_]image|no[-_]?image)(?![a-z])", re.IGNORECASE)
+SHARING = markup_pattern("product", "stand_in_picture")
 
 
 def find_pictures(focus: Focus, stated: Stated, chosen: list[Chosen], scorer: Scorer) -> list[str]:

@@ -1,7 +1,6 @@
 """What tells a page's main list from a menu, a filter or a footer."""
 
 import math
-import re
 from typing import Any
 
 import numpy as np
@@ -12,13 +11,10 @@ from caes_spiders.fields.records.drawn_records import drawn_share
 from caes_spiders.fields.records.regions import Region
 from caes_spiders.fields.records.totals import Totals, middle
 from caes_spiders.page import Page
+from caes_spiders.text.data import markup_pattern
 
-ITEM_NAME = re.compile(
-    r"result|product|item|card|post|listing|article|entry|thread|topic|tile|offer|story", re.IGNORECASE
-)
-OTHER_NAME = re.compile(
-    r"menu|nav|filter|facet|foot|refine|side|widget|slide|carousel|related|tab\b", re.IGNORECASE
-)
+ITEM_NAME = markup_pattern("product", "record")
+OTHER_NAME = markup_pattern("product", "other_list")
 # A grid of goods has this many records, and this share of them have a price, a picture and a link.
 LEAST_GRID, GRID_SHARE = 6, 0.8
 # One region holds another if it has this share of its text.
