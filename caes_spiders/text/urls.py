@@ -102,8 +102,8 @@ def page_key(url: str) -> str:
 
 
 def without_tracking(url: str) -> str:
-    address, hash_sign, fragment = url.partition("#")
-    path, _, query = address.partition("?")
+    located, hash_sign, fragment = url.partition("#")
+    path, _, query = located.partition("?")
     kept = "&".join(part for part in query.split("&") if not TRACKING.match(part))
     return f"{path}{'?' * bool(kept)}{kept}{hash_sign}{fragment}"
 

@@ -28,7 +28,7 @@ PRIORS: dict[str, dict[str, float]] = {
     },
     "title": {
         "any": 5, "in heading": 2, "in link": 1.5, "named name": 1.5, "around name": 1, "length": 1,
-        "like label": 2, "like address": 2, "repeats": -4, "runs before": -1, "too long": -1, "hidden": -2,
+        "like label": 2, "like URL": 2, "repeats": -4, "runs before": -1, "too long": -1, "hidden": -2,
         "named sku": -2, "named brand": -2, "named description": -1, "holds a price": -2, "stock notice": -3,
         "in control": -2, "coverage": 1,
     },

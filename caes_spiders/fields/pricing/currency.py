@@ -25,7 +25,7 @@ def currency_candidates(
                 Candidate("currency", code, source, flags({"shared sign": len(codes_of(sign)) > 1}))
             )
     local = local_currencies(page)
-    # "en" is spoken everywhere, but another language or a national address tells the country.
+    # "en" is spoken everywhere, but another language or a national domain tells the country.
     is_national = local[:1] != ["USD"] and not signs
     candidates += [
         Candidate("currency", code, "country", flags({"no sign anywhere": is_national})) for code in local[:1]

@@ -123,10 +123,8 @@ class ValueFacts:
         priced = [one for one in offers if one.price]
         self.new = {Decimal(one.price or 0) for one in priced if not one.is_used}
         self.used = {Decimal(one.price or 0) for one in priced if one.is_used} - self.new
-        addressed = [
-            one for chosen in stated.selected if "addressed" in chosen.features for one in chosen.offers
-        ]
-        self.addressed = {Decimal(one.price) for one in addressed if one.price}
+        linked = [one for chosen in stated.selected if "linked" in chosen.features for one in chosen.offers]
+        self.linked = {Decimal(one.price) for one in linked if one.price}
         choices = [one for option in prices.options for one in option.choices if not one.is_surcharge]
         self.of_chosen = {Decimal(one.price) for one in choices if one.price and one.is_chosen}
         self.known: dict[str, Features] = {}
@@ -147,7 +145,7 @@ class ValueFacts:
                     "in head": value in self.in_head,
                     "stated as former": value in self.stated_former,
                     "stated on other terms": value in self.stated_other,
-                    "not the addressed variant's": self.addressed and value not in self.addressed,
+                    "not the linked variant's": self.linked and value not in self.linked,
                     "not the chosen option's": self.of_chosen and value not in self.of_chosen,
                     "stated only as used": self.new and value in self.used,
                     "shown as replaced": is_replaced,

@@ -17,7 +17,7 @@ from caes_spiders.text.data import load_data, markup_pattern
 from caes_spiders.text.stems import phrase_stems
 from caes_spiders.text.wording import Wording, plain_form
 
-BRAND_ADDRESS = markup_pattern("product", "brand_url")
+BRAND_URL = markup_pattern("product", "brand_url")
 BY_LINE = markup_pattern("product", "by_line")
 LOGO = markup_pattern("product", "logo")
 MODEL_CODE = re.compile(r"(?=.*\d)[A-Z][\w./-]+")
@@ -57,7 +57,7 @@ class Brands:
         self.categories = {key_of(step) for path in paths for step in re.split("[>/]", path)}
         self.site_keys = set(map(key_of, self.site_names))
         self.title_key = key_of(self.page.declared.title[:300])
-        self.address_key = key_of((self.page.address or "").partition("//")[2].partition("/")[2][:300])
+        self.url_key = key_of((self.page.address or "").partition("//")[2].partition("/")[2][:300])
 
     def candidates(self, labelled: list[Candidate]) -> list[Candidate]:
         candidates = [
@@ -101,11 +101,11 @@ class Brands:
             if not 1 < len(text) <= MAX_LENGTH + 10 or text == focus.name:
                 continue
             links = (one for one in chain([node], page.ancestors(node)) if outline.tags[one] == "a")
-            address = page.attribute(next(links, node), "href") if outline.flags[node] & Inside.LINK else ""
+            url = page.attribute(next(links, node), "href") if outline.flags[node] & Inside.LINK else ""
             by_line = BY_LINE.match(text) or BY_LINE.match(page.blocks[page.run_blocks[run]].text)
             about = {
                 "by line": by_line,
-                "brand address": BRAND_ADDRESS.search(address[-120:]),
+                "brand URL": BRAND_URL.search(url[-120:]),
                 "just above": page.run_blocks[run] - focus.headline in (-1, 0),
             }
             key = key_of(text)
@@ -205,7 +205,7 @@ class Brands:
                     "in name": start is not None,
                     "whole name": start == 0 and len(words) == len(self.words),
                     "in title": key in self.title_key,
-                    "in address": key in self.address_key,
+                    "in URL": key in self.url_key,
                     "stands alone": key in self.lines,
                     "is site": is_site,
                     "known site": is_site and is_known,

@@ -14,7 +14,7 @@ from caes_spiders.fields.stated import Chosen, Stated, offer_candidates
 from caes_spiders.text.data import markup_pattern
 from caes_spiders.text.gtin import valid_gtin
 
-ADDRESS_CODE = re.compile(r"(?<![A-Za-z0-9])(?=[A-Za-z]{0,8}\d)[A-Za-z0-9]{4,20}(?![A-Za-z0-9])")
+URL_CODE = re.compile(r"(?<![A-Za-z0-9])(?=[A-Za-z]{0,8}\d)[A-Za-z0-9]{4,20}(?![A-Za-z0-9])")
 LONG_NUMBER = re.compile(r"(?<!\d)\d{5,20}(?![A-Za-z0-9])")
 # A year, or a word with a few digits, as "summer2024" and "v2pro" are.
 URL_WORD = re.compile(r"20[0-3]\d|(?=.*[a-z]{2})[a-z]*\d{1,4}[a-z]*")
@@ -31,9 +31,9 @@ class Codes:
     ) -> None:
         self.focus, self.stated, self.chosen, self.labelled = focus, stated, chosen, labelled
         self.page = focus.page
-        address = urlsplit(self.page.absolute(self.page.address) or "")
-        named = (value for name, value in parse_qsl(address.query[:2000]) if CODE_PARAMETER.search(name))
-        self.tail = f"{unquote(address.path)} {' '.join(named)}"[:500]
+        url = urlsplit(self.page.absolute(self.page.address) or "")
+        named = (value for name, value in parse_qsl(url.query[:2000]) if CODE_PARAMETER.search(name))
+        self.tail = f"{unquote(url.path)} {' '.join(named)}"[:500]
         self.of_others = other_variants_codes(chosen)
 
     def find(self, field: str, scorer: Scorer) -> str | None:
@@ -64,7 +64,7 @@ class Codes:
 
     def sku_candidates(self) -> list[Candidate]:
         products = ((one.statement.source, one.statement.whole.id) for one in self.chosen)
-        in_address = LONG_NUMBER.findall(self.tail)[::-1] + ADDRESS_CODE.findall(self.tail)[::-1]
+        in_url = LONG_NUMBER.findall(self.tail)[::-1] + URL_CODE.findall(self.tail)[::-1]
         others = {
             "id": self.stated.in_data("id"),
             "mpn": [*offer_candidates(self.chosen, "mpn"), *self.labelled["mpn"]],
@@ -81,8 +81,8 @@ class Codes:
             *self.in_order_form(),
             *self.in_attributes(),
             *(
-                Candidate("sku", code, "address", flags({"later in address": rank}))
-                for rank, code in enumerate(list(dict.fromkeys(in_address))[:PER_SOURCE])
+                Candidate("sku", code, "URL", flags({"later in URL": rank}))
+                for rank, code in enumerate(list(dict.fromkeys(in_url))[:PER_SOURCE])
             ),
         ]
         candidates = [one for one in candidates if len(one.value) >= LEAST_LENGTH]
@@ -97,8 +97,8 @@ class Codes:
                 {
                     "plainly labelled": code in labelled,
                     "unshown beside a labelled one": labelled and not candidate.features["in text"],
-                    "the name's word in the URL": source == "address" and code in identity(self.focus.name),
-                    "a word of the URL": source == "address" and URL_WORD.fullmatch(candidate.value),
+                    "the name's word in the URL": source == "URL" and code in identity(self.focus.name),
+                    "a word of the URL": source == "URL" and URL_WORD.fullmatch(candidate.value),
                     "labelled as a GTIN but none": source == "label gtin"
                     and not candidate.value.replace("-", "").isdecimal(),
                 }
@@ -110,7 +110,7 @@ class Codes:
             "in text": log1p(min(text.count(code), 3)),
             **flags(
                 {
-                    "in address": identity(code) in identity(self.tail),
+                    "in URL": identity(code) in identity(self.tail),
                     "in name": identity(code) in identity(self.focus.name),
                     "digits": code.isdigit(),
                     "no digit": not any(map(str.isdigit, code)),
@@ -177,7 +177,7 @@ def other_variants_codes(chosen: list[Chosen]) -> set[str]:
     }
     others = set()
     for statement, offers, features in chosen:
-        is_certain = "addressed" in features or "preset" in features
+        is_certain = "linked" in features or "preset" in features
         for other in statement.offers:
             if offers and (is_certain or other.price != offers[0].price):
                 others |= {other.sku, other.gtin, other.mpn}

@@ -121,9 +121,7 @@ def described(page: Page, candidates: list[Candidate]) -> list[Candidate]:
     for candidate, own in zip(candidates, words, strict=True):
         is_h1 = "in h1" in candidate.features
         by_source.setdefault("h1" if is_h1 else candidate.source, []).append(own)
-    by_source["address"] = [
-        words_of(max((page.address or "").partition("?")[0].split("/")[3:] or [""], key=len))
-    ]
+    by_source["URL"] = [words_of(max((page.address or "").partition("?")[0].split("/")[3:] or [""], key=len))]
     site = words_of(f"{page.declared.meta.get('og:site_name', '')} {(page.site or '').partition('.')[0]}")
     for candidate, own in zip(candidates, words, strict=True):
         candidate.features |= {

@@ -25,7 +25,7 @@ def find_pictures(focus: Focus, stated: Stated, chosen: list[Chosen], scorer: Sc
     """Return the gallery, with the main picture first."""
     galleries = stated_galleries(focus, stated, chosen)
     shown = list(shown_pictures(focus))
-    addresses: dict[str, str] = {}
+    urls: dict[str, str] = {}
     candidates = [
         Candidate("image", url, source, {"later picture": log1p(rank)})
         for source, urls in galleries.items()
@@ -35,7 +35,7 @@ def find_pictures(focus: Focus, stated: Stated, chosen: list[Chosen], scorer: Sc
         url = candidate.value
         candidate.features |= flags({"thumbnail": is_thumbnail(url), "decoration": is_decoration(url)})
         candidate.value = picture_key(url)
-        keep_larger(addresses, url)
+        keep_larger(urls, url)
     if not (main := scorer.choose("image", candidates + shown)):
         return []
     nodes = [one.node for one in shown if one.value == main.value and one.node is not None]
@@ -43,17 +43,17 @@ def find_pictures(focus: Focus, stated: Stated, chosen: list[Chosen], scorer: Sc
     around += pictures_like(focus, main.value) if around else []
     lists = [urls for urls in (*galleries.values(), around) if main.value in map(picture_key, urls)]
     lists += [galleries.get("markup", [])]
-    gallery = {main.value: addresses.get(main.value, main.value)}
+    gallery = {main.value: urls.get(main.value, main.value)}
     for url in max(lists, key=lambda urls: len(set(map(picture_key, urls)))):
-        keep_larger(gallery, addresses.get(picture_key(url), url))
+        keep_larger(gallery, urls.get(picture_key(url), url))
         keep_larger(gallery, url)
     return [url for url in gallery.values() if not is_thumbnail(url)][:MAX_IMAGES]
 
 
-def keep_larger(addresses: dict[str, str], url: str) -> None:
+def keep_larger(urls: dict[str, str], url: str) -> None:
     key = picture_key(url)
-    if key not in addresses or (is_thumbnail(addresses[key]) and not is_thumbnail(url)):
-        addresses[key] = url
+    if key not in urls or (is_thumbnail(urls[key]) and not is_thumbnail(url)):
+        urls[key] = url
 
 
 def is_decoration(url: str) -> bool:

@@ -7,7 +7,7 @@ from os.path import commonprefix
 from caes_spiders.fields.pricing.choices import kind_of_values
 from caes_spiders.fields.stated import Offer
 from caes_spiders.fields.stated.data_objects import variant_options
-from caes_spiders.fields.stated.shown_offer import address_parts, keys_of
+from caes_spiders.fields.stated.shown_offer import keys_of, url_parts
 from caes_spiders.page import Page
 from caes_spiders.page.declared import Branch
 from caes_spiders.page.declared.own_product import PRICE_WORD, keys
@@ -29,7 +29,7 @@ class Options:
             return
         for offer, in_name in zip(offers, self.in_names(offers), strict=True):
             offer.options = (
-                offer.options or self.in_data(offer) or in_name or self.in_form(offer) or in_address(offer)
+                offer.options or self.in_data(offer) or in_name or self.in_form(offer) or in_url(offer)
             )
 
     def in_form(self, offer: Offer) -> dict[str, str]:
@@ -87,9 +87,9 @@ def endings(names: list[str]) -> list[str]:
     return [name[start:].strip(" -–,()") if len(name) - start <= MAX_LABEL_LENGTH else "" for name in names]
 
 
-def in_address(offer: Offer) -> dict[str, str]:
+def in_url(offer: Offer) -> dict[str, str]:
     parameters = (
-        (OPTION_PARAMETER.fullmatch(name), value) for name, value in sorted(address_parts(offer.url or "")[1])
+        (OPTION_PARAMETER.fullmatch(name), value) for name, value in sorted(url_parts(offer.url or "")[1])
     )
     return {name[1]: value for name, value in parameters if name}
 

@@ -77,7 +77,7 @@ def shown_variants(pricing: Pricing) -> list[Offer]:
 
 def correct(offers: list[Offer], selection: Selection, corrections: Mapping[str, str]) -> None:
     """Give the user's values to the variant on show, and to those of which the page says the same."""
-    shown = selection.addressed(offers) or selection.preset(offers)
+    shown = selection.linked(offers) or selection.preset(offers)
     priced = at_shown_price(offers, shown, corrections.get("price"))
     stock = corrections.get("availability")
     # With no variant on show, "in stock" says only that some variant is.
@@ -129,7 +129,7 @@ def as_variant(page: Page, offer: Offer, product_name: str, currency: str | None
     is_reduced = offer.price and offer.regular_price and float(offer.regular_price) > float(offer.price)
     values = " / ".join(offer.options.values())
     own_name = offer.name if offer.name != product_name else None
-    is_addressable = page.address and offer.choices and all(offer.choices.values())
+    has_own_url = page.address and offer.choices and all(offer.choices.values())
     return {
         **blank(Variant),
         "name": own_name or values or offer.name or offer.sku,
@@ -141,5 +141,5 @@ def as_variant(page: Page, offer: Offer, product_name: str, currency: str | None
         "gtin": offer.gtin,
         "options": offer.options,
         "url": offer.url
-        or (add_or_replace_parameters(page.address or "", offer.choices) if is_addressable else None),
+        or (add_or_replace_parameters(page.address or "", offer.choices) if has_own_url else None),
     }

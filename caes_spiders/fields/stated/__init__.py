@@ -106,8 +106,8 @@ def selected(statement: Statement, selection: Selection) -> Chosen:
     features = {"unlike title": 1 - statement.likeness}
     if len(offers) < 2:
         return Chosen(statement, offers, features)
-    if addressed := selection.addressed(offers):
-        return Chosen(statement, selection.preset(addressed) or addressed, features | {"addressed": 1.0})
+    if linked := selection.linked(offers):
+        return Chosen(statement, selection.preset(linked) or linked, features | {"linked": 1.0})
     if preset := selection.preset(offers):
         return Chosen(statement, preset, features | {"preset": 1.0})
     return Chosen(statement, offers, features | {"one of several": 1.0})

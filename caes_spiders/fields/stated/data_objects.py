@@ -72,7 +72,7 @@ def own_candidates(page: Page) -> Iterator[Candidate]:
     for rank, own in enumerate(page.declared.own_objects[:MAX_OBJECTS]):
         about = {
             "data likeness": own.likeness,
-            **flags({"data addressed": own.addressed, "later object": rank}),
+            **flags({"data linked": own.addressed, "later object": rank}),
         }
         if own.name:
             yield Candidate("name", own.name, "data", about.copy(), path=own.branch.path)

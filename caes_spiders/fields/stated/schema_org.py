@@ -162,8 +162,8 @@ def options_of(page: Page, variant: Thing, varied: tuple[str, ...]) -> dict[str,
 
 
 def images_of(page: Page, product: Thing) -> list[str]:
-    addresses = []
+    urls = []
     for image in as_list(product.get("image"))[:MAX_IMAGES]:
         thing = page.declared.resolved(image)
-        addresses.append(text_at(thing, "contentUrl", "url") if thing else text_at({"url": image}, "url"))
-    return list(filter(None, map(page.absolute, addresses)))
+        urls.append(text_at(thing, "contentUrl", "url") if thing else text_at({"url": image}, "url"))
+    return list(filter(None, map(page.absolute, urls)))

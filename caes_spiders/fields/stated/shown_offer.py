@@ -16,10 +16,10 @@ LEAST_ID_LENGTH = 3
 class Selection:
     def __init__(self, page: Page) -> None:
         self.page = page
-        self.path, self.parameters = address_parts(page.address or "")
+        self.path, self.parameters = url_parts(page.address or "")
         self.values = {value for _, value in self.parameters} | set(self.path.split("/"))
 
-    def addressed(self, offers: list[Offer]) -> list[Offer]:
+    def linked(self, offers: list[Offer]) -> list[Offer]:
         """Return the offers that the URL fits best, unless it fits all alike."""
         fits = [self.fit(offer) for offer in offers]
         best = max(fits, default=0)
@@ -28,7 +28,7 @@ class Selection:
 
     def fit(self, offer: Offer) -> int:
         """Count the parts of the URL that name an offer. Others, as for tracking, do not matter."""
-        path, parameters = address_parts(offer.url or "")
+        path, parameters = url_parts(offer.url or "")
         choices = {(name.lower(), value.lower()) for name, value in (offer.choices | offer.options).items()}
         codes = {code.lower() for code in (offer.id, offer.sku, offer.gtin) if code}
         is_named = any(len(code) >= LEAST_ID_LENGTH for code in codes & self.values)
@@ -53,7 +53,7 @@ class Selection:
 
 
 @lru_cache(maxsize=MAX_OFFERS)
-def address_parts(url: str) -> tuple[str, frozenset[tuple[str, str]]]:
+def url_parts(url: str) -> tuple[str, frozenset[tuple[str, str]]]:
     """Return a URL's path, and the parameters of its query and its fragment, in lower case."""
     try:
         parts = urlsplit(url[:2000].lower())
@@ -65,5 +65,5 @@ def address_parts(url: str) -> tuple[str, frozenset[tuple[str, str]]]:
 
 def keys_of(offer: Offer) -> list[str]:
     """Return what may identify a variant in another source, surest first."""
-    parameters = sorted(value for _, value in address_parts(offer.url or "")[1])
+    parameters = sorted(value for _, value in url_parts(offer.url or "")[1])
     return [key.lower() for key in (offer.id, *parameters, offer.sku, offer.gtin) if key]

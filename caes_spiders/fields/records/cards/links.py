@@ -14,9 +14,9 @@ MAX_LEVELS, MAX_LINKS = 8, 50
 def find_url(page: Page, span: Span, title_node: int | None) -> str | None:
     """Return where the title leads, or else the record's most used link."""
     for nodes in (title_links(page, span, title_node), page.within("a", *span)[:MAX_LINKS]):
-        addresses = [page.attribute(node, "href") for node in nodes]
-        for address in sorted(addresses, key=Counter(addresses).__getitem__, reverse=True):
-            if not address.startswith("#") and (url := page.absolute(address)):
+        hrefs = [page.attribute(node, "href") for node in nodes]
+        for href in sorted(hrefs, key=Counter(hrefs).__getitem__, reverse=True):
+            if not href.startswith("#") and (url := page.absolute(href)):
                 return url
     return None
 

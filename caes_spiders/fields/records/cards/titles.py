@@ -51,7 +51,7 @@ class Naming:
         return list(map(word_set, self.labels))
 
     @cached_property
-    def address_words(self) -> list[set[str]]:
+    def url_words(self) -> list[set[str]]:
         links = self.page.within("a", *self.card.span)[:SAMPLE]
         paths = {self.page.attribute(node, "href").partition("?")[0].rstrip("/") for node in links}
         return [word_set(max(path.split("/")[-3:], key=len)) for path in paths]
@@ -187,7 +187,7 @@ def text_features(texts: list[str], namings: list[Naming]) -> Features:
         "shared words": len(shared) / (fmean(map(len, words)) + 0.1),
         "digits": sum(map(str.isdigit, texts[0])) / (len(texts[0]) + 1),
         "like label": fmean(best_likeness(own, naming.label_words) for own, naming in pairs),
-        "like address": fmean(best_likeness(own, naming.address_words) for own, naming in pairs),
+        "like URL": fmean(best_likeness(own, naming.url_words) for own, naming in pairs),
         **flags({
             "sentences": all(text.endswith((".", "!", "…")) for text in texts),
             "labelled": all(":" in text[:20] for text in texts),
