@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from caes_spiders.classify.view import View
-from caes_spiders.schema.result import Result
+from caes_spiders.schema.result import Product, Result
 
 # Below this, "product" is only the likeliest of several weak guesses.
 MAJORITY = 0.5
@@ -22,10 +22,19 @@ def settle_type(view: View, result: Result) -> Result:
     if (result.page_type == "product" or not is_list) and (card := find_lone_card(view, product)):
         result = replace(result, product=None, records=result.records if is_list else [card])
         return as_type(result, "product_list") if result.page_type == "product" else result
-    is_offer = product["price"] or product["availability"] or product["variants"]
-    if result.page_type == "product" and share < MAJORITY and not is_offer:
+    if result.page_type == "product" and share < MAJORITY and not is_offer(product):
         return as_type(result, runner_up(types))
     return result
+
+
+def without_stray_product(result: Result) -> Result:
+    """Any page has a headline. On one of another type, that alone is no product."""
+    is_stray = result.product and result.page_type != "product" and not is_offer(result.product)
+    return replace(result, product=None) if is_stray else result
+
+
+def is_offer(product: Product) -> bool:
+    return bool(product["price"] or product["availability"] or product["variants"])
 
 
 def as_type(result: Result, name: str) -> Result:

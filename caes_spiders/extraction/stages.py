@@ -18,6 +18,7 @@ from caes_spiders.content.templates import Match
 from caes_spiders.content.writing.plain_text import as_text
 from caes_spiders.extraction.extractors import EXTRACTORS, FIRST, ON_EVERY_PAGE, Step
 from caes_spiders.extraction.list_text import with_main_list
+from caes_spiders.extraction.page_type import without_stray_product
 from caes_spiders.extraction.wanted import ALL_FIELDS, fills_any
 from caes_spiders.fields.metadata.authors import Authors
 from caes_spiders.fields.metadata.days import find_published
@@ -144,6 +145,8 @@ def run_extractors(
             logger.exception("The %s extractor failed on %s", name, view.page.url or "a page")
             crashed.append(name)
         else:
+            if is_chosen and name == "page_type":
+                result = without_stray_product(result)
             if name in names:
                 result = replace(result, extractors=[*result.extractors, name])
     return Extraction(replace(result, extractors=rank_extractors(result.extractors, types, profile)), crashed)
