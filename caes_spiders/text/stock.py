@@ -29,7 +29,7 @@ COUNT, LABEL_REACH = (
 # A longer text is prose, which may speak of anything's stock.
 NOTICE_LENGTH, SENTENCE_LENGTH = 90, 160
 # A notice that says nothing else has at most this many letters beside its listed words.
-STRAY_LETTERS = 3
+STRAY_LETTERS = 2
 # What may stand between "not" and "in stock": two words, as in "nicht mehr auf Lager", but no punctuation.
 SAME_CLAUSE = re.compile(r" ?(?:[\w']+ ){0,2}")
 # "When" reaches further: "when this product is in stock".
@@ -74,8 +74,9 @@ def stock_count(text: str) -> str | None:
 
 
 def is_promise(text: str) -> bool:
-    """Tell whether a notice speaks of a time when the product is back. Themes show those on any page."""
-    return not {"awaited", "soon"}.isdisjoint(WORDS.lists_in(plain_form(text)))
+    """Tell whether a notice only speaks of a time when the product is back. Any page may show those."""
+    said = WORDS.lists_in(plain_form(text))
+    return not {"awaited", "soon"}.isdisjoint(said) and said[0] != "out_of_stock"
 
 
 def is_channel(text: str) -> bool:

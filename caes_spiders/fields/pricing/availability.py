@@ -102,7 +102,7 @@ class Stock:
                 "out in the first button's place": any(
                     "in the first button's place" in one.features for one in notices
                 ),
-                "out with a size left": "options in" in plain and not is_stated,
+                "out with a size left": "options in" in plain and not is_undenied,
                 "out against a notice": "notice in" in plain,
                 "out against the shop's data": not plain.isdisjoint(("platform in", "data variant in")),
                 "out stated and not denied": is_undenied,
@@ -110,7 +110,7 @@ class Stock:
                 "out shown and stated": is_stated and notices,
                 "out shown and no button": notices and not has_button,
                 "out shown and button shut": notices and "button out" in plain and not has_button,
-                "out with a choice to make": not (notices or is_stated)
+                "out with a choice to make": not (notices or is_stated or "options out" in plain)
                 and (self.options or self.has_choices()),
                 "out with only a reminder": ("button out", "notify") in kinds and not has_button,
             }
@@ -135,11 +135,13 @@ class Stock:
                 yield Candidate("availability", status_of(state[1]) or "", "class", node=node)
 
     def in_options(self) -> Iterator[Candidate]:
-        """Yield that some sizes are left, where their controls mark others as sold out."""
+        """Yield that some sizes are left, where their controls mark others as sold out, or that none is."""
         for option in self.options:
             is_chosen_gone = any(one.is_gone and one.is_chosen for one in option.choices)
             if len({one.is_gone for one in option.choices}) > 1 and not is_chosen_gone:
                 yield Candidate("availability", "InStock", "options")
+            elif all(one.is_gone for one in option.choices) and not any(one.is_open for one in self.buttons):
+                yield Candidate("availability", "OutOfStock", "options")
 
     def of_button(self, button: Button) -> Candidate:
         features = self.focus.features(button.node) | {f"{button.kind} button": 1.0}
@@ -170,7 +172,8 @@ class Stock:
             and not (choice_at(page, self.options, node) or kind_of(page.text_of(node)))
         ]
         inputs = page.within("input", start, end)[:MAX_INPUTS]
-        if worded and is_disabled(page, worded[0]) and not self.buttons:
+        is_shut = worded and all(is_disabled(page, node) for node in worded)
+        if is_shut and not (self.buttons or self.options):
             yield Candidate(
                 "availability", "OutOfStock", "control", self.focus.features(worded[0]), worded[0]
             )

@@ -116,13 +116,18 @@ class Focus:
     def headings(self) -> dict[str, int]:
         """The first heading after the headline that opens other products, and that over other sellers."""
         page, found = self.page, dict[str, int]()
+        priced = (page.run_blocks[one.run] for one in self.prices)
+        first_price = next((block for block in priced if block >= self.headline), len(page.blocks))
         for index in range(self.headline + 1, len(page.blocks)):
             block = page.blocks[index]
             if len(block.text) <= HEADING_LENGTH:
                 place = page.outline.flags[node := self.node_of(index)]
                 is_heading = place & Inside.HEADING or "title" in page.outline.classes[node]
-                if is_heading and not place & (Inside.LINK | Inside.HIDDEN | FURNITURE):
-                    found = dict.fromkeys(HEADINGS.lists_in(plain_form(block.text)), index) | found
+                # Where classes are generated, only its place below the price marks the sellers' heading.
+                may_head_sellers = first_price < index < self.headline + AFTER
+                if (is_heading or may_head_sellers) and not place & (Inside.LINK | Inside.HIDDEN | FURNITURE):
+                    said = HEADINGS.lists_in(plain_form(block.text))
+                    found = {name: index for name in said if is_heading or name == "other_sellers"} | found
                 if "related" in found and (len(found) > 1 or index > self.headline + PRICES_AFTER):
                     break
         return found

@@ -11,9 +11,7 @@ from caes_spiders.fields.pricing.shown_prices import Shown, ShownPrices
 from caes_spiders.fields.stated import Chosen, Stated, offer_candidates
 from caes_spiders.page.money import NEIGHBOUR_RUNS
 
-PERCENTAGE = re.compile(r"(?<![\d.,])(\d\d?)(?:[.,]\d\d?)? ?%|% ?(\d\d?)\b")
-# A percentage stands within this many blocks of the price.
-PERCENTAGE_REACH, MAX_DATA = 5, 10
+MAX_DATA = 10
 
 
 def former_candidates(
@@ -32,20 +30,20 @@ def former_candidates(
         one.candidate("regular_price", beside(prices, one, places)) for one in prices.all if one.value > value
     ]
     candidates = [one for one in (*shown, *unshown) if Decimal(one.value) > value]
-    percentages = percentages_near(prices, places) if candidates else set()
     offered = {
         Decimal(one.price) for statement in stated.statements for one in statement.offers[1:] if one.price
     }
+    savings = {one.value for one in prices.all if one.price.kind == "saving" and not one.is_others}
     for candidate in candidates:
         former = Decimal(candidate.value)
-        cut = 100 * (former - value) / former
         candidate.features |= flags(
             {
-                "percentage shown": any(abs(cut - one) <= 1 for one in percentages),
+                "percentage shown": any(prices.shows_cut(place, former) for place in places[:3]),
                 "saving shown": any(abs(former - value - one) < 1 for one in prices.values - {value}),
+                "saving worded": former - value in savings,
                 "over thrice": former > 3 * value,
                 "over tenfold": former > 10 * value,
-                "barely more": cut < 2,
+                "barely more": 50 * (former - value) < former,
                 "a variant's price": former in offered,
                 "price not shown" if candidate.node is None else "shown without price": not places,
             }
@@ -71,6 +69,7 @@ def beside(prices: ShownPrices, shown: Shown, places: list[Shown]) -> Features:
                 "next to price": abs(steps) <= NEIGHBOUR_RUNS and shown in prices.neighbours(place)[:2],
                 "beside another price": any(one.value != place.value for one in lower[:1]),
                 "in a pair": prices.is_a_pair(place, shown),
+                "replaced in words": abs(steps) <= NEIGHBOUR_RUNS and place.replaces(shown),
                 "before price": -NEIGHBOUR_RUNS <= steps < 0,
                 "just before in a card": prices.focus.is_card
                 and -BESIDE <= steps < 0
@@ -86,12 +85,6 @@ def beside(prices: ShownPrices, shown: Shown, places: list[Shown]) -> Features:
             }
         ),
     }
-
-
-def percentages_near(prices: ShownPrices, places: list[Shown]) -> set[int]:
-    starts = (max(place.block - PERCENTAGE_REACH, 0) for place in places[:3])
-    near = (one for start in starts for one in prices.page.blocks[start : start + 2 * PERCENTAGE_REACH])
-    return {int(before or after) for one in near for before, after in PERCENTAGE.findall(one.text[:200])}
 
 
 def stale_prices(chosen: list[Chosen]) -> Iterator[Candidate]:

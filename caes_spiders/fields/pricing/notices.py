@@ -51,7 +51,12 @@ class Notices:
         blocks = (
             index for index in dict.fromkeys((*self.focus.near, *by_price)) if index < len(self.page.blocks)
         )
-        for notice in (*self.focus.lines(stock_status, blocks), *self.in_elements(), *self.in_longer_texts()):
+        for notice in (
+            *self.focus.lines(stock_status, blocks),
+            *self.in_elements(),
+            *self.in_counts(),
+            *self.in_longer_texts(),
+        ):
             if not self.focus.is_teaser(notice.node):
                 by_block.setdefault(notice.block, notice)
         seen = 0
@@ -75,6 +80,15 @@ class Notices:
                 one[first.node] == one[second.node] for one in (outline.tags, outline.classes, outline.depths)
             )
         )
+
+    def in_counts(self) -> Iterator[Line]:
+        """Yield a number that answers a label in the block before it, as in a table's "Stock | 0"."""
+        blocks = self.page.blocks
+        for index in self.focus.near:
+            if index and (count := blocks[index].text).isdecimal():
+                label = blocks[index - 1].text.rstrip(": ")
+                if opens_with_label(label) and (status := stock_status(f"{label}: {count}")):
+                    yield Line(self.focus.node_of(index), index, count, status)
 
     def in_longer_texts(self) -> Iterator[Line]:
         """Yield the notices that open a paragraph, or a line of one, by the headline or the price."""
@@ -207,11 +221,13 @@ class Notices:
             if outline.tags[box] in ("li", "button", "a") and len(page.blocks_of(box)) <= 2:
                 siblings = list(page.children(outline.parents[box]))[:MAX_CHOICES]
                 alike = (one for one in siblings if one != box and outline.tags[one] == outline.tags[box])
-                if (
-                    sum(
-                        len(text) <= CHOICE_LENGTH and text[:1].isalnum() for text in map(page.text_of, alike)
-                    )
-                    > 1
-                ):
+                if sum(map(self.is_choice_like, alike)) > 1:
                     return True
         return False
+
+    def is_choice_like(self, node: int) -> bool:
+        page, text = self.page, self.page.text_of(node)
+        is_short = len(text) <= CHOICE_LENGTH and text[:1].isalnum()
+        return is_short or (
+            page.outline.tags[node] == "li" and bool(page.within("img", node, page.outline.ends[node]))
+        )

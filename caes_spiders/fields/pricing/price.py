@@ -54,6 +54,12 @@ def shown_candidates(prices: ShownPrices, buttons: list[int]) -> Iterator[Candid
                 "under former": any(one.is_former and one.value > shown.value for one in beside[:2]),
                 "over neighbour": any(one.is_reduction_of(shown) for one in beside[:1]),
                 "higher of a pair": any(prices.is_a_pair(one, shown) for one in beside[:1]),
+                "over one worded as current": any(one.replaces(shown) for one in beside[:1]),
+                "cut by the percentage shown": any(
+                    one.is_reduction_of(shown) and prices.shows_cut(one, shown.value) for one in beside[:1]
+                ),
+                "from, beside a firm price": "worded from" in shown.features
+                and any("worded from" not in one.features for one in beside[:2] if one in prices.plain),
                 "under neighbour": any(shown.is_reduction_of(one) for one in beside[:1]),
                 "before a lower one in a card": prices.focus.is_card
                 and any(one.is_reduction_of(shown) and not one.price.unknown_after for one in following),

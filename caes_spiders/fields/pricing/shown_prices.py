@@ -11,9 +11,11 @@ from caes_spiders.fields.pricing.focus import BACKWARD_COST, Focus
 from caes_spiders.page import Inside
 from caes_spiders.page.money import NEIGHBOUR_RUNS, Price
 from caes_spiders.text.money.currencies import currency_signs
+from caes_spiders.text.money.kinds import LABEL_LENGTH
 from caes_spiders.text.wording import Wording, plain_form
 
 LABELS = Wording("product", ("bid", "price_label", "from", "total"))
+CURRENT, FORMER = Wording("prices", ("current",)), Wording("prices", ("former",))
 # The words that leave an amount the plain price.
 PLAIN_WORDS = (
     Wording("prices", ("current", "gross", "gross_after", "former", "plain")),
@@ -24,6 +26,9 @@ MAX_PRICES, RIVAL_REACH = 24, 12
 # A reduction seldom takes a price under this share of what it was.
 LEAST_SHARE = Decimal("0.25")
 WORD = re.compile(r"[^\W\d_]+")
+PERCENTAGE = re.compile(r"(?<![\d.,])(\d\d?)(?:[.,]\d\d?)? ?%|% ?(\d\d?)\b")
+# A percentage stands within this many blocks of the price.
+PERCENTAGE_REACH = 5
 AMOUNT_OR_CUT = re.compile(r"[-−(]?\d\d? ?%\)?|[\d.,*]+")
 
 
@@ -48,6 +53,14 @@ class Shown:
 
     def is_reduction_of(self, higher: "Shown") -> bool:
         return higher.value * LEAST_SHARE < self.value < higher.value and not self.is_former
+
+    def replaces(self, higher: "Shown") -> bool:
+        """Tell whether words say so, as those of "€40 Now €30" do."""
+        return self.is_reduction_of(higher) and self.is_worded_current and not higher.is_worded_current
+
+    @property
+    def is_worded_current(self) -> bool:
+        return bool(CURRENT.lists_in(plain_form(self.price.label)))
 
     def candidate(self, field: str, features: Features) -> Candidate:
         return Candidate(field, self.price.amount, "text", self.features | features, self.node)
@@ -86,7 +99,7 @@ class ShownPrices:
         features |= flags(
             {
                 "struck": is_struck,
-                "former": price.old or is_struck,
+                "former": price.old or is_struck or self.is_announced_former(node),
                 f"kind {price.kind}": price.kind,
                 "gross": price.gross,
                 "small bare number": price.sign is None and price.amount.isdecimal() and price.value < 11,
@@ -111,6 +124,15 @@ class ShownPrices:
         names = f"{outline.classes[node]} {outline.classes[outline.parents[node]]}"
         return not self.focus.nodes.striking_classes.isdisjoint(names[:400].split())
 
+    def is_announced_former(self, node: int) -> bool:
+        """Tell whether an amount's own attributes call it a former price, for a style or a screen reader."""
+        marks = (
+            self.page.outline.attributes[node] | self.page.outline.attributes[self.page.outline.parents[node]]
+        )
+        is_marked = any("strike" in name and value != "false" for name, value in marks.items())
+        spoken = self.page.attribute(node, "aria-label")[:LABEL_LENGTH]
+        return is_marked or (bool(spoken) and FORMER.list_opening(plain_form(spoken)) is not None)
+
     def neighbours(self, shown: Shown) -> list[Shown]:
         """Return the other amounts that stand beside one, nearest first."""
         near = (one for one in self.all if abs(one.price.run - shown.price.run) <= NEIGHBOUR_RUNS)
@@ -127,6 +149,13 @@ class ShownPrices:
             return False
         rest = AMOUNT_OR_CUT.sub("", page.text_of(box).replace(lower.price.sign or "", ""))
         return not rest.strip() and sum(box <= one.node < page.outline.ends[box] for one in self.all) == 2
+
+    def shows_cut(self, shown: Shown, former: Decimal) -> bool:
+        """Tell whether a percentage near an amount is what it takes off a higher one."""
+        start, cut = max(shown.block - PERCENTAGE_REACH, 0), 100 * (former - shown.value) / former
+        near = self.page.blocks[start : start + 2 * PERCENTAGE_REACH]
+        found = (pair for block in near if "%" in block.text for pair in PERCENTAGE.findall(block.text[:200]))
+        return any(abs(cut - int(before or after)) <= 1 for before, after in found)
 
     def has_successor(self, shown: Shown) -> bool:
         return any(one.value < shown.value and not one.price.kind for one in self.neighbours(shown))

@@ -157,10 +157,8 @@ class Brands:
         return len(known_brands().intersection(map(key_of, self.short_lines))) >= SEVERAL_BRANDS
 
     @cached_property
-    def is_marketplace(self) -> bool:
-        return bool(
-            self.sellers - self.site_keys or MARKETPLACE.lists_in(plain_form("\n".join(self.short_lines)))
-        )
+    def names_sellers(self) -> bool:
+        return bool(MARKETPLACE.lists_in(plain_form("\n".join(self.short_lines))))
 
     @cached_property
     def text(self) -> str:
@@ -221,7 +219,9 @@ class Brands:
                     "very short": len(value) < 3 and not is_known,
                     "site among brands": is_site and self.lists_brands,
                     "site among known brands": is_site and not is_known and self.links_to_brands,
-                    "site of a marketplace": is_site and self.is_marketplace,
+                    "site of a marketplace": is_site
+                    and (self.sellers - self.site_keys or self.names_sellers),
+                    "only the marketplace's name": is_site and start is None and self.names_sellers,
                     "site beside a model's name": is_site
                     and start is None
                     and any(map(MODEL_CODE.fullmatch, self.words[1:2])),

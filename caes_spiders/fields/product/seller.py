@@ -22,6 +22,7 @@ TERMS = Wording("prices", ("delivery", "free_delivery"))
 MAX_DATA, LEAST_SITE_LENGTH, MAX_SELLERS = 2, 3, 30
 # A seller's offer is a box of at most this many blocks, and its name no longer than the second.
 ROW_BLOCKS, NAME_LENGTH = 20, 45
+CELL_LEVELS = 4
 
 
 def condition_candidates(
@@ -93,7 +94,9 @@ def shown_sellers(pricing: Pricing, labelled: list[Candidate]) -> Iterator[Selle
         page.outline.run_nodes[one.run] for one in focus.prices if one.kind in (None, "used") and not one.old
     )
     listed = [node for node in names if node in focus.other_sellers]
-    marks = listed or [node for node in priced if node in focus.other_sellers] or list(names)[1:]
+    # A table's row gives the price first, and then the charge for delivery.
+    by_row = {row_of(focus, node): node for node in reversed(list(priced)) if node in focus.other_sellers}
+    marks = listed or sorted(by_row.values()) or list(names)[1:]
     for mark in marks[:MAX_SELLERS]:
         others = {*marks, *names, focus.other_sellers.start} - {mark}
         boxes = [
@@ -122,6 +125,11 @@ def shown_sellers(pricing: Pricing, labelled: list[Candidate]) -> Iterator[Selle
                 condition=next(filter(None, conditions), None),
                 availability=row.availability.value,
             )
+
+
+def row_of(focus: Focus, node: int) -> int:
+    rows = (box for box in focus.boxes_around(node)[:CELL_LEVELS] if focus.page.outline.tags[box] == "tr")
+    return next(rows, node)
 
 
 def may_name_seller(text: str) -> bool:

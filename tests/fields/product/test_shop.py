@@ -1,5 +1,10 @@
 """A shop's pages checking each other."""
 
+from functools import cache
+
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
 from caes_spiders import extract, extract_site
 from caes_spiders.classify.shops import MAX_PAGES, Shop
 from caes_spiders.schema.result import is_doubtful
@@ -19,23 +24,28 @@ def two_prices(number):
     return f'<div class="a"><b>€{number}1.00</b></div><div class="b"><i>€{number}9.00</i></div>{BUY}'
 
 
+def marked_page(number, body, price):
+    return page(number, body, json_ld(thing(name=NAMES[number], offers=offer(price))))
+
+
+def listing(last_digit, path="kitchen"):
+    cards = "".join(
+        f'<li class="card"><a href="/p/{n}?utm_source=list"><img src="/{n}.jpg"><h3>{name}</h3></a><b>€{n}{last_digit}.00</b></li>'
+        for n, name in enumerate(NAMES)
+    )
+    return pages.framed("Kitchen", f"<h1>Kitchen</h1><ul>{cards}</ul>"), f"{SITE}/c/{path}"
+
+
 def test_the_place_that_sure_pages_use_settles_a_doubtful_price():
     doubtful = page(1, two_prices(1))
-    marked = [
-        page(n, two_prices(n), json_ld(thing(name=NAMES[n], offers=offer(f"{n}9.00")))) for n in (2, 3, 4)
-    ]
+    marked = [marked_page(n, two_prices(n), f"{n}9.00") for n in (2, 3, 4)]
     alone = extract(*doubtful).product
     assert (alone["price"], is_doubtful(alone)) == ("11.00", True)
     assert extract_site([doubtful, *marked])[0].product["price"] == "19.00"
 
 
 def test_a_product_s_card_settles_its_price():
-    cards = "".join(
-        f'<li class="card"><a href="/p/{n}?utm_source=list"><img src="/{n}.jpg"><h3>{name}</h3></a><b>€{n}9.00</b></li>'
-        for n, name in enumerate(NAMES)
-    )
-    listing = pages.framed("Kitchen", f"<h1>Kitchen</h1><ul>{cards}</ul>"), f"{SITE}/c/kitchen"
-    assert extract_site([page(1, two_prices(1)), listing])[0].product["price"] == "19.00"
+    assert extract_site([page(1, two_prices(1)), listing(9)])[0].product["price"] == "19.00"
 
 
 def test_a_notice_on_every_page_says_nothing_and_one_on_a_single_page_does():
@@ -53,11 +63,50 @@ def test_a_shop_whose_products_are_all_sold_out_stays_so():
     }
 
 
-def test_a_page_counts_once_and_not_for_itself_and_old_pages_are_forgotten():
+def test_a_page_counts_once_and_not_for_itself_and_only_so_many_are_kept():
     shop = Shop()
     for _ in range(3):
         shop.note_page(f"{SITE}/p/0", ["note"])
     assert (shop.others_with("note", f"{SITE}/p/0"), shop.others_with("note", f"{SITE}/p/1")) == (0, 1)
     for number in range(MAX_PAGES):
-        shop.note_page(f"{SITE}/q/{number}", [])
-    assert not shop.counts
+        shop.note_page(f"{SITE}/q/{number}", ["note"])
+    assert shop.others_with("note", f"{SITE}/r") == MAX_PAGES
+    assert shop.may_change(f"{SITE}/q/{MAX_PAGES - 1}")
+
+
+def test_a_place_that_never_met_a_rival_does_not_beat_it():
+    regular = '<div class="a"><b>€{}9.00</b></div>'
+    sale = page(1, regular.format(1) + '<div class="b"><i>€11.00</i></div>' + BUY)
+    plain = [marked_page(n, regular.format(n) + BUY, f"{n}9.00") for n in (2, 3, 4)]
+    assert is_doubtful(alone := extract(*sale).product)
+    assert extract_site([sale, *plain])[0].product == alone
+
+
+def test_pages_that_disagree_settle_nothing():
+    doubtful = page(1, two_prices(1))
+    marked = [marked_page(n, two_prices(n), f"{n}{last}.00") for n, last in ((2, 9), (3, 9), (4, 9), (5, 1))]
+    assert extract_site([doubtful, *marked])[0].product == extract(*doubtful).product
+
+
+def test_cards_that_disagree_settle_nothing():
+    doubtful, lists = page(1, two_prices(1)), [listing(9), listing(5, "sale")]
+    for order in (lists, lists[::-1]):
+        assert extract_site([doubtful, *order])[0].product == extract(*doubtful).product
+
+
+def mixed_shop():
+    notice = '<p class="price">€29.00</p><div class="x7">Currently unavailable</div>' + BUY
+    marked = [marked_page(n, two_prices(n), f"{n}9.00") for n in (2, 3)]
+    return [page(0, notice), page(1, two_prices(1)), *marked, page(4, notice), page(5, notice), listing(9)]
+
+
+@cache
+def offers_in(order):
+    given = [mixed_shop()[place] for place in order]
+    return {result.url: result.product for result in extract_site(given)}
+
+
+@settings(max_examples=8)
+@given(st.permutations(range(7)))
+def test_the_order_of_the_pages_makes_no_difference(order):
+    assert offers_in(tuple(order)) == offers_in(tuple(range(7)))
