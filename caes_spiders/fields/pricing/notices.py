@@ -28,6 +28,7 @@ DOUBTS = (
     "named store", "around store", "suggested", "on a label", "on a buy button", "a promise", "later notice",
     "at another price", "of one place", "out everywhere", "of other sellers", "of one channel",
     "among options", "more said by an open button", "up to a script", "in a table", "one of several alike",
+    "a badge by an open button",
 )  # fmt: skip
 # A size or a colour is one of several like elements, of which some have no longer a text than this.
 CHOICE_LENGTH, CHOICE_LEVELS, MAX_CHOICES = 8, 3, 12

@@ -18,7 +18,7 @@ LABELS = Wording("product", ("bid", "price_label", "from", "total"))
 CURRENT, FORMER = Wording("prices", ("current",)), Wording("prices", ("former",))
 # The words that leave an amount the plain price.
 PLAIN_WORDS = (
-    Wording("prices", ("current", "gross", "gross_after", "former", "plain")),
+    Wording("prices", ("current", "gross", "gross_after", "former", "plain", "saving", "saving_after")),
     Wording("product", ("price_label", "bid", "buy")),
     Wording("stock", ("in_stock", "pieces")),
 )

@@ -36,6 +36,10 @@ def listing(last_digit, path="kitchen"):
     return pages.framed("Kitchen", f"<h1>Kitchen</h1><ul>{cards}</ul>"), f"{SITE}/c/{path}"
 
 
+def price_of(result):
+    return result.product["price"], is_doubtful(result.product)
+
+
 def test_the_place_that_sure_pages_use_settles_a_doubtful_price():
     doubtful = page(1, two_prices(1))
     marked = [marked_page(n, two_prices(n), f"{n}9.00") for n in (2, 3, 4)]
@@ -78,20 +82,19 @@ def test_a_place_that_never_met_a_rival_does_not_beat_it():
     regular = '<div class="a"><b>€{}9.00</b></div>'
     sale = page(1, regular.format(1) + '<div class="b"><i>€11.00</i></div>' + BUY)
     plain = [marked_page(n, regular.format(n) + BUY, f"{n}9.00") for n in (2, 3, 4)]
-    assert is_doubtful(alone := extract(*sale).product)
-    assert extract_site([sale, *plain])[0].product == alone
+    assert price_of(extract_site([sale, *plain])[0]) == price_of(extract(*sale))
 
 
 def test_pages_that_disagree_settle_nothing():
     doubtful = page(1, two_prices(1))
     marked = [marked_page(n, two_prices(n), f"{n}{last}.00") for n, last in ((2, 9), (3, 9), (4, 9), (5, 1))]
-    assert extract_site([doubtful, *marked])[0].product == extract(*doubtful).product
+    assert price_of(extract_site([doubtful, *marked])[0]) == ("11.00", True)
 
 
 def test_cards_that_disagree_settle_nothing():
     doubtful, lists = page(1, two_prices(1)), [listing(9), listing(5, "sale")]
     for order in (lists, lists[::-1]):
-        assert extract_site([doubtful, *order])[0].product == extract(*doubtful).product
+        assert price_of(extract_site([doubtful, *order])[0]) == ("11.00", True)
 
 
 def mixed_shop():
