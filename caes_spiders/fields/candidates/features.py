@@ -163,8 +163,11 @@ class NodeFeatures:
 
     def test_name(self, node: int) -> str:
         """Return what a shop's own tests call a node. Where classes are generated, nothing else names it."""
-        attributes = self.page.outline.attributes[node]
-        return "".join([f" {attributes[name] or ''}" for name in TEST_ATTRIBUTES if name in attributes])
+        return "".join([f" {self.page.attribute(node, name)}" for name in self.test_attributes])
+
+    @cached_property
+    def test_attributes(self) -> list[str]:
+        return [name for name in TEST_ATTRIBUTES if name in self.page.outline.attribute_names]
 
     def between(self, node: int, anchor: int) -> Features:
         """Describe how far a node stands from another, such as the headline or a label."""

@@ -58,7 +58,9 @@ class Notices:
             *self.in_counts(),
             *self.in_longer_texts(),
         ):
-            if not self.focus.is_teaser(notice.node):
+            inside = range(notice.node + 1, self.page.outline.ends[notice.node])
+            is_read = any(one.node in inside for one in by_block.values())
+            if not (is_read or self.focus.is_teaser(notice.node)):
                 by_block.setdefault(notice.block, notice)
         seen = 0
         for notice in list(by_block.values())[:MAX_NOTICES]:

@@ -146,6 +146,7 @@ class ValueFacts:
             beside = [other for one in places for other in self.prices.neighbours(one)[:2]]
             replaced = {one.value for one in beside if one.is_former and one.value > value}
             taxed = [one.value for one in beside if one.price.gross and not one.is_former]
+            readings = [] if value in self.new else self.prices.other_readings(places)
             self.known[amount] = flags(
                 {
                     "in head": value in self.in_head,
@@ -166,8 +167,8 @@ class ValueFacts:
                     "shown only as a rate": kinds and kinds <= {"instalment", "unit"},
                     "unexplained rival": value not in self.new
                     and any(map(self.prices.has_plain_rival, places[:2])),
-                    "qualified beside a rival": value not in self.new
-                    and self.prices.has_other_reading(places),
+                    "qualified beside a rival": readings,
+                    "qualified beside a bare one": not all(one.is_qualified for one in readings),
                     "shown nowhere": not places and self.prices.all,
                 }
             )

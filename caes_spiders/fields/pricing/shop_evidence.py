@@ -30,6 +30,7 @@ class ShopEvidence:
         self.notes: set[Hashable] = set()
 
     def place_of(self, node: int) -> Hashable:
+        """Return a number for a node's place, which takes less memory than the place's description."""
         page = self.page
         nodes = [node, *page.ancestors(node)][:PLACE_LEVELS]
         return hash(tuple((page.outline.tags[one], page.looks[one]) for one in nodes))

@@ -48,6 +48,10 @@ class Shown:
         return "former" in self.features
 
     @property
+    def is_qualified(self) -> bool:
+        return "in unknown words" in self.features
+
+    @property
     def is_others(self) -> bool:
         return not self.features.keys().isdisjoint(("teaser", "suggested", "in title", "of other sellers"))
 
@@ -173,15 +177,17 @@ class ShownPrices:
             one.features.keys().isdisjoint(("hidden", "of another option", "named old")) for one in near
         )
 
-    def has_other_reading(self, places: list[Shown]) -> bool:
-        """Tell whether unknown words qualify an amount wherever it stands, and another could be the price."""
-        is_qualified = places and all("in unknown words" in one.features for one in places)
-        return bool(is_qualified) and any(
-            abs(one.block - places[0].block) <= 2 * RIVAL_REACH
+    def other_readings(self, places: list[Shown]) -> list[Shown]:
+        """Return the amounts that could be the price, if unknown words qualify one wherever it stands."""
+        if not (places and all(one.is_qualified for one in places)):
+            return []
+        return [
+            one
+            for one in self.plain
+            if abs(one.block - places[0].block) <= 2 * RIVAL_REACH
             and one.value != places[0].value
             and one.features.keys().isdisjoint(("hidden", "in prose", "in header", "in footer", "in nav"))
-            for one in self.plain
-        )
+        ]
 
     def of_value(self, amount: str) -> list[Shown]:
         """Return the places that show an amount, but not for another product."""

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import cache, cached_property
-from itertools import chain
+from itertools import chain, islice
 from math import log1p
 
 from caes_spiders.fields.candidates import Candidate, Features, flags
@@ -142,10 +142,8 @@ class Brands:
     @cached_property
     def lists_brands(self) -> bool:
         """Whether the shop has pages for brands, and so sells others' goods."""
-        links = map(self.page.outline.attributes.__getitem__, self.page.nodes("a")[:MAX_LINKS])
-        return phrase_stems("product", "brand_pages").occur_in(
-            " ".join([(link.get("href") or "")[-80:] for link in links])
-        )
+        urls = islice(self.page.values_of("href").values(), MAX_LINKS)
+        return phrase_stems("product", "brand_pages").occur_in(" ".join([url[-80:] for url in urls]))
 
     @cached_property
     def short_lines(self) -> set[str]:

@@ -153,7 +153,7 @@ class Codes:
 
     def in_attributes(self) -> Iterator[Candidate]:
         """Yield the first code under each of the attributes in which themes keep one."""
-        for name in CODE_ATTRIBUTES:
+        for name in filter(self.page.outline.attribute_names.__contains__, CODE_ATTRIBUTES):
             start = self.page.html.find(f' {name}="')
             code = CODE.match(self.page.html, start + len(name) + 3) if start >= 0 else None
             if code:
