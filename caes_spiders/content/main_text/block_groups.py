@@ -22,7 +22,7 @@ class Groups(NamedTuple):
 
     def verdicts(self, first: Floats, lengths: NDArray[Any]) -> Columns:
         """Return what a first pass made of each block's group, and of the blocks on both sides of that."""
-        stretch, padded = (self.low, self.high), np.append(first, 0)
+        stretch, padded = (self.low, self.high), np.concatenate((first, [0.0]))
         before, after = padded[self.low - 1], padded[self.high]
         between = np.minimum(before, after)
         return {
