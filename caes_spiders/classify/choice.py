@@ -32,13 +32,15 @@ def rate_table(
     names: Sequence[str], own: Container[str], ratings: Mapping[str, Mapping[str, tuple[int, int]]]
 ) -> dict[str, dict[str, float]]:
     """Return the smoothed share of good ratings, by page type and then by extractor."""
-
-    def rate(page_type: str, name: str) -> float:
-        prior = BUILT_IN_RATES[page_type].get(name, OWN_RATE if name in own else UNSUITED_RATE)
-        good, bad = ratings.get(page_type, {}).get(name, (0, 0))
-        return round((prior * PRIOR_RATINGS + good) / (PRIOR_RATINGS + good + bad), 3)
-
-    return {page_type: {name: rate(page_type, name) for name in names} for page_type in BUILT_IN_RATES}
+    rates = {
+        page_type: {name: known.get(name, OWN_RATE if name in own else UNSUITED_RATE) for name in names}
+        for page_type, known in BUILT_IN_RATES.items()
+    }
+    for page_type in rates.keys() & ratings:
+        for name in rates[page_type].keys() & ratings[page_type]:
+            prior, (good, bad) = rates[page_type][name], ratings[page_type][name]
+            rates[page_type][name] = round((prior * PRIOR_RATINGS + good) / (PRIOR_RATINGS + good + bad), 3)
+    return rates
 
 
 def rank_extractors(names: Sequence[str], page_types: Mapping[str, float], profile: Profile) -> list[str]:

@@ -1,6 +1,8 @@
 """CaES as a library: the stages of a crawl, on HTML that the caller already has."""
 
-from collections.abc import Iterable, Mapping, Sequence
+import gc
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from itertools import groupby
 
@@ -38,7 +40,20 @@ def extract(
     """
     profile = (profile or Profile()).asking_for(schema=schema)
     names, wanted = check_extractors(extractors, profile), check_wanted(want)
-    return analyse(page_from(html, url), query, names, profile, wanted=wanted)
+    with collector_paused():
+        return analyse(page_from(html, url), query, names, profile, wanted=wanted)
+
+
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """A page's many objects form no cycles and go with the page, so the collector would search in vain."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 def extract_site(
@@ -118,5 +133,5 @@ def analyse(
         view = View.of(reading, categories, query, shop)
         view.write_to(result)
         categories.write_to(result)
-        result = run_extractors(view, result, extractors, needed_for(wanted, categories)).result
+        result = run_extractors(view, result, extractors, needed_for(wanted, view)).result
     return Result(**{name: plain_value(getattr(result, name)) for name in wanted})

@@ -12,6 +12,14 @@ MAJORITY = 0.5
 CERTAINTY = 0.98
 
 
+def may_change_type(view: View) -> bool:
+    """Tell, before the product is read, whether `settle_type` may give the page another type."""
+    share = view.categories.page_types.get("product", 0)
+    if view.categories.page_type != "product" or share >= CERTAINTY:
+        return False
+    return share < MAJORITY or (view.headline.node is not None and not view.page.declared.holds_offer)
+
+
 def settle_type(view: View, result: Result) -> Result:
     product, types = result.product, result.page_types
     if not product or (share := types.get("product", 0)) >= CERTAINTY or result.review:

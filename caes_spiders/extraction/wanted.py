@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from caes_spiders.classify.view import Categories
-from caes_spiders.extraction.page_type import CERTAINTY
+from caes_spiders.classify.view import View
+from caes_spiders.extraction.page_type import may_change_type
 from caes_spiders.schema.errors import CaesError
 from caes_spiders.schema.result import Result
 
@@ -41,15 +41,16 @@ def check_wanted(want: str | Iterable[str] | None) -> frozenset[str]:
     return frozenset(names)
 
 
-def needed_for(wanted: frozenset[str], categories: Categories | None = None) -> frozenset[str]:
+def needed_for(wanted: frozenset[str], view: View | None = None) -> frozenset[str]:
     """Return the fields that have to be worked out. Some depend on the page's type, once that is known."""
     needed = wanted.union(*(NEEDS.get(name, ()) for name in wanted))
-    if categories is None:
+    if view is None:
         return needed
-    if "author" in wanted and categories.page_type == "forum":
+    if "author" in wanted and view.categories.page_type == "forum":
         needed |= {"posts"}
-    is_doubtful = categories.page_type == "product" and categories.page_types["product"] < CERTAINTY
-    return needed.union(OFFER_FIELDS) if is_doubtful and wanted & {"page_type", "page_types"} else needed
+    if wanted & {"page_type", "page_types"} and may_change_type(view):
+        needed |= {"product", "review", "thing"}
+    return needed
 
 
 def fills_any(step: str, names: frozenset[str]) -> bool:

@@ -15,7 +15,7 @@ from caes_spiders.page.element import Element
 from caes_spiders.page.limits import MAX_BYTES, is_within_limits, sample_of
 from caes_spiders.page.measures import Measures
 from caes_spiders.page.media_types import html_of
-from caes_spiders.page.numbering import Names, Numbering, path_numbers, places_by_value
+from caes_spiders.page.numbering import Names, Numbering, path_numbers
 from caes_spiders.page.outline import Block, folded
 from caes_spiders.page.tags import UNSEEN_TAGS
 from caes_spiders.page.tokens import NameTokens, look_of, node_tokens
@@ -43,14 +43,15 @@ class Page:
         outline = outline or walk(parse(sample_of(source)))
         assert outline  # a sample is within the limits
         self.outline = outline
-        self.root, self.blocks = self.outline.root, self.outline.blocks
+        self.root, self.blocks = outline.root, outline.blocks
+        self.nodes_by_tag, self.text_of = outline.nodes_by_tag, outline.text_of
         self.converted_from = self.attribute(0, FORMAT_ATTRIBUTE) or None
         """`pdf`, `markdown` or `text`, where the page was no HTML."""
         self.known_elements = {self.root.mem_id: self.root}
 
     @cached_property
     def declared(self) -> Declared:
-        return Declared(Element(self.root), list(map(Element, self.outline.unseen)), self.html, self.url)
+        return Declared(self.outline, self.html, self.url)
 
     @cached_property
     def measures(self) -> Measures:
@@ -120,10 +121,6 @@ class Page:
         """For each node, a number that nodes with the same tags from the root down share."""
         return path_numbers(self.outline.parents, self.outline.tags)
 
-    @cached_property
-    def nodes_by_tag(self) -> dict[str, list[int]]:
-        return places_by_value(self.outline.tags)
-
     def attribute(self, node: int, name: str, default: str = "") -> str:
         if (values := self.outline.values.get(name)) is not None:
             return values.get(node, default)
@@ -168,11 +165,6 @@ class Page:
     def absolute(self, reference: str | None) -> str | None:
         """Return the http(s) URL that a reference on this page leads to, if any."""
         return absolute_url(self.base_url, reference)
-
-    def text_of(self, node: int) -> str:
-        """Return all text inside a node, with white space folded."""
-        outline = self.outline
-        return folded("".join(outline.runs[outline.starts[node] : outline.stops[node]]))
 
     def runs_of(self, first: int, end: int) -> range:
         """Return the text runs from one node up to another, or to the end of the first one's parent."""

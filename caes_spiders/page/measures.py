@@ -58,7 +58,9 @@ def stretch_sums(values: NDArray[Any], stretches: Stretches | NDArray[np.intp]) 
     """Return the sum of a value over each stretch."""
     running = np.zeros(len(values) + 1, np.float64 if values.dtype.kind == "f" else np.intp)
     running[1:] = values.cumsum()
-    return np.asarray(running.take(stretches[1]) - running.take(stretches[0]))
+    ends = running.take(stretches)
+    sums: NDArray[Any] = ends[1] - ends[0]
+    return sums
 
 
 class Measures:
@@ -75,6 +77,7 @@ class Measures:
         blocks_before = np.bincount(self.first_runs + 1, minlength=len(outline.runs) + 2).cumsum()
         self.node_high = blocks_before.take(stops)
         self.node_low = np.where(stops > starts, blocks_before.take(starts + 1) - 1, self.node_high)
+        self.node_stretches = np.array((self.node_low, self.node_high))
 
         self.texts = [block.text for block in outline.blocks]
         counts, self.last_kinds = count_characters(self.texts, character_table(), len(CHARACTER_KINDS))
@@ -137,4 +140,4 @@ class Measures:
 
     def node_sums(self, values: NDArray[Any]) -> NDArray[Any]:
         """Return, for each node, the sum of a value over its blocks."""
-        return stretch_sums(values, (self.node_low, self.node_high))
+        return stretch_sums(values, self.node_stretches)

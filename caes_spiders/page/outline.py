@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import TypeAlias
 
 from caes_spiders.page.boxes import Box
+from caes_spiders.page.numbering import places_by_value
 from caes_spiders.page.tags import INDEXED_ATTRIBUTES
 from caes_spiders.page.tree import RawElement
 
@@ -22,7 +24,7 @@ class Block:
     stop: int
 
 
-@dataclass(slots=True)
+@dataclass
 class Outline:
     """A tree as parallel lists. A node is an index, in document order; the root is 0."""
 
@@ -56,6 +58,14 @@ class Outline:
     """The scripts, meta tags and other elements that get no node."""
     boxes: list[Box] = field(default_factory=list)
     """One for each node of a rendered page; otherwise empty."""
+
+    @cached_property
+    def nodes_by_tag(self) -> dict[str, list[int]]:
+        return places_by_value(self.tags)
+
+    def text_of(self, node: int) -> str:
+        """Return all text inside a node, with white space folded."""
+        return folded("".join(self.runs[self.starts[node] : self.stops[node]]))
 
 
 def folded(text: str) -> str:

@@ -33,7 +33,7 @@ def parse(source: bytes) -> RawElement:
     for noscript in tree.tags("noscript"):
         read_noscript(noscript)
     # Users write their selectors from the source: `table > tr` must match where it has no `tbody`.
-    if (bodies := tree.tags("tbody")) and not TBODY.search(source):
+    if (bodies := tree.tags("tbody")) and b"<tbody" not in source and not TBODY.search(source):
         for body in bodies:
             body.unwrap()
     return root

@@ -11,7 +11,8 @@ UNSAFE_CHARACTERS = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\
 
 
 def plain_string(text: str) -> str:
-    return text if text.isprintable() else UNSAFE_CHARACTERS.sub("", text)
+    is_plain = text.isprintable() or text.replace("\n", "").replace("\t", "").isprintable()
+    return text if is_plain else UNSAFE_CHARACTERS.sub("", text)
 
 
 def plain_value(value: Any) -> Any:
@@ -22,10 +23,10 @@ def plain_value(value: Any) -> Any:
         return value
     if isinstance(value, float):
         return float(value) if math.isfinite(value) else None
-    if isinstance(value, list | tuple):
+    if isinstance(value, (list, tuple)):
         return [plain_value(member) for member in value]
     if isinstance(value, Mapping):
-        return {plain_value(str(key)): plain_value(member) for key, member in value.items()}
+        return {plain_string(str(key)): plain_value(member) for key, member in value.items()}
     return plain_value(str(value))
 
 

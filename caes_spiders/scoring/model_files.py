@@ -84,12 +84,6 @@ def parse_model(
     return model
 
 
-@lru_cache(maxsize=64)
-def widened(model: Model, name: str) -> NDArray[np.float32]:
-    """Return an array that is stored in half precision, from which numpy is slow to convert."""
-    return model[name].astype(np.float32)
-
-
 def save_model(name: str, features: Sequence[str], folder: Path, arrays: Arrays) -> None:
     write_model(name, folder, packed_model(features, arrays))
 

@@ -1,3 +1,4 @@
+import gc
 from dataclasses import asdict, replace
 
 import pytest
@@ -36,6 +37,31 @@ def test_an_unwanted_step_does_not_run(monkeypatch):
     monkeypatch.setitem(ON_EVERY_PAGE, "markdown", lambda view, result: calls.append(1) or result)
     assert extract(pages.article(), want=["text", "author", "page_type"]).text
     assert calls == []
+
+
+@pytest.mark.parametrize("is_on", [True, False])
+def test_the_garbage_collector_is_left_as_it_was_found_even_after_an_error(is_on):
+    (gc.enable if is_on else gc.disable)()
+    try:
+        extract(pages.article())
+        with pytest.raises(CaesError):
+            extract("https://shop.example/kettle")
+        assert gc.isenabled() == is_on
+    finally:
+        gc.enable()
+
+
+def test_a_page_leaves_no_cycles_for_the_paused_collector():
+    for _ in range(2):  # The first pass imports modules, which leaves some.
+        gc.collect()
+        gc.disable()
+        try:
+            for html, url in PAGES:
+                extract(html, url)
+            left = gc.collect()
+        finally:
+            gc.enable()
+    assert left == 0
 
 
 def test_an_unknown_field_is_named():

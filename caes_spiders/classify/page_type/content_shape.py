@@ -1,7 +1,6 @@
 """The size and make-up of a page's main content, and of its links."""
 
 import re
-from collections import Counter
 from statistics import median
 
 import numpy as np
@@ -24,8 +23,8 @@ def content_numbers(reading: Reading) -> dict[str, float]:
     measures, pagelet = page.measures, content.node
     kept = np.array(content.kept, dtype=np.intp)
     lengths = measures.lengths[kept]
-    total = lengths.sum() + 1
-    inside = Counter(page.outline.tags[pagelet : page.outline.ends[pagelet]])
+    total = float(lengths.sum()) + 1
+    shares = (lengths @ measures.inside[kept]).tolist()
     pagelet_blocks = page.blocks_of(pagelet)
     return {
         "content length": total,
@@ -38,7 +37,7 @@ def content_numbers(reading: Reading) -> dict[str, float]:
         "longest block": lengths.max(initial=0),
         "median block": median(lengths.tolist()) if len(kept) else 0,
         **{
-            f"content {name}": 100 * (measures.share(flag)[kept] @ lengths) / total
+            f"content {name}": 100 * shares[flag.bit_length() - 1] / total
             for name, flag in CONTENT_FLAGS.items()
         },
         **{
@@ -46,7 +45,7 @@ def content_numbers(reading: Reading) -> dict[str, float]:
             for kind in ("digit", "capital", "stop", "money")
         },
         **{
-            f"pagelet {tag}": inside[tag]
+            f"pagelet {tag}": len(page.within(tag, pagelet, page.outline.ends[pagelet]))
             for tag in ("a", "img", "button", "input", "select", "time", "h2", "h3", "article", "pre")
         },
     }

@@ -12,10 +12,11 @@ from caes_spiders.page.money import priced_blocks
 from caes_spiders.page.numbering import as_array
 from caes_spiders.scoring.predictors import Ints
 from caes_spiders.text.data import phrase_pattern
-from caes_spiders.text.stems import holding, phrase_stems
+from caes_spiders.text.stems import Stems, holding, phrase_stems
 
 BLOCK_CUES = ("buy", "stock", "code", "details", "sort", "reply", "verdict", "pitch", "manual", "teaser")
 YEAR_OR_AGO = re.compile(r"2(?<!\w2)0[012]\d\b| ago\b|:(?<=\d:)\d\d")
+DATE_STEMS = Stems(["200", "201", "202", " ago", ":"])
 LABEL_LENGTH = 40
 SENTENCE_ENDS = (".", "!", "?", "…", "。")
 # The blocks before and after the headline in which a product's own price and button stand.
@@ -24,7 +25,7 @@ BEFORE_HEADLINE, AFTER_HEADLINE = 3, 25
 
 def find_cues(page: Page, labels: dict[int, str]) -> dict[str, Ints]:
     """Return the blocks in which each kind of telling word stands, once for each time."""
-    cues = match_blocks(labels, {"date": YEAR_OR_AGO})
+    cues = match_blocks(holding(DATE_STEMS, labels), {"date": YEAR_OR_AGO})
     # A sentence that mentions a sum is no price tag.
     priced = np.flatnonzero(priced_blocks(page)).tolist()
     tags = [

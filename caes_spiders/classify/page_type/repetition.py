@@ -1,5 +1,7 @@
 """What repeats on a page: cards, posts or sections."""
 
+from math import dist
+
 import numpy as np
 
 from caes_spiders.classify.page_type.cues import AFTER_HEADLINE, BEFORE_HEADLINE
@@ -7,6 +9,7 @@ from caes_spiders.classify.view import Reading
 from caes_spiders.page import Inside, Page
 from caes_spiders.page.declared import text_at
 from caes_spiders.page.declared.own_product import LEAST_LIKENESS, likeness, words_of
+from caes_spiders.page.measures import stretch_sums
 from caes_spiders.scoring.predictors import Ints
 
 # A card has at most this many blocks with a price, and this many in all.
@@ -34,29 +37,25 @@ def run_numbers(reading: Reading, runs: list[list[int]], cues: dict[str, Ints]) 
     mass = measures.node_sums(content).tolist()
 
     def worth(run: list[int]) -> float:
-        masses = [mass[node] for node in run]
+        masses = list(map(mass.__getitem__, run))
         return float(sum(masses) - 2 * max(masses))
 
     best = max((run for run in runs if len(run) > 2), key=worth, default=[])
-    masses = np.array([mass[node] for node in best] or [0])
-    holds = {
-        "linked headings": measures.share(Inside.HEADING) * measures.share(Inside.LINK),
-        "headings": measures.share(Inside.HEADING),
-        **{cue: np.bincount(cues[cue], minlength=measures.count) for cue in ("price", "date", "reply")},
-    }
+    masses = [mass[node] for node in best] or [0]
+    total, mean = sum(masses), sum(masses) / len(masses)
+    spans = low, high = measures.node_low[best], measures.node_high[best]
+    links, headings = measures.share(Inside.LINK), measures.share(Inside.HEADING)
+    holds = {"linked headings": (headings * links).nonzero()[0], "headings": headings.nonzero()[0]}
+    holds |= {cue: cues[cue] for cue in ("price", "date", "reply")}
+    holders = {name: found.searchsorted(high) > found.searchsorted(low) for name, found in holds.items()}
     return {
         "run records": len(best),
-        "run share": 100 * masses.sum() / (content.sum() + 1),
-        "run links": 100
-        * measures.node_sums(content * measures.share(Inside.LINK))[best].sum()
-        / (masses.sum() + 1),
-        "run record length": masses.mean(),
-        "run spread": 10 * masses.std() / (masses.mean() + 1),
-        "run record blocks": (measures.node_high[best] - measures.node_low[best]).sum() / (len(best) + 1),
-        **{
-            f"run {name}": 100 * np.count_nonzero(measures.node_sums(found)[best]) / (len(best) + 1)
-            for name, found in holds.items()
-        },
+        "run share": 100 * total / (content.sum() + 1),
+        "run links": 100 * stretch_sums(content * links, spans).sum() / (total + 1),
+        "run record length": mean,
+        "run spread": 10 * dist(masses, [mean] * len(masses)) / len(masses) ** 0.5 / (mean + 1),
+        "run record blocks": (high - low).sum() / (len(best) + 1),
+        **{f"run {name}": 100 * np.count_nonzero(one) / (len(best) + 1) for name, one in holders.items()},
     }
 
 

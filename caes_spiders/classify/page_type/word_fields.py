@@ -14,7 +14,7 @@ from caes_spiders.classify.view import Reading
 from caes_spiders.page import Inside, Page
 from caes_spiders.page.declared import types_of
 from caes_spiders.page.tokens import buckets_of, distinct
-from caes_spiders.schema.plain import plain_value
+from caes_spiders.schema.plain import plain_string
 from caes_spiders.scoring.predictors import Ints
 from caes_spiders.text.letters import words_in
 from caes_spiders.text.words import words_of
@@ -43,19 +43,19 @@ def find_tokens(reading: Reading, heading: str, labels: dict[int, str]) -> dict[
     title_words = words_of(DIGITS.sub(lambda number: "0" * len(number[0]), heading))
     near = range(reading.headline.block - NEAR_BEFORE, reading.headline.block + NEAR_AFTER)
     words = {
-        "address": address_words(plain_value(page.url or "")),
+        "address": address_words(plain_string(page.url or "")),
         "title": [*title_words, *map(" ".join, zip(["", *title_words], title_words, strict=False))],
         "headings": words_of(DIGITS.sub("0", " ".join(headings[:MAX_HEADINGS]))),
         "labels": words_of(DIGITS.sub("0", " ".join(shown))),
         "prose": words_of(text[:PROSE_LENGTH]),
-        "declared": plain_value(declared_words(page)),
+        "declared": list(map(plain_string, declared_words(page))),
         "sequence": sequence_words(reading),
         "near headline": words_of(DIGITS.sub("0", " ".join(labels.get(index, "") for index in near))),
     }
     names = {"names": page.name_tokens, "content names": page.name_tokens.among(in_content)}
-    buckets = {field: buckets_of(set(found)) for field, found in words.items()}
+    buckets = {field: np.sort(buckets_of(set(found))) for field, found in words.items()}
     buckets |= {field: distinct(found.buckets) for field, found in names.items()}
-    return {field: np.sort(buckets[field]) for field in FIELDS}
+    return {field: buckets[field] for field in FIELDS}
 
 
 def address_words(url: str) -> list[str]:
@@ -103,4 +103,4 @@ def sequence_words(reading: Reading) -> list[str]:
         f"{tags[node]}{size}"
         for node, size in zip(measures.nodes[kept].tolist(), sizes.tolist(), strict=True)
     ]
-    return [plain_value(" ".join(pair)) for pair in set(pairwise(kinds))]
+    return [plain_string(" ".join(pair)) for pair in set(pairwise(kinds))]

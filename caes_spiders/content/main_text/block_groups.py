@@ -1,5 +1,6 @@
 """The list, table or listing that each block is part of. Such a group is mostly kept or dropped as one."""
 
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -38,20 +39,19 @@ def find_groups(notation: Notation) -> Groups:
     page = notation.page
     measures, listings = page.measures, {*notation.listings.values(), *notation.formulas}
     nodes = sorted(listings.union(*map(page.nodes, GROUP_TAGS)))
-    holders = measures.nodes.copy()
-    low = np.arange(measures.count)
-    high = low + 1
-    for node, start, stop in zip(
-        nodes, measures.node_low[nodes].tolist(), measures.node_high[nodes].tolist(), strict=True
-    ):
-        holders[start:stop], low[start:stop], high[start:stop] = node, start, stop
+    holders = np.full(measures.count, -1)
+    for node, start, stop in zip(nodes, *measures.node_stretches[:, nodes].tolist(), strict=True):
+        holders[start:stop] = node
+    index, is_alone = np.arange(measures.count), holders < 0
+    low, high = np.where(is_alone, (index, index + 1), measures.node_stretches.take(holders, axis=1))
+    holders = np.where(is_alone, measures.nodes, holders)
     parents = np.append(measures.node_parents.take(measures.nodes), -1)
     outer, is_group = measures.node_parents.take(holders), high - low > 1
-    ends_in_colon = np.fromiter((text[-1] in ":：" for text in measures.texts), bool, measures.count)
+    last_signs = "".join(map(itemgetter(-1), measures.texts)).replace("：", ":").encode("ascii", "replace")
     columns: Columns = {
         "group blocks": high - low,
         "group among siblings": is_group & (parents[low - 1] == outer) & (parents[high] == outer),
-        "group introduced": np.append(ends_in_colon, False)[low - 1],
+        "group introduced": np.frombuffer(b" " + last_signs, np.uint8).take(low) == ord(":"),
         "in listing": measures.covering(list(listings)) > 0,
     }
     return Groups(low, high, columns)

@@ -19,7 +19,6 @@ from caes_spiders.content.main_text.tokens import Tokens, find_tokens, hashed_wo
 from caes_spiders.content.writing.notation import Notation
 from caes_spiders.page import Inside, Page
 from caes_spiders.page.numbering import Numbering, as_array
-from caes_spiders.page.tokens import BUCKETS
 from caes_spiders.scoring.predictors import Floats
 
 FLAGS = (
@@ -145,9 +144,8 @@ def standing_before(page: Page, nodes: list[int]) -> NDArray[Any]:
 def title_words(page: Page, openings: Tokens) -> NDArray[Any]:
     """Return how many words of the page's title each block opens with."""
     words = [word for word in page.declared.title[:TITLE_LENGTH].split() if len(word) > SHORT_WORD]
-    # The last one is no bucket, and stands where the search finds none.
-    wanted = np.append(np.sort(hashed_words([" ".join(words)], TITLE_LENGTH)[0]), BUCKETS)
-    is_wanted = wanted.take(wanted.searchsorted(openings.buckets)) == openings.buckets
+    wanted = hashed_words([" ".join(words)], TITLE_LENGTH)[0].astype(np.int32)
+    is_wanted = (openings.buckets.astype(np.int32) == wanted[:, None]).any(axis=0)
     return np.bincount(openings.groups[is_wanted], minlength=len(openings.low))
 
 

@@ -62,10 +62,11 @@ class Surroundings:
 
     def sums(self, values: NDArray[Any], kinds: tuple[str, ...]) -> NDArray[Any]:
         """Return a value's sum over some kinds of surroundings, a row for each. Any `KIN` come last."""
-        rows = rows_of(tuple(kind for kind in kinds if kind not in KIN))
+        rows, kin = stretches_and_kin(kinds)
         sums = stretch_sums(values, self.stretches.take(rows, axis=1))
-        kin = [self.kin[KIN.index(kind)] for kind in kinds[len(rows) :]]
-        return np.concatenate((sums, [np.bincount(one, values).take(one) for one in kin])) if kin else sums
+        if not kin:
+            return sums
+        return np.concatenate((sums, [np.bincount(self.kin[n], values).take(self.kin[n]) for n in kin]))
 
     def shares(self, name: str, values: NDArray[Any], *kinds: str) -> Columns:
         """Return how much of a value's sum over the page lies in each block's surroundings."""
@@ -107,12 +108,18 @@ def rows_of(kinds: tuple[str, ...]) -> Ints:
 
 
 @cache
+def stretches_and_kin(kinds: tuple[str, ...]) -> tuple[Ints, list[int]]:
+    kin = [KIN.index(kind) for kind in kinds if kind in KIN]
+    return rows_of(kinds[: len(kinds) - len(kin)]), kin
+
+
+@cache
 def column_names(name: str, kinds: tuple[str, ...]) -> list[str]:
     return [f"{name} {kind}" for kind in kinds]
 
 
 def named(name: str, kinds: tuple[str, ...], rows: NDArray[Any]) -> Columns:
-    return dict(zip(column_names(name, kinds), rows, strict=False))
+    return {column: rows[row] for row, column in enumerate(column_names(name, kinds))}
 
 
 def sections(page: Page) -> tuple[Stretches, Stretches]:

@@ -9,21 +9,22 @@ from caes_spiders.page.declared.microdata import inline_things
 from caes_spiders.page.declared.own_product import OwnObject, own_objects, title_words
 from caes_spiders.page.declared.things import Thing, as_list, text_at, typed_things, types_of
 from caes_spiders.page.element import Element
+from caes_spiders.page.outline import Outline
 
 HEAD_TAGS = ("title", "meta", "link", "script", "base")
 
 
 class Declared:
-    def __init__(self, root: Element, unseen: list[Element], source: str, url: str | None) -> None:
-        self.root, self.unseen, self.source, self.url = root, unseen, source, url
+    def __init__(self, outline: Outline, source: str, url: str | None) -> None:
+        self.outline, self.root, self.source, self.url = outline, Element(outline.root), source, url
 
     @cached_property
     def heads(self) -> dict[str, list[Element]]:
         """The elements that speak to machines, by tag."""
         found: dict[str, list[Element]] = {tag: [] for tag in HEAD_TAGS}
-        for element in self.unseen:
-            if (tag := element.tag) in found:
-                found[tag].append(element)
+        for raw in self.outline.unseen:
+            if (tag := raw.tag) in found:
+                found[tag].append(Element(raw))
         return found
 
     @cached_property
@@ -57,7 +58,7 @@ class Declared:
         """Every typed schema.org thing in JSON-LD's shape, nested ones too, outermost first."""
         scripts = (script.text for script in self.heads["script"] if "ld+json" in script.get("type").lower())
         linked = [thing for script in scripts for thing in typed_things(read_json(script))]
-        return linked + inline_things(self.root, self.source)
+        return linked + inline_things(self.root, self.outline.attribute_names, len(self.source))
 
     @cached_property
     def items_by_type(self) -> dict[str, list[Thing]]:
@@ -101,7 +102,7 @@ class Declared:
     @cached_property
     def title_words(self) -> list[frozenset[str]]:
         """The words of each thing that the page calls itself."""
-        headings = [heading.text.strip() for heading in self.root.select("h1")[:2]]
+        headings = map(self.outline.text_of, self.outline.nodes_by_tag.get("h1", [])[:2])
         return title_words([self.title, self.meta.get("og:title", ""), *headings])
 
     @cached_property

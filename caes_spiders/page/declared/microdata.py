@@ -1,5 +1,6 @@
 """Microdata and RDFa: the things that attributes of the page's own elements describe."""
 
+from collections.abc import Set
 from typing import NamedTuple
 
 from caes_spiders.page.declared.things import MAX_TEXT_LENGTH, Thing, property_name
@@ -7,16 +8,17 @@ from caes_spiders.page.element import Element
 
 
 class Syntax(NamedTuple):
-    """The attributes that open a thing, give its type and its id, and name a property."""
+    """The attributes that open a thing, give its type and its id, and name a property; and where to look."""
 
     scope: str
     type: str
     ids: tuple[str, ...]
     name: str
+    selector: str
 
 
-MICRODATA = Syntax("itemscope", "itemtype", ("itemid",), "itemprop")
-RDFA = Syntax("typeof", "typeof", ("about", "resource"), "property")
+MICRODATA = Syntax("itemscope", "itemtype", ("itemid",), "itemprop", "[itemscope], [itemtype], [itemprop]")
+RDFA = Syntax("typeof", "typeof", ("about", "resource"), "property", "[typeof], [property], [typeof] [rel]")
 VALUE_ATTRIBUTES = ("content", "datetime", "src", "resource")
 VALUE_TAGS = ("data", "meter", "input")
 # A link stands for its text under these properties, and for its URL under any other.
@@ -26,13 +28,9 @@ MAX_NAMES, MAX_REFERENCES = 5, 50
 MAX_READINGS = 4
 
 
-def inline_things(root: Element, source: str) -> list[Thing]:
-    things, typed = [], root.select("[itemtype], [typeof]")
-    if any(element.get(MICRODATA.type) for element in typed):
-        things += InlineReader(root, MICRODATA, len(source)).read("[itemscope], [itemtype], [itemprop]")
-    if any(element.get(RDFA.type) for element in typed):
-        things += InlineReader(root, RDFA, len(source)).read("[typeof], [property], [typeof] [rel]")
-    return things
+def inline_things(root: Element, attribute_names: Set[str], length: int) -> list[Thing]:
+    used = [syntax for syntax in (MICRODATA, RDFA) if syntax.type in attribute_names]
+    return [thing for syntax in used for thing in InlineReader(root, syntax, length).read()]
 
 
 class InlineReader:
@@ -40,17 +38,18 @@ class InlineReader:
         self.root, self.syntax = root, syntax
         self.unread = MAX_READINGS * length
         self.things: dict[Element, Thing] = {}
-        self.owners: dict[Element, Thing | None] = {}
+        self.owners: dict[int, Thing | None] = {}
+        """The thing to which an element's children belong, by the parser's id for the element."""
         self.relations: dict[Element, str] = {}
 
-    def read(self, css: str) -> list[Thing]:
-        elements = self.root.select(css)
+    def read(self) -> list[Thing]:
+        elements = self.root.select(self.syntax.selector)
         for element in elements:
-            attributes = element.attributes
+            attributes = element.raw.attributes
             if self.syntax.scope in attributes or attributes.get(self.syntax.type):
-                self.things[element] = self.opened(attributes)
-            if self.syntax is RDFA and attributes.get("rel"):
-                self.relations[element] = attributes["rel"]
+                self.things[element] = self.owners[element.raw.mem_id] = self.opened(element.attributes)
+            if self.syntax is RDFA and element.get("rel"):
+                self.relations[element] = element.get("rel")
         for element in elements:
             if (names := self.names_of(element)) and (owner := self.owner_of(element)) is not None:
                 self.add(owner, element, names)
@@ -79,11 +78,11 @@ class InlineReader:
 
     def owner_of(self, element: Element) -> Thing | None:
         """Return the thing that the nearest ancestor opens."""
-        passed, above = [], element.parent
-        while above is not None and above not in self.things and above not in self.owners:
-            passed.append(above)
+        passed, above = [], element.raw.parent
+        while above is not None and above.mem_id not in self.owners:
+            passed.append(above.mem_id)
             above = above.parent
-        owner = None if above is None else self.things.get(above) or self.owners[above]
+        owner = None if above is None else self.owners[above.mem_id]
         self.owners.update(dict.fromkeys(passed, owner))
         return owner
 
