@@ -12,7 +12,7 @@ from html import escape
 import numpy as np
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
 
-from caes_spiders.page.scan import ALL_TAGS, IS_COPIED, MAX_COMMON_TAG_BYTES, MERGED_TAGS, NAMES, other_tags
+from caes_spiders.page.scan import IS_COPIED, MAX_COMMON_TAG_BYTES, MERGED_TAGS, NAMES, all_tags, other_tags
 
 MAX_BYTES = 10 * 1024 * 1024
 MAX_ELEMENTS, MAX_DEPTH = 200_000, 2048
@@ -54,7 +54,7 @@ def is_within_limits(source: bytes) -> bool:
     has_few_names = count <= SAFE_TAGS and sum(map(len, tags)) <= SAFE_OTHER_TAG_BYTES
     if has_few_names and copied * count <= SAFE_COPIED_BYTES:
         return True
-    found = ALL_TAGS.findall(TEMPLATE.sub(rb"<\1object", source))
+    found = all_tags(TEMPLATE.sub(rb"<\1object", source))
     if not has_few_names and len(set(NAMES.findall(b">".join(set(found))))) > MAX_NAMES:
         return False
     return passes_in_pieces(found, min(PIECE_TAGS, MAX_WRITTEN_LENGTH // longest))

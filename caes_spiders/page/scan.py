@@ -1,10 +1,11 @@
 """Patterns that find tags in a page's source as the HTML standard's tokenizer does, with no tree built.
 
-A tag is given without its closing bracket. `ALL_TAGS` finds every tag, and `OTHER_TAGS` only those that are
-not plain. `NAMES` finds the tag and attribute names in them. No pattern backtracks, so each is linear.
+A tag is given without its closing bracket. `NAMES` finds the tag and attribute names in tags. No pattern
+backtracks, so each is linear.
 """
 
 import re
+from functools import cache
 
 from caes_spiders.kernel import compiled
 
@@ -19,6 +20,7 @@ COPIED_TAGS = rb"a|b|big|code|em|font|i|nobr|s|small|strike|strong|tt|u"
 MERGED_TAGS = (b"<html", b"<body")
 
 
+@cache  # These take long to compile, and with the kernel few pages need them.
 def tag_pattern(skipped: bytes) -> re.Pattern[bytes]:
     """Return a pattern that finds the next tag, passing over comments, scripts and `skipped` tags."""
     raw_text = b"|".join(
@@ -35,8 +37,6 @@ PLAIN_TAG = rb'(?!(?:%b)[\s/>])[a-z][a-z0-9-]*+(?:\s++[\w:-]++="[^"]*+"){0,8}+\s
 # The commonest tags come first, and with them the links that are too short to matter when they are copied.
 COMMON_TAG = rb'(?:div|span|li|p|a)(?: [a-z-]{1,30}+="[^"]{0,300}+"){0,8}+>'
 MAX_COMMON_TAG_BYTES = 3000
-OTHER_TAGS = tag_pattern(rb"/[a-z0-9-]*+>|%b|%b" % (COMMON_TAG, PLAIN_TAG))
-ALL_TAGS = tag_pattern(rb"(?!)")
 NAMES = re.compile(rb"[\s/>]*+(%b)%b" % (ATTRIBUTE_NAME, VALUE))
 IS_COPIED = re.compile(rb"<(?:%b)(?:[\s/]|\Z)" % COPIED_TAGS, re.IGNORECASE)
 
@@ -44,4 +44,8 @@ IS_COPIED = re.compile(rb"<(?:%b)(?:[\s/]|\Z)" % COPIED_TAGS, re.IGNORECASE)
 @compiled
 def other_tags(source: bytes) -> set[bytes]:
     """Return the different tags of a page that are not plain."""
-    return set(OTHER_TAGS.findall(source)) - {b""}
+    return set(tag_pattern(rb"/[a-z0-9-]*+>|%b|%b" % (COMMON_TAG, PLAIN_TAG)).findall(source)) - {b""}
+
+
+def all_tags(source: bytes) -> list[bytes]:
+    return tag_pattern(rb"(?!)").findall(source)

@@ -11,7 +11,8 @@ WORD = regex.compile(r"[\p{L}\p{N}][\p{L}\p{N}\p{M}]*")
 # Where nothing can be a mark, it is quicker to turn all else into spaces, and split the text at those.
 ASCII_SIGNS = re.sub(rb"[^\w\x80-\xff]", b" ", bytes(range(256)))
 OTHER_SIGN = re.compile(r"[^\x00-\x7f](?<!\w)")
-MAYBE_MARKED = re.compile("[\u0300-\u036f\u0483-\u1dff\u200c\u200d\u20d0-\u20ff\u2cef-\U0010ffff]")
+# It is slow to compile, and the kernel does not need it.
+MAYBE_MARKED = "[\u0300-\u036f\u0483-\u1dff\u200c\u200d\u20d0-\u20ff\u2cef-\U0010ffff]"
 
 
 def lowered(text: str) -> str:
@@ -26,7 +27,7 @@ def lowered(text: str) -> str:
 def unmarked_words(text: str) -> list[str] | None:
     """Return a text's runs of letters, digits and underscores, or None where it may have combining marks."""
     if not text.isascii():
-        if MAYBE_MARKED.search(text):
+        if re.search(MAYBE_MARKED, text):
             return None
         text = OTHER_SIGN.sub(" ", text)
     return text.encode().translate(ASCII_SIGNS).decode().split()
