@@ -17,6 +17,7 @@ from caes_spiders.page.measures import Measures
 from caes_spiders.page.media_types import html_of
 from caes_spiders.page.numbering import Names, Numbering, path_numbers
 from caes_spiders.page.outline import Block, folded
+from caes_spiders.page.pieces import TextPieces, pieces_of
 from caes_spiders.page.tags import UNSEEN_TAGS
 from caes_spiders.page.tokens import NameTokens, look_of, node_tokens
 from caes_spiders.page.tree import encoded, parse
@@ -93,6 +94,10 @@ class Page:
         openings = np.bincount(self.measures.first_runs, minlength=len(self.outline.runs))
         indexes: list[int] = (openings.cumsum() - 1).tolist()
         return indexes
+
+    @cached_property
+    def pieces(self) -> TextPieces:
+        return pieces_of(self.outline.runs)
 
     @cached_property
     def looks(self) -> list[str]:

@@ -5,7 +5,7 @@ import zlib
 from collections.abc import Iterable
 from functools import lru_cache
 from itertools import chain, pairwise
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -50,12 +50,13 @@ def buckets_of(tokens: Iterable[str]) -> NDArray[np.intp]:
     return np.fromiter(map(zlib.crc32, map(str.encode, tokens)), dtype=np.intp) % BUCKETS
 
 
-def distinct(numbers: Ints) -> Ints:
+def distinct(numbers: NDArray[Any]) -> NDArray[Any]:
     """Return the different numbers, sorted. This takes a fraction of `np.unique`'s time."""
     ordered = np.sort(numbers)
     return np.concatenate((ordered[:1], ordered[1:][ordered[1:] != ordered[:-1]]))
 
 
+@lru_cache(maxsize=1 << 12)  # A site's pages share their classes.
 def look_of(classes: str) -> str:
     """Return the first class that says what an element is, rather than which one or in what state."""
     for name in classes[:LOOK_LENGTH].split():

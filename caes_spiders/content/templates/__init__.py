@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from caes_spiders.content.templates.navigation import navigation_blocks
-from caes_spiders.content.templates.sketch import Hashes, Piece, Sketch, pieces_of, shape_similarity
+from caes_spiders.content.templates.sketch import Hashes, Sketch, shape_similarity
 from caes_spiders.content.templates.tally import Tally
 from caes_spiders.page import Page
 
@@ -43,9 +43,8 @@ class Match:
     majority: bool
     navigation: frozenset[int]
     """The page's blocks that are the site's furniture."""
-    pieces: list[Piece]
     counts: list[int]
-    """For each piece, how many of the template's pages have its text."""
+    """For each of the page's pieces, how many of the template's pages have its text."""
     pages: int
 
 
@@ -92,15 +91,14 @@ class Templates:
         template, similarity = self.nearest(sketch)
         if template is None or template.pages < 2:
             return None
-        templates, pieces = self.of_site(sketch.site), pieces_of(page)
+        templates = self.of_site(sketch.site)
         counts = template.texts.of(sketch.texts)
         repeated = counts >= max(2, REPEATED_SHARE * template.pages)
         return Match(
             id=template.id,
             similarity=round(similarity, 3),
             majority=template is max(templates, key=lambda other: (other.pages, other.id)),
-            navigation=navigation_blocks(page, pieces, np.asarray(repeated)),
-            pieces=pieces,
+            navigation=navigation_blocks(page, np.asarray(repeated)),
             counts=counts.tolist(),
             pages=template.pages,
         )

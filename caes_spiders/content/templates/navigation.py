@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from caes_spiders.content.templates.sketch import Piece
 from caes_spiders.page import FURNITURE, Inside, Page
+from caes_spiders.page.numbering import as_array
 
 # Where a text that the site repeats is no fact about the page.
 FRAME = FURNITURE | Inside.HEADER | Inside.ASIDE | Inside.LINK
@@ -14,10 +14,10 @@ NOTICE_LENGTH = 80
 FRAMED_SHARE, MAX_NOTICE_SHARE = 0.8, 0.6
 
 
-def navigation_blocks(page: Page, pieces: list[Piece], repeated: NDArray[np.bool_]) -> frozenset[int]:
+def navigation_blocks(page: Page, repeated: NDArray[np.bool_]) -> frozenset[int]:
     """Return the blocks whose every piece repeats, and that are links, notices or in the page's frame."""
     measures, tags = page.measures, page.outline.tags
-    blocks = np.array([page.run_blocks[piece.run] for piece in pieces], dtype=np.intp)
+    blocks = as_array(page.run_blocks).take(as_array(page.pieces.runs))
     whole = np.bincount(blocks, ~repeated, measures.count) == 0
     framing = measures.share(FRAME) > FRAMED_SHARE
     found = np.flatnonzero(

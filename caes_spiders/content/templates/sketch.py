@@ -1,7 +1,6 @@
 """What template learning keeps of a page: its tree's shape, and its texts as hashes."""
 
 import hashlib
-import re
 import zlib
 from typing import NamedTuple, TypeAlias
 
@@ -9,17 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from caes_spiders.page import Page
+from caes_spiders.page.numbering import Numbering
+from caes_spiders.page.tokens import distinct
 
 Hashes: TypeAlias = NDArray[np.uint32]
-
-LABEL_AND_VALUE = re.compile(r"([^\W\d][^:：.!?]{0,40}(?:：|:(?= )|:(?=\w)))(.+)")
-
-
-class Piece(NamedTuple):
-    """A text run, or the label or the value of a run such as "Colour: red"."""
-
-    text: str
-    run: int
 
 
 class Sketch(NamedTuple):
@@ -32,21 +24,10 @@ class Sketch(NamedTuple):
 
 
 def sketch_of(page: Page) -> Sketch:
-    texts = hashed([piece.text for piece in pieces_of(page)])
+    texts = hashed(page.pieces.texts)
     # Not another CRC: being linear, it lets two changes in a page cancel out.
     whole = hashlib.sha1(texts.tobytes()).hexdigest()
-    return Sketch(page.site or "", tree_shape(page), texts, np.unique(hashed([page.url or whole, whole])))
-
-
-def pieces_of(page: Page) -> list[Piece]:
-    pieces = []
-    for run, raw in enumerate(page.outline.runs):
-        text = " ".join(raw.split())
-        if (":" in text or "：" in text) and (parts := LABEL_AND_VALUE.fullmatch(text)):
-            pieces += [Piece(parts[1], run), Piece(parts[2].lstrip(), run)]
-        else:
-            pieces.append(Piece(text, run))
-    return pieces
+    return Sketch(page.site or "", tree_shape(page), texts, distinct(hashed([page.url or whole, whole])))
 
 
 def tree_shape(page: Page) -> Hashes:
@@ -55,17 +36,18 @@ def tree_shape(page: Page) -> Hashes:
     An edit to a tree changes only the chains near it, so the overlap of two such sets stands in for the
     tree edit distance, in linear time. Being a set, it ignores how often a row or a card repeats.
     """
-    outline, parents = page.outline, page.outline.parents
-    names = [
-        f"{tag}.{look}" if tag not in ("html", "body") else tag
-        for tag, look in zip(outline.tags, page.looks, strict=True)
-    ]
-    chains = {
-        (outline.tags[parents[parent]], names[parent], name)
-        for parent, name in zip(parents[1:], names[1:], strict=True)
-        if parent
-    }
-    return np.unique(hashed(["html", *map(" ".join, chains)]))
+    tags, looks, parents = page.outline.tags, page.looks, page.outline.parents
+
+    def name(node: int) -> str:
+        return tags[node] if tags[node] in ("html", "body") else f"{tags[node]}.{looks[node]}"
+
+    # Most chains repeat, so they are first told apart as numbers.
+    tag_numbers, above = Numbering(tags).numbers, page.measures.node_parents
+    names = Numbering((tag_numbers * len(tags) + page.class_names.numbers).tolist()).numbers
+    chains = (tag_numbers[above[above]] * len(tags) + names[above]) * len(tags) + names
+    nodes = dict(zip(chains[above > 0].tolist(), above.nonzero()[0].tolist(), strict=True)).values()
+    written = [f"{tags[parents[parents[node]]]} {name(parents[node])} {name(node)}" for node in nodes]
+    return distinct(hashed(["html", *written]))
 
 
 def shape_similarity(first: Hashes, second: Hashes) -> float:

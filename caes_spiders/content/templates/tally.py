@@ -6,6 +6,7 @@ from typing import Self
 import numpy as np
 
 from caes_spiders.content.templates.sketch import Hashes
+from caes_spiders.page.tokens import distinct
 
 MAX_ENTRIES = 4000
 
@@ -17,7 +18,7 @@ class Tally:
 
     def add(self, keys: Hashes) -> None:
         """Count one more page. When full, forget the rarest entries, older ones first."""
-        fresh = np.unique(keys)
+        fresh = distinct(keys)
         merged, places = np.unique(np.concatenate((self.keys, fresh)), return_inverse=True)
         counts = np.bincount(places, np.concatenate((self.counts, np.ones(len(fresh)))), len(merged))
         worth = counts.astype(float)

@@ -39,7 +39,7 @@ class Pieces:
         self.page = page
         self.all: list[Piece] = []
         least_count = max(2, CONSTANT_SHARE * template.pages)
-        for index, ((text, run), count) in enumerate(zip(template.pieces, template.counts, strict=True)):
+        for index, (text, run, count) in enumerate(zip(*page.pieces, template.counts, strict=True)):
             node, block = page.outline.run_nodes[run], page.run_blocks[run]
             flags = page.outline.flags[node]
             is_usable = not flags & NO_DATA and (
