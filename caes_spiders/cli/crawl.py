@@ -34,7 +34,7 @@ def crawl(q: Keywords = "", as_json: AsJson = False, **given: Any) -> None:
         rows = ([i.site, i.page_type, (i.title or "")[:60], gist(i)] for i in kept)
         print_answer(kept, as_json, ["Site", "Type", "Title", "Found"], rows)
 
-    services.crawler.crawl(given | {"q": q}, listener=keep, show=show)
+    services.crawler.crawl(given | {"q": q}, listener=keep, show=show, reads_all=as_json)
     for name in given["output"] or ():
         typer.echo(f"The feed is in {name}.", err=True)
 

@@ -1,3 +1,5 @@
+from functools import cached_property
+
 from scrapy.exceptions import DropItem
 
 from caes_spiders.classify.shops import Shops
@@ -8,9 +10,11 @@ from caes_spiders.crawling.context import Crawl
 from caes_spiders.crawling.drops import Drop
 from caes_spiders.crawling.items import PageItem
 from caes_spiders.extraction.stages import Extraction, categorize, locate, measure, run_extractors
+from caes_spiders.extraction.wanted import needed_for
 from caes_spiders.page import Page
 from caes_spiders.pipelines.base import PagePipeline
 from caes_spiders.pipelines.later_pages import LaterPages
+from caes_spiders.pipelines.needed_fields import wanted_fields
 from caes_spiders.pipelines.rendering import Rerendering
 
 # A doubtful offer waits until this many of its shop's products have been read.
@@ -25,6 +29,10 @@ class ExtractionPipeline(PagePipeline):
         self.rerendering = None if crawl.plan.render == "never" else Rerendering(crawl, self.analysed)
         self.shops, self.arrivals = Shops(), Arrivals(crawl)
         self.later_pages = LaterPages(crawl) if crawl.frontier else None
+
+    @cached_property
+    def wanted(self) -> frozenset[str]:
+        return wanted_fields(self.crawl)
 
     async def process_page(self, item: PageItem) -> None:
         if self.later_pages and self.later_pages.is_taken(item):
@@ -50,7 +58,7 @@ class ExtractionPipeline(PagePipeline):
 
     def extraction_of(self, item: PageItem) -> Extraction:
         view = View.of(item.reading, item.categories, item.query, self.shops.of(item.site))
-        return run_extractors(view, item, self.crawl.plan.options.extractors)
+        return run_extractors(view, item, self.crawl.plan.options.extractors, needed_for(self.wanted, view))
 
     def write(self, extraction: Extraction, item: PageItem) -> None:
         extraction.write_to(item)

@@ -13,6 +13,7 @@ from caes_spiders.crawling.items import PageItem
 from caes_spiders.crawling.running import project_settings, run_crawl
 from caes_spiders.crawling.signals import outcome_ready, page_analysed
 from caes_spiders.export.files import format_of
+from caes_spiders.pipelines.needed_fields import Caller
 from caes_spiders.schema.errors import CaesError, DroppedError
 from caes_spiders.schema.options import CrawlOptions, LocalCrawl, MapOptions, settings_in
 from caes_spiders.schema.pages import CrawledPage
@@ -52,10 +53,12 @@ def crawl(
     show: Callable[[], None] | None = None,
     spider: str | type[Spider] = "search",
     prepare: Callable[[Crawl], object] = lambda _: None,
+    reads_all: bool = True,
 ) -> Crawl:
     """Run a crawl with the options of `LocalCrawl`. `prepare` gets its state before it begins.
 
     `listener` gets each page and each drop. With `show`, call that at the end and then print the summary.
+    Turn `reads_all` off where the listener reads no more of a page than a table shows.
     """
     hidden = {name: value for name, value in given.items() if name.startswith("_")}
     options = LocalCrawl.of({name: value for name, value in given.items() if name not in hidden})
@@ -72,6 +75,7 @@ def crawl(
             listener(outcome.result, Crawl.of(crawler))
 
     crawler.signals.connect(note, outcome_ready)
+    Crawl.of(crawler).part(Caller).reads_all = reads_all
     prepare(Crawl.of(crawler))
     run_crawl(process, crawler, options.given(CrawlOptions) | hidden, show, options.jobs)
     return Crawl.of(crawler)
