@@ -1,12 +1,11 @@
 """The written works that a page declares, in JSON-LD, microdata or RDFa alike."""
 
-import re
-
 from caes_spiders.page import Page
 from caes_spiders.page.declared import Thing
+from caes_spiders.text.data import markup_pattern
 
-ARTICLE = re.compile(r"Article|BlogPosting|Report")
-WRITTEN_WORK = re.compile(r"Article|Posting|Report|Question|Recipe|^Review$|^WebPage$")
+ARTICLE = markup_pattern("markup_words", "article_type")
+WRITTEN_WORK = markup_pattern("markup_words", "written_work_type")
 MAX_WORKS = 5
 
 

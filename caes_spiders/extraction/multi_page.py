@@ -11,9 +11,11 @@ from caes_spiders.classify.view import Reading
 from caes_spiders.extraction.stages import locate
 from caes_spiders.page import Page
 from caes_spiders.schema.result import Result
+from caes_spiders.text.data import markup_pattern
 from caes_spiders.text.letters import words_in
 from caes_spiders.text.paging import page_number
 
+COMMENTS = markup_pattern("markup_words", "comments_page")
 MAX_PAGES = 20
 # A later page's title may add so many words, as in "page 2 of 3".
 ADDED_WORDS = 4
@@ -24,9 +26,7 @@ def goes_on(result: Result) -> bool:
     if result.page_type not in ("article", "review") or not (result.url and result.next_page):
         return False
     is_first = stem_of(result.next_page).startswith(stem_of(result.url)) or page_number(result.next_page) == 2
-    return is_first and not re.search(
-        "comment|repl(?:y|ies)", result.next_page.removeprefix(stem_of(result.url))
-    )
+    return is_first and not COMMENTS.search(result.next_page.removeprefix(stem_of(result.url)))
 
 
 def stem_of(url: str) -> str:

@@ -1,23 +1,15 @@
 """The URL that a page claims as its own. Themes and plug-ins often get it wrong, so it is checked."""
 
-import re
 from urllib.parse import SplitResult, parse_qsl, urlsplit
 
 from caes_spiders.page.document import Page
+from caes_spiders.text.data import markup_pattern
 from caes_spiders.text.paging import PAGE_NUMBER, place_in_series, without_numbers
 from caes_spiders.text.urls import site_of
 
-HOME_PATH = re.compile(
-    r"(?:/[a-z]{2}(?:[-_][a-z]{2})?)?/?(?:(?:index|default|home)(?:\.\w+)?/?)?", re.IGNORECASE
-)
-# What a template leaves where it had no value, or had a whole URL for a path.
-UNFILLED = re.compile(r"[{}<>]|%7B|/(?:undefined|null|None)/?$|^[^?]+/https?:/")
-# Parameters that say which page a script is to show, as in "product.php?id=5".
-NAMES_PAGE = re.compile(
-    r"(?:products?|item|article|goods|prod|topic|thread|post|page|cat|category|p)?[-_]?(?:id|no)"
-    r"|products?|item|article|route|cat|category|cpath|[pqst]|query|search",
-    re.IGNORECASE,
-)
+HOME_PATH = markup_pattern("markup_words", "home_path")
+UNFILLED = markup_pattern("markup_words", "unfilled_url")
+NAMES_PAGE = markup_pattern("markup_words", "page_parameter")
 
 
 def find_canonical_url(page: Page) -> str | None:
@@ -51,22 +43,22 @@ def claimed_url(page: Page) -> str | None:
     return url if url is None or is_route(urlsplit(url)) else url.partition("#")[0]
 
 
-def is_route(address: SplitResult) -> bool:
+def is_route(url: SplitResult) -> bool:
     """Tell whether the fragment names a page, as it does in a site that scripts draw."""
-    return address.fragment.startswith(("/", "!"))
+    return url.fragment.startswith(("/", "!"))
 
 
-def page_names(address: SplitResult) -> set[tuple[str, str]]:
-    return {(name.lower(), value) for name, value in parse_qsl(address.query) if NAMES_PAGE.fullmatch(name)}
+def page_names(url: SplitResult) -> set[tuple[str, str]]:
+    return {(name.lower(), value) for name, value in parse_qsl(url.query) if NAMES_PAGE.fullmatch(name)}
 
 
-def is_home(address: SplitResult) -> bool:
-    return bool(HOME_PATH.fullmatch(address.path)) and not page_names(address) and not is_route(address)
+def is_home(url: SplitResult) -> bool:
+    return bool(HOME_PATH.fullmatch(url.path)) and not page_names(url) and not is_route(url)
 
 
 def is_elsewhere_in_series(own: SplitResult, claim: SplitResult) -> bool:
     """Tell whether a page claims to be another page of a series, as page 2 of a list may claim page 1."""
-    here, there = (f"{address.path}?{address.query}" for address in (own, claim))
+    here, there = (f"{url.path}?{url.query}" for url in (own, claim))
     if here == there or place_in_series(here) == place_in_series(there):
         return False
     # A bare "p" may as well number a product or a post, so it counts only where the paths agree.

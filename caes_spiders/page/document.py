@@ -56,7 +56,7 @@ class Page:
 
     @cached_property
     def measures(self) -> Measures:
-        return Measures(self.outline, self.nodes("a"), {self.site, site_of(self.claimed_address)})
+        return Measures(self.outline, self.nodes("a"), {self.site, site_of(self.claimed_url)})
 
     @cached_property
     def name_tokens(self) -> NameTokens:
@@ -73,13 +73,13 @@ class Page:
         return Selector(root=lxml_copy(self.root)[self.root.mem_id], type="html")
 
     @cached_property
-    def claimed_address(self) -> str | None:
+    def claimed_url(self) -> str | None:
         return absolute_url(None, self.declared.links.get("canonical") or self.declared.meta.get("og:url"))
 
     @property
     def address(self) -> str | None:
         """The page's URL or, where none was given, the one that it claims."""
-        return self.url or self.claimed_address
+        return self.url or self.claimed_url
 
     @cached_property
     def base_url(self) -> str | None:

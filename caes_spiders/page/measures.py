@@ -111,16 +111,16 @@ class Measures:
     @cached_property
     def links(self) -> list[tuple[int, str]]:
         """Each link that has text, as its node and its URL as written."""
-        starts, stops, addresses = self.outline.starts, self.outline.stops, self.outline.values["href"]
-        return [(node, addresses.get(node, "")) for node in self.link_nodes if stops[node] > starts[node]]
+        starts, stops, urls = self.outline.starts, self.outline.stops, self.outline.values["href"]
+        return [(node, urls.get(node, "")) for node in self.link_nodes if stops[node] > starts[node]]
 
     @cached_property
     def outward_links(self) -> list[tuple[int, str]]:
         """Each link to another site, as its node and that site."""
         links = [
             (node, site_of_host(host[1].lower()))
-            for node, address in self.links
-            if "//" in address and (host := LINK_HOST.match(address))
+            for node, url in self.links
+            if "//" in url and (host := LINK_HOST.match(url))
         ]
         # A page with no URL is taken to belong to the site that most of its links name.
         if not (own := self.own_sites - {None}):

@@ -7,7 +7,7 @@ import numpy as np
 from caes_spiders.page.converted import FILE_PROBLEMS, PROBLEM_ATTRIBUTE
 from caes_spiders.page.document import Page
 from caes_spiders.page.tags import FURNITURE, Inside
-from caes_spiders.text.data import load_data
+from caes_spiders.text.data import load_data, markup_pattern
 from caes_spiders.text.stems import find_phrase
 
 # Characters outside links and the page's furniture. A page with more has something to say, whatever
@@ -19,7 +19,7 @@ SCRAP_LENGTH = 80
 SENTENCE_LENGTH, MAX_OPENING_LENGTH = 40, 200
 # A wall asks for consent at this many times the length of its other sentences.
 CONSENT_RATIO = 4
-ERROR_404 = re.compile(r"^\W*(?:\w+\W+)?404(?:\W*$|\s*[-–—|:]|\W+(?:error|page))|\berror 404\b")
+ERROR_404 = markup_pattern("markup_words", "error_404")
 SIGNS = load_data("problems")["markup"]
 APP_ROOT = re.compile("|".join(SIGNS["app_roots"]), re.IGNORECASE)
 

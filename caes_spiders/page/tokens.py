@@ -14,6 +14,7 @@ from caes_spiders.kernel import compiled
 from caes_spiders.page.numbering import Numbering
 from caes_spiders.page.outline import Attributes, Outline
 from caes_spiders.page.tags import NAMING_ATTRIBUTES, TELLING_ATTRIBUTES
+from caes_spiders.text.data import markup_pattern
 
 Ints: TypeAlias = NDArray[np.intp]
 
@@ -22,7 +23,8 @@ BUCKETS = 1 << BUCKET_BITS
 BUCKET_MASK = BUCKETS - 1
 NAME_WORD = re.compile(r"[A-Z]?[a-z]{2,}|[A-Z]{2,}(?![a-z])")
 SPACE = re.compile(r"\s")
-DIGIT, STATE_WORD = re.compile(r"\d"), re.compile(r"\b(?:odd|even|first|last|active|alt)\b")
+DIGIT = re.compile(r"\d")
+STATE_WORD = markup_pattern("markup_words", "state")
 # Utility-class frameworks write hundreds of characters that say nothing more.
 LOOK_LENGTH, MAX_NAME_LENGTH = 100, 160
 # So much is read of the end of an id or a label, and of the start of a value such as "false".

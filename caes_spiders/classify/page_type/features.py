@@ -6,7 +6,7 @@ from typing import NamedTuple
 from caes_spiders.classify.page_type.content_shape import content_numbers, link_numbers
 from caes_spiders.classify.page_type.cues import LABEL_LENGTH, cue_numbers, find_cues
 from caes_spiders.classify.page_type.repetition import repetition_numbers
-from caes_spiders.classify.page_type.vocabulary import vocabulary_numbers
+from caes_spiders.classify.page_type.type_words import vocabulary_numbers
 from caes_spiders.classify.page_type.word_fields import find_tokens
 from caes_spiders.classify.structure import count_structure
 from caes_spiders.classify.view import Reading

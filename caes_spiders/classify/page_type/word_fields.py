@@ -43,7 +43,7 @@ def find_tokens(reading: Reading, heading: str, labels: dict[int, str]) -> dict[
     title_words = words_of(DIGITS.sub(lambda number: "0" * len(number[0]), heading))
     near = range(reading.headline.block - NEAR_BEFORE, reading.headline.block + NEAR_AFTER)
     words = {
-        "address": address_words(plain_string(page.url or "")),
+        "address": url_words(plain_string(page.url or "")),
         "title": [*title_words, *map(" ".join, zip(["", *title_words], title_words, strict=False))],
         "headings": words_of(DIGITS.sub("0", " ".join(headings[:MAX_HEADINGS]))),
         "labels": words_of(DIGITS.sub("0", " ".join(shown))),
@@ -58,7 +58,7 @@ def find_tokens(reading: Reading, heading: str, labels: dict[int, str]) -> dict[
     return {field: buckets[field] for field in FIELDS}
 
 
-def address_words(url: str) -> list[str]:
+def url_words(url: str) -> list[str]:
     """Return the words of a URL and the shapes of its steps. The site's own name says nothing."""
     if not (parts := re.match(r"https?://([^/?#]*)([^?#]*)\??([^#]*)", unquote(url[:500]).lower())):
         return []

@@ -7,10 +7,10 @@ from itertools import islice
 
 from caes_spiders.content.writing.node_search import nearest, outermost, with_class
 from caes_spiders.page import Inside, Page
-from caes_spiders.text.data import load_data
+from caes_spiders.text.data import load_data, markup_pattern
 
 KEEPS_SPACES = re.compile(r"white-space\s*:\s*pre(?!-line)|whitespace-pre(?!-line)")
-MONOSPACE = re.compile(r"mono|courier|consolas|menlo", re.IGNORECASE)
+MONOSPACE = markup_pattern("markup_words", "monospace")
 NUMBERS = re.compile(r"\s*\d[\d\s.:|]*")
 # A listing's language may be named this many elements above it.
 LANGUAGE_REACH = 4

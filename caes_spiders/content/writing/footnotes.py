@@ -6,9 +6,10 @@ from urllib.parse import unquote
 
 from caes_spiders.content.writing.node_search import nearest
 from caes_spiders.page import Page
+from caes_spiders.text.data import markup_pattern
 
 MARK = re.compile(r"[\[(]?\s*((?:[a-z]{1,5} )?\d{1,4}|[a-z]|[ivx]{1,5}|[*†‡§]{1,3})\s*[\])]?\.?")
-NAMED_AS_NOTE = re.compile(r"note|\bfn|ftn|cite", re.IGNORECASE)
+NAMED_AS_NOTE = markup_pattern("markup_words", "note")
 # An element with more blocks than this is a section that a link leads to, and no note.
 MAX_BLOCKS = 8
 

@@ -12,13 +12,12 @@ from caes_spiders.content.writing.footnotes import MARK, find_footnotes
 from caes_spiders.content.writing.formulas import Formula, find_formulas
 from caes_spiders.content.writing.node_search import nearest, outermost, with_class
 from caes_spiders.page import Block, Inside, Page
-from caes_spiders.text.data import load_data
+from caes_spiders.text.data import load_data, markup_pattern
 
 RAISED = str.maketrans("0123456789+-−–=()n", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻⁼⁽⁾ⁿ")
 RAISABLE = re.compile(r"[0-9+\-−–=()n]+")
-# These read the same on the line: ordinal endings, and signs such as ® or [1].
-ORDINAL_OR_SIGN = re.compile(r"st|nd|rd|th|e|er|re|ème|ère|nde?|[oaºª]|TM|\W+|\[.*\]")
-PERMALINK = re.compile(r"\W{1,3}|permalink|link|anchor", re.IGNORECASE)
+ORDINAL_OR_SIGN = markup_pattern("markup_words", "ordinal_or_sign")
+PERMALINK = markup_pattern("markup_words", "permalink")
 MAX_RAISED_LENGTH = 40
 
 
@@ -53,7 +52,7 @@ class Notation:
         self.listings = {block: node for node in find_listings(page) for block in page.blocks_of(node)}
         """The node of a listing, by each of its blocks."""
         self.formulas = find_formulas(page)
-        anchors = [link for link, address in page.measures.links if "#" in address]
+        anchors = [link for link, url in page.measures.links if "#" in url]
         self.spell_raised()
         self.drop_unread(anchors)
         self.spell_footnotes(anchors)

@@ -1,6 +1,5 @@
 """The pictures that belong among some blocks, and their captions."""
 
-import re
 from collections.abc import Sequence
 from itertools import islice
 from typing import NamedTuple
@@ -10,10 +9,11 @@ import numpy as np
 from caes_spiders.content.writing.node_search import nearest
 from caes_spiders.page import FURNITURE, Inside, Page
 from caes_spiders.page.images import image_url
+from caes_spiders.text.data import markup_pattern
 
-CAPTIONED = re.compile(r"caption|figure|\bthumb\b")
+CAPTIONED = markup_pattern("markup_words", "caption")
 CAPTION_WORDS = ("caption", "figure", "thumb")
-PICTURE_FILE = re.compile(r"\.(?:jpe?g|png|gif|webp|avif|svg)\b|/File:", re.IGNORECASE)
+PICTURE_FILE = markup_pattern("markup_words", "picture_file")
 NOT_IN_TEXT = FURNITURE | Inside.ASIDE | Inside.HIDDEN | Inside.CODE
 # A caption and its credit have no more blocks than this, and stand no more elements above their picture.
 CAPTION_BLOCKS, CAPTION_REACH = 3, 6
@@ -48,13 +48,13 @@ def find_pictures(page: Page, blocks: Sequence[int]) -> list[Picture]:
         if (
             is_among(page, figure, kept)
             and not leads_away(page, node, kept)
-            and (url := address_of(page, node))
+            and (url := picture_url(page, node))
         ):
             pictures.setdefault(url, Picture(node, url, page.blocks_of(figure)))
     return list(pictures.values())
 
 
-def address_of(page: Page, node: int) -> str | None:
+def picture_url(page: Page, node: int) -> str | None:
     """A drawing is mostly an icon, but not where it has a figure or a paragraph to itself."""
     outline, source = page.outline, page.attribute(node, "src")
     flags, is_alone = outline.flags[node], not page.blocks_of(outline.parents[node])
@@ -104,5 +104,5 @@ def leads_away(page: Page, picture: int, kept: set[int]) -> bool:
         or not kept.isdisjoint(page.blocks_of(link))
     ):
         return False
-    address = page.attribute(link, "href")
-    return bool(address) and not address.startswith("#") and not PICTURE_FILE.search(address)
+    url = page.attribute(link, "href")
+    return bool(url) and not url.startswith("#") and not PICTURE_FILE.search(url)

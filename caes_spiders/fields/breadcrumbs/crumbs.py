@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from caes_spiders.page import Inside, Page
 from caes_spiders.schema.result import Breadcrumb
+from caes_spiders.text.data import markup_pattern
 from caes_spiders.text.wording import Wording, plain_form
 
 WORDS = Wording("breadcrumbs", ("home", "lead_in", "back"))
@@ -13,8 +14,8 @@ ARROWS = ">»›→❯▶►▸⟩〉＞≫"
 EDGES = f"{ARROWS}<«‹←/\\|·•:–—- \u00a0\u200b\ufeff"
 SEPARATOR = re.compile(rf"\s*[{ARROWS}]+\s+|\s+[{ARROWS}]+\s*")
 HAS_NAME = re.compile(r"[^\W_]")
-MENU_NAME = re.compile(r"drop.?down(?!.?toggle)|sub.?menu|fly.?out|popup", re.IGNORECASE)
-ICON_NAME = re.compile(r"material-(?:icons|symbols)|separator|divider|delimiter", re.IGNORECASE)
+MENU_NAME = markup_pattern("markup_words", "menu")
+ICON_NAME = markup_pattern("markup_words", "icon")
 
 
 class Piece(NamedTuple):

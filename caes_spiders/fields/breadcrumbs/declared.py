@@ -15,10 +15,10 @@ def declared_trails(page: Page) -> list[list[Breadcrumb]]:
         trail = []
         for entry in sorted(entries, key=lambda entry: number_at(entry, "position") or 0):
             target = next(iter(markup.parts(entry, "item")), None)
-            address = text_at(target, "url", "@id") if target else text_at(entry, "item", "url")
+            url = text_at(target, "url", "@id") if target else text_at(entry, "item", "url")
             if name := text_at(entry, "name") or text_at(target or {}, "name"):
-                is_address = address is not None and address != name and " " not in address
-                trail.append(Breadcrumb(name=name, url=page.absolute(address) if is_address else None))
+                is_url = url is not None and url != name and " " not in url
+                trail.append(Breadcrumb(name=name, url=page.absolute(url) if is_url else None))
         if trail:
             trails.append(trail)
     return trails

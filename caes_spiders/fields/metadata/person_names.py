@@ -6,15 +6,14 @@ from functools import cache
 
 import regex
 
-from caes_spiders.text.data import load_data, phrase_pattern, phrases
+from caes_spiders.text.data import load_data, markup_pattern, phrase_pattern, phrases
 from caes_spiders.text.dates import date_start
 
 MAX_TEXT_LENGTH, MAX_NAME_LENGTH, MAX_NAME_WORDS, MAX_NAMES = 500, 70, 6, 20
 MAX_PERSONAL_WORDS, MAX_CASELESS_LENGTH = 4, 16
 NAME_WORD = regex.compile(r"\p{Lu}[\p{L}\p{M}'’.-]*|\p{Ll}{2,3}")
 AFTER_NAMES = re.compile(r" (?:[-–—/]) |[|•·⋅»(]|\s\d")
-# Degrees and the like, which follow a comma but are no further name.
-SUFFIX = re.compile(r"(?:Jr|Sr|Esq|Ph\.? ?D|[A-Z]\.[A-Z.]*|[A-Z]{2,5}|[A-Z]Sc|Inc|Ltd)\.?(?: [A-Z.]{2,6})*")
+SUFFIX = markup_pattern("markup_words", "name_suffix")
 
 
 def either(key: str) -> str:

@@ -6,7 +6,7 @@ from urllib.parse import urldefrag
 
 from caes_spiders.fields.candidates import Candidate, load_scorer
 from caes_spiders.fields.next_page.continuation import url_features
-from caes_spiders.fields.next_page.links import paging_links
+from caes_spiders.fields.next_page.paging_links import paging_links
 from caes_spiders.page import Page
 from caes_spiders.schema.profile import Profile
 from caes_spiders.text.paging import page_number

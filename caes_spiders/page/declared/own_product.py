@@ -7,22 +7,14 @@ from urllib.parse import unquote
 
 from caes_spiders.page.declared.embedded_json import Branch, EmbeddedData
 from caes_spiders.page.declared.things import plain_text
-from caes_spiders.text.data import load_data
+from caes_spiders.text.data import load_data, markup_pattern
 from caes_spiders.text.letters import words_in
 
 # Every key for a price holds this, in either case of its first letter.
 PRICE_WORD = "rice"
 TITLE_SEPARATOR = re.compile(r" [-–—|:·•»]+ |\|")
-PRODUCT_KEY = re.compile(
-    r"(?:^|[._-])(?:(?:current|selected|main|initial)[_-]?)?(?:product|pdp)"
-    r"(?:[_-]?(?:data|details?|info|json|page))?(?:[_-][\w-]*template|-\d+)?$",
-    re.IGNORECASE,
-)
-OTHERS_KEY = re.compile(
-    r"relat|recomm|similar|upsell|cross.?sell|also|recent|suggest|accessor|impression|categor|collection"
-    r"|breadcrumb|cart(?!form)|basket|menu|navigation|facet|reviews?$|sibling",
-    re.IGNORECASE,
-)
+PRODUCT_KEY = markup_pattern("markup_words", "product_key")
+OTHERS_KEY = markup_pattern("markup_words", "others_key")
 LEAST_LIKENESS = 0.7
 LEAST_ID_LENGTH, MAX_NAME_LENGTH, MAX_OBJECTS = 4, 300, 12
 # An object is another's where one of this many keys above it says so.
@@ -80,11 +72,11 @@ def title_words(titles: list[str]) -> list[frozenset[str]]:
     return list({words_of(title) for title in (*titles, *parts)})
 
 
-def own_objects(data: EmbeddedData, titles: list[frozenset[str]], address: str) -> list[OwnObject]:
+def own_objects(data: EmbeddedData, titles: list[frozenset[str]], url: str) -> list[OwnObject]:
     """Return the objects that are named as the page is, that its URL names, or that are its `product`."""
     name_keys, id_keys = keys("name"), keys("id")
-    tail = unquote(address[:2000]).partition("//")[2].partition("/")[2].lower()
-    address_parts = {*words_in(tail), *re.split(r"[/?&=#.]", tail)}
+    tail = unquote(url[:2000]).partition("//")[2].partition("/")[2].lower()
+    url_parts = {*words_in(tail), *re.split(r"[/?&=#.]", tail)}
     titled = frozenset[str]().union(*titles)
 
     @cache
@@ -100,7 +92,7 @@ def own_objects(data: EmbeddedData, titles: list[frozenset[str]], address: str) 
         names = [text for key in name_keys.intersection(members) if isinstance(text := members[key], str)]
         like, name = max(zip(map(like_title, names), names, strict=True), default=(0, None))
         ids = (members[key] for key in id_keys.intersection(members))
-        codes = {str(one).lower() for one in ids if isinstance(one, str | int)} & address_parts
+        codes = {str(one).lower() for one in ids if isinstance(one, str | int)} & url_parts
         addressed = any(len(code) >= LEAST_ID_LENGTH for code in codes)
         if branch.steps == ("translated",) and branch.parent:
             branch = branch.parent

@@ -9,7 +9,7 @@ from caes_spiders.classify.view import Reading
 from caes_spiders.text.data import load_data
 from caes_spiders.text.letters import lowered, unmarked_words
 
-ADDRESS = re.compile(r"https?://([^/?#]*)(.*)")
+URL = re.compile(r"https?://([^/?#]*)(.*)")
 WORD = re.compile(r"[^\W\d_]+")
 TEXT_LENGTH = 2500
 # Rates are per this many words. A short text counts as longer, so that one word says little.
@@ -31,7 +31,7 @@ def lists_by_word() -> dict[str, list[str]]:
 
 
 def vocabulary_numbers(reading: Reading) -> dict[str, float]:
-    parts = ADDRESS.match((reading.page.url or "")[:200].lower())
+    parts = URL.match((reading.page.url or "")[:200].lower())
     named = set(WORD.findall(" ".join([*parts[1].split(".")[:-2], parts[2]]))) if parts else set()
     used = letter_runs(lowered((reading.text or "")[:TEXT_LENGTH]))
     scale = PER_WORDS / (len(used) + ADDED_WORDS)

@@ -6,19 +6,14 @@ from typing import NamedTuple
 
 from caes_spiders.page import Page
 from caes_spiders.page.outline import short_texts
-from caes_spiders.text.data import phrase_pattern
+from caes_spiders.text.data import markup_pattern, phrase_pattern
 from caes_spiders.text.stems import Stems, holding, phrase_stems
 
 NEXT_NAME = Stems(["next"])
-PAGER_NAME = re.compile(r"pagin|pager|paging|page-?n|pages|page-?link", re.IGNORECASE)
-# Themes' names for the links to a neighbouring post or product.
-NEIGHBOUR_NAME = re.compile(
-    r"(?:post|article|entry|product|story|topic|thread)[-_]?(?:nav|next|pager)"
-    r"|(?:next|nav)[-_]?(?:post|article|entry|product|story|topic|thread|single)(?!s)",
-    re.IGNORECASE,
-)
-# A name that the links in both directions share.
-BOTH_WAYS = re.compile(r"prev(?:ious)?[-_]?next|next[-_]?prev(?:ious)?")
+PAGER_NAME = markup_pattern("markup_words", "pager")
+NEIGHBOUR_NAME = markup_pattern("markup_words", "neighbour")
+BOTH_WAYS = markup_pattern("markup_words", "both_ways")
+CURRENT_NAME = markup_pattern("markup_words", "current")
 FORWARD, DOUBLE_FORWARD, BACKWARD = ">›→❯▶►⟩〉＞", ("»", ">>", "››", "≫"), "<‹←«❮◀"
 HAS_LETTER = re.compile(r"[^\W\d]")
 # A paging link has few text runs and a short label, and a page's number is shorter still.
@@ -117,7 +112,5 @@ def follows_current(page: Page, node: int, number: int) -> bool:
                 "a" in (outline.tags[holder], outline.tags[outline.parents[holder]])
                 and page.attribute(holder, "href") != "#"
             )
-            return int(numbers[-1]) == number - 1 and (
-                not is_link or bool(re.search("current|active|selected", names))
-            )
+            return int(numbers[-1]) == number - 1 and (not is_link or bool(CURRENT_NAME.search(names)))
     return False
