@@ -6,9 +6,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from caes_spiders.page import Inside, Page
+from caes_spiders.page.tags import TELLING_ATTRIBUTES
 from caes_spiders.text.data import markup_pattern, phrase_pattern
 
 NAMING = ("id", "itemprop", "data-testid", "data-role", "component", "slot", "rel")
+RARE_NAMING = frozenset(NAMING) - TELLING_ATTRIBUTES
 MAX_NAME_LENGTH = 200
 
 
@@ -20,6 +22,8 @@ def says(key: str, name: str) -> bool:
 
 def name_of(page: Page, node: int) -> str:
     """Return a node's classes, with the other attributes that name it."""
+    if node not in page.outline.named and page.outline.attribute_names.isdisjoint(RARE_NAMING):
+        return page.outline.classes[node]
     attributes = page.outline.attributes[node]
     others = [value for key in NAMING if (value := attributes.get(key))]
     return " ".join([page.outline.classes[node], *others]).strip() if others else page.outline.classes[node]

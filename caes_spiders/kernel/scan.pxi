@@ -105,6 +105,15 @@ cdef Place plain_tag(Place at, Place end, const char *watched) noexcept:
     return at + 1 if at[0] == b">" else NULL
 
 
+cdef Place closed_tag(Place at, Place end) noexcept:
+    cdef Place name = name_among(at, b"i|b|em|strong|", False), after = name and plain_tag(at, end, b"")
+    if after == NULL or end - (after := find(after, end, b"<")) < name - at + 3:
+        return NULL
+    if after[1] != b"/" or memcmp(after + 2, at, name - at) or after[name - at + 2] != b">":
+        return NULL
+    return after + (name - at) + 3
+
+
 cdef Place attributes(Place at, Place end, Py_ssize_t most) noexcept:
     """Match at most so many of `ATTRIBUTE`, and the spaces and slashes after them."""
     cdef Place value
@@ -161,7 +170,7 @@ def other_tags(bytes source not None):
     while (start := find(at, end, b"<")) < end:
         at = start + 1
         passed = end_tag(at) or common_tag(at, end) or plain_tag(at, end, watched) or comment(at, end)
-        if passed := passed or raw_text(at, end, raw_text_tags):
+        if passed := passed or closed_tag(at, end) or raw_text(at, end, raw_text_tags):
             at = passed
         elif BYTE_KINDS[at[at[0] == b"/"]] & LETTER:
             at = attributes(until(at + 1, end, AFTER_TAG_NAME), end, end - at)

@@ -33,7 +33,10 @@ def tag_pattern(skipped: bytes) -> re.Pattern[bytes]:
 
 WATCHED_TAGS = b"|".join((COPIED_TAGS, b"html", b"body", *RAW_TEXT_TAGS))
 # A tag as most are written, which needs no closer look.
-PLAIN_TAG = rb'(?!(?:%b)[\s/>])[a-z][a-z0-9-]*+(?:\s++[\w:-]++="[^"]*+"){0,8}+\s*+/?>' % WATCHED_TAGS
+PLAIN_END = rb'(?:\s++[\w:-]++="[^"]*+"){0,8}+\s*+/?>'
+PLAIN_TAG = rb"(?!(?:%b)[\s/>])[a-z][a-z0-9-]*+%b" % (WATCHED_TAGS, PLAIN_END)
+# A formatting element that is closed before any other tag, as an icon is, is never copied.
+CLOSED_TAG = b"|".join(rb"%b%b[^<]*+</%b>" % (tag, PLAIN_END, tag) for tag in (b"i", b"b", b"em", b"strong"))
 # The commonest tags come first, and with them the links that are too short to matter when they are copied.
 COMMON_TAG = rb'(?:div|span|li|p|a)(?: [a-z-]{1,30}+="[^"]{0,300}+"){0,8}+>'
 MAX_COMMON_TAG_BYTES = 3000
@@ -44,7 +47,8 @@ IS_COPIED = re.compile(rb"<(?:%b)(?:[\s/]|\Z)" % COPIED_TAGS, re.IGNORECASE)
 @compiled
 def other_tags(source: bytes) -> set[bytes]:
     """Return the different tags of a page that are not plain."""
-    return set(tag_pattern(rb"/[a-z0-9-]*+>|%b|%b" % (COMMON_TAG, PLAIN_TAG)).findall(source)) - {b""}
+    skipped = b"|".join((rb"/[a-z0-9-]*+>", COMMON_TAG, PLAIN_TAG, CLOSED_TAG))
+    return set(tag_pattern(skipped).findall(source)) - {b""}
 
 
 def all_tags(source: bytes) -> list[bytes]:

@@ -59,7 +59,10 @@ def walk(root: RawElement) -> Outline | None:
     inside: Index = 0
     own_flags: Index
     gap: str = ""
-    new_block, just_closed, seam = True, False, False
+    new_block: Flag = True
+    just_closed: Flag = False
+    seam: Flag = False
+    block, inline, line_break, opaque, unseen = BLOCK, INLINE, BREAK, OPAQUE, UNSEEN
 
     while True:
         text = cursor.read_text()
@@ -93,20 +96,20 @@ def walk(root: RawElement) -> Outline | None:
             continue
 
         # The start of an element.
-        tag, kind, own_flags = kinds.get(shared(number)) or (cursor.tag(), INLINE, 0)
-        if kind == UNSEEN:
+        tag, kind, own_flags = kinds.get(shared(number)) or (cursor.tag(), inline, 0)
+        if kind == unseen:
             outline.unseen.append(element := cursor.element())
             if not (tag == "script" and (element.attributes.get("type") or "").startswith("math/tex")):
                 cursor.skip()
                 continue
-            kind = OPAQUE  # a formula, which has a place in the text
+            kind = opaque  # a formula, which has a place in the text
         if depth > most_depth or count >= most_elements:
             return None
         inside |= own_flags
         if rendered:
             outline.boxes.append(box := read_box(cursor.element().attributes.get(BOX_ATTRIBUTE)))
             inside = inside & ~Inside.HIDDEN | box.hidden * Inside.HIDDEN | box.struck * Inside.STRUCK
-        cursor.enter(kind == OPAQUE)
+        cursor.enter(kind == opaque)
         for name, value in cursor.indexed:
             values[name][shared(count)] = value
             if name != "href":
@@ -124,15 +127,15 @@ def walk(root: RawElement) -> Outline | None:
         ends.append(0)
         stops.append(0)
         node, count, depth = count, count + 1, depth + 1
-        if kind == BLOCK:
+        if kind == block:
             holders.append(shared(node))
             new_block = True
-        elif kind == INLINE:
+        elif kind == inline:
             seam = seam or (just_closed and not inside & in_code)
-        elif kind == BREAK:
+        elif kind == line_break:
             new_block = new_block or (gap == "\n" and not inside & in_pre)
             gap = "\n"
-        elif kind == OPAQUE:
+        elif kind == opaque:
             gap = gap or " "
 
     outline.element_ids, outline.attributes = cursor.entered()

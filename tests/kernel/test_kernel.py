@@ -35,6 +35,7 @@ MARKUP = (
 ROOTS = st.sampled_from(["", "<html data-caes-box='0 0 9 9 0'>"])
 PAGES = st.builds(str.join, st.just(""), st.lists(st.sampled_from(MARKUP.split("|")), max_size=40))
 SCRAPS = (
+    "<i>|</i>|<em |</em>|</e|"
     '<|<|<|</|>|>|/>| | |\n|=|="|"|\'|a|div|b|br|B|html|p|x-1|:|script|ScRiPt|style|<script>|</script>|<!--|-->|--!>|-|'
     f'\0|é|<a|<div|<img| a="b"| a="b" a="b" a="b" a="b"|{"c" * 29}|{"c" * 299}|{" d" * 49}'
 )

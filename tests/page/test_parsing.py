@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from caes_spiders import extract
 from caes_spiders.page import Inside, Page
 from caes_spiders.page.limits import MAX_ATTRIBUTES, MAX_DEPTH, is_within_limits
+from caes_spiders.page.scan import other_tags
 from tests.support import pages
 
 
@@ -155,3 +156,8 @@ def test_a_page_leaves_nothing_for_the_garbage_collector(html):
 
 def test_a_picture_s_title_is_not_the_page_s():
     assert Page("<svg><title>Basket</title></svg><p>Kettle").declared.title == ""
+
+
+def test_only_a_formatting_element_that_may_stay_open_gets_a_closer_look():
+    source = b'<i class="icon"></i><b>bold</b><em class="open"><p>a</em><strong id="x">b</b>'
+    assert other_tags(source) == {b'<em class="open"', b'<strong id="x"'}
