@@ -2,8 +2,6 @@
 
 import re
 
-from w3lib.encoding import html_to_unicode
-
 from caes_spiders.page.text_files import text_as_html
 
 SNIFFED_LENGTH = 2000
@@ -30,13 +28,19 @@ def is_pdf(body: str | bytes) -> bool:
     return not isinstance(body, str) and PDF_START.match(body) is not None
 
 
+def decoded(body: bytes, content_type: str | None) -> str:
+    from w3lib.encoding import html_to_unicode
+
+    return html_to_unicode(content_type, body)[1]
+
+
 def html_of(body: str | bytes, name: str | None = None, content_type: str | None = None) -> str:
     """Return a page, a PDF or a text file as HTML. `name` is its URL or its file's name."""
     if is_pdf(body):
         from caes_spiders.page.pdf import pdf_as_html
 
         return pdf_as_html(bytes(body))  # type: ignore[arg-type]
-    text = body if isinstance(body, str) else html_to_unicode(content_type, body)[1]
+    text = body if isinstance(body, str) else decoded(body, content_type)
     kind = text_format(text, name or "", (content_type or "").lower())
     return text if kind == "html" else text_as_html(text, is_markdown=kind == "markdown")
 
@@ -56,7 +60,7 @@ def text_format(text: str, name: str, content_type: str) -> str:
 
 def is_readable(body: bytes, name: str, content_type: str) -> bool:
     """Tell a download that `html_of` reads from a picture, a feed or another kind of file."""
-    start = html_to_unicode(content_type, body[: 4 * SNIFFED_LENGTH])[1][:SNIFFED_LENGTH]
+    start = decoded(body[: 4 * SNIFFED_LENGTH], content_type)[:SNIFFED_LENGTH]
     if is_pdf(body) or DOCUMENT_START.match(start) or FRAGMENT_START.match(start) or not start.strip():
         return True
     is_binary = len(CONTROL_CHARACTERS.findall(start)) > MAX_CONTROL_SHARE * len(start)

@@ -5,16 +5,17 @@ import stat
 from contextlib import suppress
 from pathlib import Path
 
-from platformdirs import user_data_path
-
 # How the names of CaES's own entries in a data folder and in a job folder begin.
 OWN_NAMES = ("caes.db", "logs", "models", "frontier.db", "journal.db", "lock")
 
 
 def data_folder() -> Path:
     """Return the folder for the default database and the user's own models. It may not exist yet."""
-    chosen = os.environ.get("CAES_DATA_DIR")
-    return Path(chosen).expanduser() if chosen else user_data_path("caes", appauthor=False)
+    if chosen := os.environ.get("CAES_DATA_DIR"):
+        return Path(chosen).expanduser()
+    from platformdirs import user_data_path
+
+    return user_data_path("caes", appauthor=False)
 
 
 def make_private_folder(path: Path) -> Path:

@@ -6,10 +6,8 @@ import os
 import zlib
 from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
-from importlib.resources import files
 from pathlib import Path
 from typing import Any, TypeAlias
-from zipfile import BadZipFile
 
 import numpy as np
 from numpy.typing import NDArray
@@ -55,6 +53,8 @@ def has_model(name: str, folder: Path) -> bool:
 @lru_cache(maxsize=32)
 def read_model(name: str, features: tuple[str, ...], path: Path | None, modified: int) -> Model:
     """`modified` is only part of the cache key: a file that was replaced is read again."""
+    from importlib.resources import files
+
     shipped = files("caes_spiders.models").joinpath(f"{name}.npz")
     source, remedy = (path, "Delete it or train it again.") if path else (shipped, "Reinstall CaES.")
     try:
@@ -70,6 +70,8 @@ def read_model(name: str, features: tuple[str, ...], path: Path | None, modified
 def parse_model(
     read: Callable[[], bytes], name: str, features: tuple[str, ...], source: str, remedy: str
 ) -> Model:
+    from zipfile import BadZipFile
+
     try:
         with np.load(io.BytesIO(read()), allow_pickle=False) as stored:
             model = Model(stored)

@@ -18,7 +18,7 @@ LETTER = regex.compile(r"\P{M}\p{M}*")
 # Thai, and the scripts after it in Unicode, are mostly written without spaces, so a word may begin anywhere.
 FIRST_UNSPACED = "\u0e00"
 UNSPACED_LETTER = "[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\u0e00-\u0e7f]"
-UNSPACED = re.compile(f"{UNSPACED_LETTER}{UNSPACED_LETTER}*")  # `re` scans for this faster than for `+`
+UNSPACED = regex.compile(f"{UNSPACED_LETTER}+")  # `re` takes long to compile such wide ranges
 # Kana comes first, as Japanese is also written with Chinese characters.
 SCRIPTS = {"ja": "[\u3040-\u30ff]", "ko": "[\uac00-\ud7af]", "th": "[\u0e00-\u0e7f]", "zh": "[\u4e00-\u9fff]"}
 SAMPLE_LENGTH = 2000

@@ -1,9 +1,9 @@
 """Word lists, units and patterns: TOML files, one language a section."""
 
+import pkgutil
 import re
 import tomllib
 from functools import cache
-from importlib.resources import files
 from itertools import groupby
 from operator import itemgetter
 from typing import Any
@@ -14,7 +14,7 @@ MANY_INITIALS = 16
 @cache
 def load_data(name: str) -> dict[str, Any]:
     """Return the contents of `data/<name>.toml`."""
-    return tomllib.loads(files(__name__).joinpath(f"{name}.toml").read_text(encoding="utf-8"))
+    return tomllib.loads((pkgutil.get_data(__name__, f"{name}.toml") or b"").decode())
 
 
 @cache
