@@ -27,7 +27,7 @@ def wanted_fields(crawl: Crawl) -> frozenset[str]:
     has_own_code = profile.extractors or any(
         settings.getdict(name) != getattr(own_settings, name) for name in ("ITEM_PIPELINES", "EXTENSIONS")
     )
-    has_own_columns = profile.columns or settings["FEED_EXPORT_FIELDS"] or crawl.plan.rows == "chunks"
+    has_own_columns = profile.columns or settings["FEED_EXPORT_FIELDS"] or crawl.plan.options.rows == "chunks"
     are_tables = all(
         feed.get("format") in TABLE_FORMATS and feed.keys() <= {"format", "overwrite"}
         for feed in settings.getdict("FEEDS").values()
