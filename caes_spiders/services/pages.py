@@ -58,10 +58,13 @@ def find(
         return Found(search.hits(limit, offset), search.count())
 
 
-def mentioned(caes: Workspace, limit: int, q: str = "", **filters: str) -> list[EntityCount]:
+def mentioned(
+    caes: Workspace, limit: int, q: str = "", type: str | None = None, **filters: str
+) -> list[EntityCount]:
     """Return the entities that most of a search's pages mention."""
     with caes.database.read() as connection:
-        return commonest_entities(connection, Search(connection, q, Filters(**filters)).page_ids(), limit)
+        found = Search(connection, q, Filters(type, **filters))
+        return commonest_entities(connection, found.page_ids(), limit)
 
 
 def latest(caes: Workspace, limit: int) -> list[StoredPage]:

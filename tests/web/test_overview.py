@@ -15,6 +15,7 @@ SCREENS = (
     "/crawl", "/runs", "/runs/2", "/runs/2/products", "/pages/1", "/products?q=kettle", "/catalogue", "/watches",
     "/catalogue/doubts", "/currencies", "/changes", "/search?q=kettle", "/test/1", "/train", "/fields", "/topics",
     "/sources", "/terms",
+    "/search?q=kettle&type=product&topic=appliances&site=anna.example&since=2020&until=2999&entity=Orla",
 )  # fmt: skip
 
 
