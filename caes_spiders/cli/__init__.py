@@ -28,7 +28,7 @@ from caes_spiders.cli import (
     watch,
     worker,
 )
-from caes_spiders.cli.stored import close_workspace
+from caes_spiders.cli.workspace import close_workspace
 from caes_spiders.schema.errors import CaesError
 
 

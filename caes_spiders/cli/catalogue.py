@@ -8,7 +8,7 @@ from typer import Argument, Option
 
 from caes_spiders import services
 from caes_spiders.cli.output import AsJson, Limit, money, print_answer, print_json, print_table, say
-from caes_spiders.cli.stored import caes
+from caes_spiders.cli.workspace import caes
 from caes_spiders.schema.catalogue import Loaded, ReportRow, Rival
 from caes_spiders.schema.errors import CaesError
 from caes_spiders.schema.options import settings_in

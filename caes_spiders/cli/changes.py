@@ -9,7 +9,7 @@ from typer import Argument, Option
 
 from caes_spiders import services
 from caes_spiders.cli.output import AsJson, money, print_answer, stock
-from caes_spiders.cli.stored import caes
+from caes_spiders.cli.workspace import caes
 from caes_spiders.schema.change import Change
 from caes_spiders.schema.inputs import MAX_ID
 

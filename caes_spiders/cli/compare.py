@@ -10,7 +10,7 @@ from typer import Argument, Option
 
 from caes_spiders import services
 from caes_spiders.cli.output import AsJson, money, print_json, print_table, say, shown, stock
-from caes_spiders.cli.stored import caes
+from caes_spiders.cli.workspace import caes
 from caes_spiders.schema.comparison import ComparedOffer, ComparedProduct, Specification
 from caes_spiders.schema.inputs import MAX_ID
 from caes_spiders.schema.offer import Offer, StoredOffer

@@ -8,7 +8,7 @@ from typer import Argument
 
 from caes_spiders import services
 from caes_spiders.cli.output import AsJson, print_answer, say
-from caes_spiders.cli.stored import caes
+from caes_spiders.cli.workspace import caes
 
 app = typer.Typer(name="currencies")
 

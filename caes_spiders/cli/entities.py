@@ -8,7 +8,7 @@ from typer import Argument, Option
 from caes_spiders import services
 from caes_spiders.cli.lessons import add_exchange, say_taught
 from caes_spiders.cli.output import AsJson, Limit, print_answer
-from caes_spiders.cli.stored import caes
+from caes_spiders.cli.workspace import caes
 
 app = typer.Typer(name="entities")
 

@@ -12,7 +12,7 @@ from typer import Argument, Option
 from caes_spiders import services
 from caes_spiders.cli.flags import with_flags
 from caes_spiders.cli.output import AsJson, Output, gist, money, print_json, print_table, shown
-from caes_spiders.cli.stored import caes
+from caes_spiders.cli.workspace import caes
 from caes_spiders.schema.errors import CaesError
 from caes_spiders.schema.options import ExtractOptions
 from caes_spiders.schema.result import Result

@@ -9,7 +9,7 @@ from typer import Argument, Option
 from caes_spiders import services
 from caes_spiders.cli.extract import print_page
 from caes_spiders.cli.output import AsJson, Limit, print_answer, print_json, print_table, say
-from caes_spiders.cli.stored import Date, PageName, caes, page_named
+from caes_spiders.cli.workspace import Date, PageName, caes, page_named
 from caes_spiders.schema.coverage import REASONS, coverage_in_words
 from caes_spiders.schema.errors import CaesError
 from caes_spiders.schema.inputs import MAX_ID

@@ -8,7 +8,7 @@ from typer import Argument
 
 from caes_spiders import services
 from caes_spiders.cli.output import say
-from caes_spiders.cli.stored import caes
+from caes_spiders.cli.workspace import caes
 
 app = typer.Typer(name="lessons", help="Export and import all that you have taught.", no_args_is_help=True)
 

@@ -9,7 +9,7 @@ from typer import Argument, Option
 from caes_spiders import services
 from caes_spiders.cli.lessons import add_exchange, say_taught
 from caes_spiders.cli.output import AsJson, print_answer, print_json, print_table, say
-from caes_spiders.cli.stored import caes
+from caes_spiders.cli.workspace import caes
 from caes_spiders.schema.inputs import MAX_ID
 
 app = typer.Typer(name="patterns")

@@ -7,7 +7,7 @@ from typer import Argument, Option
 
 from caes_spiders import services
 from caes_spiders.cli.output import AsJson, Limit, print_json, say, shown
-from caes_spiders.cli.stored import caes
+from caes_spiders.cli.workspace import caes
 from caes_spiders.schema.inputs import MAX_ID
 
 app = typer.Typer()

@@ -9,7 +9,7 @@ from typer import Option
 from caes_spiders import services
 from caes_spiders.cli.lessons import add_exchange, say_taught
 from caes_spiders.cli.output import AsJson, print_answer, print_json, say
-from caes_spiders.cli.stored import PageName, about_page, caes
+from caes_spiders.cli.workspace import PageName, about_page, caes
 from caes_spiders.schema.errors import CaesError
 
 app = typer.Typer()

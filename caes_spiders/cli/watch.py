@@ -11,7 +11,7 @@ from caes_spiders.cli.changes import print_changes
 from caes_spiders.cli.crawl import Keywords
 from caes_spiders.cli.flags import with_flags
 from caes_spiders.cli.output import AsJson, Limit, print_answer, print_json, say, shown
-from caes_spiders.cli.stored import caes
+from caes_spiders.cli.workspace import caes
 from caes_spiders.schema.errors import CaesError
 from caes_spiders.schema.inputs import MAX_ID
 from caes_spiders.schema.options import LocalWatch, LocalWatchEdit

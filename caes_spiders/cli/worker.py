@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from typer import Option
 
-from caes_spiders.cli.stored import caes
+from caes_spiders.cli.workspace import caes
 from caes_spiders.schema.errors import CaesError
 
 if TYPE_CHECKING:

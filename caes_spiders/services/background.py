@@ -12,7 +12,7 @@ from caes_spiders.crawling.downloads.cookies import cookies_in
 from caes_spiders.schema.errors import CaesError, LimitError, NotStoredError, UnavailableError, about
 from caes_spiders.schema.options import CrawlOptions
 from caes_spiders.schema.run import Run
-from caes_spiders.services.limits import check_limits
+from caes_spiders.services.client_limits import check_limits
 from caes_spiders.services.runners import LocalRunner, Runner, ScrapydRunner, read_log
 from caes_spiders.services.workspace import Workspace
 from caes_spiders.spiders.arguments import read_arguments

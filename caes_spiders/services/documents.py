@@ -15,8 +15,8 @@ from caes_spiders.schema.options import CrawlOptions
 from caes_spiders.schema.pages import CrawledPage
 from caes_spiders.schema.profile import Profile
 from caes_spiders.services import crawler, runs
+from caes_spiders.services.client_limits import check_limits
 from caes_spiders.services.extraction import checked_url
-from caes_spiders.services.limits import check_limits
 from caes_spiders.services.server import TIMEOUT, Server
 from caes_spiders.services.workspace import Workspace
 from caes_spiders.store.pages import read_html

@@ -16,7 +16,7 @@ from caes_spiders.schema.options import ExtractOptions, MapOptions
 from caes_spiders.schema.pages import FileResult, values_of
 from caes_spiders.schema.result import Result
 from caes_spiders.services import crawler
-from caes_spiders.services.limits import check_limits
+from caes_spiders.services.client_limits import check_limits
 from caes_spiders.services.saved import ENDINGS, SavedPages
 from caes_spiders.services.server import TIMEOUT, Server
 from caes_spiders.services.uploads import uploaded

@@ -6,7 +6,7 @@ from caes_spiders.schema.errors import CaesError, about
 from caes_spiders.schema.inputs import Id, Text
 from caes_spiders.schema.options import NewWatch, WatchEdit
 from caes_spiders.schema.watch import Alert, Delivery, Watch
-from caes_spiders.services.limits import check_limits
+from caes_spiders.services.client_limits import check_limits
 from caes_spiders.services.watching.definition import define_watch, edited_watch
 from caes_spiders.services.watching.delivery import deliver_alerts, envelopes_for, send
 from caes_spiders.services.watching.messages import watch_in_words as watch_in_words

@@ -21,7 +21,7 @@ from caes_spiders.schema.options import (
     settings_in,
 )
 from caes_spiders.schema.watch import Rules
-from caes_spiders.services.limits import check_limits
+from caes_spiders.services.client_limits import check_limits
 from caes_spiders.services.watching.crawls import FILES, is_file
 from caes_spiders.services.watching.notify_urls import checked_notify_url
 from caes_spiders.services.watching.periods import seconds_in

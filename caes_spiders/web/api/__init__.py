@@ -16,7 +16,7 @@ from caes_spiders.services import (
     vocabulary,
     watches,
 )
-from caes_spiders.web.api import uploads
+from caes_spiders.web.api.extract_file import extract_file
 from caes_spiders.web.api.routing import route, router
 from caes_spiders.web.transfers import FILE_BODY, Format
 
@@ -27,7 +27,7 @@ ExportFormat: Any = Literal[("jsonl", *FORMATS, *get_args(RdfFormat))]
 
 route("POST /extract", extraction.extract_page)
 route("POST /map", extraction.map_site)
-router.post("/extract/file", openapi_extra=FILE_BODY)(uploads.extract_file)
+router.post("/extract/file", openapi_extra=FILE_BODY)(extract_file)
 
 route("POST /crawls", runs.start, status=202)
 route("GET /crawls", runs.latest, paged=True)

@@ -10,8 +10,8 @@ from pydantic.alias_generators import to_camel
 from caes_spiders.schema.errors import CaesError
 from caes_spiders.schema.inputs import Text
 from caes_spiders.schema.user_schema import read_schema
+from caes_spiders.services.client_limits import MAX_COUNT
 from caes_spiders.services.documents import Part
-from caes_spiders.services.limits import MAX_COUNT
 from caes_spiders.services.server import TIMEOUT
 
 FORMATS = ("markdown", "html", "rawHtml", "links", "images", "summary", "json", "product")
