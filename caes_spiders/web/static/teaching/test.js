@@ -1,5 +1,5 @@
 // Test mode: rate extractors, and teach a field by a click in the preview.
-import { all, call, on, one, redraw, tableRow } from "./actions.js";
+import { all, call, on, one, redraw, refresh, tableRow } from "./actions.js";
 import { whenShown } from "./preview.js";
 
 const page_id = Number(one("[data-page-id]").dataset.pageId);
@@ -10,17 +10,9 @@ const doubted = form.dataset.doubted;
 let node = null;
 
 async function rate(button) {
-  const card = button.closest("[data-extractor]");
-  const undone = button.ariaPressed === "true";
-  const good = undone ? null : button.dataset.good === "true";
-  const answer = await call("POST", "/api/ratings", { page_id, extractor: card.dataset.extractor, good });
-  if (!answer) return;
-  for (const cell of all("#rates td")) {
-    const value = answer.rates[cell.dataset.type][cell.dataset.extractor];
-    cell.textContent = value.toFixed(2);
-    cell.classList.toggle("runs", value >= one("#rates").dataset.suited && !("onRequest" in cell.dataset));
-  }
-  all(".rate", card).forEach((other) => (other.ariaPressed = other === button && !undone));
+  const { extractor } = button.closest("[data-extractor]").dataset;
+  const good = button.ariaPressed === "true" ? null : button.dataset.good === "true";
+  if (await call("POST", "/api/ratings", { page_id, extractor, good })) await refresh("#rates", `[data-extractor="${CSS.escape(extractor)}"] header`);
 }
 
 const example = () => ({ page_id, name: form.elements.name.value, value: form.elements.value.value, node });
