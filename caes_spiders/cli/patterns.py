@@ -62,7 +62,11 @@ def learn(
         print_json(learned)
     else:
         print_learned(learned)
-        say_taught(f"Later crawls look for {save}." if save else "Nothing is saved: add --save ATTRIBUTE.")
+        say_taught(
+            f"Stored pages and later crawls are searched for {save}."
+            if save
+            else "Nothing is saved: add --save ATTRIBUTE."
+        )
 
 
 def print_learned(learned: "services.vocabulary.LearnedPattern") -> None:
@@ -85,7 +89,7 @@ def print_learned(learned: "services.vocabulary.LearnedPattern") -> None:
 def add_pattern(attribute: str, expression: Expression, topic: Topic = None) -> None:
     """Save a pattern for later crawls."""
     services.vocabulary.add_pattern(caes(), attribute, expression, topic)
-    say_taught(f"Later crawls look for {attribute}.")
+    say_taught(f"Stored pages and later crawls are searched for {attribute}.")
 
 
 @app.command("remove")

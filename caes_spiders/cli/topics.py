@@ -32,7 +32,7 @@ def add_topic(
     """Add a topic, or more to one, from keywords or example pages."""
     phrases = [phrase for entry in keywords or () for phrase in entry.split(",")]
     added = services.vocabulary.add_topic(caes(), name, phrases, [*map(page_named, page or ())])
-    say_taught(f"Later crawls know the topic {added.name}.")
+    say_taught(f"Stored pages and later crawls know the topic {added.name}.")
 
 
 @app.command("remove")

@@ -212,9 +212,10 @@ def test_the_best_offer_can_be_bought_and_only_a_history_gets_a_chart(web):
     page = lxml.html.fromstring(web.get("/products?q=toaster").text)
     assert [row.get("class") for row in page.xpath("//table[@class='offers']/tr")] == ["", "best", ""]
     (chart,) = page.xpath("//figure")
-    figures = ["2026-03-01 08:00: 29.90", "2026-03-02 08:00: 27.90"]
-    assert (chart.findtext(".//b"), chart.xpath(".//circle/title/text()")) == ("c.example", figures)
-    assert [": ".join(row.xpath("td/text()")) for row in chart.xpath("table/tr")] == figures
+    figures = ["2026-03-01 08:00: 29.90 EUR", "2026-03-02 08:00: 27.90 EUR"]
+    assert chart.findtext(".//b") == "c.example: Orla Toaster T4"
+    assert chart.xpath(".//circle/title/text()") == figures
+    assert [": ".join(row.xpath("td/text()")) for row in chart.xpath(".//table/tr")] == figures
 
 
 def test_a_burst_of_requests_that_each_need_two_connections_is_answered(either_database, web):
