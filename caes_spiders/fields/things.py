@@ -123,7 +123,7 @@ def read_thing(
     """Return a kind's values, unless the page lacks those that such a thing has."""
     schema = kind.wanted
     answers, wanted = (
-        fields.asked.answers_for(view, result, subject),
+        fields.asked.answers_for(view, result, subject, for_thing=True),
         {one.name: one for one in schema.properties},
     )
 

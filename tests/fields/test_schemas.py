@@ -101,6 +101,11 @@ def markup(**properties):
         ("is_remote", TRUTH, markup(**{"@type": "JobPosting"}, title="Low Tide", jobLocationType="TELECOMMUTE"), True),
         ("colour", TEXT, '<p class="price_color">£23.50</p><p class="card-title-color">Mugs</p>', None),
         ("colour", TEXT, '<p class="product-color">Teal</p>', "Teal"),
+        ("size", TEXT, '<a class="size" href="/guide">Chart</a><p class="badge-size">20%</p>', None),
+        ("weight_kg", NUMBER, '<script>var state = {"product": {"weight": 1500}}</script>', None),
+        ("weight_kg", NUMBER, "<table><tr><th>Weight (g)</th><td>1500</td></tr></table>", 1.5),
+        ("image", TEXT, markup(**{"@type": "Movie"}, name="Low Tide", image="/a.jpg"), "https://tarn.example/a.jpg"),
+        ("latitude", NUMBER, "<p>Latitude: 59.913868</p>", 59.913868),
         ("floors", WHOLE, "<p>Floors: 2.5</p>", None),
         ("year", WHOLE, "<p>Year: 1998</p>", 1998),
         ("deadline", DAY, "<p>Closing date: 4th March 2026</p>", "2026-03-04"),
@@ -133,6 +138,23 @@ def test_a_value_has_its_type_and_comes_from_the_page(name, schema, html, value)
 def test_the_language_says_what_a_word_of_scale_means(language, value):
     html = f'<html lang="{language}"><h1>Casa</h1><p>Price: 200 mil €</p>'
     assert data(html, asking_price=NUMBER) == {"asking_price": value}
+
+
+def test_a_schema_agrees_with_the_product():
+    html = pages.framed(
+        "Orla Kettle K2",
+        """<h1>Orla Kettle K2</h1><p class="price">€39.90</p><p>In stock</p><button>Add to cart</button>
+        <h2>You may also like</h2><a href="/mug">Mug <span class="old-price">€9.90</span> €7.90</a>""",
+        markup(**{"@type": "Product"}, name="Orla Kettle K2", aggregateRating={"ratingValue": 4.63}),
+    )
+    asked = data(html, name=TEXT, price=NUMBER, original_price=NUMBER, rating=NUMBER, in_stock=TRUTH)
+    assert asked == {
+        "name": "Orla Kettle K2",
+        "price": 39.9,
+        "original_price": None,
+        "rating": 4.63,
+        "in_stock": True,
+    }
 
 
 def test_each_review_has_its_own_rating():

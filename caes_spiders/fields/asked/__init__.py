@@ -26,11 +26,13 @@ if TYPE_CHECKING:
 SAME_TEMPLATE = 0.85
 
 
-def answers_for(view: View, result: Result, subject: Thing | None = None) -> "Answers":
+def answers_for(
+    view: View, result: Result, subject: Thing | None = None, *, for_thing: bool = False
+) -> "Answers":
     # Most pages are asked nothing, and so never load this.
     from caes_spiders.fields.asked.answers import Answers
 
-    return Answers(view, result, subject)
+    return Answers(view, result, subject, for_thing=for_thing)
 
 
 def find_data(view: View, result: Result) -> dict[str, Any] | None:

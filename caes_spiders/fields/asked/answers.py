@@ -7,6 +7,7 @@ from itertools import islice
 from typing import Any
 
 from caes_spiders.classify.view import View
+from caes_spiders.fields.asked.built_in import PRICES
 from caes_spiders.fields.asked.named import Sources
 from caes_spiders.fields.asked.named.extent import PageText, Scope
 from caes_spiders.fields.asked.named.extracted import named_lists, named_results
@@ -27,6 +28,7 @@ from caes_spiders.schema.user_schema import Wanted
 # A comma within brackets or within a number parts nothing.
 SEPARATOR = re.compile(r"\s*(?:[;|·•、]|,(?!\d)| / )\s*(?![^()]*\))")
 MAX_SERIES, MAX_SERIES_PART, SAMPLED_ROWS = 2000, 60, 6
+OF_PRODUCT = ("name", "availability", "brand", "sku", "rating", "review_count")
 # A list that nothing names as the wanted one must give this share of its objects' properties.
 LEAST_FILLED = 0.5
 # A taught list is this likely at least, and its items meet within so many levels.
@@ -36,8 +38,10 @@ LEAST_TAUGHT, TAUGHT_LEVELS = 0.1, 3
 class Answers:
     """With a `subject`, nothing else that the page declares is read."""
 
-    def __init__(self, view: View, result: Result, subject: Thing | None = None) -> None:
-        self.view, self.result, self.subject = view, result, subject
+    def __init__(
+        self, view: View, result: Result, subject: Thing | None = None, *, for_thing: bool = False
+    ) -> None:
+        self.view, self.result, self.subject, self.for_thing = view, result, subject, for_thing
         self.text, self.dictionary = PageText(view), as_dictionary(view.profile.terms)
         self.examples = examples_for(view)
 
@@ -85,7 +89,21 @@ class Answers:
         if taught:
             found = read_field(taught, self.spans, load_scorer(MODEL, self.view.profile.models))
             return read_value(found.candidate.value, wanted, terms, self.view) if found else None
+        if not sources and not terms.owner and (field := self.product_field(wanted, terms)):
+            stated = dict(self.result.product or {})[field]
+            return read_value("" if stated is None else str(stated), wanted, terms, self.view, is_stated=True)
         return self.single(wanted, terms, sources or self.page_sources)
+
+    def product_field(self, wanted: Wanted, terms: Terms) -> str | None:
+        """Return the field of `product` that answers. Its extractor has weighed more than a name can."""
+        product, field = dict(self.result.product or {}), terms.concept.key.replace(" ", "_")
+        if not product or self.for_thing or terms.part or terms.unit or wanted.options:
+            return None
+        # A book's title is its product's name without the author and the edition.
+        field = "name" if field == "title" and wanted.name.lower().endswith("name") else field
+        if field in PRICES:
+            return field if product["price"] and wanted.type in NUMBERS else None
+        return field if field in OF_PRODUCT and product[field] is not None else None
 
     def examples_of(self, name: str) -> list[TaughtField]:
         return [example for example in self.examples if joined(example.name) == joined(name)]

@@ -14,7 +14,7 @@ from caes_spiders.fields.asked.named.elements import element_values
 from caes_spiders.fields.asked.named.extent import Scope
 from caes_spiders.fields.asked.named.extracted import Named, extracted_values
 from caes_spiders.fields.asked.named.field_words import list_pattern, shape_pattern
-from caes_spiders.fields.asked.named.label_values import FIELD, labelled_values
+from caes_spiders.fields.asked.named.label_values import BARE, FIELD, labelled_values
 from caes_spiders.fields.asked.named.stated import Statements
 from caes_spiders.fields.asked.named.terms import NAME, NUMBERS, Terms
 from caes_spiders.fields.asked.named.titles import title_parts
@@ -24,7 +24,8 @@ from caes_spiders.fields.candidates import Candidate, Features, flags, load_scor
 from caes_spiders.schema.user_schema import Wanted
 
 MODEL = "named"
-STATED = ("markup", "data", "meta", "product", "record")
+DECLARED = ("markup", "data", "meta")
+STATED = (*DECLARED, "product", "record")
 RIVALRY = re.compile("one of (?:two|many)|not the first")
 PLACE = ("content", "below headline", "above headline")
 LONG_NUMBER, LONG_TEXT = 40, 100
@@ -86,7 +87,9 @@ class Sources:
             # Under a label with the whole name, such as "Sales unit", the value is whole too.
             own = replace(terms, part=None) if NAME in one.features and terms.part == "unit" else terms
             value = read_value(one.value, wanted, own, view, is_stated=one.source in STATED)
-            if value is not None:
+            # A script's bare "weight: 1500" may be in any unit.
+            is_unclear = terms.unit and one.source in DECLARED and f"{NAME} as key" not in one.features
+            if value is not None and not (is_unclear and terms.concept.styled and BARE.fullmatch(one.value)):
                 features = one.features | self.text_features(one, wanted, terms)
                 found[replace(one, value=str(value), features=features)] = value
                 if terms.concept.unless and counts_others(one.value, terms):

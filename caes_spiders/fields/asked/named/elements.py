@@ -9,11 +9,13 @@ from caes_spiders.fields.asked.named.field_words import spaced, word_set
 from caes_spiders.fields.asked.named.label_values import AFTER_LABEL, FIELD
 from caes_spiders.fields.asked.named.terms import Terms, time_span
 from caes_spiders.fields.candidates import Candidate, flags
+from caes_spiders.page import Inside
 from caes_spiders.page.outline import folded
 from caes_spiders.text.data import markup_pattern
 
 MAX_NAME_LENGTH, MAX_NAMES, MAX_ELEMENTS = 80, 12, 60
 MAX_LENGTH, MAX_BLOCKS = 200, 4
+CLICKED = Inside.LINK | Inside.CONTROL
 # How well a class fits: the term is all of it, its end, or somewhere inside it.
 WHOLE, END, INSIDE = "named", "name ends", "name holds"
 
@@ -60,6 +62,8 @@ def element_values(scope: Scope, terms: Terms) -> Iterator[Candidate]:
     for node, (fit, kind) in list(named_nodes(scope, terms).items())[:MAX_ELEMENTS]:
         run, is_icon = outline.starts[node], outline.starts[node] == outline.stops[node]
         if run >= scope.runs.stop or len(page.blocks_of(node)) > MAX_BLOCKS:
+            continue
+        if terms.concept.styled and (fit != WHOLE or outline.flags[outline.run_nodes[run]] & CLICKED):
             continue
         written = after_icon(scope, node) if is_icon else page.text_of(node)
         text = without_label(written, terms)

@@ -42,6 +42,7 @@ class Concept:
     long: bool = False
     broad: bool = False
     entity: bool = False
+    styled: bool = False
 
 
 def spaced(text: str) -> str:

@@ -23,6 +23,7 @@ VALUE_END = re.compile(r" [|•·] |(?<=[^\W\d]{4})\.(?: (?=[^\W\da-z])|$)|[,;.]
 COLON = re.compile(r"[:：#]|[-–—](?= )")
 # A unit in brackets may follow a label.
 AFTER_LABEL = re.compile(rf"\.?\s*(?:\([^)]{{1,12}}\)|\*)?\s*(?:{COLON.pattern})?\s*")
+BRACKETED, BARE = re.compile(r"\.?\s*\(([^)]{1,12})\)"), re.compile(r"[\d.,]+")
 QUALIFIER = re.compile(r"[^\W\d]+")
 # More words of the label, as in "Salary range:".
 CONTINUATION = re.compile(r" ?((?:[^\W\d]+[ /&]{0,3}){1,3})(?=[:：]|$)")
@@ -43,6 +44,8 @@ def labelled_values(scope: Scope, terms: Terms, *, counts: bool) -> Iterator[Can
         before = text.lower_runs[first][: mention.start() - text.offsets[first]]
         rest = outline.runs[last][mention.end() - text.offsets[last] :]
         value, features = value_after(scope, last, rest, terms, mention[0])
+        if terms.unit and BARE.fullmatch(value) and (unit := BRACKETED.match(rest)):
+            value = f"{value} {unit[1]}"
         if any(map(str.isalnum, value)) and len(value) <= MAX_VALUE_LENGTH and terms.allows(kind, value):
             features |= place | clause_features(before, terms, is_hint=kind == HINT)
             yield Candidate(FIELD, value, "label", features, outline.run_nodes[last])

@@ -22,7 +22,7 @@ from caes_spiders.text.data import load_data
 
 MAX_ROOTS, MAX_DEPTH, MAX_ENTRIES, MAX_SCRIPT_TERMS = 40, 3, 300, 4
 LEAST_LIKENESS = 0.6
-NO_VALUE = re.compile(r"[#{<]|/.*\$|.*(?:\{\{|\$\{|%s|\{\w*\})|null$|undefined$|none$|n/a$", re.IGNORECASE)
+NO_VALUE = re.compile(r"[#{<@]|/.*\$|.*(?:\{\{|\$\{|%s|\{\w*\})|null$|undefined$|none$|n/a$", re.IGNORECASE)
 
 
 class Entry(NamedTuple):
@@ -111,7 +111,9 @@ class Statements:
         found = [
             Candidate(FIELD, text, one.source, one.features, path=one.keys) for one, text in texts if text
         ]
-        in_scripts = [] if self.alone or terms.concept.broad else self.script_values(terms)
+        in_scripts = (
+            [] if self.alone or terms.concept.broad or terms.concept.styled else self.script_values(terms)
+        )
         # A key's own name is no value: that is a translation of its label.
         return (
             one

@@ -32,6 +32,8 @@ TYPED_FRACTIONS = dict(zip(("1/2", "1/4", "3/4", "1/3", "2/3", "1/8"), FRACTIONS
 # "3/4 cup" is a fraction, but a bare "3/4" is a score.
 TYPED_FRACTION = re.compile(rf"(?<![\d/])(?:{'|'.join(TYPED_FRACTIONS)})(?= ?[^\W\d])")
 DECIMAL_POINT = re.compile(r"\d{1,12}\.\d+")
+# No price has so many decimals, but a latitude or a mean rating does.
+LONG_DECIMAL = r"\d{1,12}\.\d{4,20}"
 ISO_DURATION = re.compile(
     r"P(?:0+Y)?(?:0+M)?(?:(\d{1,4})D)?T?(?:([\d.]{1,9})H)?(?:(\d{1,6})M)?(?:([\d.]{1,9})S)?"
 )
@@ -61,7 +63,8 @@ def read_value(text: str, wanted: Wanted, terms: Terms, view: View, *, is_stated
     elif wanted.options and wanted.type != "boolean":
         value = next(iter(options_in(text[:MAX_TEXT_LENGTH], wanted.options)), None)
     elif wanted.type == "string":
-        value = text or None
+        is_path = terms.concept.key in ("image", "url") and text.startswith("/")
+        value = view.page.absolute(text) or text if is_path else text or None
     else:
         value = formatted(text[: 10 * MAX_TEXT_LENGTH], wanted.type, terms, view)
     return value if value is not None and is_allowed(value, wanted) else None
@@ -150,7 +153,7 @@ def quantity_pattern() -> re.Pattern[str]:
     """Return a pattern for a number, or a range of two. Each has groups for its digits and its scale."""
     scale = rf"(?: ?({expression_for('scales')})\b)?"
     fraction = f"[{''.join(FRACTIONS)}]"
-    number = rf"({NUMBER.pattern}|{fraction})(?: ?({fraction}))?{scale}"
+    number = rf"({LONG_DECIMAL}|{NUMBER.pattern}|{fraction})(?: ?({fraction}))?{scale}"
     return re.compile(rf"{number}(?:\D{{0,8}}?{expression_for('until')}\D{{0,5}}?{number})?", re.IGNORECASE)
 
 
@@ -179,7 +182,8 @@ def number_in(text: str, terms: Terms, view: View, has_point: bool) -> Decimal |
     if not high[0] and is_bound.get(terms.part or ""):
         return None
     digits, fraction, scale = high if terms.part == "max" and high[0] else low
-    plain = digits if has_point and DECIMAL_POINT.fullmatch(digits) else FRACTIONS.get(digits)
+    is_plain = re.fullmatch(LONG_DECIMAL, digits) or (has_point and DECIMAL_POINT.fullmatch(digits))
+    plain = digits if is_plain else FRACTIONS.get(digits)
     number = Decimal(plain or shown_amount(digits) or 0) + Decimal(FRACTIONS.get(fraction, 0))
     # In "50-60k", both ends are thousands.
     if scale := (scale or (high[2] if number < 1000 else None) or "").lower():
