@@ -9,6 +9,7 @@ from caes_spiders import extract, extract_site
 from caes_spiders.classify.shops import MAX_PAGES, Shop
 from caes_spiders.schema.result import is_doubtful
 from tests.support import pages
+from tests.support.commands import crawl
 from tests.support.products import BUY, json_ld, offer, product_page, thing, values
 
 SITE = "https://hearth.example"
@@ -113,3 +114,12 @@ def offers_in(order):
 @given(st.permutations(range(7)))
 def test_the_order_of_the_pages_makes_no_difference(order):
     assert offers_in(tuple(order)) == offers_in(tuple(range(7)))
+
+
+def test_a_crawl_s_first_page_waits_for_the_pages_that_settle_it(serve):
+    routes = {"/p/1": page(1, two_prices(1))[0]}
+    routes |= {f"/p/{n}": marked_page(n, two_prices(n), f"{n}9.00")[0] for n in (0, 2, 3, 4, 5)}
+    site = serve(routes)
+    done = crawl(urls=" ".join(site.url + path for path in routes), render="never")
+    prices = {item["url"].removeprefix(site.url): item["product"]["price"] for item in done.items}
+    assert (len(prices), prices["/p/1"]) == (6, "19.00")
