@@ -36,6 +36,7 @@ def public_suffixes(only_icann: bool) -> Any:
     return PublicSuffixList(accept_unknown=False, accept_encoded_idn=False, only_icann=only_icann)
 
 
+@lru_cache(maxsize=1024)
 def split_host(name: str, *, only_icann: bool = False) -> Host:
     """Split a host's name, which a port or a path may follow."""
     host = re.split("[/:?#]", name)[0].strip(".")
