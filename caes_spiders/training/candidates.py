@@ -15,9 +15,8 @@ from caes_spiders.fields.candidates import Candidate, Features
 from caes_spiders.fields.candidates.scorer import NAMED_FEATURES, Weights, all_features
 from caes_spiders.scoring.model_files import save_model
 from caes_spiders.training.corpus import fold_of
+from caes_spiders.training.fitting import LEAST_SITES
 
-# A feature seen on fewer sites says something about those sites, and nothing about others.
-LEAST_SITES = 3
 MAX_SCORE, MAX_STEPS = 40, 200
 LEAST_WEIGHT = 0.005
 

@@ -32,17 +32,7 @@ from caes_spiders.training.shop_labels import accepted, agrees, without_markup
 Answers: TypeAlias = dict[str, list[str]]
 """The right values of each field that is known. An empty list says that the page gives none."""
 
-LABELLED_FIELDS = (
-    "name",
-    "price",
-    "regular_price",
-    "currency",
-    "availability",
-    "brand",
-    "sku",
-    "mpn",
-    "gtin",
-)
+LABELLED_FIELDS = (*OFFER_FIELDS, "brand", "sku", "mpn", "gtin")
 # What markup says of these is believed, where no label says better.
 MARKUP_FIELDS = (
     "name",

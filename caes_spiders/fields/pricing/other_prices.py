@@ -6,20 +6,11 @@ from decimal import Decimal
 from caes_spiders.fields.pricing.shown_prices import ShownPrices
 from caes_spiders.fields.stated import Chosen, Stated
 from caes_spiders.schema.result import OtherPrice
+from caes_spiders.text.money.kinds import KINDS
 from caes_spiders.text.quantities import read_quantities
 from caes_spiders.text.wording import Wording, plain_form
 
-OTHER_KINDS = (
-    "member",
-    "instalment",
-    "unit",
-    "net",
-    "bulk",
-    "used",
-    "coupon",
-    "subscription",
-    "lowest_30_days",
-)
+OTHER_KINDS = frozenset(KINDS) - {"delivery", "saving", "other"}
 # They stand within this many blocks of the price.
 OTHER_REACH, MAX_OTHER_PRICES = 16, 20
 MULTIPACK = re.compile(r"\d ?[x×*] ?\d|[a-z] ?[x×] ?\d", re.IGNORECASE)

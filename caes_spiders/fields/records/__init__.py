@@ -2,7 +2,7 @@
 
 from caes_spiders.classify.view import Reading
 from caes_spiders.fields.records.cards import read_cards
-from caes_spiders.fields.records.declared import declared_records
+from caes_spiders.fields.records.declared_records import declared_records
 from caes_spiders.fields.records.price_lists import price_list_records
 from caes_spiders.fields.records.ranking import main_region
 from caes_spiders.schema.result import Record

@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 from caes_spiders.classify.view import Reading
 from caes_spiders.fields.candidates import Candidate, Features, load_scorer
 from caes_spiders.fields.records.drawn_records import box_regions, in_reading_order
-from caes_spiders.fields.records.features import region_features
+from caes_spiders.fields.records.region_features import region_features
 from caes_spiders.fields.records.regions import Region, candidate_regions
 from caes_spiders.fields.records.totals import Totals
 from caes_spiders.page import Inside

@@ -6,44 +6,19 @@ from typing import Any
 
 from caes_spiders.page.declared import KeyPath, Thing, local_name
 from caes_spiders.schema.result import OtherPrice
+from caes_spiders.text.data import load_data
 from caes_spiders.text.stock import availability_of, stock_status
 
 # Shop platforms allow a product up to 2,048 variants.
 MAX_OFFERS, MAX_VALUE_LENGTH = 2048, 80
-# The last two are the codes in search engines' sample markup, which themes copy as it stands.
-NO_VALUE = frozenset(
-    {
-        "null",
-        "none",
-        "undefined",
-        "n/a",
-        "na",
-        "-",
-        "0",
-        "false",
-        "true",
-        "default title",
-        "0446310786",
-        "925872",
-    }
-)
+NO_VALUE = frozenset(load_data("data_keys")["no_value"])
 LABEL = re.compile(r"^(?:\D*: |(?:sku|mpn|isbn|ref)\.?\s*[:#]\s*)", re.IGNORECASE)
 SCHEMA_STATUSES = (
     "InStock", "OutOfStock", "SoldOut", "Discontinued", "PreOrder", "PreSale", "BackOrder", "MadeToOrder",
     "LimitedAvailability", "OnlineOnly", "InStoreOnly", "Reserved",
 )  # fmt: skip
-# By their letters alone. The others are those of Open Graph and of shops' programs.
-STATUSES = {status.lower(): status for status in SCHEMA_STATUSES} | {
-    "oos": "OutOfStock",
-    "notavailable": "OutOfStock",
-    "notinstock": "OutOfStock",
-    "nostock": "OutOfStock",
-    "availablefororder": "BackOrder",
-    "onbackorder": "BackOrder",
-    "pending": "PreOrder",
-    "lowstock": "LimitedAvailability",
-    "lastremainingitems": "LimitedAvailability",
-}
+# By their letters alone.
+STATUSES = {status.lower(): status for status in SCHEMA_STATUSES} | load_data("data_keys")["statuses"]
 CONDITIONS = {"new": "new", "used": "used", "damaged": "used", "refurbished": "refurbished"}
 
 
