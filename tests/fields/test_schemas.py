@@ -157,6 +157,22 @@ def test_a_schema_agrees_with_the_product():
     }
 
 
+def test_priced_cards_answer_a_schema_of_which_they_fill_little():
+    names = ["Oak tray", "Ash spoon", "Elm bowl", "Yew ladle"]
+    cards = "".join(
+        f'<li class="product"><div class="image">Quick view</div><h3><a href="/p/{n}">{name}</a></h3>'
+        f'<p class="price">€{n + 10}.50</p>'
+        f'<span class="rating">(21{n})</span><button>Add to cart</button></li>'
+        for n, name in enumerate(names)
+    )
+    html = pages.framed("Kitchen", f"<h1>Kitchen</h1><ul>{cards}</ul>")
+    asked = rows(name=TEXT, price=NUMBER, sku=TEXT, image_url=TEXT, rating=NUMBER, brand=TEXT)
+    assert data(html, products=asked)["products"] == [
+        {"name": name, "price": n + 10.5, "sku": None, "image_url": None, "rating": None, "brand": None}
+        for n, name in enumerate(names)
+    ]
+
+
 def test_each_review_has_its_own_rating():
     reviews = [
         {"author": name, "reviewRating": {"ratingValue": stars}} for name, stars in (("Ann", 5), ("Bo", 3))

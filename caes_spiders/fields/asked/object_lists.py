@@ -43,7 +43,7 @@ def row_sets(wanted: Wanted, terms: Terms, sources: Sources, result: Result | No
         # "Reviews" or "ingredients" are not just any list, as "products" or "results" are.
         is_any_list = not terms.concept.list or result.page_type in ("listing", "forum")
         if is_any_list and (result.records or result.page_type == "service"):
-            found += main_rows(sources.scope, result, bare)
+            found += main_rows(sources.scope, result, wanted.item or wanted, bare)
     return (Rows(rows, is_named) for rows, is_named in found if rows)
 
 
@@ -175,7 +175,7 @@ def result_rows(terms: Terms, result: Result, bare: Sources) -> Iterator[Rows]:
             yield Rows([with_values(bare, members_of("record", one)) for one in members], True)
 
 
-def main_rows(scope: Scope, result: Result, bare: Sources) -> list[Rows]:
+def main_rows(scope: Scope, result: Result, item: Wanted, bare: Sources) -> list[Rows]:
     """Return the page's records, each with its part of the page, for the fields that a record lacks."""
     records, region = result.records or find_records(scope.view, result.page_type), main_region(scope.view)
     spans = region.spans if region and len(region.spans) == len(records) else [None] * len(records)
@@ -185,4 +185,6 @@ def main_rows(scope: Scope, result: Result, bare: Sources) -> list[Rows]:
         )
         for record, span in zip(records, spans, strict=True)
     ]
-    return [Rows(rows, False)]
+    # Priced cards are the list of a schema that asks for prices, however much else it asks for.
+    asks_price = any(terms_for(one).concept.key == "price" for one in item.properties)
+    return [Rows(rows, asks_price and result.page_type == "product_list")]

@@ -44,6 +44,9 @@ class Sources:
 
     def best_value(self, wanted: Wanted, terms: Terms) -> Any:
         found = self.value_candidates(wanted, terms)
+        # The extractor of records has weighed a card's title, link, picture and price.
+        if own := [value for one, value in found.items() if one.source == "record" and terms.concept.broad]:
+            return own[0]
         chosen = load_scorer(MODEL, self.statements.view.profile.models).choose(FIELD, list(found))
         return found[chosen] if chosen else None
 
@@ -102,7 +105,7 @@ class Sources:
         # What a page shows without naming an owner is its subject's: its price is not its author's.
         if self.scope and not (terms.owner and terms.concept.broad):
             shown += labelled_values(self.scope, terms, counts=is_count(wanted, terms))
-            shown += element_values(self.scope, terms)
+            shown += element_values(self.scope, terms) if terms.concept.form != "link" else ()
             shown += title_parts(self.scope) if terms.concept.key == "title" else ()
             # The product's own extractor has judged the page's prices, and may have found none.
             if terms.concept.key != "price" or not any(source == "product" for source, _, _ in self.named):

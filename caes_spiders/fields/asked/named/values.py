@@ -27,6 +27,7 @@ from caes_spiders.text.dates import find_date
 
 # A number stands this near the start of its value. One further on belongs to a sentence.
 NUMBER_REACH, MAX_TEXT_LENGTH = 40, 300
+TOP_RATING = 10
 FRACTIONS = {"½": "0.5", "¼": "0.25", "¾": "0.75", "⅓": "0.333", "⅔": "0.667", "⅛": "0.125"}
 TYPED_FRACTIONS = dict(zip(("1/2", "1/4", "3/4", "1/3", "2/3", "1/8"), FRACTIONS, strict=True))
 # "3/4 cup" is a fraction, but a bare "3/4" is a score.
@@ -62,11 +63,15 @@ def read_value(text: str, wanted: Wanted, terms: Terms, view: View, *, is_stated
         value = as_type(number_in(text[:MAX_TEXT_LENGTH], terms, view, has_point), wanted.type)
     elif wanted.options and wanted.type != "boolean":
         value = next(iter(options_in(text[:MAX_TEXT_LENGTH], wanted.options)), None)
+    elif wanted.type == "string" and terms.concept.form == "link" and text.startswith("/"):
+        value = view.page.absolute(text) or text
     elif wanted.type == "string":
-        is_path = terms.concept.key in ("image", "url") and text.startswith("/")
-        value = view.page.absolute(text) or text if is_path else text or None
+        value = text or None
     else:
         value = formatted(text[: 10 * MAX_TEXT_LENGTH], wanted.type, terms, view)
+    # A class called "rating" often holds the number of ratings.
+    if terms.concept.key == "rating" and not is_stated and isinstance(value, int) and value > TOP_RATING:
+        return value if "%" in text or "/" in text else None
     return value if value is not None and is_allowed(value, wanted) else None
 
 
