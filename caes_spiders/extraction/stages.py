@@ -114,16 +114,7 @@ def run_extractors(
         view.write_to(result := replace(result))
     is_chosen = names is None
     if names is None:
-        names = choose_extractors([*EXTRACTORS, *profile.extractors], types, profile)
-        names = [name for name in names if name != "differential" or view.template]
-        if (
-            view.page.converted_from
-            and "attributes" not in names
-            and view.categories.page_type != "product_list"
-        ):
-            names.append("attributes")  # A data sheet has no type of its own.
-        if fields.contacts.is_contact_page(view):
-            names.append("contacts")
+        names = suited_extractors(view) if any(fills_any(name, needed) for name in EXTRACTORS) else []
     steps = list(FIRST.items())
     steps += [
         (name, step) for name, step in EXTRACTORS.items() if name in names and name not in profile.extractors
@@ -150,6 +141,15 @@ def run_extractors(
             if name in names:
                 result = replace(result, extractors=[*result.extractors, name])
     return Extraction(replace(result, extractors=rank_extractors(result.extractors, types, profile)), crashed)
+
+
+def suited_extractors(view: View) -> list[str]:
+    categories, profile = view.categories, view.profile
+    names = choose_extractors([*EXTRACTORS, *profile.extractors], categories.page_types, profile)
+    names = [name for name in names if name != "differential" or view.template]
+    if view.page.converted_from and "attributes" not in names and categories.page_type != "product_list":
+        names.append("attributes")  # A data sheet has no type of its own.
+    return [*names, "contacts"] if fields.contacts.is_contact_page(view) else names
 
 
 def own_step(name: str, extractor: Callable[[Page, Result], Any]) -> Step:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from itertools import chain, islice
 from math import log1p
 
@@ -35,6 +35,7 @@ def known_brands() -> frozenset[str]:
     return frozenset(key_of(name) for names in load_data("brands").values() for name in names.split(","))
 
 
+@lru_cache(maxsize=2048)  # A shop's pages repeat its menus.
 def key_of(name: str) -> str:
     return identity(plain_form(name.strip()))
 
