@@ -35,10 +35,12 @@ def test_with_no_browser_the_crawl_goes_on_and_says_once_how_to_get_one(serve, t
 
 
 @needs_browser
-def test_late_and_lazy_content_is_waited_for_and_a_looping_page_is_not(serve):
-    def slow_data(_):
+def test_late_and_lazy_content_is_waited_for(serve):
+    def slow_data(handler):
         time.sleep(1)
-        return "<h1>Fetched</h1><p>This text came from the server, a second after the page.</p>"
+        handler.answer(200, {"Content-Length": None}, "<h1>Fetched</h1>")
+        time.sleep(4)  # Longer than a blank page is waited for when nothing is under way.
+        handler.wfile.write(b"<p>This text came from the server, long after its headers.</p>")
 
     lazy = """<!doctype html><title>Lazy</title><style>li { height: 400px }</style><main><ul id="list"></ul></main><script>
     let count = 0; const more = () => { for (let n = 0; n < 4 && count < 12; n++) list.innerHTML +=
@@ -56,10 +58,10 @@ def test_late_and_lazy_content_is_waited_for_and_a_looping_page_is_not(serve):
         "/late": pages.drawn_by_script('<h1>Late</h1><p>Drawn after a while.</p><img src="/photo.jpg">', delay=1200),
         "/fetching": '<div id="app"></div><script>fetch("/data").then(r => r.text()).then(t => app.innerHTML = t)</script>',
         "/lazy": lazy,
-        "/looping": '<div id="app"></div><script>while (true);</script>',
     })  # fmt: skip
-    urls, site.routes["/data"], mark = site.urls(), slow_data, f"browser {os.getpid()}"
-    done = crawl(urls=urls, extractors="records", CAES_RENDER_TIMEOUT=25, env={"LC_TEST_MARK": mark})
+    urls, site.routes["/data"] = site.urls(), slow_data
+    # The limit is by the clock, and on a busy machine four tabs need much of the usual one.
+    done = crawl(urls=urls, extractors="records", CAES_RENDER_TIMEOUT=120)
     assert {item["title"]: item["rendered"] for item in done.items} == {
         "Plain": False,
         "Late": True,
@@ -71,8 +73,17 @@ def test_late_and_lazy_content_is_waited_for_and_a_looping_page_is_not(serve):
         1
     ]
     assert [len(item["records"]) for item in done.items if item["title"] == "Lazy"] == [12]
-    assert done.drops == {f"{site.url}/looping": "timeout"}
     assert "/photo.jpg" not in site.paths
+
+
+@needs_browser
+def test_a_looping_page_is_given_up_and_leaves_no_process(serve):
+    site = serve(
+        {"/plain": pages.article("Plain"), "/looping": '<div id="app"></div><script>while (true);</script>'}
+    )
+    mark = f"browser {os.getpid()}"
+    done = crawl(urls=site.urls(), CAES_RENDER_TIMEOUT=5, env={"LC_TEST_MARK": mark})
+    assert (done.titles, done.drops) == (["Plain"], {f"{site.url}/looping": "timeout"})
     assert processes_with(mark) == []
 
 

@@ -41,6 +41,14 @@
       answered(wanted?.url ?? wanted, status);
     }
   };
+  // A fetch ends with the headers, and its body may come much later.
+  for (const name of ["text", "json"]) {
+    const read = Response.prototype[name];
+    Response.prototype[name] = function () {
+      requests++;
+      return read.call(this).finally(() => requests--);
+    };
+  }
   XMLHttpRequest.prototype.open = function (...values) {
     asked.set(this, values[1]);
     return open.apply(this, values);
