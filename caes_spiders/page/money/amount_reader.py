@@ -13,6 +13,7 @@ from caes_spiders.page.money.joined_runs import JoinedRuns
 from caes_spiders.page.tags import Inside
 from caes_spiders.text.money.amounts import NUMBER, amount_of
 from caes_spiders.text.money.currencies import currency_code, currency_signs, decimals_of
+from caes_spiders.text.money.scales import scale_pattern, zeros_of
 from caes_spiders.text.money.signs import sign_after, sign_before
 
 NEXT_NUMBER, OPENS_TEXT = re.compile(r"\s*+\d"), re.compile(r" *+\w")
@@ -77,6 +78,7 @@ class AmountReader:
             before = None
         if cents := find_cents(self.runs, number, end, has_sign=before is not None):
             end = cents.end
+        zeros, end = self.scale_at(end, has_sign=before is not None)
         after = sign_after(self.text, end)
         if after and (
             self.opens_next_amount(after) or not self.is_believed(after[1], number, begin, after.end())
@@ -97,9 +99,22 @@ class AmountReader:
             return None
         if self.text[first:begin] in ("$.", "£.", "€.") and len(number) == 2:
             number = f"0.{number}"
-        return Amount(
-            self.value(number, cents.digits if cents else "", sign), sign, first, end, self.runs.run_at(begin)
-        )
+        value = self.value(number, cents.digits if cents else "", sign)
+        value = Decimal(int(value.scaleb(zeros))) if zeros else value
+        return Amount(value, sign, first, end, self.runs.run_at(begin))
+
+    def scale_at(self, end: int, *, has_sign: bool) -> tuple[int, int]:
+        """Return the power of ten that a word after a number gives it, and where that word ends."""
+        if not self.text[end : end + 2].lstrip()[:1].isalpha():
+            return 0, end
+        if not (scale := scale_pattern().match(self.text, end, self.runs.limits_at(end - 1)[1])):
+            return 0, end
+        word = scale[1]
+        # A capital may open a name, as in "€12 Mila dress", and "5m €9" is a length and its price.
+        is_name = word.istitle() and len(word) > 1 and not word.lower().endswith("illion")
+        if (has_sign and not is_name) or (len(word) > 1 and sign_after(self.text, scale.end())):
+            return zeros_of(word.lower(), self.page.attribute(0, "lang")[:2].lower()), scale.end()
+        return 0, end
 
     def sign_of_range(self, number: str, begin: int, end: int) -> str | None:
         """Return the sign that a range such as "39–79 €" has only at its end."""

@@ -1,6 +1,7 @@
 """The prices that a page shows, each with what its surroundings say of it."""
 
 from decimal import Decimal
+from itertools import pairwise
 from typing import NamedTuple
 
 from caes_spiders.page.document import Page
@@ -39,12 +40,20 @@ def find_prices(page: Page, start: int = 0, stop: int | None = None) -> list[Pri
     """Return the prices in a stretch of text runs, in page order."""
     runs = JoinedRuns(page, start, stop)
     amounts = list(AmountReader(runs).amounts())
-    labels = read_labels(runs.text, [(amount.begin, amount.end) for amount in amounts])
+    led = {later.begin for earlier, later in pairwise(amounts) if has_own_words(runs, earlier, later)}
+    labels = read_labels(runs.text, [(amount.begin, amount.end) for amount in amounts], led)
     prices = [described(page, amount, label) for amount, label in zip(amounts, labels, strict=True)]
     return [
         price._replace(old=True) if is_replaced(price, prices[max(n - 2, 0) : n + 3]) else price
         for n, price in enumerate(prices)
     ]
+
+
+def has_own_words(runs: JoinedRuns, earlier: Amount, later: Amount) -> bool:
+    """Tell whether the words between two amounts stand in an element that holds only the later one."""
+    outline, between = runs.page.outline, runs.text[earlier.end : later.begin]
+    node = outline.run_nodes[runs.run_at(later.begin - len(between.lstrip()))]
+    return earlier.run < outline.starts[node] <= later.run < outline.stops[node]
 
 
 def described(page: Page, amount: Amount, label: Label) -> Price:

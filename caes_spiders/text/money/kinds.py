@@ -1,6 +1,7 @@
 """What the words around an amount say that it is: a former price, an instalment, a delivery charge."""
 
 import re
+from collections.abc import Container
 from itertools import pairwise
 from typing import Literal, NamedTuple, TypeAlias, cast, get_args
 
@@ -45,8 +46,11 @@ class Label(NamedTuple):
     """Words that directly follow the amount and that no list has."""
 
 
-def read_labels(text: str, places: list[tuple[int, int]]) -> list[Label]:
-    """Return the label of each amount in a text, given where they begin and end."""
+def read_labels(text: str, places: list[tuple[int, int]], led: Container[int] = ()) -> list[Label]:
+    """Return the label of each amount in a text, given where they begin and end.
+
+    The words before an amount that begins at one of `led` are its own, and not the earlier amount's.
+    """
     edges = [0, *(edge for place in places for edge in place), len(text)]
     gaps = list(zip(edges[::2], edges[1::2], strict=True))
     labels: list[Label] = []
@@ -55,7 +59,7 @@ def read_labels(text: str, places: list[tuple[int, int]]) -> list[Label]:
         # In "£10 ex VAT £12" the words are the first amount's; in "€10 Members: €8" they are the second's.
         label = label_before(text[max(begin - SOURCE_REACH, least) : begin], said, is_first=not labels)
         tail = " ".join(text[end : min(end + SOURCE_REACH, most)].partition("\n")[0].split())
-        leads_next = most < len(text) and tail.endswith(":")
+        leads_next = most in led or (most < len(text) and tail.endswith(":"))
         said = said_after(plain_form(tail[:LABEL_LENGTH])) if tail and not leads_next else None
         if said == "gross":
             label = label._replace(is_gross=True, kind=None if label.kind == "net" else label.kind)

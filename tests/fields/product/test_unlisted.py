@@ -184,3 +184,32 @@ def test_a_page_with_only_a_headline_has_no_product_unless_one_is_asked_for(name
     html = product_page(body, name=name)
     assert extract(html, "https://hearth.example/info").product is None
     assert extract(html, extractors=["product"]).product["name"] == name
+
+
+@pytest.mark.parametrize(
+    ("shown", "language", "price"),
+    [
+        ("Price: €1.2 million", "en", "1200000"),
+        ("$450k", "en", "450000"),
+        ("£1.25M", "en", "1250000"),
+        ("₹7.5 lakh", "en", "750000"),
+        ("1,2 Mio. €", "de", "1200000"),
+        ("450 tys. zł", "pl", "450000"),
+        ("3,5 млн ₽", "ru", "3500000"),
+        ("R$ 450 mil", "pt", "450000"),
+        ("€12 Mila dress", "en", "12"),
+        ("€5 m", "en", "5"),
+        ("5m € 9,90", "de", "9.90"),
+        ("<b>€12</b><i>M</i>", "en", "12"),
+        ("450 kr", "sv", "450"),
+    ],
+)
+def test_a_word_of_scale_multiplies_a_price(shown, language, price):
+    assert product_of(f'<p class="price">{shown}</p>{BUY}', language=language)["price"] == price
+
+
+@pytest.mark.parametrize(
+    "line", ["<b>59,90 €</b><span>ab 3 Stück 50,00 €</span>", "<b>50,00 €</b> ab 3 Stück <b>59,90 €</b>"]
+)
+def test_words_between_two_amounts_go_with_the_element_that_holds_them(line):
+    assert product_of(f"<div>{line}</div>{BUY}")["price"] == "59.90"

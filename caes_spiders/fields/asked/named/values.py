@@ -24,6 +24,7 @@ from caes_spiders.page.money import NUMBER, page_currency, shown_amount
 from caes_spiders.schema.user_schema import Scalar, Wanted
 from caes_spiders.text.data import load_data
 from caes_spiders.text.dates import find_date
+from caes_spiders.text.money.scales import zeros_of
 
 # A number stands this near the start of its value. One further on belongs to a sentence.
 NUMBER_REACH, MAX_TEXT_LENGTH = 40, 300
@@ -199,12 +200,6 @@ def number_in(text: str, terms: Terms, view: View, has_point: bool) -> Decimal |
     number = -number if MINUS.fullmatch(before) and reads != "money" else number
     rest = text[found.end(4 if high[0] else 1) :]
     return converted(number, rest, unit, view) if unit in unit_sizes() else number
-
-
-def zeros_of(scale: str, language: str | None) -> int:
-    sections = load_data("fields")
-    tables = (one.get("scales", {}) for one in (sections.get(language or "", {}), *sections.values()))
-    return next((table[scale] for table in tables if scale in table), 0)
 
 
 def converted(number: Decimal, rest: str, unit: str, view: View) -> Decimal | None:
