@@ -13,11 +13,15 @@ from pathlib import Path
 from fastapi.testclient import TestClient
 
 from caes_spiders.schema.blank import blank
+from caes_spiders.schema.change import Change
 from caes_spiders.schema.pages import CrawledPage
 from caes_spiders.schema.result import Record
 from caes_spiders.services import catalogue
+from caes_spiders.services import products as compared
 from caes_spiders.services.workspace import Workspace
-from caes_spiders.store.catching_up import catch_up
+from caes_spiders.store.catching_up import catch_up_after_run
+from caes_spiders.store.changes.comparing import store_changes, uncompared_runs
+from caes_spiders.store.run_offers import run_offers
 from caes_spiders.store.runs import end_run, start_run
 from caes_spiders.store.storage import Visit, store_pages
 from caes_spiders.web.app import create_app
@@ -27,10 +31,14 @@ BRANDS = ("Orla", "Brenna", "Tarn", "Norvia", "Quillon", "Tessaly", "Corvane")
 KINDS = ("Kettle", "Toaster", "Blender", "Drill", "Lamp", "Speaker", "Monitor", "Backpack", "Chair")
 WORDINGS = ("{brand} {code} {kind}", "{brand} {kind} {code}", "{kind} {code}, {brand}")
 SCREENS = (
-    "/products", "/products?q=ab10007", "/catalogue", "/catalogue?sort=name", "/catalogue?q=ab10007",
-    "/catalogue/product?sku=7", "/catalogue/doubts", "/runs/1", "/runs/1?sort=price", "/runs/1?q=ab10007",
-    "/runs/1/products", "/runs", "/changes", "/sources", "/search?q=ab10007",
+    "/", "/products", "/products?q=ab10007", "/products?q=kettle", "/catalogue", "/catalogue?sort=name",
+    "/catalogue?q=ab10007", "/catalogue?q=kettle", "/catalogue/product?sku=7", "/catalogue/doubts",
+    "/runs/1", "/runs/1?sort=price", "/runs/1?q=ab10007", "/runs/1?q=kettle", "/runs/1?q=shop3",
+    "/runs/1?offset=999999", "/runs/1/products", "/runs", "/changes", "/changes?kind=price",
+    "/changes?site=shop3.example", "/sources", "/search", "/search?q=ab10007",
 )  # fmt: skip
+# The run is said to have found a new price for one offer in this many.
+CHANGED = 5
 
 
 def name_of(product: int, shop: int) -> str:
@@ -58,6 +66,18 @@ def list_pages(products: int) -> Iterator[CrawledPage]:
             yield CrawledPage(url=f"https://{site}/all/{start}", site=site, records=records, **crawled)
 
 
+def add_changes(caes: Workspace, run_id: int) -> None:
+    with caes.database.write() as connection:
+        (run,) = uncompared_runs(connection)
+        changes = (
+            blank(Change)
+            | {name: offer[name] for name in offer.keys() & Change.__annotations__.keys()}
+            | {"change": "price", "old": "99.00", "new": offer["price"], "old_currency": "EUR"}
+            for offer in run_offers(connection, run_id)[::CHANGED]
+        )
+        store_changes(connection, run, changes)
+
+
 def fill(folder: Path, products: int) -> None:
     caes, pages, start = Workspace(), map(Visit, list_pages(products)), time.process_time()
     with caes.database.write() as connection:
@@ -66,7 +86,8 @@ def fill(folder: Path, products: int) -> None:
             store_pages(connection, batch, run_id)
         end_run(connection, run_id, "finished")
     stored = time.process_time()
-    catch_up(caes.database)
+    catch_up_after_run(caes.database)
+    add_changes(caes, run_id)
     grouped = time.process_time()
     with (folder / "list.csv").open("w", newline="") as file:
         csv.writer(file).writerows(
@@ -75,10 +96,17 @@ def fill(folder: Path, products: int) -> None:
     catalogue.load(caes, folder / "list.csv")
     print(
         f"{products * SHOPS:,} offers: stored in {stored - start:.0f} s of CPU, "
-        f"grouped in {grouped - stored:.0f} s, catalogue matched in {time.process_time() - grouped:.0f} s",
+        f"grouped and indexed in {grouped - stored:.0f} s, "
+        f"catalogue matched in {time.process_time() - grouped:.0f} s",
         catalogue.shares(caes)[-1],
         flush=True,
     )
+
+
+def seconds(client: TestClient, path: str) -> float:
+    start = time.process_time()
+    client.get(path).raise_for_status()
+    return time.process_time() - start
 
 
 def screen_times(folder: Path, products: int) -> dict[str, float]:
@@ -87,15 +115,16 @@ def screen_times(folder: Path, products: int) -> dict[str, float]:
     if not folder.exists():
         fill(folder, products)
     with TestClient(create_app(), "http://localhost") as client:
-
-        def seconds(path: str) -> float:
-            start = time.process_time()
-            client.get(path).raise_for_status()
-            return time.process_time() - start
-
-        print(f"The first look at the run takes {seconds('/runs/1'):.1f} s.")
-        print(f"Products: {client.get('/api/products').json()['total']:,}")
-        return {path: min(seconds(path) for _ in range(REPEATS)) for path in SCREENS}
+        # These load the templates and the modules, which is no cost of the first look.
+        for path in ("/products", "/changes"):
+            seconds(client, path)
+        times = {"the first look at the run": seconds(client, "/runs/1")}
+        times |= {path: min(seconds(client, path) for _ in range(REPEATS)) for path in SCREENS}
+        caes, after = Workspace(), []
+        for correct in (compared.split, compared.rematch):
+            correct(caes, ["https://shop0.example/p/7"])
+            after.append(seconds(client, "/runs/1"))
+        return times | {"the run, after a change": min(after)}
 
 
 if __name__ == "__main__":
@@ -107,6 +136,6 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
         sizes = (max(options.products // 100, 200), options.products)
         small, large = (screen_times((options.keep or Path(scratch)) / str(size), size) for size in sizes)
-    for screen in SCREENS:
+    for screen in small:
         few, many = 1000 * small[screen], 1000 * large[screen]
         print(f"{screen:<28}{few:6.0f} ms{many:6.0f} ms{many / few:6.1f} times")

@@ -13,10 +13,11 @@ from caes_spiders.schema.inputs import Id, Text
 from caes_spiders.schema.offer import StoredOffer
 from caes_spiders.services.workspace import Workspace
 from caes_spiders.store import run_offers, runs
-from caes_spiders.store.catching_up import catch_up
+from caes_spiders.store.catching_up import catch_up, catch_up_with_run
 from caes_spiders.store.comparison import pins, products
 from caes_spiders.store.comparison.members import as_members
 from caes_spiders.store.rates import read_rates
+from caes_spiders.store.run_index import indexed_run
 
 Offers = Annotated[list[Text], Field(max_length=200, description="Each offer's `key` or `url`.")]
 
@@ -40,16 +41,15 @@ def compare(
 
 def of_run(caes: Workspace, id: Id, limit: int, offset: int = 0) -> Compared:
     """A crawl's offers as it saw them, by product."""
-    is_active = caes.read(runs.read_run, id)["status"] in runs.ACTIVE
+    caes.read(runs.read_run, id)
     catch_up(caes.database)
-    if is_active or not caes.read(run_offers.ready_run, id):
-        caes.write(run_offers.keep_ready, id)
+    catch_up_with_run(caes.database, id)
     with caes.database.read() as connection:
         found = [
             as_members(connection, offers)
             for offers in run_offers.run_products(connection, id, limit, offset)
         ]
-        table = run_offers.ready_run(connection, id)
+        table = indexed_run(connection, id)
         return Compared(products.described(connection, found), table.products if table else len(found))
 
 

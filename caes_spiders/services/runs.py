@@ -1,6 +1,6 @@
 """Runs: starting one on a server, and what each has found."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from caes_spiders.export.columns import Layout
@@ -14,12 +14,26 @@ from caes_spiders.schema.run import DroppedPage, Run
 from caes_spiders.services.wording import explain_drop
 from caes_spiders.services.workspace import Workspace
 from caes_spiders.store import runs
+from caes_spiders.store.catching_up import catch_up_with_run
 from caes_spiders.store.changes.timeline import KINDS as KINDS
-from caes_spiders.store.changes.timeline import ChangeFilters, count_changes, find_changes, run_changes
-from caes_spiders.store.doubts import Doubts, doubtful_offers
+from caes_spiders.store.changes.timeline import (
+    ChangeFilters,
+    count_changes,
+    find_changes,
+    offer_changes,
+    run_changes,
+)
 from caes_spiders.store.lessons.fields import stored_field_names
-from caes_spiders.store.pages import run_pages, run_sites
-from caes_spiders.store.run_offers import OfferView, count_run_offers, ready_run, run_offers
+from caes_spiders.store.pages import run_pages
+from caes_spiders.store.run_index import indexed_run
+from caes_spiders.store.run_offers import (
+    Doubts,
+    OfferView,
+    count_run_offers,
+    has_offers,
+    run_doubts,
+    run_offers,
+)
 from caes_spiders.store.run_offers import Sorting as Sorting
 from caes_spiders.store.upkeep import delete_run
 
@@ -53,13 +67,13 @@ def follow(caes: "Server", id: Id) -> Run:
 
 def summary(caes: "Server", run: Run, doubts: int, drops: int) -> Summary:
     """Return what a run has come to so far, with at most this many doubtful offers and drops."""
-    id = run["id"]
+    id = indexed(caes, run["id"])
     with caes.database.read() as connection:
         return Summary(
-            ready.sites if (ready := ready_run(connection, id)) else run_sites(connection, id),
+            counts.sites if (counts := indexed_run(connection, id)) else [],
             caes.crawls.is_cancelling(connection, id),
             count_run_offers(connection, id),
-            doubtful_offers(connection, id, doubts),
+            run_doubts(connection, id, doubts),
             {reason: runs.read_drops(connection, id, drops, reason=reason) for reason in run["dropped"]},
         )
 
@@ -88,6 +102,12 @@ def read(caes: Workspace, id: Id) -> Run:
     return caes.read(runs.read_run, id)
 
 
+def indexed(caes: Workspace, id: Id) -> int:
+    """Return the id of a stored run, once its index is up to date."""
+    catch_up_with_run(caes.database, read(caes, id)["id"])
+    return id
+
+
 def watches_of(caes: Workspace, changes: Sequence[Change]) -> dict[int, str | None]:
     """Return the name of the watch, if any, of each run that found one of these changes."""
     return {id: read(caes, id)["arguments"].get("watch") for id in {one["run"] for one in changes} if id}
@@ -109,7 +129,7 @@ def offers(
     descending: bool = False,
 ) -> list[StoredOffer]:
     """The crawl's offers, each once."""
-    return caes.read(run_offers, read(caes, id)["id"], OfferView(q, sort, descending), limit, offset)
+    return caes.read(run_offers, indexed(caes, id), OfferView(q, sort, descending), limit, offset)
 
 
 def count_offers(caes: Workspace, id: Id, q: str) -> int:
@@ -127,6 +147,15 @@ def drops(
 def changes(caes: Workspace, id: Id, limit: int | None = None, offset: int = 0) -> list[Change]:
     """What a finished crawl found changed since the one before it."""
     return caes.read(run_changes, read(caes, id)["id"], limit, offset)
+
+
+def count_run_changes(caes: Workspace, id: Id) -> int:
+    return caes.read(count_changes, ChangeFilters(run=id))
+
+
+def changes_in(caes: Workspace, id: Id, offers: Iterable[StoredOffer]) -> list[Change]:
+    """Return what a run found changed in these offers."""
+    return caes.read(offer_changes, id, {offer["key"] for offer in offers})
 
 
 def timeline(
@@ -156,7 +185,7 @@ def export(caes: Workspace, id: Id, file: str, rows: Rows | None = None) -> None
     asked, size = rows or arguments.get("rows"), arguments.get("chunk_size", CHUNK_SIZE)
     dropped = [(one["url"], one["reason"], one["detail"]) for one in drops(caes, id, None)]
     with caes.database.read() as connection:
-        chosen = asked or ("offers" if count_run_offers(connection, id) else "pages")
+        chosen = asked or ("offers" if has_offers(connection, id) else "pages")
         layout = Layout(chosen, asked=stored_field_names(connection, id), chunk_size=size)
         write_feed(run_pages(connection, id, by_rank=True), file, layout, dropped)
 

@@ -1,9 +1,13 @@
 """Bringing the stored groups and the catalogue's standings up to date with the offers that have arrived."""
 
+from collections.abc import Callable
+
 from sqlalchemy import Connection, delete, exists, func, select
 
 from caes_spiders.store import tables as t
 from caes_spiders.store.database import Database
+from caes_spiders.store.run_index import index_run, is_counted, reindex_products
+from caes_spiders.store.runs import ACTIVE
 
 # Each batch is one transaction, which a crawl that is writing has to wait for.
 PRODUCTS, MEMBERS, ITEMS = 5000, 4000, 500
@@ -17,22 +21,48 @@ def catch_up(database: Database) -> None:
     queues = exists(t.changed_products.select()), exists().where(t.members.c.group_id.is_(None))
     with database.read() as connection:
         outstanding = connection.execute(select(*queues, exists().where(t.items.c.pending > ""))).one()
-    for step in (take_changes, group_waiting, match_items, compare_items) if any(outstanding) else ():
-        has_more = True
-        while has_more:
-            with database.write() as connection:
-                if connection.dialect.name == "postgresql":
-                    connection.execute(select(func.pg_advisory_xact_lock(POSTGRES_LOCK)))
-                has_more = step(connection)
+    if any(outstanding):
+        for step in (take_changes, group_waiting, match_items, compare_items):
+            repeat(database, step)
+
+
+def catch_up_with_run(database: Database, run_id: int) -> None:
+    """Bring a run's index up to date. This matches nothing, so a running crawl's screen can afford it."""
+    with database.read() as connection:
+        has_changes = connection.scalar(select(exists(t.changed_products.select())))
+        is_current = is_counted(connection, run_id)
+    if has_changes:
+        repeat(database, take_changes)
+    if not is_current:
+        repeat(database, lambda connection: index_run(connection, run_id))
 
 
 def catch_up_after_run(database: Database) -> None:
     """Catch up where a screen would otherwise have to wait, or where a catalogue keeps a daily record."""
+    queues = select(t.changed_products.c.id), select(t.members.c.key).filter_by(group_id=None)
     with database.read() as connection:
-        backlog = connection.scalar(select(t.changed_products.c.id).offset(SMALL_BACKLOG).limit(1))
-        is_due = backlog or connection.scalar(select(t.items.c.id).limit(1))
-    if is_due:
+        has_backlog = any(connection.scalar(queue.offset(SMALL_BACKLOG).limit(1)) for queue in queues)
+        has_catalogue = connection.scalar(select(t.items.c.id).limit(1))
+    if has_backlog or has_catalogue:
         catch_up(database)
+    if has_backlog:
+        repeat(database, index_last_run)
+
+
+def repeat(database: Database, step: Callable[[Connection], bool | None]) -> None:
+    """Take a step, a transaction at a time, for as long as it says that there is more."""
+    has_more: bool | None = True
+    while has_more:
+        with database.write() as connection:
+            if connection.dialect.name == "postgresql":
+                connection.execute(select(func.pg_advisory_xact_lock(POSTGRES_LOCK)))
+            has_more = step(connection)
+
+
+def index_last_run(connection: Connection) -> None:
+    ended = select(t.runs.c.id).where(t.runs.c.status.not_in(ACTIVE)).order_by(t.runs.c.seen_at.desc())
+    if run_id := connection.scalar(ended.limit(1)):
+        index_run(connection, run_id)
 
 
 # The steps load the matcher, which a crawl should not pay for unless it is used.
@@ -53,7 +83,7 @@ def take_changes(connection: Connection) -> bool:
         renew_members(connection, products, offers := offers_of(connection, products))
         note_offers(connection, products)
         follow_shops(connection, {offer["site"] for offer in offers})
-        connection.execute(delete(t.ready_runs))
+        reindex_products(connection, products)
     return len(queued) == PRODUCTS
 
 

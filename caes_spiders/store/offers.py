@@ -6,11 +6,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, Row, Select, func, select
+from sqlalchemy import ColumnElement, Connection, Row, Select, func, or_, select
 
 from caes_spiders.offers.identity import Identity
 from caes_spiders.schema.offer import PricePoint, StoredOffer
-from caes_spiders.schema.result import is_doubtful
+from caes_spiders.schema.result import OFFER_FIELDS, SURE, is_doubtful
 from caes_spiders.schema.stored import from_stored
 from caes_spiders.store import tables as t
 from caes_spiders.store.bulk import in_batches
@@ -65,11 +65,16 @@ def read_offers(
 
 def doubtful_offers(connection: Connection, among: int) -> list[StoredOffer]:
     """Return the offers that are unconfirmed or unsure, among this many of the latest of each kind."""
-    pages = select(t.pages.c.id).order_by(t.pages.c.fetched_at.desc()).limit(among).correlate(None)
-    lost = (
-        select(t.unconfirmed.c.product).order_by(t.unconfirmed.c.seen_at.desc()).limit(among).correlate(None)
+    pages = select(t.pages.c.id).order_by(t.pages.c.fetched_at.desc()).limit(among).subquery()
+    is_unsure = or_(*(t.offers.c.offer["confidence", field].as_float() < SURE for field in OFFER_FIELDS))
+    lost = select(t.unconfirmed.c.product).order_by(t.unconfirmed.c.seen_at.desc()).limit(among)
+    own_page = select(t.pages.c.id).where(
+        t.pages.c.id.in_(select(pages)), t.pages.c.page_type.is_distinct_from("product_list")
     )
-    offers = read_offers(connection, [t.offers.c.page_id.in_(pages) | t.offers.c.product.in_(lost)])
+    chosen = (t.offers.c.page_id.in_(own_page) & t.offers.c.selected & is_unsure) | t.offers.c.product.in_(
+        lost.correlate(None)
+    )
+    offers = read_offers(connection, [chosen])
     return [offer for offer in offers if offer["verdict"] == "unknown" or is_doubtful(offer)]
 
 
@@ -113,12 +118,15 @@ def pictured_offer(connection: Connection, page_id: int, url: str) -> Pictured |
     return Pictured(*row) if row else None
 
 
-def offer_histories(connection: Connection, offers: Sequence[StoredOffer]) -> dict[str, list[StoredOffer]]:
+def offer_histories(
+    connection: Connection, offers: Sequence[StoredOffer], since: str | None = None
+) -> dict[str, list[StoredOffer]]:
     """Return each offer as each run saw it, the oldest first, by its key."""
     by_product: dict[str, dict[int, list[Row[Any]]]] = defaultdict(lambda: defaultdict(list))
+    recent = [t.visits.c.fetched_at >= t.stored_time(since)] if since else []
     for products in in_batches({offer["product_key"] for offer in offers}):
-        seen = sightings(t.offers.c.product.in_(products)).order_by(t.offers.c.listed, t.offers.c.page_id)
-        for row in connection.execute(seen):
+        seen = sightings(t.offers.c.product.in_(products), *recent)
+        for row in connection.execute(seen.order_by(t.offers.c.listed, t.offers.c.page_id)):
             by_product[row.product][row.run_id].append(row)
     return {offer["key"]: history_of(offer["key"], by_product[offer["product_key"]]) for offer in offers}
 

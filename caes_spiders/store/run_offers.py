@@ -1,24 +1,21 @@
-"""A run's offers, each once, in any order. Those of the runs that were looked at last are kept ready."""
+"""Reading a run's offers: each once, in any order, by product, or the doubtful ones."""
 
 from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any, Literal, NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, Row, Select, and_, case, delete, func, select, true
+from sqlalchemy import ColumnElement, Connection, Row, Select, and_, func, literal, select, true, union_all
 
-from caes_spiders.demo import is_sample
-from caes_spiders.offers.identity import Identity
 from caes_spiders.schema.offer import StoredOffer
+from caes_spiders.schema.result import SURE
 from caes_spiders.store import tables as t
-from caes_spiders.store.bulk import add, in_batches, rows_among
-from caes_spiders.store.offers import identity_of, offer_in, sightings
-from caes_spiders.store.pages import run_sites
-from caes_spiders.store.rates import read_rates
+from caes_spiders.store.bulk import rows_among
+from caes_spiders.store.offers import offer_in, sightings
+from caes_spiders.store.run_index import distinct_in_run, indexed_run
 from caes_spiders.store.search_words import index_words
 
 Sorting = Literal["name", "price", "site", "availability"]
-IDENTITY = [t.offers.c[name] for name in Identity._fields]
-KEPT_RUNS = 3
+LAST_CHARACTER = chr(0x10FFFF)
 
 
 class OfferView(NamedTuple):
@@ -29,46 +26,55 @@ class OfferView(NamedTuple):
     descending: bool = False
 
 
+class Doubts(NamedTuple):
+    offers: list[StoredOffer]
+    """One for each page, the least sure first."""
+    total: int
+
+
 EVERY_OFFER = OfferView()
 
 
-def distinct_in_run(connection: Connection, run_id: int) -> Select[Any]:
-    """Select a run's offers, each once, and a record only where the run did not see its product's page."""
-    turn = func.row_number().over(
-        partition_by=IDENTITY, order_by=(t.offers.c.listed, t.offers.c.page_id, t.offers.c.id)
-    )
-    own_offers = func.count().filter(~t.offers.c.listed).over(partition_by=t.offers.c.product)
-    seen = sightings(t.visits.c.run_id == run_id).join(t.pages, t.pages.c.id == t.visits.c.page_id)
-    ranked = seen.with_only_columns(
-        *(t.offers.c[name] for name in ("id", "name", "words", "availability", "listed")),
-        *(*IDENTITY, t.visits.c.fetched_at, t.pages.c.site),
-        *(in_euros(connection).label("price"), turn.label("turn"), own_offers.label("own_offers")),
-    ).subquery()
-    return select(ranked).where(ranked.c.turn == 1, ~ranked.c.listed | (ranked.c.own_offers == 0))
-
-
-def in_euros(connection: Connection) -> ColumnElement[Any]:
-    """Return an offer's price with its shipping, to sort by. A currency with no rate is taken as it is."""
-    rates = {code: float(rate["per_euro"]) for code, rate in read_rates(connection).by_currency.items()}
-    shipping = func.coalesce(t.offers.c.offer["shipping"].as_float(), 0)
-    return (t.offers.c.price + shipping) / case(rates, value=t.offers.c.currency, else_=1.0)
-
-
-def ready_run(connection: Connection, run_id: int) -> Row[Any] | None:
-    """Return a run's counts and sites, where its offers are kept ready."""
-    return connection.execute(select(t.ready_runs).filter_by(run_id=run_id)).first()
-
-
 def rows_of(connection: Connection, run_id: int, words: str) -> Select[Any]:
-    is_ready = ready_run(connection, run_id)
-    rows = select(t.run_rows).filter_by(run_id=run_id) if is_ready else distinct_in_run(connection, run_id)
+    """Select the offers in which each word starts a word of the name, or a part of the shop's."""
+    if run := indexed_run(connection, run_id):
+        rows = likely_rows(connection, run, words.split())
+    else:
+        rows = distinct_in_run(connection, run_id)
     columns = rows.selected_columns
     for typed in words.split():
-        # A word names the offer, or its shop.
         in_name = (columns.words.contains(f" {word}", autoescape=True) for word in index_words(typed))
-        in_site = ("." + columns.site).contains(f".{typed.lower().removeprefix('www.')}", autoescape=True)
+        in_site = ("." + columns.site).contains(site_part(typed), autoescape=True)
         rows = rows.where(and_(true(), *in_name) | in_site)
     return rows
+
+
+def site_part(typed: str) -> str:
+    return f".{typed.lower().removeprefix('www.')}"
+
+
+def likely_rows(connection: Connection, run: Row[Any], words: Sequence[str]) -> Select[Any]:
+    """Select the offers that have the rarest of these words, so that the others are never read."""
+    rows, terms = select(t.run_rows).filter_by(run_id=run.run_id), t.run_terms.c
+    best, fewest = rows, run.offers
+    for typed in words:
+        sites = [site for site in run.sites if site_part(typed) in f".{site}"]
+        for word in sorted(index_words(typed), key=len, reverse=True):
+            has_word = (
+                terms.run_id == run.run_id,
+                terms.term.between(literal(word), literal(word + LAST_CHARACTER)),
+            )
+            in_name: ColumnElement[bool] = t.run_rows.c.group_id.in_(select(terms.group_id).where(*has_word))
+            in_site = t.run_rows.c.site.in_(sites)
+            # Unless the choice is a query of its own, SQLite walks through the run in the order asked for.
+            found = union_all(rows.where(in_site), rows.where(in_name, ~in_site)).subquery()
+            if (count := count_up_to(connection, select(found.c.id), fewest)) < fewest:
+                best, fewest = select(select(found).cte().prefix_with("MATERIALIZED")), count
+    return best
+
+
+def count_up_to(connection: Connection, rows: Select[Any], most: int | None) -> int:
+    return connection.scalar(select(func.count()).select_from(rows.limit(most).subquery())) or 0
 
 
 def run_offers(
@@ -92,56 +98,31 @@ def offers_in(connection: Connection, rows: Sequence[Row[Any]]) -> list[StoredOf
 
 
 def count_run_offers(connection: Connection, run_id: int, words: str = "") -> int:
-    if not words and (table := ready_run(connection, run_id)):
-        return int(table.offers)
-    return (
-        connection.scalar(select(func.count()).select_from(rows_of(connection, run_id, words).subquery()))
-        or 0
-    )
+    if not words and (run := indexed_run(connection, run_id)):
+        return int(run.offers)
+    return count_up_to(connection, rows_of(connection, run_id, words), None)
+
+
+def has_offers(connection: Connection, run_id: int) -> bool:
+    return bool(connection.execute(sightings(t.visits.c.run_id == run_id).limit(1)).first())
 
 
 def run_products(connection: Connection, run_id: int, limit: int, offset: int = 0) -> list[list[StoredOffer]]:
-    """Return the offers of some products of a run that is kept ready."""
-    wanted = t.run_rows.c.run_id == run_id, t.run_rows.c.place.between(offset, offset + limit - 1)
-    products = defaultdict(list)
-    for row in connection.execute(select(t.run_rows).where(*wanted).order_by(t.run_rows.c.place)):
-        products[row.place].append(row)
-    return list(filter(None, (offers_in(connection, rows) for rows in products.values())))
-
-
-def keep_ready(connection: Connection, run_id: int) -> None:
-    """Store a run's offers under their products, in place of those of the run that was stored longest ago."""
-    kept = (
-        select(t.ready_runs.c.run_id)
-        .where(t.ready_runs.c.run_id != run_id)
-        .order_by(t.ready_runs.c.made_at.desc())
+    """Return the offers of some products of an indexed run."""
+    group = t.run_groups.c
+    in_order = (
+        select(group.group_id).filter_by(run_id=run_id).order_by(group.place, group.name, group.group_id)
     )
-    others = connection.scalars(kept.limit(KEPT_RUNS - 1)).all()
-    for table in (t.ready_runs, t.run_rows):
-        connection.execute(delete(table).where(table.c.run_id.not_in(others)))
-    rows = connection.execute(distinct_in_run(connection, run_id)).all()
-    keys = [identity_of(row).key for row in rows]
-    groups = {row.key: row.group_id for row in rows_among(connection, t.members.c.key, keys)}
-    products = defaultdict(list)
-    for row, key in zip(rows, keys, strict=True):
-        # An offer that has gone since is in no group.
-        products[groups.get(key) or key].append(row)
-    copied = ("id", "fetched_at", "name", "words", "site", "availability", "price")
-    placed = [
-        (place, row) for place, some in enumerate(sorted(products.values(), key=order_of)) for row in some
-    ]
-    for some in in_batches(placed):
-        add(
-            connection,
-            t.run_rows,
-            [
-                {"run_id": run_id, "place": place} | {name: getattr(row, name) for name in copied}
-                for place, row in some
-            ],
-        )
-    counts = {"offers": len(rows), "products": len(products), "sites": run_sites(connection, run_id)}
-    add(connection, t.ready_runs, [{"run_id": run_id, "made_at": t.now(), **counts}])
+    groups, rows = connection.scalars(in_order.limit(limit).offset(offset)).all(), defaultdict(list)
+    for row in rows_among(connection, t.run_rows.c.group_id, groups, t.run_rows.c.run_id == run_id):
+        rows[row.group_id].append(row)
+    return list(filter(None, (offers_in(connection, rows[one]) for one in groups)))
 
 
-def order_of(rows: Sequence[Row[Any]]) -> tuple[bool, int, str]:
-    return is_sample(rows[0].site), -len({row.site for row in rows}), min(row.name for row in rows)
+def run_doubts(connection: Connection, run_id: int, limit: int) -> Doubts:
+    """Return the offers of an indexed run that a user should check, as a field's confidence is low."""
+    row = t.run_rows.c
+    doubtful = select(t.run_rows).where(row.run_id == run_id, row.doubt < SURE)
+    rows = connection.execute(doubtful.order_by(row.doubt, row.id).limit(limit)).all()
+    run = indexed_run(connection, run_id)
+    return Doubts(offers_in(connection, rows), run.doubtful_pages if run else 0)

@@ -1,10 +1,13 @@
 """The user's catalogue against the stored offers of its rivals."""
 
 import csv
+import random
+from unittest.mock import Mock
 
 import openpyxl
 import pytest
 
+from caes_spiders.store.catalogue import standings
 from tests.support.commands import caes, caes_json
 from tests.support.shops import product, variant
 from tests.support.stored import store_results
@@ -68,6 +71,21 @@ def test_it_is_undercut_since_the_last_time_that_nobody_was_cheaper(database, lo
     assert (report()["1"]["rank"], report()["1"]["undercut_since"]) == (1, None)
     store_results(database, [product(A, KETTLE, "55")], day=6, drops=[(B, "not_found")])
     assert standing(report()["1"]) == ("a.example", "55.00", "-8.00", 1)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_date_of_an_undercut_is_the_same_whenever_the_report_was_made(database, load, monkeypatch, seed):
+    generator, since = random.Random(seed), None
+    load(f"1;{KETTLE};50;")
+    for day in range(1, 10):
+        prices = [generator.choice(("45", "49", "55")) if day < 8 else "45" for _ in (A, B)]
+        store_results(database, list(map(product, (A, B), [KETTLE] * 2, prices)), day=day)
+        since = (since or f"2026-03-{day:02}T08:00:00+00:00") if min(prices) < "50" else None
+        if day == 9:
+            monkeypatch.setattr(standings, "step_of", step_of := Mock(wraps=standings.step_of))
+        if day > 7 or generator.random() < 0.6:
+            assert report()["1"]["undercut_since"] == since
+    assert step_of.call_count == 4, "only the last two days of both rivals are read"
 
 
 def test_an_offer_that_could_not_be_confirmed_does_not_count(database, load):

@@ -101,6 +101,10 @@ def price_of(rival: Rival) -> Decimal:
     return Decimal(rival["compared_price"] or 0)
 
 
+def is_cheaper(rival: Rival, report: ReportRow) -> bool:
+    return not rival["excluded"] and price_of(rival) < Decimal(report["price"])
+
+
 def undercut_since(steps: Sequence[Step]) -> str | None:
     """Return since when some rival has been cheaper without a break. The user's first price always held."""
     in_order = sorted(steps, key=lambda step: step.since)

@@ -64,7 +64,7 @@ def renew_matches(connection: Connection, rows: Sequence[Row[Any]]) -> None:
             if item < len(ids)
         ],
     )
-    amend(connection, t.items, {item_id: {"pending": "standing"} for item_id in ids})
+    amend(connection, t.items, {item_id: {"pending": "standing", "undercut_seen": None} for item_id in ids})
 
 
 def match_row(item_id: int, offer: StoredOffer, match: Match) -> dict[str, object]:

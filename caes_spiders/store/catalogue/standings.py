@@ -8,7 +8,15 @@ from typing import Any, Literal, cast
 
 from sqlalchemy import ColumnElement, Connection, Row, func, select
 
-from caes_spiders.offers.catalogue.standing import OWN, PriceRule, Step, as_rival, report_row, undercut_since
+from caes_spiders.offers.catalogue.standing import (
+    OWN,
+    PriceRule,
+    Step,
+    as_rival,
+    is_cheaper,
+    report_row,
+    undercut_since,
+)
 from caes_spiders.offers.comparison.members import with_condition
 from caes_spiders.offers.rates import Rates
 from caes_spiders.schema.catalogue import Item, ReportRow, Rival, Share
@@ -23,6 +31,8 @@ from caes_spiders.store.rates import read_rates
 from caes_spiders.store.search_words import index_words
 
 Order = Literal["gap_percent", "gap", "name", "undercut_since"]
+Rivals = dict[int, tuple[Item, list[Rival]]]
+"""Items with their rivals, by their ids."""
 USUAL_RULE = PriceRule()
 # The rivals' usual currency is told from this many offers.
 CURRENCY_SAMPLE = 1000
@@ -87,9 +97,11 @@ def renew_standings(connection: Connection, rows: Sequence[Row[Any]]) -> None:
     items = [replace(item_in(row), currency=row.item["currency"] or usual) for row in rows]
     reports = dict(zip((row.id for row in rows), compared(connection, rows, items, USUAL_RULE), strict=True))
     undercut = {
-        row.id: item for row, item in zip(rows, items, strict=True) if (reports[row.id]["rank"] or 1) > 1
+        row.id: (item, reports[row.id]["rivals"])
+        for row, item in zip(rows, items, strict=True)
+        if (reports[row.id]["rank"] or 1) > 1
     }
-    steps = price_steps(connection, {i: (item, reports[i]["rivals"]) for i, item in undercut.items()})
+    starts = undercut_starts(connection, [row for row in rows if row.id in undercut], undercut)
     standings = {
         i: {
             "pending": None,
@@ -97,11 +109,27 @@ def renew_standings(connection: Connection, rows: Sequence[Row[Any]]) -> None:
             "gap": None if report["gap"] is None else float(report["gap"]),
             "gap_percent": report["gap_percent"],
             "rank": report["rank"],
-            "undercut_since": undercut_since(steps[i]) if i in undercut else None,
+            "undercut_since": starts.get(i),
+            "undercut_seen": max(
+                (rival["seen_at"] for rival in report["rivals"] if is_cheaper(rival, report)), default=None
+            ),
         }
         for i, report in reports.items()
     }
     amend(connection, t.items, standings)
+
+
+def undercut_starts(connection: Connection, rows: Sequence[Row[Any]], items: Rivals) -> dict[int, str | None]:
+    """Return since when each item is undercut. One that has been so since the last look keeps its date."""
+    known = {row.id: row for row in rows if row.undercut_seen}
+    earliest = min((row.undercut_seen for row in known.values()), default=None)
+    starts = {
+        i: known[i].undercut_since
+        for i, steps in price_steps(connection, {i: items[i] for i in known}, earliest).items()
+        if (start := undercut_since(steps)) and start <= known[i].undercut_seen
+    }
+    others = price_steps(connection, {i: item for i, item in items.items() if i not in starts})
+    return starts | {i: undercut_since(steps) for i, steps in others.items()}
 
 
 def usual_currency(connection: Connection) -> str | None:
@@ -114,13 +142,15 @@ def usual_currency(connection: Connection) -> str | None:
     return max(sorted(counts), key=counts.__getitem__, default=None)
 
 
-def price_steps(connection: Connection, items: dict[int, tuple[Item, list[Rival]]]) -> dict[int, list[Step]]:
+def price_steps(connection: Connection, items: Rivals, since: str | None = None) -> dict[int, list[Step]]:
     """Return each item's own prices over time, and its rivals' as they compare at today's rates."""
     rates, steps = read_rates(connection), defaultdict(list)
     for row in sorted(rows_among(connection, t.item_prices.c.item_id, items), key=lambda row: row.since):
         price = rates.convert(Decimal(row.price), row.currency, items[row.item_id][0].currency)
         steps[row.item_id].append(Step(t.stamp(row.since), OWN, price))
-    histories = offer_histories(connection, [rival for _, rivals in items.values() for rival in rivals])
+    histories = offer_histories(
+        connection, [rival for _, rivals in items.values() for rival in rivals], since
+    )
     for item_id, (item, rivals) in items.items():
         for rival in rivals:
             steps[item_id] += [step_of(item, rival, seen, rates) for seen in histories[rival["key"]]]

@@ -5,6 +5,7 @@ from decimal import Decimal
 
 from sqlalchemy import Connection, delete, select
 
+from caes_spiders.offers.catalogue.standing import is_cheaper
 from caes_spiders.schema.catalogue import ReportRow, Rival
 from caes_spiders.store import tables as t
 from caes_spiders.store.bulk import add, rows_among
@@ -42,7 +43,3 @@ def new_undercuts(
         ],
     )
     return news
-
-
-def is_cheaper(rival: Rival, report: ReportRow) -> bool:
-    return not rival["excluded"] and Decimal(rival["compared_price"] or 0) < Decimal(report["price"])

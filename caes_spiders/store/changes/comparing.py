@@ -1,6 +1,6 @@
 """Comparing each run once with its series, and storing what that found."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Row, func, select, update
@@ -12,6 +12,8 @@ from caes_spiders.store.bulk import add
 from caes_spiders.store.changes.looks import run_look
 from caes_spiders.store.changes.memories import read_memory, write_memory
 from caes_spiders.store.changes.series import join_series
+from caes_spiders.store.changes.verdicts import apply_verdicts
+from caes_spiders.store.database import Database
 from caes_spiders.store.identities import merge
 
 # A run that failed says which pages failed. One that was stopped says nothing.
@@ -38,6 +40,22 @@ def is_alone(connection: Connection, run: Row[Any]) -> bool:
     return runs == 1 and not compared and not run.arguments.get("watch")
 
 
+def compare_run(database: Database, run_id: int) -> None:
+    """The pages are read outside any transaction, so that a large run holds up no other writer."""
+    with database.write() as connection:
+        runs = [
+            run for run in uncompared_runs(connection, t.runs.c.id == run_id) if not is_alone(connection, run)
+        ]
+    for run in runs:
+        with database.read() as connection:
+            comparison = comparison_of(connection, run)
+        with database.write() as connection:
+            if take_turn(connection, run):
+                record(connection, run, comparison)
+                if run.id == run_id:
+                    apply_verdicts(connection, run.id, comparison)
+
+
 def comparison_of(connection: Connection, run: Row[Any]) -> Comparison:
     return Comparison(read_memory(connection, run.series_id), run_look(connection, run))
 
@@ -54,12 +72,19 @@ def record(connection: Connection, run: Row[Any], comparison: Comparison) -> lis
     for old, new in comparison.evidence.renamed.items():
         if old != new:
             merge(connection, old, new)
-    changes = [dated(change, run) for change in comparison.changes]
+    return store_changes(connection, run, comparison.changes)
+
+
+def store_changes(connection: Connection, run: Row[Any], found: Iterable[Change]) -> list[Change]:
+    changes = [dated(change, run) for change in found]
     place = {"series_id": run.series_id, "run_id": run.id, "found_at": run.seen_at}
     add(
         connection,
         t.changes,
-        [place | {"kind": one["change"], "site": one["site"], "change": one} for one in changes],
+        [
+            place | {"kind": one["change"], "site": one["site"], "key": one["key"], "change": one}
+            for one in changes
+        ],
     )
     return changes
 

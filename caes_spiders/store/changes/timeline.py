@@ -1,5 +1,6 @@
 """Reading the stored changes."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import get_args
 
@@ -8,6 +9,7 @@ from sqlalchemy import ColumnElement, Connection, func, select
 from caes_spiders.schema.change import Change, Kind
 from caes_spiders.schema.errors import CaesError, about
 from caes_spiders.store import tables as t
+from caes_spiders.store.bulk import rows_among
 from caes_spiders.store.changes.series import series_named
 from caes_spiders.store.search.query import read_period
 from caes_spiders.text.urls import site_named
@@ -32,15 +34,22 @@ def find_changes(
     connection: Connection, filters: ChangeFilters | None = None, limit: int | None = None, offset: int = 0
 ) -> list[Change]:
     """Return changes, those of the latest run first."""
-    found = select(t.changes).where(*conditions_of(connection, filters or ChangeFilters()))
-    found = found.order_by(t.changes.c.found_at.desc(), t.changes.c.id).limit(limit).offset(offset)
-    return [row.change | {"run": row.run_id} for row in connection.execute(found)]
+    filters = filters or ChangeFilters()
+    # One run's changes were all found at once.
+    order = [] if filters.run else [t.changes.c.found_at.desc()]
+    found = select(t.changes).where(*conditions_of(connection, filters)).order_by(*order, t.changes.c.id)
+    return [row.change | {"run": row.run_id} for row in connection.execute(found.limit(limit).offset(offset))]
 
 
 def run_changes(
     connection: Connection, run_id: int, limit: int | None = None, offset: int = 0
 ) -> list[Change]:
     return find_changes(connection, ChangeFilters(run=run_id), limit, offset)
+
+
+def offer_changes(connection: Connection, run_id: int, keys: Collection[str]) -> list[Change]:
+    rows = rows_among(connection, t.changes.c.key, keys, t.changes.c.run_id == run_id)
+    return [row.change | {"run": run_id} for row in sorted(rows, key=lambda row: row.id)]
 
 
 def count_changes(connection: Connection, filters: ChangeFilters) -> int:

@@ -15,8 +15,7 @@ from caes_spiders.store.bulk import add, in_batches, rows_among, upsert
 from caes_spiders.store.comparison.members import as_members, group_members, offers_at
 from caes_spiders.store.comparison.word_index import likely_owners, terms_in, write_terms
 from caes_spiders.store.packing import INDEXED_LENGTH, words_of_offer
-
-SAMPLE_PLACE = 1_000_000
+from caes_spiders.store.run_index import place_of, reindex_products
 
 
 def renew_members(connection: Connection, products: Collection[str], offers: Iterable[StoredOffer]) -> None:
@@ -67,7 +66,7 @@ def regroup(connection: Connection, keys: Collection[str]) -> None:
     upsert(connection, t.members, [{"key": key, "group_id": group} for key, group in moves.items()])
     left = {old_groups.get(key) for key in moves} | {row.group_id for row in rows.values()}
     describe_groups(connection, {*moves.values(), *filter(None, left)})
-    connection.execute(delete(t.ready_runs))
+    reindex_products(connection, {key.partition("-")[0] for key in moves})
 
 
 def new_id() -> int:
@@ -101,15 +100,7 @@ def describe_groups(connection: Connection, groups: Collection[int]) -> None:
         members[row.group_id].append(row)
     for some in in_batches(groups):
         connection.execute(delete(t.product_groups).where(t.product_groups.c.id.in_(some)))
-    described = [
-        {
-            "id": group,
-            "place": SAMPLE_PLACE * is_sample(rows[0].site) - len({row.site for row in rows}),
-            "name": min(row.name for row in rows),
-        }
-        for group, rows in members.items()
-    ]
-    add(connection, t.product_groups, described)
+    add(connection, t.product_groups, [{"id": group, **place_of(rows)} for group, rows in members.items()])
     terms = {
         group: {term for row in members.get(group, ()) for term in terms_in(row.words)} for group in groups
     }

@@ -26,12 +26,14 @@ from caes_spiders.store.tables.page_tables import pages as pages
 from caes_spiders.store.tables.page_tables import sites as sites
 from caes_spiders.store.tables.product_tables import changed_products as changed_products
 from caes_spiders.store.tables.product_tables import group_terms as group_terms
+from caes_spiders.store.tables.product_tables import indexed_runs as indexed_runs
 from caes_spiders.store.tables.product_tables import members as members
 from caes_spiders.store.tables.product_tables import pins as pins
 from caes_spiders.store.tables.product_tables import product_groups as product_groups
 from caes_spiders.store.tables.product_tables import rates as rates
-from caes_spiders.store.tables.product_tables import ready_runs as ready_runs
+from caes_spiders.store.tables.product_tables import run_groups as run_groups
 from caes_spiders.store.tables.product_tables import run_rows as run_rows
+from caes_spiders.store.tables.product_tables import run_terms as run_terms
 from caes_spiders.store.tables.run_tables import aliases as aliases
 from caes_spiders.store.tables.run_tables import descriptions as descriptions
 from caes_spiders.store.tables.run_tables import drops as drops

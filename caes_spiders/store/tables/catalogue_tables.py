@@ -12,6 +12,8 @@ items = Table(
     Column("key", Text, unique=True),
     Column("item", JSON),
     *texts("name", "words", "undercut_since"),
+    # When a cheaper rival was last seen. History before that need not be read again.
+    *texts("undercut_seen"),
     # The user's own shop, which is no rival. An item that `follows` it takes its price from there.
     Column("site", Text, index=True),
     Column("follows", Boolean),

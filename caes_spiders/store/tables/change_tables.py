@@ -1,6 +1,6 @@
 """Runs that repeat one another, what they know of each product, and the changes that they found."""
 
-from sqlalchemy import JSON, Column, DateTime, ForeignKey, Integer, Table, Text
+from sqlalchemy import JSON, Column, DateTime, ForeignKey, Index, Integer, Table, Text, desc
 
 from caes_spiders.store.tables.column_types import metadata, own_id, text_keys, texts
 
@@ -25,11 +25,14 @@ changes = Table(
     "changes",
     metadata,
     own_id(),
-    Column("series_id", ForeignKey("series.id"), nullable=False, index=True),
+    Column("series_id", ForeignKey("series.id"), nullable=False),
     Column("run_id", ForeignKey("runs.id", ondelete="SET NULL"), index=True),
-    *texts("kind", "site"),
+    *texts("kind", "site", "key"),
     Column("found_at", DateTime),
     Column("change", JSON),
+    Index("ix_changes_key", "run_id", "key"),
+    Index("ix_changes_found_at", desc("found_at"), "id"),
+    *(Index(f"ix_changes_{by}", by, desc("found_at"), "id") for by in ("series_id", "kind", "site")),
 )
 # The products on offer that a later run could not confirm, and when they were last seen.
 unconfirmed = Table("unconfirmed", metadata, *text_keys("product"), Column("seen_at", DateTime))

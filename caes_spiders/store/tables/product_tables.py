@@ -1,6 +1,7 @@
 """Products across shops. But for the user's pins and rates, all of this is derived from the offers."""
 
-from sqlalchemy import JSON, BigInteger, Column, DateTime, Float, Index, Integer, Table, Text
+from sqlalchemy import JSON, BigInteger, Column, DateTime, Float, ForeignKey, Index, Integer, Table, Text
+from sqlalchemy.schema import SchemaItem
 
 from caes_spiders.store.tables.column_types import metadata, own_id, part_of, text_keys, texts
 
@@ -37,27 +38,47 @@ def terms_table(name: str) -> Table:
 
 
 group_terms = terms_table("group_terms")
-# The runs that were looked at last, with their offers ready to be sorted and paged.
-ready_runs = Table(
-    "ready_runs",
+# The runs that ended or were looked at last, whose offers the three tables below index.
+indexed_runs = Table(
+    "indexed_runs",
     metadata,
     part_of("run", key=True),
-    Column("offers", Integer),
-    Column("products", Integer),
+    *(Column(name, Integer) for name in ("offers", "products", "doubtful_pages")),
     Column("sites", JSON),
     Column("made_at", DateTime),
+    # The run's own `seen_at` when it was counted.
+    Column("seen_at", DateTime),
 )
-run_rows = Table(
+
+
+def run_table(name: str, *parts: SchemaItem) -> Table:
+    run = Column("run_id", ForeignKey("indexed_runs.run_id", ondelete="CASCADE"), primary_key=True)
+    return Table(name, metadata, run, *parts, sqlite_with_rowid=False)
+
+
+run_rows = run_table(
     "run_rows",
-    metadata,
-    part_of("run", key=True),
-    Column("id", Integer, primary_key=True, autoincrement=False),
+    Column("id", Integer, primary_key=True),
+    Column("group_id", BigInteger),
     Column("fetched_at", DateTime),
-    *texts("name", "words", "site", "availability"),
+    *texts("product", "name", "words", "site", "availability"),
     Column("price", Float),
-    # The number of its product among the run's.
-    Column("place", Integer),
-    Index("ix_run_rows_name", "run_id", "name", "id"),
+    # Its least confidence, where that is low.
+    Column("doubt", Float),
+    *(Index(f"ix_run_rows_{by}", "run_id", by, "id") for by in ("name", "product", "group_id", "doubt")),
     *(Index(f"ix_run_rows_{by}", "run_id", by, "name", "id") for by in ("site", "availability", "price")),
-    Index("ix_run_rows_place", "run_id", "place"),
+)
+run_groups = run_table(
+    "run_groups",
+    Column("group_id", BigInteger, primary_key=True),
+    Column("place", Integer),
+    *texts("name"),
+    Index("ix_run_groups_order", "run_id", "place", "name", "group_id"),
+)
+run_terms = run_table(
+    "run_terms",
+    # Only in the order of their bytes are the words with one start a range.
+    Column("term", Text().with_variant(Text(collation="C"), "postgresql"), primary_key=True),
+    Column("group_id", BigInteger, primary_key=True),
+    Index("ix_run_terms_group", "run_id", "group_id"),
 )

@@ -51,13 +51,18 @@ def add_change_tables() -> None:
         sa.Column("id", sa.Integer, primary_key=True),
         sa.Column("series_id", sa.Integer, sa.ForeignKey("series.id"), nullable=False),
         sa.Column("run_id", sa.Integer, sa.ForeignKey("runs.id", ondelete="SET NULL")),
-        *(sa.Column(name, sa.Text) for name in ("kind", "site")),
+        *(sa.Column(name, sa.Text) for name in ("kind", "site", "key")),
         sa.Column("found_at", sa.DateTime),
         sa.Column("change", sa.JSON),
     )
     op.create_table(
         "unconfirmed", sa.Column("product", sa.Text, primary_key=True), sa.Column("seen_at", sa.DateTime)
     )
-    for table in ("runs", "known", "changes"):
+    for table in ("runs", "known"):
         op.create_index(f"ix_{table}_series_id", table, ["series_id"])
     op.create_index("ix_changes_run_id", "changes", ["run_id"])
+    op.create_index("ix_changes_key", "changes", ["run_id", "key"])
+    latest_first: list[Any] = [sa.text("found_at DESC"), "id"]
+    op.create_index("ix_changes_found_at", "changes", latest_first)
+    for column in ("series_id", "kind", "site"):
+        op.create_index(f"ix_changes_{column}", "changes", [column, *latest_first])

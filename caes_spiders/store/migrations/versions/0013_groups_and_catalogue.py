@@ -10,6 +10,7 @@ revision, down_revision = "0013", "0012"
 
 def upgrade() -> None:
     add_groups()
+    add_run_index()
     add_catalogue()
     watches, connection = sa.table("watches", sa.column("id"), sa.column("rules", sa.JSON)), op.get_bind()
     for watch in connection.execute(sa.select(watches)).all():
@@ -61,27 +62,51 @@ def add_groups() -> None:
     for name in ("group_terms", "item_terms"):
         owner = sa.Column("owner", sa.BigInteger, primary_key=True, index=True)
         op.create_table(name, *keys("term"), owner, sqlite_with_rowid=False)
+
+
+def add_run_index() -> None:
     op.create_table(
-        "ready_runs",
+        "indexed_runs",
         part_of("run_id", "runs", primary_key=True),
-        *columns(sa.Integer, "offers", "products"),
+        *columns(sa.Integer, "offers", "products", "doubtful_pages"),
         sa.Column("sites", sa.JSON),
-        sa.Column("made_at", sa.DateTime),
+        *columns(sa.DateTime, "made_at", "seen_at"),
     )
-    op.create_table(
+    add_run_table(
         "run_rows",
-        part_of("run_id", "runs", primary_key=True),
-        sa.Column("id", sa.Integer, primary_key=True, autoincrement=False),
+        own_id(),
+        sa.Column("group_id", sa.BigInteger),
         sa.Column("fetched_at", sa.DateTime),
-        *columns(sa.Text, "name", "words", "site", "availability"),
-        sa.Column("price", sa.Float),
-        sa.Column("place", sa.Integer),
-        sa.Index("ix_run_rows_name", "run_id", "name", "id"),
+        *columns(sa.Text, "product", "name", "words", "site", "availability"),
+        *columns(sa.Float, "price", "doubt"),
+        *(
+            sa.Index(f"ix_run_rows_{by}", "run_id", by, "id")
+            for by in ("name", "product", "group_id", "doubt")
+        ),
         *(
             sa.Index(f"ix_run_rows_{by}", "run_id", by, "name", "id")
             for by in ("site", "availability", "price")
         ),
-        sa.Index("ix_run_rows_place", "run_id", "place"),
+    )
+    add_run_table(
+        "run_groups",
+        sa.Column("group_id", sa.BigInteger, primary_key=True),
+        sa.Column("place", sa.Integer),
+        sa.Column("name", sa.Text),
+        sa.Index("ix_run_groups_order", "run_id", "place", "name", "group_id"),
+    )
+    add_run_table(
+        "run_terms",
+        sa.Column("term", sa.Text().with_variant(sa.Text(collation="C"), "postgresql"), primary_key=True),
+        sa.Column("group_id", sa.BigInteger, primary_key=True),
+        sa.Index("ix_run_terms_group", "run_id", "group_id"),
+    )
+
+
+def add_run_table(name: str, *parts: Any) -> None:
+    indexed = sa.ForeignKey("indexed_runs.run_id", ondelete="CASCADE")
+    op.create_table(
+        name, sa.Column("run_id", sa.Integer, indexed, primary_key=True), *parts, sqlite_with_rowid=False
     )
 
 
@@ -91,7 +116,7 @@ def add_catalogue() -> None:
         own_id(),
         sa.Column("key", sa.Text, unique=True),
         sa.Column("item", sa.JSON),
-        *columns(sa.Text, "name", "words", "undercut_since", "currency"),
+        *columns(sa.Text, "name", "words", "undercut_since", "undercut_seen", "currency"),
         *columns(sa.Text, "site", "pending", index=True),
         sa.Column("follows", sa.Boolean),
         sa.Column("searched_at", sa.DateTime),
