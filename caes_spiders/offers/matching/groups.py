@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
+from typing import NamedTuple
 
 from caes_spiders.offers.matching.offers import Offer
 from caes_spiders.offers.matching.product_names import Role, listed
@@ -24,13 +25,26 @@ MEASURE = re.compile(r"\d+[a-z]{1,4}")
 MAX_TRIES = 20
 
 
+class Edition(NamedTuple):
+    """Which of a model's editions a name is of."""
+
+    named: frozenset[str]
+    """The words such as "Pro" at the start of the name."""
+    mentioned: frozenset[str]
+    """Those anywhere in it, since a shop may put its own words first."""
+    is_accessory: bool
+
+    def may_be(self, other: "Edition") -> bool:
+        has_words = self.named <= other.mentioned and other.named <= self.mentioned
+        return has_words and self.is_accessory == other.is_accessory
+
+
 @dataclass(eq=False, slots=True)
 class Group:
     members: list[int]
     shops: set[str]
     codes: set[str]
-    editions: set[tuple[frozenset[str], bool]]
-    """Each name's editions, and whether it is an accessory's."""
+    editions: set[Edition]
     quantities: dict[str, set[Amounts]]
     claims: dict[Hashable, Hashable]
     """Values of which one product has only one, such as the GTIN of each colour."""
@@ -47,7 +61,9 @@ class Group:
     def contradicts(self, other: "Group") -> bool:
         fewer, more = sorted((self.claims, other.claims), key=len)
         claims_differ = any(more.get(key, value) != value for key, value in fewer.items())
-        editions_differ = self.editions.isdisjoint(other.editions) and self.codes.isdisjoint(other.codes)
+        editions_differ = self.codes.isdisjoint(other.codes) and not any(
+            own.may_be(theirs) for own in self.editions for theirs in other.editions
+        )
         return claims_differ or editions_differ or self.differs_in_quantity(other)
 
 
@@ -129,14 +145,15 @@ def group_of(index: int, offer: Offer, pin: Hashable) -> Group:
         if word.role == Role.CODE and not MEASURE.fullmatch(word.meaning)
     )
     codes = {code for code in (*words, offer.gtin, offer.mpn) if code and len(code) >= LEAST_MODEL_LENGTH}
-    editions = {(offer.name.editions, offer.name.is_accessory)}
+    mentioned = listed("firm_editions").intersection(word.meaning for word in offer.name.words)
+    editions = {Edition(offer.name.editions, mentioned, offer.name.is_accessory)}
     return Group([index], shops, codes, editions, quantities, {} if pin is None else {"pin": pin})
 
 
 def keep_to_item(group: Group, offer: Offer) -> None:
     """Let colour and carrier keep items apart. Their model weighs unclear amounts itself."""
     colour, carrier, _ = offer.name.traits
-    group.editions = {(offer.name.editions, False)}
+    group.editions = {edition._replace(is_accessory=False) for edition in group.editions}
     group.quantities = {
         dimension: stated
         for dimension, stated in group.quantities.items()
