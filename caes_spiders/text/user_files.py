@@ -7,6 +7,7 @@ import warnings
 import zipfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from decimal import ROUND_HALF_UP, Context, Decimal
 from pathlib import Path
 from typing import Any, TextIO
 
@@ -18,6 +19,10 @@ from caes_spiders.schema.user_schema import parse_schema
 MAX_FILE_BYTES = 50 * 1024 * 1024
 WORKBOOKS, OTHER_SPREADSHEETS = (".xlsx", ".xlsm"), (".xls", ".xlsb", ".ods", ".numbers")
 MAX_COLUMNS = 200
+# The decimals of a number format such as "#,##0.00", and the currency of "[$CHF-807] 0.00" or '0.00 "Kč"'.
+CENTS = re.compile(r"0\.(00+)(?![0#%E])")
+FORMAT_SIGN = re.compile(r'\[\$([^-\]]+)|" ?([^"\s]+) ?"|(?<![\[_])([$€£¥₹₽₺₴])')
+WIDE = Context(prec=400)
 NOT_TEXT = "{} is not UTF-8 text. Save it with that encoding."
 
 
@@ -87,10 +92,25 @@ def cell_values(row: Sequence[Any]) -> list[object]:
     return [filled.get(column, "") for column in range(max(filled, default=-1) + 1)]
 
 
+class Money(float):
+    """A workbook's number, with the currency's sign or code that only its format states."""
+
+    sign: str
+
+
 def shown_value(cell: Any) -> object:
-    """A code such as 007 may be stored as a number, with a format that shows its zeros."""
-    is_padded = isinstance(cell.value, int) and re.fullmatch("00+", cell.number_format or "")
-    return str(cell.value).zfill(len(cell.number_format)) if is_padded else cell.value
+    """Return what a cell's format shows: the zeros of a code such as 007, or a price's cents and currency."""
+    value, form = cell.value, (cell.number_format or "").partition(";")[0]
+    if type(value) not in (int, float):
+        return value
+    if isinstance(value, int) and re.fullmatch("00+", form):
+        return str(value).zfill(len(form))
+    if cents := CENTS.search(form):
+        value = float(Decimal(f"{value:.15g}").quantize(Decimal(10) ** -len(cents[1]), ROUND_HALF_UP, WIDE))
+    if sign := FORMAT_SIGN.search(form):
+        value = Money(value)
+        value.sign = "".join(sign.groups("")).strip()
+    return value
 
 
 def with_tabs(rows: Sequence[Sequence[object]]) -> str:

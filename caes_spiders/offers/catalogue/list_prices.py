@@ -7,6 +7,7 @@ from decimal import Decimal
 from caes_spiders.offers.catalogue.price_lists import Cell
 from caes_spiders.schema.errors import CaesError
 from caes_spiders.text.money.currencies import currency_code, decimals_of
+from caes_spiders.text.user_files import Money
 
 # An amount, with a currency before or after it. "12,-" is a round price.
 MONEY = re.compile(
@@ -58,5 +59,7 @@ def amount_in(cell: Cell, mark: str | None, currency: str | None) -> str | None:
 
 
 def sign_of(cell: Cell) -> str | None:
+    if isinstance(cell, Money):
+        return cell.sign
     money = MONEY.fullmatch(str(cell))
     return (money["before"].strip() or money["after"]) if money else None

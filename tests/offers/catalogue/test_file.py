@@ -58,6 +58,29 @@ def test_a_workbook_keeps_the_zeros_that_it_shows_and_its_numbers_are_not_guesse
     assert read_price_list(path, Choices(sheet="Prices")).items == [item]
 
 
+@pytest.mark.parametrize(
+    ("number_format", "price", "currency"),
+    [
+        (r"#,##0.00\ [$CHF-807];[RED]\-#,##0.00\ [$CHF-807]", "46.57", "CHF"),
+        (r'_-* #,##0.00\ "Kč"_-;\-* #,##0.00\ "Kč"_-', "46.57", "CZK"),
+        (r"\£#,##0.000", "46.565", "GBP"),
+        (r"#,##0.00\ _€", "46.57", None),
+        ("[$-407]0.00", "46.57", None),
+        ('0.00" each"', "46.57", None),
+        ("0", "46.565", None),
+    ],
+)
+def test_a_workbook_s_price_has_the_cents_and_the_currency_that_it_shows(
+    tmp_path, number_format, price, currency
+):
+    book = openpyxl.Workbook()
+    for row in (["Name", "Price"], ["Kettle", 46.565]):
+        book.active.append(row)
+    book.active["B2"].number_format = number_format
+    book.save(path := tmp_path / "a.xlsx")
+    assert basics(read_price_list(path, Choices())) == [(None, "Kettle", price, currency)]
+
+
 def test_a_merchant_feed_gives_its_items(read):
     feed = """<rss xmlns:g="http://base.google.com/ns/1.0"><channel><title>Shop</title><item><g:id>007</g:id>
     <title>Orla Tee</title><link>https://my.example/tee</link><g:shipping><g:price>4.95 EUR</g:price></g:shipping>
