@@ -23,6 +23,11 @@ def rows_among(
         yield from connection.execute(select(column.table).where(column.in_(batch), *conditions))
 
 
+def unindexed(column: Column[int]) -> ColumnElement[int]:
+    """Return a column for a condition that many rows meet, which SQLite would take for the best way in."""
+    return column + 0
+
+
 def in_batches(values: Collection[Value], size: int = VALUES_PER_QUERY) -> Iterator[list[Value]]:
     listed = list(values)
     return (listed[start : start + size] for start in range(0, len(listed), size))

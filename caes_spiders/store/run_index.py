@@ -10,7 +10,7 @@ from caes_spiders.demo import is_sample
 from caes_spiders.offers.identity import Identity
 from caes_spiders.schema.result import SURE, least_confidence
 from caes_spiders.store import tables as t
-from caes_spiders.store.bulk import add, in_batches, rows_among, upsert
+from caes_spiders.store.bulk import add, in_batches, rows_among, unindexed, upsert
 from caes_spiders.store.offers import identity_of
 from caes_spiders.store.pages import run_sites
 from caes_spiders.store.rates import in_euros
@@ -71,11 +71,12 @@ def reindex_products(connection: Connection, products: Collection[str]) -> None:
     for run_id in connection.scalars(select(t.indexed_runs.c.run_id)).all():
         for some in in_batches(products):
             seen = connection.execute(distinct_in_run(connection, run_id, t.offers.c.product.in_(some))).all()
-            of_run = t.run_rows.c.run_id == run_id
             # An offer's product changes when two products turn out to be one.
             old = {
-                *rows_among(connection, t.run_rows.c.product, some, of_run),
-                *rows_among(connection, t.run_rows.c.id, [row.id for row in seen], of_run),
+                *rows_among(connection, t.run_rows.c.product, some, unindexed(t.run_rows.c.run_id) == run_id),
+                *rows_among(
+                    connection, t.run_rows.c.id, [row.id for row in seen], t.run_rows.c.run_id == run_id
+                ),
             }
             if replace_rows(connection, run_id, old, seen):
                 count_run(connection, run_id)
@@ -98,7 +99,7 @@ def replace_rows(
     added = [row for offer_id, row in new.items() if offer_id not in kept]
     for ids in in_batches([row.id for row in stale]):
         connection.execute(delete(t.run_rows).filter_by(run_id=run_id).where(t.run_rows.c.id.in_(ids)))
-    add(connection, t.run_rows, added)
+    add(connection, t.run_rows, sorted(added, key=lambda row: row["group_id"]))
     for some in in_batches({row.group_id for row in stale} | {row["group_id"] for row in added}):
         describe_groups(connection, run_id, some)
     return bool(stale or added)
@@ -113,7 +114,9 @@ def doubt_of(row: Row[Any]) -> float | None:
 def describe_groups(connection: Connection, run_id: int, groups: Collection[int]) -> None:
     """Store each group's place among the run's, and its offers' words."""
     members = defaultdict(list)
-    for row in rows_among(connection, t.run_rows.c.group_id, groups, t.run_rows.c.run_id == run_id):
+    for row in rows_among(
+        connection, t.run_rows.c.group_id, groups, unindexed(t.run_rows.c.run_id) == run_id
+    ):
         members[row.group_id].append(row)
     for table in (t.run_groups, t.run_terms):
         connection.execute(delete(table).filter_by(run_id=run_id).where(table.c.group_id.in_(groups)))

@@ -4,12 +4,12 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any, Literal, NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, Row, Select, and_, func, literal, select, true, union_all
+from sqlalchemy import Connection, Row, Select, and_, false, func, literal, select, true
 
 from caes_spiders.schema.offer import StoredOffer
 from caes_spiders.schema.result import SURE
 from caes_spiders.store import tables as t
-from caes_spiders.store.bulk import rows_among
+from caes_spiders.store.bulk import rows_among, unindexed
 from caes_spiders.store.offers import offer_in, sightings
 from caes_spiders.store.run_index import distinct_in_run, indexed_run
 from caes_spiders.store.search_words import index_words
@@ -45,7 +45,7 @@ def rows_of(connection: Connection, run_id: int, words: str) -> Select[Any]:
     for typed in words.split():
         in_name = (columns.words.contains(f" {word}", autoescape=True) for word in index_words(typed))
         in_site = ("." + columns.site).contains(site_part(typed), autoescape=True)
-        rows = rows.where(and_(true(), *in_name) | in_site)
+        rows = rows.where(in_site | and_(true(), *in_name))
     return rows
 
 
@@ -54,22 +54,22 @@ def site_part(typed: str) -> str:
 
 
 def likely_rows(connection: Connection, run: Row[Any], words: Sequence[str]) -> Select[Any]:
-    """Select the offers that have the rarest of these words, so that the others are never read."""
-    rows, terms = select(t.run_rows).filter_by(run_id=run.run_id), t.run_terms.c
-    best, fewest = rows, run.offers
+    """Select the offers that may have the rarest of these words, so that the others are never read."""
+    row, term = t.run_rows.c, t.run_terms.c
+    of_run = select(t.run_rows).filter_by(run_id=run.run_id)
+    best, fewest = of_run, run.offers
     for typed in words:
         sites = [site for site in run.sites if site_part(typed) in f".{site}"]
         for word in sorted(index_words(typed), key=len, reverse=True):
-            has_word = (
-                terms.run_id == run.run_id,
-                terms.term.between(literal(word), literal(word + LAST_CHARACTER)),
-            )
-            in_name: ColumnElement[bool] = t.run_rows.c.group_id.in_(select(terms.group_id).where(*has_word))
-            in_site = t.run_rows.c.site.in_(sites)
-            # Unless the choice is a query of its own, SQLite walks through the run in the order asked for.
-            found = union_all(rows.where(in_site), rows.where(in_name, ~in_site)).subquery()
-            if (count := count_up_to(connection, select(found.c.id), fewest)) < fewest:
-                best, fewest = select(select(found).cte().prefix_with("MATERIALIZED")), count
+            starts = term.term.between(literal(word), literal(word + LAST_CHARACTER))
+            groups = select(term.group_id).where(term.run_id == run.run_id, starts)
+            found = count_up_to(connection, groups, fewest)
+            if (estimate := found + run.offers * len(sites) // len(run.sites or [""])) < fewest:
+                in_site = and_(row.run_id == run.run_id, row.site.in_(sites)) if sites else false()
+                in_name = (
+                    and_(unindexed(row.run_id) == run.run_id, row.group_id.in_(groups)) if found else false()
+                )
+                best, fewest = select(t.run_rows).where(in_site | in_name), estimate
     return best
 
 
@@ -114,9 +114,13 @@ def run_products(connection: Connection, run_id: int, limit: int, offset: int = 
         select(group.group_id).filter_by(run_id=run_id).order_by(group.place, group.name, group.group_id)
     )
     groups, rows = connection.scalars(in_order.limit(limit).offset(offset)).all(), defaultdict(list)
-    for row in rows_among(connection, t.run_rows.c.group_id, groups, t.run_rows.c.run_id == run_id):
+    for row in rows_among(
+        connection, t.run_rows.c.group_id, groups, unindexed(t.run_rows.c.run_id) == run_id
+    ):
         rows[row.group_id].append(row)
-    return list(filter(None, (offers_in(connection, rows[one]) for one in groups)))
+    return list(
+        filter(None, (offers_in(connection, sorted(rows[one], key=lambda row: row.id)) for one in groups))
+    )
 
 
 def run_doubts(connection: Connection, run_id: int, limit: int) -> Doubts:

@@ -55,8 +55,13 @@ def count_items(connection: Connection, query: str) -> int:
 
 
 def having_words(query: str) -> list[ColumnElement[bool]]:
+    """The index gives the items with the longest word, and only those are asked for the others."""
     owners = select(t.item_terms.c.owner)
-    return [t.items.c.id.in_(owners.filter_by(term=term_of(word))) for word in index_words(query)]
+    terms = sorted(map(term_of, index_words(query)), key=len, reverse=True)
+    return [
+        *(t.items.c.id.in_(owners.filter_by(term=term)) for term in terms[:1]),
+        *(owners.filter_by(term=term, owner=t.items.c.id).exists() for term in terms[1:]),
+    ]
 
 
 def report_rows(

@@ -9,7 +9,7 @@ from sqlalchemy import ColumnElement, Connection, func, select
 from caes_spiders.schema.change import Change, Kind
 from caes_spiders.schema.errors import CaesError, about
 from caes_spiders.store import tables as t
-from caes_spiders.store.bulk import rows_among
+from caes_spiders.store.bulk import rows_among, unindexed
 from caes_spiders.store.changes.series import series_named
 from caes_spiders.store.search.query import read_period
 from caes_spiders.text.urls import site_named
@@ -48,7 +48,7 @@ def run_changes(
 
 
 def offer_changes(connection: Connection, run_id: int, keys: Collection[str]) -> list[Change]:
-    rows = rows_among(connection, t.changes.c.key, keys, t.changes.c.run_id == run_id)
+    rows = rows_among(connection, t.changes.c.key, keys, unindexed(t.changes.c.run_id) == run_id)
     return [row.change | {"run": run_id} for row in sorted(rows, key=lambda row: row.id)]
 
 

@@ -30,7 +30,7 @@ changes = Table(
     *texts("kind", "site", "key"),
     Column("found_at", DateTime),
     Column("change", JSON),
-    Index("ix_changes_key", "run_id", "key"),
+    Index("ix_changes_key", "key", "run_id"),
     Index("ix_changes_found_at", desc("found_at"), "id"),
     *(Index(f"ix_changes_{by}", by, desc("found_at"), "id") for by in ("series_id", "kind", "site")),
 )

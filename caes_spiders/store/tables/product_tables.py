@@ -53,7 +53,7 @@ indexed_runs = Table(
 
 def run_table(name: str, *parts: SchemaItem) -> Table:
     run = Column("run_id", ForeignKey("indexed_runs.run_id", ondelete="CASCADE"), primary_key=True)
-    return Table(name, metadata, run, *parts, sqlite_with_rowid=False)
+    return Table(name, metadata, run, *parts)
 
 
 run_rows = run_table(
@@ -65,7 +65,8 @@ run_rows = run_table(
     Column("price", Float),
     # Its least confidence, where that is low.
     Column("doubt", Float),
-    *(Index(f"ix_run_rows_{by}", "run_id", by, "id") for by in ("name", "product", "group_id", "doubt")),
+    *(Index(f"ix_run_rows_{by}", "run_id", by, "id") for by in ("name", "doubt")),
+    *(Index(f"ix_run_rows_{by}", by, "run_id") for by in ("product", "group_id")),
     *(Index(f"ix_run_rows_{by}", "run_id", by, "name", "id") for by in ("site", "availability", "price")),
 )
 run_groups = run_table(

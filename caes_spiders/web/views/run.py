@@ -4,6 +4,7 @@ from functools import partial
 
 from fastapi import APIRouter, Response
 
+from caes_spiders.schema.comparison import ComparedOffer, ComparedProduct
 from caes_spiders.schema.errors import CaesError
 from caes_spiders.schema.inputs import Id, Text
 from caes_spiders.schema.options import Rows
@@ -16,7 +17,7 @@ from caes_spiders.web.transfers import Format, download
 router = APIRouter()
 
 SHOWN_OFFERS, SHOWN_PAGES, SHOWN_PRODUCTS, SHOWN_DROPS = 50, 12, 6, 5
-SHOWN_DOUBTS, LISTED_ROWS = 5, 100
+SHOWN_DOUBTS, SHOWN_CHANGES, LISTED_ROWS = 5, 50, 100
 
 
 @router.get("/runs")
@@ -35,6 +36,7 @@ def show_run(
     offset: Offset = 0,
     pages: Offset = 0,
     doubts: Offset = 0,
+    changed: Offset = 0,
 ) -> Response:
     run = runs.follow(caes, id)
     # Matching is too much work to repeat each second.
@@ -42,7 +44,12 @@ def show_run(
     summary = runs.summary(caes, run, doubts + SHOWN_DOUBTS, SHOWN_DROPS)
     of_offers = PageOf.at(offset, runs.count_offers(caes, id, q) if q else summary.offer_count, SHOWN_OFFERS)
     of_pages = PageOf.at(pages, run["kept"], SHOWN_PAGES)
-    offsets = {"offset": offset, "pages": pages, "doubts": doubts}
+    of_changes = PageOf.at(
+        changed, runs.count_run_changes(caes, id) if run["status"] == "finished" else 0, SHOWN_CHANGES
+    )
+    offsets = {"offset": offset, "pages": pages, "doubts": doubts, "changed": changed}
+    offers = runs.offers(caes, id, of_offers.size, of_offers.offset, q, sort, descending)
+    shown = compared.results if compared and summary.sites[1:] else []
     return render(
         "run",
         **summary._asdict(),
@@ -50,21 +57,27 @@ def show_run(
         active=not run["ended_at"],
         asked={"q": q, "sort": sort, "descending": int(descending)} | offsets,
         of_doubts=PageOf.at(doubts, summary.doubts.total, SHOWN_DOUBTS),
-        offers=runs.offers(caes, id, of_offers.size, of_offers.offset, q, sort, descending),
+        offers=offers,
         of_offers=of_offers,
         product_count=compared.total if compared and summary.sites[1:] else 0,
-        products=compared.results if compared and summary.sites[1:] else [],
+        products=shown,
         pages=runs.items(caes, id, of_pages.size, of_pages.offset, by_rank=True),
         of_pages=of_pages,
-        changes=runs.changes(caes, id) if run["status"] == "finished" else [],
+        changed=runs.changes(caes, id, of_changes.size, of_changes.offset),
+        of_changes=of_changes,
+        changes=runs.changes_in(caes, id, [*offers, *offers_of(shown)]),
     )
 
 
 @router.get("/runs/{id}/products")
 def show_products(id: Id, caes: Caes, offset: Offset = 0) -> Response:
     listed, page = one_page(partial(products.of_run, caes, id), offset)
-    shown = {"products": listed, "changes": runs.changes(caes, id)}
+    shown = {"products": listed, "changes": runs.changes_in(caes, id, offers_of(listed))}
     return render("run_products", run=runs.read(caes, id), page=page, **shown)
+
+
+def offers_of(compared: list[ComparedProduct]) -> list[ComparedOffer]:
+    return [offer for product in compared for offer in product["offers"]]
 
 
 @router.get("/runs/{id}/drops")

@@ -61,7 +61,7 @@ def add_change_tables() -> None:
     for table in ("runs", "known"):
         op.create_index(f"ix_{table}_series_id", table, ["series_id"])
     op.create_index("ix_changes_run_id", "changes", ["run_id"])
-    op.create_index("ix_changes_key", "changes", ["run_id", "key"])
+    op.create_index("ix_changes_key", "changes", ["key", "run_id"])
     latest_first: list[Any] = [sa.text("found_at DESC"), "id"]
     op.create_index("ix_changes_found_at", "changes", latest_first)
     for column in ("series_id", "kind", "site"):

@@ -79,10 +79,8 @@ def add_run_index() -> None:
         sa.Column("fetched_at", sa.DateTime),
         *columns(sa.Text, "product", "name", "words", "site", "availability"),
         *columns(sa.Float, "price", "doubt"),
-        *(
-            sa.Index(f"ix_run_rows_{by}", "run_id", by, "id")
-            for by in ("name", "product", "group_id", "doubt")
-        ),
+        *(sa.Index(f"ix_run_rows_{by}", "run_id", by, "id") for by in ("name", "doubt")),
+        *(sa.Index(f"ix_run_rows_{by}", by, "run_id") for by in ("product", "group_id")),
         *(
             sa.Index(f"ix_run_rows_{by}", "run_id", by, "name", "id")
             for by in ("site", "availability", "price")
@@ -105,9 +103,7 @@ def add_run_index() -> None:
 
 def add_run_table(name: str, *parts: Any) -> None:
     indexed = sa.ForeignKey("indexed_runs.run_id", ondelete="CASCADE")
-    op.create_table(
-        name, sa.Column("run_id", sa.Integer, indexed, primary_key=True), *parts, sqlite_with_rowid=False
-    )
+    op.create_table(name, sa.Column("run_id", sa.Integer, indexed, primary_key=True), *parts)
 
 
 def add_catalogue() -> None:
