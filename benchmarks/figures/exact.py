@@ -36,10 +36,10 @@ def fitted_without_sources(run: Run, sources: Mapping[str, matching.Source]) -> 
     """Return, for each source, the folder of a model that has not seen it. Those on disk are kept."""
     folders = {name: run.models / f"without-{name}" for name in sources}
     if not all((folder / f"{EXACT.model}.npz").is_file() for folder in folders.values()):
-        pairs = {name: matching.source_pairs(source, UNREAD_FOLD) for name, source in sources.items()}
+        pairs = {name: matching.source_pairs(source) for name, source in sources.items()}
         for name, folder in folders.items():
             others = [pairs[other] for other in pairs if other != name]
-            matching.fit(EXACT, [*others, matching.composed_pairs(EXACT)], folder)
+            matching.fit(EXACT, others, UNREAD_FOLD, folder)
     return folders
 
 

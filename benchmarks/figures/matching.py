@@ -37,16 +37,15 @@ def figures(run: Run) -> Iterator[Figure]:
 
 def fitted_without_categories(run: Run) -> dict[str, Path]:
     """Return, for each category, the folder of a model that has not seen it. Those on disk are kept."""
-    categories = matching.titles_by_category(Corpus(run.corpus.folder, UNREAD_FOLD))
+    categories = matching.titles_by_category(Corpus(run.corpus.folder, None))
     folders = {
         category: run.models / f"without-categories-{place % TURNS}"
         for place, category in enumerate(sorted(categories))
     }
     if not all((folder / f"{MODELS.model}.npz").is_file() for folder in folders.values()):
         pairs = {category: matching.category_pairs(titles) for category, titles in categories.items()}
-        composed = matching.composed_pairs(MODELS)
         for folder in set(folders.values()):
-            matching.fit(MODELS, [*(pairs[one] for one in pairs if folders[one] != folder), composed], folder)
+            matching.fit(MODELS, [pairs[one] for one in pairs if folders[one] != folder], UNREAD_FOLD, folder)
     return folders
 
 

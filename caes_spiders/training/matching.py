@@ -68,6 +68,8 @@ class Labelled(NamedTuple):
     rows: NDArray[Any]
     labels: NDArray[Any]
     weights: NDArray[Any]
+    folds: NDArray[Any]
+    """Those of each pair's two products."""
 
 
 class Source(NamedTuple):
@@ -112,13 +114,17 @@ def pair_sources(corpus: Corpus) -> dict[str, Source]:
 
 
 def train(corpus: Corpus, folder: Path) -> None:
-    fit(MODELS, [*map(category_pairs, titles_by_category(corpus).values()), composed_pairs(MODELS)], folder)
-    sources = [source_pairs(source, corpus.held_out) for source in pair_sources(corpus).values()]
-    fit(EXACT, [*sources, composed_pairs(EXACT)], folder)
+    categories = titles_by_category(Corpus(corpus.folder, None))
+    fit(MODELS, [*map(category_pairs, categories.values())], corpus.held_out, folder)
+    fit(EXACT, [*map(source_pairs, pair_sources(corpus).values())], corpus.held_out, folder)
 
 
-def fit(level: Level, parts: Sequence[Labelled], folder: Path) -> None:
-    features, rows, labels, weights = joined(parts)
+def fit(level: Level, parts: Sequence[Labelled], held_out: int | None, folder: Path) -> None:
+    """Fit on the composed titles, and on those of these pairs that have no product of the held-out fold."""
+    features, *arrays = joined(parts)
+    is_known = (arrays[-1] != held_out).all(axis=1)
+    known = Labelled(features, *(array[is_known] for array in arrays))
+    _, rows, labels, weights, _ = joined([known, composed_pairs(level)])
     signs = [-name.startswith(AGAINST) for name in features]
     trees = boost(rows, labels, weights, TREES[level], monotone_constraints=signs, **OPTIONS[level])
     save_model(level.model, features, folder, exported(trees))
@@ -130,12 +136,11 @@ def category_pairs(titles: list[Title]) -> Labelled:
     return joined([part for some in sets for part in labelled_pairs(some, MODELS, CORPUS_WEIGHTS)])
 
 
-def source_pairs(source: Source, held_out: int | None) -> Labelled:
-    titles = [title for title in source.titles if fold_of(str(title.product)) != held_out]
+def source_pairs(source: Source) -> Labelled:
     differing = {
         frozenset(source.titles[place].product for place in pair) for pair in source.pairs[~source.same]
     }
-    sets = [titles, *small_sets(titles, SMALL_SETS_A_SOURCE, Random(SEED))]
+    sets = [source.titles, *small_sets(source.titles, SMALL_SETS_A_SOURCE, Random(SEED))]
     return joined([part for some in sets for part in labelled_pairs(some, EXACT, CORPUS_WEIGHTS, differing)])
 
 
@@ -187,6 +192,7 @@ def labelled_pairs(
         return
     pairs = Pairs(Index(read_offers(title._asdict() for title in titles), is_exact=level.is_exact))
     products = numbered(title.product for title in titles)[pairs.sides]
+    folds = np.array([fold_of(str(title.product)) for title in titles])[pairs.sides.T]
     for batch, (features, rows) in zip(pairs.batches, feature_batches(pairs), strict=True):
         labels = products[0, batch] == products[1, batch]
         own = np.where(labels, *weights[level])
@@ -198,7 +204,7 @@ def labelled_pairs(
         is_sampled = is_minor & (len(titles) > LARGE_SET)
         own[is_sampled] *= SAMPLING[level] if level.is_exact else 1
         kept = ~is_sampled | (np.arange(len(labels)) % SAMPLING[level] == 0)
-        yield Labelled(features, rows[kept], labels[kept], own[kept])
+        yield Labelled(features, rows[kept], labels[kept], own[kept], folds[batch][kept])
 
 
 def joined(parts: Sequence[Labelled]) -> Labelled:
