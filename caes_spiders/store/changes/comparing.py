@@ -78,12 +78,13 @@ def record(connection: Connection, run: Row[Any], comparison: Comparison) -> lis
 def store_changes(connection: Connection, run: Row[Any], found: Iterable[Change]) -> list[Change]:
     changes = [dated(change, run) for change in found]
     place = {"series_id": run.series_id, "run_id": run.id, "found_at": run.seen_at}
+    # Backwards, as they are read: an index then gives the latest run first, and its changes in order.
     add(
         connection,
         t.changes,
         [
             place | {"kind": one["change"], "site": one["site"], "key": one["key"], "change": one}
-            for one in changes
+            for one in reversed(changes)
         ],
     )
     return changes

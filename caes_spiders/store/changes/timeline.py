@@ -37,7 +37,9 @@ def find_changes(
     filters = filters or ChangeFilters()
     # One run's changes were all found at once.
     order = [] if filters.run else [t.changes.c.found_at.desc()]
-    found = select(t.changes).where(*conditions_of(connection, filters)).order_by(*order, t.changes.c.id)
+    found = (
+        select(t.changes).where(*conditions_of(connection, filters)).order_by(*order, t.changes.c.id.desc())
+    )
     return [row.change | {"run": row.run_id} for row in connection.execute(found.limit(limit).offset(offset))]
 
 
@@ -49,7 +51,7 @@ def run_changes(
 
 def offer_changes(connection: Connection, run_id: int, keys: Collection[str]) -> list[Change]:
     rows = rows_among(connection, t.changes.c.key, keys, unindexed(t.changes.c.run_id) == run_id)
-    return [row.change | {"run": run_id} for row in sorted(rows, key=lambda row: row.id)]
+    return [row.change | {"run": run_id} for row in sorted(rows, key=lambda row: -row.id)]
 
 
 def count_changes(connection: Connection, filters: ChangeFilters) -> int:

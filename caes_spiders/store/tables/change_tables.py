@@ -1,6 +1,6 @@
 """Runs that repeat one another, what they know of each product, and the changes that they found."""
 
-from sqlalchemy import JSON, Column, DateTime, ForeignKey, Index, Integer, Table, Text, desc
+from sqlalchemy import JSON, Column, DateTime, ForeignKey, Index, Integer, Table, Text
 
 from caes_spiders.store.tables.column_types import metadata, own_id, text_keys, texts
 
@@ -31,8 +31,8 @@ changes = Table(
     Column("found_at", DateTime),
     Column("change", JSON),
     Index("ix_changes_key", "key", "run_id"),
-    Index("ix_changes_found_at", desc("found_at"), "id"),
-    *(Index(f"ix_changes_{by}", by, desc("found_at"), "id") for by in ("series_id", "kind", "site")),
+    Index("ix_changes_found_at", "found_at", "id"),
+    *(Index(f"ix_changes_{by}", by, "found_at", "id") for by in ("series_id", "kind", "site")),
 )
 # The products on offer that a later run could not confirm, and when they were last seen.
 unconfirmed = Table("unconfirmed", metadata, *text_keys("product"), Column("seen_at", DateTime))

@@ -62,7 +62,6 @@ def add_change_tables() -> None:
         op.create_index(f"ix_{table}_series_id", table, ["series_id"])
     op.create_index("ix_changes_run_id", "changes", ["run_id"])
     op.create_index("ix_changes_key", "changes", ["key", "run_id"])
-    latest_first: list[Any] = [sa.text("found_at DESC"), "id"]
-    op.create_index("ix_changes_found_at", "changes", latest_first)
+    op.create_index("ix_changes_found_at", "changes", ["found_at", "id"])
     for column in ("series_id", "kind", "site"):
-        op.create_index(f"ix_changes_{column}", "changes", [column, *latest_first])
+        op.create_index(f"ix_changes_{column}", "changes", [column, "found_at", "id"])
