@@ -10,7 +10,7 @@ import psutil
 import pytest
 
 from tests.support import pages
-from tests.support.commands import PROJECT, caes_json, read_feed
+from tests.support.commands import PROJECT, caes_json, crawl, read_feed
 from tests.support.loopback import wait_until
 
 PAGES = 16
@@ -44,6 +44,14 @@ def test_workers_share_a_crawl_and_the_pages_of_a_killed_one_are_done(serve, tmp
     assert len(json.loads(output)) == PAGES
     assert [(run["status"], run["kept"]) for run in caes_json("runs")] == [("finished", PAGES)]
     assert not survivor.is_running()
+
+
+def test_a_named_run_needs_neither_celery_nor_a_server(serve, tmp_path):
+    for name in ("celery", "kombu", "redis", "psycopg"):
+        (tmp_path / f"{name}.py").write_text("raise ImportError")
+    shop = serve({"/p/1": pages.product("Kettle")})
+    done = crawl(urls=shop.urls(), run="one", env={"PYTHONPATH": str(tmp_path)})
+    assert (done.status, done.titles) == (0, ["Kettle"])
 
 
 def crawl_with_a_slow_worker(serve, folder, *settings):
