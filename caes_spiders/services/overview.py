@@ -23,11 +23,9 @@ class Overview(NamedTuple):
 
 def read(caes: Workspace) -> Overview:
     """The latest changes, the watches that are in trouble, and some offers and matches that want a look."""
-    # A page's variants share their doubts, so one stands for all.
-    by_page = {offer["page_id"]: offer for offer in caes.read(doubtful_offers, LATEST_PAGES)}
     return Overview(
         caes.read(find_changes, None, SHOWN),
         [watch for watch in watches.listed(caes) if watch["failure"] or watch["undelivered"]],
-        [*by_page.values()][:SHOWN],
+        caes.read(doubtful_offers, LATEST_PAGES)[:SHOWN],
         catalogue.doubts(caes, SHOWN),
     )

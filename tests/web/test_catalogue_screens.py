@@ -99,6 +99,7 @@ def test_the_screen_suggests_by_the_user_s_rule_and_removes_products(client):
     assert texts(client.post("/catalogue/remove", data={"sku": "02"}), names) == [KETTLE]
     assert texts(load(client, b"SKU,Name,Price EUR\n9,Pan,5", replace="on"), names) == ["Pan"]
     assert "Load the sample list" in client.post("/catalogue/remove", data={"everything": "1"}).text
+    assert "Crawl their phones" in client.post("/catalogue", data={"demo": "1"}).text
 
 
 def test_the_screen_searches_a_rival_s_site_but_no_private_host(client, serve):

@@ -9,7 +9,7 @@ from caes_spiders.store.database import Database
 from tests.support.products import BUY, product_page
 from tests.support.stored import store_run
 
-TWO_PRICES = product_page('<p class="price">€29.90</p><p><b>€34.50</b></p>' + BUY)
+TWO_PRICES = product_page("<p>Small €29.90</p><p>Large €34.50</p>" + BUY)
 
 
 def store_shops(count):

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import json
 import re
 import zipfile
 
@@ -56,7 +57,7 @@ def test_a_run_s_table_has_every_offer_once_sorted_and_filtered(client, shop_run
 
 
 def test_a_run_s_doubtful_offers_come_first_and_teaching_one_settles_it(client):
-    two = '<p class="price">€29.90</p><p><b>€34.50</b></p>'
+    two = "<p>Small €29.90</p><p>Large €34.50</p>"
     bodies = {"sure": '<p class="price">€29.90</p><p>In stock</p>', "doubtful": two}
     html = {f"https://{name}.example/p/1": product_page(body + BUY) for name, body in bodies.items()}
     store_run(client.database, html)
@@ -199,3 +200,10 @@ def test_a_run_s_screens_follow_its_products_and_sort_across_currencies(client):
     assert client.get(f"/runs/{run}/products").text.count('class="card product"') == 1
     client.post("/api/products/split", json={"offers": [offers[0].url]})
     assert client.get(f"/runs/{run}/products").text.count('class="card product"') == 2
+
+
+def test_a_run_s_screen_offers_its_text_as_passages(client):
+    store_run(client.database, {"https://news.example/1": pages.article()})
+    (link,) = screen(client, "/runs/1").xpath("//a[starts-with(., 'Passages')]/@href")
+    (passage,) = map(json.loads, client.get(link).text.splitlines())
+    assert (pages.PARAGRAPHS[0] in passage["text"], "page_types" in passage) == (True, False)

@@ -83,7 +83,7 @@ def load(caes: Caes, form: Posted) -> Response:
         loaded = load_from(caes, form)
     except CaesError as error:
         return screen(caes, form, error=error)
-    return screen(caes, Form(), loaded=loaded, replaced=form["replace"])
+    return screen(caes, Form(), loaded=loaded, replaced=form["replace"], is_sample_list=form["demo"])
 
 
 def load_from(caes: Caes, form: Form) -> Loaded:
