@@ -47,8 +47,9 @@ def extract(
 @contextmanager
 def collector_paused() -> Iterator[None]:
     """A page's many objects form no cycles and go with the page, so the collector would search in vain."""
-    was_enabled = gc.isenabled()
-    gc.disable()
+    # Only the thread that will switch it on again may switch it off.
+    if was_enabled := gc.isenabled():
+        gc.disable()
     try:
         yield
     finally:
