@@ -20,7 +20,7 @@ from caes_spiders.services import catalogue
 from caes_spiders.services import products as compared
 from caes_spiders.services.workspace import Workspace
 from caes_spiders.store.catching_up import catch_up_after_run
-from caes_spiders.store.changes.comparing import store_changes, uncompared_runs
+from caes_spiders.store.changes.detection import store_changes, uncompared_runs
 from caes_spiders.store.run_offers import run_offers
 from caes_spiders.store.runs import end_run, start_run
 from caes_spiders.store.storage import Visit, store_pages

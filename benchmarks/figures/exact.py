@@ -11,7 +11,7 @@ import numpy as np
 from benchmarks.figures import Figure, Run
 from benchmarks.figures.matching import scores
 from caes_spiders.offers.matching import EXACT, group_offers
-from caes_spiders.offers.matching.offers import read_offers
+from caes_spiders.offers.matching.offer_fields import read_offers
 from caes_spiders.training import matching
 from caes_spiders.training.corpus import UNREAD_FOLD, fold_of
 

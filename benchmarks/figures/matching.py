@@ -12,7 +12,7 @@ import numpy as np
 
 from benchmarks.figures import Figure, Run
 from caes_spiders.offers.matching import MODELS, group_offers
-from caes_spiders.offers.matching.offers import read_offers
+from caes_spiders.offers.matching.offer_fields import read_offers
 from caes_spiders.training import matching
 from caes_spiders.training.composed_offers import Title
 from caes_spiders.training.corpus import UNREAD_FOLD, Corpus, fold_of

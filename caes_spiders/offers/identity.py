@@ -12,7 +12,7 @@ from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from caes_spiders.offers.page_offers import page_offers
-from caes_spiders.offers.product_urls import address_key, choices_in, loose_key, parent_page, words_in
+from caes_spiders.offers.product_urls import choices_in, link_key, loose_key, parent_page, words_in
 from caes_spiders.schema.offer import Offer
 from caes_spiders.schema.result import Product, Result
 
@@ -61,7 +61,7 @@ def alias(*parts: object) -> str:
 
 
 def link_alias(url: str) -> str:
-    return alias("link", address_key(url))
+    return alias("link", link_key(url))
 
 
 def named_alias(url: str, name: str) -> str:
@@ -92,16 +92,16 @@ def own_mention(page: Result, product: Product, offers: list[Offer]) -> Mention:
     sku = skus[0] or None
     code = None if offers[1:] else sku
     is_unnamed_variant = canonical and choices_in(url) - choices_in(canonical) and not (offers[1:] or code)
-    addresses = [url, parent_page(url), *([canonical] if canonical and not is_unnamed_variant else [])]
-    aliases = [alias("page", address_key(url))]
-    aliases += map(link_alias, (*addresses, *getattr(page, "redirected_from", ())))
+    urls = [url, parent_page(url), *([canonical] if canonical and not is_unnamed_variant else [])]
+    aliases = [alias("page", link_key(url))]
+    aliases += map(link_alias, (*urls, *getattr(page, "redirected_from", ())))
     # An error page gives a name and no more, and its other aliases would make one product of all the shop's.
     if not any(offer["price"] or offer["availability"] or offer["sku"] for offer in offers):
         return Mention(offers, aliases[:2], Description(code, words))
     # With the name, since some shops give all their products one code.
     shop = urlsplit(url).netloc.removeprefix("www."), product["currency"]
     aliases += [alias("code", shop, words, sku)] if sku else []
-    aliases += [named_alias(address, name) for address in addresses]
+    aliases += [named_alias(one, name) for one in urls]
     return Mention(offers, list(dict.fromkeys(aliases)), Description(code, words))
 
 

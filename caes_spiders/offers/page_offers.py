@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import cast
 from urllib.parse import urlsplit
 
-from caes_spiders.offers.product_urls import address_key, choices_in, parent_page
+from caes_spiders.offers.product_urls import choices_in, link_key, parent_page
 from caes_spiders.schema.blank import blank
 from caes_spiders.schema.offer import Offer
 from caes_spiders.schema.result import Product, Record, Result, Variant
@@ -16,11 +16,11 @@ def page_offers(page: Result) -> list[Offer]:
     shown = {**blank(Offer), "site": page.site or "", "page_url": without_tracking(page.url or "")}
     if not (product := own_product(page)):
         records = [as_offer(shown, record_values(record)) for record in page.records if is_offer(record)]
-        first = {address_key(offer["url"]): offer for offer in reversed(records)}
-        return [offer for offer in records if first[address_key(offer["url"])] is offer]
+        first = {link_key(offer["url"]): offer for offer in reversed(records)}
+        return [offer for offer in records if first[link_key(offer["url"])] is offer]
     if not (page.url and product["name"]):
         return []
-    whole = as_offer({**shown, **product}, {"variants": [], "url": own_address(page), "listed": False})
+    whole = as_offer({**shown, **product}, {"variants": [], "url": own_url(page), "listed": False})
     variants = product["variants"]
     return [as_offer(whole, variant_values(one, whole, len(variants) == 1)) for one in variants] or [whole]
 
@@ -37,7 +37,7 @@ def own_product(page: Result) -> Product | None:
     return product if product["price"] and not (is_list and page.records) and not page.review else None
 
 
-def own_address(page: Result) -> str:
+def own_url(page: Result) -> str:
     """Return the canonical URL where it is plainly the page's own under another path or query."""
     url, canonical = without_tracking(page.url or ""), page.canonical_url
     if canonical and choices_in(url) == choices_in(canonical):

@@ -20,7 +20,7 @@ VARIANT_NUMBER = re.compile(r"^(\d+)-\d+(?=-)")
 
 @cache
 def pattern(*kinds: str) -> re.Pattern[str]:
-    lists = load_data("addresses")["any"]
+    lists = load_data("product_urls")["any"]
     return re.compile("|".join(entry for kind in kinds for entry in lists[kind]), re.IGNORECASE)
 
 
@@ -43,14 +43,14 @@ def parent_page(url: str) -> str:
 
 def keeping(url: str, is_kept: Callable[[str, str], object]) -> str:
     """Return the URL with only the parameters whose name and value pass."""
-    address, hash_sign, fragment = url.partition("#")
-    path, _, query = address.partition("?")
+    before, hash_sign, fragment = url.partition("#")
+    path, _, query = before.partition("?")
     kept = "&".join(part for part in query.split("&") if part and is_kept(*part.partition("=")[::2]))
     return f"{path}{'?' * bool(kept)}{kept}{hash_sign}{fragment}"
 
 
 @lru_cache(maxsize=CACHED_KEYS)
-def address_key(url: str) -> str:
+def link_key(url: str) -> str:
     """Return what the links to one product share, whichever list they stand in."""
     path, mark, query = without_tracking(url).partition("?")
     return page_key(list_in_path().sub("", path).rstrip("/") + mark + query)
@@ -64,7 +64,7 @@ def loose_key(url: str, name: str) -> str:
     def may_choose(parameter: str, value: str) -> object:
         return is_choosing(parameter) or (not names_product and len(value) < TOKEN_LENGTH)
 
-    return address_key(keeping(url, may_choose))
+    return link_key(keeping(url, may_choose))
 
 
 def stem_of(url: str) -> str:

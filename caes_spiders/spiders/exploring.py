@@ -15,7 +15,7 @@ from caes_spiders.crawling.sites.leads import Lead, Role, Source, card_label, is
 from caes_spiders.crawling.sites.ledger import Ledger
 from caes_spiders.crawling.sites.marks import content_mark, listed_marks, product_facts, text_mark
 from caes_spiders.crawling.sites.scope import Prospect, host_of, is_within
-from caes_spiders.offers.product_urls import address_key
+from caes_spiders.offers.product_urls import link_key
 from caes_spiders.page.claims import claimed_total
 from caes_spiders.schema.plain import plain_value
 from caes_spiders.schema.result import Result
@@ -92,7 +92,7 @@ class Explorer(SiteFollower):
 
     def note_variant(self, parent: Target, url: str) -> None:
         self.ledger.add(parent.within, [Lead(url, Role.LINK)])
-        self.ledger.end(Target(url, within=parent.within, key=address_key(url)), "variant")
+        self.ledger.end(Target(url, within=parent.within, key=link_key(url)), "variant")
 
     async def take_page(self, item: PageItem, lead: Lead) -> None:
         """Judge whether a page was worth its request, and take its links if it was or was never in doubt."""
@@ -100,7 +100,7 @@ class Explorer(SiteFollower):
         records = records_of(item)
         marks = {} if is_product else listed_marks(records)
         has_cards, is_wanted = any(marks.values()), self.scope.wants(item)
-        series = lead.series or address_key(first_page(item.url))
+        series = lead.series or link_key(first_page(item.url))
         new = self.ledger.show(target, series, marks)
         state = "product" if is_product else "list" if has_cards else "page"
         is_hit = is_product or proves_useful(lead, marks, new, is_wanted=is_wanted)
@@ -164,7 +164,7 @@ class Explorer(SiteFollower):
 
     async def is_open(self, start: str, trusted: str | None) -> bool:
         """Tell whether a site still gives its start page, and not a notice that other URLs gave too."""
-        if self.ledger.state_of(key := address_key(start)) not in ("page", "list", "product"):
+        if self.ledger.state_of(key := link_key(start)) not in ("page", "list", "product"):
             return True  # It was a sitemap, or its loss has been told.
         sample = await self.fetch_aside(start, trusted)
         return bool(sample and self.frontier.is_first(page_mark(host_of(start), sample.result), key))

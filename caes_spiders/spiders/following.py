@@ -31,7 +31,7 @@ from caes_spiders.crawling.stored_sites import stored_sites
 from caes_spiders.extraction.library import analyse
 from caes_spiders.fields.records import find_records
 from caes_spiders.middlewares.page_filter import PageResponse
-from caes_spiders.offers.product_urls import address_key
+from caes_spiders.offers.product_urls import link_key
 from caes_spiders.page import Page
 from caes_spiders.page.login import is_login_wall
 from caes_spiders.schema.plain import plain_value
@@ -132,7 +132,7 @@ class Follower(FrontierComponent):
             ):
                 url = await self.parameters_of(source).learn(Lead(link, Role.NEXT if is_list else Role.CARD))
                 targets.append(
-                    Target(url, None, is_list, source.trusted, priority=source.priority, key=address_key(url))
+                    Target(url, None, is_list, source.trusted, priority=source.priority, key=link_key(url))
                 )
         self.frontier.add(targets)
 

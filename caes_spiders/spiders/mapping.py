@@ -18,7 +18,7 @@ from caes_spiders.crawling.sites.hints import ending_of
 from caes_spiders.crawling.sites.leads import Lead, Role, Source, is_card
 from caes_spiders.crawling.sites.marks import content_mark, list_mark
 from caes_spiders.crawling.sites.scope import Prospect
-from caes_spiders.offers.product_urls import address_key, stem_of
+from caes_spiders.offers.product_urls import link_key, stem_of
 from caes_spiders.schema.plain import plain_value
 from caes_spiders.schema.run import FAILED, GONE
 from caes_spiders.spiders.arguments import Arguments
@@ -138,7 +138,7 @@ def without_listed(db: Connection, leads: list[Lead]) -> list[Lead]:
     db.executemany("INSERT OR IGNORE INTO listed VALUES (?)", listed)
     products = {lead.url for lead in leads if lead.hint == "product" and not lead.is_listed}
     is_listed = "SELECT 1 FROM listed WHERE stem = ?"
-    duplicates = {address_key(url) for url in products if db.execute(is_listed, (stem_of(url),)).fetchone()}
+    duplicates = {link_key(url) for url in products if db.execute(is_listed, (stem_of(url),)).fetchone()}
     return [lead for lead in leads if lead.key not in duplicates]
 
 

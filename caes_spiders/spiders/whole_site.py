@@ -12,7 +12,7 @@ from caes_spiders.crawling.sites.leads import Lead, Role, Source, page_leads
 from caes_spiders.crawling.sites.scope import host_of, is_within
 from caes_spiders.crawling.sites.sitemap_walk import Listed
 from caes_spiders.crawling.sites.sitemaps import may_be_sitemap
-from caes_spiders.offers.product_urls import address_key
+from caes_spiders.offers.product_urls import link_key
 from caes_spiders.schema.result import Record
 from caes_spiders.spiders.following import Follower
 
@@ -20,7 +20,7 @@ from caes_spiders.spiders.following import Follower
 class SiteFollower(Follower):
     async def seeds(self, given: Iterator[Target]) -> AsyncIterator[list[Target]]:
         """Yield the pages that the user named, and then queue what their sites' sitemaps list."""
-        starts = [replace(one, within=host_of(one.url), key=address_key(one.url)) for one in given]
+        starts = [replace(one, within=host_of(one.url), key=link_key(one.url)) for one in given]
         yield self.begin(starts, [start for start in starts if not may_be_sitemap(start.url)])
         explored: set[str] = set()
         for start in sorted(starts, key=lambda start: not may_be_sitemap(start.url)):

@@ -57,5 +57,5 @@ def merge(connection: Connection, old: str, new: str) -> None:
 
 
 def products_at(connection: Connection, urls: Iterable[str]) -> set[str]:
-    """Return the products that these addresses are known to lead to."""
+    """Return the products that these URLs are known to lead to."""
     return {row.product for row in rows_among(connection, t.aliases.c.alias, set(map(link_alias, urls)))}

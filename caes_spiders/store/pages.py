@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, Select, exists, select
 
-from caes_spiders.offers.product_urls import address_key
+from caes_spiders.offers.product_urls import link_key
 from caes_spiders.schema.errors import NotStoredError
 from caes_spiders.schema.pages import StoredPage
 from caes_spiders.schema.result import Attribute
@@ -85,8 +85,7 @@ def product_page_at(connection: Connection, url: str) -> StoredPage | None:
     pages = [
         page
         for page in read_pages(connection, t.pages.c.id.in_(select(t.offers.c.page_id).where(*own)))
-        if address_key(url)
-        in map(address_key, filter(None, (page.url, page.canonical_url, *page.redirected_from)))
+        if link_key(url) in map(link_key, filter(None, (page.url, page.canonical_url, *page.redirected_from)))
     ]
     return max(pages, key=lambda page: page.fetched_at, default=None)
 

@@ -8,7 +8,7 @@ from caes_spiders.schema.errors import CaesError
 from caes_spiders.store import tables as t
 from caes_spiders.store.bulk import in_batches
 from caes_spiders.store.changed_products import note_changed
-from caes_spiders.store.changes.comparing import replay_runs
+from caes_spiders.store.changes.detection import replay_runs
 from caes_spiders.store.index import index_pages, indexed_pages
 from caes_spiders.store.page_sources import compress_again
 from caes_spiders.store.pages import PAGES_PER_READ, read_pages, visited_pages

@@ -17,7 +17,7 @@ from caes_spiders.crawling.sites.hints import (
     plain_url,
     switches,
 )
-from caes_spiders.offers.product_urls import address_key
+from caes_spiders.offers.product_urls import link_key
 from caes_spiders.page import Inside, Page
 from caes_spiders.schema.result import Record
 
@@ -50,7 +50,7 @@ class Lead(NamedTuple):
 
     @property
     def key(self) -> str:
-        return address_key(self.url)
+        return link_key(self.url)
 
     @property
     def is_listed(self) -> bool:

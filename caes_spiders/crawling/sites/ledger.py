@@ -13,7 +13,7 @@ from caes_spiders.crawling.sites.hints import group_of
 from caes_spiders.crawling.sites.leads import Lead, Role, words_of
 from caes_spiders.crawling.sites.schedule import MAX_STAGED, SAMPLES, Stage, due_leads
 from caes_spiders.crawling.sites.scope import Prospect, Scope
-from caes_spiders.offers.product_urls import address_key, stem_of
+from caes_spiders.offers.product_urls import link_key, stem_of
 
 
 class Novelty(NamedTuple):
@@ -169,7 +169,7 @@ class Ledger:
         counted = "UPDATE groups SET tried = tried - ?, hits = hits + ?, offers = offers + ?"
         freed = "UPDATE leads SET stage = ?, doubt = '' WHERE stem = ? AND state = 'waiting'"
         with self.file.transaction() as db:
-            values = state, address_key(landed or page.location), is_kept, page.key
+            values = state, link_key(landed or page.location), is_kept, page.key
             for group, stem, doubt in db.execute(ended, values).fetchall():
                 # A dead link says nothing of the others in its group.
                 is_void, has_offers = state == "gone" and not doubt, is_hit and state in ("product", "list")

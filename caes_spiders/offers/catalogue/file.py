@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
 
+from caes_spiders.offers.catalogue.file_rows import HEAD_ROWS, Cell, Row, read_tables
 from caes_spiders.offers.catalogue.headings import (
     FIELDS,
     WEB_URL,
@@ -17,7 +18,6 @@ from caes_spiders.offers.catalogue.headings import (
     sign_in,
 )
 from caes_spiders.offers.catalogue.list_prices import amount_in, decimal_mark, readings, sign_of
-from caes_spiders.offers.catalogue.price_lists import HEAD_ROWS, Cell, Row, read_tables
 from caes_spiders.schema.catalogue import Item
 from caes_spiders.schema.errors import CaesError
 from caes_spiders.schema.plain import typed_words

@@ -7,7 +7,7 @@ from string import ascii_uppercase
 
 from anyascii import anyascii
 
-from caes_spiders.offers.catalogue.price_lists import Cell, Row
+from caes_spiders.offers.catalogue.file_rows import Cell, Row
 from caes_spiders.schema.errors import CaesError
 from caes_spiders.text.data import phrases
 from caes_spiders.text.money.currencies import currency_code

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from decimal import Decimal
 
-from caes_spiders.offers.catalogue.price_lists import Cell
+from caes_spiders.offers.catalogue.file_rows import Cell
 from caes_spiders.schema.errors import CaesError
 from caes_spiders.text.money.currencies import currency_code, decimals_of
 from caes_spiders.text.user_files import Money

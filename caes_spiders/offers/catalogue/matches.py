@@ -17,7 +17,7 @@ from caes_spiders.offers.comparison.packs import (
 from caes_spiders.offers.matching import EXACT, scored_pairs
 from caes_spiders.offers.matching.groups import Groups
 from caes_spiders.offers.matching.linkage import Linkage
-from caes_spiders.offers.matching.offers import Offer, read_offer
+from caes_spiders.offers.matching.offer_fields import Offer, read_offer
 from caes_spiders.offers.matching.product_names import Name, Role
 from caes_spiders.offers.rates import Rates
 from caes_spiders.schema.catalogue import Item

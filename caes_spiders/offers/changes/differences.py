@@ -10,7 +10,7 @@ from caes_spiders.offers.changes.look import Look
 from caes_spiders.offers.changes.memory import Known, Memory
 from caes_spiders.offers.changes.movements import arrivals, change, is_doubtful, product_changes
 from caes_spiders.offers.changes.passages import text_changes
-from caes_spiders.offers.product_urls import address_key
+from caes_spiders.offers.product_urls import link_key
 from caes_spiders.schema.change import Change, Kind
 from caes_spiders.schema.run import FAILED
 from caes_spiders.schema.watch import Health
@@ -114,7 +114,7 @@ class Comparison:
                 lists={
                     url: title
                     for url, title in last.lists.items()
-                    if address_key(url) in self.evidence.bad_lists
+                    if link_key(url) in self.evidence.bad_lists
                 },
             )
         return after
@@ -171,19 +171,17 @@ class Comparison:
         """Tell whether an earlier run would have seen this, had it been there."""
         is_tracked = now.passages is None or self.had_text
         is_uncertain = self.look.is_capped or self.is_first_sight or self.is_beyond_earlier_runs(now)
-        return is_tracked and not is_uncertain and address_key(now.urls[0]) not in self.first_loaded
+        return is_tracked and not is_uncertain and link_key(now.urls[0]) not in self.first_loaded
 
     def is_beyond_earlier_runs(self, now: Known) -> bool:
         """A search or a crawl that now goes further finds more, though the shop has no more."""
         is_further = self.look.explores and self.look.scope not in self.earlier_reach
-        return is_further and self.earlier_reach.isdisjoint(map(address_key, now.lists))
+        return is_further and self.earlier_reach.isdisjoint(map(link_key, now.lists))
 
     @cached_property
     def earlier_reach(self) -> set[str]:
         """The scopes of the runs that last saw each product, and the keys of their lists."""
-        return {
-            key for one in self.before.known.values() for key in (one.scope, *map(address_key, one.lists))
-        }
+        return {key for one in self.before.known.values() for key in (one.scope, *map(link_key, one.lists))}
 
     @cached_property
     def had_text(self) -> bool:
@@ -219,7 +217,7 @@ class Comparison:
         """Return "failing" or "degraded", and why. None where nearly all the pages were read."""
         evidence, answers = self.evidence, self.look.answers
         unknown = {
-            address_key(one.urls[0]): one
+            link_key(one.urls[0]): one
             for key, one in self.unconfirmed.items()
             if one.answer
             and not (one.answer == "unlike" and evidence.has_left(key))

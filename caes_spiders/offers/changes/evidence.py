@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 from caes_spiders.offers.changes.look import Answer, Look
 from caes_spiders.offers.changes.memory import Known, Memory
 from caes_spiders.offers.changes.resemblance import is_no_error, is_same_name, resembles
-from caes_spiders.offers.product_urls import address_key, parent_page
+from caes_spiders.offers.product_urls import link_key, parent_page
 from caes_spiders.schema.run import GONE
 
 # What a product's own URL gave: the product; a 404 or another part of the site; something else; no answer.
@@ -61,7 +61,7 @@ class Evidence:
         members, titles = defaultdict(set), {}
         for product, last in self.live.items():
             for url, title in last.lists.items():
-                members[key := address_key(url)].add(product)
+                members[key := link_key(url)].add(product)
                 titles[key] = title, last.site
         for key, (title, site) in titles.items():
             # Of two URLs with the same list, either may be the one that is kept.
@@ -76,8 +76,8 @@ class Evidence:
                     self.bad_lists.add(key)
                     self.sites[site].bad.add(key)
                     self.sites[site].has_bad_list = True
-                    if page.is_page and not (asked.led_to and address_key(page.url) in titles):
-                        self.doubted.add(address_key(page.url))
+                    if page.is_page and not (asked.led_to and link_key(page.url) in titles):
+                        self.doubted.add(link_key(page.url))
 
     def page_for(self, answer: Answer) -> Answer:
         return (answer.led_to and self.look.at(answer.led_to)) or answer
@@ -152,7 +152,7 @@ class Evidence:
         for product, last in self.live.items():
             if self.states[product] == "seen":
                 self.sites[last.site].good.update(
-                    map(address_key, self.seen[self.renamed.get(product, product)].urls)
+                    map(link_key, self.seen[self.renamed.get(product, product)].urls)
                 )
         for key, answer in self.look.answers.items():
             if answer.is_extra and not answer.reason and urlsplit(answer.url).path in ("", "/"):
@@ -160,7 +160,7 @@ class Evidence:
         for product, last in self.live.items():
             state = self.states[product]
             if state == "failed" or (state in ("missing", "unlike") and not self.has_left(product)):
-                self.sites[last.site].bad.add(address_key(last.urls[0]))
+                self.sites[last.site].bad.add(link_key(last.urls[0]))
 
     def has_left(self, product: str) -> bool:
         """Tell whether nothing leads to a product any more, though the crawl read all the lists."""
@@ -206,10 +206,10 @@ class Evidence:
             if shared[page.title] == 1 and (successor := self.successor(product, page)):
                 self.states[product], self.renamed[product] = "seen", successor
                 site = self.sites[self.known[product].site]
-                site.bad.discard(address_key(self.known[product].urls[0]))
-                site.good.add(address_key(page.url))
+                site.bad.discard(link_key(self.known[product].urls[0]))
+                site.good.add(link_key(page.url))
         good = set[str]().union(*(site.good for site in self.sites.values()))
-        self.doubted |= {address_key(page.url) for page in replaced.values()} - good
+        self.doubted |= {link_key(page.url) for page in replaced.values()} - good
         errors = {self.look.pages[key].title for key in self.doubted}
         self.doubted |= {
             key for key, page in self.look.pages.items() if page.title in errors and not page.is_list
@@ -219,7 +219,7 @@ class Evidence:
         """Return what a product now is on this page: itself under a new name, or a new one at a new URL."""
         last, site = self.known[product], self.sites[self.known[product].site]
         own = None if page.is_list else next(iter(page.offers), None)
-        new = own if last.passages is None else f"text {address_key(page.url)}"
+        new = own if last.passages is None else f"text {link_key(page.url)}"
         if (
             new not in self.seen
             or not (now := self.seen[new]).offers

@@ -5,7 +5,7 @@ from functools import cached_property
 
 from caes_spiders.offers.changes.memory import Known, Sighting
 from caes_spiders.offers.changes.resemblance import is_same_name
-from caes_spiders.offers.product_urls import address_key
+from caes_spiders.offers.product_urls import link_key
 
 
 @dataclass(frozen=True)
@@ -62,7 +62,7 @@ class Look:
     """It stopped at `max_pages`, so which pages it has is partly chance."""
 
     def at(self, url: str) -> Answer | None:
-        return self.answers.get(address_key(url))
+        return self.answers.get(link_key(url))
 
     @cached_property
     def pages(self) -> dict[str, Answer]:

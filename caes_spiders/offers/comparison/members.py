@@ -6,8 +6,8 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from caes_spiders.offers.comparison.packs import pack_ratio, units_in
-from caes_spiders.offers.matching.offers import Offer as ReadOffer
-from caes_spiders.offers.matching.offers import read_offer
+from caes_spiders.offers.matching.offer_fields import Offer as ReadOffer
+from caes_spiders.offers.matching.offer_fields import read_offer
 from caes_spiders.offers.rates import Rates
 from caes_spiders.schema.comparison import ComparedOffer
 from caes_spiders.schema.offer import Offer, StoredOffer

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from caes_spiders.offers.matching.offers import Offer
+from caes_spiders.offers.matching.offer_fields import Offer
 from caes_spiders.offers.matching.product_names import Name, Role, listed
 from caes_spiders.text.quantities import is_close
 

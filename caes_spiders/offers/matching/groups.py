@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import chain
 from typing import NamedTuple
 
-from caes_spiders.offers.matching.offers import Offer
+from caes_spiders.offers.matching.offer_fields import Offer
 from caes_spiders.offers.matching.product_names import Role, listed
 from caes_spiders.text.quantities import Amounts, amounts_differ
 

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from caes_spiders.offers.matching.offers import Offer
+from caes_spiders.offers.matching.offer_fields import Offer
 from caes_spiders.offers.matching.product_names import MAX_WORDS, Role, Word
 from caes_spiders.offers.matching.spellings import UNSEEN_OFFERS, forms_of, grams, unit_rows
 

@@ -9,7 +9,7 @@ from sqlalchemy import Connection, Row, select
 from caes_spiders.offers.changes.differences import Comparison
 from caes_spiders.offers.changes.look import Look
 from caes_spiders.offers.identity import mentions_in
-from caes_spiders.offers.product_urls import address_key
+from caes_spiders.offers.product_urls import link_key
 from caes_spiders.schema.pages import CrawledPage
 from caes_spiders.services.watching.crawls import WatchCrawler
 from caes_spiders.store import tables as t
@@ -42,10 +42,10 @@ def checked_comparison(crawler: WatchCrawler, run: Row[Any]) -> tuple[Comparison
         with crawler.database.read() as connection:
             later = Look(answers_of(connection, pages, drops, with_text=with_text))
         look, down = look.joined(later, controls), look.sites_down(later, controls)
-        fetched |= {address_key(page.url): page for page in pages if page.site not in down}
+        fetched |= {link_key(page.url): page for page in pages if page.site not in down}
         comparison = Comparison(memory, look, may_ask=True, with_text=with_text)
     believed = {
-        address_key(url)
+        link_key(url)
         for one in comparison.known.values()
         if one.verdict == "seen"
         for url in (*one.urls, *one.lists)

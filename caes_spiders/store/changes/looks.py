@@ -10,7 +10,7 @@ from caes_spiders.offers.changes.look import Answer, Look
 from caes_spiders.offers.changes.memory import Known, Sighting
 from caes_spiders.offers.changes.passages import passages_in
 from caes_spiders.offers.identity import Identity, Mention, identities, mentions_in
-from caes_spiders.offers.product_urls import address_key
+from caes_spiders.offers.product_urls import link_key
 from caes_spiders.schema.blank import blank
 from caes_spiders.schema.offer import Offer
 from caes_spiders.schema.pages import CrawledPage
@@ -53,9 +53,9 @@ def answers_of(
         products = iter(known_products(connection, [one for _, mentions in batch for one in mentions]))
         for page, mentions in batch:
             answer = page_answer(page, {next(products): one for one in mentions}, with_text)
-            loaded.setdefault(address_key(page.url), answer)
+            loaded.setdefault(link_key(page.url), answer)
             others += [Answer(url, site_of(url) or "", led_to=page.url) for url in page.redirected_from]
-    return {address_key(one.url): one for one in others} | loaded
+    return {link_key(one.url): one for one in others} | loaded
 
 
 def dropped(drop: DroppedPage) -> Answer:
@@ -76,7 +76,7 @@ def page_answer(page: CrawledPage, mentions: dict[str, Mention], with_text: bool
     offers = {product: sightings_of(product, own, page) for product, own in stated.items()}
     is_list, text = any(own[0]["listed"] for own in stated.values()), None
     if with_text and (passages := passages_in(page.markdown or page.text or "")):
-        named = {"key": address_key(url), "name": title or url, "site": site, "url": url, "page_url": url}
+        named = {"key": link_key(url), "name": title or url, "site": site, "url": url, "page_url": url}
         whole = cast(Sighting, blank(Sighting) | named | {"seen_at": page.fetched_at})
         text = Known([whole], passages=passages, has_product=bool(offers) and not is_list)
     return Answer(

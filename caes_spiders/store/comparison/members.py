@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 from sqlalchemy import Connection
 
 from caes_spiders.offers.comparison.members import Member
-from caes_spiders.offers.matching.offers import read_offer
+from caes_spiders.offers.matching.offer_fields import read_offer
 from caes_spiders.schema.offer import StoredOffer
 from caes_spiders.store import tables as t
 from caes_spiders.store.bulk import in_batches, rows_among

@@ -83,9 +83,7 @@ def offers_named(connection: Connection, name: str) -> list[StoredOffer]:
         offers = read_offers(connection, [shown | t.offers.c.product.in_(products_at(connection, [url]))])
         found = [offer for offer in offers if page_key(offer["url"]) == page_key(url)] or offers
     if not found:
-        raise NotStoredError(
-            f"No stored offer is {name[:200]!r}. Give an address or a key from `caes compare`."
-        )
+        raise NotStoredError(f"No stored offer is {name[:200]!r}. Give a URL or a key from `caes compare`.")
     return found
 
 

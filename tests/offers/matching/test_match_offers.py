@@ -13,7 +13,7 @@ from caes_spiders import match_offers
 from caes_spiders.offers.matching import group_offers
 from caes_spiders.offers.matching.name_matrices import Index
 from caes_spiders.offers.matching.neighbours import NEIGHBOURS, neighbour_pairs
-from caes_spiders.offers.matching.offers import read_offers
+from caes_spiders.offers.matching.offer_fields import read_offers
 from caes_spiders.schema.errors import CaesError
 
 GTINS = "2000000000015", "2000000000022"
