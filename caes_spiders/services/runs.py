@@ -21,7 +21,6 @@ from caes_spiders.store.changes.timeline import (
     count_changes,
     find_changes,
     offer_changes,
-    run_changes,
 )
 from caes_spiders.store.lessons.fields import stored_field_names
 from caes_spiders.store.pages import run_pages
@@ -146,7 +145,7 @@ def drops(
 
 def changes(caes: Workspace, id: Id, limit: int | None = None, offset: int = 0) -> list[Change]:
     """What a finished crawl found changed since the one before it."""
-    return caes.read(run_changes, read(caes, id)["id"], limit, offset)
+    return caes.read(find_changes, ChangeFilters(run=read(caes, id)["id"]), limit, offset)
 
 
 def count_run_changes(caes: Workspace, id: Id) -> int:

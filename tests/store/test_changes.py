@@ -4,7 +4,7 @@ from contextlib import closing
 
 import pytest
 
-from caes_spiders.store.changes.timeline import ChangeFilters, find_changes, run_changes
+from caes_spiders.store.changes.timeline import ChangeFilters, find_changes
 from caes_spiders.store.database import Database
 from tests.support.shops import SHOP, listing, product, variant
 from tests.support.stored import store_results
@@ -120,7 +120,7 @@ def test_the_last_run_reports(database, case):
         last = store_results(database, day=day, **given)
     with database.read() as connection:
         changes = find_changes(connection, ChangeFilters(last=True))
-        assert run_changes(connection, last) == changes
+        assert find_changes(connection, ChangeFilters(run=last)) == changes
     assert [(one["change"], one["name"], one["old"], one["new"]) for one in changes] == expected
 
 

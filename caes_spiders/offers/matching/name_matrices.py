@@ -1,7 +1,6 @@
 """The names of a set of offers as arrays and sparse matrices, so that pairs are compared in bulk."""
 
 import re
-from array import array
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from itertools import count, pairwise
@@ -13,7 +12,7 @@ from scipy import sparse
 
 from caes_spiders.offers.matching.offer_fields import Offer
 from caes_spiders.offers.matching.product_names import MAX_WORDS, Role, Word
-from caes_spiders.offers.matching.spellings import UNSEEN_OFFERS, forms_of, grams, unit_rows
+from caes_spiders.offers.matching.spellings import UNSEEN_OFFERS, forms_of, grams, sparse_rows, unit_rows
 
 DIGITS = re.compile(r"\d+(?:\.\d+)?")
 PARTS = re.compile(r"\d+|\D+")
@@ -50,7 +49,7 @@ class Index:
         self.weights[0] = 0
 
         # In these two, a cell has a bit for each word of the name that gives that form.
-        self.exact_forms = spellings(offers)
+        self.exact_forms = sparse_rows(map(exact_forms, offers), "I")
         self.loose_forms = sparse.csr_array(bits @ forms_matrix(vocabulary, loose_forms)).astype(np.uint32)
         self.loose_forms.sort_indices()
         present = sparse.csr_array((weights[cells[1]], cells), shape=shape)
@@ -82,21 +81,13 @@ def numbered(values: Iterable[Hashable]) -> NDArray[np.int32]:
     return np.array([numbers[value] if value else 0 for value in values], dtype=np.int32)
 
 
-def spellings(offers: Sequence[Offer]) -> sparse.csr_array:
-    """Return each name's words, and its neighbouring words joined, so that "WH 1000" meets "WH1000"."""
-    numbers: dict[str, int] = defaultdict(count().__next__)
-    columns, bits, ends = array("i"), array("I"), array("i", [0])
-    for offer in offers:
-        words = offer.name.words
-        forms = {left.text + right.text: 3 << place for place, (left, right) in enumerate(pairwise(words))}
-        for place, word in enumerate(words):
-            forms[word.meaning] = forms.get(word.meaning, 0) | 1 << place
-        columns.extend(map(numbers.__getitem__, forms))
-        bits.extend(forms.values())
-        ends.append(len(columns))
-    matrix = sparse.csr_array((bits, columns, ends), shape=(len(offers), len(numbers) + 1), dtype=np.uint32)
-    matrix.sort_indices()
-    return matrix
+def exact_forms(offer: Offer) -> dict[str, int]:
+    """Return a name's words, and its neighbouring words joined, so that "WH 1000" meets "WH1000"."""
+    words = offer.name.words
+    forms = {left.text + right.text: 3 << place for place, (left, right) in enumerate(pairwise(words))}
+    for place, word in enumerate(words):
+        forms[word.meaning] = forms.get(word.meaning, 0) | 1 << place
+    return forms
 
 
 def loose_forms(word: Word) -> Iterator[str]:
@@ -123,13 +114,7 @@ def letter_grams(word: Word) -> Iterator[str]:
 
 def forms_matrix(vocabulary: Sequence[Word], forms: Callable[[Word], Iterable[str]]) -> sparse.csr_array:
     """Return a matrix with a row for each word, and a 1 for each of its forms."""
-    numbers: dict[str, int] = defaultdict(count().__next__)
-    columns, ends = array("i"), array("i", [0])
-    for word in vocabulary:
-        columns.extend(map(numbers.__getitem__, dict.fromkeys(forms(word))))
-        ends.append(len(columns))
-    ones = np.ones(len(columns), dtype=np.int8)
-    return sparse.csr_array((ones, columns, ends), shape=(len(vocabulary), len(numbers) + 1))
+    return sparse_rows((dict.fromkeys(forms(word), 1) for word in vocabulary), "b")
 
 
 def tf_idf(counts: sparse.csr_array) -> sparse.csr_array:

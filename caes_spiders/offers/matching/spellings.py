@@ -66,18 +66,24 @@ def fading(members: Iterable[Member], half: int) -> dict[Member, float]:
     return {member: half / (half + place) for place, member in enumerate(dict.fromkeys(members))}
 
 
-def weighed(rows: Iterable[Mapping[Any, float]]) -> sparse.csr_array:
-    """Return each row's weights times its members' rarity, which is 1 for a member of one row."""
+def sparse_rows(rows: Iterable[Mapping[Any, float]], typecode: str) -> sparse.csr_array:
+    """Return a matrix with a column for each key that the rows have. `typecode` is that of their values."""
     numbers: dict[Hashable, int] = defaultdict(count().__next__)
-    columns, weights, ends = array("i"), array("f"), array("i", [0])
+    columns, values, ends = array("i"), array(typecode), array("i", [0])
     for row in rows:
         columns.extend(map(numbers.__getitem__, row))
-        weights.extend(row.values())
+        values.extend(row.values())
         ends.append(len(columns))
-    matrix = sparse.csr_array((weights, columns, ends), shape=(len(ends) - 1, len(numbers) + 1))
+    matrix = sparse.csr_array((values, columns, ends), shape=(len(ends) - 1, len(numbers) + 1))
+    matrix.sort_indices()
+    return matrix
+
+
+def weighed(rows: Iterable[Mapping[Any, float]]) -> sparse.csr_array:
+    """Return each row's weights times its members' rarity, which is 1 for a member of one row."""
+    matrix = sparse_rows(rows, "f")
     size, frequencies = matrix.shape[0] + UNSEEN_OFFERS, np.bincount(matrix.indices)
     matrix.data *= (np.log(size / (frequencies + 1)) / np.log(size / 2)).astype(np.float32)[matrix.indices]
-    matrix.sort_indices()
     return matrix
 
 

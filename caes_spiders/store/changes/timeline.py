@@ -43,12 +43,6 @@ def find_changes(
     return [row.change | {"run": row.run_id} for row in connection.execute(found.limit(limit).offset(offset))]
 
 
-def run_changes(
-    connection: Connection, run_id: int, limit: int | None = None, offset: int = 0
-) -> list[Change]:
-    return find_changes(connection, ChangeFilters(run=run_id), limit, offset)
-
-
 def offer_changes(connection: Connection, run_id: int, keys: Collection[str]) -> list[Change]:
     rows = rows_among(connection, t.changes.c.key, keys, unindexed(t.changes.c.run_id) == run_id)
     return [row.change | {"run": run_id} for row in sorted(rows, key=lambda row: -row.id)]
