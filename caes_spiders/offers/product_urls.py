@@ -20,7 +20,7 @@ VARIANT_NUMBER = re.compile(r"^(\d+)-\d+(?=-)")
 
 @cache
 def pattern(*kinds: str) -> re.Pattern[str]:
-    lists = load_data("product_urls")["any"]
+    lists = load_data("url_parts")["any"]
     return re.compile("|".join(entry for kind in kinds for entry in lists[kind]), re.IGNORECASE)
 
 

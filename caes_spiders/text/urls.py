@@ -12,7 +12,7 @@ from urllib.parse import urljoin, urlsplit
 from caes_spiders.schema.errors import CaesError
 from caes_spiders.text.data import load_data
 
-TRACKING = re.compile(f"(?:{'|'.join(load_data('addresses')['any']['tracking'])})(?:=|$)", re.IGNORECASE)
+TRACKING = re.compile(f"(?:{'|'.join(load_data('url_parts')['any']['tracking'])})(?:=|$)", re.IGNORECASE)
 HOST = re.compile(r"(?=.{,253}$)(?:(?!-)[\w-]{1,63}(?<!-)\.)+(?!\d+$)[a-z\d-]{1,63}")
 PLAIN_PATH = re.compile(r"(?:/[\w%~+,=-][\w%~+,=.-]*+)*+/?(?<=.)(?:\?[!-\"$-~]++)?(?:#[!-~]++)?", re.ASCII)
 PLAIN_URL = re.compile(rf"(https?://[a-z0-9.-]++(?::[1-9][0-9]{{0,3}})?){PLAIN_PATH.pattern}", re.ASCII)
