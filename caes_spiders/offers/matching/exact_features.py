@@ -9,10 +9,10 @@ from rapidfuzz.process import cpdist
 
 from caes_spiders.offers.matching.groups import FIRM_DIMENSIONS
 from caes_spiders.offers.matching.name_matrices import numbered
-from caes_spiders.offers.matching.pairs import ABSENT, Columns, Pairs, highest, unordered
+from caes_spiders.offers.matching.pairs import ABSENT, Columns, Pairs, unordered
 from caes_spiders.offers.matching.product_names import Name
 from caes_spiders.offers.matching.spellings import row_maxima, unit_rows
-from caes_spiders.scoring.predictors import Floats, Ints
+from caes_spiders.scoring.predictors import Ints
 from caes_spiders.text.quantities import Quantities, amounts_differ
 
 
@@ -21,14 +21,12 @@ class ExactFeatures:
         names = [offer.name for offer in pairs.index.offers]
         self.pairs, self.editions = pairs, numbered(name.editions for name in names)
         self.cosines = {form: pairs.cosines_in(unit_rows(rows)) for form, rows in pairs.index.forms.items()}
-        self.lags = {form: self.behind_best(likeness) for form, likeness in self.cosines.items()}
+        self.lags = {
+            form: pairs.behind_best(likeness, pairs.sides.ravel()).reshape(2, -1)
+            for form, likeness in self.cosines.items()
+        }
         stated = list(map(stated_by, names))
         self.stated = {what: Statements([one[what] for one in stated]) for what in stated[0]}
-
-    def behind_best(self, likeness: Floats) -> Floats:
-        """Return how far each pair is behind the best pair of each of its offers."""
-        both = np.tile(likeness, 2)
-        return (highest(self.pairs.sides.ravel(), both) - both).reshape(2, -1)
 
     def features(self, batch: slice) -> Columns:
         sides = self.pairs.sides[:, batch]

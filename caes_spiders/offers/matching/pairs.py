@@ -49,6 +49,9 @@ class Pairs:
         namesakes = numbered(offer.shop and (offer.shop, offer.name.words) for offer in index.offers)
         self.namesakes = np.where(namesakes > 0, np.bincount(namesakes)[namesakes], 1)
         self.steadiness = self.word_steadiness()
+        titles = numbered(name.text for name in names)[self.sides]
+        self.is_copy = (titles[0] == titles[1]) & index.is_exact
+        """The pairs of one title, at the exact level, whose model has seldom seen a title twice."""
         self.rivalry = self.rivals()
 
     def cosines_in(self, vectors: sparse.csr_array) -> Floats:
@@ -67,14 +70,19 @@ class Pairs:
             kept += np.bincount(words[unpacked(self.exact[:, batch][:, alike].ravel())], minlength=size)
         return np.asarray((kept + 2) / (seen + 4), dtype=np.float32)
 
+    def behind_best(self, likeness: Floats, groups: Ints) -> Floats:
+        """Return how far each side is behind the best pair of its group. A title's copy is no rival."""
+        best = highest(groups, np.tile(np.where(self.is_copy, 0, likeness), 2))
+        return np.maximum(best - np.tile(likeness, 2), 0)
+
     def rivals(self) -> Floats:
         """Return how each pair stands among its offers' other pairs, and those with the same other shop."""
-        likeness = np.tile(self.gram_cosines + self.word_cosines, 2) / 2
+        likeness = (self.gram_cosines + self.word_cosines) / 2
         own, shops = self.sides.ravel(), self.index.shops[self.sides[::-1].ravel()]
         # An offer of no known shop has a shop to itself.
         shops = np.where(shops > 0, shops, -1 - self.sides[::-1].ravel())
         with_shop = np.unique(own * 4 * self.index.size + shops, return_inverse=True)[1]
-        behind, behind_in_shop = (highest(groups, likeness) - likeness for groups in (own, with_shop))
+        behind, behind_in_shop = (self.behind_best(likeness, groups) for groups in (own, with_shop))
         close = np.bincount(with_shop, behind_in_shop < CLOSE)[with_shop]
         return np.array([behind, behind_in_shop, close], dtype=np.float32).reshape(3, 2, -1)
 
