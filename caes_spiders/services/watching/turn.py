@@ -21,7 +21,7 @@ from caes_spiders.services.watching.messages import changes_message, health_mess
 from caes_spiders.services.watching.rules import as_undercut, is_worth_alert, newly_below
 from caes_spiders.store.catalogue.undercuts import new_undercuts
 from caes_spiders.store.catching_up import catch_up_after_run
-from caes_spiders.store.changes import comparing
+from caes_spiders.store.changes import detection
 from caes_spiders.store.changes.verdicts import apply_verdicts
 from caes_spiders.store.database import Database
 from caes_spiders.store.tables import now
@@ -91,7 +91,7 @@ def take_turn(crawler: WatchCrawler, turn: Turn) -> None:
     database, name, began = crawler.database, crawler.watch.name, now()
     failure = crawler.crawl()
     with database.write() as connection:
-        runs = comparing.uncompared_runs(connection, of_watch(name))
+        runs = detection.uncompared_runs(connection, of_watch(name))
     verdict: tuple[Health, str] | None = None
     for run in runs:
         comparison, pages = checked_comparison(crawler, run)
@@ -114,14 +114,14 @@ def report(
     """Store a run's changes and its alert in one transaction, so that each is told once. Return them."""
     name = crawler.watch.name
     with crawler.database.write() as connection:
-        if not (update_watch(connection, name, reported_run=run.id) and comparing.take_turn(connection, run)):
+        if not (update_watch(connection, name, reported_run=run.id) and detection.take_turn(connection, run)):
             return []
-        watch, changes = watch_row(connection, name), comparing.record(connection, run, comparison)
+        watch, changes = watch_row(connection, name), detection.record(connection, run, comparison)
         add_to_run(connection, run, pages)
         apply_verdicts(connection, run.id, comparison)
         worthy = [change for change in changes if is_worth_alert(change, watch.rules)]
         under, told = newly_below(comparison.known.values(), watch.rules, watch.told_below, worthy)
-        under = [comparing.dated(one, run) for one in under]
+        under = [detection.dated(one, run) for one in under]
         update_watch(connection, name, told_below=told)
         if worthy or under:
             post(
@@ -142,7 +142,7 @@ def report_undercuts(crawler: WatchCrawler, run: Row[Any], comparison: Compariso
     name = crawler.watch.name
     with crawler.database.write() as connection:
         found = new_undercuts(connection, watch_row(connection, name).id, comparison.known)
-        if changes := [comparing.dated(as_undercut(*one), run) for one in found]:
+        if changes := [detection.dated(as_undercut(*one), run) for one in found]:
             post(connection, name, run.id, changes_message(name, changes))
     return changes
 
