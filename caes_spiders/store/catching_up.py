@@ -1,10 +1,12 @@
-"""Bringing the stored groups and the catalogue's standings up to date with the offers that have arrived."""
+"""Bringing changes, groups, runs' indexes and the catalogue up to date with the offers that have arrived."""
 
 from collections.abc import Callable
 
 from sqlalchemy import Connection, delete, exists, func, select
 
 from caes_spiders.store import tables as t
+from caes_spiders.store.changes.detection import comparison_of, is_alone, record, take_turn, uncompared_runs
+from caes_spiders.store.changes.verdicts import apply_verdicts
 from caes_spiders.store.database import Database
 from caes_spiders.store.run_index import index_run, is_counted, reindex_products
 from caes_spiders.store.runs import ACTIVE
@@ -35,6 +37,22 @@ def catch_up_with_run(database: Database, run_id: int) -> None:
         repeat(database, take_changes)
     if not is_current:
         repeat(database, lambda connection: index_run(connection, run_id))
+
+
+def compare_run(database: Database, run_id: int) -> None:
+    """Find an ended run's changes. Its pages are read outside any transaction, to hold up no writer."""
+    with database.write() as connection:
+        runs = [
+            run for run in uncompared_runs(connection, t.runs.c.id == run_id) if not is_alone(connection, run)
+        ]
+    for run in runs:
+        with database.read() as connection:
+            comparison = comparison_of(connection, run)
+        with database.write() as connection:
+            if take_turn(connection, run):
+                record(connection, run, comparison)
+                if run.id == run_id:
+                    apply_verdicts(connection, run.id, comparison)
 
 
 def catch_up_after_run(database: Database) -> None:

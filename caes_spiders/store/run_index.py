@@ -89,7 +89,7 @@ def replace_rows(
     keys = [identity_of(row).key for row in seen]
     groups = {row.key: row.group_id for row in rows_among(connection, t.members.c.key, keys)}
     # An offer that has gone since is a group of its own.
-    new = {
+    new: dict[int, dict[str, Any]] = {
         row.id: {name: getattr(row, name) for name in COPIED}
         | {"run_id": run_id, "group_id": groups.get(key) or -row.id, "doubt": doubt_of(row)}
         for row, key in zip(seen, keys, strict=True)

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from caes_spiders import extract_site
 from caes_spiders.schema.pages import CrawledPage
-from caes_spiders.store.changes.detection import compare_run
+from caes_spiders.store.catching_up import compare_run
 from caes_spiders.store.runs import end_run, start_run, store_drops
 from caes_spiders.store.storage import Visit, store_pages
 

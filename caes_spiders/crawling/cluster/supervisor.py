@@ -25,7 +25,7 @@ from caes_spiders.schema.errors import CaesError
 from caes_spiders.schema.run import Run
 from caes_spiders.store import runs, tasks
 from caes_spiders.store import tables as t
-from caes_spiders.store.changes.detection import compare_run
+from caes_spiders.store.catching_up import compare_run
 from caes_spiders.store.database import Database, DatabaseError
 
 logger = logging.getLogger(__name__)

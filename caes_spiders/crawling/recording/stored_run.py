@@ -14,8 +14,7 @@ from caes_spiders.crawling.context import Crawl, Plan
 from caes_spiders.schema.errors import CaesError
 from caes_spiders.schema.run import DroppedPage
 from caes_spiders.store import tables as t
-from caes_spiders.store.catching_up import catch_up_after_run
-from caes_spiders.store.changes.detection import compare_run
+from caes_spiders.store.catching_up import catch_up_after_run, compare_run
 from caes_spiders.store.database import Database, DatabaseError
 from caes_spiders.store.lessons.field_status import field_statuses, loss_notices
 from caes_spiders.store.runs import end_run, is_asked_to_stop, report_progress, start_run, store_drops

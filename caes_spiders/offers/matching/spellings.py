@@ -66,7 +66,7 @@ def fading(members: Iterable[Member], half: int) -> dict[Member, float]:
     return {member: half / (half + place) for place, member in enumerate(dict.fromkeys(members))}
 
 
-def sparse_rows(rows: Iterable[Mapping[Any, float]], typecode: str) -> sparse.csr_array:
+def sparse_rows(rows: Iterable[Mapping[Any, Any]], typecode: str) -> sparse.csr_array:
     """Return a matrix with a column for each key that the rows have. `typecode` is that of their values."""
     numbers: dict[Hashable, int] = defaultdict(count().__next__)
     columns, values, ends = array("i"), array(typecode), array("i", [0])

@@ -12,8 +12,6 @@ from caes_spiders.store.bulk import add
 from caes_spiders.store.changes.looks import run_look
 from caes_spiders.store.changes.memories import read_memory, write_memory
 from caes_spiders.store.changes.series import join_series
-from caes_spiders.store.changes.verdicts import apply_verdicts
-from caes_spiders.store.database import Database
 from caes_spiders.store.identities import merge
 
 # A run that failed says which pages failed. One that was stopped says nothing.
@@ -38,22 +36,6 @@ def is_alone(connection: Connection, run: Row[Any]) -> bool:
     runs = connection.scalar(select(func.count()).where(t.runs.c.series_id == run.series_id))
     compared = connection.scalar(select(t.series.c.compared_run).filter_by(id=run.series_id))
     return runs == 1 and not compared and not run.arguments.get("watch")
-
-
-def compare_run(database: Database, run_id: int) -> None:
-    """The pages are read outside any transaction, so that a large run holds up no other writer."""
-    with database.write() as connection:
-        runs = [
-            run for run in uncompared_runs(connection, t.runs.c.id == run_id) if not is_alone(connection, run)
-        ]
-    for run in runs:
-        with database.read() as connection:
-            comparison = comparison_of(connection, run)
-        with database.write() as connection:
-            if take_turn(connection, run):
-                record(connection, run, comparison)
-                if run.id == run_id:
-                    apply_verdicts(connection, run.id, comparison)
 
 
 def comparison_of(connection: Connection, run: Row[Any]) -> Comparison:

@@ -52,7 +52,7 @@ indexed_runs = Table(
 
 
 def run_table(name: str, *parts: SchemaItem) -> Table:
-    run = Column("run_id", ForeignKey("indexed_runs.run_id", ondelete="CASCADE"), primary_key=True)
+    run = Column[int]("run_id", ForeignKey("indexed_runs.run_id", ondelete="CASCADE"), primary_key=True)
     return Table(name, metadata, run, *parts)
 
 
