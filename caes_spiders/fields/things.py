@@ -42,7 +42,7 @@ def find_thing(view: View, result: Result) -> dict[str, Any] | None:
     signs = Signs(view)
     counts = {name: signs.count_of(kind) for name, kind in kinds().items()}
     likely = [kinds()[name] for name in sorted(counts, key=lambda name: -counts[name]) if counts[name]]
-    if not likely or (view.categories.page_type == "product" and signs.has("buy")):
+    if not likely or (view.categories.page_type == "product" and has_cart_button(view)):
         return None
     own = (kind for kind in likely if not (kind.sitewide and is_contact_page(view)))
     return next(filter(None, (read_thing(view, result, kind, None) for kind in own)), None)
@@ -59,7 +59,7 @@ def declared_subject(view: View, kind: Kind) -> tuple[Thing | None, bool]:
     names = [words_of(text_at(thing, "name", "title") or "") for thing in things]
     best = max(range(len(things)), key=lambda place: (likeness(names[place], titles), len(things[place])))
     is_named = likeness(names[best], titles) >= LEAST_LIKENESS
-    sells = bool(declared.of_type("Product", "ProductGroup")) or Signs(view).has("buy")
+    sells = bool(declared.of_type("Product", "ProductGroup")) or has_cart_button(view)
     is_shop = sells and page_type in ("product", "product_list")
     if kind.sitewide:
         is_front = urlsplit(view.page.address or "/.").path in ("", "/") or is_contact_page(view)
@@ -68,6 +68,12 @@ def declared_subject(view: View, kind: Kind) -> tuple[Thing | None, bool]:
         return things[best] if is_own else None, is_named
     is_alone = len(set(names)) == 1 and any(things[best] is one for one in subjects(declared.items))
     return things[best] if is_named or (is_alone and not is_shop) else None, is_named
+
+
+def has_cart_button(view: View) -> bool:
+    """A button's label is its text or, for an `input`, its value."""
+    labels = (view.page.attribute(node, "value")[:SIGN_LENGTH].lower() for node in view.page.nodes("input"))
+    return Signs(view).has("buy") or any(map(sign_pattern("buy").search, labels))
 
 
 @cache

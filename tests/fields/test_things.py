@@ -271,3 +271,13 @@ def test_a_contact_page_gives_its_contacts(title, path):
         "+442079460018",
     ]
     assert extract(page("Contact lenses", main), "https://tarn.example/a").contacts == []
+
+
+@pytest.mark.parametrize(
+    "button", ['<input type="submit" value="Add to basket">', "<button>Sepete ekle</button>"]
+)
+def test_goods_that_speak_of_rooms_stay_a_product(button):
+    main = f"""<p class="price">€249.00</p><p>In stock</p><form>{button}</form>
+    {listed("For 2 bedrooms", "Not for bathrooms", "Covers 60 m²", "Also to rent")}"""
+    result = extract(page("Air purifier A60", main), "https://tarn.example/products/a60")
+    assert (result.thing, result.product["price"]) == (None, "249.00")
