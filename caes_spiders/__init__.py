@@ -9,7 +9,7 @@ from caes_spiders.schema.result import Result
 if TYPE_CHECKING:
     from caes_spiders.export.zyte import to_zyte
     from caes_spiders.extraction.library import extract, extract_site
-    from caes_spiders.fields.asked.learning import learn_fields
+    from caes_spiders.fields.asked.from_examples import learn_fields
     from caes_spiders.offers.matching import match_offers
     from caes_spiders.pipelines.addon import Addon, page_item
     from caes_spiders.services.python_api import crawl
@@ -32,7 +32,7 @@ HOMES = {
     "crawl": "services.python_api",
     "extract": "extraction.library",
     "extract_site": "extraction.library",
-    "learn_fields": "fields.asked.learning",
+    "learn_fields": "fields.asked.from_examples",
     "match_offers": "offers.matching",
     "page_item": "pipelines.addon",
     "to_zyte": "export.zyte",

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from benchmarks.figures import Figure, Run, mean_figure, squeezed
 from caes_spiders import extract
-from caes_spiders.fields.breadcrumbs.declared import declared_trails
+from caes_spiders.fields.breadcrumbs.declared_trail import declared_trails
 from caes_spiders.fields.breadcrumbs.trails import joined, likeness
 from caes_spiders.training.breadcrumbs import LEAST_LIKENESS, trail_examples
 from caes_spiders.training.shop_labels import without_markup

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from benchmarks.figures import Figure, Run, mean_figure
-from caes_spiders.classify.page_type.model import type_scores
+from caes_spiders.classify.page_type.type_model import type_scores
 from caes_spiders.training.corpus import Example
 from caes_spiders.training.page_type import fit, training_examples
 from caes_spiders.training.readings import Described, read

@@ -6,7 +6,7 @@ from statistics import fmean
 
 from benchmarks.figures import Figure, Run, answer_figure, squeezed
 from caes_spiders import extract
-from caes_spiders.fields.asked.named.terms import terms_for
+from caes_spiders.fields.asked.named.field_terms import terms_for
 from caes_spiders.training import named
 from caes_spiders.training.shop_labels import without_markup
 

@@ -6,7 +6,7 @@ from contextlib import suppress
 from statistics import fmean
 
 from benchmarks.figures import Figure, Run, mean_figure, squeezed
-from caes_spiders.fields.asked.learning import learn_field
+from caes_spiders.fields.asked.from_examples import learn_field
 from caes_spiders.fields.asked.taught.places import is_same
 from caes_spiders.fields.asked.taught.reading import MODEL, read_field
 from caes_spiders.fields.asked.taught.spans import Spans

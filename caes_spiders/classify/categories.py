@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from caes_spiders.classify.corrections import corrected, topic_profile, type_profile
-from caes_spiders.classify.page_type.features import gather
-from caes_spiders.classify.page_type.model import type_scores
+from caes_spiders.classify.page_type.type_features import gather
+from caes_spiders.classify.page_type.type_model import type_scores
 from caes_spiders.classify.topic import NO_TOPIC, page_terms, topic_scores
 from caes_spiders.classify.view import Reading
 from caes_spiders.scoring.predictors import softmax

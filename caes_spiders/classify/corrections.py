@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from caes_spiders.classify.page_type.features import Evidence
+from caes_spiders.classify.page_type.type_features import Evidence
 from caes_spiders.page.tokens import BUCKETS
 from caes_spiders.schema.profile import Profile
 from caes_spiders.scoring.model_files import Arrays, has_model, load_model, parse_model

@@ -67,7 +67,7 @@ def breadcrumbs(page: Page) -> str:
         if page.declared.of_type("BreadcrumbList")
         else []
     )
-    path = (page.address or "").split("?")[0].split("/", 3)[3:]
+    path = (page.known_url or "").split("?")[0].split("/", 3)[3:]
     return " ".join([shown[:200] or " ".join(str(name)[:60] for name in named if name), *path])[:400].replace(
         "_", " "
     )

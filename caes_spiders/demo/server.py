@@ -6,7 +6,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Any
 from urllib.parse import parse_qsl, urlsplit
 
-from caes_spiders.demo.pages import answer
+from caes_spiders.demo.routes import answer
 
 
 class Handler(BaseHTTPRequestHandler):

@@ -10,7 +10,7 @@ from caes_spiders.export.feed import Feed
 from caes_spiders.export.offer_rows import OfferRows
 from caes_spiders.export.rows import Row, chunk_rows, page_rows, page_values, with_schemas
 from caes_spiders.export.sheets import CsvSheet, Workbook, Worksheet
-from caes_spiders.export.typed import typed
+from caes_spiders.export.value_types import typed
 from caes_spiders.schema.result import Result
 
 PAGE_SHEET_COLUMNS = (

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from caes_spiders.classify.view import Reading, View
 from caes_spiders.content.comments import comment_blocks
-from caes_spiders.content.main_text.features import TEASER_LENGTH
+from caes_spiders.content.main_text.block_features import TEASER_LENGTH
 from caes_spiders.content.writing.node_search import nearest
 from caes_spiders.content.writing.plain_text import as_text
 from caes_spiders.fields.metadata.byline import MAX_BYLINE_LENGTH, byline_blocks

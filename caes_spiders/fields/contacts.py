@@ -35,7 +35,7 @@ def linked_contacts(urls: Iterable[str]) -> list[str]:
 
 def is_contact_page(view: View) -> bool:
     """Tell a contact page or an imprint by its headline, the end of its URL or its markup."""
-    path = urlsplit(view.page.address or "").path.rstrip("/").rpartition("/")[2].partition(".")[0]
+    path = urlsplit(view.page.known_url or "").path.rstrip("/").rpartition("/")[2].partition(".")[0]
     names = (" ".join(words_in(name[:MAX_NAME_LENGTH])) for name in (view.title or "", unquote(path)))
     is_named = any(name in phrases("contacts", "pages") for name in names)
     return is_named or "ContactPage" in view.page.declared.items_by_type

@@ -62,7 +62,7 @@ def declared_subject(view: View, kind: Kind) -> tuple[Thing | None, bool]:
     sells = bool(declared.of_type("Product", "ProductGroup")) or has_cart_button(view)
     is_shop = sells and page_type in ("product", "product_list")
     if kind.sitewide:
-        is_front = urlsplit(view.page.address or "/.").path in ("", "/") or is_contact_page(view)
+        is_front = urlsplit(view.page.known_url or "/.").path in ("", "/") or is_contact_page(view)
         is_shop = is_shop or (page_type == "product_list" and priced_blocks(view.page).sum() > 2)
         is_own = (is_named or (is_front and len(set(names)) == 1)) and not is_shop
         return things[best] if is_own else None, is_named

@@ -1,5 +1,5 @@
 # Twins of `buckets_of` and `node_tokens` in page/tokens.py, and of `hashed_words` in
-# content/main_text/tokens.py.
+# content/main_text/block_tokens.py.
 
 cdef extern from "Python.h":
     const char *PyUnicode_AsUTF8AndSize(object text, Py_ssize_t *size) except NULL
@@ -109,7 +109,7 @@ def node_tokens(outline, classes, is_read):
 @cython.boundscheck(False)  # each index is capped
 @cython.wraparound(False)
 def hashed_words(list texts not None, Py_ssize_t longest):
-    from caes_spiders.content.main_text import tokens as plain
+    from caes_spiders.content.main_text import block_tokens as plain
 
     cdef const uint8_t[::1] is_letter = plain.letter_table().view(np.uint8)
     cdef const uint32_t[::1] factors = plain.FACTORS

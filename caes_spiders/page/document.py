@@ -77,7 +77,7 @@ class Page:
         return absolute_url(None, self.declared.links.get("canonical") or self.declared.meta.get("og:url"))
 
     @property
-    def address(self) -> str | None:
+    def known_url(self) -> str | None:
         """The page's URL or, where none was given, the one that it claims."""
         return self.url or self.claimed_url
 
@@ -86,7 +86,7 @@ class Page:
         base = next(
             (element.get("href") for element in self.declared.heads["base"] if element.get("href")), None
         )
-        return absolute_url(self.address, base) or self.address
+        return absolute_url(self.known_url, base) or self.known_url
 
     @cached_property
     def run_blocks(self) -> list[int]:

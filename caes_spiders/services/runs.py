@@ -11,7 +11,7 @@ from caes_spiders.schema.offer import StoredOffer
 from caes_spiders.schema.options import CHUNK_SIZE, CrawlOptions, Rows
 from caes_spiders.schema.pages import StoredPage
 from caes_spiders.schema.run import DroppedPage, Run
-from caes_spiders.services.wording import explain_drop
+from caes_spiders.services.drop_advice import explain_drop
 from caes_spiders.services.workspace import Workspace
 from caes_spiders.store import runs
 from caes_spiders.store.catching_up import catch_up_with_run

@@ -9,8 +9,8 @@ from caes_spiders.schema.inputs import Text, Texts
 from caes_spiders.services.workspace import Workspace
 from caes_spiders.store import dictionary
 from caes_spiders.store.lessons import check_topic
-from caes_spiders.store.ontology import exchange
-from caes_spiders.store.ontology.exchange import SOURCES_IMPORTED as SOURCES_IMPORTED
+from caes_spiders.store.ontology import shared_lists
+from caes_spiders.store.ontology.shared_lists import SOURCES_IMPORTED as SOURCES_IMPORTED
 from caes_spiders.store.sources import LISTS as LISTS
 from caes_spiders.store.sources import Source, list_site, rank_sources
 
@@ -41,12 +41,12 @@ def put_all(caes: Workspace, listings: Mapping[str, str | None]) -> list[str]:
 
 def export(caes: Workspace, file: str) -> int:
     """The lists of sources as RDF."""
-    return caes.read(exchange.export_sources, Path(file))
+    return caes.read(shared_lists.export_sources, Path(file))
 
 
 def import_(caes: Workspace, file: Path) -> dict[str, int]:
     """Add another user's lists. Your own entries win. Counts the sites `listed`, `removed` and `kept`."""
-    return caes.write(exchange.import_sources, file)
+    return caes.write(shared_lists.import_sources, file)
 
 
 def terms(caes: Workspace) -> dict[str, list[str]]:
@@ -63,9 +63,9 @@ def set_terms(caes: Workspace, name: Text, terms: Texts, *, adds: bool = False) 
 
 def export_terms(caes: Workspace, file: str) -> None:
     """The dictionary as SKOS."""
-    caes.read(exchange.export_dictionary, Path(file))
+    caes.read(shared_lists.export_dictionary, Path(file))
 
 
 def import_terms(caes: Workspace, file: Path) -> int:
     """Add the concepts of a SKOS file, and count them."""
-    return caes.write(exchange.import_dictionary, file)
+    return caes.write(shared_lists.import_dictionary, file)

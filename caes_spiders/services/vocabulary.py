@@ -12,9 +12,9 @@ from caes_spiders.store import entities as stored_entities
 from caes_spiders.store import tables
 from caes_spiders.store.lessons import patterns as stored_patterns
 from caes_spiders.store.lessons import topics as stored_topics
-from caes_spiders.teach.patterns import learning
+from caes_spiders.teach.patterns import hill_climbing
 from caes_spiders.teach.patterns.examples import VERDICT_CELL, read_examples
-from caes_spiders.teach.patterns.learning import LearnedPattern as LearnedPattern
+from caes_spiders.teach.patterns.hill_climbing import LearnedPattern as LearnedPattern
 from caes_spiders.teach.reanalysis import apply_lesson
 from caes_spiders.text.user_files import read_table
 
@@ -81,7 +81,7 @@ def learn_pattern(
 ) -> LearnedPattern:
     """Search for a pattern that finds the wanted values and leaves the unwanted. Nothing is saved."""
     good, bad = read_examples(read_table(file, VERDICT_CELL), str(file)) if file else ([], [])
-    return learning.learn_pattern(good + wanted, bad + (unwanted or []), start)
+    return hill_climbing.learn_pattern(good + wanted, bad + (unwanted or []), start)
 
 
 def remove_pattern(caes: Workspace, id: Id) -> None:

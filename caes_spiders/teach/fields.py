@@ -6,7 +6,7 @@ from sqlalchemy import ColumnElement, Connection, select, true
 from typing_extensions import TypedDict
 
 from caes_spiders.fields.asked.built_in import corrected_field, product_value
-from caes_spiders.fields.asked.learning import checked_on, learn_field
+from caes_spiders.fields.asked.from_examples import checked_on, learn_field
 from caes_spiders.fields.asked.taught.reading import MODEL, read_field
 from caes_spiders.fields.asked.taught.spans import Spans
 from caes_spiders.fields.candidates import load_scorer

@@ -9,20 +9,20 @@ PAGE_NUMBER = re.compile(
     re.IGNORECASE,
 )
 OFFSET = re.compile(r"(?:start|offset|from|skip|\bst|\bo)=(\d{1,9})", re.IGNORECASE)
-MAX_ADDRESS_LENGTH = 1000
+READ_URL_LENGTH = 1000
 
 
 def page_number(url: str) -> int | None:
-    numbers = PAGE_NUMBER.findall(url[:MAX_ADDRESS_LENGTH])
+    numbers = PAGE_NUMBER.findall(url[:READ_URL_LENGTH])
     return int(numbers[-1][1]) if numbers else None
 
 
 def place_in_series(url: str) -> tuple[int, int]:
     """Return a URL's page number and offset, which are 1 and 0 where it has none."""
-    offset = OFFSET.search(url[:MAX_ADDRESS_LENGTH])
+    offset = OFFSET.search(url[:READ_URL_LENGTH])
     return page_number(url) or 1, int(offset[1]) if offset else 0
 
 
 def without_numbers(url: str) -> str:
     """Return the letters that all pages of a series have in their URLs."""
-    return re.sub(r"[\W\d_]|html?|php", "", PAGE_NUMBER.sub("", url[:MAX_ADDRESS_LENGTH]))
+    return re.sub(r"[\W\d_]|html?|php", "", PAGE_NUMBER.sub("", url[:READ_URL_LENGTH]))

@@ -10,11 +10,22 @@ from numpy.typing import NDArray
 from scipy import sparse
 from sklearn.linear_model import SGDClassifier
 
-from caes_spiders.content.main_text import model
-from caes_spiders.content.main_text.features import Description, describe, second_pass_columns, token_columns
-from caes_spiders.content.main_text.model import HOPELESS, TOKEN_KINDS, as_table, first_scores, token_scores
+from caes_spiders.content.main_text import block_model
+from caes_spiders.content.main_text.block_features import (
+    Description,
+    describe,
+    second_pass_columns,
+    token_columns,
+)
+from caes_spiders.content.main_text.block_model import (
+    HOPELESS,
+    TOKEN_KINDS,
+    as_table,
+    first_scores,
+    token_scores,
+)
+from caes_spiders.content.main_text.block_tokens import Tokens
 from caes_spiders.content.main_text.surroundings import Columns
-from caes_spiders.content.main_text.tokens import Tokens
 from caes_spiders.content.writing.notation import Notation
 from caes_spiders.page.tokens import BUCKETS
 from caes_spiders.scoring.model_files import Arrays, save_model
@@ -128,13 +139,13 @@ def train(corpus: Corpus, folder: Path) -> None:
     rows = Rows(samples)
 
     weights = fit_tokens(rows)
-    save_model(model.TOKENS, model.token_features(samples[0].description), folder, weights[-1])
+    save_model(block_model.TOKENS, block_model.token_features(samples[0].description), folder, weights[-1])
     names = tuple(first_columns(samples[0], weights[-1]))
     tables = [as_table(first_columns(sample, weights[sample.inner_fold])) for sample in samples]
 
     first_rows = rows.drawn_from(tables)
     *unseen, final = (rows.fit_trees(first_rows, part, FIRST_TREES) for part in rows.parts)
-    save_model(model.FIRST_PASS, names, folder, final)
+    save_model(block_model.FIRST_PASS, names, folder, final)
     costs = []
     for number, sample in enumerate(samples):
         first = first_scores(sample.description, unseen[sample.inner_fold], tables[number])
@@ -146,7 +157,7 @@ def train(corpus: Corpus, folder: Path) -> None:
     more_rows = rows.drawn_from(tables)
     open_rows = np.flatnonzero(more_rows[:, list(more).index("first")] > HOPELESS)
     final = rows.fit_trees(np.hstack((first_rows, more_rows)), open_rows, SECOND_TREES)
-    save_model(model.SECOND_PASS, (*names, *more), folder, final)
+    save_model(block_model.SECOND_PASS, (*names, *more), folder, final)
 
 
 def label_trust(sample: Sample, first: Floats) -> Floats:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from caes_spiders.fields.breadcrumbs.declared import declared_trails
+from caes_spiders.fields.breadcrumbs.declared_trail import declared_trails
 from caes_spiders.fields.breadcrumbs.trails import likeness, trail_candidates
 from caes_spiders.fields.candidates.candidate import identity
 from caes_spiders.training.candidates import Choice, fit_weights, save_scorer

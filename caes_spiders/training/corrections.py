@@ -17,8 +17,8 @@ from caes_spiders.classify.corrections import (
     training_of,
     type_profile,
 )
-from caes_spiders.classify.page_type.features import gather
-from caes_spiders.classify.page_type.model import type_scores
+from caes_spiders.classify.page_type.type_features import gather
+from caes_spiders.classify.page_type.type_model import type_scores
 from caes_spiders.classify.topic import page_terms, topic_scores
 from caes_spiders.extraction.stages import locate
 from caes_spiders.page import Page

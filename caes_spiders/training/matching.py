@@ -15,9 +15,9 @@ from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
 from caes_spiders.offers.matching import EXACT, MODELS, Level
-from caes_spiders.offers.matching.features import feature_batches
 from caes_spiders.offers.matching.name_matrices import Index, numbered
 from caes_spiders.offers.matching.offer_fields import read_offers
+from caes_spiders.offers.matching.pair_features import feature_batches
 from caes_spiders.offers.matching.pairs import Pairs
 from caes_spiders.scoring.model_files import save_model
 from caes_spiders.training.boosting import boost, exported

@@ -15,9 +15,9 @@ from caes_spiders.classify.view import View
 from caes_spiders.extraction.stages import categorize, locate, run_extractors
 from caes_spiders.fields.asked.answers import Answers
 from caes_spiders.fields.asked.named import MODEL, Sources
+from caes_spiders.fields.asked.named.field_terms import terms_for
 from caes_spiders.fields.asked.named.markup_text import as_text
 from caes_spiders.fields.asked.named.stated import Statements
-from caes_spiders.fields.asked.named.terms import terms_for
 from caes_spiders.fields.asked.named.values import read_value
 from caes_spiders.page import Page
 from caes_spiders.schema.profile import Profile

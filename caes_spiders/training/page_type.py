@@ -12,8 +12,8 @@ from scipy.optimize import minimize_scalar
 from scipy.special import log_softmax
 from sklearn.linear_model import LogisticRegression
 
-from caes_spiders.classify.page_type.features import Evidence
-from caes_spiders.classify.page_type.model import DAMPING, MAIN_TYPES, number_row
+from caes_spiders.classify.page_type.type_features import Evidence
+from caes_spiders.classify.page_type.type_model import DAMPING, MAIN_TYPES, number_row
 from caes_spiders.classify.page_type.word_fields import FIELDS
 from caes_spiders.page.tokens import BUCKETS
 from caes_spiders.scoring.model_files import save_model
@@ -38,9 +38,9 @@ PRESUMED_TYPES = {
 LEAST_PRICES = 3
 # The pages of these sets also teach as they would look without some of their evidence, with this share of
 # their worth. The names are those of token fields, and the openings of numbers' names.
-NO_MARKUP, NO_ADDRESS = ("declared", "declares "), ("address",)
+NO_MARKUP, NO_URL = ("declared", "declares "), ("address",)
 BARE_COPIES = {
-    "content": (NO_MARKUP + NO_ADDRESS, 0.06),
+    "content": (NO_MARKUP + NO_URL, 0.06),
     "shops": (NO_MARKUP, 0.5),
     "shop_lists": (NO_MARKUP, 0.5),
 }

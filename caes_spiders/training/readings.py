@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from caes_spiders.classify.page_type.features import Evidence, gather
+from caes_spiders.classify.page_type.type_features import Evidence, gather
 from caes_spiders.classify.topic import page_terms
 from caes_spiders.classify.view import Reading
 from caes_spiders.extraction.stages import locate

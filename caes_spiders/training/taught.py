@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 from typing import TypeAlias
 
-from caes_spiders.fields.asked.learning import learn_field
+from caes_spiders.fields.asked.from_examples import learn_field
 from caes_spiders.fields.asked.taught.places import find_places, is_same
 from caes_spiders.fields.asked.taught.reading import MODEL, SCORED_AS, Found, proposals
 from caes_spiders.fields.asked.taught.spans import Spans, key_of

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from caes_spiders.schema.options import ExtractOptions, NewWatch
-from caes_spiders.services.wording import explain_drop
+from caes_spiders.services.drop_advice import explain_drop
 from caes_spiders.text.data import load_data
 from caes_spiders.web.forms import typed_as
 

@@ -13,9 +13,9 @@ from caes_spiders.schema.inputs import choices_of, kind_of, mark_of
 from caes_spiders.schema.options import CrawlOptions, ExtractOptions, MapOptions, WatchOptions
 from caes_spiders.schema.result import OFFER_FIELDS, SURE, Product
 from caes_spiders.schema.run import Run, outcome
+from caes_spiders.services.drop_advice import explain_drop
 from caes_spiders.services.watching.messages import in_words
 from caes_spiders.services.watching.rules import is_good_news
-from caes_spiders.services.wording import explain_drop
 from caes_spiders.text.data import load_data
 from caes_spiders.text.urls import absolute_url, site_of
 from caes_spiders.web.line_chart import price_chart

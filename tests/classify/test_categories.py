@@ -7,7 +7,7 @@ import pytest
 from caes_spiders import Profile, extract
 from caes_spiders.classify.choice import choose_extractors
 from caes_spiders.classify.structure import COUNTS, class_scores
-from caes_spiders.demo.pages import answer
+from caes_spiders.demo.routes import answer
 from caes_spiders.extraction.extractors import EXTRACTORS
 from caes_spiders.scoring.model_files import ModelError, save_model
 from tests.support import pages

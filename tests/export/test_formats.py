@@ -17,7 +17,7 @@ from caes_spiders import extract
 from caes_spiders.export import parquet, sheets
 from caes_spiders.export.columns import Layout
 from caes_spiders.export.files import write_feed
-from caes_spiders.export.markdown.documents import file_name
+from caes_spiders.export.markdown.page_files import file_name
 from caes_spiders.schema.errors import CaesError
 from caes_spiders.schema.pages import CrawledPage
 from tests.support import pages

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from caes_spiders.schema.errors import CaesError
-from caes_spiders.teach.patterns.learning import Score, learn_pattern
+from caes_spiders.teach.patterns.hill_climbing import Score, learn_pattern
 from caes_spiders.text.patterns import compile_pattern
 
 

@@ -54,7 +54,7 @@ def content_numbers(reading: Reading) -> dict[str, float]:
 def link_numbers(reading: Reading) -> dict[str, float]:
     """Where links lead: down from the page as an index's do, beside it as a manual's do, or within it."""
     page, node = reading.page, reading.content.node
-    own = ORIGIN.sub("", page.address or "", 1).partition("?")[0].rstrip("/")
+    own = ORIGIN.sub("", page.known_url or "", 1).partition("?")[0].rstrip("/")
     below, beside = f"{own}/", f"{own.rpartition('/')[0]}/"
     telling = ("#", ".", *[below] * bool(own), *[beside] * (len(beside) > 1))
     counts = dict.fromkeys((f"links {way}{place}" for way in WAYS for place in ("", " in pagelet")), 0.0)

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from caes_spiders.content.main_text.features import describe
+from caes_spiders.content.main_text.block_features import describe
+from caes_spiders.content.main_text.block_model import score_blocks
 from caes_spiders.content.main_text.manuals import manual_blocks
-from caes_spiders.content.main_text.model import score_blocks
 from caes_spiders.content.main_text.outward_links import links_outward, links_to
 from caes_spiders.content.main_text.selection import (
     Content,

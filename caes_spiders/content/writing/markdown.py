@@ -6,12 +6,12 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
+from caes_spiders.content.writing.captioned_pictures import find_pictures
 from caes_spiders.content.writing.code import listing_language
 from caes_spiders.content.writing.inline import URL_ESCAPES, backticks, escaped, inline_lines
 from caes_spiders.content.writing.nesting import Nesting
 from caes_spiders.content.writing.node_search import nearest
 from caes_spiders.content.writing.notation import Notation
-from caes_spiders.content.writing.pictures import find_pictures
 from caes_spiders.content.writing.tables import Tables, table_lines
 from caes_spiders.page import Inside
 

@@ -18,7 +18,7 @@ from pydantic import BaseModel, Field, ValidationError
 from caes_spiders.export.columns import Layout
 from caes_spiders.export.drafts import replacing
 from caes_spiders.export.feed import Feed
-from caes_spiders.export.markdown.documents import document, escaped, file_name, relinked
+from caes_spiders.export.markdown.page_files import document, escaped, file_name, relinked
 from caes_spiders.schema.errors import CaesError
 from caes_spiders.schema.result import Result
 from caes_spiders.text.urls import page_key

@@ -11,9 +11,9 @@ from caes_spiders.fields.asked.built_in import PRICES
 from caes_spiders.fields.asked.named import Sources
 from caes_spiders.fields.asked.named.extent import PageText, Scope
 from caes_spiders.fields.asked.named.extracted import named_lists, named_results
+from caes_spiders.fields.asked.named.field_terms import NUMBERS, Terms, as_dictionary, terms_for
 from caes_spiders.fields.asked.named.field_words import joined
 from caes_spiders.fields.asked.named.stated import Statements
-from caes_spiders.fields.asked.named.terms import NUMBERS, Terms, as_dictionary, terms_for
 from caes_spiders.fields.asked.named.values import options_in, read_value
 from caes_spiders.fields.asked.object_lists import row_sets
 from caes_spiders.fields.asked.taught.reading import MODEL, SCORED_AS, examples_for, proposals, read_field

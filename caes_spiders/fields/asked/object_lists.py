@@ -10,10 +10,10 @@ from caes_spiders.content.writing.tables import grid_rows
 from caes_spiders.fields.asked.named import Sources
 from caes_spiders.fields.asked.named.extent import Scope
 from caes_spiders.fields.asked.named.extracted import Named, members_of
+from caes_spiders.fields.asked.named.field_terms import Terms, terms_for
 from caes_spiders.fields.asked.named.field_words import list_pattern
 from caes_spiders.fields.asked.named.lists import Item
 from caes_spiders.fields.asked.named.stated import Statements
-from caes_spiders.fields.asked.named.terms import Terms, terms_for
 from caes_spiders.fields.asked.named.values import quantity_pattern, with_fraction_signs
 from caes_spiders.fields.records import find_records
 from caes_spiders.fields.records.ranking import main_region

@@ -12,7 +12,7 @@ from caes_spiders.fields.breadcrumbs.containers import (
     separated_places,
 )
 from caes_spiders.fields.breadcrumbs.crumbs import ARROWS, WORDS, read_trail
-from caes_spiders.fields.breadcrumbs.declared import MAX_CRUMBS, declared_trails
+from caes_spiders.fields.breadcrumbs.declared_trail import MAX_CRUMBS, declared_trails
 from caes_spiders.fields.candidates import Candidate, Features, flags
 from caes_spiders.fields.candidates.features import PLACE_BITS, place_features
 from caes_spiders.schema.result import Breadcrumb

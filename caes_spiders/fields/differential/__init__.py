@@ -9,7 +9,7 @@ from collections.abc import Iterator
 
 from caes_spiders.classify.view import View
 from caes_spiders.fields.differential.label_pieces import is_label, value_after, value_texts
-from caes_spiders.fields.differential.pieces import Piece, Pieces
+from caes_spiders.fields.differential.template_pieces import Piece, Pieces
 from caes_spiders.page import Inside, Page
 
 MAX_FIELDS = 200

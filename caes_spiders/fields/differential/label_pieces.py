@@ -2,7 +2,7 @@
 
 import re
 
-from caes_spiders.fields.differential.pieces import Piece, Pieces
+from caes_spiders.fields.differential.template_pieces import Piece, Pieces
 from caes_spiders.page import Inside
 
 MAX_LABEL_LENGTH, MAX_VALUE_PIECES = 50, 30

@@ -34,7 +34,7 @@ def published_texts(page: Page, byline: list[int]) -> Iterator[str | None]:
     for index, (_, after) in shown.items():
         if after:
             yield from (*times.get(index, ())[:1], after)
-    yield page.address
+    yield page.known_url
 
 
 def modified_texts(page: Page, byline: list[int]) -> Iterator[str | None]:

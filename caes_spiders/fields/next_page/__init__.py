@@ -24,7 +24,7 @@ def find_next_page(page: Page, profile: Profile) -> str | None:
 
 def next_page_candidates(page: Page) -> list[Candidate]:
     """Return each URL that a paging link leads to, with what speaks for and against it."""
-    here = urldefrag(page.address or "").url
+    here = urldefrag(page.known_url or "").url
     following = (page_number(here) or 1) + 1
     cues: dict[str, set[str]] = defaultdict(set)
     if url := page.absolute(page.declared.links.get("next")):

@@ -6,10 +6,10 @@ from urllib.parse import unquote
 
 from caes_spiders.fields.candidates import Features, flags
 from caes_spiders.text.paging import (
-    MAX_ADDRESS_LENGTH,
     OFFSET,
     PAGE_NUMBER,
     PAGE_WORD,
+    READ_URL_LENGTH,
     page_number,
     without_numbers,
 )
@@ -49,12 +49,12 @@ def shared_start(first: str, second: str) -> str:
 
 
 def path_words(url: str) -> set[str]:
-    path = unquote(url[:MAX_ADDRESS_LENGTH]).partition("?")[0].partition("//")[2].partition("/")[2]
+    path = unquote(url[:READ_URL_LENGTH]).partition("?")[0].partition("//")[2].partition("/")[2]
     return {word for word in WORD.findall(path.lower()) if not FILLER.fullmatch(word)}
 
 
 def ids_in(url: str) -> set[str]:
     """Return the high numbers of a URL, less its offset and what it calls a page's number."""
-    rest = OFFSET.sub("", url[:MAX_ADDRESS_LENGTH].partition("//")[2].partition("/")[2])
+    rest = OFFSET.sub("", url[:READ_URL_LENGTH].partition("//")[2].partition("/")[2])
     rest = PAGE_NUMBER.sub(lambda number: "" if number["word"] else number[0], rest)
     return {number for number in NUMBER.findall(rest) if int(number) >= LEAST_ID}

@@ -8,7 +8,7 @@ from caes_spiders.fields.pricing.choices import QUANTITY_NAME, Option, choice_at
 from caes_spiders.fields.pricing.focus import Focus
 from caes_spiders.fields.pricing.notices import CONTROL_REACH, DOUBTS, Notices
 from caes_spiders.fields.stated import Chosen, Stated, offer_candidates
-from caes_spiders.fields.stated.offer import status_of
+from caes_spiders.fields.stated.stated_offer import status_of
 from caes_spiders.text.data import markup_pattern
 from caes_spiders.text.stock import availability_of
 

@@ -58,7 +58,7 @@ class Brands:
         self.categories = {key_of(step) for path in paths for step in re.split("[>/]", path)}
         self.site_keys = set(map(key_of, self.site_names))
         self.title_key = key_of(self.page.declared.title[:300])
-        self.url_key = key_of((self.page.address or "").partition("//")[2].partition("/")[2][:300])
+        self.url_key = key_of((self.page.known_url or "").partition("//")[2].partition("/")[2][:300])
 
     def candidates(self, labelled: list[Candidate]) -> list[Candidate]:
         candidates = [

@@ -31,7 +31,7 @@ class Codes:
     ) -> None:
         self.focus, self.stated, self.chosen, self.labelled = focus, stated, chosen, labelled
         self.page = focus.page
-        url = urlsplit(self.page.absolute(self.page.address) or "")
+        url = urlsplit(self.page.absolute(self.page.known_url) or "")
         named = (value for name, value in parse_qsl(url.query[:2000]) if CODE_PARAMETER.search(name))
         self.tail = f"{unquote(url.path)} {' '.join(named)}"[:500]
         self.of_others = other_variants_codes(chosen)

@@ -9,8 +9,8 @@ from caes_spiders.fields.candidates.features import NodeFeatures
 from caes_spiders.fields.pricing.focus import Focus
 from caes_spiders.fields.stated import Stated
 from caes_spiders.page import Inside, Page
+from caes_spiders.page.declared.marked_things import plain_text
 from caes_spiders.page.declared.own_product import TITLE_SEPARATOR, likeness, words_of
-from caes_spiders.page.declared.things import plain_text
 from caes_spiders.text.stems import Stems
 
 MAX_LENGTH, MAX_HEADINGS, MAX_BLOCKS = 300, 5, 6
@@ -121,7 +121,9 @@ def described(page: Page, candidates: list[Candidate]) -> list[Candidate]:
     for candidate, own in zip(candidates, words, strict=True):
         is_h1 = "in h1" in candidate.features
         by_source.setdefault("h1" if is_h1 else candidate.source, []).append(own)
-    by_source["URL"] = [words_of(max((page.address or "").partition("?")[0].split("/")[3:] or [""], key=len))]
+    by_source["URL"] = [
+        words_of(max((page.known_url or "").partition("?")[0].split("/")[3:] or [""], key=len))
+    ]
     site = words_of(f"{page.declared.meta.get('og:site_name', '')} {(page.site or '').partition('.')[0]}")
     for candidate, own in zip(candidates, words, strict=True):
         candidate.features |= {

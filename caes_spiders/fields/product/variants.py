@@ -129,7 +129,7 @@ def as_variant(page: Page, offer: Offer, product_name: str, currency: str | None
     is_reduced = offer.price and offer.regular_price and float(offer.regular_price) > float(offer.price)
     values = " / ".join(offer.options.values())
     own_name = offer.name if offer.name != product_name else None
-    has_own_url = page.address and offer.choices and all(offer.choices.values())
+    has_own_url = page.known_url and offer.choices and all(offer.choices.values())
     return {
         **blank(Variant),
         "name": own_name or values or offer.name or offer.sku,
@@ -141,5 +141,5 @@ def as_variant(page: Page, offer: Offer, product_name: str, currency: str | None
         "gtin": offer.gtin,
         "options": offer.options,
         "url": offer.url
-        or (add_or_replace_parameters(page.address or "", offer.choices) if has_own_url else None),
+        or (add_or_replace_parameters(page.known_url or "", offer.choices) if has_own_url else None),
     }

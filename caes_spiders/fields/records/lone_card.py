@@ -35,7 +35,7 @@ def find_lone_card(view: View, product: Product) -> Record | None:
 
 def card_around(page: Page, node: int, headline: int) -> int | None:
     """Return the element around a node that, apart from the headline, presents another page."""
-    outline, here = page.outline, page_key(page.address or "")
+    outline, here = page.outline, page_key(page.known_url or "")
     for ancestor, _ in zip(page.ancestors(node), range(CARD_DEPTH), strict=False):
         end = outline.ends[ancestor]
         if ancestor <= headline < end:

@@ -11,11 +11,11 @@ from caes_spiders.fields.stated.data_objects import (
     own_candidates,
     variant_statements,
 )
-from caes_spiders.fields.stated.offer import MAX_OFFERS, Offer, Statement
 from caes_spiders.fields.stated.open_graph import meta_statement
 from caes_spiders.fields.stated.platforms import platform_statements
 from caes_spiders.fields.stated.schema_org import schema_statements
 from caes_spiders.fields.stated.shown_offer import Selection
+from caes_spiders.fields.stated.stated_offer import MAX_OFFERS, Offer, Statement
 from caes_spiders.page import Page
 from caes_spiders.page.declared import text_at
 

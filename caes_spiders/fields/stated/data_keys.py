@@ -6,9 +6,9 @@ from functools import cache, lru_cache
 from typing import Any
 
 from caes_spiders.fields.candidates.features import CACHED_NAMES, meanings, name_words
-from caes_spiders.fields.stated.offer import condition_of, short_value, status_of
+from caes_spiders.fields.stated.stated_offer import condition_of, short_value, status_of
+from caes_spiders.page.declared.marked_things import plain_text
 from caes_spiders.page.declared.own_product import keys
-from caes_spiders.page.declared.things import plain_text
 from caes_spiders.page.money import currency_code, stated_amount
 from caes_spiders.text.data import load_data
 from caes_spiders.text.gtin import valid_gtin

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 from caes_spiders.fields.candidates import Candidate, flags
 from caes_spiders.fields.candidates.features import meanings, path_features
 from caes_spiders.fields.stated.data_keys import field_of, value_of
-from caes_spiders.fields.stated.offer import MAX_OFFERS, Offer, Statement, short_value
 from caes_spiders.fields.stated.platforms import is_shopify, shopify_amount
+from caes_spiders.fields.stated.stated_offer import MAX_OFFERS, Offer, Statement, short_value
 from caes_spiders.page import Page
 from caes_spiders.page.declared import Branch, text_at
 from caes_spiders.page.declared.own_product import OTHERS_KEY, PRICE_WORD, OwnObject, is_another, keys
@@ -72,7 +72,7 @@ def own_candidates(page: Page) -> Iterator[Candidate]:
     for rank, own in enumerate(page.declared.own_objects[:MAX_OBJECTS]):
         about = {
             "data likeness": own.likeness,
-            **flags({"data linked": own.addressed, "later object": rank}),
+            **flags({"data linked": own.is_linked, "later object": rank}),
         }
         if own.name:
             yield Candidate("name", own.name, "data", about.copy(), path=own.branch.path)

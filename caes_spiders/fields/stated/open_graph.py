@@ -1,6 +1,6 @@
 """The product as Open Graph's meta tags describe it."""
 
-from caes_spiders.fields.stated.offer import (
+from caes_spiders.fields.stated.stated_offer import (
     Offer,
     Statement,
     condition_of,

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from decimal import Decimal
 from typing import Any
 
-from caes_spiders.fields.stated.offer import MAX_OFFERS, Offer, Statement, short_value, status_of
+from caes_spiders.fields.stated.stated_offer import MAX_OFFERS, Offer, Statement, short_value, status_of
 from caes_spiders.page import Page
 from caes_spiders.page.declared import Branch, as_list, text_at
 from caes_spiders.page.declared.own_product import PRICE_WORD
@@ -129,8 +129,8 @@ def magento_variants(page: Page, branch: Branch) -> list[Offer]:
             for offer in filter(None, map(offers.get, map(str, as_list(option.get("products"))))):
                 offer.options[name.lower()] = text_at(option, "label") or ""
                 offer.choices[name] = text_at(option, "id") or ""
-                opening = f"{offer.url}&" if offer.url else f"{(page.address or '').partition('#')[0]}#"
-                offer.url = f"{opening}{number}={offer.choices[name]}" if page.address else None
+                opening = f"{offer.url}&" if offer.url else f"{(page.known_url or '').partition('#')[0]}#"
+                offer.url = f"{opening}{number}={offer.choices[name]}" if page.known_url else None
     salable = part(config, "salable")
     lists = (ids for attribute in salable for ids in part(salable, attribute).values())
     in_stock = {str(product) for ids in lists for product in as_list(ids)}

@@ -3,7 +3,7 @@
 import re
 from datetime import UTC, datetime
 
-from caes_spiders.fields.stated.offer import (
+from caes_spiders.fields.stated.stated_offer import (
     MAX_OFFERS,
     Offer,
     condition_of,

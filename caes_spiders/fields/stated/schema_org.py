@@ -1,7 +1,7 @@
 """The page's own product as its JSON-LD, microdata and RDFa describe it."""
 
-from caes_spiders.fields.stated.offer import MAX_OFFERS, Offer, Statement, short_value
 from caes_spiders.fields.stated.schema_offers import name_at, offer_things, read_offer
+from caes_spiders.fields.stated.stated_offer import MAX_OFFERS, Offer, Statement, short_value
 from caes_spiders.page import Page
 from caes_spiders.page.declared import Thing, as_list, local_name, number_at, text_at
 from caes_spiders.page.declared.own_product import likeness, words_of

@@ -3,7 +3,7 @@
 from functools import cached_property, lru_cache
 from urllib.parse import parse_qsl, unquote, urlsplit
 
-from caes_spiders.fields.stated.offer import MAX_OFFERS, Offer
+from caes_spiders.fields.stated.stated_offer import MAX_OFFERS, Offer
 from caes_spiders.page import Page
 
 CHOSEN_CONTROLS = "input[type=hidden][name=id], input[name*=variant], input[name*=variation], input[checked]"
@@ -16,7 +16,7 @@ LEAST_ID_LENGTH = 3
 class Selection:
     def __init__(self, page: Page) -> None:
         self.page = page
-        self.path, self.parameters = url_parts(page.address or "")
+        self.path, self.parameters = url_parts(page.known_url or "")
         self.values = {value for _, value in self.parameters} | set(self.path.split("/"))
 
     def linked(self, offers: list[Offer]) -> list[Offer]:

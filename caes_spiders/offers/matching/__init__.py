@@ -6,11 +6,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from caes_spiders.offers.matching.features import feature_batches
 from caes_spiders.offers.matching.groups import Groups, telling_words
 from caes_spiders.offers.matching.linkage import Linkage
 from caes_spiders.offers.matching.name_matrices import Index, numbered
 from caes_spiders.offers.matching.offer_fields import Offer, read_offers
+from caes_spiders.offers.matching.pair_features import feature_batches
 from caes_spiders.offers.matching.pairs import Pairs
 from caes_spiders.offers.matching.product_names import Role
 from caes_spiders.scoring.model_files import load_model

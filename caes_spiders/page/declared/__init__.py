@@ -2,7 +2,7 @@
 
 from caes_spiders.page.declared.accessor import Declared
 from caes_spiders.page.declared.embedded_json import Branch, KeyPath
-from caes_spiders.page.declared.things import Thing, as_list, local_name, number_at, text_at, types_of
+from caes_spiders.page.declared.marked_things import Thing, as_list, local_name, number_at, text_at, types_of
 
 __all__ = [
     "Branch",

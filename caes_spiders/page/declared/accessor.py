@@ -5,9 +5,9 @@ from typing import Any
 
 from caes_spiders.page.declared.embedded_json import EmbeddedData
 from caes_spiders.page.declared.literals import read_json
+from caes_spiders.page.declared.marked_things import Thing, as_list, text_at, typed_things, types_of
 from caes_spiders.page.declared.microdata import inline_things
 from caes_spiders.page.declared.own_product import OwnObject, own_objects, title_words
-from caes_spiders.page.declared.things import Thing, as_list, text_at, typed_things, types_of
 from caes_spiders.page.element import Element
 from caes_spiders.page.outline import Outline
 

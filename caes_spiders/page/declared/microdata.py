@@ -3,7 +3,7 @@
 from collections.abc import Set
 from typing import NamedTuple
 
-from caes_spiders.page.declared.things import MAX_TEXT_LENGTH, Thing, property_name
+from caes_spiders.page.declared.marked_things import MAX_TEXT_LENGTH, Thing, property_name
 from caes_spiders.page.element import Element
 
 

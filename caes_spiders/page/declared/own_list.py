@@ -5,8 +5,8 @@ from typing import Any
 
 from caes_spiders.page.declared.accessor import Declared
 from caes_spiders.page.declared.embedded_json import Branch
+from caes_spiders.page.declared.marked_things import Thing
 from caes_spiders.page.declared.own_product import PRICE_WORD, has_price, keys
-from caes_spiders.page.declared.things import Thing
 
 LEAST_ITEMS = 3
 # A list under a key with one of these words is not the page's own.

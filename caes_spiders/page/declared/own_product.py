@@ -6,7 +6,7 @@ from functools import cache
 from urllib.parse import unquote
 
 from caes_spiders.page.declared.embedded_json import Branch, EmbeddedData
-from caes_spiders.page.declared.things import plain_text
+from caes_spiders.page.declared.marked_things import plain_text
 from caes_spiders.text.data import load_data, markup_pattern
 from caes_spiders.text.letters import words_in
 
@@ -27,13 +27,13 @@ class OwnObject:
     name: str | None
     likeness: float
     """Of its name to the page's title or headline, from 0 to 1."""
-    addressed: bool
+    is_linked: bool
     """The page's URL holds its id."""
     called_product: bool
 
     @property
     def merit(self) -> float:
-        return self.likeness + 0.5 * self.addressed + 0.3 * self.called_product + 0.2 * self.is_priced
+        return self.likeness + 0.5 * self.is_linked + 0.3 * self.called_product + 0.2 * self.is_priced
 
     @property
     def is_priced(self) -> bool:
@@ -93,18 +93,18 @@ def own_objects(data: EmbeddedData, titles: list[frozenset[str]], url: str) -> l
         like, name = max(zip(map(like_title, names), names, strict=True), default=(0, None))
         ids = (members[key] for key in id_keys.intersection(members))
         codes = {str(one).lower() for one in ids if isinstance(one, str | int)} & url_parts
-        addressed = any(len(code) >= LEAST_ID_LENGTH for code in codes)
+        is_linked = any(len(code) >= LEAST_ID_LENGTH for code in codes)
         if branch.steps == ("translated",) and branch.parent:
             branch = branch.parent
         step = branch.steps[-1] if branch.steps else 0
         called = isinstance(step, str) and bool(name) and PRODUCT_KEY.search(step[-60:]) is not None
-        if like >= LEAST_LIKENESS or addressed or (called and not is_listed(branch)):
-            own = OwnObject(branch, plain_text(name), like, addressed, called)
+        if like >= LEAST_LIKENESS or is_linked or (called and not is_listed(branch)):
+            own = OwnObject(branch, plain_text(name), like, is_linked, called)
             if not is_another(branch):
                 found.append(own)
     found.sort(key=lambda own: -own.merit)
     # A lone `product` is the page's own only where no other object is plainly so.
-    plain = [own for own in found if own.likeness >= LEAST_LIKENESS or own.addressed]
+    plain = [own for own in found if own.likeness >= LEAST_LIKENESS or own.is_linked]
     return (plain or (found if len({own.name for own in found}) == 1 else []))[:MAX_OBJECTS]
 
 

@@ -1,6 +1,6 @@
 """Which of the things that a page declares are no part of another."""
 
-from caes_spiders.page.declared.things import Thing, as_list, types_of
+from caes_spiders.page.declared.marked_things import Thing, as_list, types_of
 
 # These lead from a page, or a review, to what it is about.
 SUBJECT_KEYS = ("mainEntity", "about", "itemReviewed")

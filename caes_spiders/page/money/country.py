@@ -17,7 +17,7 @@ def local_currencies(page: Page) -> Sequence[str]:
     """Return the currencies of the page's country: by its URL, then by the locale that it declares."""
     ending = split_host(page.site).suffix if page.site else ""
     locale = page.attribute(0, "lang") or page.declared.meta.get("og:locale", "")
-    section = COUNTRY_SECTION.match(page.address or "")
+    section = COUNTRY_SECTION.match(page.known_url or "")
     return currencies_at(ending, section[1] or section[2] if section else "", locale[:16])
 
 

@@ -11,8 +11,8 @@ from caes_spiders.store import tables as t
 from caes_spiders.store.dictionary import preferred_names
 from caes_spiders.store.identities import products_at
 from caes_spiders.store.ontology.menus import MenuItem, find_menu
+from caes_spiders.store.ontology.subject_triples import entity_triples, offer_triples, thing_triples
 from caes_spiders.store.ontology.syntax import CAES, Triple, named, stated
-from caes_spiders.store.ontology.things import entity_triples, offer_triples, thing_triples
 from caes_spiders.store.pages import read_html, read_pages
 from caes_spiders.store.search_words import index_words
 from caes_spiders.store.sources import Source, rank_sources

@@ -4,8 +4,8 @@ import pytest
 
 from caes_spiders.export.columns import Layout
 from caes_spiders.export.files import write_feed
-from caes_spiders.export.markdown.documents import file_name
 from caes_spiders.export.markdown.folder import MarkdownFolder
+from caes_spiders.export.markdown.page_files import file_name
 from caes_spiders.schema.pages import CrawledPage
 
 SITE = "https://docs.example"

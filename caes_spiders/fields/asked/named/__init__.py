@@ -10,14 +10,14 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from caes_spiders.fields.asked.named import lists
+from caes_spiders.fields.asked.named.bare_titles import title_parts
 from caes_spiders.fields.asked.named.elements import element_values
 from caes_spiders.fields.asked.named.extent import Scope
 from caes_spiders.fields.asked.named.extracted import Named, extracted_values
+from caes_spiders.fields.asked.named.field_terms import NAME, NUMBERS, Terms
 from caes_spiders.fields.asked.named.field_words import list_pattern, shape_pattern
 from caes_spiders.fields.asked.named.label_values import BARE, FIELD, labelled_values
 from caes_spiders.fields.asked.named.stated import Statements
-from caes_spiders.fields.asked.named.terms import NAME, NUMBERS, Terms
-from caes_spiders.fields.asked.named.titles import title_parts
 from caes_spiders.fields.asked.named.unlabelled import shaped_values
 from caes_spiders.fields.asked.named.values import read_value
 from caes_spiders.fields.candidates import Candidate, Features, flags, load_scorer

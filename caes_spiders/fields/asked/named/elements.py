@@ -5,9 +5,9 @@ from functools import lru_cache
 
 from caes_spiders.fields.asked.named.beside import line_end
 from caes_spiders.fields.asked.named.extent import Scope
+from caes_spiders.fields.asked.named.field_terms import Terms, time_span
 from caes_spiders.fields.asked.named.field_words import spaced, word_set
 from caes_spiders.fields.asked.named.label_values import AFTER_LABEL, FIELD
-from caes_spiders.fields.asked.named.terms import Terms, time_span
 from caes_spiders.fields.candidates import Candidate, flags
 from caes_spiders.page import Inside
 from caes_spiders.page.outline import folded

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from caes_spiders.fields.asked.named.elements import without_label
+from caes_spiders.fields.asked.named.field_terms import KEY, NAME, Terms
 from caes_spiders.fields.asked.named.label_values import FIELD
-from caes_spiders.fields.asked.named.terms import KEY, NAME, Terms
 from caes_spiders.fields.candidates import Candidate, flags
 from caes_spiders.schema.result import Result
 

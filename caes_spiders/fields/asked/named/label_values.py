@@ -7,8 +7,8 @@ from itertools import islice
 
 from caes_spiders.fields.asked.named.beside import line_end, value_beside
 from caes_spiders.fields.asked.named.extent import Scope
+from caes_spiders.fields.asked.named.field_terms import COUNTED, HINT, SYNONYM, Terms, time_span
 from caes_spiders.fields.asked.named.field_words import expression_for, word_set
-from caes_spiders.fields.asked.named.terms import COUNTED, HINT, SYNONYM, Terms, time_span
 from caes_spiders.fields.candidates import Candidate, Features, flags
 from caes_spiders.page import Inside, Page
 from caes_spiders.page.outline import folded

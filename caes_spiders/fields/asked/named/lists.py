@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 from caes_spiders.fields.asked.named.elements import fit_of
 from caes_spiders.fields.asked.named.extent import Scope
+from caes_spiders.fields.asked.named.field_terms import Terms
 from caes_spiders.fields.asked.named.field_words import expression_for, list_pattern
 from caes_spiders.fields.asked.named.sections import Section, fitting_lines, is_heading, sections_for
-from caes_spiders.fields.asked.named.terms import Terms
 from caes_spiders.fields.candidates import Candidate, Features, flags
 from caes_spiders.page import FURNITURE, Inside
 from caes_spiders.text.data import load_data

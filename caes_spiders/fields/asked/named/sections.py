@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from caes_spiders.fields.asked.named.elements import named_nodes
 from caes_spiders.fields.asked.named.extent import Line, Scope
+from caes_spiders.fields.asked.named.field_terms import COUNTED, HINT, Terms
 from caes_spiders.fields.asked.named.field_words import concept_of, joined, known_labels, list_pattern
-from caes_spiders.fields.asked.named.terms import COUNTED, HINT, Terms
 from caes_spiders.fields.candidates import Features, flags
 from caes_spiders.page import FURNITURE, Inside
 

@@ -8,12 +8,12 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from caes_spiders.classify.view import View
-from caes_spiders.fields.asked.declared import DATA, MARKUP, META, script_values
+from caes_spiders.fields.asked.keyed_values import DATA, MARKUP, META, script_values
 from caes_spiders.fields.asked.named.elements import WHOLE, fit_of
+from caes_spiders.fields.asked.named.field_terms import COUNTED, HINT, KEY, NAME, Terms
 from caes_spiders.fields.asked.named.field_words import joined, spaced
 from caes_spiders.fields.asked.named.label_values import FIELD
 from caes_spiders.fields.asked.named.markup_text import as_lines, as_text
-from caes_spiders.fields.asked.named.terms import COUNTED, HINT, KEY, NAME, Terms
 from caes_spiders.fields.candidates import Candidate, Features, flags
 from caes_spiders.page.declared import Thing, as_list, text_at, types_of
 from caes_spiders.page.declared.own_product import likeness, words_of

@@ -6,9 +6,9 @@ from itertools import islice
 
 from caes_spiders.fields.asked.named.elements import with_rivals
 from caes_spiders.fields.asked.named.extent import Line, Scope
+from caes_spiders.fields.asked.named.field_terms import Terms
 from caes_spiders.fields.asked.named.field_words import joined, known_labels, shape_pattern, word_set
 from caes_spiders.fields.asked.named.label_values import FIELD
-from caes_spiders.fields.asked.named.terms import Terms
 from caes_spiders.fields.asked.named.values import options_in
 from caes_spiders.fields.candidates import Candidate, flags
 from caes_spiders.fields.contacts import emails_in, linked_contacts, phones_in

@@ -8,6 +8,7 @@ from typing import Any
 import re2
 
 from caes_spiders.classify.view import View
+from caes_spiders.fields.asked.named.field_terms import NUMBERS, Terms, unit_sizes
 from caes_spiders.fields.asked.named.field_words import (
     VALUE_GROUPS,
     expression_for,
@@ -18,7 +19,6 @@ from caes_spiders.fields.asked.named.field_words import (
     word_set,
     wordings,
 )
-from caes_spiders.fields.asked.named.terms import NUMBERS, Terms, unit_sizes
 from caes_spiders.fields.contacts import emails_in, phones_in
 from caes_spiders.page.money import NUMBER, page_currency, shown_amount
 from caes_spiders.schema.user_schema import Scalar, Wanted

@@ -6,8 +6,8 @@ from itertools import takewhile
 from math import log, log1p
 from operator import eq
 
+from caes_spiders.fields.asked.named.field_terms import terms_for
 from caes_spiders.fields.asked.named.field_words import known_labels
-from caes_spiders.fields.asked.named.terms import terms_for
 from caes_spiders.fields.asked.taught.cuts import Taken, shape_of
 from caes_spiders.fields.asked.taught.spans import Spans, key_of
 from caes_spiders.fields.candidates import Features, flags

@@ -6,7 +6,7 @@ from dataclasses import replace
 from decimal import Decimal
 from itertools import islice
 
-from caes_spiders.fields.asked.declared import META, Stated, marked_values, script_values
+from caes_spiders.fields.asked.keyed_values import META, Stated, marked_values, script_values
 from caes_spiders.fields.asked.taught.cuts import SEPARATORS, cut_between, run_ends_of, take
 from caes_spiders.fields.asked.taught.likeness import example_features
 from caes_spiders.fields.asked.taught.reading import attribute_text

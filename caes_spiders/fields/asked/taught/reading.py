@@ -9,7 +9,7 @@ import numpy as np
 
 from caes_spiders.classify.view import Reading
 from caes_spiders.content.templates.sketch import tree_shape
-from caes_spiders.fields.asked.declared import DATA, Stated, marked_values, script_values
+from caes_spiders.fields.asked.keyed_values import DATA, Stated, marked_values, script_values
 from caes_spiders.fields.asked.taught.cuts import Taken, take
 from caes_spiders.fields.asked.taught.likeness import (
     example_features,
@@ -42,7 +42,7 @@ class Found(NamedTuple):
 def examples_for(reading: Reading) -> list[TaughtField]:
     """Return the examples from the page's site. An example or a page with no URL may be of any site."""
     examples = [field for field in reading.profile.fields if not isinstance(field, str)]
-    site = site_of(reading.page.address) if examples else None
+    site = site_of(reading.page.known_url) if examples else None
     return [example for example in examples if site is None or example.site in (None, site)]
 
 

@@ -119,7 +119,7 @@ class Spans:
 
     @cached_property
     def title_and_url(self) -> list[str]:
-        texts = (self.page.declared.title, (self.page.address or "").split("/", 3)[-1])
+        texts = (self.page.declared.title, (self.page.known_url or "").split("/", 3)[-1])
         return [NOT_WORD.sub("", text[:500].lower()) for text in texts]
 
     @cached_property

@@ -13,7 +13,7 @@ from caes_spiders.fields.records.cards.titles import Title, find_titles
 from caes_spiders.fields.records.cells import aligned
 from caes_spiders.fields.records.regions import Span
 from caes_spiders.fields.stated import Offer, Stated, Statement
-from caes_spiders.fields.stated.offer import status_of
+from caes_spiders.fields.stated.stated_offer import status_of
 from caes_spiders.page import Page
 from caes_spiders.page.money import page_currency
 from caes_spiders.schema.blank import blank

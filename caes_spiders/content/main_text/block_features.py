@@ -11,11 +11,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from caes_spiders.content.main_text.block_groups import Groups, find_groups
+from caes_spiders.content.main_text.block_tokens import Tokens, find_tokens, hashed_words
 from caes_spiders.content.main_text.consent import consent_blocks
 from caes_spiders.content.main_text.outward_links import links_outward
 from caes_spiders.content.main_text.surroundings import KIN, Columns, Surroundings
 from caes_spiders.content.main_text.teasers import teaser_columns
-from caes_spiders.content.main_text.tokens import Tokens, find_tokens, hashed_words
 from caes_spiders.content.writing.notation import Notation
 from caes_spiders.page import Inside, Page
 from caes_spiders.page.numbering import Numbering, as_array

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
-from caes_spiders.content.main_text.features import Description, second_pass_columns, token_columns
+from caes_spiders.content.main_text.block_features import Description, second_pass_columns, token_columns
 from caes_spiders.content.main_text.surroundings import Columns
 from caes_spiders.scoring.model_files import Arrays, load_model
 from caes_spiders.scoring.predictors import Floats, sigmoid, tree_scores

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from caes_spiders.classify.page_type.features import Evidence
+from caes_spiders.classify.page_type.type_features import Evidence
 from caes_spiders.classify.page_type.word_fields import FIELDS
 from caes_spiders.page.tokens import BUCKETS
 from caes_spiders.schema.result import PAGE_TYPES
