@@ -27,6 +27,8 @@ HEADLINE_REACH, LEAST_SCORE = 60, 0.05
 # A longer text is an article about such things.
 MAX_TEXT_LENGTH = 15_000
 LEAST_LIKENESS = 0.6
+# Nearly all pages of goods are this likely a product. A third show no cart button, as a script draws it.
+GOODS = 0.98
 LIST_TYPES = ("product_list", "listing", "forum")
 
 
@@ -60,7 +62,7 @@ def declared_subject(view: View, kind: Kind) -> tuple[Thing | None, bool]:
     best = max(range(len(things)), key=lambda place: (likeness(names[place], titles), len(things[place])))
     is_named = likeness(names[best], titles) >= LEAST_LIKENESS
     sells = bool(declared.of_type("Product", "ProductGroup")) or has_cart_button(view)
-    is_shop = sells and page_type in ("product", "product_list")
+    is_shop = is_surely_goods(view) or (sells and page_type in ("product", "product_list"))
     if kind.sitewide:
         is_front = urlsplit(view.page.known_url or "/.").path in ("", "/") or is_contact_page(view)
         is_shop = is_shop or (page_type == "product_list" and priced_blocks(view.page).sum() > 2)
@@ -68,6 +70,10 @@ def declared_subject(view: View, kind: Kind) -> tuple[Thing | None, bool]:
         return things[best] if is_own else None, is_named
     is_alone = len(set(names)) == 1 and any(things[best] is one for one in subjects(declared.items))
     return things[best] if is_named or (is_alone and not is_shop) else None, is_named
+
+
+def is_surely_goods(view: View) -> bool:
+    return view.categories.page_types.get("product", 0) >= GOODS
 
 
 def has_cart_button(view: View) -> bool:
@@ -117,10 +123,11 @@ class Signs:
             return 0
         count += sum(self.has(name, most) for name in kind.signs)
         # Lists and threads have many of a kind's signs without being one, and so has a classified
-        # advert among teasers for houses and jobs. They need a further sign.
+        # advert among teasers for houses and jobs. They need a further sign, and a shop's page two.
         page_type, declared = self.view.categories.page_type, self.view.page.declared
         is_advert = page_type == "product" and not kind.long and bool(declared.of_type("Product"))
-        return count if count >= kind.least_signs + (is_advert or page_type in LIST_TYPES) else 0
+        further = 2 if is_surely_goods(self.view) else is_advert or page_type in LIST_TYPES
+        return count if count >= kind.least_signs + further else 0
 
 
 def read_thing(

@@ -281,3 +281,12 @@ def test_goods_that_speak_of_rooms_stay_a_product(button):
     {listed("For 2 bedrooms", "Not for bathrooms", "Covers 60 m²", "Also to rent")}"""
     result = extract(page("Air purifier A60", main), "https://tarn.example/products/a60")
     assert (result.thing, result.product["price"]) == (None, "249.00")
+
+
+def test_food_with_ingredients_and_directions_stays_a_product_with_no_button():
+    offer = {"@type": "Offer", "price": "2.49", "priceCurrency": "EUR"}
+    main = f"""<p class="price">€2.49</p><p>In stock</p><p>Serves 4</p><h2>Ingredients</h2>{listed(*INGREDIENTS[:3])}
+    <h2>Directions</h2>{listed(*STEPS, tag="ol")}"""
+    html = page("Pancake mix", main, {"@type": "Product", "name": "Pancake mix", "offers": offer})
+    result = extract(html, "https://tarn.example/products/pancake-mix")
+    assert (result.thing, result.product["price"]) == (None, "2.49")
