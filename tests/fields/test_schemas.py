@@ -173,6 +173,12 @@ def test_priced_cards_answer_a_schema_of_which_they_fill_little():
     ]
 
 
+def test_the_heading_of_a_part_is_not_the_title():
+    html = """<title>Max by Ann Lee (Hardcover): Tarn Books</title><h2>Max</h2><p>by Ann Lee</p>
+    <p>€12.50</p><div class="availability_title">In Stock.</div><p>A novel about a flock and its last flight.</p>"""
+    assert data(html, title=TEXT) == {"title": "Max"}
+
+
 def test_each_review_has_its_own_rating():
     reviews = [
         {"author": name, "reviewRating": {"ratingValue": stars}} for name, stars in (("Ann", 5), ("Bo", 3))

@@ -68,6 +68,9 @@ def element_values(scope: Scope, terms: Terms) -> Iterator[Candidate]:
         written = after_icon(scope, node) if is_icon else page.text_of(node)
         text = without_label(written, terms)
         is_value = any(map(str.isalnum, text)) and not text.endswith(":") and terms.allows(kind, text)
+        if terms.concept.key == "title" and fit != WHOLE and not scope.is_record:
+            # A "stock-title" heads a part of the page. The subject's title is also in the page's own.
+            is_value &= text.lower() in f"{page.declared.title} {scope.view.title}".lower()
         if is_value and len(text) <= MAX_LENGTH and outline.tags[node] not in ("th", "dt"):
             features = scope.place_features(run) | flags({
                 kind: True,
