@@ -106,6 +106,8 @@ def markup(**properties):
         ("weight_kg", NUMBER, "<table><tr><th>Weight (g)</th><td>1500</td></tr></table>", 1.5),
         ("image", TEXT, markup(**{"@type": "Movie"}, name="Low Tide", image="/a.jpg"), "https://tarn.example/a.jpg"),
         ("latitude", NUMBER, "<p>Latitude: 59.913868</p>", 59.913868),
+        ("rating", NUMBER, "<p>Rating: 95%</p>", 95),
+        ("rating", NUMBER | {"maximum": 5}, "<p>Rating: 95%</p>", None),
         ("floors", WHOLE, "<p>Floors: 2.5</p>", None),
         ("year", WHOLE, "<p>Year: 1998</p>", 1998),
         ("deadline", DAY, "<p>Closing date: 4th March 2026</p>", "2026-03-04"),

@@ -71,8 +71,9 @@ def read_value(text: str, wanted: Wanted, terms: Terms, view: View, *, is_stated
     else:
         value = formatted(text[: 10 * MAX_TEXT_LENGTH], wanted.type, terms, view)
     # A class called "rating" often holds the number of ratings.
-    if terms.concept.key == "rating" and not is_stated and isinstance(value, int) and value > TOP_RATING:
-        return value if "%" in text or "/" in text else None
+    is_high = terms.concept.key == "rating" and isinstance(value, int) and value > TOP_RATING
+    if is_high and not (is_stated or "%" in text or "/" in text):
+        return None
     return value if value is not None and is_allowed(value, wanted) else None
 
 
