@@ -44,7 +44,7 @@ def find_thing(view: View, result: Result) -> dict[str, Any] | None:
     signs = Signs(view)
     counts = {name: signs.count_of(kind) for name, kind in kinds().items()}
     likely = [kinds()[name] for name in sorted(counts, key=lambda name: -counts[name]) if counts[name]]
-    if not likely or (view.categories.page_type == "product" and has_cart_button(view)):
+    if not likely or (view.categories.page_type == "product" and signs.has_cart_button()):
         return None
     own = (kind for kind in likely if not (kind.sitewide and is_contact_page(view)))
     return next(filter(None, (read_thing(view, result, kind, None) for kind in own)), None)
@@ -61,7 +61,7 @@ def declared_subject(view: View, kind: Kind) -> tuple[Thing | None, bool]:
     names = [words_of(text_at(thing, "name", "title") or "") for thing in things]
     best = max(range(len(things)), key=lambda place: (likeness(names[place], titles), len(things[place])))
     is_named = likeness(names[best], titles) >= LEAST_LIKENESS
-    sells = bool(declared.of_type("Product", "ProductGroup")) or has_cart_button(view)
+    sells = bool(declared.of_type("Product", "ProductGroup")) or Signs(view).has_cart_button()
     is_shop = is_surely_goods(view) or (sells and page_type in ("product", "product_list"))
     if kind.sitewide:
         is_front = urlsplit(view.page.known_url or "/.").path in ("", "/") or is_contact_page(view)
@@ -74,12 +74,6 @@ def declared_subject(view: View, kind: Kind) -> tuple[Thing | None, bool]:
 
 def is_surely_goods(view: View) -> bool:
     return view.categories.page_types.get("product", 0) >= GOODS
-
-
-def has_cart_button(view: View) -> bool:
-    """A button's label is its text or, for an `input`, its value."""
-    labels = (view.page.attribute(node, "value")[:SIGN_LENGTH].lower() for node in view.page.nodes("input"))
-    return Signs(view).has("buy") or any(map(sign_pattern("buy").search, labels))
 
 
 @cache
@@ -114,6 +108,12 @@ class Signs:
         lines = (self.lines[index].lower() for index in sign_stems(name).holders(self.lines))
         count = sum(sign_pattern(name).search(line) is not None for line in lines)
         return 0 < count <= (most or count)
+
+    def has_cart_button(self) -> bool:
+        """A button's label is its text or, for an `input`, its value."""
+        page = self.view.page
+        labels = (page.attribute(node, "value")[:SIGN_LENGTH].lower() for node in page.nodes("input"))
+        return self.has("buy") or any(map(sign_pattern("buy").search, labels))
 
     def count_of(self, kind: Kind) -> int:
         """Return how many of a kind's signs the page has, or 0 where they are too few."""

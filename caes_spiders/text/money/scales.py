@@ -3,14 +3,14 @@
 import re
 from functools import cache
 
-from caes_spiders.text.data import branching, load_data
+from caes_spiders.text.data import load_data, phrase_pattern
 
 
 @cache
 def scale_pattern() -> re.Pattern[str]:
     """A single letter must touch its number, as "€5 m" may be a price by the metre."""
-    words = sorted({word for section in load_data("fields").values() for word in section.get("scales", ())})
-    return re.compile(rf"(?: (?=\w\w))?({branching(words)})(?![\w-])\.?", re.IGNORECASE)
+    words = phrase_pattern("fields", "scales").pattern
+    return re.compile(rf"(?: (?=\w\w))?({words})(?![\w-])\.?", re.IGNORECASE)
 
 
 def zeros_of(scale: str, language: str | None) -> int:

@@ -9,6 +9,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
+from caes_spiders.fields.asked.keyed_values import DATA, MARKUP, META
 from caes_spiders.fields.asked.named import lists
 from caes_spiders.fields.asked.named.bare_titles import title_parts
 from caes_spiders.fields.asked.named.elements import element_values
@@ -24,7 +25,7 @@ from caes_spiders.fields.candidates import Candidate, Features, flags, load_scor
 from caes_spiders.schema.user_schema import Wanted
 
 MODEL = "named"
-DECLARED = ("markup", "data", "meta")
+DECLARED = (MARKUP, DATA, META)
 STATED = (*DECLARED, "product", "record")
 RIVALRY = re.compile("one of (?:two|many)|not the first")
 PLACE = ("content", "below headline", "above headline")

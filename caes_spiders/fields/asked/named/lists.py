@@ -26,7 +26,7 @@ LIST_TAGS = ("ul", "ol", "dl", "table", "tbody")
 OWN_SCALE = 4
 BULLETS = " \u200b▢☐□•·*-–—✓✔►▪"
 # Days are joined by short words, as in "Monday to Friday".
-MORE_THAN_A_LINK = re.compile(r"\d|\w{4}")
+MORE_THAN_DAYS = re.compile(r"\d|\w{4}")
 SHARES = {
     "in list": Inside.LIST, "in link": Inside.LINK, "hidden": Inside.HIDDEN, "in furniture": FURNITURE,
     "in control": Inside.CONTROL, "in table": Inside.TABLE, "in aside": Inside.ASIDE,
@@ -162,7 +162,7 @@ def with_hours(scope: Scope, items: Iterable[Item]) -> Iterator[Item]:
     lines, taken = scope.text.lines, 0
     for item in (one for one in items if one.lines.start >= taken):
         rest, days = list_pattern(DAYS).subn("", item.text.lower())
-        if days and not MORE_THAN_A_LINK.search(rest) and item.lines.stop < len(lines):
+        if days and not MORE_THAN_DAYS.search(rest) and item.lines.stop < len(lines):
             taken = item.lines.stop + 1
             yield Item(f"{item.text} {lines[taken - 1].text}", item.node, range(item.lines.start, taken))
         else:

@@ -47,11 +47,8 @@ def shapes_in(scope: Scope, wanted: Wanted, terms: Terms) -> Iterator[tuple[str,
 
 def matches_of(shape: str, line: Line, following: list[str], scope: Scope) -> list[str]:
     if shape in ("phone", "email"):
-        links = scope.page.within("a", line.node, scope.outline.ends[line.node])
-        own = (node for node in links if line.start <= scope.outline.starts[node] < line.stop)
-        linked = " ; ".join(linked_contacts(scope.page.attribute(node, "href") for node in own))
         found_in = emails_in if shape == "email" else lambda text: list(phones_in(text, scope.view))
-        return found_in(line.text) or found_in(linked)
+        return found_in(line.text) or found_in(contacts_linked_in(scope, line))
     text = line.text
     if shape == "address" and following and shape_pattern("street").search(text):
         # The town and the postcode often have lines of their own.
@@ -66,6 +63,12 @@ def matches_of(shape: str, line: Line, following: list[str], scope: Scope) -> li
         text = f"{text}, {following[0]}"
     found = shape_pattern(shape).finditer(text)
     return [match.groupdict().get("value") or match[0].strip(" ,") for match in found]
+
+
+def contacts_linked_in(scope: Scope, line: Line) -> str:
+    links = scope.page.within("a", line.node, scope.outline.ends[line.node])
+    own = (node for node in links if line.start <= scope.outline.starts[node] < line.stop)
+    return " ; ".join(linked_contacts(scope.page.attribute(node, "href") for node in own))
 
 
 def feature_in(text: str, terms: Terms) -> str | None:
