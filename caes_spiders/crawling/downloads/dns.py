@@ -18,6 +18,8 @@ DNS_TIMEOUT, MAX_HOSTS = 15, 10_000
 
 # By host, the first answer. There is one reactor in a process, and so one table.
 answers: OrderedDict[str, list[str]] = OrderedDict()
+# The questions that have no answer yet. Requests that come together share one.
+asking: dict[tuple[asyncio.AbstractEventLoop, str], asyncio.Task[None]] = {}
 
 
 async def look_up(host: str) -> list[str]:
@@ -25,16 +27,24 @@ async def look_up(host: str) -> list[str]:
     with suppress(ValueError):
         answers[host] = [str(ip_address(host))]
     if host not in answers:
-        lookup = asyncio.get_running_loop().getaddrinfo(host, None, type=socket.SOCK_STREAM)
-        try:
-            found = await asyncio.wait_for(lookup, DNS_TIMEOUT)
-        except (OSError, UnicodeError) as error:
-            raise Drop("dns", f"{host[:100]} has no address") from error
-        answers.setdefault(host, list(dict.fromkeys(str(entry[4][0]) for entry in found)))
+        key = (asyncio.get_running_loop(), host)
+        if key not in asking:
+            asking[key] = asyncio.create_task(ask_name_server(host))
+            asking[key].add_done_callback(lambda _: asking.pop(key))
+        await asyncio.shield(asking[key])
+    if host not in answers:
+        raise Drop("dns", f"{host[:100]} has no address")
     answers.move_to_end(host)
     if len(answers) > MAX_HOSTS:
         answers.popitem(last=False)
     return answers[host]
+
+
+async def ask_name_server(host: str) -> None:
+    lookup = asyncio.get_running_loop().getaddrinfo(host, None, type=socket.SOCK_STREAM)
+    with suppress(OSError, UnicodeError):
+        found = await asyncio.wait_for(lookup, DNS_TIMEOUT)
+        answers.setdefault(host, list(dict.fromkeys(str(entry[4][0]) for entry in found)))
 
 
 @implementer(IHostnameResolver)
