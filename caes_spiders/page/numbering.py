@@ -60,6 +60,16 @@ def path_numbers(parents: list[int], tags: list[str]) -> list[int]:
 
 
 @compiled
+def subtree_bits(parents: list[int], bits: list[int], is_passed_up: list[bool]) -> list[int]:
+    """Return each node's bits together with those that its descendants pass up."""
+    bits = bits.copy()
+    for node in range(len(bits) - 1, 0, -1):
+        if is_passed_up[node]:
+            bits[parents[node]] |= bits[node]
+    return bits
+
+
+@compiled
 def bit_shares(
     runs: list[str], run_nodes: list[int], flags: list[int], openings: list[int], bit_count: Index
 ) -> NDArray[np.float32]:

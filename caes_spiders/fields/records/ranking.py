@@ -8,9 +8,10 @@ from caes_spiders.fields.candidates import Candidate, Features, load_scorer
 from caes_spiders.fields.records.drawn_records import box_regions, in_reading_order
 from caes_spiders.fields.records.region_features import region_features
 from caes_spiders.fields.records.regions import Region, candidate_regions
-from caes_spiders.fields.records.totals import Totals
+from caes_spiders.fields.records.totals import Totals, records_of
 from caes_spiders.page import Inside
 from caes_spiders.page.money import priced_blocks
+from caes_spiders.page.numbering import as_array
 
 MAX_CANDIDATES = 30
 # What a block's text is worth in choosing the candidates, beside its score as content.
@@ -37,34 +38,27 @@ def is_menu(row: Features) -> bool:
 
 
 def region_candidates(reading: Reading) -> dict[Candidate, Region]:
-    priced = priced_blocks(reading.page)
-    regions = largest_regions(reading, priced)
-    rows = (
-        region_features(reading.page, Totals(reading.page, reading.content, priced), regions)
-        if regions
-        else []
-    )
-    return {
-        Candidate("region", str(place), "tree", {name: float(value) for name, value in row.items()}): region
-        for place, (region, row) in enumerate(zip(regions, rows, strict=True))
-    }
+    page, priced = reading.page, priced_blocks(reading.page)
+    if not (regions := largest_regions(reading, priced)):
+        return {}
+    rows = region_features(page, Totals(page, reading.content, priced, regions), regions)
+    return {Candidate("region", str(place), "tree", row): regions[place] for place, row in enumerate(rows)}
 
 
 def largest_regions(reading: Reading, priced: NDArray[np.bool_]) -> list[Region]:
     """Return the regions with the most text beyond their longest record, menus aside."""
     page, measures = reading.page, reading.page.measures
     worth = measures.lengths * (BASE_WORTH + reading.content.scores) * (measures.share(Inside.NAV) < 0.5)
-    before = np.concatenate(([0], np.cumsum(worth))).tolist()
-    low, high = measures.node_low.tolist(), [*measures.node_low.tolist(), measures.count]
-    outline, sized = page.outline, []
-    characters = [0, *np.cumsum([len(run) for run in outline.runs]).tolist()]
-    starts = [*outline.starts, len(outline.runs)]
-    found = candidate_regions(
-        page, measures.node_sums(worth).tolist(), (measures.node_sums(priced) > 0).tolist()
-    )
-    for region in (*found, *box_regions(page)):
-        length = sum(characters[starts[end]] - characters[starts[first]] for first, end in region.spans)
-        sizes = [before[high[end]] - before[low[first]] for first, end in region.spans]
-        if length >= LEAST_RECORD_LENGTH * len(sizes) and (size := sum(sizes) - max(sizes)):
-            sized.append((size, region))
-    return [region for _, region in sorted(sized, key=lambda pair: -pair[0])[:MAX_CANDIDATES]]
+    found = candidate_regions(page, measures.node_sums(worth), measures.node_sums(priced) > 0)
+    if not (found := [*found, *box_regions(page)]):
+        return []
+    firsts, ends, counts = records_of(found)
+    starts, runs = counts.cumsum() - counts, page.outline.runs
+    # What stands before each node, and before the page's end.
+    characters = as_array([0, *map(len, runs)]).cumsum()[np.append(measures.node_starts, len(runs))]
+    before = np.append(0, worth.cumsum())[np.append(measures.node_low, measures.count)]
+    lengths = np.add.reduceat(characters[ends] - characters[firsts], starts)
+    worths = before[ends] - before[firsts]
+    sizes = np.add.reduceat(worths, starts) - np.maximum.reduceat(worths, starts)
+    kept = np.flatnonzero((lengths >= LEAST_RECORD_LENGTH * counts) & (sizes != 0))
+    return [found[place] for place in kept[np.argsort(-sizes[kept], kind="stable")[:MAX_CANDIDATES]].tolist()]

@@ -1,7 +1,6 @@
 """What tells a page's main list from a menu, a filter or a footer."""
 
-import math
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,7 +8,7 @@ from numpy.typing import NDArray
 from caes_spiders.fields.candidates import Features
 from caes_spiders.fields.records.drawn_records import drawn_share
 from caes_spiders.fields.records.regions import Region
-from caes_spiders.fields.records.totals import Totals, middle
+from caes_spiders.fields.records.totals import Totals
 from caes_spiders.page import Page
 from caes_spiders.text.data import markup_pattern
 
@@ -20,32 +19,31 @@ LEAST_GRID, GRID_SHARE = 6, 0.8
 # One region holds another if it has this share of its text.
 HELD = 0.9
 
+Columns: TypeAlias = dict[str, NDArray[Any]]
+"""Features by name, with a value for each region."""
+
 
 def region_features(page: Page, totals: Totals, regions: list[Region]) -> list[Features]:
-    rows = [own_features(page, region, totals) for region in regions]
-    relations = relations_between(page, totals, regions, rows)
-    most = {name: max(row[name] for row in rows) + 1e-6 for name in ("text", "content", "prices")}
-    for index, row in enumerate(rows):
-        row |= {name: float(holds[index]) for name, holds in relations.items()}
-        row |= {name: row[name] / best for name, best in most.items()}
-        row["log content"] = math.log(row["content"] + 0.02) / 2
-        row["largest grid"] = row["grid of goods"] * row["prices"]
-    return rows
+    rows = [markup_features(page, region) for region in regions]
+    columns = {name: np.array([row[name] for row in rows]) for name in rows[0]} | record_features(totals)
+    columns["grid of goods"] &= ~columns["other name"]
+    columns |= relations_between(page, totals, columns)
+    columns |= {name: columns[name] / (columns[name].max() + 1e-6) for name in ("text", "content", "prices")}
+    columns["log content"] = np.log(columns["content"] + 0.02) / 2
+    columns["largest grid"] = columns["grid of goods"] * columns["prices"]
+    table = np.array(list(columns.values()), dtype=np.float64).T.tolist()
+    return [dict(zip(columns, values, strict=True)) for values in table]
 
 
-def relations_between(
-    page: Page, totals: Totals, regions: list[Region], rows: list[Features]
-) -> dict[str, NDArray[Any]]:
+def relations_between(page: Page, totals: Totals, own: Columns) -> Columns:
     """Tell, for each region, whether another has the same text in finer, coarser or fuller records."""
-    covers = np.array([totals.covered(region) for region in regions], dtype=np.float32)
-    overlap = (covers * page.measures.lengths) @ covers.T
+    overlap, counts = totals.overlaps(page.measures.lengths), totals.counts
     # `part[a, b]` is how much of region a's text region b has too.
     # `ratio[a, b]` is the number of b's records for one of a's.
     part = overlap / (overlap.diagonal()[:, None] + 1)
-    counts = np.array([len(region.spans) for region in regions])
     ratio = counts[None, :] / counts[:, None]
     is_held = part > HELD
-    sound = np.array([row["headed"] + row["linked"] > 0.9 and row["single block"] < 0.5 for row in rows])
+    sound = (own["headed"] + own["linked"] > 0.9) & (own["single block"] < 0.5)
     return {
         "rows of another": ((part > 0.85) & (ratio > 1.5) & sound).any(axis=1),
         "inside another": (is_held & (part.T < 0.93) & (abs(ratio - 1) < 0.15)).any(axis=1),
@@ -54,59 +52,55 @@ def relations_between(
     }
 
 
-def share(holds: NDArray[np.bool_]) -> float:
-    return np.count_nonzero(holds) / len(holds)
-
-
-def alternation(values: NDArray[Any]) -> float:
-    """Return how often a record differs from its neighbour in having something, as halves of records do."""
-    return share((values[1:] > 0) != (values[:-1] > 0)) if len(values) > 3 else 0.0
-
-
-def own_features(page: Page, region: Region, totals: Totals) -> Features:
-    measures, outline = page.measures, page.outline
-    firsts, sums = np.array(region.spans)[:, 0], totals.by_record(region)
-    lengths, count = sums["length"] + 1, len(firsts)
-    total = lengths.sum()
-    first = int(firsts[count // 2])
-    names = f"{outline.classes[first][:100]} {outline.classes[outline.parents[first]][:100]}"
-    openings = {outline.runs[outline.starts[node]][:40] for node in firsts[:30].tolist()}
+def record_features(totals: Totals) -> Columns:
+    sums, count, share, middle = totals.by_record, totals.counts, totals.mean, totals.middle
+    lengths = sums["length"] + 1
+    total, usual_length = totals.sum(lengths), middle(lengths)
     goods = share((sums["money"] > 0) & (sums["img"] > 0) & (sums["a"] > 0))
     return {
-        "count": math.log(count),
+        "count": np.log(count),
         "few": count < 4,
-        "very many": math.log1p(max(count - 50, 0) / 50),
-        "round count": count % 5 == 0 or count % 12 == 0,
-        "text": total - lengths.max(),
-        "content": sums["content"].sum() - sums["content"].max(),
-        "mean score": sums["content"].sum() / total,
-        "length": math.log(middle(lengths)) / 2,
+        "very many": np.log1p(np.maximum(count - 50, 0) / 50),
+        "round count": (count % 5 == 0) | (count % 12 == 0),
+        "text": totals.beyond_largest(lengths),
+        "content": totals.beyond_largest(sums["content"]),
+        "mean score": totals.sum(sums["content"]) / total,
+        "length": np.log(usual_length) / 2,
         "short": share(lengths < 30),
-        "long": math.log1p(middle(lengths) / 500),
-        "spread": np.log(lengths).std(),
-        "blocks": math.log(middle(sums["blocks"]) + 1),
+        "long": np.log1p(usual_length / 500),
+        "spread": totals.spread(np.log(lengths)),
+        "blocks": np.log(middle(sums["blocks"]) + 1),
         "single block": share(sums["blocks"] < 2),
-        "link share": sums["link"].sum() / total,
+        "link share": totals.sum(sums["link"]) / total,
         "all link": share(sums["link"] > 0.9 * sums["length"]),
         "linked": share(sums["a"] > 0),
-        "many links": math.log1p(middle(sums["a"]) / 6),
+        "many links": np.log1p(middle(sums["a"]) / 6),
         "pictured": share(sums["img"] > 0),
-        "many pictures": math.log1p(middle(sums["img"]) / 3),
+        "many pictures": np.log1p(middle(sums["img"]) / 3),
         "priced": share(sums["money"] > 0),
-        "prices": np.count_nonzero(sums["money"]),
-        "many prices": math.log1p(max(middle(sums["money"]) - 3, 0)),
-        "grid of goods": goods > GRID_SHARE and count >= LEAST_GRID and not OTHER_NAME.search(names),
-        "alternates": max(alternation(sums["a"]), alternation(sums["money"])) ** 2,
-        "drawn": drawn_share(page, region) if outline.boxes else 0.0,
+        "prices": totals.sum(sums["money"] > 0),
+        "many prices": np.log1p(np.maximum(middle(sums["money"]) - 3, 0)),
+        "grid of goods": (goods > GRID_SHARE) & (count >= LEAST_GRID),
+        "alternates": np.maximum(totals.alternation(sums["a"]), totals.alternation(sums["money"])) ** 2,
         "headed": share(sums["heading"] > 0),
         "many headings": share(sums["heading"] > 2.5),
         "digits": share(sums["digit"] > 0),
-        "furniture": sums["furniture"].sum() / total,
-        "hidden": sums["hidden"].sum() / total,
+        "furniture": totals.sum(sums["furniture"]) / total,
+        "hidden": totals.sum(sums["hidden"]) / total,
         "fields": share(sums["input"] > 0),
+        "late": totals.low[totals.starts] / totals.block_count,
+    }
+
+
+def markup_features(page: Page, region: Region) -> Features:
+    outline, count = page.outline, len(region.spans)
+    first = region.spans[count // 2][0]
+    names = f"{outline.classes[first][:100]} {outline.classes[outline.parents[first]][:100]}"
+    openings = {outline.runs[outline.starts[node]][:40] for node, _ in region.spans[:30]}
+    return {
+        "drawn": drawn_share(page, region) if outline.boxes else 0.0,
         "likeness": region.likeness,
         "varied": len(openings) / min(count, 30),
-        "late": measures.node_low[firsts[0]] / measures.count,
         "item name": ITEM_NAME.search(names) is not None,
         "other name": OTHER_NAME.search(names) is not None,
         "paragraphs": outline.tags[first] in ("p", "td", "span", "a"),

@@ -1,5 +1,6 @@
-"""Running totals over a page, so that any record's share of anything is one subtraction."""
+"""How much of anything each record of some regions has. By running totals, that is one subtraction."""
 
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -8,12 +9,17 @@ from numpy.typing import NDArray
 from caes_spiders.content.main_text.selection import Content
 from caes_spiders.fields.records.regions import Region
 from caes_spiders.page import Inside, Page
+from caes_spiders.page.numbering import as_array
 
 COUNTED_TAGS = ("a", "img", "input")
 
 
 class Totals:
-    def __init__(self, page: Page, content: Content, priced: NDArray[np.bool_]) -> None:
+    """The records of all regions stand in one row. The methods turn a value for each into one a region."""
+
+    def __init__(
+        self, page: Page, content: Content, priced: NDArray[np.bool_], regions: list[Region]
+    ) -> None:
         measures, lengths = page.measures, page.measures.lengths
         by_block = {
             "blocks": np.ones(measures.count),
@@ -26,24 +32,51 @@ class Totals:
             "money": priced,
             "digit": measures.kinds["digit"],
         }
-        self.names = (*by_block, *COUNTED_TAGS)
+        firsts, ends, self.counts = records_of(regions)
+        self.starts = self.counts.cumsum() - self.counts
+        self.owners = np.repeat(np.arange(len(regions)), self.counts)
         self.block_count = measures.count
         # The first block of each node, and of what follows the page.
-        self.low = np.append(measures.node_low, measures.count)
-        running = np.pad(np.cumsum(list(by_block.values()), axis=1), ((0, 0), (1, 0)))
-        tags = [np.searchsorted(page.nodes(tag), np.arange(len(self.low))) for tag in COUNTED_TAGS]
-        self.before = np.vstack([running[:, self.low], *tags])
+        blocks = np.append(measures.node_low, measures.count)
+        self.low, self.high = blocks[firsts], blocks[ends]
+        running = np.zeros((len(by_block), measures.count + 1))
+        np.cumsum(list(by_block.values()), axis=1, out=running[:, 1:])
+        self.by_record = dict(zip(by_block, running[:, self.high] - running[:, self.low], strict=True))
+        for tag in COUNTED_TAGS:
+            nodes = as_array(page.nodes(tag))
+            self.by_record[tag] = nodes.searchsorted(ends) - nodes.searchsorted(firsts)
 
-    def by_record(self, region: Region) -> dict[str, NDArray[Any]]:
-        firsts, ends = np.array(region.spans).T
-        return dict(zip(self.names, self.before[:, ends] - self.before[:, firsts], strict=True))
+    def sum(self, values: NDArray[Any]) -> NDArray[Any]:
+        return np.add.reduceat(values, self.starts, dtype=np.float64)
 
-    def covered(self, region: Region) -> NDArray[Any]:
-        """Return, for each block, whether it is in one of the region's records."""
-        low, high = self.low[np.array(region.spans).T]
-        size = self.block_count + 1
-        return np.cumsum(np.bincount(low, minlength=size) - np.bincount(high, minlength=size))[:-1] > 0
+    def mean(self, values: NDArray[Any]) -> NDArray[Any]:
+        return np.asarray(self.sum(values) / self.counts)
+
+    def beyond_largest(self, values: NDArray[Any]) -> NDArray[Any]:
+        return np.asarray(self.sum(values) - np.maximum.reduceat(values, self.starts))
+
+    def middle(self, values: NDArray[Any]) -> NDArray[Any]:
+        return np.asarray(values[np.lexsort((values, self.owners))[self.starts + self.counts // 2]])
+
+    def spread(self, values: NDArray[Any]) -> NDArray[Any]:
+        return np.asarray(np.sqrt(self.mean((values - self.mean(values)[self.owners]) ** 2)))
+
+    def alternation(self, values: NDArray[Any]) -> NDArray[Any]:
+        """Return how often a record differs from the last in having something, as halves of records do."""
+        differs = np.append(False, (values[1:] > 0) != (values[:-1] > 0))
+        differs[self.starts] = False
+        return np.asarray(self.sum(differs) / np.maximum(self.counts - 1, 1) * (self.counts > 3))
+
+    def overlaps(self, lengths: NDArray[Any]) -> NDArray[Any]:
+        """Return, for each two regions, the length of the blocks that are in a record of both."""
+        width = self.block_count + 1
+        rows, size = self.owners * width, len(self.counts) * width
+        edges = np.bincount(rows + self.low, minlength=size) - np.bincount(rows + self.high, minlength=size)
+        covers = (edges.cumsum().reshape(-1, width)[:, :-1] > 0).astype(np.float32)
+        return np.asarray((covers * lengths.astype(np.float32)) @ covers.T, dtype=np.float64)
 
 
-def middle(values: NDArray[Any]) -> float:
-    return float(np.sort(values)[len(values) // 2])
+def records_of(regions: list[Region]) -> tuple[NDArray[np.intp], NDArray[np.intp], NDArray[np.intp]]:
+    """Return each record's first node and the node after it, and each region's number of records."""
+    limits = as_array(list(chain.from_iterable(chain.from_iterable(region.spans for region in regions))))
+    return limits[::2], limits[1::2], as_array([len(region.spans) for region in regions])
