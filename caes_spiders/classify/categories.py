@@ -1,15 +1,17 @@
 """A page's category vectors: the shipped models' verdicts, moved by what the user has taught."""
 
 from collections.abc import Mapping
+from math import log
 from typing import NamedTuple
 
 import numpy as np
 
-from caes_spiders.classify.corrections import corrected, topic_profile, type_profile
+from caes_spiders.classify.choice import BUILT_IN_RATES
+from caes_spiders.classify.corrections import corrected, has_corrections, topic_profile, type_profile
 from caes_spiders.classify.page_type.type_features import gather
 from caes_spiders.classify.page_type.type_model import type_scores
 from caes_spiders.classify.topic import NO_TOPIC, page_terms, topic_scores
-from caes_spiders.classify.view import Reading
+from caes_spiders.classify.view import SURE_TYPE, Reading
 from caes_spiders.scoring.predictors import softmax
 from caes_spiders.text.urls import page_key
 
@@ -18,6 +20,11 @@ TEMPLATE_TRUST = 0.85
 # The model has seen only web pages, and would take a report's figures for a shop's prices. In a PDF or a text
 # file, other types than these lose this much of their log-probability.
 FILE_TYPES, UNLIKE_A_FILE = frozenset({"article", "review", "documentation"}), 8
+# The same for every page that its template settles, so that another crawl stores the same result.
+OTHER_TYPES = [name for name in BUILT_IN_RATES if name != "product"]
+SETTLED_SCORES = {"product": log(SURE_TYPE)} | dict.fromkeys(
+    OTHER_TYPES, log((1 - SURE_TYPE) / len(OTHER_TYPES))
+)
 
 
 class Label(NamedTuple):
@@ -40,8 +47,10 @@ def labels_of(reading: Reading, evident_type: str | None) -> dict[str, Label]:
     return labels | {kind: Label(name, 1.0) for kind, name in own.items()}
 
 
-def page_types(reading: Reading, label: Label | None = None) -> dict[str, float]:
-    """Return each type's probability, likeliest first."""
+def page_types(reading: Reading, label: Label | None = None, *, is_settled: bool = False) -> dict[str, float]:
+    """Return each type's probability, likeliest first. What the user has taught is always asked."""
+    if is_settled and not (label or has_corrections("page_type", reading.profile)):
+        return probabilities(SETTLED_SCORES, None)
     evidence, profile = gather(reading), reading.profile
     scores = type_scores(evidence, profile.models)
     if reading.page.converted_from:

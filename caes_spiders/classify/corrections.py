@@ -64,13 +64,17 @@ def unpacked(training: bytes) -> Arrays:
     return parse_model(lambda: training, MODEL, KINDS, "in the knowledge base", "Run `caes train --undo`.")
 
 
+def has_corrections(kind: str, profile: Profile) -> bool:
+    return f"{kind} pulls" in training_of(profile)
+
+
 def corrected(
     kind: str, scores: dict[str, float], likeness: Callable[[], Likeness], profile: Profile
 ) -> dict[str, float]:
     """Return the scores of one kind of category, with the user's corrections where there are any."""
-    model = training_of(profile)
-    if f"{kind} pulls" not in model:
+    if not has_corrections(kind, profile):
         return scores
+    model = training_of(profile)
     pulls, pages = model[f"{kind} pulls"], Likeness(model[f"{kind} buckets"], model[f"{kind} values"])
     shifts = resemblance(likeness(), pages, model[f"{kind} owners"], len(pulls)) @ pulls
     by_class = dict(zip(model[f"{kind} classes"].tolist(), shifts.tolist(), strict=True))

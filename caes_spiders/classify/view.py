@@ -14,6 +14,8 @@ from caes_spiders.schema.result import Result, TemplateInfo
 
 # A page gets the fields of a type that is this likely, though another is likelier.
 LIKELY = 0.3
+# Nearly all pages of goods are this likely a product, and hardly any other page is.
+SURE_TYPE = 0.98
 
 
 @dataclass(frozen=True, kw_only=True)

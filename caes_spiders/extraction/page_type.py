@@ -3,26 +3,25 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from caes_spiders.classify.view import View
+from caes_spiders.classify.view import SURE_TYPE, View
 from caes_spiders.schema.result import Product, Result
 
 # Below this, "product" is only the likeliest of several weak guesses.
 MAJORITY = 0.5
-# From this on, a price that was read from a card is a wrong price on a true product's page.
-CERTAINTY = 0.98
 
 
 def may_change_type(view: View) -> bool:
     """Tell, before the product is read, whether `settle_type` may give the page another type."""
     share = view.categories.page_types.get("product", 0)
-    if view.categories.page_type != "product" or share >= CERTAINTY:
+    if view.categories.page_type != "product" or share >= SURE_TYPE:
         return False
     return share < MAJORITY or (view.headline.node is not None and not view.page.declared.holds_offer)
 
 
 def settle_type(view: View, result: Result) -> Result:
     product, types = result.product, result.page_types
-    if not product or (share := types.get("product", 0)) >= CERTAINTY or result.review:
+    # On a sure product's page, a price that was read from a card is only a wrong price.
+    if not product or (share := types.get("product", 0)) >= SURE_TYPE or result.review:
         return result
     from caes_spiders.fields.records.lone_card import find_lone_card
 

@@ -75,8 +75,8 @@ def locate(page: Page, profile: Profile, template: Match | None = None) -> Readi
     )
 
 
-def categorize(reading: Reading, *, with_topic: bool = True) -> Categories:
-    """Return the page's type and topic probabilities."""
+def categorize(reading: Reading, *, with_topic: bool = True, is_settled: bool = False) -> Categories:
+    """Return the page's type and topic probabilities. Its template may have settled that it is a product."""
     # Like the extractors, the classifiers and their word lists are loaded when a page first needs them.
     from caes_spiders.classify.categories import labels_of, page_topics, page_types
 
@@ -84,7 +84,7 @@ def categorize(reading: Reading, *, with_topic: bool = True) -> Categories:
     if not (reading.page.blocks or declared.items or declared.holds_offer or listed_products(declared)):
         return Categories()
     labels = labels_of(reading, evident_type(reading))
-    types = page_types(reading, labels.get("page_type"))
+    types = page_types(reading, labels.get("page_type"), is_settled=is_settled)
     topic, topics = page_topics(reading, types, labels.get("topic")) if with_topic else (None, {})
     return Categories(
         page_type=max(types, key=types.__getitem__), page_types=types, topic=topic, topics=topics

@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 
 from caes_spiders import fields
 from caes_spiders.classify.categories import labels_of
-from caes_spiders.classify.view import View
+from caes_spiders.classify.view import SURE_TYPE, View
 from caes_spiders.fields.contacts import is_contact_page
 from caes_spiders.page import FURNITURE, Inside
 from caes_spiders.page.declared import Thing, text_at
@@ -27,8 +27,6 @@ HEADLINE_REACH, LEAST_SCORE = 60, 0.05
 # A longer text is an article about such things.
 MAX_TEXT_LENGTH = 15_000
 LEAST_LIKENESS = 0.6
-# Nearly all pages of goods are this likely a product. A third show no cart button, as a script draws it.
-GOODS = 0.98
 LIST_TYPES = ("product_list", "listing", "forum")
 
 
@@ -73,7 +71,8 @@ def declared_subject(view: View, kind: Kind) -> tuple[Thing | None, bool]:
 
 
 def is_surely_goods(view: View) -> bool:
-    return view.categories.page_types.get("product", 0) >= GOODS
+    """A third of such pages show no cart button, as a script draws it."""
+    return view.categories.page_types.get("product", 0) >= SURE_TYPE
 
 
 @cache

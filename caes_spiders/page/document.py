@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Iterator, Mapping
 from functools import cached_property
-from itertools import chain, takewhile
+from itertools import chain, islice, takewhile
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -26,6 +26,9 @@ from caes_spiders.text.urls import absolute_url, site_of
 
 if TYPE_CHECKING:
     from parsel import Selector
+
+# A place is known by the tags and classes of this many elements.
+PLACE_LEVELS = 4
 
 
 class Page:
@@ -243,6 +246,11 @@ class Page:
             position += other.is_element_node if among_all else other.tag == tags[node]
             other = other.prev
         return position
+
+    def place_of(self, node: int) -> int:
+        """Return a number that a node shares with those in its place on the template's other pages."""
+        nodes = islice(chain([node], self.ancestors(node)), PLACE_LEVELS)
+        return hash(tuple((self.outline.tags[one], self.looks[one]) for one in nodes))
 
     def xpath_of(self, node: int) -> str:
         """Return an XPath that selects just this node."""

@@ -16,6 +16,7 @@ from caes_spiders.store.bulk import in_batches
 
 # Level 9 would save 2% more, in nearly twice the time.
 LEVEL = 6
+KEPT_DICTIONARIES = 32
 unpacked_dictionary = lru_cache(maxsize=8)(zstandard.decompress)
 
 
@@ -42,7 +43,7 @@ class Packer:
 
     def __init__(self, connection: Connection) -> None:
         self.connection = connection
-        self.content = lru_cache(maxsize=8)(self.read_content)
+        self.contents: dict[int | None, bytes] = {}
         self.compressor = lru_cache(maxsize=8)(self.new_compressor)
 
     def pack(self, content: bytes, dictionary_id: int | None) -> bytes:
@@ -53,9 +54,16 @@ class Packer:
                 return b"%d %d" % (start, start + len(content))
         return self.compressor(dictionary_id).compress(content)
 
-    def read_content(self, dictionary_id: int | None) -> bytes:
-        packed = self.connection.scalar(select(t.dictionaries.c.packed).filter_by(id=dictionary_id))
-        return unpacked_dictionary(packed) if packed else b""
+    def content(self, dictionary_id: int | None) -> bytes:
+        if dictionary_id is not None and dictionary_id not in self.contents:
+            packed = self.connection.scalar(select(t.dictionaries.c.packed).filter_by(id=dictionary_id))
+            self.keep(dictionary_id, unpacked_dictionary(packed) if packed else b"")
+        return self.contents.get(dictionary_id, b"")
+
+    def keep(self, dictionary_id: int, content: bytes) -> None:
+        if len(self.contents) >= KEPT_DICTIONARIES:
+            del self.contents[next(iter(self.contents))]
+        self.contents[dictionary_id] = content
 
     def new_compressor(self, dictionary_id: int | None) -> zstandard.ZstdCompressor:
         # With its checksum, what is read against the wrong dictionary is an error rather than another text.
@@ -65,7 +73,11 @@ class Packer:
 
     def add_dictionary(self, content: bytes, **source: object) -> int:
         added = t.dictionaries.insert().returning(t.dictionaries.c.id)
-        return int(self.connection.execute(added, source | {"packed": self.pack(content, None)}).scalar_one())
+        new_id: int = self.connection.execute(
+            added, source | {"packed": self.pack(content, None)}
+        ).scalar_one()
+        self.keep(new_id, content)
+        return new_id
 
 
 def dictionaries_for(connection: Connection, templates: Collection[str]) -> dict[str, int]:

@@ -5,7 +5,7 @@ import threading
 import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import chain, filterfalse
+from itertools import filterfalse
 
 import regex
 import Stemmer
@@ -29,16 +29,20 @@ def plain_words(text: str) -> list[str]:
     """Return a text's words with their endings. Digits are words of their own, so "128GB" is "128 GB"."""
     if "++" in text or "#" in text:
         text = SIGNED_NAME.sub(lambda name: name[1] + ("sharp" if name[2] == "#" else "plusplus"), text)
-    return list(chain.from_iterable(map(plain_parts, words_of(text.replace("_", " ")))))
+    words = [word if word.isascii() else plain_word(word) for word in words_of(text.replace("_", " "))]
+    return [
+        part
+        for word in words
+        for part in ((word,) if word.isalpha() else DIGITS_OR_LETTERS.findall(word))
+        if len(part) <= MAX_WORD_LENGTH
+    ]
 
 
 @lru_cache(maxsize=1 << 16)
-def plain_parts(word: str) -> tuple[str, ...]:
-    if not word.isascii():
-        # The Russian stemmer needs its "й", so `stems` takes that letter's mark off.
-        letters = (one if one == "й" else unaccented(one) for one in word.casefold())
-        word = " ".join(words_of(LATIN.sub(lambda letter: anyascii(letter[0]), "".join(letters)))) or word
-    return tuple(part for part in DIGITS_OR_LETTERS.findall(word) if len(part) <= MAX_WORD_LENGTH)
+def plain_word(word: str) -> str:
+    # The Russian stemmer needs its "й", so `stems` takes that letter's mark off.
+    letters = (one if one == "й" else unaccented(one) for one in word.casefold())
+    return " ".join(words_of(LATIN.sub(lambda letter: anyascii(letter[0]), "".join(letters)))) or word
 
 
 def unaccented(word: str) -> str:

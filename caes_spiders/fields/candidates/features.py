@@ -35,6 +35,7 @@ MAX_NAME_LENGTH, CACHED_NAMES = 160, 16_384
 # A node is called what it and this many of its ancestors are called. Those above them are around it.
 OWN_LEVELS, OUTER_LEVELS = 2, 6
 STRIKING_RULE, MAX_STRIKING_RULES = re.compile(r"[^{}]{0,400}\{\s*((?:[\w-]++\.)++)\s*[},>/]"), 60
+HIDING, HIDING_RULE = re.compile(r"display:\s*none"), re.compile(r"[^{}]{0,400}+\{\s*+([\w-]++)\.")
 NOT_HIDING = markup_pattern("product", "not_hiding")
 SHOWN_AGAIN = markup_pattern("product", "shown_again")
 SET_APART = ("overlay", "unseen", "store", "related", "option")
@@ -125,12 +126,15 @@ class NodeFeatures:
                 found.add(rule[1][::-1][1:])
         return found
 
-    def is_hiding_class(self, name: str) -> bool:
-        """Tell whether one of the page's own style rules hides a class."""
-        return (
-            re.search(rf"\.{re.escape(name)}\s*\{{[^{{}}]{{0,400}}display:\s*none", self.page.html)
-            is not None
-        )
+    @cached_property
+    def hiding_classes(self) -> set[str]:
+        """The classes that the page's own style rules hide."""
+        html, found = self.page.html, set()
+        for hiding in HIDING.finditer(html):
+            # Read backwards: the declarations, the brace and the class.
+            if rule := HIDING_RULE.match(html[max(hiding.start() - 500, 0) : hiding.start()][::-1]):
+                found.add(rule[1][::-1])
+        return found
 
     def by_meaning(self, nodes: range, stems: Stems) -> dict[str, list[int]]:
         """Return some nodes by meaning, in page order. Only names that hold one of the stems are read."""

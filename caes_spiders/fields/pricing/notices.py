@@ -196,7 +196,7 @@ class Notices:
                 or marks.get("aria-hidden") == "true"
                 or (outline.tags[box] in ("dialog", "details") and "open" not in marks)
                 or ("collapse" in classes and {"show", "in"}.isdisjoint(classes))
-                or any(map(nodes.is_hiding_class, classes))
+                or not nodes.hiding_classes.isdisjoint(classes)
             ):
                 return True
         return False

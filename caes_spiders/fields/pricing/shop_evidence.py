@@ -14,8 +14,6 @@ from caes_spiders.fields.candidates.candidate import identity
 from caes_spiders.page import Page
 from caes_spiders.schema.result import SURE
 
-# A place is known by the tags and classes of this many elements.
-PLACE_LEVELS = 4
 # Fewer pages than this show no habit of the shop's.
 LEAST_PAGES = 2
 # A notice is everywhere once this share of the pages like this one have it.
@@ -29,28 +27,22 @@ class ShopEvidence:
         self.shop, self.page, self.url = shop, page, url
         self.notes: set[Hashable] = set()
 
-    def place_of(self, node: int) -> Hashable:
-        """Return a number for a node's place, which takes less memory than the place's description."""
-        page = self.page
-        nodes = [node, *page.ancestors(node)][:PLACE_LEVELS]
-        return hash(tuple((page.outline.tags[one], page.looks[one]) for one in nodes))
-
     def places(self, candidates: Sequence[Candidate]) -> dict[str | None, set[Hashable]]:
         """Return where each value stands, on the page or in its data. "None" has a place of its own."""
         found: dict[str | None, set[Hashable]] = defaultdict(set, {None: {None}})
         for one in candidates:
             keys = tuple(key for key in one.path if isinstance(key, str))
-            place = keys if one.node is None else self.place_of(one.node)
+            place = keys if one.node is None else self.page.place_of(one.node)
             found[identity(one.value)].add((one.field, one.source, place))
         return found
 
     def note_layout(self, headline: int) -> None:
-        self.notes.add(self.place_of(headline))
+        self.notes.add(self.page.place_of(headline))
 
     def is_everywhere(self, headline: int, node: int) -> bool:
         """Pages are alike where their headlines stand in the same place."""
-        self.notes |= {note := (self.place_of(node), self.page.text_of(node)), UNSETTLED}
-        alike = self.shop.others_with(self.place_of(headline), self.url)
+        self.notes |= {note := (self.page.place_of(node), self.page.text_of(node)), UNSETTLED}
+        alike = self.shop.others_with(self.page.place_of(headline), self.url)
         return self.shop.others_with(note, self.url) >= max(LEAST_PAGES, LEAST_SHARE * alike)
 
     def note(self, candidates: Sequence[Candidate], decision: Decision) -> None:

@@ -38,7 +38,9 @@ class Shapes:
     def __init__(self, page: Page) -> None:
         self.page, outline = page, page.outline
         own = list(map(PATH_BITS.__getitem__, (as_array(page.tag_paths) % SHAPE_BITS).tolist()))
-        self.bits = subtree_bits(outline.parents, own, (page.measures.node_flags & Inside.EMPHASIS == 0).tolist())
+        self.bits = subtree_bits(
+            outline.parents, own, (page.measures.node_flags & Inside.EMPHASIS == 0).tolist()
+        )
         self.tags, classes = Numbering(outline.tags).numbers, Numbering(page.looks)
         self.has_class = np.array(list(map(bool, classes.distinct)))[classes.numbers]
         self.looks = Numbering((classes.numbers * len(own) + self.tags).tolist()).numbers
@@ -52,7 +54,8 @@ class Shapes:
         shapes = Counter(own)
         likes = {one: {other: likeness(one, other) for other in shapes} for one, _ in shapes.most_common(5)}
         usual = max(
-            likes, key=lambda one: sum(map(mul, likes[one].values(), shapes.values())) * one.bit_count() ** 0.5
+            likes,
+            key=lambda one: sum(map(mul, likes[one].values(), shapes.values())) * one.bit_count() ** 0.5,
         )
         kept = {
             (node, ends[node]): like
