@@ -83,6 +83,7 @@ def test_a_page_is_read_alike(root, html):
     agree("places_by_value", outline.tags)
     agree("numbered", outline.classes)
     agree("as_array", outline.parents)
+    agree("subtree_bits", outline.parents, outline.flags, [node % 3 > 0 for node in range(len(outline.tags))])
 
 
 @pytest.mark.parametrize("html", ["<div>" * 2100, "<br>" * 200_000], ids=["deep", "long"])

@@ -68,12 +68,21 @@ class Totals:
         return np.asarray(self.sum(differs) / np.maximum(self.counts - 1, 1) * (self.counts > 3))
 
     def overlaps(self, lengths: NDArray[Any]) -> NDArray[Any]:
-        """Return, for each two regions, the length of the blocks that are in a record of both."""
+        """Return, for each two regions, the length of the blocks that are in a record of both.
+
+        A product of matrices would say this in one line, but it wakes threads that then spin for long.
+        """
         width = self.block_count + 1
         rows, size = self.owners * width, len(self.counts) * width
         edges = np.bincount(rows + self.low, minlength=size) - np.bincount(rows + self.high, minlength=size)
-        covers = (edges.cumsum().reshape(-1, width)[:, :-1] > 0).astype(np.float32)
-        return np.asarray((covers * lengths.astype(np.float32)) @ covers.T, dtype=np.float64)
+        covers = (edges.cumsum() > 0).reshape(-1, width)
+        before = np.zeros(covers.shape)
+        np.cumsum(covers[:, :-1] * lengths, axis=1, out=before[:, 1:])
+        # Each stretch that a region covers has its first block here, and then the one after its last.
+        regions, limits = np.diff(covers, prepend=False).nonzero()
+        overlaps = np.zeros((len(covers), len(covers)))
+        np.add.at(overlaps, regions[::2], (before[:, limits[1::2]] - before[:, limits[::2]]).T)
+        return overlaps
 
 
 def records_of(regions: list[Region]) -> tuple[NDArray[np.intp], NDArray[np.intp], NDArray[np.intp]]:

@@ -1,9 +1,12 @@
 """What the markup calls the elements around an amount."""
 
+from functools import lru_cache
+
 from caes_spiders.page.document import Page
 from caes_spiders.text.data import markup_pattern
 
 
+@lru_cache(maxsize=2048)  # A page's amounts stand in few different elements.
 def is_named(names: str, meaning: str) -> bool:
     """Tell whether classes and ids match one of the patterns in the `markup` section of `prices.toml`."""
     return markup_pattern("prices", f"{meaning}_name").search(names) is not None
