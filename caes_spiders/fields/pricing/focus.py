@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
+from caes_spiders.content.main_text.consent import consent_blocks
 from caes_spiders.fields.candidates import Features, flags
 from caes_spiders.fields.candidates.features import NodeFeatures
 from caes_spiders.fields.pricing.shop_evidence import ShopEvidence
@@ -92,6 +93,11 @@ class Focus:
         """The page's title and summaries."""
         declared = self.page.declared
         return " ".join((declared.title, *(declared.meta.get(name, "")[:300] for name in HEAD_TAGS)))
+
+    @cached_property
+    def is_consent(self) -> list[bool]:
+        """For each block, whether it is part of a request for consent to cookies."""
+        return list(consent_blocks(self.page).tolist())
 
     def lines(self, read: Callable[[str], str | None], blocks: Iterable[int]) -> Iterator[Line]:
         """Yield the blocks to which `read` gives a meaning, each with the element that holds the words."""

@@ -123,4 +123,5 @@ def text_of(focus: Focus, blocks: range) -> str:
     own = (
         index for index in blocks[:MAX_BLOCKS] if not page.outline.flags[page.blocks[index].node] & NOT_PROSE
     )
-    return "\n".join(page.blocks[index].text for index in own if not is_heading(focus, index))[:MAX_LENGTH]
+    prose = (index for index in own if not (focus.is_consent[index] or is_heading(focus, index)))
+    return "\n".join(page.blocks[index].text for index in prose)[:MAX_LENGTH]

@@ -250,6 +250,18 @@ def test_a_brand_that_opens_the_name_is_the_brand(stated):
     assert product_of("", json_ld(thing(name=name, **stated)), name=name)["brand"] == "Bosch"
 
 
+@pytest.mark.parametrize("marks", ['id="cookie-consent"', 'role="dialog"'])
+def test_a_request_for_consent_is_no_description(marks):
+    notice = (
+        "When you visit this site, it may store information in your browser, mostly as cookies. These make "
+        "the site work as you expect it to. They do not name you, but can give you a more personal visit. "
+        "You may refuse some kinds of cookies, which can change what we are able to offer you."
+    )
+    text = f'<h2>Description</h2><div class="description">{notice}</div>'
+    assert product_of(f"{BUY}<div>{text}</div>")["description"] == notice
+    assert product_of(f"{BUY}<div {marks}>{text}</div>")["description"] is None
+
+
 def test_the_description_and_the_gallery_are_the_product_s_own():
     images = [
         "/i/k2-front.jpg",
