@@ -44,7 +44,7 @@ class Packer:
     def __init__(self, connection: Connection) -> None:
         self.connection = connection
         self.contents: dict[int | None, bytes] = {}
-        self.compressor = lru_cache(maxsize=8)(self.new_compressor)
+        self.compressors: dict[int | None, zstandard.ZstdCompressor] = {}
 
     def pack(self, content: bytes, dictionary_id: int | None) -> bytes:
         """Return a Zstandard frame or, for what the dictionary was made from, its start and end there."""
@@ -65,11 +65,13 @@ class Packer:
             del self.contents[next(iter(self.contents))]
         self.contents[dictionary_id] = content
 
-    def new_compressor(self, dictionary_id: int | None) -> zstandard.ZstdCompressor:
-        # With its checksum, what is read against the wrong dictionary is an error rather than another text.
-        return zstandard.ZstdCompressor(
-            LEVEL, as_dictionary(self.content(dictionary_id)), write_checksum=True
-        )
+    def compressor(self, dictionary_id: int | None) -> zstandard.ZstdCompressor:
+        """Only the last one is kept, as each takes megabytes. A crawl stores its pages by dictionary."""
+        if dictionary_id not in self.compressors:
+            shared = as_dictionary(self.content(dictionary_id))
+            # With a checksum, what is read against the wrong dictionary is an error and not another text.
+            self.compressors = {dictionary_id: zstandard.ZstdCompressor(LEVEL, shared, write_checksum=True)}
+        return self.compressors[dictionary_id]
 
     def add_dictionary(self, content: bytes, **source: object) -> int:
         added = t.dictionaries.insert().returning(t.dictionaries.c.id)

@@ -1,4 +1,5 @@
 import sqlite3
+import weakref
 from contextlib import closing
 
 import pytest
@@ -8,6 +9,7 @@ from sqlalchemy import func, select, text
 
 from caes_spiders.schema.errors import CaesError
 from caes_spiders.store import tables
+from caes_spiders.store.compression import Packer
 from caes_spiders.store.database import Database
 from caes_spiders.store.pages import read_html
 from tests.support import pages
@@ -106,3 +108,12 @@ def test_deleting_a_host_leaves_the_rest_of_its_site(database):
     store_run(database, dict.fromkeys(urls, pages.article()))
     assert caes("delete", "--site", "blog.example.com").output == "Pages deleted: 2.\n"
     assert sorted(page["url"] for page in caes_json("find", "the")) == urls[:2]
+
+
+def test_a_write_s_dictionaries_are_freed_without_the_cycle_collector(database):
+    with database.write() as connection:
+        packer = Packer(connection)
+        packer.pack(b"<p>Another kettle", packer.add_dictionary(b"<p>A kettle", template="shop.example"))
+    left = weakref.ref(packer)
+    del packer
+    assert left() is None

@@ -4,7 +4,6 @@ import asyncio
 import logging
 import time
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from typing import TypeVar
 
@@ -25,8 +24,6 @@ logger = logging.getLogger(__name__)
 Value = TypeVar("Value")
 
 RETRY_INTERVAL = 0.5
-# Each thread that has stored large pages keeps their memory for itself, so only one writes.
-WRITER = ThreadPoolExecutor(1)
 
 
 class StoredRun:
@@ -92,7 +89,7 @@ async def despite_outage(
     deadline = None
     while True:
         try:
-            return await asyncio.get_running_loop().run_in_executor(WRITER if writes else None, attempt)
+            return await asyncio.to_thread(attempt)
         except DatabaseError as error:
             if not may_pass(database, error) or crawl.stopping or not crawl.crawler.engine.running:
                 raise
