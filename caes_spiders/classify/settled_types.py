@@ -4,10 +4,8 @@ from collections import OrderedDict
 from collections.abc import Hashable, Mapping
 from math import inf
 
-import numpy as np
-
 from caes_spiders.classify.view import SURE_TYPE, Reading
-from caes_spiders.page.money import priced_blocks
+from caes_spiders.page.money.price_tags import price_tags_in
 
 # So many sure pages settle a layout. Every so many pages after them, the model is asked again.
 WITNESSES, SPOT_CHECK = 8, 16
@@ -24,9 +22,10 @@ def layout_of(reading: Reading) -> Hashable | None:
     page, headline = reading.page, reading.headline
     if not reading.template or headline.node is None or page.converted_from:
         return None
-    if not len(priced := np.flatnonzero(priced_blocks(page)[headline.block :][:PRICE_REACH])):
+    priced = next(price_tags_in(page, range(headline.block, headline.block + PRICE_REACH)), None)
+    if priced is None:
         return None
-    price = page.outline.run_nodes[page.blocks[headline.block + priced[0]].start]
+    price = page.outline.run_nodes[page.blocks[priced].start]
     return reading.template.id, page.place_of(headline.node), page.place_of(price)
 
 

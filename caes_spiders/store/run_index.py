@@ -111,13 +111,16 @@ def doubt_of(row: Row[Any]) -> float | None:
     return least if least is not None and least < SURE else None
 
 
+def rows_by_group(connection: Connection, run_id: int, groups: Collection[int]) -> dict[int, list[Row[Any]]]:
+    of_run, found = unindexed(t.run_rows.c.run_id) == run_id, defaultdict(list)
+    for row in rows_among(connection, t.run_rows.c.group_id, groups, of_run):
+        found[row.group_id].append(row)
+    return found
+
+
 def describe_groups(connection: Connection, run_id: int, groups: Collection[int]) -> None:
     """Store each group's place among the run's, and its offers' words."""
-    members = defaultdict(list)
-    for row in rows_among(
-        connection, t.run_rows.c.group_id, groups, unindexed(t.run_rows.c.run_id) == run_id
-    ):
-        members[row.group_id].append(row)
+    members = rows_by_group(connection, run_id, groups)
     for table in (t.run_groups, t.run_terms):
         connection.execute(delete(table).filter_by(run_id=run_id).where(table.c.group_id.in_(groups)))
     places, terms = [], []

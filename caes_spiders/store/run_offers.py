@@ -1,6 +1,5 @@
 """Reading a run's offers: each once, in any order, by product, or the doubtful ones."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any, Literal, NamedTuple
 
@@ -11,7 +10,7 @@ from caes_spiders.schema.result import SURE
 from caes_spiders.store import tables as t
 from caes_spiders.store.bulk import rows_among, unindexed
 from caes_spiders.store.offers import offer_in, sightings
-from caes_spiders.store.run_index import distinct_in_run, indexed_run
+from caes_spiders.store.run_index import distinct_in_run, indexed_run, rows_by_group
 from caes_spiders.store.search_words import index_words
 
 Sorting = Literal["name", "price", "site", "availability"]
@@ -113,11 +112,8 @@ def run_products(connection: Connection, run_id: int, limit: int, offset: int = 
     in_order = (
         select(group.group_id).filter_by(run_id=run_id).order_by(group.place, group.name, group.group_id)
     )
-    groups, rows = connection.scalars(in_order.limit(limit).offset(offset)).all(), defaultdict(list)
-    for row in rows_among(
-        connection, t.run_rows.c.group_id, groups, unindexed(t.run_rows.c.run_id) == run_id
-    ):
-        rows[row.group_id].append(row)
+    groups = connection.scalars(in_order.limit(limit).offset(offset)).all()
+    rows = rows_by_group(connection, run_id, groups)
     return list(
         filter(None, (offers_in(connection, sorted(rows[one], key=lambda row: row.id)) for one in groups))
     )

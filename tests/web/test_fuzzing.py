@@ -24,19 +24,19 @@ EXAMPLES = int(os.environ.get("FUZZ_EXAMPLES", "4"))
 LEFT_OUT = r"POST /api/(watches/\{name\}/run|training)$"
 STORED = {"id": 1, "page_id": 1, "url": "https://shop.example/1", "site": "shop.example"}
 # Beyond 64 KB, once encoded, uvicorn hangs up before the application is asked.
-READ_URL_LENGTH = 20_000
+MAX_ADDRESS_LENGTH = 20_000
 
 
-def confine(monkeypatch, own_url):
+def confine(monkeypatch, own_address):
     connect = socket.socket.connect
 
     def look_up(host, port, *_, **__):
-        if (host, port) != own_url:
+        if (host, port) != own_address:
             raise socket.gaierror("Only the server under test has an address.")
-        return [(socket.AF_INET, socket.SOCK_STREAM, 0, "", own_url)]
+        return [(socket.AF_INET, socket.SOCK_STREAM, 0, "", own_address)]
 
     def connect_to_own(connection, address):
-        assert address == own_url
+        assert address == own_address
         return connect(connection, address)
 
     monkeypatch.setattr(socket, "getaddrinfo", look_up)
@@ -84,7 +84,7 @@ def faults_of(operation, mode):
                 about_stored, (case.path_parameters, case.query, case.body)
             )
         if (
-            len(ascii([case.path_parameters, case.query])) < READ_URL_LENGTH
+            len(ascii([case.path_parameters, case.query])) < MAX_ADDRESS_LENGTH
             and case.call().status_code >= 500
         ):
             faults.append(case.as_curl_command())

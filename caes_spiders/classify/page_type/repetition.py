@@ -10,7 +10,6 @@ from caes_spiders.page import Inside, Page
 from caes_spiders.page.declared import text_at
 from caes_spiders.page.declared.own_product import LEAST_LIKENESS, likeness, words_of
 from caes_spiders.page.measures import stretch_sums
-from caes_spiders.page.numbering import as_array, places_by_value
 from caes_spiders.scoring.predictors import Ints
 
 # A card has at most this many blocks with a price, and this many in all.
@@ -19,13 +18,15 @@ LONG_LIST, MAX_DECLARED = 8, 3
 
 
 def repetition_numbers(reading: Reading, cues: dict[str, Ints]) -> dict[str, float]:
-    page, measures = reading.page, reading.page.measures
+    outline, measures = reading.page.outline, reading.page.measures
     priced = measures.node_sums(np.bincount(cues["price"], minlength=measures.count) > 0)
+    runs: dict[tuple[int, str, str], list[int]] = {}
     is_line = (priced > 0) & (measures.node_sums(measures.share(Inside.LINK)) > 0)
-    nodes = np.flatnonzero((measures.node_high - measures.node_low > 1) | is_line).tolist()
-    depths, tags, classes = page.outline.depths, page.outline.tags, page.outline.classes
-    runs = places_by_value([(depths[node], tags[node], classes[node][:12]) for node in nodes]).values()
-    repeated = [list(map(nodes.__getitem__, run)) for run in runs if len(run) > 1]
+    for node in np.flatnonzero((measures.node_high - measures.node_low > 1) | is_line).tolist():
+        runs.setdefault((outline.depths[node], outline.tags[node], outline.classes[node][:12]), []).append(
+            node
+        )
+    repeated = [run for run in runs.values() if len(run) > 1]
     return run_numbers(reading, repeated, cues) | card_numbers(reading, repeated, priced, cues)
 
 
@@ -69,10 +70,9 @@ def card_numbers(
         & (measures.node_high - measures.node_low <= MAX_CARD_BLOCKS)
     )
     holds_headline = (measures.node_low <= headline) & (headline < measures.node_high)
-    small, links = np.flatnonzero(is_small & ~holds_headline), as_array(page.nodes("a"))
-    ends = as_array(list(map(page.outline.ends.__getitem__, small.tolist())))
-    linked = set(small[links.searchsorted(ends) > links.searchsorted(small)].tolist())
-    lists = [cards for run in runs if linked and len(cards := list(filter(linked.__contains__, run))) > 2]
+    small = np.flatnonzero(is_small & ~holds_headline).tolist()
+    linked = {node for node in small if page.within("a", node, page.outline.ends[node])}
+    lists = [cards for run in runs if len(cards := [node for node in run if node in linked]) > 2]
     largest = max(lists, key=len, default=[])
     in_cards = measures.covering([node for cards in lists for node in cards]) > 0
     first = headline + int(np.argmax(np.append(in_cards[headline:], True)))

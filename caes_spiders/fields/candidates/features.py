@@ -2,8 +2,9 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Iterable
 from functools import cache, cached_property, lru_cache
-from itertools import chain, compress, groupby
+from itertools import chain, compress, groupby, islice
 from math import log1p
 
 from caes_spiders.fields.candidates.candidate import Features
@@ -34,8 +35,9 @@ WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 MAX_NAME_LENGTH, CACHED_NAMES = 160, 16_384
 # A node is called what it and this many of its ancestors are called. Those above them are around it.
 OWN_LEVELS, OUTER_LEVELS = 2, 6
-STRIKING_RULE, MAX_STRIKING_RULES = re.compile(r"[^{}]{0,400}\{\s*((?:[\w-]++\.)++)\s*[},>/]"), 60
-HIDING, HIDING_RULE = re.compile(r"display:\s*none"), re.compile(r"[^{}]{0,400}+\{\s*+([\w-]++)\.")
+STRIKING, MAX_STRIKING_RULES = re.compile("line-through"), 60
+STRIKING_RULE = re.compile(r"[^{}]{0,400}\{\s*((?:[\w-]++\.)++)\s*[},>/]")
+HIDING, HIDING_RULE = re.compile(r"display:\s*none"), re.compile(r"[^{}]{0,400}+\{\s*+([\w-]++\.)")
 NOT_HIDING = markup_pattern("product", "not_hiding")
 SHOWN_AGAIN = markup_pattern("product", "shown_again")
 SET_APART = ("overlay", "unseen", "store", "related", "option")
@@ -117,24 +119,18 @@ class NodeFeatures:
     @cached_property
     def striking_classes(self) -> set[str]:
         """The classes that the page's own style rules strike through, whatever they are called."""
-        html, found, place = self.page.html, set(), 0
-        for _ in range(MAX_STRIKING_RULES):
-            if (place := html.find("line-through", place + 1)) < 0:
-                break
-            # Read backwards: the declarations, the brace, the class, and what stands before that.
-            if rule := STRIKING_RULE.match(html[max(place - 500, 0) : place][::-1]):
-                found.add(rule[1][::-1][1:])
-        return found
+        places = islice(STRIKING.finditer(self.page.html), MAX_STRIKING_RULES)
+        return self.classes_before(places, STRIKING_RULE)
 
     @cached_property
     def hiding_classes(self) -> set[str]:
         """The classes that the page's own style rules hide."""
-        html, found = self.page.html, set()
-        for hiding in HIDING.finditer(html):
-            # Read backwards: the declarations, the brace and the class.
-            if rule := HIDING_RULE.match(html[max(hiding.start() - 500, 0) : hiding.start()][::-1]):
-                found.add(rule[1][::-1])
-        return found
+        return self.classes_before(HIDING.finditer(self.page.html), HIDING_RULE)
+
+    def classes_before(self, declarations: Iterable[re.Match[str]], rule: re.Pattern[str]) -> set[str]:
+        """`rule` reads backwards from each: the other declarations, the brace, and the class with its dot."""
+        before = (self.page.html[max(one.start() - 500, 0) : one.start()] for one in declarations)
+        return {found[1][::-1][1:] for text in before if (found := rule.match(text[::-1]))}
 
     def by_meaning(self, nodes: range, stems: Stems) -> dict[str, list[int]]:
         """Return some nodes by meaning, in page order. Only names that hold one of the stems are read."""

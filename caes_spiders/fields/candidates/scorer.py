@@ -76,11 +76,7 @@ class Scorer:
             **flags({"none": chosen is None, "no candidates": not candidates}),
         }
         if chosen in candidates and chosen is not None:
-            features |= {
-                chosen.source: 1.0,
-                **chosen.features,
-                **agreement(candidates)[identity(chosen.value)],
-            }
+            features |= all_features(candidates)[candidates.index(chosen)]
         return chosen, features
 
     def value(self, field: str, candidates: Sequence[Candidate]) -> str | None:

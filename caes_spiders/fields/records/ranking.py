@@ -8,7 +8,7 @@ from caes_spiders.fields.candidates import Candidate, Features, load_scorer
 from caes_spiders.fields.records.drawn_records import box_regions, in_reading_order
 from caes_spiders.fields.records.region_features import region_features
 from caes_spiders.fields.records.regions import Region, candidate_regions
-from caes_spiders.fields.records.totals import Totals, records_of
+from caes_spiders.fields.records.totals import RecordRow, Totals
 from caes_spiders.page import Inside
 from caes_spiders.page.money import priced_blocks
 from caes_spiders.page.numbering import as_array
@@ -52,13 +52,11 @@ def largest_regions(reading: Reading, priced: NDArray[np.bool_]) -> list[Region]
     found = candidate_regions(page, measures.node_sums(worth), measures.node_sums(priced) > 0)
     if not (found := [*found, *box_regions(page)]):
         return []
-    firsts, ends, counts = records_of(found)
-    starts, runs = counts.cumsum() - counts, page.outline.runs
+    row, runs = RecordRow(found), page.outline.runs
     # What stands before each node, and before the page's end.
     characters = as_array([0, *map(len, runs)]).cumsum()[np.append(measures.node_starts, len(runs))]
     before = np.append(0, worth.cumsum())[np.append(measures.node_low, measures.count)]
-    lengths = np.add.reduceat(characters[ends] - characters[firsts], starts)
-    worths = before[ends] - before[firsts]
-    sizes = np.add.reduceat(worths, starts) - np.maximum.reduceat(worths, starts)
-    kept = np.flatnonzero((lengths >= LEAST_RECORD_LENGTH * counts) & (sizes != 0))
+    lengths = row.sum(characters[row.ends] - characters[row.firsts])
+    sizes = row.beyond_largest(before[row.ends] - before[row.firsts])
+    kept = np.flatnonzero((lengths >= LEAST_RECORD_LENGTH * row.counts) & (sizes != 0))
     return [found[place] for place in kept[np.argsort(-sizes[kept], kind="stable")[:MAX_CANDIDATES]].tolist()]

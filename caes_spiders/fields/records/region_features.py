@@ -1,10 +1,8 @@
 """What tells a page's main list from a menu, a filter or a footer."""
 
-from typing import Any, TypeAlias
-
 import numpy as np
-from numpy.typing import NDArray
 
+from caes_spiders.content.main_text.surroundings import Columns
 from caes_spiders.fields.candidates import Features
 from caes_spiders.fields.records.drawn_records import drawn_share
 from caes_spiders.fields.records.regions import Region
@@ -18,9 +16,6 @@ OTHER_NAME = markup_pattern("product", "other_list")
 LEAST_GRID, GRID_SHARE = 6, 0.8
 # One region holds another if it has this share of its text.
 HELD = 0.9
-
-Columns: TypeAlias = dict[str, NDArray[Any]]
-"""Features by name, with a value for each region."""
 
 
 def region_features(page: Page, totals: Totals, regions: list[Region]) -> list[Features]:

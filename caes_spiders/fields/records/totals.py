@@ -14,37 +14,15 @@ from caes_spiders.page.numbering import as_array
 COUNTED_TAGS = ("a", "img", "input")
 
 
-class Totals:
-    """The records of all regions stand in one row. The methods turn a value for each into one a region."""
+class RecordRow:
+    """The records of some regions in one row. The methods turn a value for each into one a region."""
 
-    def __init__(
-        self, page: Page, content: Content, priced: NDArray[np.bool_], regions: list[Region]
-    ) -> None:
-        measures, lengths = page.measures, page.measures.lengths
-        by_block = {
-            "blocks": np.ones(measures.count),
-            "length": lengths,
-            "content": lengths * content.scores,
-            "link": lengths * measures.share(Inside.LINK),
-            "hidden": lengths * measures.share(Inside.HIDDEN),
-            "furniture": lengths * measures.share(Inside.FOOTER | Inside.ASIDE | Inside.HEADER),
-            "heading": measures.share(Inside.HEADING),
-            "money": priced,
-            "digit": measures.kinds["digit"],
-        }
-        firsts, ends, self.counts = records_of(regions)
+    def __init__(self, regions: list[Region]) -> None:
+        limits = as_array(list(chain.from_iterable(chain.from_iterable(region.spans for region in regions))))
+        self.firsts, self.ends = limits[::2], limits[1::2]
+        self.counts = as_array([len(region.spans) for region in regions])
         self.starts = self.counts.cumsum() - self.counts
         self.owners = np.repeat(np.arange(len(regions)), self.counts)
-        self.block_count = measures.count
-        # The first block of each node, and of what follows the page.
-        blocks = np.append(measures.node_low, measures.count)
-        self.low, self.high = blocks[firsts], blocks[ends]
-        running = np.zeros((len(by_block), measures.count + 1))
-        np.cumsum(list(by_block.values()), axis=1, out=running[:, 1:])
-        self.by_record = dict(zip(by_block, running[:, self.high] - running[:, self.low], strict=True))
-        for tag in COUNTED_TAGS:
-            nodes = as_array(page.nodes(tag))
-            self.by_record[tag] = nodes.searchsorted(ends) - nodes.searchsorted(firsts)
 
     def sum(self, values: NDArray[Any]) -> NDArray[Any]:
         return np.add.reduceat(values, self.starts, dtype=np.float64)
@@ -67,6 +45,35 @@ class Totals:
         differs[self.starts] = False
         return np.asarray(self.sum(differs) / np.maximum(self.counts - 1, 1) * (self.counts > 3))
 
+
+class Totals(RecordRow):
+    def __init__(
+        self, page: Page, content: Content, priced: NDArray[np.bool_], regions: list[Region]
+    ) -> None:
+        super().__init__(regions)
+        measures, lengths = page.measures, page.measures.lengths
+        by_block = {
+            "blocks": np.ones(measures.count),
+            "length": lengths,
+            "content": lengths * content.scores,
+            "link": lengths * measures.share(Inside.LINK),
+            "hidden": lengths * measures.share(Inside.HIDDEN),
+            "furniture": lengths * measures.share(Inside.FOOTER | Inside.ASIDE | Inside.HEADER),
+            "heading": measures.share(Inside.HEADING),
+            "money": priced,
+            "digit": measures.kinds["digit"],
+        }
+        self.block_count = measures.count
+        # The first block of each node, and of what follows the page.
+        blocks = np.append(measures.node_low, measures.count)
+        self.low, self.high = blocks[self.firsts], blocks[self.ends]
+        running = np.zeros((len(by_block), measures.count + 1))
+        np.cumsum(list(by_block.values()), axis=1, out=running[:, 1:])
+        self.by_record = dict(zip(by_block, running[:, self.high] - running[:, self.low], strict=True))
+        for tag in COUNTED_TAGS:
+            nodes = as_array(page.nodes(tag))
+            self.by_record[tag] = nodes.searchsorted(self.ends) - nodes.searchsorted(self.firsts)
+
     def overlaps(self, lengths: NDArray[Any]) -> NDArray[Any]:
         """Return, for each two regions, the length of the blocks that are in a record of both.
 
@@ -83,9 +90,3 @@ class Totals:
         overlaps = np.zeros((len(covers), len(covers)))
         np.add.at(overlaps, regions[::2], (before[:, limits[1::2]] - before[:, limits[::2]]).T)
         return overlaps
-
-
-def records_of(regions: list[Region]) -> tuple[NDArray[np.intp], NDArray[np.intp], NDArray[np.intp]]:
-    """Return each record's first node and the node after it, and each region's number of records."""
-    limits = as_array(list(chain.from_iterable(chain.from_iterable(region.spans for region in regions))))
-    return limits[::2], limits[1::2], as_array([len(region.spans) for region in regions])

@@ -1,6 +1,7 @@
 """A quick look for the blocks that show money, for callers that need no amounts."""
 
 import re
+from collections.abc import Iterator
 from functools import cache
 
 import numpy as np
@@ -35,11 +36,16 @@ def price_tag() -> re.Pattern[str]:
 
 def priced_blocks(page: Page) -> NDArray[np.bool_]:
     """Return, for each block, whether it is short and has a number with a currency's sign."""
+    priced = np.zeros(page.measures.count, dtype=np.bool_)
+    priced[list(price_tags_in(page, range(page.measures.count)))] = True
+    return priced
+
+
+def price_tags_in(page: Page, blocks: range) -> Iterator[int]:
+    """Yield those of some blocks that show money, in page order."""
     measures, pattern, marks = page.measures, price_tag(), price_marks()
-    likely = np.flatnonzero((measures.kinds["digit"] > 0) & (measures.characters <= MAX_TAG_LENGTH)).tolist()
-    priced = np.zeros(measures.count, dtype=np.bool_)
-    for index in likely:
+    is_likely = (measures.kinds["digit"] > 0) & (measures.characters <= MAX_TAG_LENGTH)
+    for index in (blocks.start + np.flatnonzero(is_likely[blocks.start : blocks.stop])).tolist():
         text = measures.texts[index]
         if (text[-3:-2] in ".," or marks.occur_in(text)) and pattern.search(text):
-            priced[index] = True
-    return priced
+            yield index
