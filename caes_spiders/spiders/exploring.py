@@ -175,7 +175,8 @@ class Explorer(SiteFollower):
             return [SiteCoverage(db, host, self.scope, is_refusing=host in self.refusing) for host in hosts]
 
     def count(self, *, has_ended: bool) -> None:
-        if self.crawl.is_first_worker:
+        # A shared run's coverage is the sum of its tasks'. The crawl that coordinates them reads no page.
+        if self.crawl.is_first_worker and not self.crawl.plan.is_shared:
             self.crawl.coverage = plain_value(coverage_of(self.read_sites(), has_ended=has_ended))
 
     def close(self) -> None:

@@ -2,6 +2,7 @@
 
 import json
 import os
+import signal
 import subprocess
 import sys
 import threading
@@ -10,7 +11,8 @@ import psutil
 import pytest
 
 from tests.support import pages
-from tests.support.commands import PROJECT, caes_json, crawl, read_feed
+from tests.support.commands import PROJECT, caes_json, crawl, read_feed, start_crawl
+from tests.support.generated_shop import Shop
 from tests.support.loopback import wait_until
 
 PAGES = 16
@@ -52,6 +54,23 @@ def test_a_named_run_needs_neither_celery_nor_a_server(serve, tmp_path):
     shop = serve({"/p/1": pages.product("Kettle")})
     done = crawl(urls=shop.urls(), run="one", env={"PYTHONPATH": str(tmp_path)})
     assert (done.status, done.titles) == (0, ["Kettle"])
+
+
+def test_a_command_that_leaves_a_named_run_keeps_its_tasks_coverage(serve):
+    shop = serve()
+    shop.routes = Shop(400, posts=1).routes(shop.url)
+
+    def found():
+        return sum((run["coverage"] or {}).get("found", 0) for run in caes_json("runs"))
+
+    assert found() == 0
+    command = start_crawl(urls=shop.url, follow="site", run="one", DOWNLOAD_DELAY=0.3, CAES_LEASE=20)
+    try:
+        before = wait_until(found, 120)
+    finally:
+        command.send_signal(signal.SIGINT)
+        command.wait(120)
+    assert found() >= before
 
 
 def crawl_with_a_slow_worker(serve, folder, *settings):
